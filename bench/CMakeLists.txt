@@ -1,0 +1,9 @@
+find_package(benchmark REQUIRED)
+
+function(throng_add_benchmark name)
+  add_executable(${name}_bench ${ARGN})
+  throng_configure_target(${name}_bench)
+  target_link_libraries(${name}_bench PRIVATE throng_test_support benchmark::benchmark_main)
+endfunction()
+
+add_subdirectory(spatial)

@@ -1,0 +1,22 @@
+# Gives a target the project's language level, warnings and floating-point rules. All of it is
+# private, so nothing reaches a consumer. The MSVC flags are untested.
+function(throng_configure_target target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+                                             CXX_VISIBILITY_PRESET hidden
+                                             COMPILE_WARNING_AS_ERROR ${THRONG_WARNINGS_AS_ERRORS})
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8)
+    return()
+  endif()
+  # A fused multiply-add rounds once where other CPUs round twice, so contraction stays off.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                                           -Wno-missing-field-initializers
+                                           -fno-fast-math -ffp-contract=off -fno-math-errno)
+  if(THRONG_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=${THRONG_SANITIZE} -fno-sanitize-recover=all
+                                             -fno-omit-frame-pointer)
+    target_link_options(${target} PUBLIC -fsanitize=${THRONG_SANITIZE})
+  endif()
+endfunction()

@@ -1,0 +1,14 @@
+add_library(throng STATIC base/context.cpp base/executor.cpp base/memory.cpp)
+add_library(throng::throng ALIAS throng)
+throng_configure_target(throng)
+target_include_directories(throng PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(throng PRIVATE throng_simd)
+set_source_files_properties(base/context.cpp PROPERTIES COMPILE_DEFINITIONS THRONG_VERSION="${PROJECT_VERSION}")
+
+if(THRONG_WITH_TBB)
+  find_package(TBB REQUIRED)
+  target_link_libraries(throng PRIVATE TBB::tbb)
+  set_source_files_properties(base/executor.cpp PROPERTIES COMPILE_DEFINITIONS THRONG_WITH_TBB)
+endif()
+
+add_subdirectory(spatial)

@@ -1,0 +1,29 @@
+// What a host lends to Throng: threads, memory and the choice of instruction set.
+#pragma once
+
+#include <cstddef>
+
+#include "throng/executor.hpp"
+#include "throng/isa.hpp"
+
+namespace throng {
+
+/// Supplies all of the library's memory but error messages and the Mesh helper's vectors. It is called
+/// on the threads that call Throng, never from an executor's task.
+class Allocator {
+public:
+    virtual ~Allocator() = default;
+
+    /// Returns null when there is no memory. `alignment` is a power of two, 64 at most.
+    virtual void* allocate(std::size_t bytes, std::size_t alignment) = 0;
+    virtual void deallocate(void* memory, std::size_t bytes, std::size_t alignment) = 0;
+};
+
+/// The executor and allocator must outlive everything created with them.
+struct Runtime {
+    Executor* executor = nullptr;    ///< null: defaultExecutor()
+    Allocator* allocator = nullptr;  ///< null: the C++ heap
+    Isa isa = Isa::Auto;
+};
+
+}  // namespace throng

@@ -1,0 +1,47 @@
+find_package(xsimd REQUIRED)
+# Only the headers are taken: Debian's xsimd target links xtl, which it neither needs nor installs.
+get_target_property(xsimd_headers xsimd INTERFACE_INCLUDE_DIRECTORIES)
+set(THRONG_XSIMD_HEADERS ${xsimd_headers} CACHE INTERNAL "")
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set(THRONG_ISAS scalar sse4 avx2 avx512 CACHE INTERNAL "")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|ARM64|arm64)$")
+  set(THRONG_ISAS scalar neon CACHE INTERNAL "")
+else()
+  set(THRONG_ISAS scalar CACHE INTERNAL "")
+endif()
+
+# Compiles the sources once for each instruction set, as the object libraries <name>_<isa>, and adds
+# the objects to `owner`.
+function(throng_add_kernels owner name)
+  if(MSVC)
+    set(flags_avx2 /arch:AVX2)
+    set(flags_avx512 /arch:AVX512)
+  else()
+    set(flags_sse4 -msse4.2 -mpopcnt)
+    set(flags_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+    set(flags_avx512 ${flags_avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+      # GCC 12's own AVX-512 headers trip these.
+      list(APPEND flags_avx512 -Wno-uninitialized -Wno-maybe-uninitialized)
+    endif()
+    # Unoptimised code keeps its own copies of shared inline functions, and the linker may then hand
+    # the AVX copy to everyone.
+    set(always_optimise $<$<NOT:$<CONFIG:Release>>:-O2>)
+  endif()
+  foreach(isa IN LISTS THRONG_ISAS)
+    string(TOUPPER ${isa} upper)
+    add_library(${name}_${isa} OBJECT ${ARGN})
+    throng_configure_target(${name}_${isa})
+    target_include_directories(${name}_${isa} SYSTEM PRIVATE ${THRONG_XSIMD_HEADERS})
+    target_compile_definitions(${name}_${isa} PRIVATE THRONG_ISA=${isa} THRONG_ISA_${upper})
+    target_compile_options(${name}_${isa} PRIVATE ${flags_${isa}} ${always_optimise})
+    target_sources(${owner} PRIVATE $<TARGET_OBJECTS:${name}_${isa}>)
+    set_property(GLOBAL APPEND PROPERTY THRONG_KERNELS_${owner}_${isa} ${name}_${isa})
+  endforeach()
+endfunction()
+
+add_library(throng_simd STATIC target.cpp float_mode.cpp)
+throng_configure_target(throng_simd)
+
+add_subdirectory(spatial)
