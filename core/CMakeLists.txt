@@ -11,4 +11,5 @@ if(THRONG_WITH_TBB)
   set_source_files_properties(base/executor.cpp PROPERTIES COMPILE_DEFINITIONS THRONG_WITH_TBB)
 endif()
 
+target_sources(throng PRIVATE level/mesh.cpp movement/character.cpp)
 add_subdirectory(spatial)

@@ -56,8 +56,8 @@ template <class T>
 using Array = std::vector<T, HostAllocator<T>>;
 
 /// Makes room for `count` elements, growing geometrically, so that a later resize cannot fail.
-template <class T>
-void reserveFor(Array<T>& array, std::size_t count) {
+template <class Vector>
+void reserveFor(Vector& array, std::size_t count) {
     if (count > array.capacity()) array.reserve(std::max(count, array.capacity() + array.capacity() / 2));
 }
 

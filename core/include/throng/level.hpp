@@ -22,7 +22,7 @@ class LevelState;
 inline constexpr double kMaxCoordinate = 1e9;
 /// The widest single piece, in centimetres: 600 km. Up to 40 km, vertices are kept to 0.001 cm.
 inline constexpr double kMaxPieceSize = 6e7;
-inline constexpr std::size_t kMaxPieceTriangles = std::size_t{1} << 26;
+inline constexpr std::size_t kMaxPieceTriangles = std::size_t{1} << 24;
 
 /// Triangles baked for collision with capsules of any size. A piece never changes; copies share it, and
 /// any number of levels may place it any number of times. Bake on any thread.

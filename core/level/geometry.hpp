@@ -1,0 +1,67 @@
+// Double-precision geometry for baking and placing pieces.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/base/error.hpp"
+#include "throng/level.hpp"
+#include "throng/math.hpp"
+
+namespace throng::detail {
+
+inline double length(Vec3d v) { return std::sqrt(dot(v, v)); }
+
+inline constexpr double kHuge = std::numeric_limits<double>::infinity();
+inline constexpr Boundsd kEmptyBounds = {{kHuge, kHuge, kHuge}, {-kHuge, -kHuge, -kHuge}};
+
+inline void include(Boundsd& bounds, Vec3d point) {
+    for (int axis = 0; axis < 3; ++axis) {
+        bounds.min[axis] = std::min(bounds.min[axis], point[axis]);
+        bounds.max[axis] = std::max(bounds.max[axis], point[axis]);
+    }
+}
+
+inline double longestSide(const Boundsd& bounds) {
+    const Vec3d size = bounds.size();
+    return std::max({size.x, size.y, size.z});
+}
+
+/// Bit i of `corner` picks the far face on axis i.
+inline Vec3d cornerOf(const Boundsd& box, int corner) {
+    return {(corner & 1) != 0 ? box.max.x : box.min.x, (corner & 2) != 0 ? box.max.y : box.min.y,
+            (corner & 4) != 0 ? box.max.z : box.min.z};
+}
+
+struct Rotation {
+    Vec3d rows[3];
+
+    Vec3d operator*(Vec3d v) const { return {dot(rows[0], v), dot(rows[1], v), dot(rows[2], v)}; }
+};
+
+inline Result<Rotation> toRotation(const Quat& q) {
+    const double norm = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
+    if (!(norm > 1e-30 && norm < 1e30)) {
+        return invalid("the rotation (", q.x, ", ", q.y, ", ", q.z, ", ", q.w,
+                       ") must be finite and not zero");
+    }
+    const double s = 2 / norm;
+    return Rotation{
+        {{1 - s * (q.y * q.y + q.z * q.z), s * (q.x * q.y - q.z * q.w), s * (q.x * q.z + q.y * q.w)},
+         {s * (q.x * q.y + q.z * q.w), 1 - s * (q.x * q.x + q.z * q.z), s * (q.y * q.z - q.x * q.w)},
+         {s * (q.x * q.z - q.y * q.w), s * (q.y * q.z + q.x * q.w), 1 - s * (q.x * q.x + q.y * q.y)}}};
+}
+
+/// `what` is the parts of the position's name, such as "vertex ", 7.
+template <class... Parts>
+Status checkPosition(Vec3d position, const Parts&... what) {
+    if (isWithin(position, kMaxCoordinate)) return {};
+    return invalid(what..., " is ", position, "; coordinates must be finite and within ", kMaxCoordinate,
+                   " cm of zero");
+}
+
+/// Checks the count, every index, and every vertex that an index names.
+Status validate(const TrianglesDef& def);
+
+}  // namespace throng::detail
