@@ -1,0 +1,1 @@
+throng_add_tests(spatial build_test.cpp morton_test.cpp)

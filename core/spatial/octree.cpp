@@ -1,0 +1,137 @@
+// The octree's memory and life cycle.
+#include "throng/octree.hpp"
+
+#include "core/base/error.hpp"
+#include "core/spatial/octree_state.hpp"
+#include "core/spatial/positions.hpp"
+
+namespace throng {
+namespace detail {
+namespace {
+
+std::size_t buildTasks(std::size_t items) { return (items + kBuildGrain - 1) / kBuildGrain; }
+
+std::size_t mostNodes(std::size_t objects) {
+    std::size_t nodes = 0;
+    std::size_t items = objects;
+    do {
+        items = items / simd::kLeastMeanRun + buildTasks(items) * simd::kSpareRuns;
+        nodes += items + simd::kFanout;
+    } while (items > simd::kFanout);
+    return nodes;
+}
+
+template <class Visit>
+void forEachColumn(simd::ObjectColumns& to, const simd::ObjectColumns& from, bool withExtents,
+                   const Visit& visit) {
+    for (int axis = 0; axis < 3; ++axis) visit(to.position[axis], from.position[axis]);
+    visit(to.id, from.id);
+    visit(to.groups, from.groups);
+    if (!withExtents) return;
+    for (int axis = 0; axis < 3; ++axis) visit(to.halfSize[axis], from.halfSize[axis]);
+    visit(to.radius, from.radius);
+}
+
+template <class Visit>
+void forEachColumn(simd::NodeColumns& to, const simd::NodeColumns& from, const Visit& visit) {
+    for (int axis = 0; axis < 3; ++axis) {
+        visit(to.min[axis], from.min[axis]);
+        visit(to.max[axis], from.max[axis]);
+    }
+    visit(to.groups, from.groups);
+    visit(to.children, from.children);
+}
+
+/// Moves the tree into larger storage.
+void grow(OctreeState& state, std::size_t capacity, bool withExtents) {
+    OctreeStorage larger(state.context.allocator, capacity, withExtents);
+    if (state.size != 0) {
+        simd::Tree& tree = state.tree;
+        const auto move = [](std::size_t count) {
+            return [count](auto*& column, auto* room) { column = std::copy_n(column, count, room) - count; };
+        };
+        forEachColumn(tree.objects, larger.objects, tree.objects.radius != nullptr,
+                      move(state.size + simd::kFanout));
+        forEachColumn(tree.nodes, larger.nodes, move(state.nodeCount));
+        std::copy_n(state.storage.sort.indices[0], state.size, larger.sort.indices[0]);
+    }
+    state.storage = std::move(larger);
+}
+
+/// Growth is geometric, so a crowd that gains a few members a tick seldom allocates.
+Status makeRoom(OctreeState& state, std::size_t count, bool withExtents) {
+    if (count > kMaxOctreeObjects) {
+        return fail(ErrorCode::LimitExceeded, "an octree of ", count, " objects exceeds the limit of ",
+                    kMaxOctreeObjects);
+    }
+    const std::size_t held = state.storage.capacity;
+    if (count > held || (withExtents && !state.storage.hasExtents())) {
+        grow(state, count > held ? std::clamp(held + held / 2, count, kMaxOctreeObjects) : held,
+             withExtents || state.storage.hasExtents());
+    }
+    return {};
+}
+
+}  // namespace
+
+OctreeStorage::OctreeStorage(Allocator& allocator, std::size_t count, bool withExtents)
+    : block(allocator), capacity(count) {
+    const auto layOut = [&](std::byte* base) {
+        std::size_t used = 0;
+        const auto take = [&](std::size_t words) {
+            return [&, words]<class Word>(Word*& column, const Word* /*unused*/) {
+                if (base != nullptr) column = reinterpret_cast<Word*>(base + used);
+                // An odd number of lines, or equally long columns would compete for the same cache sets.
+                used += ((words * sizeof(Word) + kCacheLine - 1) / kCacheLine | 1) * kCacheLine;
+            };
+        };
+        const auto takeObjects = take(count + simd::kFanout);
+        forEachColumn(objects, objects, withExtents, takeObjects);
+        forEachColumn(nodes, nodes, take(mostNodes(count)));
+        for (std::uint32_t** column :
+             {&sort.keys[0], &sort.keys[1], &sort.indices[0], &sort.indices[1], &sort.seams}) {
+            takeObjects(*column, *column);
+        }
+        take(histogramWords(count))(sort.histograms, sort.histograms);
+        take(buildTasks(count) + 1)(runStarts, runStarts);
+        return used;
+    };
+    block.resize(layOut(nullptr));
+    layOut(block.data());
+}
+
+}  // namespace detail
+
+Result<Octree> Octree::create(const Runtime& runtime) {
+    return detail::guarded([&]() -> Result<Octree> {
+        const Result<detail::Context> context = detail::Context::resolve(runtime);
+        THRONG_TRY(context.status());
+        return Octree(detail::makeOwned<detail::OctreeState>(context->allocator, *context));
+    });
+}
+
+Status Octree::reserve(std::size_t count, bool withExtents) {
+    return detail::guarded([&] { return detail::makeRoom(*state_, count, withExtents); });
+}
+
+Status Octree::rebuild(const OctreeObjects& objects) {
+    return detail::guarded([&]() -> Status {
+        const std::size_t count = objects.positions.size();
+        THRONG_TRY(detail::checkAxesAgree(objects.positions));
+        THRONG_TRY(detail::checkSize("ids", objects.ids.size(), count, true));
+        THRONG_TRY(detail::checkSize("group masks", objects.groups.size(), count, true));
+        THRONG_TRY(detail::checkSize("extents", objects.extents.size(), count, true));
+        if (objects.box) THRONG_TRY(detail::checkBox("the octree's box", *objects.box));
+        THRONG_TRY(detail::makeRoom(*state_, count, !objects.extents.empty()));
+        return detail::buildOctree(*state_, objects);
+    });
+}
+
+std::size_t Octree::size() const { return state_->size; }
+std::span<const std::uint32_t> Octree::order() const {
+    return {state_->storage.sort.indices[0], state_->size};
+}
+std::size_t Octree::outsideCount() const { return state_->outsideCount; }
+std::size_t Octree::memoryBytes() const { return sizeof *state_ + detail::bytesHeld(state_->storage.block); }
+
+}  // namespace throng

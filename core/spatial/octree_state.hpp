@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/base/context.hpp"
+#include "core/base/memory.hpp"
+#include "core/spatial/key_sort.hpp"
+#include "simd/spatial/tree.hpp"
+#include "throng/octree.hpp"
+
+namespace throng::detail {
+
+/// The columns of a tree and of its build, carved from one block.
+struct OctreeStorage {
+    Array<std::byte> block;
+    std::size_t capacity = 0;
+    simd::ObjectColumns objects = {};  ///< with no room for extents, those columns are null
+    simd::NodeColumns nodes = {};
+    SortBuffers sort = {};
+    std::uint32_t* runStarts = nullptr;  ///< one for each task of a level, and one more
+
+    explicit OctreeStorage(Allocator& allocator) : block(allocator) {}
+    OctreeStorage(Allocator& allocator, std::size_t count, bool withExtents);
+
+    [[nodiscard]] bool hasExtents() const { return objects.radius != nullptr; }
+};
+
+struct OctreeState {
+    Context context;
+    OctreeStorage storage;
+    simd::Tree tree = {};
+    std::size_t size = 0;
+    std::size_t nodeCount = 0;  ///< with the padding after each level
+    std::size_t outsideCount = 0;
+
+    explicit OctreeState(const Context& resolved) : context(resolved), storage(resolved.allocator) {}
+};
+
+/// Items of one level that one task cuts into runs.
+inline constexpr std::size_t kBuildGrain = 1 << 13;
+
+/// Checks the positions and extents, then rebuilds. The storage must be large enough.
+Status buildOctree(OctreeState& state, const OctreeObjects& objects);
+
+bool isValid(const Extent& extent);
+/// `what` and `index` name the extent.
+Status refuseExtent(std::string_view what, std::size_t index, const Extent& extent);
+
+}  // namespace throng::detail
