@@ -1,0 +1,28 @@
+// A glTF file's JSON, checked and cut down before tinygltf sees it.
+//
+// tinygltf takes a mistyped property for an absent one, which would silently move geometry; fails on
+// faults in materials that collision never uses; and cannot say that a file is compressed.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "throng/status.hpp"
+
+namespace throng::io {
+
+struct GltfBufferSource {
+    std::string uri;  ///< empty for a GLB's own chunk
+    std::size_t byteLength = 0;
+};
+
+struct GltfDocument {
+    std::string json;  ///< the scene graph and its geometry, without the buffers
+    std::vector<GltfBufferSource> buffers;
+};
+
+Result<GltfDocument> checkGltfDocument(std::string_view json);
+
+}  // namespace throng::io

@@ -1,0 +1,24 @@
+// The readers behind loadLevelMesh().
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "core/base/error.hpp"
+#include "throng/io/level_file.hpp"
+#include "throng/level.hpp"
+
+namespace throng::io {
+
+Result<Mesh> loadObjLevel(const std::filesystem::path& path, const ImportDef& def);
+Result<Mesh> loadGltfLevel(const std::filesystem::path& path, const ImportDef& def);
+
+/// Adds a vertex given in the file's axes and units. Refuses NaN and what lies beyond kMaxCoordinate.
+Status addFileVertex(Mesh& mesh, Vec3d vertex, const ImportDef& def);
+
+/// Adds a triangle given in the file's order. The mirror into world space would turn it inside out.
+inline void addFileTriangle(Mesh& mesh, std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    mesh.indices.insert(mesh.indices.end(), {a, c, b});
+}
+
+}  // namespace throng::io
