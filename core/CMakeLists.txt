@@ -11,5 +11,11 @@ if(THRONG_WITH_TBB)
   set_source_files_properties(base/executor.cpp PROPERTIES COMPILE_DEFINITIONS THRONG_WITH_TBB)
 endif()
 
-target_sources(throng PRIVATE level/mesh.cpp movement/character.cpp)
+find_path(THRONG_XXHASH_HEADERS xxhash.h REQUIRED)
+target_include_directories(throng SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
+
+target_sources(throng PRIVATE
+  level/box_tree.cpp level/facets.cpp level/level.cpp level/mesh.cpp level/patches.cpp level/piece.cpp
+  movement/character.cpp movement/character_store.cpp movement/scatter.cpp
+  world/commands.cpp world/state_hash.cpp world/step.cpp world/world.cpp)
 add_subdirectory(spatial)

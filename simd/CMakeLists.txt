@@ -44,4 +44,5 @@ endfunction()
 add_library(throng_simd STATIC target.cpp float_mode.cpp)
 throng_configure_target(throng_simd)
 
+add_subdirectory(movement)
 add_subdirectory(spatial)

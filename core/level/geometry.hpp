@@ -13,6 +13,11 @@ namespace throng::detail {
 
 inline double length(Vec3d v) { return std::sqrt(dot(v, v)); }
 
+inline Vec3d widened(Vec3 v) { return {v.x, v.y, v.z}; }
+inline Vec3 narrowed(Vec3d v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
 inline constexpr double kHuge = std::numeric_limits<double>::infinity();
 inline constexpr Boundsd kEmptyBounds = {{kHuge, kHuge, kHuge}, {-kHuge, -kHuge, -kHuge}};
 

@@ -36,6 +36,8 @@ THRONG_INLINE float sqrt(float a) { return ::sqrtf(a); }
 THRONG_INLINE float floor(float a) { return ::floorf(a); }
 THRONG_INLINE float select(bool mask, float a, float b) { return mask ? a : b; }
 
+THRONG_INLINE bool all(bool mask) { return mask; }
+
 THRONG_INLINE int countBits(std::uint32_t bits) { return std::popcount(bits); }
 
 /// Removes the lowest set bit and returns its index: `while (bits) visit(popLane(bits));`.

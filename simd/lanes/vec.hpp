@@ -10,6 +10,10 @@ struct Vec2 {
 };
 struct Vec3 {
     float x, y, z;
+
+    THRONG_INLINE bool operator==(const Vec3& other) const {
+        return x == other.x && y == other.y && z == other.z;
+    }
 };
 
 struct Float2 {

@@ -16,6 +16,7 @@ namespace throng {
 namespace detail {
 struct BakedPiece;
 class LevelState;
+struct WorldState;
 }  // namespace detail
 
 /// No coordinate of a level or a character may lie further from zero, in centimetres: 10,000 km.
@@ -74,6 +75,7 @@ public:
 
 private:
     friend class World;
+    friend struct detail::WorldState;
     explicit Level(detail::Owned<detail::LevelState> state) : state_(std::move(state)) {}
 
     detail::Owned<detail::LevelState> state_;

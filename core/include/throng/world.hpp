@@ -98,6 +98,7 @@ public:
     /// Writes one handle for each position. A character with a floor within its step height starts out
     /// walking, others falling; one that overlaps the level is pushed out by its first step.
     Status spawn(const SpawnDef& def, std::span<Character> handles);
+    /// The octree lists the removed until the next step.
     Status remove(std::span<const Character> characters);
 
     [[nodiscard]] bool contains(Character character) const;

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/base/error.hpp"
+#include "core/base/memory.hpp"
+#include "throng/handle.hpp"
+
+namespace throng::detail {
+
+/// Issues handles and knows which are live. A generation is odd while its index is in use.
+template <class HandleType>
+class HandleTable {
+public:
+    explicit HandleTable(Allocator& allocator) : generations_(allocator), free_(allocator) {}
+
+    /// One more than the largest index there could be after issuing `more` handles.
+    [[nodiscard]] std::size_t indexLimit(std::size_t more = 0) const {
+        return generations_.size() + (more > free_.size() ? more - free_.size() : 0);
+    }
+
+    /// After this, issuing `more` handles and retiring any cannot fail.
+    void reserve(std::size_t more) {
+        reserveFor(generations_, indexLimit(more));
+        reserveFor(free_, indexLimit(more));
+    }
+
+    HandleType issue() {
+        if (free_.empty()) {
+            generations_.push_back(1);
+            return {static_cast<std::uint32_t>(generations_.size() - 1), 1};
+        }
+        const std::uint32_t index = free_.back();
+        free_.pop_back();
+        return {index, ++generations_[index]};
+    }
+
+    void retire(HandleType handle) {
+        ++generations_[handle.index];
+        free_.push_back(handle.index);
+    }
+
+    [[nodiscard]] bool isLive(HandleType handle) const {
+        return handle.index < generations_.size() && generations_[handle.index] == handle.generation &&
+               handle.generation % 2 == 1;
+    }
+
+    /// The handle that holds this index now, or null.
+    [[nodiscard]] HandleType at(std::size_t index) const {
+        const HandleType handle = {static_cast<std::uint32_t>(index), generations_[index]};
+        return isLive(handle) ? handle : HandleType{};
+    }
+
+    [[nodiscard]] std::size_t liveCount() const { return generations_.size() - free_.size(); }
+
+private:
+    Array<std::uint32_t> generations_;
+    Array<std::uint32_t> free_;
+};
+
+/// `what` is the parts of the handle's name.
+template <class Tag, class... Parts>
+Status staleHandle(Handle<Tag> handle, const Parts&... what) {
+    return fail(ErrorCode::StaleHandle, what..., " (index ", handle.index, ", generation ", handle.generation,
+                ") is null, removed or from elsewhere");
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/base/memory.hpp"
+#include "core/level/facets.hpp"
+#include "simd/collision/level_data.hpp"
+
+namespace throng::detail {
+
+struct BakedPiece {
+    explicit BakedPiece(Allocator& allocator) : triangles(allocator), nodes(allocator) {}
+
+    Grid grid;
+    Boundsd bounds;
+    std::size_t sourceTriangles = 0;
+    Array<simd::PackedTriangle> triangles;
+    Array<simd::TreeNode> nodes;
+};
+
+}  // namespace throng::detail

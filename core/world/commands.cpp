@@ -1,0 +1,110 @@
+// Bulk input and read-back.
+#include "core/world/world_state.hpp"
+
+namespace throng {
+
+using namespace detail;
+
+namespace {
+
+/// Calls apply(lane) for each character, if all are live.
+template <class Apply>
+Status forEachLane(WorldState& world, std::span<const Character> characters, Apply&& apply) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(world.checkLive(characters));
+        for (const Character character : characters) apply(world.characters.lane(character));
+        return {};
+    });
+}
+
+/// Calls apply(lane, vector) for each character, if all are live and all the vectors are valid.
+template <class Apply>
+Status forEachLane(WorldState& world, std::span<const Character> characters, std::string_view what,
+                   Strided<const Vec3> vectors, Apply&& apply) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(checkSize("vectors", vectors.size(), characters.size(), false));
+        THRONG_TRY(checkVectors(what, vectors));
+        std::size_t next = 0;
+        return forEachLane(world, characters, [&](const Lane& lane) { apply(lane, vectors[next++]); });
+    });
+}
+
+Status validate(const ReadBuffers& buffers, std::size_t count) {
+    THRONG_TRY(checkSize("feet", buffers.feet.size(), count, true));
+    THRONG_TRY(checkSize("velocities", buffers.velocities.size(), count, true));
+    THRONG_TRY(checkSize("yaws", buffers.yaws.size(), count, true));
+    THRONG_TRY(checkSize("modes", buffers.modes.size(), count, true));
+    THRONG_TRY(checkSize("last inputs", buffers.lastInputs.size(), count, true));
+    THRONG_TRY(checkSize("user bits", buffers.userBits.size(), count, true));
+    return checkRange("interpolation", buffers.interpolation, 0, 1);
+}
+
+}  // namespace
+
+Status World::addInput(std::span<const Character> characters, Strided<const Vec3> inputs) {
+    return forEachLane(*state_, characters, "input", inputs, [](const Lane& lane, Vec3 input) {
+        lane.set(lane.motion.input, lane.get(lane.motion.input) + input);
+    });
+}
+
+Status World::holdInput(std::span<const Character> characters, Strided<const Vec3> inputs) {
+    return forEachLane(*state_, characters, "input", inputs, [](const Lane& lane, Vec3 input) {
+        lane.set(lane.drive.heldInput, input);
+        lane.drive.nextDraw[lane.index] &= ~simd::kWandering;
+    });
+}
+
+Status World::wander(std::span<const Character> characters) {
+    return forEachLane(*state_, characters, [](const Lane& lane) {
+        std::int32_t& draw = lane.drive.nextDraw[lane.index];
+        if ((draw & simd::kWandering) != 0) return;
+        draw |= simd::kWandering;
+        lane.set(lane.drive.heldInput, {});
+        lane.drive.untilTurn[lane.index] = 0;
+    });
+}
+
+Status World::jump(std::span<const Character> characters) {
+    return forEachLane(*state_, characters,
+                       [](const Lane& lane) { lane.motion.flags[lane.index] |= simd::kJumpRequested; });
+}
+
+Status World::setVelocity(std::span<const Character> characters, Strided<const Vec3> velocities) {
+    return forEachLane(*state_, characters, "velocity", velocities, [](const Lane& lane, Vec3 velocity) {
+        lane.set(lane.motion.velocity, {velocity.x, velocity.y, lane.has(simd::kFalling) ? velocity.z : 0});
+    });
+}
+
+Status World::read(std::span<const Character> characters, const ReadBuffers& buffers) const {
+    return guarded([&]() -> Status {
+        const WorldState& world = *state_;
+        THRONG_TRY(validate(buffers, characters.size()));
+        THRONG_TRY(world.checkLive(characters));
+        const double rewind = 1.0 - buffers.interpolation;
+        for (std::size_t i = 0; i < characters.size(); ++i) {
+            const ConstLane lane = world.characters.lane(characters[i]);
+            const simd::MotionBlock& motion = lane.motion;
+            if (!buffers.feet.empty()) {
+                buffers.feet.set(
+                    i, rewind > 0 ? lane.feet() - widened(lane.get(motion.moved)) * rewind : lane.feet());
+            }
+            if (!buffers.yaws.empty()) {
+                const float yaw = motion.yaw[lane.index];
+                buffers.yaws.set(i,
+                                 rewind > 0 ? signedDegrees(yaw - motion.turned[lane.index] * rewind) : yaw);
+            }
+            // Adding zero clears the sign of a zero, which the contact cache does not preserve.
+            if (!buffers.velocities.empty()) buffers.velocities.set(i, lane.get(motion.velocity) + Vec3{});
+            if (!buffers.modes.empty()) {
+                buffers.modes.set(i,
+                                  lane.has(simd::kFalling) ? MovementMode::Falling : MovementMode::Walking);
+            }
+            if (!buffers.lastInputs.empty()) buffers.lastInputs.set(i, lane.get(motion.lastInput));
+            if (!buffers.userBits.empty())
+                buffers.userBits.set(i, world.characters.record(characters[i].index).userBits);
+        }
+        return {};
+    });
+}
+
+}  // namespace throng

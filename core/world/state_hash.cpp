@@ -1,0 +1,79 @@
+// The state hash: named fields in id order, with no caches and nothing of storage order.
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <array>
+#include <bit>
+
+#include "core/world/world_state.hpp"
+
+namespace throng {
+
+using namespace detail;
+
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "hashed words are taken as little-endian");
+
+class CharacterWords {
+public:
+    void add(std::uint32_t word) { words_.at(count_++) = word; }
+    void add(std::int32_t word) { add(static_cast<std::uint32_t>(word)); }
+    void add(std::uint64_t word) {
+        add(static_cast<std::uint32_t>(word));
+        add(static_cast<std::uint32_t>(word >> 32));
+    }
+    // Adding zero makes the two zeros one.
+    void add(float number) { add(std::bit_cast<std::uint32_t>(number + 0.0F)); }
+    void add(double number) { add(std::bit_cast<std::uint64_t>(number + 0.0)); }
+    template <class T>
+    void add(Vector3<T> vector) {
+        for (int axis = 0; axis < 3; ++axis) add(vector[axis]);
+    }
+
+    [[nodiscard]] std::uint64_t hash(std::uint64_t seed) const {
+        return XXH64(words_.data(), count_ * sizeof(std::uint32_t), seed);
+    }
+
+private:
+    std::array<std::uint32_t, 64> words_ = {};
+    std::size_t count_ = 0;
+};
+
+std::uint64_t hashCharacter(const CharacterStore& store, Character handle, std::uint64_t seed) {
+    const ConstLane lane = store.lane(handle);
+    const auto& [motion, drive, i] = lane;
+    CharacterWords words;
+    words.add(handle.index);
+    words.add(handle.generation);
+    for (const simd::Column3* column :
+         {&motion.anchor, &motion.feet, &motion.velocity, &motion.input, &motion.lastInput, &motion.moved,
+          &motion.floorNormal, &drive.heldInput}) {
+        words.add(lane.get(*column));
+    }
+    for (const float number :
+         {motion.floorHeight[i], motion.halfHeight[i], motion.yaw[i], motion.turned[i], drive.untilTurn[i]}) {
+        words.add(number);
+    }
+    for (const std::int32_t word : {motion.flags[i], motion.type[i], drive.nextDraw[i], drive.randomKey[i]})
+        words.add(word);
+    const CharacterRecord& record = store.record(handle.index);
+    words.add(record.spawnFeet);
+    words.add(record.spawnYaw);
+    words.add(record.userBits);
+    return words.hash(seed);
+}
+
+}  // namespace
+
+std::uint64_t World::stateHash() const {
+    const simd::StandardFloatMode floatMode;
+    const CharacterStore& store = state_->characters;
+    std::uint64_t hash = 0;
+    for (std::size_t index = 0; index < store.handles().indexLimit(); ++index) {
+        if (const Character handle = store.handles().at(index)) hash = hashCharacter(store, handle, hash);
+    }
+    return hash;
+}
+
+}  // namespace throng

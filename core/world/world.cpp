@@ -1,0 +1,180 @@
+// Creating a world, and adding and removing its characters.
+#include "throng/world.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "core/base/random.hpp"
+#include "core/movement/motion_type.hpp"
+#include "core/world/world_state.hpp"
+
+namespace throng {
+
+using namespace detail;
+
+namespace {
+
+constexpr std::size_t kMaxTypes = kMaxCharacters;
+constexpr float kMaxYaw = 1e9F;
+
+Status validate(const WorldDef& def) {
+    THRONG_TRY(checkRange("gravity", def.gravity, -1e6F, 0));
+    THRONG_TRY(checkRange("terminalSpeed", def.terminalSpeed, 0, kMaxSpeed));
+    THRONG_TRY(checkRange("fallOutDepth", def.fallOutDepth, 0, std::numeric_limits<float>::infinity()));
+    return def.origin ? checkPosition(*def.origin, "the origin") : Status{};
+}
+
+Status validate(const WorldState& world, const SpawnDef& def, std::size_t handleCount) {
+    if (def.type.generation != 1 || def.type.index >= world.types.size())
+        return staleHandle(def.type, "the type");
+    const std::size_t count = def.feet.size();
+    if (count > kMaxCharacters - world.characters.size()) {
+        return fail(ErrorCode::LimitExceeded, "the world would have ", world.characters.size() + count,
+                    " characters; the limit is ", kMaxCharacters);
+    }
+    THRONG_TRY(checkSize("handles", handleCount, count, false));
+    THRONG_TRY(checkSize("velocities", def.velocities.size(), count, true));
+    THRONG_TRY(checkSize("yaws", def.yaws.size(), count, true));
+    THRONG_TRY(checkSize("user bits", def.userBits.size(), count, true));
+    for (std::size_t i = 0; i < count; ++i) THRONG_TRY(checkPosition(def.feet[i], "position ", i));
+    for (std::size_t i = 0; i < def.yaws.size(); ++i) {
+        if (std::abs(def.yaws[i]) <= kMaxYaw) continue;
+        return invalid("yaw ", i, " is ", def.yaws[i], "; it must be finite and within ", kMaxYaw);
+    }
+    return checkVectors("velocity", def.velocities);
+}
+
+/// A large batch is stored in spatial order from the start, rather than drifting there.
+Result<Array<std::uint32_t>> storageOrder(const WorldState& world, Strided<const Vec3d> feet) {
+    constexpr std::size_t kWorthSorting = 256;
+    Array<std::uint32_t> order(feet.size(), world.context.allocator);
+    if (feet.size() < kWorthSorting) {
+        std::iota(order.begin(), order.end(), 0U);
+        return order;
+    }
+    Array<Vec3> points(feet.size(), world.context.allocator);
+    for (std::size_t i = 0; i < feet.size(); ++i) points[i] = narrowed(feet[i] - world.origin);
+    Result<Octree> tree = Octree::create(world.def.runtime);
+    THRONG_TRY(tree.status());
+    THRONG_TRY(tree->rebuild({.positions = Strided<const Vec3>(points), .box = world.octreeBox()}));
+    std::ranges::copy(tree->order(), order.begin());
+    return order;
+}
+
+}  // namespace
+
+Status WorldState::checkLive(std::span<const Character> handles) const {
+    for (std::size_t i = 0; i < handles.size(); ++i) {
+        if (!characters.handles().isLive(handles[i]))
+            return staleHandle(handles[i], "character ", i, " of the list");
+    }
+    return {};
+}
+
+Status WorldState::reserve(std::size_t more) {
+    const std::size_t count = characters.size() + more;
+    characters.reserve(more);
+    reserveFor(centers, 3 * (count + simd::kBlockSize));
+    reserveFor(taskTotals, count / kMoveGrain + 1);
+    return octree.reserve(count);
+}
+
+void WorldState::placeAtSpawn(std::size_t slot, Vec3 velocity, const simd::LevelView& view) {
+    const CharacterRecord& record = characters.record(characters.ids()[slot]);
+    const Lane lane = characters.inSlot(slot);
+    simd::MotionBlock& motion = lane.motion;
+    const AnchoredPosition position(record.spawnFeet);
+    lane.set(motion.anchor, {position.anchor[0], position.anchor[1], position.anchor[2]});
+    lane.set(motion.feet, {position.offset[0], position.offset[1], position.offset[2]});
+    lane.set(motion.velocity, velocity);
+    lane.set(motion.moved, {});
+    motion.yaw[lane.index] = record.spawnYaw;
+    motion.turned[lane.index] = 0;
+    motion.flags[lane.index] = 0;
+    kernels.findFooting(view, types[motion.type[lane.index]], motion, lane.index);
+}
+
+std::optional<Bounds> WorldState::octreeBox() const {
+    constexpr double kHeadroom = 500;
+    if (level.empty()) return std::nullopt;
+    const Boundsd bounds = level.bounds();
+    const Vec3d margin = {kHeadroom, kHeadroom, kHeadroom};
+    return Bounds{narrowed(bounds.min - margin - origin), narrowed(bounds.max + margin - origin)};
+}
+
+Result<World> World::create(Level level, const WorldDef& def) {
+    return guarded([&]() -> Result<World> {
+        if (!level.state_) return invalid("the level has been moved from");
+        THRONG_TRY(validate(def));
+        const Result<Context> context = Context::resolve(def.runtime);
+        THRONG_TRY(context.status());
+        Result<Octree> octree = Octree::create(def.runtime);
+        THRONG_TRY(octree.status());
+        return World(
+            makeOwned<WorldState>(context->allocator, *context, def, std::move(level), *std::move(octree)));
+    });
+}
+
+Result<CharacterType> World::addType(const CharacterDef& def) {
+    return guarded([&]() -> Result<CharacterType> {
+        THRONG_TRY(validate(def));
+        Array<simd::MotionType>& types = state_->types;
+        if (types.size() == kMaxTypes)
+            return fail(ErrorCode::LimitExceeded, "a world holds at most ", kMaxTypes, " types");
+        types.push_back(toMotionType(def, state_->def.gravity));
+        return CharacterType{static_cast<std::uint32_t>(types.size() - 1), 1};
+    });
+}
+
+Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
+    return guarded([&]() -> Status {
+        WorldState& world = *state_;
+        THRONG_TRY(validate(world, def, handles.size()));
+        const Result<Array<std::uint32_t>> order = storageOrder(world, def.feet);
+        THRONG_TRY(order.status());
+        THRONG_TRY(world.reserve(handles.size()));
+        const simd::LevelView view = world.levelState().view();
+
+        const std::size_t firstSlot = world.characters.size();
+        world.characters.add(handles, *order);
+        world.context.forEachRange(handles.size(), kMoveGrain, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t rank = begin; rank < end; ++rank) {
+                const std::size_t i = (*order)[rank];
+                const Character handle = handles[i];
+                world.characters.record(handle.index) = {def.feet[i],
+                                                         def.yaws.empty() ? 0 : signedDegrees(def.yaws[i]),
+                                                         def.userBits.empty() ? 0 : def.userBits[i]};
+                const Lane lane = world.characters.inSlot(firstSlot + rank);
+                lane.motion.type[lane.index] = static_cast<std::int32_t>(def.type.index);
+                lane.motion.halfHeight[lane.index] = world.types[def.type.index].halfHeight;
+                lane.drive.randomKey[lane.index] = static_cast<std::int32_t>(
+                    randomBits(randomBits(world.def.seed, handle.generation), handle.index));
+                world.placeAtSpawn(firstSlot + rank, def.velocities.empty() ? Vec3{} : def.velocities[i],
+                                   view);
+            }
+        });
+        return {};
+    });
+}
+
+Status World::remove(std::span<const Character> characters) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(state_->checkLive(characters));
+        for (const Character character : characters) {
+            if (contains(character)) state_->characters.remove(character);  // it may be listed twice
+        }
+        return {};
+    });
+}
+
+Level& World::level() { return state_->level; }
+const Level& World::level() const { return state_->level; }
+bool World::contains(Character character) const { return state_->characters.handles().isLive(character); }
+std::size_t World::size() const { return state_->characters.size(); }
+const StepStats& World::stats() const { return state_->stats; }
+const Octree& World::octree() const { return state_->octree; }
+Vec3d World::origin() const { return state_->origin; }
+Isa World::isa() const { return state_->context.isa; }
+
+}  // namespace throng

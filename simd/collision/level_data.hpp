@@ -1,0 +1,52 @@
+// The baked level as the kernels read it. core/level writes it.
+#pragma once
+
+#include <cstdint>
+
+namespace throng::simd {
+
+/// Vertices are fixed point in the piece's own frame, so neighbours share them exactly, and they stay
+/// exact when made relative to a character. They run anticlockwise about the normal, whose Z is not
+/// negative. Connected triangles in one plane form a patch and share one normal, bit for bit.
+struct PackedTriangle {
+    std::int32_t vertices[3][3];
+    float normal[3];
+};
+
+/// The low bits of a triangle's entry in the tree; the rest is its index.
+enum TriangleFlag : std::int32_t {
+    kInnerEdgeAb = 1,  ///< the patch continues across this edge
+    kInnerEdgeBc = 2,
+    kInnerEdgeCa = 4,
+    kFrontIsBehind = 8,  ///< the caller's front face looks away from the normal
+};
+inline constexpr int kTriangleFlagBits = 4;
+
+inline constexpr int kTreeFanout = 16;
+inline constexpr int kMaxTreeDepth = 20;
+
+/// A node of a bounding-box tree. Unused children have min above max. The root is node 0.
+struct alignas(64) TreeNode {
+    std::int32_t min[3][kTreeFanout];
+    std::int32_t max[3][kTreeFanout];
+    std::int32_t child[kTreeFanout];  ///< an item's entry, or ~index of a node
+};
+
+struct PlacedPiece {
+    const TreeNode* nodes;
+    const PackedTriangle* triangles;
+    double origin[3];       ///< where the piece's fixed-point zero lies in the world, cm
+    double unitsPerCm;      ///< a power of two
+    double rotation[3][3];  ///< from the piece's frame to the world's
+    bool rotated;
+    std::uint32_t layers;
+    std::int32_t firstKey;  ///< plus a triangle's index: a number unique in the level, for breaking ties
+};
+
+struct LevelView {
+    const TreeNode* nodes;  ///< over the pieces, in whole world centimetres
+    const PlacedPiece* pieces;
+    std::int32_t pieceCount;
+};
+
+}  // namespace throng::simd

@@ -1,0 +1,13 @@
+// This instruction set's movement kernels; kernels.hpp documents them.
+#pragma once
+
+#include "simd/movement/kernels.hpp"
+
+namespace throng::simd::THRONG_ISA {
+
+void driveCharacters(const DriveArgs& args, std::uint32_t begin, std::uint32_t end);
+MoveTotals moveCharacters(const MoveArgs& args, std::uint32_t begin, std::uint32_t end);
+void findFooting(const LevelView& level, const MotionType& type, MotionBlock& block, int lane);
+bool canStand(const LevelView& level, const MotionType& type, const float* anchor, const float* feet);
+
+}  // namespace throng::simd::THRONG_ISA

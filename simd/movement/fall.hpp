@@ -1,0 +1,123 @@
+// A falling character's move against the level: sliding along what is steep, landing on what is not.
+#pragma once
+
+#include "simd/movement/footing.hpp"
+#include "simd/movement/push_out.hpp"
+
+namespace throng::simd::THRONG_ISA {
+
+/// A longer move is swept in parts, to keep each near its anchor, in cm.
+inline constexpr float kLongestFlight = 256;
+
+class Fall {
+public:
+    /// `airControl` is what this substep's input added to the velocity, which the body already has.
+    THRONG_INLINE Fall(Body& body, Vec3 move, Vec2 airControl, float seconds)
+        : body_(body), airControl_(airControl) {
+        const int parts = partsOf(lengthSquared(move), kLongestFlight);
+        const float share = 1.0F / static_cast<float>(parts);
+        move_ = move * share;
+        seconds_ = seconds * share;
+        for (int partsLeft = parts - 1; partsLeft >= 0 && body_.falling; --partsLeft) {
+            const float unused = fly();
+            if (!body_.falling) secondsLeft = seconds_ * (unused + static_cast<float>(partsLeft));
+            body_.keepNearAnchor();
+        }
+    }
+
+    float secondsLeft = 0;  ///< for walking, if it landed
+    bool blocked = false;
+
+private:
+    static constexpr int kMaxLegs = 6;
+    /// A contact this near the capsule's rim, in cm, is a graze and no landing.
+    static constexpr float kRimWidth = 0.15F;
+    /// Even a character that cannot walk slides off a slope this fast, in cm/s.
+    static constexpr float kLeastSlideLimit = 60;
+
+    /// Returns the share of the part that a landing left unused.
+    THRONG_NOINLINE float fly() {
+        Vec3 normals[kMaxLegs];
+        int count = 0;
+        float left = 1;
+        Vec3 leg = move_;
+        bool mayPushOut = true;
+        while (count < kMaxLegs) {
+            const Pose start = body_.pose();
+            const SweepResult hit = body_.sweep(leg);
+            if (hit.startedOverlapping && mayPushOut) {
+                mayPushOut = false;
+                body_.pose() = start;
+                pushOut(body_);
+                continue;
+            }
+            if (!hit.blocked) break;
+            blocked = true;
+            left *= 1 - hit.fraction;
+            normals[count++] = hit.normal;
+            if (landsOn(hit) || (count > 1 && landsBetween(normals, count))) {
+                const Vec3 along = deflect({body_.velocity.x, body_.velocity.y, 0}, normals, count - 1, 1);
+                body_.velocity = {along.x, along.y, 0};
+                body_.falling = false;
+                return left;
+            }
+            dropAirControlInto(hit.normal);
+            leg = deflect(move_, normals, count, seconds_) * left;
+            if (lengthSquared(leg) < 1e-10F) break;
+        }
+        if (count > 0) {
+            body_.velocity = deflect(body_.velocity, normals, count, 1);
+            move_ = deflect(move_, normals, count, seconds_);
+        }
+        return 0;
+    }
+
+    THRONG_INLINE bool landsOn(const SweepResult& hit) {
+        const float radius = body_.tuning.radius;
+        const bool walkable = hit.normal.z >= body_.tuning.walkableZ;
+        const bool onRim = hit.normal.z <= 0 || length(horizontal(hit.normal)) * radius > radius - kRimWidth;
+        if (!walkable && (hit.onFace || onRim)) return false;
+        // An edge is a floor if the probe finds a floor at this very contact.
+        const FloorResult floor = body_.probeFloor(kGreatestGap);
+        const float greatestGap = walkable ? kGreatestGap : 1.5F * (kSkin - kFloorMargin) / hit.normal.z;
+        return floor.gap <= greatestGap && hoverOver(body_, floor);
+    }
+
+    THRONG_INLINE bool landsBetween(const Vec3* normals, int count) {
+        return move_.z < 0 && length(support(normals, count)) >= body_.tuning.walkableZ &&
+               body_.standWedged();
+    }
+
+    /// Otherwise input could pin a character to a slope too steep to stand on.
+    THRONG_INLINE void dropAirControlInto(Vec3 normal) {
+        const Vec2 outward = normalized(horizontal(normal));
+        const Vec2 into = outward * min(dot(airControl_, outward), 0.0F);
+        airControl_ = airControl_ - into;
+        body_.velocity = body_.velocity - Vec3{into.x, into.y, 0};
+        move_ = move_ - Vec3{into.x, into.y, 0} * (0.5F * seconds_);
+    }
+
+    /// Slides a displacement over `seconds`. A slope may not throw a character higher than it was going,
+    /// nor make it faster across the ground than it was or could walk.
+    [[nodiscard]] Vec3 deflect(Vec3 wish, const Vec3* normals, int count, float seconds) const {
+        Vec3 slid = slide(wish, normals, count);
+        if (slid.z > max(wish.z, 0.0F)) {
+            Vec3 upright[kMaxLegs];
+            for (int i = 0; i < count; ++i) {
+                upright[i] = normals[i].z > 0 ? normalized(Vec3{normals[i].x, normals[i].y, 0}) : normals[i];
+            }
+            slid = slide(slide(wish, upright, count), normals, count);
+        }
+        const float limit =
+            max(length(horizontal(wish)), max(body_.tuning.maxSpeed, kLeastSlideLimit) * seconds);
+        const float across = length(horizontal(slid));
+        return across > limit ? slid * (limit / across) : slid;
+    }
+
+    Body& body_;
+    Vec2 airControl_;
+    Vec3 move_;      ///< of one part
+    float seconds_;  ///< of one part
+};
+
+}  // namespace throng::simd::THRONG_ISA

@@ -1,0 +1,105 @@
+// Characters as the movement kernels store them.
+#pragma once
+
+#include <cstdint>
+
+#include "simd/target.hpp"
+
+namespace throng::simd {
+
+/// Characters are stored in blocks of this many. A block is all 32-bit columns, one cache line each.
+inline constexpr int kBlockSize = kMaxWidth;
+
+struct Column2 {
+    float x[kBlockSize], y[kBlockSize];
+};
+struct Column3 {
+    float x[kBlockSize], y[kBlockSize], z[kBlockSize];
+};
+
+/// A position is an anchor, which is an exact multiple of kAnchorSpacing, plus a small offset. That keeps
+/// 0.0001 cm at any distance from zero with float arithmetic alone.
+inline constexpr float kAnchorSpacing = 1024;
+/// An offset past this takes a new anchor. It is over half the spacing, so that nobody dithers.
+inline constexpr float kAnchorRange = 768;
+
+enum MotionFlag : std::int32_t {
+    kFalling = 1,  ///< otherwise walking
+    kJumpRequested = 2,
+    kFellOut = 4,  ///< set by the kernel for the world to act on
+};
+
+/// What a character's cached region promises; see free_region.hpp.
+enum RegionKind : std::int32_t { kNoRegion, kFloorRegion, kAirRegion, kRestRegion };
+
+/// All zeros is a valid unused lane.
+struct alignas(64) MotionBlock {
+    Column3 anchor;
+    Column3 feet;  ///< relative to the anchor
+    Column3 velocity;
+    Column3 input;                  ///< pending
+    Column3 lastInput;              ///< consumed by the last step
+    Column3 moved;                  ///< displacement over the last step
+    Column3 floorNormal;            ///< of the plane that a walker moves in
+    float floorHeight[kBlockSize];  ///< of a walker's floor contact, above its feet
+    float halfHeight[kBlockSize];
+    float yaw[kBlockSize];
+    float turned[kBlockSize];  ///< over the last step
+    std::int32_t flags[kBlockSize];
+    std::int32_t type[kBlockSize];
+
+    // The contact cache. It never changes a result.
+    std::int32_t regionKind[kBlockSize];
+    Column3 regionOrigin;
+    Column2 regionAhead;
+    float regionRadius[kBlockSize];
+    float horizon[kBlockSize];  ///< how far the next region should try to reach
+};
+
+/// The low bit of DriveBlock::nextDraw.
+inline constexpr std::int32_t kWandering = 1;
+
+/// Where a character's input comes from when the host gives none.
+struct alignas(64) DriveBlock {
+    Column3 heldInput;
+    float untilTurn[kBlockSize];        ///< seconds
+    std::int32_t nextDraw[kBlockSize];  ///< the random counter, which goes up in twos
+    std::int32_t randomKey[kBlockSize];
+};
+
+/// The tunables that are read a character to a lane, as floats or as Floats.
+template <class Number>
+struct Tuning {
+    Number maxSpeed;
+    Number minAnalogSpeed;
+    Number maxAcceleration;
+    Number brakingSubstep;
+
+    Number walkFriction;
+    Number walkBrakingDrag;
+    Number walkBrakingDeceleration;
+    Number keepsHorizontalSpeed;  ///< 0 or 1
+
+    Number fallFriction;
+    Number fallBrakingDrag;
+    Number fallBrakingDeceleration;
+    Number gravity;
+
+    Number airControl;
+    Number boostedAirControl;
+    Number boostThresholdSquared;
+    Number jumpSpeed;
+
+    Number yawRate;  ///< 0 if the character does not turn toward its input
+    Number radius;
+    Number stepHeight;
+    Number walkableZ;
+};
+
+struct MotionType {
+    Tuning<float> tuning;
+    float halfHeight;
+    std::uint32_t layers;
+};
+
+}  // namespace throng::simd

@@ -1,0 +1,174 @@
+// A walker's move against the level: along the floor, over steps, along walls, and down onto the floor.
+#pragma once
+
+#include "simd/movement/footing.hpp"
+#include "simd/movement/push_out.hpp"
+#include "simd/movement/velocity.hpp"
+
+namespace throng::simd::THRONG_ISA {
+
+/// A longer move finds its floor on the way as well, in cm.
+inline constexpr float kLongestStride = 64;
+
+class Walk {
+public:
+    /// The move is horizontal, and takes `seconds`.
+    THRONG_INLINE Walk(Body& body, Vec2 move, float seconds) : body_(body) {
+        const int strides = partsOf(lengthSquared(move), kLongestStride);
+        const float share = 1.0F / static_cast<float>(strides);
+        const Vec2 stride = move * share;
+        Vec2 travelled = {0, 0};
+        int taken = 0;
+        while (taken < strides && !body_.falling) {
+            const Path path = takeStride(stride, seconds * share);
+            ++taken;
+            travelled = travelled + path.travelled;
+            blocked |= path.wallCount > 0;
+            if (body_.keepNearAnchor()) repeatable = onSameFloor = false;
+            if (path.wallCount > 0 && lengthSquared(path.travelled) == 0 && !body_.falling) taken = strides;
+        }
+        secondsLeft = seconds * share * static_cast<float>(strides - taken);
+        if (!blocked) return;
+        // This is how walls take speed away.
+        const Vec2 actual = travelled * (1.0F / (seconds - secondsLeft));
+        const float gain = lengthSquared(actual) / max(lengthSquared(horizontal(body_.velocity)), kTiny);
+        const Vec2 kept = gain > 1 ? actual * (1.0F / sqrt(gain)) : actual;
+        body_.velocity = {kept.x, kept.y, 0};
+    }
+
+    float secondsLeft = 0;  ///< for falling, if it left the floor early
+    bool blocked = false;
+    bool repeatable = true;    ///< the outcome depends on nothing but the pose and the move
+    bool onSameFloor = false;  ///< `floor` is the face under its final pose
+    FloorResult floor;
+
+private:
+    static constexpr int kMaxLegs = 8;
+    /// Lets a step of exactly the step height pass, whatever the rounding.
+    static constexpr float kStepTolerance = 0.06F;
+    /// A step must carry the floor probe over the edge, even from rest at a high tick rate.
+    static constexpr float kLeastStepAdvance = kSkin - kFloorMargin + 0.02F;
+
+    /// A stride's way along the floor, before it comes down.
+    struct Path {
+        Vec2 travelled = {0, 0};
+        Vec3 plane;    ///< the normal of the floor being followed
+        float floorZ;  ///< of the contact with that floor
+        float lift = 0;
+        bool metOverlap = false;
+        int wallCount = 0;
+        Vec3 walls[kMaxLegs];
+    };
+
+    THRONG_INLINE Path takeStride(Vec2 move, float seconds) {
+        Pose start = body_.pose();
+        Path path = follow(move, true);
+        if (path.metOverlap) {
+            body_.pose() = start;
+            pushOut(body_);
+            body_.floorHeight -= body_.feet.z - start.feet.z;
+            repeatable &= !body_.trapped;
+            start = body_.pose();
+            path = follow(move, true);
+        }
+        probeAfter(path);
+        if (path.lift > 0 && roomBelow(floor) < floor.gap - kHoverGap - 0.01F) {
+            // The step would end on something too high or too steep.
+            body_.pose() = start;
+            path = follow(move, false);
+            probeAfter(path);
+        }
+        comeDown(path, seconds);
+        return path;
+    }
+
+    THRONG_NOINLINE Path follow(Vec2 move, bool mayStep) {
+        Path path;
+        path.plane = body_.floorNormal;
+        path.floorZ = body_.feet.z + body_.floorHeight;
+        Vec2 wish = move;  // what is left, before walls turn it
+        Vec2 leg = move;
+        for (int legs = 0; legs < kMaxLegs; ++legs) {
+            const Vec3 bent = alongFloor(leg, path.plane, body_.tuning.keepsHorizontalSpeed != 0);
+            const SweepResult hit = body_.sweep(bent);
+            path.metOverlap |= hit.startedOverlapping;
+            path.travelled = path.travelled + leg * hit.fraction;
+            path.floorZ += bent.z * hit.fraction;
+            if (!hit.blocked) break;
+            wish = wish * (1 - hit.fraction);
+
+            if (isRamp(hit, path)) {
+                path.plane = hit.normal;
+                if (path.lift == 0) path.floorZ = hit.height;
+            } else if (mayStep && liftOver(hit, path)) {
+                const Vec2 outward = normalized(horizontal(hit.normal));
+                const float lacking = kLeastStepAdvance + dot(leg, outward);
+                if (lacking > 0 && lengthSquared(path.travelled) == 0) wish = wish - outward * lacking;
+            } else {
+                path.walls[path.wallCount++] = hit.normal;
+            }
+            leg = turnAlongWalls(wish, path);
+            if (lengthSquared(leg) < 1e-10F) break;
+        }
+        return path;
+    }
+
+    [[nodiscard]] THRONG_INLINE float highestStep(const Path& path) const {
+        return path.floorZ + body_.tuning.stepHeight + kStepTolerance;
+    }
+
+    [[nodiscard]] THRONG_INLINE bool isRamp(const SweepResult& hit, const Path& path) const {
+        return hit.normal.z >= body_.tuning.walkableZ &&
+               ((hit.onFace && path.lift == 0) || hit.height <= highestStep(path));
+    }
+
+    /// Rises just enough to clear what was hit, so that a sill under a low lintel can be crossed.
+    THRONG_INLINE bool liftOver(const SweepResult& hit, Path& path) {
+        const float top = hit.onFace ? hit.top : hit.height;
+        const float needed = top + kGreatestGap - body_.feet.z;
+        if (hit.normal.z < -0.01F || top > highestStep(path) || needed <= 0) return false;
+        const float risen = needed * body_.sweep({0, 0, needed}).fraction;
+        path.lift += risen;
+        return risen > 0.01F;
+    }
+
+    /// Each wall acts as its trace in the floor's plane, so a steep slope never lifts a walker.
+    THRONG_INLINE static Vec2 turnAlongWalls(Vec2 wish, const Path& path) {
+        Vec2 traces[kMaxLegs];
+        for (int i = 0; i < path.wallCount; ++i) {
+            const Vec3 wall = path.walls[i];
+            traces[i] = normalized(horizontal(wall) - horizontal(path.plane) * (wall.z / path.plane.z));
+        }
+        return slide(wish, traces, path.wallCount);
+    }
+
+    THRONG_INLINE void probeAfter(const Path& path) {
+        const float highest = highestStep(path);
+        floor = FloorProbe::run(body_.surroundings, body_.capsule(),
+                                {path.lift + body_.tuning.stepHeight + kGreatestGap, body_.tuning.walkableZ,
+                                 highest, path.lift > 0 ? highest : kInfinity, body_.floorNormal});
+    }
+
+    THRONG_INLINE void comeDown(const Path& path, float seconds) {
+        onSameFloor = isSameFloor(body_, floor);
+        if (onSameFloor) return;
+        const float distance = length(path.travelled);
+        // A capsule sinks as it rolls off a ledge, so the depth of the drop is measured from the ledge.
+        if (floor.gap < kInfinity && floor.height < path.floorZ - body_.tuning.stepHeight - kGreatestGap &&
+            floor.gap - path.lift > distance + kGreatestGap) {
+            floor.gap = kInfinity;
+        }
+        const float before = body_.feet.z;
+        if (floor.gap < kInfinity && hoverOver(body_, floor)) {
+            floor.gap += body_.feet.z - before;
+            onSameFloor = isSameFloor(body_, floor);
+            return;
+        }
+        repeatable = false;
+        body_.falling = !restOnObstacle(body_, floor, max(body_.tuning.maxSpeed * seconds - distance, 0.0F));
+    }
+
+    Body& body_;
+};
+
+}  // namespace throng::simd::THRONG_ISA
