@@ -131,6 +131,7 @@ std::size_t Octree::size() const { return state_->size; }
 std::span<const std::uint32_t> Octree::order() const {
     return {state_->storage.sort.indices[0], state_->size};
 }
+std::span<const std::uint32_t> Octree::ids() const { return {state_->tree.objects.id, state_->size}; }
 std::size_t Octree::outsideCount() const { return state_->outsideCount; }
 std::size_t Octree::memoryBytes() const { return sizeof *state_ + detail::bytesHeld(state_->storage.block); }
 

@@ -6,6 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/spatial/octree_state.hpp"
 #include "core/spatial/positions.hpp"
+#include "core/spatial/query_checks.hpp"
 
 namespace throng::detail {
 namespace {
@@ -58,10 +59,7 @@ private:
                 if (!isValid(extents[index])) refused = true;
             }
         });
-        if (!refused) return {};
-        std::size_t index = 0;
-        while (isValid(extents[index])) ++index;
-        return refuseExtent("extent ", index, extents[index]);
+        return refused ? checkEach("extent", extents) : Status();
     }
 
     [[nodiscard]] simd::Box fitBox() const {
@@ -84,11 +82,7 @@ private:
         return box;
     }
 
-    Status refusePosition() const {
-        std::size_t index = 0;
-        while (isWithin(objects_.positions[index], kMaxSpatialCoordinate)) ++index;
-        return checkPoint("position " + std::to_string(index), objects_.positions[index]);
-    }
+    Status refusePosition() const { return checkEach("position", objects_.positions); }
 
     /// Touches nothing that queries read, so a refusal leaves the tree as it was.
     Status makeKeys() {
@@ -208,17 +202,6 @@ private:
 };
 
 }  // namespace
-
-bool isValid(const Extent& extent) {
-    const auto isSize = [](float size) { return size >= 0 && size <= kMaxSpatialCoordinate; };
-    return isSize(extent.halfSize.x) && isSize(extent.halfSize.y) && isSize(extent.halfSize.z) &&
-           isSize(extent.radius);
-}
-
-Status refuseExtent(std::string_view what, std::size_t index, const Extent& extent) {
-    return invalid(what, index, " has the half size ", extent.halfSize, " and the radius ", extent.radius,
-                   "; each must be from 0 to ", kMaxSpatialCoordinate);
-}
 
 Status buildOctree(OctreeState& state, const OctreeObjects& objects) { return Builder(state, objects).run(); }
 

@@ -40,8 +40,4 @@ inline constexpr std::size_t kBuildGrain = 1 << 13;
 /// Checks the positions and extents, then rebuilds. The storage must be large enough.
 Status buildOctree(OctreeState& state, const OctreeObjects& objects);
 
-bool isValid(const Extent& extent);
-/// `what` and `index` name the extent.
-Status refuseExtent(std::string_view what, std::size_t index, const Extent& extent);
-
 }  // namespace throng::detail

@@ -1,1 +1,16 @@
-throng_add_tests(spatial build_test.cpp morton_test.cpp)
+add_library(throng_brute_force OBJECT brute_force.cpp)
+throng_configure_target(throng_brute_force)
+target_link_libraries(throng_brute_force PUBLIC throng::throng)
+
+find_package(Threads REQUIRED)
+throng_add_tests(spatial activation_test.cpp build_test.cpp morton_test.cpp query_test.cpp)
+target_link_libraries(spatial_tests PRIVATE throng_brute_force Threads::Threads)
+
+find_package(rapidcheck QUIET)
+if(rapidcheck_FOUND)
+  throng_add_tests(spatial_property property_test.cpp)
+  target_link_libraries(spatial_property_tests PRIVATE throng_brute_force rapidcheck)
+  set_tests_properties(spatial_property PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=50")
+else()
+  message(STATUS "RapidCheck not found: leaving out the spatial property tests")
+endif()

@@ -8,6 +8,7 @@
 
 #include "throng/owned.hpp"
 #include "throng/positions.hpp"
+#include "throng/query.hpp"
 #include "throng/runtime.hpp"
 
 namespace throng {
@@ -17,19 +18,6 @@ struct OctreeState;
 }
 
 inline constexpr std::size_t kMaxOctreeObjects = std::size_t{1} << 26;
-
-/// A shape around a position: all that lies within `radius` of an axis-aligned box. Zeros make a point.
-struct Extent {
-    Vec3 halfSize;
-    float radius = 0;
-
-    static constexpr Extent sphere(float radius) { return {{}, radius}; }
-    static constexpr Extent box(Vec3 halfSize) { return {halfSize, 0}; }
-    /// Upright. `halfHeight` runs from the centre to the tip, so it is at least `radius`.
-    static constexpr Extent capsule(float radius, float halfHeight) {
-        return {{0, 0, halfHeight - radius}, radius};
-    }
-};
 
 /// What a tree is built from. Every buffer but `positions` may be left empty. The tree keeps copies.
 struct OctreeObjects {
@@ -42,7 +30,8 @@ struct OctreeObjects {
     std::optional<Bounds> box;
 };
 
-/// Const calls may run on several threads at once.
+/// Queries come in batches, include their boundaries, and give the same results in the same order whatever
+/// order the objects came in. Const calls may run on several threads at once.
 class Octree {
 public:
     static Result<Octree> create(const Runtime& runtime = {});
@@ -57,9 +46,32 @@ public:
     /// The last rebuild's input indices along the Morton curve. Objects that share a cell, 16 at most
     /// unless they coincide, keep their input order. Valid until the next rebuild() or reserve().
     [[nodiscard]] std::span<const std::uint32_t> order() const;
+    /// The objects' ids, in that order.
+    [[nodiscard]] std::span<const std::uint32_t> ids() const;
     /// How many positions lay outside the box given to the last rebuild. Queries still find them.
     [[nodiscard]] std::size_t outsideCount() const;
     [[nodiscard]] std::size_t memoryBytes() const;
+
+    /// Lists the objects that touch each shape.
+    Status findInSpheres(Strided<const Sphere> spheres, HitLists& hits, const QueryFilter& filter = {}) const;
+    Status findInBoxes(Strided<const Bounds> boxes, HitLists& hits, const QueryFilter& filter = {}) const;
+    /// A capsule or box within range counts if the sphere around it touches the cone.
+    Status findInCones(Strided<const Cone> cones, HitLists& hits, const QueryFilter& filter = {}) const;
+
+    /// Finds each pair of objects in `mask` whose surfaces are within `distance`, once: list i holds the
+    /// partners of the last rebuild's i-th object that have a greater id than it.
+    Status findPairs(float distance, HitLists& hits, std::uint32_t mask = kAllGroups) const;
+
+    /// The objects whose surfaces are nearest to each point, by distance and then id.
+    Status findNearest(const Positions& points, const NearestDef& def, const NearestBuffers& results,
+                       const QueryFilter& filter = {}) const;
+    /// Query i asks for the nearest others to the last rebuild's i-th object, from position to position.
+    /// It is much quicker than findNearest(). An object whose mask is zero costs almost nothing.
+    Status findNeighbors(const NearestDef& def, const NearestBuffers& results,
+                         Strided<const std::uint32_t> masks = {}) const;
+
+    /// The first object that each ray or sweep touches; of several, the one with the least id.
+    Status cast(Strided<const Ray> rays, Strided<RayHit> hits, const QueryFilter& filter = {}) const;
 
 private:
     explicit Octree(detail::Owned<detail::OctreeState> state) : state_(std::move(state)) {}
