@@ -14,6 +14,10 @@ function(throng_configure_target target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                                            -Wno-missing-field-initializers
                                            -fno-fast-math -ffp-contract=off -fno-math-errno)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 imagines an overlap inside "literal" + std::string.
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
   if(THRONG_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${THRONG_SANITIZE} -fno-sanitize-recover=all
                                              -fno-omit-frame-pointer)

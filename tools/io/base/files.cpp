@@ -36,12 +36,12 @@ Result<std::string> readText(const std::filesystem::path& path) {
     return text;
 }
 
-std::string lowerCaseExtension(const std::filesystem::path& path) {
-    std::string extension = path.extension().string();
-    for (char& letter : extension) {
+std::string lowerCase(std::string_view text) {
+    std::string lowered(text);
+    for (char& letter : lowered) {
         if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
     }
-    return extension;
+    return lowered;
 }
 
 std::string quote(std::string_view text) {

@@ -16,8 +16,13 @@ Result<std::string> readBytes(const std::filesystem::path& path);
 /// As readBytes, for UTF-8: drops a byte-order mark and refuses UTF-16.
 Result<std::string> readText(const std::filesystem::path& path);
 
+/// ASCII only, whatever the locale.
+std::string lowerCase(std::string_view text);
+
 /// Such as ".obj".
-std::string lowerCaseExtension(const std::filesystem::path& path);
+inline std::string lowerCaseExtension(const std::filesystem::path& path) {
+    return lowerCase(path.extension().string());
+}
 
 /// A file's own text in quotes for a message: shortened, with control characters escaped.
 std::string quote(std::string_view text);

@@ -29,7 +29,7 @@ bool isLevelFile(const std::filesystem::path& path) {
 
 Result<Mesh> loadLevelMesh(const std::filesystem::path& path, const ImportDef& def) {
     return detail::guarded([&]() -> Result<Mesh> {
-        THRONG_TRY(locate(detail::checkRange("the unit in cm", def.unitCm, 1e-6, 1e6), path));
+        THRONG_TRY(locate(detail::checkRange("the unit in cm", def.unitCm, kMinUnitCm, kMaxUnitCm), path));
         if (!isLevelFile(path)) return locate(badFile("a level must be a .obj, .gltf or .glb file"), path);
         Result<Mesh> mesh =
             lowerCaseExtension(path) == ".obj" ? loadObjLevel(path, def) : loadGltfLevel(path, def);

@@ -15,6 +15,9 @@ enum class UpAxis : std::uint8_t {
     Z,  ///< file (x, y, z) becomes world (x, -y, z)
 };
 
+inline constexpr double kMinUnitCm = 1e-6;
+inline constexpr double kMaxUnitCm = 1e6;
+
 struct ImportDef {
     UpAxis up = UpAxis::Y;
     double unitCm = 100;  ///< the length of one file unit

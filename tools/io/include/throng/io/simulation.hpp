@@ -1,0 +1,52 @@
+// Plays a scene: builds its world and feeds it the events, tick by tick.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "throng/io/scene.hpp"
+#include "throng/world.hpp"
+
+namespace throng::io {
+
+/// The triangles that a scene's characters collide with.
+Result<Mesh> makeLevelMesh(const Scene& scene);
+
+class Simulation {
+public:
+    /// Loads the level and spawns the crowds, on the runtime in `scene.world`. The scene is not needed after.
+    static Result<Simulation> start(const Scene& scene);
+
+    /// Applies the events that are due, then steps the world once.
+    Status tick();
+
+    [[nodiscard]] std::uint64_t ticksDone() const { return ticksDone_; }
+    [[nodiscard]] float tickSeconds() const { return tickSeconds_; }
+
+    [[nodiscard]] World& world() { return world_; }
+    [[nodiscard]] const World& world() const { return world_; }
+    /// In the scene's order, crowd after crowd.
+    [[nodiscard]] std::span<const Character> characters() const { return characters_; }
+    /// `index` must be below the scene's number of crowds.
+    [[nodiscard]] std::span<const Character> crowd(std::size_t index) const;
+
+private:
+    Simulation(World world, const Scene& scene);
+
+    Status spawn(const SceneCrowd& crowd, std::uint64_t seed);
+    Status apply(const SceneEvent& event);
+
+    World world_;
+    std::filesystem::path source_;
+    double tickRate_;
+    float tickSeconds_;
+    std::vector<Character> characters_;
+    std::vector<std::size_t> crowdStarts_ = {0};  ///< into characters_, then the end of the last
+    std::vector<SceneEvent> events_;              ///< by time
+    std::size_t eventsDone_ = 0;
+    std::uint64_t ticksDone_ = 0;
+};
+
+}  // namespace throng::io

@@ -1,0 +1,85 @@
+// Typed, range-checked access to one TOML table.
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "throng/math.hpp"
+#include "throng/status.hpp"
+
+namespace throng::io {
+
+/// Each getter returns nothing for a key that is absent or wrong, and remembers the first fault, so that
+/// callers read as a list of keys. The keys asked for are the known ones: ask for all, every time.
+class TableReader {
+public:
+    /// The table and path must outlive the reader, and the reader those of its inner tables.
+    TableReader(const toml::table& root, const std::filesystem::path& file) : table_(root), file_(file) {}
+
+    std::optional<bool> boolean(std::string_view key);
+    std::optional<std::string> text(std::string_view key);
+    std::optional<std::int64_t> integer(std::string_view key, std::int64_t low, std::int64_t high);
+    std::optional<double> number(std::string_view key, double low, double high);
+    /// [x, y, z], each no further from zero than `limit`.
+    std::optional<Vec3d> vector(std::string_view key, double limit);
+    std::vector<Vec3d> vectors(std::string_view key, double limit);
+    std::optional<TableReader> table(std::string_view key);
+    std::vector<TableReader> tables(std::string_view key);
+
+    /// One of the named values. `unavailable` names those that a later version will accept.
+    template <class T>
+    std::optional<T> choice(std::string_view key,
+                            std::initializer_list<std::pair<std::string_view, T>> options,
+                            std::initializer_list<std::string_view> unavailable = {}) {
+        std::vector<std::string_view> names;
+        for (const auto& option : options) names.push_back(option.first);
+        const std::optional<std::size_t> index = choose(key, names, unavailable);
+        return index ? std::optional(options.begin()[*index].second) : std::nullopt;
+    }
+
+    /// Knows the keys, and refuses them as not available in this version.
+    void reserve(std::initializer_list<std::string_view> keys);
+
+    /// Records a fault at the key's line, or at the table's if the key is absent.
+    void refuse(std::string_view key, const std::string& cause);
+    void refuseAsUnavailable(std::string_view key, std::string_view what);
+    void require(std::string_view key);
+
+    [[nodiscard]] bool has(std::string_view key) const { return table_.contains(key); }
+    /// The key's line, or the table's if the key is absent; 0 for the root table.
+    [[nodiscard]] std::size_t line(std::string_view key = {}) const;
+
+    /// An unknown key, since a misspelling causes other faults, or else the first fault.
+    [[nodiscard]] Status finish() const;
+
+private:
+    TableReader(const toml::table& table, const TableReader& parent, std::string title)
+        : table_(table), file_(parent.file_), parent_(&parent), title_(std::move(title)) {}
+
+    const toml::node* find(std::string_view key);
+    std::optional<std::size_t> choose(std::string_view key, std::span<const std::string_view> names,
+                                      std::initializer_list<std::string_view> unavailable);
+    std::optional<double> toNumber(const toml::node& node, std::string_view what, double low, double high);
+    std::optional<Vec3d> toVector(const toml::node& node, std::string_view what, double limit);
+    std::nullopt_t mistyped(const toml::node& node, std::string_view what, std::string_view wanted);
+    void record(const Status& fault, std::size_t line);
+    [[nodiscard]] bool knows(std::string_view key) const;
+
+    const toml::table& table_;
+    const std::filesystem::path& file_;
+    const TableReader* parent_ = nullptr;
+    std::string title_ = "the scene";
+    std::vector<std::string_view> knownKeys_;  ///< string literals
+    Status fault_;
+};
+
+}  // namespace throng::io
