@@ -1,0 +1,44 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tools/command/reports.hpp"
+
+namespace throng::command {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Scripts may count on these, so one that did not run is listed at zero.
+constexpr const char* kPromisedPhases[] = {"movement",  "spatial", "avoidance",
+                                           "animation", "effects", "mask"};
+
+Json phaseJson(const Timing& timing) { return {{"mean_ms", timing.mean}, {"median_ms", timing.median}}; }
+
+}  // namespace
+
+std::string jsonReport(const RunSummary& summary) {
+    Json phases;
+    for (const PhaseTiming& phase : summary.phases) phases[std::string(phase.name)] = phaseJson(phase.timing);
+    for (const char* phase : kPromisedPhases) phases.emplace(phase, phaseJson({}));
+
+    const Timing& tick = summary.tick;
+    const Json report = {
+        {"characters", summary.characters},
+        {"triangles", summary.triangles},
+        {"ticks", summary.ticks},
+        {"isa", name(summary.isa)},
+        {"threads", summary.threads},
+        {"state_hash", fmt::format("{:016x}", summary.stateHash)},
+        {"grounded_fraction", summary.groundedFraction},
+        {"mean_speed", summary.meanSpeed},
+        {"fell_out", summary.fellOut},
+        {"trapped", summary.trapped},
+        {"fast_path_fraction", summary.fastPathFraction},
+        {"tick_ms", {{"mean", tick.mean}, {"median", tick.median}, {"p99", tick.p99}, {"max", tick.max}}},
+        {"phases", phases},
+    };
+    return report.dump(2) + '\n';
+}
+
+}  // namespace throng::command

@@ -1,0 +1,15 @@
+// A run's summary, for people and for scripts. Each ends in a newline.
+#pragma once
+
+#include <string>
+
+#include "tools/command/run_record.hpp"
+
+namespace throng::command {
+
+std::string textReport(const RunSummary& summary, const io::Scene& scene);
+
+/// One JSON object. docs/command.md lists its keys.
+std::string jsonReport(const RunSummary& summary);
+
+}  // namespace throng::command

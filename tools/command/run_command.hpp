@@ -1,0 +1,28 @@
+// throng run
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "throng/isa.hpp"
+#include "tools/command/scene_options.hpp"
+
+namespace throng::command {
+
+/// Every tick's times are kept for the medians, so their number is bounded.
+inline constexpr std::uint64_t kMaxTicks = 10'000'000;
+
+struct RunOptions {
+    SceneOptions scene;
+    std::uint64_t ticks = 600;
+    std::optional<int> threads;
+    Isa isa = Isa::Auto;
+    bool json = false;
+    std::optional<std::filesystem::path> trace;
+};
+
+/// Steps the scene and prints its summary. A failure prints nothing and leaves no partial trace.
+Status run(const RunOptions& options);
+
+}  // namespace throng::command

@@ -1,0 +1,74 @@
+#include "tools/command/run_record.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <numeric>
+
+#include "core/base/error.hpp"
+
+namespace throng::command {
+namespace {
+
+template <class Part>
+double ratio(Part part, std::uint64_t whole) {
+    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+}  // namespace
+
+Timing summarise(std::vector<double> milliseconds) {
+    const std::size_t count = milliseconds.size();
+    if (count == 0) return {};
+    std::ranges::sort(milliseconds);
+    return {.mean = ratio(std::accumulate(milliseconds.begin(), milliseconds.end(), 0.0), count),
+            .median = (milliseconds[(count - 1) / 2] + milliseconds[count / 2]) / 2,
+            .p99 = milliseconds[(count * 99 + 99) / 100 - 1],
+            .max = milliseconds.back()};
+}
+
+Status RunRecord::tick(io::Simulation& simulation) {
+    const auto start = std::chrono::steady_clock::now();
+    THRONG_TRY(simulation.tick());
+    const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
+
+    const StepStats& stats = simulation.world().stats();
+    double stepMs = 0;
+    for (std::size_t phase = 0; phase < phaseMs_.size(); ++phase) {
+        stepMs += phaseMs_[phase].emplace_back(stats.phaseSeconds[phase] * 1000);
+    }
+    // What the world's phases do not cover is the scene's events and the call itself.
+    eventsMs_.push_back(std::max(elapsed.count() - stepMs, 0.0));
+    tickMs_.push_back(stepMs + eventsMs_.back());
+
+    characterTicks_ += simulation.world().size();
+    grounded_ += stats.grounded;
+    fellOut_ += stats.fellOut;
+    trapped_ += stats.trapped;
+    moves_ += stats.moves;
+    solvedMoves_ += stats.solvedMoves;
+    distance_ += stats.distance;
+    return {};
+}
+
+RunSummary RunRecord::summary(const io::Simulation& simulation, int threads) const {
+    const World& world = simulation.world();
+    RunSummary summary{.characters = world.size(),
+                       .triangles = world.level().triangleCount(),
+                       .ticks = tickMs_.size(),
+                       .isa = world.isa(),
+                       .threads = threads,
+                       .stateHash = world.stateHash(),
+                       .groundedFraction = ratio(grounded_, characterTicks_),
+                       .meanSpeed = ratio(distance_, characterTicks_ - fellOut_) / simulation.tickSeconds(),
+                       .fastPathFraction = ratio(moves_ - solvedMoves_, moves_),
+                       .fellOut = fellOut_,
+                       .trapped = trapped_,
+                       .tick = summarise(tickMs_),
+                       .phases = {{"events", summarise(eventsMs_)}}};
+    for (const Phase phase : kAllPhases) {
+        summary.phases.push_back({name(phase), summarise(phaseMs_[static_cast<std::size_t>(phase)])});
+    }
+    return summary;
+}
+
+}  // namespace throng::command

@@ -1,0 +1,68 @@
+// Times a simulation's ticks and sums up what its characters did.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "throng/io/simulation.hpp"
+
+namespace throng::command {
+
+/// In milliseconds; all zero for no samples.
+struct Timing {
+    double mean = 0;
+    double median = 0;
+    double p99 = 0;  ///< the least sample that 99% do not exceed
+    double max = 0;
+};
+
+Timing summarise(std::vector<double> milliseconds);
+
+struct PhaseTiming {
+    std::string_view name;
+    Timing timing;
+};
+
+/// What a run came to. Shares and means are over all character-ticks, and zero if there were none.
+struct RunSummary {
+    std::size_t characters = 0;
+    std::size_t triangles = 0;
+    std::uint64_t ticks = 0;
+    Isa isa = Isa::Scalar;
+    int threads = 1;
+    std::uint64_t stateHash = 0;
+
+    double groundedFraction = 0;
+    double meanSpeed = 0;         ///< horizontal, cm/s, without the ticks in which a character respawned
+    double fastPathFraction = 0;  ///< of moves: those that needed no triangle tests
+    std::uint64_t fellOut = 0;
+    std::uint64_t trapped = 0;
+
+    Timing tick;
+    std::vector<PhaseTiming> phases;  ///< in order; their means add up to the tick's
+};
+
+class RunRecord {
+public:
+    /// Runs one tick and notes what it did and cost.
+    Status tick(io::Simulation& simulation);
+
+    [[nodiscard]] RunSummary summary(const io::Simulation& simulation, int threads) const;
+
+private:
+    std::vector<double> tickMs_;
+    std::vector<double> eventsMs_;
+    std::array<std::vector<double>, std::size(kAllPhases)> phaseMs_;
+
+    std::uint64_t characterTicks_ = 0;
+    std::uint64_t grounded_ = 0;
+    std::uint64_t fellOut_ = 0;
+    std::uint64_t trapped_ = 0;
+    std::uint64_t moves_ = 0;
+    std::uint64_t solvedMoves_ = 0;
+    double distance_ = 0;
+};
+
+}  // namespace throng::command

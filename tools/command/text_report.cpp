@@ -1,0 +1,54 @@
+#include <fmt/core.h>
+
+#include "tools/command/reports.hpp"
+
+namespace throng::command {
+namespace {
+
+/// Such as "50,000 characters" or "1 tick".
+std::string counted(std::uint64_t count, std::string_view noun) {
+    std::string digits = std::to_string(count);
+    for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+    return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+}
+
+std::string levelName(const io::SceneLevel& level) {
+    if (!level.mesh.empty()) return level.mesh.filename().string();
+    return level.arena ? "the arena" : "boxes";
+}
+
+std::string timingRow(std::string_view label, const Timing& timing, const RunSummary& summary) {
+    const double share = summary.tick.mean > 0 ? timing.mean / summary.tick.mean : 0;
+    return fmt::format("{:<10}{:>10.3f}{:>11.3f}{:>10.3f}{:>10.3f}{:>14.1f}{:>7.0f}%\n", label, timing.mean,
+                       timing.median, timing.p99, timing.max,
+                       timing.mean * 1e6 / static_cast<double>(summary.characters), 100 * share);
+}
+
+std::string timingTable(const RunSummary& summary) {
+    std::string table = fmt::format("{:<10}{:>10}{:>11}{:>10}{:>10}{:>14}{:>8}\n", "phase", "mean ms",
+                                    "median ms", "p99 ms", "max ms", "ns/character", "share");
+    for (const PhaseTiming& phase : summary.phases) table += timingRow(phase.name, phase.timing, summary);
+    return table + timingRow("tick", summary.tick, summary);
+}
+
+std::string outcome(const RunSummary& summary) {
+    std::string text = fmt::format("grounded    {:.1f}%\n", 100 * summary.groundedFraction);
+    text += fmt::format("mean speed  {:.1f} cm/s\n", summary.meanSpeed);
+    text += fmt::format("fast path   {:.1f}% of moves\n", 100 * summary.fastPathFraction);
+    text += fmt::format("fell out    {}\n", counted(summary.fellOut, "time"));
+    if (summary.trapped > 0) text += fmt::format("trapped     {}\n", counted(summary.trapped, "time"));
+    return text;
+}
+
+}  // namespace
+
+std::string textReport(const RunSummary& summary, const io::Scene& scene) {
+    std::string text = fmt::format("{} on {} ({})\n{} at {:g} Hz, {}, {}\n\n",
+                                   counted(summary.characters, "character"), levelName(scene.level),
+                                   counted(summary.triangles, "triangle"), counted(summary.ticks, "tick"),
+                                   scene.tickRate, name(summary.isa), counted(summary.threads, "thread"));
+    if (summary.ticks > 0) text += timingTable(summary) + '\n' + outcome(summary);
+    return text + fmt::format("state hash  {:016x}\n", summary.stateHash);
+}
+
+}  // namespace throng::command

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "throng/io/simulation.hpp"
+#include "tools/command/output_file.hpp"
+
+namespace throng::command {
+
+/// Writes a CSV row for each character after each tick.
+class TraceWriter {
+public:
+    /// Writes the header.
+    static Result<TraceWriter> create(const std::filesystem::path& path);
+
+    /// Appends the present state, as the tick numbered Simulation::ticksDone().
+    Status record(const io::Simulation& simulation);
+    Status commit() { return file_.commit(); }
+
+private:
+    struct Row {
+        Vec3d feet;
+        Vec3 velocity;
+        float yaw;
+        MovementMode mode;
+    };
+
+    explicit TraceWriter(OutputFile file);
+
+    Status read(const World& world, std::span<const Character> characters);
+
+    OutputFile file_;
+    std::vector<Row> rows_;   ///< one batch, so that memory does not grow with the crowd
+    std::vector<char> text_;  ///< likewise
+};
+
+}  // namespace throng::command
