@@ -1,0 +1,26 @@
+if(NOT MSVC)
+  # The work happens in the libraries; optimising the assertions would take longer than running them.
+  add_compile_options(-O0)
+endif()
+
+throng_add_tests(io arena_test.cpp gltf_test.cpp obj_test.cpp scene_file_test.cpp simulation_test.cpp
+                    scratch_folder.cpp)
+target_link_libraries(io_tests PRIVATE throng::io)
+
+add_library(io_headers_check OBJECT headers_without_exceptions.cpp)
+throng_configure_target(io_headers_check)
+target_link_libraries(io_headers_check PRIVATE throng::io)
+if(NOT MSVC)
+  target_compile_options(io_headers_check PRIVATE -fno-exceptions -fno-rtti)
+endif()
+
+if(UNIX)
+  find_package(nlohmann_json REQUIRED)
+  throng_add_tests(command command_test.cpp examples_test.cpp shell.cpp scratch_folder.cpp)
+  target_link_libraries(command_tests PRIVATE throng_command_parts nlohmann_json::nlohmann_json)
+  add_dependencies(command_tests throng_command embed_example)
+  set_source_files_properties(shell.cpp PROPERTIES COMPILE_DEFINITIONS
+    "THRONG_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";THRONG_PROGRAM_DIR=\"$<TARGET_FILE_DIR:throng_command>\"")
+
+  add_test(NAME scripts COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/scripts_test.sh)
+endif()
