@@ -6,4 +6,7 @@ function(throng_add_benchmark name)
   target_link_libraries(${name}_bench PRIVATE throng_test_support benchmark::benchmark_main)
 endfunction()
 
+if(THRONG_BUILD_TOOLS)
+  add_subdirectory(movement)
+endif()
 add_subdirectory(spatial)

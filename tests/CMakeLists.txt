@@ -8,6 +8,7 @@ function(throng_add_tests name)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
+add_subdirectory(movement)
 add_subdirectory(spatial)
 if(THRONG_BUILD_TOOLS)
   add_subdirectory(tools)

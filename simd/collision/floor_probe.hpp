@@ -40,9 +40,7 @@ public:
         if (any(probe.edgeGap_ < probe.edgeLimit_)) {
             surroundings.forEach(probe.box_, [&](const Triangles& triangles) { probe.meetEdges(triangles); });
         }
-        // A step's riser shares the edge that the capsule stands on, and is no obstacle.
-        if (probe.result_.obstacleGap > probe.result_.gap - 2 * kFloorLoyalty)
-            probe.result_.obstacleGap = kInfinity;
+        probe.judgeObstacle();
         return probe.result_;
     }
 
@@ -95,7 +93,7 @@ private:
             result_.onFace = true;
             result_.offset = Spilled(triangles.offset)[lane];
         }
-        enterObstacles(to.onFace & ~isFloor, to.faceGap, normal, triangles.key);
+        enterObstacles(to.onFace & ~isFloor, to.faceGap, normal, kInfinity, triangles.key);
     }
 
     THRONG_INLINE void meetEdges(const Triangles& triangles) {
@@ -112,14 +110,13 @@ private:
         live &= (rest.gap < edgeLimit_) & (height <= center_.z + kSkin);  // not those overhead
 
         // Every face that shares the edge enters, so the most upward one decides whether it is a floor.
-        const Mask isFloor =
-            (max(triangles.normal.z, normal.z) >= query_.walkableZ) & (height <= query_.highestEdge);
+        const Mask isFloor = (triangles.normal.z >= query_.walkableZ) & (height <= query_.highestEdge);
         const int lane = floor_.enter(live & isFloor, rest.gap, triangles.key);
         if (lane >= 0) {
             recordFloor(lane, rest.gap, normal, height);
             result_.onFace = false;
         }
-        enterObstacles(live & ~isFloor, rest.gap, normal, triangles.key);
+        enterObstacles(live & ~isFloor, rest.gap, normal, height, triangles.key);
     }
 
     /// The ends are relative to the sphere's centre. In the edge's upright plane the sphere is a circle,
@@ -148,18 +145,31 @@ private:
         result_.height = Spilled(height)[lane];
     }
 
-    THRONG_INLINE void enterObstacles(Mask obstacles, Float gap, const Float3& normal, Int keys) {
+    THRONG_INLINE void enterObstacles(Mask obstacles, Float gap, const Float3& normal, Float edgeHeight,
+                                      Int keys) {
         const int lane = obstacle_.enter(obstacles, gap, keys);
         if (lane < 0) return;
         result_.obstacleGap = obstacle_.score;
         result_.obstacleNormal = laneOf(normal, lane);
+        obstacleEdgeHeight_ = Spilled(edgeHeight)[lane];
+    }
+
+    THRONG_INLINE void judgeObstacle() {
+        // A step's riser shares the edge that the capsule stands on, and is no obstacle.
+        if (result_.obstacleGap > result_.gap - 2 * kFloorLoyalty) result_.obstacleGap = kInfinity;
+        // A ridge between steep faces bears a capsule that is nearly on top of it.
+        if (result_.obstacleGap < kInfinity && result_.obstacleNormal.z >= query_.walkableZ &&
+            obstacleEdgeHeight_ < query_.highestEdge) {
+            result_ = {result_.obstacleGap, false, result_.obstacleNormal, obstacleEdgeHeight_};
+        }
     }
 
     const FloorQuery& query_;
     Vec3 center_;
     float radius_;
     Box box_;
-    float edgeLimit_ = 0;  ///< an edge matters only at a smaller gap
+    float edgeLimit_ = 0;                   ///< an edge matters only at a smaller gap
+    float obstacleEdgeHeight_ = kInfinity;  ///< infinite if the obstacle is a face
     Contest floor_ = {kInfinity};
     Contest obstacle_ = {kInfinity};
     FloorResult result_;

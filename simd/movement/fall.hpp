@@ -18,6 +18,7 @@ public:
         const float share = 1.0F / static_cast<float>(parts);
         move_ = move * share;
         seconds_ = seconds * share;
+        speedLimit_ = max(length(horizontal(body.velocity)), max(body.tuning.maxSpeed, kLeastSlideLimit));
         for (int partsLeft = parts - 1; partsLeft >= 0 && body_.falling; --partsLeft) {
             const float unused = fly();
             if (!body_.falling) secondsLeft = seconds_ * (unused + static_cast<float>(partsLeft));
@@ -108,16 +109,16 @@ private:
             }
             slid = slide(slide(wish, upright, count), normals, count);
         }
-        const float limit =
-            max(length(horizontal(wish)), max(body_.tuning.maxSpeed, kLeastSlideLimit) * seconds);
+        const float limit = speedLimit_ * seconds;
         const float across = length(horizontal(slid));
         return across > limit ? slid * (limit / across) : slid;
     }
 
     Body& body_;
     Vec2 airControl_;
-    Vec3 move_;      ///< of one part
-    float seconds_;  ///< of one part
+    float speedLimit_;  ///< horizontal, for a slide
+    Vec3 move_;         ///< of one part
+    float seconds_;     ///< of one part
 };
 
 }  // namespace throng::simd::THRONG_ISA

@@ -55,6 +55,8 @@ private:
         Vec3 plane;    ///< the normal of the floor being followed
         float floorZ;  ///< of the contact with that floor
         float lift = 0;
+        Vec2 stepOutward;  ///< from the last thing that it rose to clear
+        float stepAt;      ///< `travelled` along that direction when it rose
         bool metOverlap = false;
         int wallCount = 0;
         Vec3 walls[kMaxLegs];
@@ -72,8 +74,7 @@ private:
             path = follow(move, true);
         }
         probeAfter(path);
-        if (path.lift > 0 && roomBelow(floor) < floor.gap - kHoverGap - 0.01F) {
-            // The step would end on something too high or too steep.
+        if (path.lift > 0 && !isGoodStep(path)) {
             body_.pose() = start;
             path = follow(move, false);
             probeAfter(path);
@@ -100,10 +101,17 @@ private:
             if (isRamp(hit, path)) {
                 path.plane = hit.normal;
                 if (path.lift == 0) path.floorZ = hit.height;
-            } else if (mayStep && liftOver(hit, path)) {
+            } else if (mayStep && isStep(hit, path)) {
                 const Vec2 outward = normalized(horizontal(hit.normal));
-                const float lacking = kLeastStepAdvance + dot(leg, outward);
-                if (lacking > 0 && lengthSquared(path.travelled) == 0) wish = wish - outward * lacking;
+                const Vec2 rest = leg * (1 - hit.fraction);
+                const float lacking = max(kLeastStepAdvance + dot(rest, outward), 0.0F);
+                // With too little of the move left, the step waits for the next one and costs no speed.
+                if (lacking > 0 && lengthSquared(rest) < 1 && lengthSquared(path.travelled) > 0) break;
+                if (liftOver(hit, outward, path)) {
+                    wish = wish - outward * lacking;
+                } else {
+                    path.walls[path.wallCount++] = hit.normal;
+                }
             } else {
                 path.walls[path.wallCount++] = hit.normal;
             }
@@ -122,14 +130,21 @@ private:
                ((hit.onFace && path.lift == 0) || hit.height <= highestStep(path));
     }
 
+    THRONG_INLINE static float topOf(const SweepResult& hit) { return hit.onFace ? hit.top : hit.height; }
+
+    [[nodiscard]] THRONG_INLINE bool isStep(const SweepResult& hit, const Path& path) const {
+        return hit.normal.z > -0.01F && topOf(hit) <= highestStep(path);
+    }
+
     /// Rises just enough to clear what was hit, so that a sill under a low lintel can be crossed.
-    THRONG_INLINE bool liftOver(const SweepResult& hit, Path& path) {
-        const float top = hit.onFace ? hit.top : hit.height;
-        const float needed = top + kGreatestGap - body_.feet.z;
-        if (hit.normal.z < -0.01F || top > highestStep(path) || needed <= 0) return false;
+    THRONG_INLINE bool liftOver(const SweepResult& hit, Vec2 outward, Path& path) {
+        const float needed = max(topOf(hit) + kGreatestGap - body_.feet.z, 0.0F);
         const float risen = needed * body_.sweep({0, 0, needed}).fraction;
+        if (risen == 0) return false;
         path.lift += risen;
-        return risen > 0.01F;
+        path.stepOutward = outward;
+        path.stepAt = dot(path.travelled, outward);
+        return true;
     }
 
     /// Each wall acts as its trace in the floor's plane, so a steep slope never lifts a walker.
@@ -147,6 +162,15 @@ private:
         floor = FloorProbe::run(body_.surroundings, body_.capsule(),
                                 {path.lift + body_.tuning.stepHeight + kGreatestGap, body_.tuning.walkableZ,
                                  highest, path.lift > 0 ? highest : kInfinity, body_.floorNormal});
+    }
+
+    /// A step may not end on something too high or too steep. Nor may it merely eat into the skin, which
+    /// push-out would undo, over and over.
+    [[nodiscard]] THRONG_INLINE bool isGoodStep(const Path& path) const {
+        if (roomBelow(floor) < floor.gap - kHoverGap - 0.01F) return false;
+        const float advance = path.stepAt - dot(path.travelled, path.stepOutward);
+        return advance >= kLeastStepAdvance - 0.005F ||
+               (floor.gap < kInfinity && floor.gap < path.lift + kLeastGap);
     }
 
     THRONG_INLINE void comeDown(const Path& path, float seconds) {

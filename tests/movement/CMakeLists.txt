@@ -1,0 +1,5 @@
+throng_add_tests(movement always_rules.cpp hard_scenes_test.cpp random_levels_test.cpp worked_cases_test.cpp)
+if(THRONG_BUILD_TOOLS)
+  target_sources(movement_tests PRIVATE real_levels_test.cpp)
+  target_link_libraries(movement_tests PRIVATE throng::io)
+endif()

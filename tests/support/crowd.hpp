@@ -1,0 +1,48 @@
+// A world and its characters' handles, for tests and benchmarks.
+#pragma once
+
+#include <vector>
+
+#include "tests/support/levels.hpp"
+#include "throng/world.hpp"
+
+namespace throng::testing {
+
+inline constexpr float kTick = 1.0F / 60;
+
+struct Snapshot {
+    Vec3d feet;
+    Vec3 velocity;
+    float yaw = 0;
+    MovementMode mode = MovementMode::Walking;
+
+    [[nodiscard]] bool walking() const { return mode == MovementMode::Walking; }
+    /// Horizontal.
+    [[nodiscard]] double speed() const;
+};
+
+struct Crowd {
+    explicit Crowd(const Mesh& mesh, const WorldDef& def = {});
+    explicit Crowd(Level level, const WorldDef& def = {});
+
+    std::span<const Character> spawn(const std::vector<Vec3d>& feet, const CharacterDef& def = {},
+                                     Vec3 velocity = {});
+    std::span<const Character> spawnWanderers(std::size_t count, const CharacterDef& def,
+                                              std::uint64_t seed = 1);
+    /// Gives everyone the same held input.
+    void hold(Vec3 input);
+    void step(int ticks = 1, float seconds = kTick);
+    /// The state before the first tick and after each, for one character.
+    std::vector<Snapshot> trace(int ticks, float seconds = kTick, std::size_t character = 0);
+
+    [[nodiscard]] std::vector<Snapshot> read() const;
+    [[nodiscard]] Snapshot operator[](std::size_t character) const { return read().at(character); }
+
+    World world;
+    std::vector<Character> characters;
+};
+
+/// Horizontal.
+double distanceBetween(const Snapshot& a, const Snapshot& b);
+
+}  // namespace throng::testing
