@@ -1,4 +1,13 @@
-find_package(GTest REQUIRED)
+# A cross build has no libraries for its target, so it compiles GoogleTest and goes without RapidCheck.
+# Tests that need more sit under if(TARGET rapidcheck) or if(TARGET throng::io).
+if(CMAKE_CROSSCOMPILING)
+  set(THRONG_GOOGLETEST_DIR /usr/src/googletest CACHE PATH "GoogleTest's sources, for cross builds")
+  set(INSTALL_GTEST OFF CACHE BOOL "")
+  add_subdirectory(${THRONG_GOOGLETEST_DIR} googletest EXCLUDE_FROM_ALL SYSTEM)
+else()
+  find_package(GTest REQUIRED)
+  find_package(rapidcheck REQUIRED)
+endif()
 
 # One program a folder, run as one CTest test: a process for each case is slow under qemu and ASan.
 function(throng_add_tests name)
