@@ -3,9 +3,11 @@ if(NOT MSVC)
   add_compile_options(-O0)
 endif()
 
-throng_add_tests(io arena_test.cpp gltf_test.cpp obj_test.cpp scene_file_test.cpp simulation_test.cpp
-                    scratch_folder.cpp)
-target_link_libraries(io_tests PRIVATE throng::io)
+add_library(throng_scratch_folder OBJECT scratch_folder.cpp)
+throng_configure_target(throng_scratch_folder)
+
+throng_add_tests(io arena_test.cpp gltf_test.cpp obj_test.cpp scene_file_test.cpp simulation_test.cpp)
+target_link_libraries(io_tests PRIVATE throng::io throng_scratch_folder)
 
 add_library(io_headers_check OBJECT headers_without_exceptions.cpp)
 throng_configure_target(io_headers_check)
@@ -16,8 +18,8 @@ endif()
 
 if(UNIX)
   find_package(nlohmann_json REQUIRED)
-  throng_add_tests(command command_test.cpp examples_test.cpp shell.cpp scratch_folder.cpp)
-  target_link_libraries(command_tests PRIVATE throng_command_parts nlohmann_json::nlohmann_json)
+  throng_add_tests(command command_test.cpp examples_test.cpp shell.cpp)
+  target_link_libraries(command_tests PRIVATE throng_command_parts throng_scratch_folder nlohmann_json::nlohmann_json)
   add_dependencies(command_tests throng_command embed_example)
   set_source_files_properties(shell.cpp PROPERTIES COMPILE_DEFINITIONS
     "THRONG_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";THRONG_PROGRAM_DIR=\"$<TARGET_FILE_DIR:throng_command>\"")

@@ -28,7 +28,7 @@ Exit status: 0 done, 2 bad input or usage.)";
 /// Adds an option whose text goes to `parse`, which returns a Status.
 template <class Parse>
 CLI::Option* addOption(CLI::App& app, const std::string& name, const std::string& valueName,
-                       const std::string& help, Parse parse) {
+                       const std::string& help, const Parse& parse) {
     const auto accept = [parse](const std::string& text) {
         if (const Status status = parse(text); !status) throw CLI::ValidationError(status.message());
     };
