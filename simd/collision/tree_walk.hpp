@@ -23,14 +23,15 @@ public:
     THRONG_INLINE void stop() { head_ = tail_ = 0; }
     [[nodiscard]] THRONG_INLINE bool done() const { return head_ == tail_; }
 
-    /// Writes up to `room` entries, which is at least kTreeFanout, and returns their count.
-    THRONG_INLINE int next(std::int32_t* entries, int room) {
+    /// Visits the nodes that are waiting, and prefetches those that they lead to. Writes up to `room`
+    /// entries, which is at least kTreeFanout, and returns their count.
+    THRONG_INLINE int descend(std::int32_t* entries, int room) {
         const Int belowX = below_[0], belowY = below_[1], belowZ = below_[2];
         const Int aboveX = above_[0], aboveY = above_[1], aboveZ = above_[2];
         int head = head_;
         int tail = tail_;
         int count = 0;
-        while (head != tail && count + kTreeFanout <= room) {
+        for (int waiting = tail - head; waiting > 0 && count + kTreeFanout <= room; --waiting) {
             // Breadth first, where one node's test need not wait for another's; depth first once the
             // list is long, which bounds it.
             const TreeNode& node = nodes_[~(tail < kBreadthLimit ? pending_[head++] : pending_[--tail])];
@@ -44,6 +45,10 @@ public:
                 tail += compress(pending_ + tail, child, touches & isNode);
                 count += compress(entries + count, child, touches & ~isNode);
             }
+        }
+        for (int i = head; i < tail; ++i) {
+            const char* node = reinterpret_cast<const char*>(nodes_ + ~pending_[i]);
+            for (std::size_t line = 0; line < sizeof(TreeNode); line += 64) prefetch(node + line);
         }
         head_ = head;
         tail_ = tail;

@@ -97,6 +97,12 @@ public:
         }
     }
 
+    THRONG_INLINE void prefetchTriangle(std::int32_t entry) const {
+        const PackedTriangle& triangle = piece_->triangles[entry >> kTriangleFlagBits];
+        prefetch(&triangle);
+        prefetch(&triangle.normal[2]);
+    }
+
     /// Reads kWidth tree entries, all valid, of which the first `count` are wanted.
     THRONG_INLINE void unpack(const std::int32_t* entries, int count, Triangles& out) const {
         const void* rows[kWidth];

@@ -14,6 +14,10 @@ inline constexpr float kLeastGap = 1.9F - kFloorMargin;
 inline constexpr float kHoverGap = 2.15F - kFloorMargin;
 inline constexpr float kGreatestGap = 2.4F - kFloorMargin;
 
+THRONG_INLINE Capsule capsuleAt(Vec3 feet, float halfHeight, float radius) {
+    return {{feet.x, feet.y, feet.z + halfHeight}, halfHeight - radius, radius};
+}
+
 /// The part of a character that a failed attempt takes back.
 struct Pose {
     Vec3 feet;
@@ -61,9 +65,7 @@ struct Body : Pose {
 
     THRONG_INLINE Pose& pose() { return *this; }
 
-    [[nodiscard]] THRONG_INLINE Capsule capsule() const {
-        return {{feet.x, feet.y, feet.z + halfHeight}, halfHeight - tuning.radius, tuning.radius};
-    }
+    [[nodiscard]] THRONG_INLINE Capsule capsule() const { return capsuleAt(feet, halfHeight, tuning.radius); }
 
     /// Moves without asking the level.
     THRONG_INLINE void shift(Vec3 move) {

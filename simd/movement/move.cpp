@@ -12,6 +12,8 @@ constexpr int kChunkSize = 128;
 constexpr float kLongestSubstep = 0.05F;
 constexpr float kShortestSubstep = 1e-6F;
 constexpr int kMaxSubsteps = 8;
+/// A little over the depth of a large piece's tree.
+constexpr int kSearchesAhead = 6;
 
 /// Each lane's tunables. Neighbours mostly share a type, so they are seldom read again.
 class LaneTunings {
@@ -149,20 +151,42 @@ private:
         requestCount_ += compress(requests_ + requestCount_, laneIndex() + first, unsolved);
     }
 
+    /// Searches run a few requests ahead, so that the level's memory arrives while others are solved.
     THRONG_NOINLINE void solveRequests() {
         totals.solvedMoves += requestCount_;
-        for (int request = 0; request < requestCount_; ++request) {
-            const int i = requests_[request];
-            MotionBlock& block = blocks_[i / kBlockSize];
-            const int lane = i % kBlockSize;
-            MoveSolver solver(surroundings_, args_.types[block.type[lane]], block, lane, args_.cacheContacts);
-            const float unused = solver.solve(
-                {{moveX_[i], moveY_[i], moveZ_[i]}, {airControlX_[i], airControlY_[i]}, seconds_[i]});
-            totals.trapped += solver.trapped() ? 1 : 0;
-            if (unused > 0 && substeps_[i] < kMaxSubsteps) {
-                secondsLeft_[i] += unused;
-                unfinished_ = true;
+        for (int current = 1 - kSearchesAhead; current < requestCount_; ++current) {
+            const int end = min(current + kSearchesAhead, requestCount_);
+            if (end == current + kSearchesAhead) startSearch(requests_[end - 1], searchOf(end - 1));
+            for (int request = max(current + 1, 0); request < end; ++request) {
+                if (searchOf(request).busy()) searchOf(request).advance();
             }
+            if (current >= 0) solve(requests_[current], searchOf(current));
+        }
+    }
+
+    THRONG_INLINE TriangleSearch& searchOf(int request) {
+        return searches_[static_cast<unsigned>(request) % kSearchesAhead];
+    }
+
+    THRONG_INLINE void startSearch(int i, TriangleSearch& search) {
+        const MotionBlock& block = blocks_[i / kBlockSize];
+        const int lane = i % kBlockSize;
+        const MotionType& type = args_.types[block.type[lane]];
+        search.start(args_.level, get(block.anchor, lane), type.layers,
+                     expectedReach(type, block, lane, {moveX_[i], moveY_[i], moveZ_[i]}));
+    }
+
+    THRONG_INLINE void solve(int i, TriangleSearch& search) {
+        MotionBlock& block = blocks_[i / kBlockSize];
+        const int lane = i % kBlockSize;
+        MoveSolver solver(surroundings_, args_.types[block.type[lane]], block, lane, args_.cacheContacts);
+        const MoveRequest request = {
+            {moveX_[i], moveY_[i], moveZ_[i]}, {airControlX_[i], airControlY_[i]}, seconds_[i]};
+        const float unused = solver.solve(request, search);
+        totals.trapped += solver.trapped() ? 1 : 0;
+        if (unused > 0 && substeps_[i] < kMaxSubsteps) {
+            secondsLeft_[i] += unused;
+            unfinished_ = true;
         }
     }
 
@@ -187,6 +211,7 @@ private:
 
     LaneTunings tunings_;
     Surroundings surroundings_;
+    TriangleSearch searches_[kSearchesAhead];
     const MoveArgs& args_;
     MotionBlock* blocks_ = nullptr;
     bool unfinished_ = false;  ///< someone has time left for another substep

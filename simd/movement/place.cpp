@@ -41,8 +41,7 @@ void findFooting(const LevelView& level, const MotionType& type, MotionBlock& bl
 bool canStand(const LevelView& level, const MotionType& type, const float* anchor, const float* feet) {
     Surroundings surroundings(level);
     surroundings.moveTo({anchor[0], anchor[1], anchor[2]}, type.layers);
-    const float radius = type.tuning.radius;
-    const Capsule capsule = {{feet[0], feet[1], feet[2] + type.halfHeight}, type.halfHeight - radius, radius};
+    const Capsule capsule = capsuleAt({feet[0], feet[1], feet[2]}, type.halfHeight, type.tuning.radius);
     if (Sweep::run(surroundings, capsule, {0, 0, 0}).startedOverlapping) return false;
     const FloorQuery query = {kGreatestGap, type.tuning.walkableZ, kInfinity, kInfinity, kUp};
     const float gap = FloorProbe::run(surroundings, capsule, query).gap;

@@ -12,6 +12,28 @@ struct MoveRequest {
     float seconds;
 };
 
+THRONG_INLINE Vec2 headingOf(Vec2 move) {
+    return lengthSquared(move) > 1e-12F ? normalized(move) : Vec2{1, 0};
+}
+
+/// A box that should serve all of a move's sweeps, a step, the floor probe and the next region. It is a
+/// guess: a query that leaves it gathers afresh.
+THRONG_INLINE Box expectedReach(const MotionType& type, const MotionBlock& block, int lane, Vec3 move) {
+    const Capsule capsule = capsuleAt(get(block.feet, lane), block.halfHeight[lane], type.tuning.radius);
+    const float horizon = block.horizon[lane];
+    // A slide may head off to either side.
+    const float aside = min(length(move), kLongestFlight) / 2;
+    if (aside == kLongestFlight / 2) return capsule.bounds(0);  // it will be cut into parts
+    if ((block.flags[lane] & kFalling) != 0) {
+        return capsule.bounds(kGreatestGap + 2 * kSkin + max(horizon, aside)).swept(move);
+    }
+    const Vec3 floorNormal = get(block.floorNormal, lane);
+    const Box path = capsule.bounds(2 * kSkin).swept(alongFloor(horizontal(move), floorNormal, true));
+    const Box region = FloorRegionFinder::extent(floorNormal, headingOf(horizontal(move)), horizon);
+    const Box sides = Box{}.grown({aside, aside, type.tuning.stepHeight + 2 * kGreatestGap});
+    return {path.low + min(region.low, sides.low), path.high + max(region.high, sides.high)};
+}
+
 class MoveSolver {
 public:
     THRONG_INLINE MoveSolver(Surroundings& surroundings, const MotionType& type, MotionBlock& block, int lane,
@@ -23,7 +45,8 @@ public:
           horizon_(block.horizon[lane]) {}
 
     /// Returns the seconds that a change of mode left unused.
-    THRONG_INLINE float solve(const MoveRequest& request) {
+    THRONG_INLINE float solve(const MoveRequest& request, TriangleSearch& search) {
+        body_.surroundings.adopt(search);
         const float secondsLeft = body_.falling ? fall(request) : walk(request);
         body_.storeAll(block_, lane_);
         block_.regionKind[lane_] = region_.kind;
@@ -46,9 +69,6 @@ private:
     THRONG_INLINE float walk(const MoveRequest& request) {
         const Vec2 move = horizontal(request.move);
         const float distance = length(move);
-        const Vec2 heading = distance > 1e-6F ? move * (1 / distance) : Vec2{1, 0};
-        if (distance <= kLongestStride) gatherForWalk(move, distance, heading);
-
         const Pose start = body_.pose();
         const Walk walk(body_, move, request.seconds);
         if (!cacheContacts_) return walk.secondsLeft;
@@ -61,38 +81,20 @@ private:
         } else if (walk.blocked || body_.falling || body_.trapped) {
             horizon_ = 0;
         } else if (walk.onSameFloor) {
-            if (horizon_ > 0) region_ = FloorRegionFinder::run(body_, walk.floor, heading, horizon_);
+            if (horizon_ > 0) region_ = FloorRegionFinder::run(body_, walk.floor, headingOf(move), horizon_);
             adaptHorizon(distance);
         }
         return walk.secondsLeft;
     }
 
-    /// One gathering serves the sweeps, a step, the floor probe and the next region.
-    THRONG_INLINE void gatherForWalk(Vec2 move, float distance, Vec2 heading) {
-        const Vec3 bent = alongFloor(move, body_.floorNormal, true);
-        const float step = body_.tuning.stepHeight + 2 * kGreatestGap;
-        Box box = body_.capsule().bounds(2 * kSkin).swept(bent);
-        if (horizon_ > 0) {
-            const Box region = FloorRegionFinder::extent(body_.floorNormal, heading, horizon_);
-            box = {box.low + region.low, box.high + region.high};
-        }
-        // A slide may head off to either side.
-        body_.surroundings.gather(box.grown({distance / 2, distance / 2, step}));
-    }
-
     THRONG_INLINE float fall(const MoveRequest& request) {
-        const float distance = length(request.move);
-        if (distance <= kLongestFlight) {
-            const float margin = kGreatestGap + 2 * kSkin + max(horizon_, distance / 2);
-            body_.surroundings.gather(body_.capsule().bounds(margin).swept(request.move));
-        }
         const Fall fall(body_, request.move, request.airControl, request.seconds);
         if (!cacheContacts_ || fall.blocked) {
             horizon_ = 0;
             return fall.secondsLeft;
         }
         if (horizon_ > 0) region_ = findAirRegion(body_.surroundings, body_.capsule(), horizon_);
-        adaptHorizon(distance);
+        adaptHorizon(length(request.move));
         return 0;
     }
 
