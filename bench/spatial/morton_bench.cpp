@@ -10,7 +10,8 @@ namespace {
 
 using testing::must;
 
-/// The peer copies the positions' bytes, 12 a point.
+/// `copy` copies the positions, 12 bytes a point. `traffic` copies less, so that it reads and writes as many
+/// bytes in all as encoding does.
 template <class Code>
 void encode(benchmark::State& state, NanCheck check) {
     constexpr std::size_t kCount = 10'000'000;
@@ -21,13 +22,15 @@ void encode(benchmark::State& state, NanCheck check) {
         must(MortonGrid::create({testing::kSetBox, sizeof(Code) == 4 ? 10 : 21}, {&serialExecutor()}));
     std::vector<Code> codes(kCount);
     std::vector<Vec3> copy(kCount);
-    const auto copyPoints = [&]() -> std::size_t {
-        std::memcpy(copy.data(), points.data(), kCount * sizeof(Vec3));
-        benchmark::DoNotOptimize(copy.data());
-        return 0;
+    const auto copying = [&](std::size_t bytesEach) {
+        return [&, bytesEach]() -> std::size_t {
+            std::memcpy(static_cast<void*>(copy.data()), points.data(), kCount * bytesEach);
+            benchmark::DoNotOptimize(copy.data());
+            return 0;
+        };
     };
     race(state, kCount, {"", [&] { return must(grid.encode(columns.positions(), codes, check)); }},
-         {{"copy", copyPoints}});
+         {{"copy", copying(sizeof(Vec3))}, {"traffic", copying((sizeof(Vec3) + sizeof(Code)) / 2)}});
 }
 
 void keys32(benchmark::State& state, NanCheck check) { encode<std::uint32_t>(state, check); }

@@ -55,12 +55,21 @@ void radius(benchmark::State& state, Crowd crowd) {
          {nanoflannRadius(arena.points, arena.queries, radiusFor16(crowd))});
 }
 
-void nearest10(benchmark::State& state, Crowd crowd) {
-    const Arena arena(crowd, state.range(0));
+void raceNearest(benchmark::State& state, const Arena& arena) {
     Rows rows(kQueries, 10);
     race(state, kQueries,
          {"", [&] { return rows.totalAfter(arena.tree.findNearest(arena.queries, {10}, rows.buffers())); }},
          {nanoflannNearest(arena.points, arena.queries, 10)});
+}
+
+void nearest10(benchmark::State& state, Crowd crowd) { raceNearest(state, Arena(crowd, state.range(0))); }
+
+/// The same search with the queries in random order, so that none can share work.
+void scatteredNearest10(benchmark::State& state) {
+    Arena arena(Crowd::Plain, state.range(0));
+    arena.queries = makeCrowd(Crowd::Plain, state.range(0));
+    arena.queries.resize(kQueries);
+    raceNearest(state, arena);
 }
 
 /// Everyone's nearest others within 6 m, as avoidance asks.
@@ -103,6 +112,7 @@ BENCHMARK_CAPTURE(radius, cube, Crowd::Cube)->Apply(atBothSizes);
 BENCHMARK_CAPTURE(radius, plain, Crowd::Plain)->Apply(atBothSizes);
 BENCHMARK_CAPTURE(nearest10, cube, Crowd::Cube)->Apply(atBothSizes);
 BENCHMARK_CAPTURE(nearest10, plain, Crowd::Plain)->Apply(atBothSizes);
+BENCHMARK(scatteredNearest10)->Apply(atBothSizes);
 BENCHMARK_CAPTURE(neighbors, 6, 6)->Apply(atBothSizes);
 BENCHMARK_CAPTURE(neighbors, 10, 10)->Apply(atBothSizes);
 BENCHMARK(pairs)->Apply(atBothSizes);

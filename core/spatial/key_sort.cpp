@@ -12,7 +12,7 @@ namespace {
 
 /// One thread sorts a range up to this long, within its second-level cache.
 constexpr std::uint32_t kSerialLimit = 1U << 15;
-constexpr int kSerialBits = 13;
+
 constexpr std::uint32_t kLeastChunk = 1U << 14;
 constexpr std::uint32_t kMaxChunks = 64;
 constexpr int kMaxSharedBits = 11;
@@ -25,19 +25,12 @@ struct Range {
     [[nodiscard]] std::uint32_t size() const { return end - begin; }
 };
 
-/// The part of the key that one pass sorts by.
-struct Digit {
-    int shift;
-    std::uint32_t mask;
-
-    /// The highest bits in which keys differ.
-    Digit(std::uint32_t differing, int bits) {
-        const auto top = static_cast<int>(std::bit_width(differing));
-        shift = std::max(0, top - bits);
-        mask = (1U << (top - shift)) - 1;
-    }
-    std::uint32_t operator()(std::uint32_t key) const { return key >> shift & mask; }
-};
+/// The highest bits in which keys differ.
+simd::Digit topDigit(std::uint32_t differing, int bits) {
+    const auto top = static_cast<int>(std::bit_width(differing));
+    const int shift = std::max(0, top - bits);
+    return {shift, (1U << (top - shift)) - 1};
+}
 
 int sharedBits(std::size_t count) {
     return std::clamp(static_cast<int>(std::bit_width(count)) - 12, 4, kMaxSharedBits);
@@ -60,15 +53,13 @@ public:
 
     void run() const {
         const Range whole = {0, static_cast<std::uint32_t>(positions_.size())};
-        const int side = firstSide(whole.size());
         forEachChunk(whole, [&](std::size_t /*chunk*/, Range part) {
-            std::iota(buffers_.indices[side] + part.begin, buffers_.indices[side] + part.end, part.begin);
-            std::fill(buffers_.seams + part.begin, buffers_.seams + part.end, 0);
+            std::fill_n(buffers_.seams + part.begin, part.size(), 0);
         });
         if (whole.size() > kSerialLimit) {
-            sortShared(whole, side);
+            sortShared(whole, firstSide(whole.size()), false);
         } else {
-            sortAlone(whole, side, 0);
+            sortUnnumbered(whole, firstSide(whole.size()));
         }
         forEachChunk({1, whole.end}, [&](std::size_t /*chunk*/, Range part) { markSeams(part, 0); });
     }
@@ -101,38 +92,33 @@ private:
         std::copy_n(buffers_.indices[1] + range.begin, range.size(), buffers_.indices[0] + range.begin);
     }
 
-    void count(Range range, int side, Digit digit, std::uint32_t* counts) const {
-        const std::uint32_t* keys = buffers_.keys[side];
-        for (std::size_t item = range.begin; item < range.end; ++item) ++counts[digit(keys[item])];
+    [[nodiscard]] simd::SortPass passFrom(int side, simd::Digit digit) const {
+        return {buffers_.keys[side], buffers_.indices[side], buffers_.keys[1 - side],
+                buffers_.indices[1 - side], digit};
     }
 
-    void scatter(Range range, int side, Digit digit, std::uint32_t* cursors) const {
-        const std::uint32_t* keys = buffers_.keys[side];
-        const std::uint32_t* indices = buffers_.indices[side];
-        std::uint32_t* keysOut = buffers_.keys[1 - side];
-        std::uint32_t* indicesOut = buffers_.indices[1 - side];
-        for (std::size_t item = range.begin; item < range.end; ++item) {
-            const std::uint32_t key = keys[item];
-            const std::uint32_t place = cursors[digit(key)]++;
-            keysOut[place] = key;
-            indicesOut[place] = indices[item];
-        }
+    void sortUnnumbered(Range whole, int side) const {
+        std::iota(buffers_.indices[side], buffers_.indices[side] + whole.end, 0);
+        sortAlone(whole, side, 0);
     }
 
-    /// Splits a long range into buckets on all threads, then sorts the buckets side by side.
-    void sortShared(Range range, int side) const {
+    /// Splits a long range into buckets on all threads, then sorts the buckets side by side. Until
+    /// the first pass has `numbered` the items, their indices are their places.
+    void sortShared(Range range, int side, bool numbered) const {
         std::atomic<std::uint32_t> differing = 0;
         forEachChunk(range, [&](std::size_t /*chunk*/, Range part) {
             differing |= differingBits(part, side, range.begin);
         });
-        if (differing == 0) return sortAlone(range, side, 0);
+        if (differing == 0) return numbered ? sortAlone(range, side, 0) : sortUnnumbered(range, side);
 
-        const Digit digit(differing, sharedBits(range.size()));
-        const std::size_t buckets = digit.mask + 1;
+        simd::SortPass pass = passFrom(side, topDigit(differing, sharedBits(range.size())));
+        if (!numbered) pass.indices = nullptr;
+        const std::size_t buckets = pass.digit.mask + 1;
         const auto histogram = [&](std::size_t chunk) { return buffers_.histograms + chunk * buckets; };
         forEachChunk(range, [&](std::size_t chunk, Range part) {
             std::fill_n(histogram(chunk), buckets, 0);
-            count(part, side, digit, histogram(chunk));
+            kernels_.countBuckets(pass, static_cast<int>(part.begin), static_cast<int>(part.end),
+                                  histogram(chunk));
         });
         std::array<std::uint32_t, (1 << kMaxSharedBits) + 1> starts;
         starts[0] = range.begin;
@@ -143,8 +129,10 @@ private:
                 place += std::exchange(histogram(chunk)[bucket], place);
             starts[bucket + 1] = place;
         }
-        forEachChunk(range,
-                     [&](std::size_t chunk, Range part) { scatter(part, side, digit, histogram(chunk)); });
+        forEachChunk(range, [&](std::size_t chunk, Range part) {
+            kernels_.fillBuckets(pass, static_cast<int>(part.begin), static_cast<int>(part.end),
+                                 histogram(chunk));
+        });
 
         context_.forEachTask(buckets, [&](std::size_t bucket) {
             const Range part = {starts[bucket], starts[bucket + 1]};
@@ -152,24 +140,8 @@ private:
         });
         for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
             const Range part = {starts[bucket], starts[bucket + 1]};
-            if (part.size() > sharedAbove_) sortShared(part, 1 - side);
+            if (part.size() > sharedAbove_) sortShared(part, 1 - side, true);
         }
-    }
-
-    /// One counting pass. Returns the size of the fullest cell. Its table stays out of the recursion's
-    /// frames.
-    [[nodiscard, gnu::noinline]] std::uint32_t distribute(Range range, int side, Digit digit) const {
-        std::uint32_t cursors[1 << kSerialBits];
-        std::fill_n(cursors, digit.mask + 1, 0);
-        count(range, side, digit, cursors);
-        std::uint32_t place = range.begin;
-        std::uint32_t fullest = 0;
-        for (std::size_t cell = 0; cell <= digit.mask; ++cell) {
-            fullest = std::max(fullest, cursors[cell]);
-            place += std::exchange(cursors[cell], place);
-        }
-        scatter(range, side, digit, cursors);
-        return fullest;
     }
 
     void sortAlone(Range range, int side, int generation) const {
@@ -179,9 +151,10 @@ private:
             bringHome(range, side);
             return sortByNewKeys(range, generation + 1);
         }
-        const Digit digit(differing,
-                          std::min(kSerialBits, static_cast<int>(std::bit_width(range.size())) - 1));
-        const std::uint32_t fullest = distribute(range, side, digit);
+        const simd::Digit digit = topDigit(
+            differing, std::min(simd::kMostCellBits, static_cast<int>(std::bit_width(range.size())) - 1));
+        const int fullest = kernels_.sortIntoCells(passFrom(side, digit), static_cast<int>(range.begin),
+                                                   static_cast<int>(range.end));
         bringHome(range, 1 - side);
         if (fullest <= simd::kFanout) return;
 

@@ -15,13 +15,34 @@ namespace {
 constexpr std::size_t kMostOnOneThread = 2 * kBuildGrain;
 
 template <class T>
-void gather(Strided<const T> from, const std::uint32_t* order, std::size_t begin, std::size_t end, T* to) {
-    if (from.strideBytes() == sizeof(T)) {
-        // The same loop; a constant stride saves a multiplication an element.
-        const Strided<const T> packed(from.first(), from.size());
-        for (std::size_t item = begin; item < end; ++item) to[item] = packed[order[item]];
+void prefetch([[maybe_unused]] Strided<const T> values, [[maybe_unused]] std::size_t index) {
+#if !defined(_MSC_VER)
+    __builtin_prefetch(reinterpret_cast<const char*>(values.first()) +
+                       std::min(index, values.size() - 1) * values.strideBytes());
+#endif
+}
+
+/// Copies several of the caller's buffers into order at once.
+template <class... T>
+void gather(const std::uint32_t* order, std::size_t begin, std::size_t end,
+            std::pair<Strided<const T>, T*>... columns) {
+    const auto copy = [&](auto... pairs) {
+        constexpr std::size_t kLine = kCacheLine / sizeof(float);
+        constexpr std::size_t kAhead = 512;
+        for (std::size_t first = begin; first < end; first += kLine) {
+            // Nearly sorted input is read forward, but too unevenly for the hardware to notice.
+            (prefetch(pairs.first, first + kAhead), ...);
+            for (std::size_t item = first; item < std::min(first + kLine, end); ++item) {
+                const std::size_t index = order[item];
+                ((pairs.second[item] = pairs.first[index]), ...);
+            }
+        }
+    };
+    // A constant stride saves a multiplication an element.
+    if (((columns.first.strideBytes() == sizeof(T)) && ...)) {
+        copy(std::pair(Strided<const T>(columns.first.first(), columns.first.size()), columns.second)...);
     } else {
-        for (std::size_t item = begin; item < end; ++item) to[item] = from[order[item]];
+        copy(columns...);
     }
 }
 
@@ -117,18 +138,20 @@ private:
             to = {{to.position[0], to.position[1], to.position[2]}, to.id, to.groups};
         const std::uint32_t* order = buffers_.indices[0];
         context_.forEachRange(count_, kBuildGrain, [&](std::size_t begin, std::size_t end) {
-            gather(objects_.positions.x, order, begin, end, to.position[0]);
-            gather(objects_.positions.y, order, begin, end, to.position[1]);
-            gather(objects_.positions.z, order, begin, end, to.position[2]);
+            const std::pair x(objects_.positions.x, to.position[0]);
+            const std::pair y(objects_.positions.y, to.position[1]);
+            const std::pair z(objects_.positions.z, to.position[2]);
             if (objects_.ids.empty()) {
+                gather(order, begin, end, x, y, z);
                 std::copy(order + begin, order + end, to.id + begin);
             } else {
-                gather(objects_.ids, order, begin, end, to.id);
+                gather(order, begin, end, x, y, z, std::pair(objects_.ids, to.id));
             }
             if (objects_.groups.empty()) {
-                std::fill(to.groups + begin, to.groups + end, 1);
+                std::fill(to.groups + std::clamp(state_.storage.defaultGroups, begin, end), to.groups + end,
+                          1);
             } else {
-                gather(objects_.groups, order, begin, end, to.groups);
+                gather(order, begin, end, std::pair(objects_.groups, to.groups));
             }
             if (to.radius == nullptr) return;
             for (std::size_t item = begin; item < end; ++item) {
@@ -137,6 +160,7 @@ private:
                 to.radius[item] = extent.radius;
             }
         });
+        state_.storage.defaultGroups = objects_.groups.empty() ? count_ : 0;
         pad(count_, to.position[0], to.position[1], to.position[2], to.id, to.groups);
         if (to.radius != nullptr) pad(count_, to.halfSize[0], to.halfSize[1], to.halfSize[2], to.radius);
     }

@@ -41,14 +41,11 @@ Status Octree::findNearest(const Positions& points, const NearestDef& def, const
         const detail::Context& context = state_->context;
         context.forEachRange(
             points.size(), detail::queryGrain(points.size()), [&](std::size_t begin, std::size_t end) {
-                detail::forEachBlock(
-                    context.target, points, begin, end, [&](simd::Axes axes, std::size_t first, int count) {
-                        simd::Filter filters[detail::kMaxQueryGrain];
-                        for (int row = 0; row < count; ++row)
-                            filters[row] = detail::filterOf(filter, first + row);
-                        simd::nearestKernels(context.target)
-                            .toPoints(state_->tree, jobOf(def, results, first), axes, filters, count);
-                    });
+                simd::Ball balls[detail::kMaxQueryGrain];
+                for (std::size_t query = begin; query < end; ++query)
+                    balls[query - begin] = detail::ballOf(points[query], 0, detail::filterOf(filter, query));
+                simd::nearestKernels(context.target)
+                    .toPoints(state_->tree, jobOf(def, results, begin), balls, static_cast<int>(end - begin));
             });
         return {};
     });

@@ -93,9 +93,10 @@ private:
     std::uint32_t stage_[kStage];
 };
 
-template <class Search>
+/// task(writer, begin, end) writes the lists of a range of queries.
+template <class Task>
 void fillLists(const OctreeState& tree, Owned<HitListsState>& owned, std::size_t queries,
-               const std::uint32_t* rows, const Search& search) {
+               const std::uint32_t* rows, const Task& task) {
     const Context& context = tree.context;
     if (!owned) owned = makeOwned<HitListsState>(context.allocator, context.allocator);
     HitListsState& hits = *owned;
@@ -106,7 +107,8 @@ void fillLists(const OctreeState& tree, Owned<HitListsState>& owned, std::size_t
         hits.lists.resize(queries);
         std::atomic<std::size_t> claimed = 0;
         context.forEachRange(queries, queryGrain(queries), [&](std::size_t begin, std::size_t end) {
-            ListWriter(hits, claimed, rows, context.target).run(begin, end, search);
+            ListWriter writer(hits, claimed, rows, context.target);
+            task(writer, begin, end);
         });
         if (claimed <= hits.pool.size()) return;
         hits.lists.clear();
@@ -115,35 +117,61 @@ void fillLists(const OctreeState& tree, Owned<HitListsState>& owned, std::size_t
     }
 }
 
-/// search(kernels, shape, filter, ids, room) calls the kernel for that kind of shape.
-template <class Shape, class Search>
+/// A task for fillLists() in which each query searches by itself.
+template <class Search>
+auto eachAlone(Search search) {
+    return
+        [search](ListWriter& writer, std::size_t begin, std::size_t end) { writer.run(begin, end, search); };
+}
+
+/// A task for fillLists() whose queries are the balls that ballAt(query) returns.
+template <class BallAt>
+auto inBalls(const OctreeState& tree, BallAt ballAt) {
+    return [&tree, ballAt](ListWriter& writer, std::size_t begin, std::size_t end) {
+        simd::Ball balls[kMaxQueryGrain];
+        for (std::size_t query = begin; query < end; ++query) balls[query - begin] = ballAt(query);
+        simd::BallCache cache;
+        cache.served = cache.planned = balls;
+        cache.sideInRadii = simd::kLeastSideInRadii;
+        const auto inBall = simd::overlapKernels(tree.context.target).inBall;
+        writer.run(begin, end, [&](std::size_t query, std::uint32_t* ids, int room) {
+            return inBall(tree.tree, balls + (query - begin), balls + (end - begin), cache, ids, room);
+        });
+    };
+}
+
+template <class Shape, class Task>
 Status findInShapes(const OctreeState& tree, std::string_view noun, Strided<const Shape> shapes,
-                    Owned<HitListsState>& hits, const QueryFilter& filter, const Search& search) {
+                    Owned<HitListsState>& hits, const QueryFilter& filter, const Task& task) {
     return guarded([&]() -> Status {
         THRONG_TRY(checkFilter(filter, shapes.size()));
         THRONG_TRY(checkEach(noun, shapes));
-        const simd::OverlapKernels& kernels = simd::overlapKernels(tree.context.target);
-        fillLists(tree, hits, shapes.size(), nullptr, [&](std::size_t query, std::uint32_t* ids, int room) {
-            return search(kernels, shapes[query], filterOf(filter, query), ids, room);
-        });
+        fillLists(tree, hits, shapes.size(), nullptr, task);
         return {};
     });
 }
 
-int findPartners(const OctreeState& state, std::size_t place, float distance, std::uint32_t mask,
-                 std::uint32_t* ids, int room) {
+void findPartners(const OctreeState& state, float distance, std::uint32_t mask, Owned<HitListsState>& hits) {
     const simd::ObjectColumns& objects = state.tree.objects;
-    const simd::Filter greaterIds = {mask, 0, objects.id[place] + 1};
-    if ((objects.groups[place] & mask) == 0 || greaterIds.skippedIds == 0) return 0;
-    const bool isPoint = objects.radius == nullptr;
-    simd::RoundedBox shape = {{}, isPoint ? distance : distance + objects.radius[place]};
-    for (int axis = 0; axis < 3; ++axis) {
-        const float half = isPoint ? 0 : objects.halfSize[axis][place];
-        shape.core.min[axis] = objects.position[axis][place] - half;
-        shape.core.max[axis] = objects.position[axis][place] + half;
-    }
-    const simd::OverlapKernels& kernels = simd::overlapKernels(state.context.target);
-    return (isPoint ? kernels.inSphere : kernels.inBox)(state.tree, shape, greaterIds, ids, room);
+    const auto ballAt = [&](std::size_t place) -> simd::Ball {
+        const std::uint32_t nextId = objects.id[place] + 1;
+        const bool asks = (objects.groups[place] & mask) != 0 && nextId != 0;
+        return {{objects.position[0][place], objects.position[1][place], objects.position[2][place]},
+                distance,
+                {asks ? mask : 0, 0, nextId}};
+    };
+    const auto aroundExtent = [&](std::size_t place, std::uint32_t* ids, int room) {
+        const simd::Ball ball = ballAt(place);
+        simd::RoundedBox shape = {{}, distance + objects.radius[place]};
+        for (int axis = 0; axis < 3; ++axis) {
+            shape.core.min[axis] = ball.center[axis] - objects.halfSize[axis][place];
+            shape.core.max[axis] = ball.center[axis] + objects.halfSize[axis][place];
+        }
+        return simd::overlapKernels(state.context.target).inBox(state.tree, shape, ball.filter, ids, room);
+    };
+    const std::uint32_t* rows = state.storage.sort.indices[0];
+    if (objects.radius == nullptr) return fillLists(state, hits, state.size, rows, inBalls(state, ballAt));
+    fillLists(state, hits, state.size, rows, eachAlone(aroundExtent));
 }
 
 }  // namespace
@@ -156,37 +184,39 @@ std::span<const std::uint32_t> HitLists::operator[](std::size_t query) const {
 }
 
 Status Octree::findInSpheres(Strided<const Sphere> spheres, HitLists& hits, const QueryFilter& filter) const {
-    const auto search = [&](const simd::OverlapKernels& kernels, const Sphere& sphere, auto... rest) {
-        return kernels.inSphere(state_->tree,
-                                {detail::toKernel({sphere.center, sphere.center}), sphere.radius}, rest...);
+    const auto ballAt = [&](std::size_t query) {
+        const Sphere sphere = spheres[query];
+        return detail::ballOf(sphere.center, sphere.radius, detail::filterOf(filter, query));
     };
-    return detail::findInShapes(*state_, "sphere", spheres, hits.state_, filter, search);
+    return detail::findInShapes(*state_, "sphere", spheres, hits.state_, filter,
+                                detail::inBalls(*state_, ballAt));
 }
 
 Status Octree::findInBoxes(Strided<const Bounds> boxes, HitLists& hits, const QueryFilter& filter) const {
-    const auto search = [&](const simd::OverlapKernels& kernels, const Bounds& box, auto... rest) {
-        return kernels.inBox(state_->tree, {detail::toKernel(box), 0}, rest...);
+    const auto inBox = simd::overlapKernels(state_->context.target).inBox;
+    const auto search = [&](std::size_t query, std::uint32_t* ids, int room) {
+        return inBox(state_->tree, {detail::toKernel(boxes[query]), 0}, detail::filterOf(filter, query), ids,
+                     room);
     };
-    return detail::findInShapes(*state_, "box", boxes, hits.state_, filter, search);
+    return detail::findInShapes(*state_, "box", boxes, hits.state_, filter, detail::eachAlone(search));
 }
 
 Status Octree::findInCones(Strided<const Cone> cones, HitLists& hits, const QueryFilter& filter) const {
-    const auto search = [&](const simd::OverlapKernels& kernels, const Cone& cone, auto... rest) {
+    const auto inSector = simd::overlapKernels(state_->context.target).inSector;
+    const auto search = [&](std::size_t query, std::uint32_t* ids, int room) {
+        const Cone cone = cones[query];
         const Vec3 axis = detail::unit(cone.direction);
         const simd::Sector sector = {
             {cone.apex.x, cone.apex.y, cone.apex.z}, {axis.x, axis.y, axis.z}, cone.range, cone.halfAngle};
-        return kernels.inSector(state_->tree, sector, rest...);
+        return inSector(state_->tree, sector, detail::filterOf(filter, query), ids, room);
     };
-    return detail::findInShapes(*state_, "cone", cones, hits.state_, filter, search);
+    return detail::findInShapes(*state_, "cone", cones, hits.state_, filter, detail::eachAlone(search));
 }
 
 Status Octree::findPairs(float distance, HitLists& hits, std::uint32_t mask) const {
     return detail::guarded([&]() -> Status {
         THRONG_TRY(detail::checkRange("the distance", distance, 0, kMaxSpatialCoordinate));
-        detail::fillLists(*state_, hits.state_, size(), order().data(),
-                          [&](std::size_t place, std::uint32_t* ids, int room) {
-                              return detail::findPartners(*state_, place, distance, mask, ids, room);
-                          });
+        detail::findPartners(*state_, distance, mask, hits.state_);
         return {};
     });
 }

@@ -17,6 +17,8 @@ struct OctreeStorage {
     SortBuffers sort = {};
     std::uint32_t* runStarts = nullptr;  ///< one for each task of a level, and one more
 
+    std::size_t defaultGroups = 0;  ///< leading objects whose groups are already 1
+
     explicit OctreeStorage(Allocator& allocator) : block(allocator) {}
     OctreeStorage(Allocator& allocator, std::size_t count, bool withExtents);
 

@@ -57,6 +57,10 @@ inline simd::Filter filterOf(const QueryFilter& filter, std::size_t query) {
             ignores ? 1U : 0U};
 }
 
+inline simd::Ball ballOf(Vec3 center, float radius, simd::Filter filter) {
+    return {{center.x, center.y, center.z}, radius, filter};
+}
+
 /// In double precision, where no valid direction's square underflows.
 inline Vec3 unit(Vec3d direction) {
     const double length = std::sqrt(dot(direction, direction));

@@ -75,6 +75,87 @@ std::uint32_t differingBits(const std::uint32_t* keys, int count, std::uint32_t 
     return reduceOr(differing);
 }
 
+/// Calls together(first, bucket) for each block of keys that share a bucket, and alone(item, bucket) for the
+/// rest.
+template <class Together, class Alone>
+THRONG_INLINE void forEachBucketed(const SortPass& pass, int begin, int end, const Together& together,
+                                   const Alone& alone) {
+    const auto bucketOf = [&](int item) { return pass.keys[item] >> pass.digit.shift & pass.digit.mask; };
+    int first = begin;
+    for (; first + kMaxWidth <= end; first += kMaxWidth) {
+        Int differing = 0;
+        for (int item = first; item < first + kMaxWidth; item += kWidth) {
+            differing = differing | (load(pass.keys + item) ^ static_cast<std::int32_t>(pass.keys[first]));
+        }
+        if (all(differing >> pass.digit.shift == 0)) {
+            together(first, bucketOf(first));
+        } else {
+            for (int item = first; item < first + kMaxWidth; ++item) alone(item, bucketOf(item));
+        }
+    }
+    for (; first < end; ++first) alone(first, bucketOf(first));
+}
+
+void countBuckets(const SortPass& shared, int begin, int end, std::uint32_t* counts) {
+    const SortPass pass = shared;
+    forEachBucketed(
+        pass, begin, end, [&](int /*first*/, std::uint32_t bucket) { counts[bucket] += kMaxWidth; },
+        [&](int /*item*/, std::uint32_t bucket) { ++counts[bucket]; });
+}
+
+void fillBuckets(const SortPass& shared, int begin, int end, std::uint32_t* cursors) {
+    const SortPass pass = shared;
+    const auto together = [&](int first, std::uint32_t bucket) THRONG_INLINE_LAMBDA {
+        std::uint32_t place = cursors[bucket];
+        for (int item = first; item < first + kMaxWidth; item += kWidth, place += kWidth) {
+            store(pass.keysOut + place, load(pass.keys + item));
+            store(pass.indicesOut + place,
+                  pass.indices != nullptr ? load(pass.indices + item) : laneIndex() + item);
+        }
+        cursors[bucket] = place;
+    };
+    forEachBucketed(pass, begin, end, together, [&](int item, std::uint32_t bucket) THRONG_INLINE_LAMBDA {
+        const std::uint32_t place = cursors[bucket]++;
+        pass.keysOut[place] = pass.keys[item];
+        pass.indicesOut[place] = pass.indices != nullptr ? pass.indices[item] : item;
+    });
+}
+
+int sortIntoCells(const SortPass& shared, int begin, int end) {
+    const SortPass pass = shared;
+    const auto cellOf = [&](std::uint32_t key) { return key >> pass.digit.shift & pass.digit.mask; };
+    const auto cells = static_cast<int>(pass.digit.mask + 1);
+    std::uint32_t cursors[1 << kMostCellBits];
+    std::memset(cursors, 0, max(cells, kWidth) * sizeof *cursors);
+
+    // Neighbours often share a cell, and each would wait for the other's count. Going through the range
+    // as four strands keeps four counts in flight.
+    const int strand = (end - begin) / 4;
+    for (int item = begin; item < begin + strand; ++item) {
+        for (int part = 0; part < 4; ++part) ++cursors[cellOf(pass.keys[item + part * strand])];
+        // The scatter to come would miss the cache in an order that no prefetcher follows.
+        prefetch((item % 2 == 0 ? pass.keysOut : pass.indicesOut) + begin +
+                 std::ptrdiff_t{4} * (item - begin));
+    }
+    for (int item = begin + 4 * strand; item < end; ++item) ++cursors[cellOf(pass.keys[item])];
+
+    Int fullest = 0;
+    for (int cell = 0; cell < cells; cell += kWidth) fullest = max(fullest, load(cursors + cell));
+    std::uint32_t next = begin;
+    for (int cell = 0; cell < cells; ++cell) {
+        const std::uint32_t count = cursors[cell];
+        cursors[cell] = next;
+        next += count;
+    }
+    for (int item = begin; item < end; ++item) {
+        const std::uint32_t key = pass.keys[item];
+        const std::uint32_t place = cursors[cellOf(key)]++;
+        pass.keysOut[place] = key;
+        pass.indicesOut[place] = pass.indices[item];
+    }
+    return static_cast<int>(reduceMax(toFloat(fullest)));
+}
+
 void markSeams(const std::uint32_t* keys, int count, int base, Seam* seams) {
     forEachVector(count, [&](int first, int lanes) THRONG_INLINE_LAMBDA {
         const Int differing = loadSome(keys + first, lanes) ^ loadSome(keys + first - 1, lanes);
@@ -164,6 +245,7 @@ void boundNodes(const Tree& tree, int begin, int end) {
 
 }  // namespace
 
-const BuildKernels buildKernels = {fit, makeKeys, differingBits, markSeams, cutRuns, boundLeaves, boundNodes};
+const BuildKernels buildKernels = {fit,           makeKeys,  differingBits, countBuckets, fillBuckets,
+                                   sortIntoCells, markSeams, cutRuns,       boundLeaves,  boundNodes};
 
 }  // namespace throng::simd::THRONG_ISA

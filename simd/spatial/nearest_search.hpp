@@ -39,8 +39,8 @@ class NearestSearch {
 public:
     float bound = 0;  ///< squared
 
-    THRONG_INLINE NearestSearch(const Tree& tree, Vec3 point, Filter filter, int wanted, Shortlist& list)
-        : probe_{broadcast(point)}, filter_(filter), tree_(tree), list_(list), wanted_(wanted) {}
+    THRONG_INLINE NearestSearch(const Tree& tree, const Ball& ball, int wanted, Shortlist& list)
+        : probe_{broadcast(ball.center)}, filter_(ball.filter), tree_(tree), list_(list), wanted_(wanted) {}
 
     /// Leaves the answer in list.sorted, perhaps with more after it.
     THRONG_INLINE void run(RadiusGuess& guess) {
@@ -48,7 +48,7 @@ public:
             const float tried = bound;
             guess.learn(static_cast<float>(list_.size), 0.1F);
             if (isEnough(guess) || (collect(min(2 * tried, guess.limit())) && isEnough(guess))) {
-                return list_.sort(tree_.objects.id);
+                return list_.sort();
             }
         }
         searchNearestFirst(guess);
@@ -65,12 +65,12 @@ public:
         // A copy that the stores below cannot alias, so it stays in registers.
         const NearestSearch self = *this;
         const ObjectColumns objects = tree_.objects;
-        const int tooMany = 2 * wanted_ + 64;
+        const int tooMany = tooManyFor(wanted_);
         int size = list_.size;
         for (int leaf = 0; leaf < count && size <= tooMany; ++leaf) {
             forEachVectorOf(leaves[leaf], [&](int place, Mask live) THRONG_INLINE_LAMBDA {
                 const Float score = self.score(objects, place);
-                size = self.list_.add(size, score, laneIndex() + place,
+                size = self.list_.add(size, score, load(objects.id + place),
                                       live & (score <= self.bound) & self.filter_.passes(objects, place));
             });
         }
@@ -90,13 +90,13 @@ public:
             // Without the id, every copy of a point would make the list.
             const Mask better = (squared < bound) |
                                 ((squared == bound) & ((load(objects.id + place) ^ kSignBit) <= worstKey_));
-            list_.size = list_.add(list_.size, squared, laneIndex() + place,
+            list_.size = list_.add(list_.size, squared, load(objects.id + place),
                                    live & better & filter_.passes(objects, place));
         });
         if (list_.size < trimAt_) return;
-        list_.keepBest(wanted_, objects.id);
+        list_.keepBest(wanted_);
         bound = list_.sorted.scores[wanted_ - 1];
-        worstKey_ = static_cast<std::int32_t>(objects.id[list_.sorted.places[wanted_ - 1]]) ^ kSignBit;
+        worstKey_ = static_cast<std::int32_t>(list_.sorted.ids[wanted_ - 1]) ^ kSignBit;
         trimAt_ = wanted_ + wanted_ / 2 + 1;
     }
 
@@ -127,7 +127,7 @@ private:
         list_.size = 0;
         trimAt_ = wanted_;
         visitNearestFirst(tree_.nodes, tree_.root, tree_.height, *this);
-        list_.sort(tree_.objects.id);
+        list_.sort();
         guess.set(list_.size >= wanted_ ? 1.5F * list_.sorted.scores[wanted_ - 1] : guess.limit());
     }
 

@@ -2,7 +2,7 @@
 #include "simd/lanes/trig.hpp"
 #include "simd/spatial/probes.hpp"
 #include "simd/spatial/ranking.hpp"
-#include "simd/spatial/traversal.hpp"
+#include "simd/spatial/vicinity.hpp"
 
 namespace throng::simd::THRONG_ISA {
 namespace {
@@ -109,8 +109,35 @@ THRONG_INLINE int collectWithin(const Tree& tree, const Probe& probe, float radi
     return collect(tree, Within<Probe, false>{probe, radius}, filter, ids, room);
 }
 
-int inSphere(const Tree& tree, const RoundedBox& sphere, Filter filter, std::uint32_t* ids, int room) {
-    return collectWithin(tree, PointProbe{broadcast(sphere.core.min)}, sphere.radius, filter, ids, room);
+/// Decides how many balls, from the first on, share a vicinity or else go alone.
+void plan(const Tree& tree, const Ball* balls, int available, BallCache& cache) {
+    Huddle huddle(*balls);
+    huddle.extend(balls, available, cache.sideInRadii * balls->radius);
+    cache.planned = balls + huddle.count;
+    if (huddle.count >= kLeastHuddle &&
+        VicinityGatherer(tree, huddle.box, huddle.radius * huddle.radius, huddle.mask, cache.vicinity)
+            .gather()) {
+        cache.served = cache.planned;
+        // Small balls can share more widely before scanning costs more than descending.
+        constexpr int kQuickToScan = 56;
+        cache.sideInRadii = clamp(cache.sideInRadii * (cache.vicinity.size < kQuickToScan ? 1.1F : 0.9F),
+                                  kLeastSideInRadii, 8.0F);
+    }
+}
+
+int inBall(const Tree& tree, const Ball* ball, const Ball* end, BallCache& cache, std::uint32_t* ids,
+           int room) {
+    if (ball >= cache.planned && tree.objects.radius == nullptr)
+        plan(tree, ball, static_cast<int>(end - ball), cache);
+    if (ball->filter.mask == 0) return 0;
+    if (ball >= cache.served)
+        return collectWithin(tree, PointProbe{broadcast(ball->center)}, ball->radius, ball->filter, ids,
+                             room);
+    int found = 0;
+    scan(cache.vicinity, *ball, ball->radius * ball->radius,
+         [&](Float /*squared*/, Int candidates, Mask keep)
+             THRONG_INLINE_LAMBDA { found += compress(ids + found, candidates, keep); });
+    return found;
 }
 
 int inBox(const Tree& tree, const RoundedBox& box, Filter filter, std::uint32_t* ids, int room) {
@@ -129,27 +156,24 @@ int inSector(const Tree& tree, const Sector& sector, Filter filter, std::uint32_
 }
 
 void sortFew(std::uint32_t* ids, int count) {
-    std::int32_t keys[kMostRankedIds + kRankBlock];
+    std::uint32_t unsorted[kMostRankedIds + kRankBlock];
     std::int32_t ranks[kMostRankedIds + kRankBlock];
     for (int first = 0; first < count; first += kRankBlock) {
         for (int item = first; item < first + kRankBlock; item += kWidth)
-            store(keys + item, load(ids + item) ^ kSignBit);
+            store(unsorted + item, load(ids + item));
     }
-    const auto put = [&](int item, int place) THRONG_INLINE_LAMBDA {
-        ids[place] = static_cast<std::uint32_t>(keys[item] ^ kSignBit);
-    };
-    rank(count, ranks,
-         [&](int other, int first) THRONG_INLINE_LAMBDA { return Int(keys[other]) < load(keys + first); });
-    if (putInOrder(count, ranks, put)) return;
+    const auto put = [&](int item, int place) THRONG_INLINE_LAMBDA { ids[place] = unsorted[item]; };
     rank(count, ranks, [&](int other, int first) THRONG_INLINE_LAMBDA {
-        const Int key = load(keys + first);
-        return (Int(keys[other]) < key) | ((Int(keys[other]) == key) & standsAfter(other, first));
+        return (lanesOf(unsorted[other]) ^ kSignBit) < (load(unsorted + first) ^ kSignBit);
     });
+    if (putInOrder(count, ranks, put)) return;
+    rank(count, ranks,
+         [&](int other, int first) THRONG_INLINE_LAMBDA { return idsAfter(unsorted, other, first); });
     putInOrder(count, ranks, put);
 }
 
 }  // namespace
 
-const OverlapKernels overlapKernels = {inSphere, inBox, inSector, sortFew};
+const OverlapKernels overlapKernels = {inBall, inBox, inSector, sortFew};
 
 }  // namespace throng::simd::THRONG_ISA

@@ -15,7 +15,34 @@ struct Filter {
     std::uint32_t skippedIds;
 };
 
-/// All that lies within `radius` of a box. A sphere's box is a point.
+/// A query about the surroundings of a point.
+struct Ball {
+    float center[3];
+    float radius;
+    Filter filter;
+};
+
+/// The points around a few queries, packed together.
+struct Vicinity {
+    static constexpr int kCapacity = 640;
+    static constexpr int kPadded = kCapacity + kFanout + kMaxWidth;
+
+    alignas(64) float position[3][kPadded];
+    std::uint32_t id[kPadded];
+    std::uint32_t groups[kPadded];
+    int size;
+};
+
+/// Carries a vicinity from one ball of a batch to the next.
+struct BallCache {
+    Vicinity vicinity;
+    const Ball* served;   ///< the vicinity serves the balls before this
+    const Ball* planned;  ///< and those from there to this are to search alone
+    float sideInRadii;    ///< how far apart balls may lie and still share
+};
+inline constexpr float kLeastSideInRadii = 2;
+
+/// All that lies within `radius` of a box.
 struct RoundedBox {
     Box core;
     float radius;
@@ -34,7 +61,9 @@ inline constexpr int kMostRankedIds = 128;
 
 /// A search returns how many objects it found. If they fit in `room`, their ids are in `ids`.
 struct OverlapKernels {
-    int (*inSphere)(const Tree& tree, const RoundedBox& sphere, Filter filter, std::uint32_t* ids, int room);
+    /// For one ball of a batch that stops at `end`, taken in order. `room` is at least a Vicinity's capacity.
+    int (*inBall)(const Tree& tree, const Ball* ball, const Ball* end, BallCache& cache, std::uint32_t* ids,
+                  int room);
     int (*inBox)(const Tree& tree, const RoundedBox& box, Filter filter, std::uint32_t* ids, int room);
     int (*inSector)(const Tree& tree, const Sector& sector, Filter filter, std::uint32_t* ids, int room);
     /// Sorts up to kMostRankedIds ids.
@@ -61,7 +90,8 @@ struct RowMasks {
 };
 
 struct NearestKernels {
-    void (*toPoints)(const Tree& tree, const NearestJob& job, Axes points, const Filter* filters, int rows);
+    /// The points' radii are zero.
+    void (*toPoints)(const Tree& tree, const NearestJob& job, const Ball* points, int rows);
     /// For each object in those leaves, finds the nearest others by position. Its row is rows[its place].
     void (*toEachOther)(const Tree& tree, const NearestJob& job, const std::uint32_t* rows, RowMasks masks,
                         int firstLeaf, int endLeaf);

@@ -37,7 +37,11 @@ THRONG_INLINE bool putInOrder(int count, const std::int32_t* ranks, const Put& p
     return sum == count * (count - 1) / 2;
 }
 
-/// Which items of the vector at `first` stand after item `other` in the array: the last tie-break.
-THRONG_INLINE Mask standsAfter(int other, int first) { return Int(other - first) < laneIndex(); }
+/// Which ids of the vector at `first` come after id `other`. Equal ids keep their order.
+THRONG_INLINE Mask idsAfter(const std::uint32_t* ids, int other, int first) {
+    const Int key = static_cast<std::int32_t>(ids[other]) ^ kSignBit;
+    const Int keys = load(ids + first) ^ kSignBit;
+    return (key < keys) | ((key == keys) & (Int(other - first) < laneIndex()));
+}
 
 }  // namespace throng::simd::THRONG_ISA

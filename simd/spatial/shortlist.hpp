@@ -8,67 +8,62 @@ namespace throng::simd::THRONG_ISA {
 
 struct Shortlist {
     /// Whoever adds candidates checks `size` against this at least once a leaf.
-    static constexpr int kCapacity = 2 * kMostNearest + 128;
+    static constexpr int kCapacity = Vicinity::kCapacity;
+    static_assert(kCapacity >= 2 * kMostNearest + 64);
     static constexpr int kPadded = kCapacity + kFanout + kWidth + kRankBlock;
 
-    /// Squared distances, and places in the object columns.
     struct Entries {
-        float scores[kPadded];
-        std::int32_t places[kPadded];
+        float scores[kPadded];  ///< squared distances
+        std::uint32_t ids[kPadded];
     };
-    Entries candidates;
+    Entries candidates = {};  ///< ranking reads whole vectors past `size`
     Entries sorted;
     int size;
 
     /// Appends the chosen lanes after `count` candidates, and returns the new count.
-    THRONG_INLINE int add(int count, Float scores, Int places, Mask keep) {
+    THRONG_INLINE int add(int count, Float scores, Int ids, Mask keep) {
         compress(candidates.scores + count, scores, keep);
-        return count + compress(candidates.places + count, places, keep);
+        return count + compress(candidates.ids + count, ids, keep);
     }
 
     /// Fills `sorted`, by score and then id.
-    THRONG_INLINE void sort(const std::uint32_t* ids) {
-        for (int item = 0; item < kRankBlock; item += kWidth)
-            store(candidates.scores + size + item, kInfinity);
+    THRONG_INLINE void sort() {
         std::int32_t ranks[kPadded];
         // Scores are never negative, so their bits order as they do.
         rank(size, ranks, [&](int other, int first) THRONG_INLINE_LAMBDA {
             return asInt(candidates.scores[other]) < asInt(load(candidates.scores + first));
         });
-        if (!fillSorted(ranks)) sortWithTies(ids);
+        if (!fillSorted(ranks)) sortWithTies();
     }
 
     /// Drops all but the best `count`, which end up in order in both lists.
-    THRONG_NOINLINE void keepBest(int count, const std::uint32_t* ids) {
-        sort(ids);
+    THRONG_NOINLINE void keepBest(int count) {
+        sort();
         size = min(size, count);
         std::memcpy(candidates.scores, sorted.scores, size * sizeof(float));
-        std::memcpy(candidates.places, sorted.places, size * sizeof(std::int32_t));
+        std::memcpy(candidates.ids, sorted.ids, size * sizeof(std::uint32_t));
     }
 
 private:
     THRONG_INLINE bool fillSorted(const std::int32_t* ranks) {
         return putInOrder(size, ranks, [&](int item, int place) THRONG_INLINE_LAMBDA {
             sorted.scores[place] = candidates.scores[item];
-            sorted.places[place] = candidates.places[item];
+            sorted.ids[place] = candidates.ids[item];
         });
     }
 
-    THRONG_NOINLINE void sortWithTies(const std::uint32_t* ids) {
-        std::int32_t keys[kPadded];
+    THRONG_NOINLINE void sortWithTies() {
         std::int32_t ranks[kPadded];
-        for (int item = 0; item < size; ++item)
-            keys[item] = static_cast<std::int32_t>(ids[candidates.places[item]]) ^ kSignBit;
-        std::memset(keys + size, 0, kRankBlock * sizeof *keys);
         rank(size, ranks, [&](int other, int first) THRONG_INLINE_LAMBDA {
-            const Float score = load(candidates.scores + first);
-            const Int key = load(keys + first);
-            const Mask laterId =
-                (Int(keys[other]) < key) | ((Int(keys[other]) == key) & standsAfter(other, first));
-            return (candidates.scores[other] < score) | ((candidates.scores[other] == score) & laterId);
+            const Int score = asInt(candidates.scores[other]);
+            const Int scores = asInt(load(candidates.scores + first));
+            return (score < scores) | ((score == scores) & idsAfter(candidates.ids, other, first));
         });
         fillSorted(ranks);
     }
 };
+
+/// Past this many candidates, ranking them all costs more than a search that narrows as it goes.
+THRONG_INLINE int tooManyFor(int wanted) { return 2 * wanted + 64; }
 
 }  // namespace throng::simd::THRONG_ISA

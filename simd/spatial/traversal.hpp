@@ -33,7 +33,8 @@ public:
     [[nodiscard]] THRONG_INLINE Mask inGroups(const std::uint32_t* groups) const {
         return (load(groups) & mask_) != 0;
     }
-    [[nodiscard]] THRONG_INLINE Mask passes(const ObjectColumns& objects, int place) const {
+    template <class Columns>
+    [[nodiscard]] THRONG_INLINE Mask passes(const Columns& objects, int place) const {
         return inGroups(objects.groups + place) & (load(objects.id + place) - firstSkipped_ >= skipped_);
     }
 
