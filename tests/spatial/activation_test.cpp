@@ -76,9 +76,9 @@ TEST(Activation, ARefusedUpdateChangesNothing) {
     const MortonGrid grid = must(MortonGrid::create({kSetBox}));
     const NodeRegion nodes[] = {{}, {{kNan, 0, 0}, {}}};
     const Bounds inverted[] = {{{1, 1, 1}, {}}};
-    EXPECT_TRUE(refuses(activation.update(tree, {.nodes = nodes}), "need a grid"));
-    EXPECT_TRUE(refuses(activation.update(tree, {.nodes = nodes, .grid = &grid}), "node region 1"));
-    EXPECT_TRUE(refuses(activation.update(tree, {small, inverted}), "box 0"));
+    EXPECT_TRUE(isRefused(activation.update(tree, {.nodes = nodes}), "need a grid"));
+    EXPECT_TRUE(isRefused(activation.update(tree, {.nodes = nodes, .grid = &grid}), "node region 1"));
+    EXPECT_TRUE(isRefused(activation.update(tree, {small, inverted}), "box 0"));
 
     const Sphere large[] = {{{}, 5000}, {{}, 600}};
     for (allocator.allowed = allocator.allocations; !activation.update(tree, {large}); ++allocator.allowed) {

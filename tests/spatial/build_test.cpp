@@ -76,20 +76,20 @@ TEST(OctreeBuild, ARefusalLeavesTheTreeAsItWas) {
     std::vector<Vec3> points = makePoints(Layout::Random, 203, dice);
     const Ids tooFew(5);
     const Extent inverted = Extent::capsule(34, 20);
-    EXPECT_TRUE(refuses(tree.rebuild({points, tooFew}), "5 ids"));
-    EXPECT_TRUE(refuses(tree.rebuild({.positions = points, .groups = tooFew}), "5 group masks"));
-    EXPECT_TRUE(
-        refuses(tree.rebuild({.positions = points, .extents = Strided<const Extent>::repeat(inverted, 203)}),
-                "extent 0"));
-    EXPECT_TRUE(refuses(tree.rebuild({.positions = points, .box = Bounds{{1, 0, 0}, {}}}), "box"));
-    EXPECT_TRUE(refuses(tree.reserve(kMaxOctreeObjects + 1), "limit", ErrorCode::LimitExceeded));
+    EXPECT_TRUE(isRefused(tree.rebuild({points, tooFew}), "5 ids"));
+    EXPECT_TRUE(isRefused(tree.rebuild({.positions = points, .groups = tooFew}), "5 group masks"));
+    EXPECT_TRUE(isRefused(
+        tree.rebuild({.positions = points, .extents = Strided<const Extent>::repeat(inverted, 203)}),
+        "extent 0"));
+    EXPECT_TRUE(isRefused(tree.rebuild({.positions = points, .box = Bounds{{1, 0, 0}, {}}}), "box"));
+    EXPECT_TRUE(isRefused(tree.reserve(kMaxOctreeObjects + 1), "limit", ErrorCode::LimitExceeded));
     for (const float bad : {kNan, std::numeric_limits<float>::infinity(), -2e12F}) {
         points[201].y = bad;
-        EXPECT_TRUE(refuses(tree.rebuild({points}), "position 201"));
-        EXPECT_TRUE(refuses(tree.rebuild({.positions = points, .box = kSetBox}), "position 201"));
+        EXPECT_TRUE(isRefused(tree.rebuild({points}), "position 201"));
+        EXPECT_TRUE(isRefused(tree.rebuild({.positions = points, .box = kSetBox}), "position 201"));
     }
     const Vec3 onlyNan[] = {{kNan, kNan, kNan}};
-    EXPECT_TRUE(refuses(tree.rebuild({onlyNan}), "position 0"));
+    EXPECT_TRUE(isRefused(tree.rebuild({onlyNan}), "position 0"));
     EXPECT_EQ(orderOf(tree), before);
 }
 
@@ -116,9 +116,9 @@ TEST(OctreeBuild, OnlyLargeInputsLeaveTheCallingThread) {
     BackwardExecutor executor(2);
     Dice dice(9);
     Octree tree = treeOf({makePoints(Layout::Flat, 10000, dice)}, {&executor});
-    EXPECT_EQ(executor.runs(), 0);
+    EXPECT_EQ(executor.fullRuns(), 0);
     must(tree.rebuild({makePoints(Layout::Flat, 40000, dice)}));
-    EXPECT_GT(executor.runs(), 0);
+    EXPECT_GT(executor.fullRuns(), 0);
 }
 
 }  // namespace

@@ -151,31 +151,31 @@ TEST(Morton, RefusesNanByIndex) {
     for (const Runtime& runtime : everyRuntime()) {
         const MortonGrid grid = must(MortonGrid::create({kSetBox}, runtime));
         Ids codes(37, 7);
-        EXPECT_TRUE(refuses(grid.encode(points, codes).status(), "position 35"));
+        EXPECT_TRUE(isRefused(grid.encode(points, codes).status(), "position 35"));
         EXPECT_EQ(codes, Ids(37, 7));
-        EXPECT_TRUE(refuses(grid.encode(points, codes, NanCheck::WhileWriting).status(), "position 35"));
+        EXPECT_TRUE(isRefused(grid.encode(points, codes, NanCheck::WhileWriting).status(), "position 35"));
     }
 }
 
 TEST(Morton, RefusesWhatTheGridCannotHold) {
-    EXPECT_TRUE(refuses(MortonGrid::create({kSetBox, 22}).status(), "depth is 22"));
-    EXPECT_TRUE(refuses(MortonGrid::create({kSetBox, 4, 1}).status(), "dimensions is 1"));
-    EXPECT_TRUE(refuses(MortonGrid::create({{{}, {1, 1, 0}}}).status(), "measures (1, 1, 0)"));
-    EXPECT_TRUE(refuses(MortonGrid::create({{{}, {1, kNan, 1}}}).status(), "nan"));
+    EXPECT_TRUE(isRefused(MortonGrid::create({kSetBox, 22}).status(), "depth is 22"));
+    EXPECT_TRUE(isRefused(MortonGrid::create({kSetBox, 4, 1}).status(), "dimensions is 1"));
+    EXPECT_TRUE(isRefused(MortonGrid::create({{{}, {1, 1, 0}}}).status(), "measures (1, 1, 0)"));
+    EXPECT_TRUE(isRefused(MortonGrid::create({{{}, {1, kNan, 1}}}).status(), "nan"));
 
     const MortonGrid grid = smallGrid();
     MortonCell cells[] = {{1, 16, 1}};
     Ids codes = {4096};
-    EXPECT_TRUE(
-        refuses(must(MortonGrid::create({kSetBox, 11})).encode(cells, codes), "32-bit codes hold up to 10"));
-    EXPECT_TRUE(refuses(grid.encode(cells, codes), "cell 0 is (1, 16, 1)"));
-    EXPECT_TRUE(refuses(grid.decode(codes, cells), "code 0 is 4096"));
-    EXPECT_TRUE(refuses(grid.encode(Positions(), codes).status(), "1 codes"));
-    EXPECT_TRUE(refuses(grid.parent({}).status(), "root"));
-    EXPECT_TRUE(refuses(grid.child({4, 0}, 0).status(), "no children"));
-    EXPECT_TRUE(refuses(grid.child({}, 8).status(), "index is 8"));
-    EXPECT_TRUE(refuses(grid.box({1, 8}).status(), "code is 8"));
-    EXPECT_TRUE(refuses(grid.commonNode(0, 4096).status(), "4096"));
+    EXPECT_TRUE(isRefused(must(MortonGrid::create({kSetBox, 11})).encode(cells, codes),
+                          "32-bit codes hold up to 10"));
+    EXPECT_TRUE(isRefused(grid.encode(cells, codes), "cell 0 is (1, 16, 1)"));
+    EXPECT_TRUE(isRefused(grid.decode(codes, cells), "code 0 is 4096"));
+    EXPECT_TRUE(isRefused(grid.encode(Positions(), codes).status(), "1 codes"));
+    EXPECT_TRUE(isRefused(grid.parent({}).status(), "root"));
+    EXPECT_TRUE(isRefused(grid.child({4, 0}, 0).status(), "no children"));
+    EXPECT_TRUE(isRefused(grid.child({}, 8).status(), "index is 8"));
+    EXPECT_TRUE(isRefused(grid.box({1, 8}).status(), "code is 8"));
+    EXPECT_TRUE(isRefused(grid.commonNode(0, 4096).status(), "4096"));
 }
 
 }  // namespace

@@ -218,15 +218,15 @@ TEST(OctreeQuery, RefusesBadQueriesByIndex) {
     const Vec3 points[] = {{}, {}, {0, kNan, 0}};
     RayHit rayHits[2];
     Ids three(3);
-    EXPECT_TRUE(refuses(tree.findInSpheres(spheres, hits), "sphere 1's radius is -1"));
-    EXPECT_TRUE(refuses(tree.findInSpheres({spheres, 1}, hits, {three}), "3 masks"));
-    EXPECT_TRUE(refuses(tree.findInBoxes(boxes, hits), "box 0"));
-    EXPECT_TRUE(refuses(tree.findInCones(cones, hits), "cone 0's half angle is 181"));
-    EXPECT_TRUE(refuses(tree.findPairs(kNan, hits), "distance is nan"));
-    EXPECT_TRUE(refuses(tree.cast(rays, rayHits), "ray 1's direction is zero"));
-    EXPECT_TRUE(refuses(tree.findNearest(points, {}, {three, three}), "point 2"));
-    EXPECT_TRUE(refuses(tree.findNearest(kLine, {0}, {three, three}), "nearest objects is 0"));
-    EXPECT_TRUE(refuses(tree.findNeighbors({2}, {three, three}), "3 ids to fill; there must be 6"));
+    EXPECT_TRUE(isRefused(tree.findInSpheres(spheres, hits), "sphere 1's radius is -1"));
+    EXPECT_TRUE(isRefused(tree.findInSpheres({spheres, 1}, hits, {three}), "3 masks"));
+    EXPECT_TRUE(isRefused(tree.findInBoxes(boxes, hits), "box 0"));
+    EXPECT_TRUE(isRefused(tree.findInCones(cones, hits), "cone 0's half angle is 181"));
+    EXPECT_TRUE(isRefused(tree.findPairs(kNan, hits), "distance is nan"));
+    EXPECT_TRUE(isRefused(tree.cast(rays, rayHits), "ray 1's direction is zero"));
+    EXPECT_TRUE(isRefused(tree.findNearest(points, {}, {three, three}), "point 2"));
+    EXPECT_TRUE(isRefused(tree.findNearest(kLine, {0}, {three, three}), "nearest objects is 0"));
+    EXPECT_TRUE(isRefused(tree.findNeighbors({2}, {three, three}), "3 ids to fill; there must be 6"));
     EXPECT_EQ(listOf(hits, 1), Ids{2});
 }
 

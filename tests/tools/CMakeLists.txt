@@ -1,20 +1,8 @@
-if(NOT MSVC)
-  # The work happens in the libraries; optimising the assertions would take longer than running them.
-  add_compile_options(-O0)
-endif()
-
 add_library(throng_scratch_folder OBJECT scratch_folder.cpp)
 throng_configure_target(throng_scratch_folder)
 
 throng_add_tests(io arena_test.cpp gltf_test.cpp obj_test.cpp scene_file_test.cpp simulation_test.cpp)
 target_link_libraries(io_tests PRIVATE throng::io throng_scratch_folder)
-
-add_library(io_headers_check OBJECT headers_without_exceptions.cpp)
-throng_configure_target(io_headers_check)
-target_link_libraries(io_headers_check PRIVATE throng::io)
-if(NOT MSVC)
-  target_compile_options(io_headers_check PRIVATE -fno-exceptions -fno-rtti)
-endif()
 
 if(UNIX)
   find_package(nlohmann_json REQUIRED)

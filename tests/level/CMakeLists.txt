@@ -1,0 +1,1 @@
+throng_add_tests(level level_test.cpp)

@@ -1,0 +1,16 @@
+throng_add_tests(simd lanes_test.cpp)
+throng_add_kernels(simd_tests lanes_probe lanes_probe.cpp)
+target_link_libraries(simd_tests PRIVATE throng_simd)
+
+# Scalar kernels are compiled with everyone's flags, so they may share what they like.
+set(vector_isas ${THRONG_ISAS})
+list(REMOVE_ITEM vector_isas scalar)
+if(NOT MSVC)
+  foreach(isa IN LISTS vector_isas)
+    get_property(objects GLOBAL PROPERTY THRONG_KERNELS_throng_simd_${isa})
+    list(TRANSFORM objects REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>")
+    add_test(NAME kernel_symbols_${isa}
+             COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DISA=${isa} "-DOBJECTS=${objects}"
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/kernel_symbols.cmake)
+  endforeach()
+endif()

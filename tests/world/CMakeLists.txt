@@ -1,0 +1,6 @@
+throng_add_tests(world same_bits_test.cpp world_test.cpp)
+if(THRONG_WITH_TBB)
+  find_package(TBB REQUIRED)
+  target_link_libraries(world_tests PRIVATE TBB::tbb)
+  target_compile_definitions(world_tests PRIVATE THRONG_WITH_TBB)
+endif()

@@ -1,0 +1,104 @@
+// One eventful scene, which must end in the same state however and wherever it is run.
+#include <gtest/gtest.h>
+
+#include <cfenv>
+
+#include "tests/support/backward_executor.hpp"
+#include "tests/support/crowd.hpp"
+#include "tests/support/must.hpp"
+#include "tests/support/runtimes.hpp"
+
+#if defined(THRONG_WITH_TBB)
+#include <tbb/global_control.h>
+#endif
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
+namespace throng::testing {
+namespace {
+
+/// The scalar kernels' result on x86-64. It says nothing of whether they are right, which other tests do;
+/// it is how Arm is held to the same bits. A deliberate change to the simulation changes it.
+constexpr std::uint64_t kHashOnEveryMachine = 7462789626725093451U;
+
+/// Enough for seven tasks in a phase, and no multiple of any vector width.
+constexpr std::size_t kCharacters = 3203;
+
+std::uint64_t play(const WorldDef& def, std::size_t count = kCharacters) {
+    static const Mesh terrain = makeTerrain(48);
+    Level level = makeLevel(terrain, def.runtime);
+    const Piece crate = must(Piece::bake(BoxDef{{}, {150, 250, 120}}));
+    must(level.add(crate, {{level.bounds().center(), {0.1, 0.2, 0.3, 1}}}));
+
+    Crowd crowd(std::move(level), def);
+    crowd.spawnWanderers(count - count / 3, CharacterDef::thirdPerson());
+    crowd.spawnWanderers(count / 3, {.radius = 20, .halfHeight = 50, .keepHorizontalSpeedOnRamps = false}, 2);
+    crowd.step(20);
+    must(crowd.world.jump(std::span(crowd.characters).first(count / 2)));
+    crowd.step(3, 0.21F);
+    must(crowd.world.remove(std::span(crowd.characters).last(count / 10)));
+    crowd.spawnWanderers(count / 10, {}, 3);
+    crowd.step(15, 1.0F / 30);
+    return crowd.world.stateHash();
+}
+
+TEST(SameBits, OnEveryInstructionSet) {
+    for (const Isa isa : supportedIsas())
+        EXPECT_EQ(play({.runtime = {.isa = isa}}), kHashOnEveryMachine) << name(isa);
+}
+
+TEST(SameBits, ForCrowdsThatFillNoVector) {
+    for (const std::size_t count : {1, 3, 17, 131}) {
+        const std::uint64_t scalar = play({.runtime = {.isa = Isa::Scalar}}, count);
+        for (const Isa isa : supportedIsas())
+            EXPECT_EQ(play({.runtime = {.isa = isa}}, count), scalar) << count << " on " << name(isa);
+    }
+}
+
+TEST(SameBits, OnAnyNumberOfThreads) {
+    for (const int threads : {1, 2, 7}) {
+        BackwardExecutor executor(threads);
+        EXPECT_EQ(play({.runtime = {&executor}}), kHashOnEveryMachine) << threads;
+        EXPECT_GT(executor.fullRuns(), 0);
+    }
+}
+
+#if defined(THRONG_WITH_TBB)
+TEST(SameBits, OnOneTbb) {
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, 7);
+    const std::unique_ptr<Executor> executor = must(makeTbbExecutor(7));
+    EXPECT_EQ(executor->threadCount(), 7);
+    EXPECT_EQ(play({.runtime = {executor.get()}}), kHashOnEveryMachine);
+}
+#endif
+
+TEST(SameBits, WithoutTheContactCaches) { EXPECT_EQ(play({.contactCaches = false}), kHashOnEveryMachine); }
+
+TEST(SameBits, WhenTheHostsThreadsRoundAndFlushDifferently) {
+    BackwardExecutor executor(2, [] {
+        std::fesetround(FE_UPWARD);
+#if defined(__x86_64__)
+        _mm_setcsr(_mm_getcsr() | 0x8040);
+#endif
+    });
+    EXPECT_EQ(play({.runtime = {&executor}}), kHashOnEveryMachine);
+}
+
+TEST(SameBits, WhenTheCallerRoundsDifferently) {
+    const auto walk = [](int rounding) {
+        Crowd crowd(makeSlope(20));
+        crowd.spawnWanderers(5, {});
+        std::fesetround(rounding);
+        crowd.step(30);
+        EXPECT_EQ(std::fegetround(), rounding);
+        std::fesetround(FE_TONEAREST);
+        return crowd.world.stateHash();
+    };
+    EXPECT_EQ(walk(FE_DOWNWARD), walk(FE_TONEAREST));
+}
+
+TEST(SameBits, DifferWithTheSeed) { EXPECT_NE(play({.seed = 2}, 17), play({.seed = 1}, 17)); }
+
+}  // namespace
+}  // namespace throng::testing
