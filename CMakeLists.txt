@@ -8,6 +8,7 @@ option(THRONG_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(THRONG_WITH_TBB "Run on oneTBB's threads unless the host supplies an executor" ON)
 option(THRONG_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 set(THRONG_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(THRONG_OMIT_ISAS "" CACHE STRING "Instruction sets to leave out, such as sse4;avx512")
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -21,6 +22,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/CompilerFlags.cmake)
+include(cmake/InstructionSets.cmake)
 
 add_subdirectory(simd)
 add_subdirectory(core)

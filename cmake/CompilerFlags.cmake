@@ -1,3 +1,17 @@
+# In a unity build, a target's sources are compiled a folder at a time.
+function(throng_group_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(base ${target} SOURCE_DIR)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()
+
 # Gives a target the project's language level, warnings and floating-point rules. All of it is
 # private, so nothing reaches a consumer. The MSVC flags are untested.
 function(throng_configure_target target)
@@ -6,6 +20,7 @@ function(throng_configure_target target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
                                              CXX_VISIBILITY_PRESET hidden
                                              COMPILE_WARNING_AS_ERROR ${THRONG_WARNINGS_AS_ERRORS})
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]] CALL throng_group_by_folder ${target})")
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8)
     return()

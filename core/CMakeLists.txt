@@ -15,7 +15,10 @@ find_path(THRONG_XXHASH_HEADERS xxhash.h REQUIRED)
 target_include_directories(throng SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
 
 target_sources(throng PRIVATE
-  level/box_tree.cpp level/facets.cpp level/level.cpp level/mesh.cpp level/patches.cpp level/piece.cpp
+  avoidance/avoidance.cpp avoidance/solver.cpp
+  level/box_tree.cpp level/cast.cpp level/facets.cpp level/level.cpp level/mesh.cpp
+  level/patches.cpp level/piece.cpp
   movement/character.cpp movement/character_store.cpp movement/scatter.cpp
-  world/commands.cpp world/state_hash.cpp world/step.cpp world/world.cpp)
+  world/commands.cpp world/crowding.cpp world/event_log.cpp world/host_driven.cpp world/pursuit.cpp
+  world/queries.cpp world/sleep.cpp world/state_hash.cpp world/step.cpp world/world.cpp)
 add_subdirectory(spatial)

@@ -3,14 +3,6 @@ find_package(xsimd REQUIRED)
 get_target_property(xsimd_headers xsimd INTERFACE_INCLUDE_DIRECTORIES)
 set(THRONG_XSIMD_HEADERS ${xsimd_headers} CACHE INTERNAL "")
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  set(THRONG_ISAS scalar sse4 avx2 avx512 CACHE INTERNAL "")
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|ARM64|arm64)$")
-  set(THRONG_ISAS scalar neon CACHE INTERNAL "")
-else()
-  set(THRONG_ISAS scalar CACHE INTERNAL "")
-endif()
-
 # Compiles the sources once for each instruction set, as the object libraries <name>_<isa>, and adds
 # the objects to `owner`.
 function(throng_add_kernels owner name)
@@ -44,5 +36,8 @@ endfunction()
 add_library(throng_simd STATIC target.cpp float_mode.cpp)
 throng_configure_target(throng_simd)
 
+add_subdirectory(avoidance)
+add_subdirectory(collision)
 add_subdirectory(movement)
 add_subdirectory(spatial)
+add_subdirectory(world)

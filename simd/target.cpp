@@ -63,10 +63,12 @@ Target widestTarget() {
 
 bool isRunnable(Target target) {
     static const Target widest = widestTarget();  // cpuid traps in a virtual machine, so ask once
-    return target <= widest;
+    return target <= widest && isBuilt(target);
 }
 #elif defined(THRONG_ARM)
-bool isRunnable(Target target) { return target == Target::Scalar || target == Target::Neon; }
+bool isRunnable(Target target) {
+    return (target == Target::Scalar || target == Target::Neon) && isBuilt(target);
+}
 #else
 bool isRunnable(Target target) { return target == Target::Scalar; }
 #endif

@@ -17,7 +17,7 @@ function(throng_add_tests name)
   add_test(NAME ${name} COMMAND ${name}_tests)
   if(NOT MSVC)
     # The work happens in the libraries; optimising the assertions would take longer than running them.
-    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -O0)
+    target_compile_options(${name}_tests PRIVATE -O0)
   endif()
 endfunction()
 
@@ -37,6 +37,7 @@ if(NOT MSVC)
 endif()
 
 add_subdirectory(simd)
+add_subdirectory(avoidance)
 add_subdirectory(level)
 add_subdirectory(movement)
 add_subdirectory(spatial)

@@ -105,6 +105,7 @@ void LevelState::rebuildView() const {
         }
         item.entry = static_cast<std::int32_t>(placed_.size());
         placed_.push_back(toKernelForm(entry, nextKey));
+        placed_.back().placement = static_cast<std::uint32_t>(&entry - entries_.data());
         nextKey += static_cast<std::int32_t>(entry.piece->triangles.size());
     }
     buildBoxTree(items, nodes_);

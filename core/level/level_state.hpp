@@ -33,6 +33,9 @@ public:
     /// has been one, so that adding many costs one rebuild. Thread-safe; may throw std::bad_alloc.
     [[nodiscard]] simd::LevelView view() const;
 
+    /// The cast must be valid.
+    [[nodiscard]] CastHit cast(const simd::LevelView& view, const Cast& cast) const;
+
     /// Changes whenever the geometry does.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
     [[nodiscard]] const Context& context() const { return context_; }
@@ -57,5 +60,8 @@ private:
     mutable Array<simd::PlacedPiece> placed_;
     mutable Array<simd::TreeNode> nodes_;
 };
+
+/// Refuses the first invalid cast by its index, or a number of hits to fill that differs.
+Status validate(Strided<const Cast> casts, std::size_t hits);
 
 }  // namespace throng::detail

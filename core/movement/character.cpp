@@ -5,7 +5,11 @@
 
 namespace throng {
 
-std::string_view name(MovementMode mode) { return mode == MovementMode::Walking ? "walking" : "falling"; }
+std::string_view name(MovementMode mode) {
+    constexpr std::string_view kNames[] = {"walking", "falling", "host_driven"};
+    const auto index = static_cast<std::size_t>(mode);
+    return index < std::size(kNames) ? kNames[index] : "unknown";
+}
 
 CharacterDef CharacterDef::thirdPerson() {
     CharacterDef def;
@@ -52,7 +56,8 @@ Status validate(const CharacterDef& def) {
     };
     for (const auto& field : fields)
         THRONG_TRY(detail::checkRange(field.name, field.value, field.low, field.high));
-    return {};
+    const Status fault = validate(def.avoidance);
+    return fault ? fault : detail::invalid("avoidance.", fault.message());
 }
 
 }  // namespace throng

@@ -24,9 +24,9 @@ std::byte* firstWord(Array<Block>& blocks, std::size_t slot) {
 }
 
 template <class Block>
-void swapLanes(Array<Block>& blocks, std::size_t slotA, std::size_t slotB) {
-    std::byte* a = firstWord(blocks, slotA);
-    std::byte* b = firstWord(blocks, slotB);
+void swapLanes(Array<Block>& blocksA, std::size_t slotA, Array<Block>& blocksB, std::size_t slotB) {
+    std::byte* a = firstWord(blocksA, slotA);
+    std::byte* b = firstWord(blocksB, slotB);
     for (std::size_t column = 0; column < sizeof(Block); column += kColumnBytes) {
         std::byte held[kWord];
         std::memcpy(held, a + column, kWord);
@@ -36,31 +36,50 @@ void swapLanes(Array<Block>& blocks, std::size_t slotA, std::size_t slotB) {
 }
 
 template <class Block>
-void dropLastLane(Array<Block>& blocks, std::size_t slot) {
+void clearLane(Array<Block>& blocks, std::size_t slot) {
     std::byte* first = firstWord(blocks, slot);
     for (std::size_t column = 0; column < sizeof(Block); column += kColumnBytes)
         std::memset(first + column, 0, kWord);
-    blocks.resize(blocksFor(slot));
+}
+
+/// Calls visit(member) with a pointer to each of CharacterBlocks' arrays of blocks.
+template <class Visit>
+void forEachKind(const Visit& visit) {
+    visit(&CharacterBlocks::motion);
+    visit(&CharacterBlocks::drive);
+    visit(&CharacterBlocks::pursuit);
+}
+
+void swapSlots(CharacterBlocks& a, std::size_t slotA, CharacterBlocks& b, std::size_t slotB) {
+    if (&a == &b && slotA == slotB) return;
+    forEachKind([&](auto kind) { swapLanes(a.*kind, slotA, b.*kind, slotB); });
+    std::swap(a.ids[slotA], b.ids[slotB]);
+}
+
+void reserveSlots(CharacterBlocks& blocks, std::size_t count) {
+    reserveFor(blocks.ids, count);
+    forEachKind([&](auto kind) { reserveFor(blocks.*kind, blocksFor(count)); });
+}
+
+void fitBlocksToIds(CharacterBlocks& blocks) {
+    forEachKind([&](auto kind) { (blocks.*kind).resize(blocksFor(blocks.size()), {}); });
 }
 
 }  // namespace
 
 CharacterStore::CharacterStore(Allocator& allocator)
-    : handles_(allocator),
+    : awake(allocator),
+      asleep(allocator),
+      handles_(allocator),
       slots_(allocator),
       records_(allocator),
-      ids_(allocator),
-      motion_(allocator),
-      drive_(allocator),
       wanted_(allocator) {}
 
 void CharacterStore::reserve(std::size_t more) {
     handles_.reserve(more);
     reserveFor(slots_, handles_.indexLimit(more));
     reserveFor(records_, handles_.indexLimit(more));
-    reserveFor(ids_, size() + more);
-    reserveFor(motion_, blocksFor(size() + more));
-    reserveFor(drive_, blocksFor(size() + more));
+    reserveSlots(awake, size() + more);
     reserveFor(wanted_, sliceFor(size() + more));
 }
 
@@ -69,37 +88,51 @@ void CharacterStore::add(std::span<Character> handles, std::span<const std::uint
     slots_.resize(handles_.indexLimit());
     records_.resize(handles_.indexLimit());
     for (const std::uint32_t position : order) {
-        slots_[handles[position].index] = static_cast<std::uint32_t>(ids_.size());
-        ids_.push_back(handles[position].index);
+        slots_[handles[position].index] = static_cast<std::uint32_t>(awake.size());
+        awake.ids.push_back(handles[position].index);
     }
-    motion_.resize(blocksFor(size()), {});
-    drive_.resize(blocksFor(size()), {});
+    fitBlocksToIds(awake);
+}
+
+void CharacterStore::vacate(std::uint32_t id) {
+    CharacterBlocks& blocks = isAsleep(id) ? asleep : awake;
+    const std::uint32_t slot = slots_[id] & ~kAsleep;
+    const std::size_t last = blocks.size() - 1;
+    swapSlots(blocks, slot, blocks, last);
+    if (slot != last) slots_[blocks.ids[slot]] = slots_[id];
+    forEachKind([&](auto kind) { clearLane(blocks.*kind, last); });
+    blocks.ids.pop_back();
+    fitBlocksToIds(blocks);
 }
 
 void CharacterStore::remove(Character character) {
-    const auto last = static_cast<std::uint32_t>(size() - 1);
-    swapSlots(slots_[character.index], last);
-    dropLastLane(motion_, last);
-    dropLastLane(drive_, last);
-    ids_.pop_back();
+    vacate(character.index);
     handles_.retire(character);
 }
 
-void CharacterStore::driftToward(std::span<const std::uint32_t> order) {
-    if (driftCursor_ >= size()) driftCursor_ = 0;
-    // Named by id first, since each swap puts `order` out of date.
-    wanted_.resize(std::min(sliceFor(size()), size() - driftCursor_));
-    for (std::size_t i = 0; i < wanted_.size(); ++i) wanted_[i] = ids_[order[driftCursor_ + i]];
-    for (const std::uint32_t id : wanted_) swapSlots(static_cast<std::uint32_t>(driftCursor_++), slots_[id]);
+void CharacterStore::reserveSleepers(std::size_t more) { reserveSlots(asleep, asleep.size() + more); }
+
+void CharacterStore::toggleSleep(std::uint32_t id) {
+    const bool wakes = isAsleep(id);
+    CharacterBlocks& to = wakes ? awake : asleep;
+    const auto slot = static_cast<std::uint32_t>(to.size());
+    to.ids.push_back(id);
+    fitBlocksToIds(to);
+    swapSlots(wakes ? asleep : awake, slots_[id] & ~kAsleep, to, slot);
+    vacate(id);
+    slots_[id] = wakes ? slot : slot | kAsleep;
 }
 
-void CharacterStore::swapSlots(std::uint32_t a, std::uint32_t b) {
-    if (a == b) return;
-    swapLanes(motion_, a, b);
-    swapLanes(drive_, a, b);
-    std::swap(ids_[a], ids_[b]);
-    slots_[ids_[a]] = a;
-    slots_[ids_[b]] = b;
+void CharacterStore::driftToward(std::span<const std::uint32_t> order) {
+    if (driftCursor_ >= awake.size()) driftCursor_ = 0;
+    // Named by id first, since each swap puts `order` out of date.
+    wanted_.resize(std::min(sliceFor(awake.size()), awake.size() - driftCursor_));
+    for (std::size_t i = 0; i < wanted_.size(); ++i) wanted_[i] = awake.ids[order[driftCursor_ + i]];
+    for (const std::uint32_t id : wanted_) {
+        const std::uint32_t displaced = awake.ids[driftCursor_];
+        swapSlots(awake, driftCursor_++, awake, slots_[id]);
+        std::swap(slots_[id], slots_[displaced]);
+    }
 }
 
 }  // namespace throng::detail

@@ -16,15 +16,24 @@ namespace throng::detail {
 struct CharacterRecord {
     Vec3d spawnFeet;
     float spawnYaw = 0;
+    std::uint32_t hostDrivenPlace = 0;  ///< in the world's list, while it is host-driven
     std::uint64_t userBits = 0;
+    std::uint64_t bornAfterBuild = 0;  ///< how many times the octree had been built
 };
 
 /// One character's place in the blocks.
-template <class Motion, class Drive>
+template <class Motion, class Drive, class Pursuit>
 struct LaneOf {
     Motion& motion;
     Drive& drive;
+    Pursuit& pursuit;
     int index;
+
+    operator LaneOf<const Motion, const Drive, const Pursuit>() const
+        requires(!std::is_const_v<Motion>)
+    {
+        return {motion, drive, pursuit, index};
+    }
 
     [[nodiscard]] Vec3 get(const simd::Column3& column) const {
         return {column.x[index], column.y[index], column.z[index]};
@@ -35,57 +44,79 @@ struct LaneOf {
         column.z[index] = value.z;
     }
     [[nodiscard]] bool has(simd::MotionFlag flag) const { return (motion.flags[index] & flag) != 0; }
+    [[nodiscard]] bool has(simd::PursuitFlag flag) const { return (pursuit.flags[index] & flag) != 0; }
     [[nodiscard]] Vec3d feet() const { return widened(get(motion.anchor)) + widened(get(motion.feet)); }
 };
-using Lane = LaneOf<simd::MotionBlock, simd::DriveBlock>;
-using ConstLane = LaneOf<const simd::MotionBlock, const simd::DriveBlock>;
+using Lane = LaneOf<simd::MotionBlock, simd::DriveBlock, simd::PursuitBlock>;
+using ConstLane = LaneOf<const simd::MotionBlock, const simd::DriveBlock, const simd::PursuitBlock>;
 
-/// Keeps characters packed in slots 0 to size() - 1, in any order, and finds them by handle.
+/// Characters packed in slots 0 to size() - 1, in any order. The last block's other lanes are all zero.
+struct CharacterBlocks {
+    explicit CharacterBlocks(Allocator& allocator)
+        : ids(allocator), motion(allocator), drive(allocator), pursuit(allocator) {}
+
+    [[nodiscard]] std::size_t size() const { return ids.size(); }
+    [[nodiscard]] Lane operator[](std::size_t slot) {
+        const std::size_t block = slot / simd::kBlockSize;
+        return {motion[block], drive[block], pursuit[block], static_cast<int>(slot % simd::kBlockSize)};
+    }
+    [[nodiscard]] ConstLane operator[](std::size_t slot) const {
+        const std::size_t block = slot / simd::kBlockSize;
+        return {motion[block], drive[block], pursuit[block], static_cast<int>(slot % simd::kBlockSize)};
+    }
+
+    Array<std::uint32_t> ids;  ///< each slot's handle index
+    Array<simd::MotionBlock> motion;
+    Array<simd::DriveBlock> drive;
+    Array<simd::PursuitBlock> pursuit;
+};
+
+/// Finds characters by handle. Sleepers are kept in blocks of their own, which no kernel is given.
 class CharacterStore {
 public:
     explicit CharacterStore(Allocator& allocator);
 
-    /// After this, adding `more` characters cannot fail.
+    /// After this, adding `more` characters and waking any cannot fail.
     void reserve(std::size_t more);
     /// Gives the handles, in order, to new characters with all-zero lanes. The character handles[order[i]]
     /// takes the i-th new slot.
     void add(std::span<Character> handles, std::span<const std::uint32_t> order);
     void remove(Character character);
 
+    /// After this, putting `more` characters to sleep cannot fail.
+    void reserveSleepers(std::size_t more);
+    /// Moves a character from those awake to the sleepers, or back.
+    void toggleSleep(std::uint32_t id);
+
     /// Brings the next slice of slots into the given order, in which order[i] is the slot that should be i.
     void driftToward(std::span<const std::uint32_t> order);
 
-    [[nodiscard]] std::size_t size() const { return ids_.size(); }
+    [[nodiscard]] std::size_t size() const { return awake.size() + asleep.size(); }
     [[nodiscard]] const HandleTable<Character>& handles() const { return handles_; }
-    /// Each slot's handle index.
-    [[nodiscard]] std::span<const std::uint32_t> ids() const { return ids_; }
+    [[nodiscard]] bool isAsleep(std::uint32_t id) const { return (slots_[id] & kAsleep) != 0; }
 
-    [[nodiscard]] Lane inSlot(std::size_t slot) {
-        return {motion_[slot / simd::kBlockSize], drive_[slot / simd::kBlockSize],
-                static_cast<int>(slot % simd::kBlockSize)};
+    [[nodiscard]] Lane lane(std::uint32_t id) {
+        return (isAsleep(id) ? asleep : awake)[slots_[id] & ~kAsleep];
     }
-    [[nodiscard]] Lane lane(Character character) { return inSlot(slots_[character.index]); }
-    [[nodiscard]] ConstLane lane(Character character) const {
-        const std::uint32_t slot = slots_[character.index];
-        return {motion_[slot / simd::kBlockSize], drive_[slot / simd::kBlockSize],
-                static_cast<int>(slot % simd::kBlockSize)};
+    [[nodiscard]] ConstLane lane(std::uint32_t id) const {
+        return (isAsleep(id) ? asleep : awake)[slots_[id] & ~kAsleep];
     }
     [[nodiscard]] CharacterRecord& record(std::uint32_t id) { return records_[id]; }
     [[nodiscard]] const CharacterRecord& record(std::uint32_t id) const { return records_[id]; }
 
-    [[nodiscard]] std::span<simd::MotionBlock> motionBlocks() { return motion_; }
-    [[nodiscard]] std::span<simd::DriveBlock> driveBlocks() { return drive_; }
+    /// Others may change the lanes, but not who is in them.
+    CharacterBlocks awake, asleep;
 
 private:
-    void swapSlots(std::uint32_t a, std::uint32_t b);
+    static constexpr std::uint32_t kAsleep = 1U << 31;
+
+    /// Fills the character's slot with the last one.
+    void vacate(std::uint32_t id);
 
     HandleTable<Character> handles_;
-    Array<std::uint32_t> slots_;      ///< by handle index
+    Array<std::uint32_t> slots_;      ///< by handle index, with kAsleep
     Array<CharacterRecord> records_;  ///< by handle index
-    Array<std::uint32_t> ids_;
-    Array<simd::MotionBlock> motion_;
-    Array<simd::DriveBlock> drive_;
-    Array<std::uint32_t> wanted_;  ///< scratch for driftToward()
+    Array<std::uint32_t> wanted_;     ///< scratch for driftToward()
     std::size_t driftCursor_ = 0;
 };
 

@@ -39,7 +39,8 @@ inline simd::MotionType toMotionType(const CharacterDef& def, float gravity) {
                        .stepHeight = def.stepHeight,
                        .walkableZ = def.walkableFloorZ},
             .halfHeight = def.halfHeight,
-            .layers = def.collisionLayers};
+            .layers = def.collisionLayers,
+            .keepsFromLedges = def.avoids && def.avoidsLedges};
 }
 
 struct AnchoredPosition {
@@ -54,6 +55,9 @@ struct AnchoredPosition {
             offset[axis] = static_cast<float>(position[axis] - nearest);
         }
     }
+
+    [[nodiscard]] Vec3 anchorPart() const { return {anchor[0], anchor[1], anchor[2]}; }
+    [[nodiscard]] Vec3 offsetPart() const { return {offset[0], offset[1], offset[2]}; }
 };
 
 }  // namespace throng::detail

@@ -1,4 +1,4 @@
-#include "core/spatial/octree_state.hpp"
+#include "core/spatial/octree_access.hpp"
 #include "core/spatial/positions.hpp"
 #include "core/spatial/query_checks.hpp"
 
@@ -42,25 +42,27 @@ Vec3 normalAt(const simd::ObjectColumns& objects, const simd::Sweep& sweep, simd
 
 }  // namespace
 
+RayHit detail::OctreeAccess::cast(const Octree& octree, const Ray& ray, simd::Filter filter) {
+    if (octree.size() == 0) return {};
+    const simd::Tree& tree = octree.state_->tree;
+    const simd::Sweep sweep = sweepOf(ray);
+    const simd::SweepHit hit =
+        simd::sweepKernels(octree.state_->context.target).firstHit(tree, sweep, filter);
+    if (hit.place < 0) return {};
+    return {hit.distance + 0.0F, tree.objects.id[hit.place], normalAt(tree.objects, sweep, hit)};
+}
+
 Status Octree::cast(Strided<const Ray> rays, Strided<RayHit> hits, const QueryFilter& filter) const {
     return detail::guarded([&]() -> Status {
         THRONG_TRY(detail::checkSize("hits to fill", hits.size(), rays.size()));
         THRONG_TRY(detail::checkFilter(filter, rays.size()));
         THRONG_TRY(detail::checkEach("ray", rays));
-        const simd::Tree& tree = state_->tree;
-        const simd::SweepKernels& kernels = simd::sweepKernels(state_->context.target);
-        const auto castOne = [&](std::size_t query) -> RayHit {
-            if (size() == 0) return {};
-            const simd::Sweep sweep = sweepOf(rays[query]);
-            const simd::SweepHit hit = kernels.firstHit(tree, sweep, detail::filterOf(filter, query));
-            if (hit.place < 0) return {};
-            return {hit.distance + 0.0F, tree.objects.id[hit.place], normalAt(tree.objects, sweep, hit)};
-        };
-        state_->context.forEachRange(rays.size(), detail::queryGrain(rays.size()),
-                                     [&](std::size_t begin, std::size_t end) {
-                                         for (std::size_t query = begin; query < end; ++query)
-                                             hits.set(query, castOne(query));
-                                     });
+        state_->context.forEachRange(
+            rays.size(), detail::queryGrain(rays.size()), [&](std::size_t begin, std::size_t end) {
+                for (std::size_t query = begin; query < end; ++query)
+                    hits.set(query,
+                             detail::OctreeAccess::cast(*this, rays[query], detail::filterOf(filter, query)));
+            });
         return {};
     });
 }

@@ -36,13 +36,14 @@ public:
     }
 
 private:
-    std::array<std::uint32_t, 64> words_ = {};
+    std::array<std::uint32_t, 96> words_ = {};
     std::size_t count_ = 0;
 };
 
-std::uint64_t hashCharacter(const CharacterStore& store, Character handle, std::uint64_t seed) {
-    const ConstLane lane = store.lane(handle);
-    const auto& [motion, drive, i] = lane;
+std::uint64_t hashCharacter(const WorldState& world, Character handle, std::uint64_t seed) {
+    const CharacterStore& store = world.characters;
+    const ConstLane lane = store.lane(handle.index);
+    const auto& [motion, drive, pursuit, i] = lane;
     CharacterWords words;
     words.add(handle.index);
     words.add(handle.generation);
@@ -61,6 +62,20 @@ std::uint64_t hashCharacter(const CharacterStore& store, Character handle, std::
     words.add(record.spawnFeet);
     words.add(record.spawnYaw);
     words.add(record.userBits);
+    words.add(std::uint32_t{store.isAsleep(handle.index)});
+    if (lane.has(simd::kBlocked)) words.add(lane.get(motion.blockNormal));
+    words.add(pursuit.flags[i]);
+    if (pursuit.flags[i] != 0) {
+        words.add(lane.get(pursuit.goalAnchor));
+        words.add(lane.get(pursuit.goal));
+        for (const float number :
+             {pursuit.reach[i], pursuit.nearest[i], pursuit.stalled[i], pursuit.patience[i]})
+            words.add(number);
+        words.add(world.pursuit.waypointOf(handle.index));
+    }
+    for (const float number :
+         {pursuit.barrier.x[i], pursuit.barrier.y[i], pursuit.barrierRoom[i], pursuit.barrierAge[i]})
+        words.add(number);
     return words.hash(seed);
 }
 
@@ -71,7 +86,7 @@ std::uint64_t World::stateHash() const {
     const CharacterStore& store = state_->characters;
     std::uint64_t hash = 0;
     for (std::size_t index = 0; index < store.handles().indexLimit(); ++index) {
-        if (const Character handle = store.handles().at(index)) hash = hashCharacter(store, handle, hash);
+        if (const Character handle = store.handles().at(index)) hash = hashCharacter(*state_, handle, hash);
     }
     return hash;
 }

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <limits>
 
-#include "core/movement/motion_type.hpp"
 #include "core/world/world_state.hpp"
 
 namespace throng {
@@ -15,16 +14,8 @@ namespace {
 /// Wanderers turn back this far from the level's bounds, in cm.
 constexpr double kWanderMargin = 300;
 
-/// Calls kernel(begin, end) on the crowd's slots, in parallel.
-template <class Kernel>
-void forEachSlots(const WorldState& world, std::size_t grain, const Kernel& kernel) {
-    world.context.forEachRange(world.characters.size(), grain, [&](std::size_t begin, std::size_t end) {
-        kernel(static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end));
-    });
-}
-
 void drive(WorldState& world, float seconds) {
-    simd::DriveArgs args = {world.characters.motionBlocks().data(), world.characters.driveBlocks().data(),
+    simd::DriveArgs args = {world.characters.awake.motion.data(), world.characters.awake.drive.data(),
                             seconds};
     const Boundsd bounds = world.level.bounds();
     for (int axis = 0; axis < 2; ++axis) {
@@ -32,14 +23,14 @@ void drive(WorldState& world, float seconds) {
         args.center[axis] = static_cast<float>(bounds.center()[axis]);
         args.halfSize[axis] = static_cast<float>(std::max(halfSize - kWanderMargin, 0.0));
     }
-    forEachSlots(world, kStreamGrain,
-                 [&](std::uint32_t begin, std::uint32_t end) { world.kernels.drive(args, begin, end); });
+    world.forEachSlots(
+        kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) { world.kernels.drive(args, begin, end); });
 }
 
 void forgetContactsIfLevelChanged(WorldState& world) {
     if (world.cachedRevision == world.levelState().revision()) return;
     world.cachedRevision = world.levelState().revision();
-    for (simd::MotionBlock& block : world.characters.motionBlocks())
+    for (simd::MotionBlock& block : world.characters.awake.motion)
         std::ranges::fill(block.regionKind, simd::kNoRegion);
 }
 
@@ -47,19 +38,20 @@ void move(WorldState& world, const simd::LevelView& view, float seconds) {
     forgetContactsIfLevelChanged(world);
     const double fallOutZ =
         world.level.empty() ? -kHuge : world.level.bounds().min.z - world.def.fallOutDepth;
-    const simd::MoveArgs args = {.blocks = world.characters.motionBlocks().data(),
+    const simd::MoveArgs args = {.blocks = world.characters.awake.motion.data(),
                                  .types = world.types.data(),
                                  .level = view,
                                  .seconds = seconds,
                                  .terminalSpeed = world.def.terminalSpeed,
                                  .fallOutZ = static_cast<float>(fallOutZ),
                                  .cacheContacts = world.def.contactCaches};
-    world.taskTotals.resize((world.characters.size() + kMoveGrain - 1) / kMoveGrain);
-    forEachSlots(world, kMoveGrain, [&](std::uint32_t begin, std::uint32_t end) {
+    world.taskTotals.resize((world.characters.awake.size() + kMoveGrain - 1) / kMoveGrain);
+    world.forEachSlots(kMoveGrain, [&](std::uint32_t begin, std::uint32_t end) {
         const simd::MoveTotals totals = world.kernels.move(args, begin, end);
+        world.crowding.undoCrossings(world, view, begin, end);
         world.taskTotals[begin / kMoveGrain] = totals;
         for (std::uint32_t slot = begin; totals.fellOut > 0 && slot < end; ++slot) {
-            if (world.characters.inSlot(slot).has(simd::kFellOut)) world.placeAtSpawn(slot, {}, view);
+            if (world.characters.awake[slot].has(simd::kFellOut)) world.placeAtSpawn(slot, {}, view);
         }
     });
     StepStats& stats = world.stats;
@@ -71,29 +63,6 @@ void move(WorldState& world, const simd::LevelView& view, float seconds) {
         stats.solvedMoves += totals.solvedMoves;
         stats.trapped += totals.trapped;
     }
-}
-
-Status rebuildOctree(WorldState& world) {
-    CharacterStore& characters = world.characters;
-    const std::size_t padded = characters.motionBlocks().size() * simd::kBlockSize;
-    world.centers.resize(3 * padded);
-    const AnchoredPosition origin(world.origin);
-    simd::CenterArgs args = {characters.motionBlocks().data()};
-    for (int axis = 0; axis < 3; ++axis) {
-        args.originAnchor[axis] = origin.anchor[axis];
-        args.originOffset[axis] = origin.offset[axis];
-        args.out[axis] = world.centers.data() + axis * padded;
-    }
-    forEachSlots(world, kStreamGrain,
-                 [&](std::uint32_t begin, std::uint32_t end) { world.kernels.centers(args, begin, end); });
-
-    const std::size_t count = characters.size();
-    THRONG_TRY(world.octree.rebuild(
-        {.positions = Positions({args.out[0], count}, {args.out[1], count}, {args.out[2], count}),
-         .ids = characters.ids(),
-         .box = world.octreeBox()}));
-    characters.driftToward(world.octree.order());
-    return {};
 }
 
 /// Charges the time since the last lap to a phase.
@@ -121,6 +90,10 @@ std::string_view name(Phase phase) {
             return "movement";
         case Phase::Spatial:
             return "spatial";
+        case Phase::Avoidance:
+            return "avoidance";
+        case Phase::Activation:
+            return "activation";
     }
     return "unknown";
 }
@@ -130,16 +103,36 @@ Status World::step(float seconds) {
         WorldState& world = *state_;
         THRONG_TRY(checkRange("the step's length in seconds", seconds, 0, kMaxStepSeconds));
         PhaseClock clock;
-        const simd::LevelView view = world.levelState().view();  // the only part that can run out of memory
+        // All that could fail for want of memory, but for what is counted in memoryShortages.
+        const simd::LevelView view = world.levelState().view();
         world.stats = {};
+        world.events.clear();
         clock.lap(world.stats, Phase::Movement);
+
         drive(world, seconds);
+        world.pursuit.addInput(world, seconds);
         clock.lap(world.stats, Phase::Drive);
+        THRONG_TRY(world.crowding.steer(world, seconds));
+        clock.lap(world.stats, Phase::Avoidance);
         move(world, view, seconds);
+        world.hostDriven.noteMoves(world);
         clock.lap(world.stats, Phase::Movement);
-        Status rebuilt = rebuildOctree(world);
+        world.pursuit.review(world, seconds);
+        clock.lap(world.stats, Phase::Drive);
+
+        world.sleep.wakeThoseReached(world);
+        clock.lap(world.stats, Phase::Activation);
+        THRONG_TRY(world.rebuildOctree());
+        world.characters.driftToward(world.octree.order());
         clock.lap(world.stats, Phase::Spatial);
-        return rebuilt;
+        world.hostDriven.reportContacts(world);
+        clock.lap(world.stats, Phase::Avoidance);
+        world.sleep.settleThoseLeft(world);
+        clock.lap(world.stats, Phase::Activation);
+
+        world.stats.memoryShortages += world.events.publish(world.characters);
+        clock.lap(world.stats, Phase::Drive);
+        return {};
     });
 }
 

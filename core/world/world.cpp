@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "core/base/random.hpp"
-#include "core/movement/motion_type.hpp"
 #include "core/world/world_state.hpp"
 
 namespace throng {
@@ -16,12 +15,12 @@ using namespace detail;
 namespace {
 
 constexpr std::size_t kMaxTypes = kMaxCharacters;
-constexpr float kMaxYaw = 1e9F;
 
 Status validate(const WorldDef& def) {
     THRONG_TRY(checkRange("gravity", def.gravity, -1e6F, 0));
     THRONG_TRY(checkRange("terminalSpeed", def.terminalSpeed, 0, kMaxSpeed));
     THRONG_TRY(checkRange("fallOutDepth", def.fallOutDepth, 0, std::numeric_limits<float>::infinity()));
+    THRONG_TRY(checkRange("avoidanceNeighbors", def.avoidanceNeighbors, 1, kMaxAvoidanceNeighbors));
     return def.origin ? checkPosition(*def.origin, "the origin") : Status{};
 }
 
@@ -37,11 +36,8 @@ Status validate(const WorldState& world, const SpawnDef& def, std::size_t handle
     THRONG_TRY(checkSize("velocities", def.velocities.size(), count, true));
     THRONG_TRY(checkSize("yaws", def.yaws.size(), count, true));
     THRONG_TRY(checkSize("user bits", def.userBits.size(), count, true));
-    for (std::size_t i = 0; i < count; ++i) THRONG_TRY(checkPosition(def.feet[i], "position ", i));
-    for (std::size_t i = 0; i < def.yaws.size(); ++i) {
-        if (std::abs(def.yaws[i]) <= kMaxYaw) continue;
-        return invalid("yaw ", i, " is ", def.yaws[i], "; it must be finite and within ", kMaxYaw);
-    }
+    THRONG_TRY(checkPositions("position ", def.feet));
+    THRONG_TRY(checkYaws(def.yaws));
     return checkVectors("velocity", def.velocities);
 }
 
@@ -62,6 +58,16 @@ Result<Array<std::uint32_t>> storageOrder(const WorldState& world, Strided<const
     return order;
 }
 
+void removeOne(WorldState& world, Character character) {
+    const std::uint32_t id = character.index;
+    const Lane lane = world.characters.lane(id);
+    if (world.agentTypes[lane.motion.type[lane.index]].role != 0) --world.crowding.avoiders;
+    if (lane.has(simd::kHostDriven)) world.hostDriven.forget(world, id);
+    if (world.characters.isAsleep(id)) world.sleep.forget(world, id);
+    world.pursuit.stop(lane, id);
+    world.characters.remove(character);
+}
+
 }  // namespace
 
 Status WorldState::checkLive(std::span<const Character> handles) const {
@@ -76,23 +82,28 @@ Status WorldState::reserve(std::size_t more) {
     const std::size_t count = characters.size() + more;
     characters.reserve(more);
     reserveFor(centers, 3 * (count + simd::kBlockSize));
+    reserveFor(extents, count);
+    reserveFor(groups, count);
+    pursuit.reserve(*this, more);
     reserveFor(taskTotals, count / kMoveGrain + 1);
-    return octree.reserve(count);
+    return octree.reserve(count, true);
 }
 
 void WorldState::placeAtSpawn(std::size_t slot, Vec3 velocity, const simd::LevelView& view) {
-    const CharacterRecord& record = characters.record(characters.ids()[slot]);
-    const Lane lane = characters.inSlot(slot);
+    const CharacterRecord& record = characters.record(characters.awake.ids[slot]);
+    const Lane lane = characters.awake[slot];
     simd::MotionBlock& motion = lane.motion;
-    const AnchoredPosition position(record.spawnFeet);
-    lane.set(motion.anchor, {position.anchor[0], position.anchor[1], position.anchor[2]});
-    lane.set(motion.feet, {position.offset[0], position.offset[1], position.offset[2]});
+    setFeet(lane, record.spawnFeet);
     lane.set(motion.velocity, velocity);
     lane.set(motion.moved, {});
     motion.yaw[lane.index] = record.spawnYaw;
     motion.turned[lane.index] = 0;
     motion.flags[lane.index] = 0;
-    kernels.findFooting(view, types[motion.type[lane.index]], motion, lane.index);
+    findFooting(lane, view);
+}
+
+void WorldState::findFooting(const Lane& lane, const simd::LevelView& view) const {
+    kernels.findFooting(view, types[lane.motion.type[lane.index]], lane.motion, lane.index);
 }
 
 std::optional<Bounds> WorldState::octreeBox() const {
@@ -122,7 +133,10 @@ Result<CharacterType> World::addType(const CharacterDef& def) {
         Array<simd::MotionType>& types = state_->types;
         if (types.size() == kMaxTypes)
             return fail(ErrorCode::LimitExceeded, "a world holds at most ", kMaxTypes, " types");
+        reserveFor(state_->agentTypes, types.size() + 1);
         types.push_back(toMotionType(def, state_->def.gravity));
+        state_->agentTypes.push_back(toAgentType(def));
+        state_->crowding.largestRadius = std::max(state_->crowding.largestRadius, def.radius);
         return CharacterType{static_cast<std::uint32_t>(types.size() - 1), 1};
     });
 }
@@ -134,18 +148,24 @@ Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
         const Result<Array<std::uint32_t>> order = storageOrder(world, def.feet);
         THRONG_TRY(order.status());
         THRONG_TRY(world.reserve(handles.size()));
+        const bool avoids = world.agentTypes[def.type.index].role != 0;
+        if (avoids || world.crowding.isNeeded(world)) world.crowding.reserve(world, handles.size(), 0);
         const simd::LevelView view = world.levelState().view();
 
-        const std::size_t firstSlot = world.characters.size();
+        if (avoids) world.crowding.avoiders += handles.size();
+        world.octreeLacksSomeone = true;
+        const std::size_t firstSlot = world.characters.awake.size();
         world.characters.add(handles, *order);
         world.context.forEachRange(handles.size(), kMoveGrain, [&](std::size_t begin, std::size_t end) {
             for (std::size_t rank = begin; rank < end; ++rank) {
                 const std::size_t i = (*order)[rank];
                 const Character handle = handles[i];
-                world.characters.record(handle.index) = {def.feet[i],
-                                                         def.yaws.empty() ? 0 : signedDegrees(def.yaws[i]),
-                                                         def.userBits.empty() ? 0 : def.userBits[i]};
-                const Lane lane = world.characters.inSlot(firstSlot + rank);
+                world.characters.record(handle.index) = {
+                    .spawnFeet = def.feet[i],
+                    .spawnYaw = def.yaws.empty() ? 0 : signedDegrees(def.yaws[i]),
+                    .userBits = def.userBits.empty() ? 0 : def.userBits[i],
+                    .bornAfterBuild = world.octreeBuilds};
+                const Lane lane = world.characters.awake[firstSlot + rank];
                 lane.motion.type[lane.index] = static_cast<std::int32_t>(def.type.index);
                 lane.motion.halfHeight[lane.index] = world.types[def.type.index].halfHeight;
                 lane.drive.randomKey[lane.index] = static_cast<std::int32_t>(
@@ -162,7 +182,7 @@ Status World::remove(std::span<const Character> characters) {
     return guarded([&]() -> Status {
         THRONG_TRY(state_->checkLive(characters));
         for (const Character character : characters) {
-            if (contains(character)) state_->characters.remove(character);  // it may be listed twice
+            if (contains(character)) removeOne(*state_, character);  // it may be listed twice
         }
         return {};
     });
@@ -173,7 +193,7 @@ const Level& World::level() const { return state_->level; }
 bool World::contains(Character character) const { return state_->characters.handles().isLive(character); }
 std::size_t World::size() const { return state_->characters.size(); }
 const StepStats& World::stats() const { return state_->stats; }
-const Octree& World::octree() const { return state_->octree; }
+std::span<const Event> World::events() const { return state_->events.all(); }
 Vec3d World::origin() const { return state_->origin; }
 Isa World::isa() const { return state_->context.isa; }
 

@@ -26,7 +26,7 @@ struct FloorResult {
     float offset;  ///< of the face's plane
 
     float obstacleGap = kInfinity;  ///< to anything else that is clearly higher than the floor
-    Vec3 obstacleNormal;
+    Vec3 obstacleNormal = {0, 0, 0};
 };
 
 class FloorProbe {

@@ -40,7 +40,8 @@ struct PlacedPiece {
     double rotation[3][3];  ///< from the piece's frame to the world's
     bool rotated;
     std::uint32_t layers;
-    std::int32_t firstKey;  ///< plus a triangle's index: a number unique in the level, for breaking ties
+    std::uint32_t placement;  ///< its handle's index
+    std::int32_t firstKey;    ///< plus a triangle's index: a number unique in the level, for breaking ties
 };
 
 struct LevelView {

@@ -33,6 +33,9 @@ THRONG_INLINE float reduceMin(float32x4_t a) { return vminvq_f32(a); }
 THRONG_INLINE float32x4_t loadQuads(const void* const* rows, std::size_t offset) {
     return vreinterpretq_f32_u8(vld1q_u8(static_cast<const std::uint8_t*>(rows[0]) + offset));
 }
+THRONG_INLINE void storeQuads(void* const* rows, std::size_t offset, float32x4_t a) {
+    vst1q_u8(static_cast<std::uint8_t*>(rows[0]) + offset, vreinterpretq_u8_f32(a));
+}
 THRONG_INLINE float32x4_t zipLow(float32x4_t a, float32x4_t b) { return vzip1q_f32(a, b); }
 THRONG_INLINE float32x4_t zipHigh(float32x4_t a, float32x4_t b) { return vzip2q_f32(a, b); }
 

@@ -13,6 +13,10 @@ THRONG_INLINE __m128 loadRow(const void* row, std::size_t offset) {
     return _mm_loadu_ps(reinterpret_cast<const float*>(static_cast<const char*>(row) + offset));
 }
 
+THRONG_INLINE void storeQuads(void* const* rows, std::size_t offset, __m128 a) {
+    _mm_storeu_ps(reinterpret_cast<float*>(static_cast<char*>(rows[0]) + offset), a);
+}
+
 THRONG_INLINE float reduceMin(__m128 a) {
     a = _mm_min_ps(a, _mm_movehl_ps(a, a));
     return _mm_cvtss_f32(_mm_min_ss(a, _mm_movehdup_ps(a)));
@@ -41,6 +45,10 @@ THRONG_INLINE __m128 zipHigh(__m128 a, __m128 b) { return _mm_unpackhi_ps(a, b);
 #else
 THRONG_INLINE float reduceMin(__m256 a) {
     return reduceMin(_mm_min_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1)));
+}
+THRONG_INLINE void storeQuads(void* const* rows, std::size_t offset, __m256 a) {
+    storeQuads(rows, offset, _mm256_castps256_ps128(a));
+    storeQuads(rows + 4, offset, _mm256_extractf128_ps(a, 1));
 }
 THRONG_INLINE __m256 loadTwoQuads(const void* const* rows, std::size_t offset) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(loadRow(rows[0], offset)), loadRow(rows[4], offset),
@@ -95,6 +103,10 @@ THRONG_INLINE float reduceMin(__m512 a) {
 THRONG_INLINE __m512 loadQuads(const void* const* rows, std::size_t offset) {
     return _mm512_insertf32x8(_mm512_castps256_ps512(loadTwoQuads(rows, offset)),
                               loadTwoQuads(rows + 8, offset), 1);
+}
+THRONG_INLINE void storeQuads(void* const* rows, std::size_t offset, __m512 a) {
+    storeQuads(rows, offset, _mm512_castps512_ps256(a));
+    storeQuads(rows + 8, offset, _mm512_extractf32x8_ps(a, 1));
 }
 THRONG_INLINE __m512 zipLow(__m512 a, __m512 b) { return _mm512_unpacklo_ps(a, b); }
 THRONG_INLINE __m512 zipHigh(__m512 a, __m512 b) { return _mm512_unpackhi_ps(a, b); }

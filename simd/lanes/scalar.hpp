@@ -87,4 +87,9 @@ THRONG_INLINE void loadColumns(const void* const* rows, std::size_t offset, Floa
     std::memcpy(columns, static_cast<const char*>(rows[0]) + offset, 4 * sizeof(float));
 }
 
+/// The reverse of loadColumns(). If lanes share a row, it gets any one of them.
+THRONG_INLINE void storeColumns(void* const* rows, std::size_t offset, const Float* columns) {
+    std::memcpy(static_cast<char*>(rows[0]) + offset, columns, 4 * sizeof(float));
+}
+
 }  // namespace throng::simd::THRONG_ISA

@@ -105,4 +105,15 @@ THRONG_INLINE void loadColumns(const void* const* rows, std::size_t offset, Floa
     columns[3] = Float(native::zipHigh(evenHigh, oddHigh));
 }
 
+THRONG_INLINE void storeColumns(void* const* rows, std::size_t offset, const Float* columns) {
+    const auto evenLow = native::zipLow(columns[0].raw.data, columns[2].raw.data);
+    const auto oddLow = native::zipLow(columns[1].raw.data, columns[3].raw.data);
+    const auto evenHigh = native::zipHigh(columns[0].raw.data, columns[2].raw.data);
+    const auto oddHigh = native::zipHigh(columns[1].raw.data, columns[3].raw.data);
+    native::storeQuads(rows, offset, native::zipLow(evenLow, oddLow));
+    native::storeQuads(rows + 1, offset, native::zipHigh(evenLow, oddLow));
+    native::storeQuads(rows + 2, offset, native::zipLow(evenHigh, oddHigh));
+    native::storeQuads(rows + 3, offset, native::zipHigh(evenHigh, oddHigh));
+}
+
 }  // namespace throng::simd::THRONG_ISA

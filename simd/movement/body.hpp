@@ -34,7 +34,10 @@ struct Body : Pose {
     Vec3 anchor;
     Vec3 velocity;
     bool falling;
+    bool keepsFromLedges;
     bool trapped = false;  ///< push-out failed during this move
+    bool blocked = false;  ///< by something with this normal
+    Vec3 blockNormal = {0, 0, 0};
 
     THRONG_INLINE Body(Surroundings& around, const MotionType& type, const MotionBlock& block, int lane)
         : Pose{get(block.feet, lane), get(block.moved, lane), get(block.floorNormal, lane),
@@ -45,7 +48,8 @@ struct Body : Pose {
           layers(type.layers),
           anchor(get(block.anchor, lane)),
           velocity(get(block.velocity, lane)),
-          falling((block.flags[lane] & kFalling) != 0) {
+          falling((block.flags[lane] & kFalling) != 0),
+          keepsFromLedges(type.keepsFromLedges || (block.flags[lane] & kDiverted) != 0) {
         surroundings.moveTo(anchor, layers);
     }
 
@@ -53,7 +57,9 @@ struct Body : Pose {
         set(block.velocity, lane, velocity);
         set(block.floorNormal, lane, floorNormal);
         block.floorHeight[lane] = floorHeight;
-        block.flags[lane] = (block.flags[lane] & ~kFalling) | (falling ? kFalling : 0);
+        block.flags[lane] = (block.flags[lane] & ~(kFalling | kBlocked)) | (falling ? kFalling : 0) |
+                            (blocked ? kBlocked : 0);
+        if (blocked) set(block.blockNormal, lane, blockNormal);
     }
 
     THRONG_INLINE void storeAll(MotionBlock& block, int lane) const {
@@ -61,6 +67,11 @@ struct Body : Pose {
         set(block.feet, lane, feet);
         set(block.moved, lane, moved);
         storeFooting(block, lane);
+    }
+
+    THRONG_INLINE void blockBy(Vec3 normal) {
+        blocked = true;
+        blockNormal = normal;
     }
 
     THRONG_INLINE Pose& pose() { return *this; }

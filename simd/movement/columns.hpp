@@ -1,6 +1,7 @@
 // Reading and writing a block's columns, a vector of lanes or one character at a time.
 #pragma once
 
+#include "simd/lanes/rows.hpp"
 #include "simd/lanes/vec.hpp"
 #include "simd/movement/motion_data.hpp"
 
@@ -11,6 +12,10 @@ THRONG_INLINE Float2 load(const Column2& column, int lane) {
 }
 THRONG_INLINE Float3 load(const Column3& column, int lane) {
     return {load(column.x + lane), load(column.y + lane), load(column.z + lane)};
+}
+THRONG_INLINE void store(Column2& column, int lane, const Float2& value) {
+    store(column.x + lane, value.x);
+    store(column.y + lane, value.y);
 }
 THRONG_INLINE void store(Column3& column, int lane, const Float3& value) {
     store(column.x + lane, value.x);
@@ -28,5 +33,42 @@ THRONG_INLINE void set(Column3& column, int lane, Vec3 value) {
 }
 
 THRONG_INLINE Mask hasFlag(Int flags, std::int32_t flag) { return (flags & flag) == flag; }
+THRONG_INLINE Int withFlag(Int flags, std::int32_t flag, Mask raised) {
+    return select(raised, flags | flag, flags & ~flag);
+}
+
+/// The start of each lane's row in a table of types. Neighbours mostly share a type, so the rows are
+/// seldom read again.
+template <class Lanes, class Row>
+class TypeLanes {
+public:
+    explicit TypeLanes(const Row* types) : types_(types) {}
+
+    THRONG_INLINE const Lanes& of(const std::int32_t* typeIndices) {
+        if (all(load(typeIndices) == loaded_)) return lanes_;
+        loaded_ = load(typeIndices);
+        const void* rows[kWidth];
+        for (int lane = 0; lane < kWidth; ++lane) rows[lane] = types_ + typeIndices[lane];
+        return lanes_ = loadRows<Lanes>(rows);
+    }
+
+private:
+    Lanes lanes_ = {};
+    Int loaded_ = -1;
+    const Row* types_;
+};
+using LaneTunings = TypeLanes<Tuning<Float>, MotionType>;
+
+/// Capsule centres relative to the origin.
+THRONG_INLINE Float3 centersOf(const MotionBlock& block, int lane, const Origin& origin) {
+    Float3 offset = load(block.feet, lane) - Float3{origin.offset[0], origin.offset[1], origin.offset[2]};
+    offset.z += load(block.halfHeight + lane);
+    return (load(block.anchor, lane) - Float3{origin.anchor[0], origin.anchor[1], origin.anchor[2]}) + offset;
+}
+
+THRONG_INLINE Float3 towardGoal(const MotionBlock& motion, const PursuitBlock& pursuit, int lane) {
+    return (load(pursuit.goalAnchor, lane) - load(motion.anchor, lane)) +
+           (load(pursuit.goal, lane) - load(motion.feet, lane));
+}
 
 }  // namespace throng::simd::THRONG_ISA

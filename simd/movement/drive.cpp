@@ -1,4 +1,4 @@
-// Input that characters give themselves: held, or wandering.
+// Input that characters give themselves: held, wandering, or toward a goal.
 #include "simd/lanes/random.hpp"
 #include "simd/lanes/trig.hpp"
 #include "simd/movement/columns.hpp"
@@ -36,7 +36,85 @@ THRONG_INLINE void wander(const DriveArgs& args, const MotionBlock& motion, Driv
     store(drive.heldInput.y + lane, turnBack(heading.y, wanders, fromCenter.y, args.halfSize[1]));
 }
 
+/// A seeker this near its goal stands still, in cm.
+constexpr float kOnGoal = 0.05F;
+
+/// As fast as it may while it can still stop in time, at half its acceleration.
+THRONG_INLINE Float2 seekingVelocity(const Float2& offset, Mask stops, const Tuning<Float>& tuning,
+                                     float seconds) {
+    const Float distance = length(offset);
+    const Float speed = min(select(stops, sqrt(tuning.maxAcceleration * distance), kInfinity),
+                            distance / max(seconds, 1e-6F));
+    return select(distance > kOnGoal, offset * (min(speed, tuning.maxSpeed) / max(distance, kTiny)),
+                  Float2{0.0F, 0.0F});
+}
+
+/// Returns the lanes that raise a report.
+THRONG_INLINE Mask review(const MotionBlock& motion, PursuitBlock& pursuit, int lane, Mask seeks,
+                          const Tuning<Float>& tuning, float seconds) {
+    Int flags = load(pursuit.flags + lane);
+    const Float3 offset = towardGoal(motion, pursuit, lane);
+    const Float distance = length(horizontal(offset));
+    const Mask sameStorey = abs(offset.z) <= 2.0F * load(motion.halfHeight + lane);
+    const Mask there = (sameStorey & (distance <= load(pursuit.reach + lane))) | hasFlag(flags, kKeptOut);
+
+    // Progress is a tenth of a second's walk, or a radius if that is less.
+    const Float stride = min(tuning.maxSpeed * 0.1F, tuning.radius);
+    const Mask progresses = there | (distance < load(pursuit.nearest + lane) - stride);
+    const Float stalled = select(progresses, 0.0F, load(pursuit.stalled + lane) + seconds);
+    storeWhere(seeks & progresses, pursuit.nearest + lane, distance);
+    storeWhere(seeks, pursuit.stalled + lane, stalled);
+
+    const Mask reaches = there & ~hasFlag(flags, kHasReached);
+    const Mask stuck = stalled >= load(pursuit.patience + lane);
+    const Mask sticks = stuck & ~hasFlag(flags, kIsStuck);
+    // A ring of seekers can keep all its members from the goal, so being held up beside it counts too.
+    const Mask besideGoal = sameStorey & (stalled > kHeldUpSeconds) & (distance <= 3.0F * tuning.radius);
+    flags = withFlag(flags, kSettled, hasFlag(flags, kStopsAtGoal) & (there | besideGoal));
+    flags = withFlag(withFlag(flags, kIsStuck, stuck), kJustStuck, sticks);
+    storeWhere(seeks, pursuit.flags + lane, select(reaches, flags | (kJustReached | kHasReached), flags));
+    return seeks & (reaches | sticks);
+}
+
 }  // namespace
+
+void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end) {
+    LaneTunings tunings(args.types);
+    for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
+        MotionBlock& motion = args.motion[slot / kBlockSize];
+        const PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
+        const auto lane = static_cast<int>(slot % kBlockSize);
+        const Int flags = load(pursuit.flags + lane);
+        const Mask pursues = (flags & (kSeeks | kRequests)) != 0;
+        if (none(pursues)) continue;
+        const Tuning<Float>& tuning = tunings.of(motion.type + lane);
+        const Float2 seeking = seekingVelocity(horizontal(towardGoal(motion, pursuit, lane)),
+                                               hasFlag(flags, kStopsAtGoal), tuning, args.seconds);
+        const Float2 request = select(hasFlag(flags, kSeeks), seeking, horizontal(load(pursuit.goal, lane)));
+        const Mask follows = pursues & ~hasFlag(flags, kKeptOut);
+        const Float2 input = capped(request, tuning.maxSpeed) * (1.0F / max(tuning.maxSpeed, kTiny));
+        storeWhere(follows, motion.input.x + lane, load(motion.input.x + lane) + input.x);
+        storeWhere(follows, motion.input.y + lane, load(motion.input.y + lane) + input.y);
+        store(motion.flags + lane, withFlag(load(motion.flags + lane), kFollowsRequest, follows));
+    }
+}
+
+int reviewPursuit(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end, std::int32_t* slots) {
+    LaneTunings tunings(args.types);
+    int count = 0;
+    for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
+        const MotionBlock& motion = args.motion[slot / kBlockSize];
+        PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
+        const auto lane = static_cast<int>(slot % kBlockSize);
+        const Mask seeks =
+            hasFlag(load(pursuit.flags + lane), kSeeks) & ~hasFlag(load(motion.flags + lane), kHostDriven);
+        if (none(seeks)) continue;
+        const Mask reports =
+            review(motion, pursuit, lane, seeks, tunings.of(motion.type + lane), args.seconds);
+        count += compress(slots + count, laneIndex() + static_cast<std::int32_t>(slot), reports);
+    }
+    return count;
+}
 
 void driveCharacters(const DriveArgs& args, std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t slot = begin; slot < end; slot += kWidth) {

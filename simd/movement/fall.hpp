@@ -27,7 +27,6 @@ public:
     }
 
     float secondsLeft = 0;  ///< for walking, if it landed
-    bool blocked = false;
 
 private:
     static constexpr int kMaxLegs = 6;
@@ -53,7 +52,7 @@ private:
                 continue;
             }
             if (!hit.blocked) break;
-            blocked = true;
+            body_.blockBy(hit.normal);
             left *= 1 - hit.fraction;
             normals[count++] = hit.normal;
             if (landsOn(hit) || (count > 1 && landsBetween(normals, count))) {

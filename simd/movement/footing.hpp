@@ -61,4 +61,24 @@ THRONG_NOINLINE inline bool restOnObstacle(Body& body, const FloorResult& floor,
     return false;
 }
 
+/// Whether a walker that has come down on `floor` has travelled further out over a drop than a careful one
+/// would. If so, `outward` is the way off the ledge.
+THRONG_INLINE bool leavesLedge(Body& body, const FloorResult& floor, Vec2 travelled, Vec2& outward) {
+    // Of the radius. Any further over an edge, the feet would sink below it.
+    constexpr float kOverhang = 1.0F / 3;
+    if (floor.onFace && !body.falling) return false;
+    const Vec2 lean = floor.gap < kInfinity           ? horizontal(floor.normal)
+                      : floor.obstacleGap < kInfinity ? horizontal(floor.obstacleNormal)
+                                                      : travelled;
+    outward = normalized(lengthSquared(lean) > 1e-12F ? lean : travelled);
+    if (body.falling) return lengthSquared(travelled) > 0;
+    if (floor.gap == kInfinity || length(lean) <= kOverhang) return false;
+    if (dot(travelled, outward) <= 1e-4F * length(travelled)) return false;
+    const float reach = body.feet.z - floor.height + body.tuning.stepHeight + kGreatestGap;
+    const Capsule core = capsuleAt(body.feet, body.halfHeight, body.tuning.radius * kOverhang);
+    const FloorQuery query = {max(reach, 0.0F), body.tuning.walkableZ, kInfinity, kInfinity,
+                              body.floorNormal};
+    return FloorProbe::run(body.surroundings, core, query).gap == kInfinity;
+}
+
 }  // namespace throng::simd::THRONG_ISA

@@ -31,10 +31,16 @@ struct DriveArgs {
     float halfSize[2];
 };
 
+struct PursuitArgs {
+    MotionBlock* motion;
+    PursuitBlock* pursuit;
+    const MotionType* types;
+    float seconds;
+};
+
 struct CenterArgs {
     const MotionBlock* blocks;
-    float originAnchor[3];
-    float originOffset[3];
+    Origin origin;
     float* out[3];  ///< padded to whole blocks
 };
 
@@ -42,6 +48,12 @@ struct CenterArgs {
 struct MovementKernels {
     /// Adds held input to the pending input, choosing wanderers' headings first.
     void (*drive)(const DriveArgs& args, std::uint32_t begin, std::uint32_t end);
+    /// Adds the input that takes seekers to their goals, or gives others the velocity they requested.
+    void (*pursue)(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end);
+    /// After the move, lists the slots that have raised a report and returns their count. `slots` has room
+    /// for the whole blocks.
+    int (*reviewPursuit)(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end,
+                         std::int32_t* slots);
     MoveTotals (*move)(const MoveArgs& args, std::uint32_t begin, std::uint32_t end);
     /// Writes capsule centres relative to the origin.
     void (*centers)(const CenterArgs& args, std::uint32_t begin, std::uint32_t end);

@@ -23,10 +23,18 @@ inline constexpr float kAnchorSpacing = 1024;
 /// An offset past this takes a new anchor. It is over half the spacing, so that nobody dithers.
 inline constexpr float kAnchorRange = 768;
 
+struct Origin {
+    float anchor[3], offset[3];
+};
+
 enum MotionFlag : std::int32_t {
     kFalling = 1,  ///< otherwise walking
     kJumpRequested = 2,
-    kFellOut = 4,  ///< set by the kernel for the world to act on
+    kFellOut = 4,         ///< set by the kernel for the world to act on
+    kFollowsRequest = 8,  ///< its input stands for a velocity, as a share of its top speed
+    kDiverted = 16,       ///< for one step: it takes `diversion`, and leaves no ledge
+    kBlocked = 32,        ///< its last substep met `blockNormal`
+    kHostDriven = 64,     ///< the kernels leave it where it is
 };
 
 /// What a character's cached region promises; see free_region.hpp.
@@ -41,6 +49,8 @@ struct alignas(64) MotionBlock {
     Column3 lastInput;              ///< consumed by the last step
     Column3 moved;                  ///< displacement over the last step
     Column3 floorNormal;            ///< of the plane that a walker moves in
+    Column3 blockNormal;            ///< of a wall, or facing back from a guarded ledge
+    Column2 diversion;              ///< a velocity
     float floorHeight[kBlockSize];  ///< of a walker's floor contact, above its feet
     float halfHeight[kBlockSize];
     float yaw[kBlockSize];
@@ -65,6 +75,37 @@ struct alignas(64) DriveBlock {
     float untilTurn[kBlockSize];        ///< seconds
     std::int32_t nextDraw[kBlockSize];  ///< the random counter, which goes up in twos
     std::int32_t randomKey[kBlockSize];
+};
+
+enum PursuitFlag : std::int32_t {
+    kSeeks = 1,
+    kRequests = 2,     ///< `goal` is a velocity
+    kStopsAtGoal = 4,  ///< it is no waypoint
+    kSettled = 8,      ///< as near its goal as it will get, for now
+    kKeptOut = 16,     ///< by those who settled there first
+
+    // Reports. Each is raised for the world to take down, and a second flag keeps it from repeating.
+    kJustReached = 32,
+    kHasReached = 64,
+    kJustStuck = 128,
+    kIsStuck = 256,
+};
+
+/// A seeker that has made no progress for this long is held up.
+inline constexpr float kHeldUpSeconds = 0.25F;
+
+/// Where a character is heading, and what avoidance remembers of it.
+struct alignas(64) PursuitBlock {
+    std::int32_t flags[kBlockSize];
+    Column3 goalAnchor;
+    Column3 goal;
+    float reach[kBlockSize];        ///< the goal counts as reached within this distance
+    float nearest[kBlockSize];      ///< its distance from the goal when it last made progress
+    float stalled[kBlockSize];      ///< seconds since then
+    float patience[kBlockSize];     ///< seconds stalled before it is stuck
+    Column2 barrier;                ///< toward the wall or ledge that it last met; zero for none
+    float barrierRoom[kBlockSize];  ///< how far it has since moved away
+    float barrierAge[kBlockSize];   ///< seconds
 };
 
 /// The tunables that are read a character to a lane, as floats or as Floats.
@@ -100,6 +141,7 @@ struct MotionType {
     Tuning<float> tuning;
     float halfHeight;
     std::uint32_t layers;
+    bool keepsFromLedges;
 };
 
 }  // namespace throng::simd

@@ -15,30 +15,6 @@ constexpr int kMaxSubsteps = 8;
 /// A little over the depth of a large piece's tree.
 constexpr int kSearchesAhead = 6;
 
-/// Each lane's tunables. Neighbours mostly share a type, so they are seldom read again.
-class LaneTunings {
-public:
-    explicit LaneTunings(const MotionType* types) : types_(types) {}
-
-    THRONG_INLINE const Tuning<Float>& of(const std::int32_t* typeIndices) {
-        if (all(load(typeIndices) == loaded_)) return tuning_;
-        loaded_ = load(typeIndices);
-        const void* rows[kWidth];
-        for (int lane = 0; lane < kWidth; ++lane) rows[lane] = &types_[typeIndices[lane]].tuning;
-        constexpr std::size_t kFields = sizeof(Tuning<float>) / sizeof(float);
-        static_assert(kFields % 4 == 0);
-        Float fields[kFields];
-        for (std::size_t i = 0; i < kFields; i += 4) loadColumns(rows, i * sizeof(float), fields + i);
-        tuning_ = std::bit_cast<Tuning<Float>>(fields);
-        return tuning_;
-    }
-
-private:
-    Tuning<Float> tuning_;
-    Int loaded_ = -1;
-    const MotionType* types_;
-};
-
 class ChunkStepper {
 public:
     explicit ChunkStepper(const MoveArgs& args)
@@ -75,18 +51,19 @@ private:
         store(block.lastInput, lane, input);
         store(block.input, lane, zero);
         store(block.moved, lane, zero);
-        store(secondsLeft_ + first, select(used, args_.seconds, Float(0.0F)));
+        const Int flags = load(block.flags + lane);
+        const Mask simulated = used & ~hasFlag(flags, kHostDriven);
+        store(secondsLeft_ + first, select(simulated, args_.seconds, Float(0.0F)));
         store(substeps_ + first, Int(0));
 
-        const Int flags = load(block.flags + lane);
         if (any(hasFlag(flags, kJumpRequested))) {
-            const Mask jumps = hasFlag(flags, kJumpRequested) & ~hasFlag(flags, kFalling);
+            const Mask jumps = simulated & hasFlag(flags, kJumpRequested) & ~hasFlag(flags, kFalling);
             storeWhere(jumps, block.velocity.z + lane, tuning.jumpSpeed);
             storeWhere(jumps, block.regionKind + lane, kNoRegion);
             store(block.flags + lane, select(jumps, flags | kFalling, flags) & ~kJumpRequested);
         }
 
-        const Mask turns = (tuning.yawRate > 0.0F) & (lengthSquared(horizontal(input)) > 0.0F);
+        const Mask turns = simulated & (tuning.yawRate > 0.0F) & (lengthSquared(horizontal(input)) > 0.0F);
         Float turned = 0.0F;
         if (any(turns)) {
             const Float yaw = load(block.yaw + lane);
@@ -106,7 +83,8 @@ private:
         MotionBlock& block = blocks_[first / kBlockSize];
         const int lane = first % kBlockSize;
         const Tuning<Float>& tuning = tunings_.of(block.type + lane);
-        const Mask falling = hasFlag(load(block.flags + lane), kFalling);
+        const Int flags = load(block.flags + lane);
+        const Mask falling = hasFlag(flags, kFalling);
         const Float3 start = load(block.velocity, lane);
 
         // The last substep allowed takes all that is left. One that would cross a jump's apex ends there.
@@ -124,10 +102,16 @@ private:
         unfinished_ |= any(left - seconds >= kShortestSubstep);
 
         const Intent intent(horizontal(load(block.lastInput, lane)));
-        const Float2 across = nextVelocity(horizontal(start), intent, tuning, active, falling, seconds);
+        Float2 before = horizontal(start);
+        Float2 across = ownVelocity(before, intent, tuning, active, flags, seconds);
+        if (const Mask diverted = hasFlag(flags, kDiverted); any(diverted)) {
+            across = select(diverted, load(block.diversion, lane), across);
+            before = select(diverted, across, before);
+        }
         const Float3 velocity = {across.x, across.y, select(falling, climb, 0.0F)};
         // Falling moves at the mean velocity, so arcs do not depend on the tick rate.
-        const Float3 wish = select(falling, (start + velocity) * 0.5F, velocity) * seconds;
+        const Float3 wish =
+            select(falling, (Float3{before.x, before.y, start.z} + velocity) * 0.5F, velocity) * seconds;
         const Float3 move = select(
             falling, wish,
             alongFloor(horizontal(wish), load(block.floorNormal, lane), tuning.keepsHorizontalSpeed > 0.0F));
@@ -139,14 +123,15 @@ private:
         store(block.moved, lane, select(active & region.moves, moved + move, moved));
         store(block.velocity, lane,
               select(active, select(region.rests, Float3{0.0F, 0.0F, 0.0F}, velocity), start));
+        store(block.flags + lane, select(active & region.moves, flags & ~kBlocked, flags));
         totals.moves += countBits(bits(active));
 
         const Mask unsolved = active & ~region.moves & ~region.rests;
         store(moveX_ + first, wish.x);
         store(moveY_ + first, wish.y);
         store(moveZ_ + first, wish.z);
-        store(airControlX_ + first, across.x - start.x);
-        store(airControlY_ + first, across.y - start.y);
+        store(airControlX_ + first, across.x - before.x);
+        store(airControlY_ + first, across.y - before.y);
         store(seconds_ + first, seconds);
         requestCount_ += compress(requests_ + requestCount_, laneIndex() + first, unsolved);
     }
@@ -196,11 +181,11 @@ private:
         for (int first = 0; first < count; first += kWidth) {
             MotionBlock& block = blocks_[first / kBlockSize];
             const int lane = first % kBlockSize;
-            const Mask used = firstLanes(count - first);
             const Int flags = load(block.flags + lane);
+            const Mask used = firstLanes(count - first) & ~hasFlag(flags, kHostDriven);
             const Mask fellOut =
                 used & (load(block.feet.z + lane) < args_.fallOutZ - load(block.anchor.z + lane));
-            if (any(fellOut)) storeWhere(fellOut, block.flags + lane, flags | kFellOut);
+            store(block.flags + lane, withFlag(flags & ~kDiverted, kFellOut, fellOut));
             totals.fellOut += countBits(bits(fellOut));
             totals.grounded += countBits(bits(used & ~fellOut & ~hasFlag(flags, kFalling)));
             const Float distance = length(horizontal(load(block.moved, lane)));

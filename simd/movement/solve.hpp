@@ -76,9 +76,9 @@ private:
         const bool unmoved = body_.feet == start.feet && body_.moved == start.moved &&
                              body_.floorNormal == start.floorNormal && body_.floorHeight == start.floorHeight;
         if (unmoved && walk.repeatable && body_.velocity == Vec3{0, 0, 0} &&
-            (walk.blocked || distance == 0)) {
+            (body_.blocked || distance == 0)) {
             region_ = {kRestRegion, move};
-        } else if (walk.blocked || body_.falling || body_.trapped) {
+        } else if (body_.blocked || body_.falling || body_.trapped) {
             horizon_ = 0;
         } else if (walk.onSameFloor) {
             if (horizon_ > 0) region_ = FloorRegionFinder::run(body_, walk.floor, headingOf(move), horizon_);
@@ -89,7 +89,7 @@ private:
 
     THRONG_INLINE float fall(const MoveRequest& request) {
         const Fall fall(body_, request.move, request.airControl, request.seconds);
-        if (!cacheContacts_ || fall.blocked) {
+        if (!cacheContacts_ || body_.blocked) {
             horizon_ = 0;
             return fall.secondsLeft;
         }

@@ -1,8 +1,7 @@
 // The velocity model, a character to a lane: friction, braking, acceleration and gravity.
 #pragma once
 
-#include "simd/lanes/vec.hpp"
-#include "simd/movement/motion_data.hpp"
+#include "simd/movement/columns.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -71,6 +70,29 @@ THRONG_INLINE Float2 nextVelocity(const Float2& start, const Intent& intent, con
 
     const Float2 pushed = velocity + intent.direction * (acceleration * seconds);
     return select(accelerates, pushed * min(cap / max(length(pushed), kTiny), 1.0F), velocity);
+}
+
+/// A walker takes up a requested velocity as fast as it can accelerate, and drops to a slower one at once.
+THRONG_INLINE Float2 followRequest(const Float2& start, const Intent& intent, const Tuning<Float>& tuning,
+                                   Float seconds) {
+    const Float wanted = tuning.maxSpeed * intent.amount;
+    const Float2 request = intent.direction * wanted;
+    const Float speed = length(start);
+    const Float2 steered =
+        start - (start - intent.direction * speed) * min(tuning.walkFriction * seconds, 1.0F);
+    return select(speed < 1.01F * wanted,
+                  steered + capped(request - steered, tuning.maxAcceleration * seconds), request);
+}
+
+/// The horizontal velocity that a character would take if nobody were in its way.
+THRONG_INLINE Float2 ownVelocity(const Float2& start, const Intent& intent, const Tuning<Float>& tuning,
+                                 Mask active, Int flags, Float seconds) {
+    const Mask follows = (flags & (kFollowsRequest | kFalling)) == kFollowsRequest;
+    Float2 velocity = start;
+    if (any(active & ~follows))
+        velocity = nextVelocity(start, intent, tuning, active & ~follows, hasFlag(flags, kFalling), seconds);
+    if (any(follows)) velocity = select(follows, followRequest(start, intent, tuning, seconds), velocity);
+    return velocity;
 }
 
 /// A horizontal move bent into the floor's plane. Both paths of a move use it, for the same bits.

@@ -20,15 +20,16 @@ public:
         Vec2 travelled = {0, 0};
         int taken = 0;
         while (taken < strides && !body_.falling) {
-            const Path path = takeStride(stride, seconds * share);
+            const Path path = body_.keepsFromLedges ? takeGuardedStride(stride, seconds * share)
+                                                    : takeStride(stride, seconds * share);
             ++taken;
             travelled = travelled + path.travelled;
-            blocked |= path.wallCount > 0;
+            if (path.wallCount > 0) body_.blockBy(path.walls[path.wallCount - 1]);
             if (body_.keepNearAnchor()) repeatable = onSameFloor = false;
             if (path.wallCount > 0 && lengthSquared(path.travelled) == 0 && !body_.falling) taken = strides;
         }
         secondsLeft = seconds * share * static_cast<float>(strides - taken);
-        if (!blocked) return;
+        if (!body_.blocked) return;
         // This is how walls take speed away.
         const Vec2 actual = travelled * (1.0F / (seconds - secondsLeft));
         const float gain = lengthSquared(actual) / max(lengthSquared(horizontal(body_.velocity)), kTiny);
@@ -36,14 +37,15 @@ public:
         body_.velocity = {kept.x, kept.y, 0};
     }
 
-    float secondsLeft = 0;  ///< for falling, if it left the floor early
-    bool blocked = false;
+    float secondsLeft = 0;     ///< for falling, if it left the floor early
     bool repeatable = true;    ///< the outcome depends on nothing but the pose and the move
     bool onSameFloor = false;  ///< `floor` is the face under its final pose
     FloorResult floor;
 
 private:
     static constexpr int kMaxLegs = 8;
+    static constexpr int kMaxLedges = 2;
+    static constexpr int kMaxWalls = kMaxLegs + kMaxLedges;
     /// Lets a step of exactly the step height pass, whatever the rounding.
     static constexpr float kStepTolerance = 0.06F;
     /// A step must carry the floor probe over the edge, even from rest at a high tick rate.
@@ -59,10 +61,28 @@ private:
         float stepAt;      ///< `travelled` along that direction when it rose
         bool metOverlap = false;
         int wallCount = 0;
-        Vec3 walls[kMaxLegs];
+        Vec3 walls[kMaxWalls];
     };
 
-    THRONG_INLINE Path takeStride(Vec2 move, float seconds) {
+    /// A stride that would end over a drop is taken again with the ledge as a wall.
+    THRONG_NOINLINE Path takeGuardedStride(Vec2 move, float seconds) {
+        const Pose start = body_.pose();
+        for (ledgeCount_ = 0;; ++ledgeCount_) {
+            Path path = takeStride(move, seconds);
+            Vec2 outward;
+            if (!leavesLedge(body_, floor, path.travelled, outward)) return path;
+            body_.pose() = start;
+            body_.falling = onSameFloor = repeatable = false;
+            const Vec3 ledge = {-outward.x, -outward.y, 0};
+            if (ledgeCount_ == kMaxLedges) {
+                path.travelled = {0, 0};
+                return path;
+            }
+            ledges_[ledgeCount_] = ledge;
+        }
+    }
+
+    THRONG_NOINLINE Path takeStride(Vec2 move, float seconds) {
         Pose start = body_.pose();
         Path path = follow(move, true);
         if (path.metOverlap) {
@@ -89,6 +109,10 @@ private:
         path.floorZ = body_.feet.z + body_.floorHeight;
         Vec2 wish = move;  // what is left, before walls turn it
         Vec2 leg = move;
+        if (ledgeCount_ > 0) {
+            for (int i = 0; i < ledgeCount_; ++i) path.walls[path.wallCount++] = ledges_[i];
+            leg = turnAlongWalls(wish, path);
+        }
         for (int legs = 0; legs < kMaxLegs; ++legs) {
             const Vec3 bent = alongFloor(leg, path.plane, body_.tuning.keepsHorizontalSpeed != 0);
             const SweepResult hit = body_.sweep(bent);
@@ -149,7 +173,7 @@ private:
 
     /// Each wall acts as its trace in the floor's plane, so a steep slope never lifts a walker.
     THRONG_INLINE static Vec2 turnAlongWalls(Vec2 wish, const Path& path) {
-        Vec2 traces[kMaxLegs];
+        Vec2 traces[kMaxWalls];
         for (int i = 0; i < path.wallCount; ++i) {
             const Vec3 wall = path.walls[i];
             traces[i] = normalized(horizontal(wall) - horizontal(path.plane) * (wall.z / path.plane.z));
@@ -193,6 +217,8 @@ private:
     }
 
     Body& body_;
+    int ledgeCount_ = 0;
+    Vec3 ledges_[kMaxLedges];
 };
 
 }  // namespace throng::simd::THRONG_ISA

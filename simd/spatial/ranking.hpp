@@ -22,7 +22,7 @@ THRONG_INLINE void rank(int count, std::int32_t* ranks, const Precedes& precedes
             }
         }
         for (int vector = 0; vector < kVectors; ++vector)
-            store(ranks + first + vector * kWidth, tallies[vector]);
+            store(&ranks[first + vector * kWidth], tallies[vector]);
     }
 }
 

@@ -77,7 +77,7 @@ TEST_F(Command, JsonPhasesAddUpToTheTick) {
     EXPECT_LE(report.at("/tick_ms/p99"), report.at("/tick_ms/max"));
     for (const std::string phase : {"drive", "movement", "spatial"})
         EXPECT_GT(report.at("/phases/" + phase + "/median_ms"), 0);
-    for (const std::string phase : {"avoidance", "animation", "effects", "mask"})
+    for (const std::string phase : {"animation", "effects", "mask"})
         EXPECT_EQ(report.at("/phases/" + phase + "/mean_ms"), 0);
     double sum = 0;
     for (const auto& [key, value] : report) sum += key.ends_with("/mean_ms") ? value : 0;

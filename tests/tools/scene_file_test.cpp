@@ -32,7 +32,7 @@ TEST(SceneFile, HasTheDocumentedDefaults) {
     EXPECT_EQ(scene.tickRate, 60);
     EXPECT_EQ(scene.world.seed, 1U);
     EXPECT_EQ(scene.world.gravity, -980);
-    EXPECT_EQ(scene.crowds.at(0).drive, io::Drive::Idle);
+    EXPECT_EQ(scene.crowds.at(0).orders.drive, io::Drive::Idle);
     EXPECT_EQ(scene.crowds.at(0).character.radius, 34);
 }
 
@@ -76,16 +76,16 @@ TEST(SceneFile, ReadsEverySection) {
     EXPECT_EQ(scene.level.meshImport.up, io::UpAxis::Z);
     EXPECT_EQ(scene.level.meshImport.unitCm, 2.54);
     EXPECT_EQ(scene.characterCount(), 1002U);
-    EXPECT_EQ(scene.crowds.at(0).drive, io::Drive::Wander);
+    EXPECT_EQ(scene.crowds.at(0).orders.drive, io::Drive::Wander);
 
     const io::SceneCrowd& hero = scene.crowds.at(1);
     EXPECT_THAT(hero.positions, ElementsAre(Vec3d{0, 0, 2.15}, Vec3d{1, 2, 3}));
-    EXPECT_EQ(hero.input, (Vec3{1, 0, 0}));
+    EXPECT_EQ(hero.orders.input, (Vec3{1, 0, 0}));
     EXPECT_EQ(hero.velocity, (Vec3{0, 5, 0}));
     EXPECT_EQ(hero.yaw, 90);
     EXPECT_EQ(scene.events.at(0).time, 0.5);
     EXPECT_EQ(scene.events.at(0).crowd, 1U);
-    EXPECT_EQ(scene.events.at(0).input, (Vec3{0, 1, 0}));
+    EXPECT_EQ(scene.events.at(0).orders.input, (Vec3{0, 1, 0}));
     EXPECT_EQ(scene.events.at(1).action, io::Action::Jump);
     EXPECT_EQ(scene.events.at(1).crowd, std::nullopt);
 }

@@ -114,7 +114,7 @@ TEST(Simulation, AppliesEachEventInItsOwnTickAndToItsOwnCrowd) {
 TEST(Simulation, TheArenaKeepsEveryoneIn) {
     io::Scene scene{.tickRate = 20, .level = {.arena = true}};
     for (const Vec3 heading : {Vec3{1, 0.3F, 0}, Vec3{-0.3F, 1, 0}, Vec3{-1, -0.3F, 0}, Vec3{0.3F, -1, 0}}) {
-        scene.crowds.push_back({.count = 25, .drive = io::Drive::Input, .input = heading});
+        scene.crowds.push_back({.count = 25, .orders = {io::Drive::Input, heading}});
     }
     for (int second = 0; second < 20; ++second)
         scene.events.push_back({.time = 1.0 * second, .action = io::Action::Jump});

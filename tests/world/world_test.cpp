@@ -142,6 +142,7 @@ TEST(World, TheOctreeHoldsEveryCapsuleCentre) {
             {static_cast<float>(center.x), static_cast<float>(center.y), static_cast<float>(center.z)});
     }
     std::vector<Sphere> spheres;
+    spheres.reserve(centers.size());
     for (const Vec3 center : centers) spheres.push_back({center, 0.01F});
     HitLists hits;
     must(crowd.world.octree().findInSpheres(spheres, hits));

@@ -22,6 +22,9 @@ std::string jsonReport(const RunSummary& summary) {
     for (const PhaseTiming& phase : summary.phases) phases[std::string(phase.name)] = phaseJson(phase.timing);
     for (const char* phase : kPromisedPhases) phases.emplace(phase, phaseJson({}));
 
+    Json events;
+    for (const EventKind kind : kAllEventKinds) events[std::string(name(kind))] = summary.events[static_cast<std::size_t>(kind)];
+
     const Timing& tick = summary.tick;
     const Json report = {
         {"characters", summary.characters},
@@ -35,6 +38,8 @@ std::string jsonReport(const RunSummary& summary) {
         {"fell_out", summary.fellOut},
         {"trapped", summary.trapped},
         {"fast_path_fraction", summary.fastPathFraction},
+        {"asleep_fraction", summary.asleepFraction},
+        {"events", events},
         {"tick_ms", {{"mean", tick.mean}, {"median", tick.median}, {"p99", tick.p99}, {"max", tick.max}}},
         {"phases", phases},
     };

@@ -46,6 +46,8 @@ Status RunRecord::tick(io::Simulation& simulation) {
     trapped_ += stats.trapped;
     moves_ += stats.moves;
     solvedMoves_ += stats.solvedMoves;
+    asleep_ += stats.asleep;
+    for (const Event& event : simulation.world().events()) ++events_[static_cast<std::size_t>(event.kind)];
     distance_ += stats.distance;
     return {};
 }
@@ -63,6 +65,8 @@ RunSummary RunRecord::summary(const io::Simulation& simulation, int threads) con
                        .fastPathFraction = ratio(moves_ - solvedMoves_, moves_),
                        .fellOut = fellOut_,
                        .trapped = trapped_,
+ .asleepFraction = ratio(asleep_, characterTicks_),
+ .events = events_,
                        .tick = summarise(tickMs_),
                        .phases = {{"events", summarise(eventsMs_)}}};
     for (const Phase phase : kAllPhases) {

@@ -20,6 +20,9 @@ struct Timing {
 
 Timing summarise(std::vector<double> milliseconds);
 
+/// Indexed by EventKind.
+using EventCounts = std::array<std::uint64_t, std::size(kAllEventKinds)>;
+
 struct PhaseTiming {
     std::string_view name;
     Timing timing;
@@ -39,6 +42,8 @@ struct RunSummary {
     double fastPathFraction = 0;  ///< of moves: those that needed no triangle tests
     std::uint64_t fellOut = 0;
     std::uint64_t trapped = 0;
+    double asleepFraction = 0;
+    EventCounts events = {};
 
     Timing tick;
     std::vector<PhaseTiming> phases;  ///< in order; their means add up to the tick's
@@ -62,6 +67,8 @@ private:
     std::uint64_t trapped_ = 0;
     std::uint64_t moves_ = 0;
     std::uint64_t solvedMoves_ = 0;
+    std::uint64_t asleep_ = 0;
+    EventCounts events_ = {};
     double distance_ = 0;
 };
 

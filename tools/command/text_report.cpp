@@ -37,7 +37,13 @@ std::string outcome(const RunSummary& summary) {
     text += fmt::format("fast path   {:.1f}% of moves\n", 100 * summary.fastPathFraction);
     text += fmt::format("fell out    {}\n", counted(summary.fellOut, "time"));
     if (summary.trapped > 0) text += fmt::format("trapped     {}\n", counted(summary.trapped, "time"));
-    return text;
+    if (summary.asleepFraction > 0) text += fmt::format("asleep      {:.1f}%\n", 100 * summary.asleepFraction);
+    std::string events;
+    for (const EventKind kind : kAllEventKinds) {
+        const std::uint64_t count = summary.events[static_cast<std::size_t>(kind)];
+        if (count > 0) events += fmt::format("{}{} {}", events.empty() ? "" : ", ", name(kind), count);
+    }
+    return events.empty() ? text : text + "events      " + events + '\n';
 }
 
 }  // namespace

@@ -7,7 +7,8 @@ add_library(throng_io STATIC
   gltf/accessor.cpp gltf/document.cpp gltf/model.cpp gltf/transform.cpp
   level/arena.cpp level/arena_props.cpp level/gltf_level.cpp level/level_file.cpp level/obj_level.cpp
   level/polygon.cpp
-  scene/character_keys.cpp scene/scene.cpp scene/scene_file.cpp scene/simulation.cpp scene/table_reader.cpp)
+  scene/character_keys.cpp scene/order_keys.cpp scene/scene.cpp scene/scene_file.cpp
+  scene/simulation.cpp scene/table_reader.cpp)
 add_library(throng::io ALIAS throng_io)
 throng_configure_target(throng_io)
 target_include_directories(throng_io PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

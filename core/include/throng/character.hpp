@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "throng/avoidance.hpp"
 #include "throng/handle.hpp"
 #include "throng/status.hpp"
 
@@ -15,9 +16,9 @@ using Character = Handle<struct CharacterTag>;
 /// A CharacterDef that a world has accepted, shared by any number of characters.
 using CharacterType = Handle<struct CharacterTypeTag>;
 
-enum class MovementMode : std::uint8_t { Walking, Falling };
+enum class MovementMode : std::uint8_t { Walking, Falling, HostDriven };
 
-/// "walking" or "falling".
+/// "walking", "falling" or "host_driven".
 std::string_view name(MovementMode mode);
 
 /// A walker's feet hover this far above its floor, in centimetres.
@@ -55,6 +56,12 @@ struct CharacterDef {
     float yawRate = 360;                     ///< degrees a second; negative turns at once
 
     std::uint32_t collisionLayers = ~0U;  ///< collides with pieces that share a bit
+    std::uint32_t groups = 1;             ///< one bit a group, for avoidance, queries and activation
+
+    /// Whether it and others that do make way for each other. Otherwise they pass through each other.
+    bool avoids = false;
+    bool avoidsLedges = true;  ///< with `avoids`: it never walks off a drop, even of its own will
+    AvoidanceDef avoidance;    ///< its masks also choose which host-driven characters block it
 
     /// Modelled on Unreal's third-person template.
     static CharacterDef thirdPerson();

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "throng/cast.hpp"
 #include "throng/character.hpp"
-#include "throng/handle.hpp"
 #include "throng/mesh.hpp"
 #include "throng/owned.hpp"
 #include "throng/runtime.hpp"
@@ -52,9 +52,6 @@ struct PlacementDef {
     std::uint32_t layers = 1;   ///< see CharacterDef::collisionLayers
 };
 
-/// One use of a piece in a level.
-using Placement = Handle<struct PlacementTag>;
-
 /// A list of placed pieces. Const calls may run on several threads at once.
 class Level {
 public:
@@ -72,6 +69,9 @@ public:
     /// Fills `feet` with spots spread evenly by area over upward-facing ground that this character can
     /// walk on and has room to stand on. Refuses a level that has none.
     Status scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet) const;
+
+    /// Finds the first triangle that each cast meets, from either side.
+    Status cast(Strided<const Cast> casts, Strided<CastHit> hits) const;
 
 private:
     friend class World;

@@ -15,7 +15,8 @@ namespace throng {
 
 namespace detail {
 struct OctreeState;
-}
+struct OctreeAccess;
+}  // namespace detail
 
 inline constexpr std::size_t kMaxOctreeObjects = std::size_t{1} << 26;
 
@@ -74,6 +75,7 @@ public:
     Status cast(Strided<const Ray> rays, Strided<RayHit> hits, const QueryFilter& filter = {}) const;
 
 private:
+    friend struct detail::OctreeAccess;
     explicit Octree(detail::Owned<detail::OctreeState> state) : state_(std::move(state)) {}
 
     detail::Owned<detail::OctreeState> state_;

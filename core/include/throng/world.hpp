@@ -8,8 +8,10 @@
 #include <string_view>
 
 #include "throng/character.hpp"
+#include "throng/events.hpp"
 #include "throng/level.hpp"
 #include "throng/owned.hpp"
+#include "throng/regions.hpp"
 #include "throng/runtime.hpp"
 #include "throng/strided.hpp"
 
@@ -27,8 +29,8 @@ inline constexpr float kMaxStepSeconds = 3600;
 struct WorldDef {
     Runtime runtime;
     std::uint64_t seed = 1;
-    /// What the octree's float positions are relative to; by default the level's centre. Movement does
-    /// not depend on it.
+    /// What the octree's float positions are relative to; by default the level's centre. Avoidance
+    /// works in those too; movement does not depend on it.
     std::optional<Vec3d> origin;
     float gravity = -980;        ///< along Z, cm/s^2; zero or negative
     float terminalSpeed = 4000;  ///< cm/s
@@ -36,6 +38,7 @@ struct WorldDef {
     float fallOutDepth = 200;
     /// Off gives the same results, slowly. For tests.
     bool contactCaches = true;
+    int avoidanceNeighbors = kDefaultAvoidanceNeighbors;  ///< each character heeds only its nearest few
 };
 
 /// A batch of new characters. Every buffer but `feet` may be left empty for zeros.
@@ -45,6 +48,28 @@ struct SpawnDef {
     Strided<const Vec3> velocities;
     Strided<const float> yaws;
     Strided<const std::uint64_t> userBits;
+};
+
+/// Distances are horizontal, and count only within a character's own height of the goal.
+struct SeekDef {
+    float arrivalRadius = 10;
+    float waypointRadius = 50;
+    float stuckSeconds = 3;  ///< without getting nearer
+};
+
+struct RouteDef {
+    Strided<const Vec3d> waypoints;  ///< the world keeps a copy
+    /// Empty: everyone follows all the waypoints. Otherwise how many are each character's, one after another.
+    Strided<const std::uint32_t> lengths;
+    bool loops = false;
+    SeekDef seek;
+};
+
+/// Where the host has put its characters. Empty velocities are zero; empty yaws stay as they are.
+struct HostPoses {
+    Strided<const Vec3d> feet;
+    Strided<const Vec3> velocities;  ///< for others to anticipate; they move nobody
+    Strided<const float> yaws;
 };
 
 /// Where World::read() writes. Empty buffers are skipped; the others hold one element a character.
@@ -57,17 +82,22 @@ struct ReadBuffers {
     Strided<std::uint64_t> userBits;
     /// Blends feet and yaws from the start of the last step (0) to its end (1).
     float interpolation = 1;
+    Strided<bool> asleep;
 };
 
-/// The parts of a step, in order.
+/// The parts of a step.
 enum class Phase : std::uint8_t {
-    Drive,     ///< held input and wandering
-    Movement,  ///< velocity, all collision, turning and respawns
-    Spatial,   ///< Morton keys, the octree and reordering storage
+    Drive,       ///< held input, wandering, seeking and events
+    Movement,    ///< velocity, all collision, turning and respawns
+    Spatial,     ///< Morton keys, the octree and reordering storage
+    Avoidance,   ///< its neighbour search, blocking by host-driven characters and their contacts
+    Activation,  ///< waking and falling asleep
 };
-inline constexpr Phase kAllPhases[] = {Phase::Drive, Phase::Movement, Phase::Spatial};
+/// In the order of a step.
+inline constexpr Phase kAllPhases[] = {Phase::Drive, Phase::Avoidance, Phase::Movement, Phase::Spatial,
+                                       Phase::Activation};
 
-/// "drive", "movement" or "spatial".
+/// In lower case, such as "movement".
 std::string_view name(Phase phase);
 
 /// What the last step did.
@@ -78,6 +108,9 @@ struct StepStats {
     std::uint32_t moves = 0;        ///< substeps taken, over all characters
     std::uint32_t solvedMoves = 0;  ///< those that left the fast path and met the level's triangles
     std::uint32_t trapped = 0;      ///< overlaps that push-out could not clear
+    std::uint32_t asleep = 0;
+    /// Times that memory ran out, so that events were dropped or waking and sleeping had to wait.
+    std::uint32_t memoryShortages = 0;
 
     /// Wall time, indexed by Phase. The phases cover the whole step.
     std::array<double, std::size(kAllPhases)> phaseSeconds = {};
@@ -98,7 +131,6 @@ public:
     /// Writes one handle for each position. A character with a floor within its step height starts out
     /// walking, others falling; one that overlaps the level is pushed out by its first step.
     Status spawn(const SpawnDef& def, std::span<Character> handles);
-    /// The octree lists the removed until the next step.
     Status remove(std::span<const Character> characters);
 
     [[nodiscard]] bool contains(Character character) const;
@@ -106,24 +138,60 @@ public:
 
     /// Adds world-space movement input, which sums until the next step consumes it. Length 1 is full.
     Status addInput(std::span<const Character> characters, Strided<const Vec3> inputs);
-    /// Adds this input before every step from now on, in place of wandering. Zero stops it.
+
+    // Each of these five drives characters from now on, in place of the other four.
+
+    /// Adds this input before every step. Zero stops it.
     Status holdInput(std::span<const Character> characters, Strided<const Vec3> inputs);
     /// Holds full input on a new random heading every 1 to 3 s, turning back 300 cm from the level's bounds.
     Status wander(std::span<const Character> characters);
+    /// Heads straight for a goal and stops on it. One who is displaced goes back.
+    Status seek(std::span<const Character> characters, Strided<const Vec3d> goals, const SeekDef& def = {});
+    /// Seeks each waypoint in turn, slowing only for the last.
+    Status followRoute(std::span<const Character> characters, const RouteDef& def);
+    /// For a host with its own pathfinding. Walkers take up the horizontal velocity, up to their top speed,
+    /// as fast as they can accelerate, and drop to a slower one at once.
+    Status requestVelocity(std::span<const Character> characters, Strided<const Vec3> velocities);
+
     /// Those walking at the start of the next step jump.
     Status jump(std::span<const Character> characters);
     /// Walkers keep only the horizontal part.
     Status setVelocity(std::span<const Character> characters, Strided<const Vec3> velocities);
 
-    /// Advances every character, in substeps if need be. Allocates nothing unless the crowd has grown
-    /// or the level has changed.
+    /// Puts characters where they are to be at the end of the next step, and makes them host-driven. They
+    /// ignore the level and never yield or sleep; others are blocked by them, and avoid them if they avoid.
+    Status setHostPoses(std::span<const Character> characters, const HostPoses& poses);
+    /// Hands host-driven characters back to the simulation, with their last velocity and their earlier drive.
+    Status release(std::span<const Character> characters);
+
+    /// Replaces the edges that those who avoid, or are shoved by host-driven characters, never cross.
+    Status setBoundary(Strided<const BoundaryEdge> edges);
+
+    /// From the end of each step on, characters that touch no region sleep: they keep their state, cost
+    /// almost nothing, and are in neither the octree nor anyone's way. Replaces earlier regions.
+    Status setActivation(const ActivationDef& def);
+    /// Everyone wakes at the end of the next step.
+    void clearActivation();
+
+    /// Advances every character, in substeps if need be. Allocates only when the level has changed, or it has
+    /// more characters, sleepers or events than ever before.
     Status step(float seconds);
+    /// The last step's, by character index, then kind, then the other's index. Valid until the next step.
+    [[nodiscard]] std::span<const Event> events() const;
 
     Status read(std::span<const Character> characters, const ReadBuffers& buffers) const;
     [[nodiscard]] const StepStats& stats() const;
 
-    /// Capsule centres relative to origin() as of the last step. Its ids are the handles' indices.
+    /// Finds the first triangle or capsule that each cast meets. Capsules are those in the octree.
+    Status cast(Strided<const Cast> casts, Strided<CastHit> hits) const;
+
+    /// The capsules and groups of those awake, relative to origin(), as of the last step or rebuildOctree().
+    /// Its ids are the handles' indices.
     [[nodiscard]] const Octree& octree() const;
+    /// The character that the octree knows by this id; null if there is none, or it has since been removed.
+    [[nodiscard]] Character characterInOctree(std::uint32_t id) const;
+    /// For queries that must see what has been spawned, removed or posed since the last step.
+    Status rebuildOctree();
     [[nodiscard]] Vec3d origin() const;
 
     /// Equal on every machine, instruction set and executor for the same sequence of calls.

@@ -42,9 +42,11 @@ constexpr Tunable<bool> kSwitches[] = {
     {"use_separate_braking_friction", &CharacterDef::useSeparateBrakingFriction},
     {"keep_horizontal_speed_on_ramps", &CharacterDef::keepHorizontalSpeedOnRamps},
     {"orient_to_movement", &CharacterDef::orientToMovement},
+    {"avoidance", &CharacterDef::avoids},
+    {"avoid_ledges", &CharacterDef::avoidsLedges},
 };
 
-/// Respells the field names in a message as keys: "halfHeight" as "half_height".
+/// Respells the field names in a message as keys: "halfHeight" as "half_height", "avoidance.range" as "avoidance_range".
 std::string inSnakeCase(std::string_view message) {
     std::string result;
     for (const char letter : message) {
@@ -52,6 +54,7 @@ std::string inSnakeCase(std::string_view message) {
             letter >= 'A' && letter <= 'Z' && !result.empty() && result.back() >= 'a' && result.back() <= 'z';
         result += startsWord ? '_' + lowerCase({&letter, 1}) : std::string(1, letter);
     }
+    if (result.starts_with("avoidance.")) result[result.find('.')] = '_';
     return result;
 }
 
@@ -75,9 +78,13 @@ CharacterDef readCharacter(TableReader& table) {
         def.*field = static_cast<float>(table.number(key, -kLargest, kLargest).value_or(def.*field));
     }
     for (const auto& [key, field] : kSwitches) def.*field = table.boolean(key).value_or(def.*field);
-    def.collisionLayers = static_cast<std::uint32_t>(
-        table.integer("collision_layers", 0, std::numeric_limits<std::uint32_t>::max())
-            .value_or(def.collisionLayers));
+    for (const auto& [key, mask] : {std::pair("collision_layers", &def.collisionLayers), std::pair("groups", &def.groups),
+                                    std::pair("avoid_groups", &def.avoidance.avoidGroups), std::pair("ignore_groups", &def.avoidance.ignoreGroups)}) {
+        *mask = static_cast<std::uint32_t>(table.integer(key, 0, std::numeric_limits<std::uint32_t>::max()).value_or(*mask));
+    }
+    readFloat(table, "avoidance_range", def.avoidance.range, -kLargest, kLargest);
+    readFloat(table, "avoidance_horizon", def.avoidance.horizon, -kLargest, kLargest);
+    readFloat(table, "avoidance_weight", def.avoidance.weight, 0, std::numeric_limits<double>::infinity());
     if (const std::optional<double> angle = table.number("walkable_floor_angle", 0, 89)) {
         if (table.has("walkable_floor_z")) {
             table.refuse("walkable_floor_angle", "give walkable_floor_angle or walkable_floor_z, not both");

@@ -9,7 +9,7 @@ namespace {
 
 Scene wanderers(std::size_t count) {
     Scene scene;
-    scene.crowds.push_back({.name = "wanderers", .count = count, .drive = Drive::Wander});
+    scene.crowds.push_back({.name = "wanderers", .count = count, .orders = {Drive::Wander}});
     return scene;
 }
 

@@ -7,22 +7,13 @@
 #include "tools/io/base/files.hpp"
 #include "tools/io/base/spelling.hpp"
 #include "tools/io/scene/character_keys.hpp"
+#include "tools/io/scene/order_keys.hpp"
 #include "tools/io/scene/table_reader.hpp"
 
 namespace throng::io {
 namespace {
 
 constexpr std::int64_t kLargestInteger = std::numeric_limits<std::int64_t>::max();
-constexpr double kMaxInput = 1e6;
-
-Vec3 readVec3(TableReader& table, std::string_view key, double limit) {
-    const Vec3d v = table.vector(key, limit).value_or(Vec3d());
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
-void readFloat(TableReader& table, std::string_view key, float& value, double low, double high) {
-    value = static_cast<float>(table.number(key, low, high).value_or(value));
-}
 
 Result<BoxDef> readBox(TableReader& table) {
     BoxDef box;
@@ -92,18 +83,7 @@ Status readCrowd(TableReader& table, Scene& scene) {
         table.refuse("count", table.has("count") ? "give count or positions, not both"
                                                  : "[[crowd]] needs 'count' or 'positions'");
     }
-    crowd.drive =
-        table
-            .choice<Drive>("drive",
-                           {{"idle", Drive::Idle}, {"input", Drive::Input}, {"wander", Drive::Wander}},
-                           {"seek"})
-            .value_or(Drive::Idle);
-    crowd.input = readVec3(table, "input", kMaxInput);
-    if (crowd.input != Vec3() && crowd.drive != Drive::Input)
-        table.refuse("input", "input needs drive = \"input\"");
-    table.reserve({"goals"});
-    if (table.boolean("avoidance").value_or(false))
-        table.refuseAsUnavailable("avoidance", "avoidance = true");
+    crowd.orders = readCrowdOrders(table);
     crowd.character = readCharacter(table);
     crowd.velocity = readVec3(table, "velocity", kMaxSpeed);
     readFloat(table, "yaw", crowd.yaw, -360, 360);
@@ -120,25 +100,53 @@ std::string unknownCrowd(const Scene& scene, std::string_view name) {
            (names.empty() ? "" : "; the nearest name is " + quote(nearestWord(name, names)));
 }
 
+std::optional<std::size_t> readCrowdName(TableReader& table, std::string_view key, const Scene& scene) {
+    const std::optional<std::string> name = table.text(key);
+    if (!name) return std::nullopt;
+    const std::optional<std::size_t> crowd = findCrowd(scene, *name);
+    if (!crowd) table.refuse(key, unknownCrowd(scene, *name));
+    return crowd;
+}
+
+Status readRegion(TableReader& table, Scene& scene) {
+    SceneRegion entry{.around = readCrowdName(table, "around", scene), .line = table.line()};
+    const std::optional<Vec3d> center = table.vector("center", kMaxCoordinate);
+    entry.region = ActiveRegion::sphere(center.value_or(Vec3d()), 0);
+    readFloat(table, "radius", entry.region.radius, 0, kMaxCoordinate);
+    int shapes = table.has("radius") ? 1 : 0;
+    for (const auto& [key, shape] : {std::pair("box", ActiveRegion::Shape::Box), std::pair("node", ActiveRegion::Shape::Node)}) {
+        const std::vector<Vec3d> points = table.vectors(key, kMaxCoordinate);
+        if (!table.has(key)) continue;
+        ++shapes;
+        if (points.size() == 2) {
+            entry.region = {shape, points[0], points[1]};
+        } else {
+            table.refuse(key, std::string(key) + " must be two points");
+        }
+    }
+    if (shapes != 1) table.refuse("radius", "[[region]] needs one of 'radius', 'box' and 'node'");
+    if (center && !table.has("radius")) table.refuse("center", "center needs a radius");
+    scene.regions.push_back(entry);
+    return table.finish();
+}
+
+Status readBoundary(TableReader& table, Scene& scene) {
+    table.require("points");
+    std::vector<Vec3d> points = table.vectors("points", kMaxCoordinate);
+    if (points.size() == 1) table.refuse("points", "points needs at least two points");
+    if (table.boolean("closed").value_or(false) && points.size() > 2) points.push_back(points.front());
+    for (std::size_t i = 1; i < points.size(); ++i) scene.boundary.push_back({points[i - 1], points[i]});
+    return table.finish();
+}
+
 Status readEvent(TableReader& table, Scene& scene) {
     SceneEvent event{.line = table.line()};
     table.require("time");
     table.require("do");
     event.time = table.number("time", 0, kMaxEventTime).value_or(0);
-    if (const std::optional<std::string> name = table.text("crowd")) {
-        event.crowd = findCrowd(scene, *name);
-        if (!event.crowd) table.refuse("crowd", unknownCrowd(scene, *name));
-    }
-    event.action =
-        table.choice<Action>("do", {{"input", Action::Input}, {"jump", Action::Jump}}, {"play", "apply"})
-            .value_or(Action::Input);
+    event.crowd = readCrowdName(table, "crowd", scene);
+    readAction(table, event);
     table.reserve({"clip", "targets", "effect"});
-    event.input = readVec3(table, "input", kMaxInput);
-    if (event.action == Action::Input) {
-        table.require("input");
-    } else if (table.has("input")) {
-        table.refuse("input", "input needs do = \"input\"");
-    }
     scene.events.push_back(event);
     return table.finish();
 }
@@ -155,10 +163,13 @@ Status readScene(TableReader& root, Scene& scene) {
     readFloat(root, "gravity", world.gravity, -kMaxSpeed, 0);
     readFloat(root, "terminal_speed", world.terminalSpeed, 0, kMaxSpeed);
     readFloat(root, "fall_out_depth", world.fallOutDepth, 0, std::numeric_limits<double>::infinity());
+    world.avoidanceNeighbors = static_cast<int>(root.integer("avoidance_neighbors", 1, kMaxAvoidanceNeighbors).value_or(world.avoidanceNeighbors));
 
     std::optional<TableReader> level = root.table("level");
     std::vector<TableReader> crowds = root.tables("crowd");
     std::vector<TableReader> events = root.tables("event");
+    std::vector<TableReader> regions = root.tables("region");
+    std::vector<TableReader> boundaries = root.tables("boundary");
     root.reserve({"attributes", "clip", "effect"});
     if (!level) root.refuse("level", "the scene needs a [level]");
     if (crowds.empty()) root.refuse("crowd", "the scene needs a [[crowd]]");
@@ -167,6 +178,8 @@ Status readScene(TableReader& root, Scene& scene) {
     THRONG_TRY(readLevel(*level, scene));
     for (TableReader& crowd : crowds) THRONG_TRY(readCrowd(crowd, scene));
     for (TableReader& event : events) THRONG_TRY(readEvent(event, scene));
+    for (TableReader& region : regions) THRONG_TRY(readRegion(region, scene));
+    for (TableReader& boundary : boundaries) THRONG_TRY(readBoundary(boundary, scene));
     return {};
 }
 

@@ -82,4 +82,15 @@ private:
     Status fault_;
 };
 
+/// Zero if the key is absent.
+inline Vec3 readVec3(TableReader& table, std::string_view key, double limit) {
+    const Vec3d v = table.vector(key, limit).value_or(Vec3d());
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+/// Leaves the value alone if the key is absent.
+inline void readFloat(TableReader& table, std::string_view key, float& value, double low, double high) {
+    value = static_cast<float>(table.number(key, low, high).value_or(value));
+}
+
 }  // namespace throng::io

@@ -24,16 +24,27 @@ struct SceneLevel {
     std::size_t line = 0;  ///< in Scene::source, for messages; 0 if unknown
 };
 
-enum class Drive : std::uint8_t { Idle, Input, Wander };
+enum class Drive : std::uint8_t { Idle, Input, Wander, Seek, Route, Velocity, Host };
+
+/// What drives a crowd. Only the fields that the drive names are read.
+struct Orders {
+    Drive drive = Drive::Idle;
+    Vec3 input;                    ///< Input
+    std::vector<Vec3d> goals;      ///< Seek: one for all, or one each
+    std::vector<Vec3d> waypoints;  ///< Route: everyone follows all of them
+    bool loops = false;
+    SeekDef seek;
+    /// Velocity: the one requested. Host: they glide at it, through the level and yielding to nobody.
+    Vec3 velocity;
+};
 
 struct SceneCrowd {
     std::string name;
     std::vector<Vec3d> positions;  ///< of the feet
     std::size_t count = 0;         ///< scattered over the level, if there are no positions
     CharacterDef character;
-    Drive drive = Drive::Idle;
-    Vec3 input;  ///< for Drive::Input
-    Vec3 velocity;
+    Orders orders;
+    Vec3 velocity;  ///< at the spawn
     float yaw = 0;
     std::size_t line = 0;
 
@@ -41,7 +52,7 @@ struct SceneCrowd {
 };
 
 enum class Action : std::uint8_t {
-    Input,  ///< hold SceneEvent::input from now on
+    Order,  ///< follow SceneEvent::orders from now on
     Jump,
 };
 
@@ -50,8 +61,14 @@ enum class Action : std::uint8_t {
 struct SceneEvent {
     double time = 0;
     std::optional<std::size_t> crowd;  ///< an index into Scene::crowds; nothing means everyone
-    Action action = Action::Input;
-    Vec3 input;
+    Action action = Action::Order;
+    Orders orders;
+    std::size_t line = 0;
+};
+
+struct SceneRegion {
+    ActiveRegion region;                ///< its `follows` is not read
+    std::optional<std::size_t> around;  ///< an index into Scene::crowds: one region follows each member
     std::size_t line = 0;
 };
 
@@ -66,6 +83,8 @@ struct Scene {
     SceneLevel level;
     std::vector<SceneCrowd> crowds;
     std::vector<SceneEvent> events;
+    std::vector<SceneRegion> regions;  ///< with none, nobody sleeps
+    std::vector<BoundaryEdge> boundary;
 
     [[nodiscard]] std::size_t characterCount() const;
 };

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -36,7 +37,10 @@ private:
     Simulation(World world, const Scene& scene);
 
     Status spawn(const SceneCrowd& crowd, std::uint64_t seed);
+    Status activate(std::span<const SceneRegion> regions);
     Status apply(const SceneEvent& event);
+    Status give(std::size_t crowdIndex, const Orders& orders);
+    Status glide(std::span<const Character> members, Vec3 velocity, float seconds);
 
     World world_;
     std::filesystem::path source_;
@@ -44,6 +48,8 @@ private:
     float tickSeconds_;
     std::vector<Character> characters_;
     std::vector<std::size_t> crowdStarts_ = {0};  ///< into characters_, then the end of the last
+    std::vector<std::optional<Vec3>> glides_;  ///< by crowd: its velocity while it is host-driven
+    std::vector<Vec3d> feet_;  ///< scratch
     std::vector<SceneEvent> events_;              ///< by time
     std::size_t eventsDone_ = 0;
     std::uint64_t ticksDone_ = 0;

@@ -1,0 +1,24 @@
+// What other systems of the library need of an Octree beyond its public calls.
+#pragma once
+
+#include "core/spatial/octree_state.hpp"
+#include "simd/spatial/query.hpp"
+
+namespace throng::detail {
+
+struct OctreeAccess {
+    /// The kernels' view, valid until the next rebuild; of height 0 if the tree is empty.
+    static simd::Tree view(const Octree& octree) {
+        return octree.size() == 0 ? simd::Tree{} : octree.state_->tree;
+    }
+
+    /// One valid ray, on this thread.
+    static RayHit cast(const Octree& octree, const Ray& ray, simd::Filter filter);
+
+    /// Throws std::bad_alloc.
+    static Octree make(const Context& context) {
+        return Octree(makeOwned<OctreeState>(context.allocator, context));
+    }
+};
+
+}  // namespace throng::detail

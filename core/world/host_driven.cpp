@@ -1,0 +1,161 @@
+#include "core/world/host_driven.hpp"
+
+#include "core/spatial/octree_access.hpp"
+#include "core/world/world_state.hpp"
+
+namespace throng {
+namespace detail {
+namespace {
+
+/// Capsules this near count as touching, in cm. One that slides around another drifts a little off it.
+constexpr float kContactGap = 1;
+
+Status validate(const HostPoses& poses, std::size_t count) {
+    THRONG_TRY(checkSize("feet", poses.feet.size(), count, false));
+    THRONG_TRY(checkSize("velocities", poses.velocities.size(), count, true));
+    THRONG_TRY(checkSize("yaws", poses.yaws.size(), count, true));
+    THRONG_TRY(checkPositions("position ", poses.feet));
+    THRONG_TRY(checkYaws(poses.yaws));
+    return checkVectors("velocity", poses.velocities);
+}
+
+}  // namespace
+
+HostDriven::HostDriven(const Context& context)
+    : ids_(context.allocator),
+      lastPoses_(context.allocator),
+      tree_(OctreeAccess::make(context)),
+      capsules_(context.allocator),
+      boxes_(context.allocator) {}
+
+Status HostDriven::setPoses(WorldState& world, std::span<const Character> characters,
+                            const HostPoses& poses) {
+    THRONG_TRY(validate(poses, characters.size()));
+    THRONG_TRY(world.checkLive(characters));
+    const auto isNew = [&](Character character) {
+        return !world.characters.lane(character.index).has(simd::kHostDriven);
+    };
+    const auto added = static_cast<std::size_t>(std::ranges::count_if(characters, isNew));
+    if (const std::size_t count = ids_.size() + added; added > 0) {
+        reserveFor(ids_, count);
+        reserveFor(lastPoses_, count);
+        reserveFor(capsules_, count);
+        reserveFor(boxes_, count);
+        THRONG_TRY(tree_.reserve(count, true));
+        world.crowding.reserve(world, 0, added);
+    }
+
+    for (std::size_t i = 0; i < characters.size(); ++i) {
+        const std::uint32_t id = characters[i].index;
+        if (world.characters.isAsleep(id)) world.sleep.wake(world, id);
+        const Lane lane = world.characters.lane(id);
+        float& yaw = lane.motion.yaw[lane.index];
+        if (isNew(characters[i])) {
+            world.characters.record(id).hostDrivenPlace = static_cast<std::uint32_t>(ids_.size());
+            ids_.push_back(id);
+            lastPoses_.push_back({lane.feet(), yaw});
+            lane.motion.flags[lane.index] = simd::kHostDriven;
+        }
+        setFeet(lane, poses.feet[i]);
+        lane.set(lane.motion.velocity, poses.velocities.empty() ? Vec3{} : poses.velocities[i]);
+        if (!poses.yaws.empty()) yaw = signedDegrees(poses.yaws[i]);
+    }
+    return {};
+}
+
+Status HostDriven::release(WorldState& world, std::span<const Character> characters) {
+    THRONG_TRY(world.checkLive(characters));
+    const simd::LevelView view = world.levelState().view();
+    for (const Character character : characters) {
+        const Lane lane = world.characters.lane(character.index);
+        if (!lane.has(simd::kHostDriven)) continue;
+        forget(world, character.index);
+        lane.motion.flags[lane.index] = 0;
+        lane.pursuit.nearest[lane.index] = std::numeric_limits<float>::infinity();
+        world.findFooting(lane, view);
+        world.octreeLacksSomeone = true;
+    }
+    return {};
+}
+
+void HostDriven::forget(WorldState& world, std::uint32_t id) {
+    const std::uint32_t place = world.characters.record(id).hostDrivenPlace;
+    world.characters.record(ids_.back()).hostDrivenPlace = place;
+    ids_[place] = ids_.back();
+    lastPoses_[place] = lastPoses_.back();
+    ids_.pop_back();
+    lastPoses_.pop_back();
+}
+
+Status HostDriven::rebuildTree(const WorldState& world) {
+    const std::size_t count = ids_.size();
+    if (count == 0) return tree_.rebuild({});
+    capsules_.clear();
+    for (const std::uint32_t id : ids_) {
+        const ConstLane lane = world.characters.lane(id);
+        capsules_.push_back({world.centerOf(lane), world.extentOf(lane), world.groupsOf(lane)});
+    }
+    const Capsule& first = capsules_.front();
+    return tree_.rebuild({.positions = Strided<const Vec3>(&first.center, count, sizeof(Capsule)),
+                          .ids = ids_,
+                          .groups = {&first.groups, count, sizeof(Capsule)},
+                          .extents = {&first.extent, count, sizeof(Capsule)}});
+}
+
+void HostDriven::noteMoves(WorldState& world) {
+    for (std::size_t i = 0; i < ids_.size(); ++i) {
+        const Lane lane = world.characters.lane(ids_[i]);
+        const Pose pose = {lane.feet(), lane.motion.yaw[lane.index]};
+        lane.set(lane.motion.moved, narrowed(pose.feet - lastPoses_[i].feet));
+        lane.motion.turned[lane.index] = signedDegrees(pose.yaw - lastPoses_[i].yaw);
+        lastPoses_[i] = pose;
+    }
+}
+
+void HostDriven::reportContacts(WorldState& world) {
+    if (!ids_.empty() && !findContacts(world)) ++world.stats.memoryShortages;
+}
+
+/// Characters block each other as upright cylinders, so they touch as those do.
+Status HostDriven::findContacts(WorldState& world) {
+    boxes_.clear();
+    for (const std::uint32_t id : ids_) {
+        const ConstLane lane = world.characters.lane(id);
+        const Extent extent = world.extentOf(lane);
+        // A cylinder's rim lies a radius above its capsule's side.
+        const float reach = extent.radius + 2 * kContactGap;
+        const Vec3 half = {reach, reach, extent.halfSize.z + reach + world.crowding.largestRadius};
+        boxes_.push_back({world.centerOf(lane) - half, world.centerOf(lane) + half});
+    }
+    THRONG_TRY(world.octree.findInBoxes(boxes_, hits_, {.ignoredIds = ids_}));
+    for (std::size_t i = 0; i < ids_.size(); ++i) {
+        const ConstLane lane = world.characters.lane(ids_[i]);
+        for (const std::uint32_t otherId : hits_[i]) {
+            const ConstLane other = world.characters.lane(otherId);
+            Vec3d offset = other.feet() - lane.feet();
+            if (offset.z >= 2 * lane.motion.halfHeight[lane.index] ||
+                -offset.z >= 2 * other.motion.halfHeight[other.index])
+                continue;
+            offset.z = 0;
+            const double distance = length(offset);
+            if (distance > world.extentOf(lane).radius + world.extentOf(other).radius + kContactGap) continue;
+            world.events.add({.kind = EventKind::Contact,
+                              .character = {ids_[i]},
+                              .other = {otherId},
+                              .normal = distance > 0 ? narrowed(offset * (1 / distance)) : Vec3{1, 0, 0}});
+        }
+    }
+    return {};
+}
+
+}  // namespace detail
+
+Status World::setHostPoses(std::span<const Character> characters, const HostPoses& poses) {
+    return detail::guarded([&] { return state_->hostDriven.setPoses(*state_, characters, poses); });
+}
+
+Status World::release(std::span<const Character> characters) {
+    return detail::guarded([&] { return state_->hostDriven.release(*state_, characters); });
+}
+
+}  // namespace throng

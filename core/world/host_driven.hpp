@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/base/context.hpp"
+#include "core/movement/character_store.hpp"
+#include "throng/octree.hpp"
+#include "throng/world.hpp"
+
+namespace throng::detail {
+
+/// The characters whose poses come from the host.
+class HostDriven {
+public:
+    explicit HostDriven(const Context& context);
+
+    Status setPoses(WorldState& world, std::span<const Character> characters, const HostPoses& poses);
+    Status release(WorldState& world, std::span<const Character> characters);
+    /// Takes a host-driven character off the list.
+    void forget(WorldState& world, std::uint32_t id);
+
+    /// In no order that matters.
+    [[nodiscard]] std::span<const std::uint32_t> ids() const { return ids_; }
+    /// Their capsules as they stand now. It allocates nothing.
+    Status rebuildTree(const WorldState& world);
+    [[nodiscard]] const Octree& tree() const { return tree_; }
+
+    /// Records how far the host has moved them since the last step, for interpolation.
+    void noteMoves(WorldState& world);
+    /// Needs the world's octree to be current.
+    void reportContacts(WorldState& world);
+
+private:
+    struct Pose {
+        Vec3d feet;
+        float yaw;
+    };
+    struct Capsule {
+        Vec3 center;
+        Extent extent;
+        std::uint32_t groups;
+    };
+
+    Status findContacts(WorldState& world);
+
+    Array<std::uint32_t> ids_;
+    Array<Pose> lastPoses_;  ///< beside ids_: at the end of the last step
+    Octree tree_;
+
+    // Scratch.
+    Array<Capsule> capsules_;
+    Array<Bounds> boxes_;
+    HitLists hits_;
+};
+
+}  // namespace throng::detail

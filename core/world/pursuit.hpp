@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+
+#include "core/movement/character_store.hpp"
+#include "throng/world.hpp"
+
+namespace throng::detail {
+
+/// Characters that seek a goal, follow a route or request a velocity.
+class Pursuit {
+public:
+    explicit Pursuit(Allocator& allocator)
+        : routes_(allocator), reporters_(allocator), reportCounts_(allocator) {}
+
+    Status seek(WorldState& world, std::span<const Character> characters, Strided<const Vec3d> goals,
+                const SeekDef& def);
+    Status followRoute(WorldState& world, std::span<const Character> characters, const RouteDef& def);
+    void request(const Lane& lane, std::uint32_t id, Vec3 velocity);
+    /// Ends whatever drives the character, held input and wandering too.
+    void stop(const Lane& lane, std::uint32_t id);
+
+    /// After this, `more` characters may be added without a step allocating.
+    void reserve(const WorldState& world, std::size_t more);
+    /// Before the move.
+    void addInput(WorldState& world, float seconds) const;
+    /// After the move: logs events, and sends those who reached a waypoint on to the next.
+    void review(WorldState& world, float seconds);
+
+    /// Its place in its route; 0 without one.
+    [[nodiscard]] std::uint32_t waypointOf(std::uint32_t id) const {
+        return id < routes_.size() ? routes_[id].current : 0;
+    }
+
+private:
+    /// The waypoints of one call, shared by all who follow them.
+    struct Itinerary {
+        Array<Vec3d> waypoints;
+        bool loops;
+        SeekDef seek;
+    };
+    struct Route {
+        std::shared_ptr<const Itinerary> itinerary;
+        std::uint32_t first = 0, length = 0, current = 0;
+    };
+
+    static void headForWaypoint(const Lane& lane, const Route& route);
+    void takeReport(WorldState& world, std::size_t slot);
+
+    std::size_t pursuers_ = 0;
+    Array<Route> routes_;  ///< by id, as far as any has had one
+
+    // Scratch for review(): each task's slots start at its first slot's place.
+    Array<std::int32_t> reporters_;
+    Array<int> reportCounts_;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,91 @@
+// The world's octree, and casts against it and the level together.
+#include "core/spatial/octree_access.hpp"
+#include "core/world/world_state.hpp"
+
+namespace throng {
+
+using namespace detail;
+
+simd::Origin WorldState::kernelOrigin() const {
+    const AnchoredPosition split(origin);
+    return {{split.anchor[0], split.anchor[1], split.anchor[2]},
+            {split.offset[0], split.offset[1], split.offset[2]}};
+}
+
+Vec3 WorldState::centerOf(const ConstLane& lane) const {
+    const AnchoredPosition split(origin);
+    Vec3 offset = lane.get(lane.motion.feet) - split.offsetPart();
+    offset.z += lane.motion.halfHeight[lane.index];
+    return (lane.get(lane.motion.anchor) - split.anchorPart()) + offset;
+}
+
+Status WorldState::rebuildOctree() {
+    const CharacterBlocks& awake = characters.awake;
+    const std::size_t count = awake.size();
+    const std::size_t padded = awake.motion.size() * simd::kBlockSize;
+    // With one type, one extent and one mask serve everyone.
+    const std::size_t distinct = types.size() == 1 ? std::min<std::size_t>(count, 1) : count;
+    centers.resize(3 * padded);
+    extents.resize(distinct);
+    groups.resize(distinct);
+    const simd::CenterArgs args = {awake.motion.data(),
+                                   kernelOrigin(),
+                                   {centers.data(), centers.data() + padded, centers.data() + 2 * padded}};
+    forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
+        kernels.centers(args, begin, end);
+        for (std::size_t slot = begin; slot < std::min<std::size_t>(end, distinct); ++slot) {
+            extents[slot] = extentOf(awake[slot]);
+            groups[slot] = groupsOf(awake[slot]);
+        }
+    });
+    const std::size_t apart = distinct == count ? 1 : 0;
+    THRONG_TRY(octree.rebuild(
+        {.positions = Positions({args.out[0], count}, {args.out[1], count}, {args.out[2], count}),
+         .ids = awake.ids,
+         .groups = {groups.data(), count, apart * sizeof(std::uint32_t)},
+         .extents = {extents.data(), count, apart * sizeof(Extent)},
+         .box = octreeBox()}));
+    ++octreeBuilds;
+    octreeLacksSomeone = false;
+    return {};
+}
+
+const Octree& World::octree() const { return state_->octree; }
+
+Status World::rebuildOctree() {
+    return guarded([&] { return state_->rebuildOctree(); });
+}
+
+Character World::characterInOctree(std::uint32_t id) const {
+    const CharacterStore& characters = state_->characters;
+    if (id >= characters.handles().indexLimit() ||
+        characters.record(id).bornAfterBuild == state_->octreeBuilds)
+        return {};
+    return characters.handles().at(id);
+}
+
+Status World::cast(Strided<const Cast> casts, Strided<CastHit> hits) const {
+    constexpr std::size_t kGrain = 64;
+    return guarded([&]() -> Status {
+        const WorldState& world = *state_;
+        THRONG_TRY(validate(casts, hits.size()));
+        const simd::LevelView view = world.levelState().view();
+        const auto castOne = [&](const Cast& cast) {
+            const CastHit level = world.levelState().cast(view, cast);
+            const Ray ray = {narrowed(cast.origin - world.origin), cast.direction,
+                             std::min(cast.length, static_cast<float>(level.distance)),
+                             Extent::capsule(cast.radius, std::max(cast.halfHeight, cast.radius))};
+            const RayHit hit = OctreeAccess::cast(
+                world.octree, ray, {cast.groups, cast.ignored.index, contains(cast.ignored) ? 1U : 0U});
+            if (hit.distance >= level.distance) return level;
+            return CastHit{
+                .distance = hit.distance, .normal = hit.normal, .character = characterInOctree(hit.id)};
+        };
+        world.context.forEachRange(casts.size(), kGrain, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) hits.set(i, castOne(casts[i]));
+        });
+        return {};
+    });
+}
+
+}  // namespace throng

@@ -1,0 +1,315 @@
+// Chooses velocities, an agent to a lane. Two kinds of half-plane bound each choice:
+//
+//   firm        keep this very step from crossing an edge or closing more than half the gap to anyone.
+//               Standing still meets them, so capsules that are apart stay apart however dense the crowd
+//   foreseeing  reciprocal avoidance up to the horizon. These give way, farthest first, when they conflict
+#include "simd/avoidance/encounter.hpp"
+#include "simd/lanes/rows.hpp"
+
+namespace throng::simd::THRONG_ISA {
+namespace {
+
+constexpr int kUsualNeighbors = 10;
+constexpr int kBlockers = 4;
+constexpr int kEdges = 4;
+constexpr int kMostFirm = kEdges + 1 + kBlockers + kMostNeighbors;
+constexpr int kMostForeseeing = kBlockers + kMostNeighbors;
+
+/// Capsules that overlap by this much of their summed radii only push each other apart.
+constexpr float kDeepOverlap = 0.15F;
+/// The share of an overlap that a step removes. More would oscillate among six neighbours.
+constexpr float kSeparationPerStep = 0.5F;
+constexpr float kFastestSeparation = 30;  ///< per second
+/// The tangent of how far to the right an agent turns when its way is wholly blocked.
+constexpr float kDetour = 2;
+/// The share of its speed with which an agent may still press on a wall, so that it feels where the wall
+/// ends.
+constexpr float kBarrierCreep = 0.1F;
+constexpr float kEdgeSkin = 0.5F;     ///< cm
+constexpr float kEdgeHorizon = 0.1F;  ///< s
+constexpr float kRestingSpeed = 1;    ///< cm/s
+constexpr float kLongestSubstep = 0.05F;
+
+template <int Capacity>
+struct HalfPlanes {
+    HalfPlane planes[Capacity];
+    int count = 0;
+
+    /// Lanes whose agent is too slow to cross the plane are left free.
+    THRONG_INLINE Mask add(Mask lanes, const HalfPlane& plane, Float speedLimit) {
+        lanes &= plane.limit < speedLimit;
+        if (any(lanes))
+            planes[count++] = {select(lanes, plane.normal, Float2{0.0F, 0.0F}),
+                               select(lanes, plane.limit, kInfinity)};
+        return lanes;
+    }
+    [[nodiscard]] const HalfPlane* begin() const { return planes; }
+    [[nodiscard]] const HalfPlane* end() const { return planes + count; }
+};
+
+class Steerer {
+public:
+    THRONG_INLINE Steerer(const SteerArgs& args, const std::int32_t* places, Mask avoids)
+        : agents_(loadAgents(args, places)),
+          avoids_(avoids),
+          wish_{agents_.wishX, agents_.wishY},
+          free_{agents_.freeX, agents_.freeY},
+          speedLimit_(max(agents_.maxSpeed, length(free_))),
+          perHorizon_(1.0F / max(agents_.horizon, args.seconds)),
+          range_(max(select(avoids, agents_.range, 0.0F),
+                     agents_.body.radius * (2 + 2 * kPersonalSpace) + speedLimit_ * (2 * args.seconds))),
+          hemmedIn_(avoids & ~avoids),
+          heedful_(hemmedIn_),
+          crowdedOut_(hemmedIn_),
+          args_(args),
+          perSecond_(1 / args.seconds),
+          places_(places) {}
+
+    THRONG_INLINE SteeringOf<Float, Int> run() {
+        // The boundary binds those who avoid or are shoved, and comes before all else.
+        HalfPlanes<kBlockers> shoves;
+        const Mask shoved = args_.blockers.height > 0 ? heedBlockers(shoves) : hemmedIn_;
+        if (args_.boundary.height > 0 && any(avoids_ | shoved)) heedBoundary(avoids_ | shoved);
+        for (const HalfPlane& plane : shoves) addFirm(shoved, plane);
+        if (any(avoids_))
+            args_.neighbors <= kUsualNeighbors ? heedCrowd<kUsualNeighbors>() : heedCrowd<kMostNeighbors>();
+        return choose();
+    }
+
+private:
+    THRONG_INLINE static AgentLanes loadAgents(const SteerArgs& args, const std::int32_t* places) {
+        const void* rows[kWidth];
+        for (int lane = 0; lane < kWidth; ++lane) rows[lane] = args.agents + places[lane];
+        return loadRows<AgentLanes>(rows);
+    }
+
+    THRONG_INLINE void addFirm(Mask lanes, const HalfPlane& plane) {
+        hemmedIn_ |= firm_.add(lanes, plane, speedLimit_);
+    }
+
+    /// A lane without a neighbour gets the agent's own row.
+    THRONG_INLINE void findRows(Int key, const void** rows) const {
+        const Spilled ids(select(key == kNoKey, agents_.goal.id, idOf(key)));
+        for (int lane = 0; lane < kWidth; ++lane) rows[lane] = args_.agents + args_.rowOf[ids[lane]];
+    }
+
+    THRONG_NOINLINE void heedBoundary(Mask bound) {
+        const float horizon = max(kEdgeHorizon, args_.seconds);
+        const Float range = speedLimit_ * horizon + kEdgeSkin;
+        clearance_ = select(bound, range, kInfinity);
+        const EdgeSearch<kEdges> search(args_, agents_.body, bound, range);
+        for (const Int key : search.found.keys) {
+            const Mask present = key != kNoKey;
+            if (none(present)) break;
+            const Spilled ids(select(present, idOf(key), 0));
+            const void* rows[kWidth];
+            for (int lane = 0; lane < kWidth; ++lane) rows[lane] = args_.edges + ids[lane];
+            const Float2 offset = horizontal(loadRows<EdgeLanes>(rows).offsetFrom(search.feet));
+            const Float distance = length(offset);
+            clearance_ = select(present, min(clearance_, distance), clearance_);
+            addFirm(present & (distance > 1e-3F),
+                    {normalized(offset), max(distance - kEdgeSkin, 0.0F) * (1 / horizon)});
+        }
+    }
+
+    /// Returns the lanes that a blocker could stop in this step.
+    THRONG_NOINLINE Mask heedBlockers(HalfPlanes<kBlockers>& shoves) {
+        Mask shoved = hemmedIn_;
+        CapsuleSearch<kBlockers> search(args_.blockers, nullptr, agents_, avoids_ | ~avoids_, range_);
+        search.run(0, 0);
+        for (const Int key : search.found.keys) {
+            const Mask present = key != kNoKey;
+            if (none(present)) break;
+            const void* rows[kWidth];
+            findRows(key, rows);
+            const Encounter other(agents_, loadRows<AgentBody<Float>>(rows), idOf(key), present);
+            // A blocker shoves as fast as it moves, and no faster, so one that appears does not launch
+            // anyone.
+            const Float shove = max(length(other.theirVelocity) * 1.25F, max(agents_.maxSpeed, 60.0F));
+            const Float limit = max(other.gap * perSecond_, -shove);
+            speedLimit_ = select(present, max(speedLimit_, limit * -1.001F), speedLimit_);
+            shoved |= shoves.add(present, {other.toward, limit}, speedLimit_);
+            heedful_ |=
+                foreseeing_.add(present & avoids_, other.anticipation(agents_, perHorizon_), speedLimit_);
+        }
+        return shoved;
+    }
+
+    template <int Count>
+    THRONG_NOINLINE void heedCrowd() {
+        CapsuleSearch<Count> search(args_.crowd, args_.roles, agents_, avoids_, range_);
+        search.run(max(places_[0] - 6, 0), min(places_[0] + kWidth + 6, args_.crowdSize));
+        for (int i = 0; i < args_.neighbors && any(search.found.keys[i] != kNoKey); ++i)
+            heed(search.found.keys[i]);
+    }
+
+    THRONG_NOINLINE void heed(Int key) {
+        const Mask present = key != kNoKey;
+        const void* rows[kWidth];
+        findRows(key, rows);
+        const auto body = loadRows<AgentBody<Float>>(rows);
+        const Encounter other(agents_, body, idOf(key), present);
+        const Float deep = other.touching * -kDeepOverlap;
+        const Mask fenced = present & (other.gap > deep);
+
+        const Float charge =
+            select(body.weight >= kUnyielding, min(dot(other.theirVelocity, other.toward), 0.0F), 0.0F);
+        addFirm(fenced, {other.toward, max(other.gap, 0.0F) * (0.5F * perSecond_) + charge});
+        heedful_ |= foreseeing_.add(fenced, other.anticipation(agents_, perHorizon_), speedLimit_);
+
+        const Float intrusion = other.touching * kPersonalSpace - other.gap;
+        const Mask pressed = present & (intrusion > 0.0F);
+        if (any(pressed)) {
+            const float rate = min(kSeparationPerStep * perSecond_, kFastestSeparation);
+            push_ = select(pressed, push_ - other.toward * (intrusion * other.share * rate), push_);
+            resolve_ = select(pressed, min(resolve_, max(1.0F - other.gap / deep, 0.0F)), resolve_);
+        }
+
+        const Mask settled = (agents_.goal.flags & kHasSettled) != 0;
+        const Mask leans = present & ((agents_.goal.flags & kMaySettle) != 0) &
+                           (other.gap < other.touching * select(settled, Float(1.0F), Float(0.4F)));
+        if (any(leans)) crowdedOut_ |= leans & holdsTheGoal(body, rows, other.touching);
+    }
+
+    /// Whether the other has settled nearer than the agent to much the same goal.
+    THRONG_INLINE Mask holdsTheGoal(const AgentBody<Float>& other, const void* const* rows,
+                                    Float touching) const {
+        const auto theirs = loadRows<AgentGoal<Float, Int>>(rows, offsetof(Agent, goal));
+        const auto squaredToGoal = [&](Float x, Float y) {
+            return lengthSquared(Float2{x - agents_.goal.x, y - agents_.goal.y});
+        };
+        return ((theirs.flags & kHasSettled) != 0) &
+               (squaredToGoal(theirs.x, theirs.y) < touching * touching) &
+               (squaredToGoal(other.x, other.y) < squaredToGoal(agents_.body.x, agents_.body.y));
+    }
+
+    /// The wish, turned right by as much as others hold it up. Everyone passing on one side is what untangles
+    /// a symmetric meeting, and makes lanes in a corridor.
+    [[nodiscard]] THRONG_INLINE Float2 detour() const {
+        Float loss = 0.0F;
+        for (const HalfPlane& plane : foreseeing_)
+            loss = max(loss, max(plane.excess(wish_), 0.0F) * dot(plane.normal, wish_));
+        const Float turn = min(loss / max(lengthSquared(wish_), kTiny), 1.0F) * kDetour;
+        return select(turn > 0.0F, (wish_ + rightOf(wish_) * turn) * (1.0F / sqrt(1.0F + turn * turn)),
+                      wish_);
+    }
+
+    [[nodiscard]] THRONG_INLINE Float2 barrier() const { return {agents_.barrierX, agents_.barrierY}; }
+
+    THRONG_NOINLINE SteeringOf<Float, Int> choose() const {
+        const Float2 aim = select(avoids_, detour() * resolve_ + push_, free_);
+        VelocityProgram<kMostFirm + kMostForeseeing> program(aim, speedLimit_);
+        if (const Mask walled = (heedful_ | hemmedIn_) & (lengthSquared(barrier()) > 0.0F); any(walled)) {
+            const Float limit = agents_.barrierRoom * perSecond_ + speedLimit_ * kBarrierCreep;
+            program.add({select(walled, barrier(), Float2{0.0F, 0.0F}), select(walled, limit, kInfinity)});
+        }
+        for (const HalfPlane& plane : firm_) program.add(plane);
+        for (const HalfPlane& plane : foreseeing_) program.add(plane);
+        const Mask rests = avoids_ & (lengthSquared(wish_) == 0.0F) &
+                           (lengthSquared(program.velocity) < kRestingSpeed * kRestingSpeed);
+        const Float2 best = select(rests, Float2{0.0F, 0.0F}, program.velocity);
+
+        // It accelerates toward the best, and changes faster only as far as the firm planes require.
+        const Float2 present = {agents_.velocityX, agents_.velocityY};
+        const Mask hindered = avoids_ & (lengthSquared(best - wish_) > 0.01F);
+        const Float2 eased = select(
+            hindered, present + capped(best - present, agents_.maxAcceleration * args_.seconds), free_);
+        Float haste = 0.0F;
+        for (const HalfPlane& plane : firm_) {
+            const Float excess = max(plane.excess(eased), 0.0F);
+            haste = max(haste, excess / max(dot(plane.normal, eased - best), max(excess, kTiny)));
+        }
+        const Float2 velocity = select(haste > 0.0F, eased + (best - eased) * haste, eased);
+
+        // Over several substeps, a character left to itself would not keep to the velocity that was checked.
+        Mask diverted = hindered | (haste > 0.0F);
+        if (args_.seconds > kLongestSubstep) diverted |= hemmedIn_;
+        const Int flags =
+            select(diverted, Int(kReplacesFree), Int(0)) | select(crowdedOut_, Int(kCrowdedOut), Int(0));
+        return {velocity.x + 0.0F, velocity.y + 0.0F, flags, clearance_};
+    }
+
+    AgentLanes agents_;
+    Mask avoids_;
+    Float2 wish_, free_;
+    Float speedLimit_, perHorizon_, range_;
+    Float2 push_ = {0.0F, 0.0F};  ///< away from those too close
+    Float resolve_ = 1.0F;        ///< how much of its wish an overlapping agent keeps
+    Float clearance_ = kInfinity;
+    Mask hemmedIn_;  ///< has a firm plane
+    Mask heedful_;   ///< has a foreseeing plane
+    Mask crowdedOut_;
+    HalfPlanes<kMostFirm> firm_;
+    HalfPlanes<kMostForeseeing> foreseeing_;
+    const SteerArgs& args_;
+    float perSecond_;
+    const std::int32_t* places_;
+};
+
+void steer(const SteerArgs& args, int firstPlace, int endPlace) {
+    std::int32_t places[kSteerGrain + kWidth];
+    int count = 0;
+    for (int place = firstPlace; place < endPlace; place += kWidth) {
+        const Mask steered = firstLanes(endPlace - place) & ((load(args.roles + place) & kSteered) != 0);
+        count += compress(places + count, laneIndex() + place, steered);
+    }
+    if (count == 0) return;
+    store(places + count, Int(places[count - 1]));  // spare lanes repeat the last agent
+
+    for (int first = 0; first < count; first += kWidth) {
+        std::int32_t roles[kWidth];
+        void* rows[kWidth];
+        for (int lane = 0; lane < kWidth; ++lane) {
+            roles[lane] = args.roles[places[first + lane]];
+            rows[lane] = args.results + places[first + lane];
+        }
+        storeRows(rows, Steerer(args, places + first, (load(roles) & kAvoids) != 0).run());
+    }
+}
+
+class CrossingSearch {
+public:
+    THRONG_INLINE CrossingSearch(const Tree& boundary, const Edge* edges, const Stride& stride)
+        : reach({stride.from[0], stride.from[1], stride.from[2], 0.0F, 0.0F, 0.0F, stride.height, 0.0F},
+                stride.from[2]),
+          ids_(boundary.objects.id),
+          edges_(edges),
+          stride_(stride) {
+        reach.setSquaredRadius(firstLanes(1), lengthSquared(Vec2{stride.move[0], stride.move[1]}));
+        Descent<CrossingSearch>::run(boundary, *this);
+    }
+
+    /// Ending on an edge counts as crossing it, and leaving one does not.
+    THRONG_INLINE void scan(int first, int end) {
+        const Float2 move = {stride_.move[0], stride_.move[1]};
+        for (int place = first; place < end; place += kWidth) {
+            const void* rows[kWidth];
+            for (int lane = 0; lane < kWidth; ++lane) rows[lane] = edges_ + ids_[min(place + lane, end - 1)];
+            const auto edge = loadRows<EdgeLanes>(rows);
+            const Float3 start = edge.from - Float3{stride_.from[0], stride_.from[1], stride_.from[2]};
+            const Float turn = cross(move, horizontal(edge.along));
+            const Float alongMove = cross(horizontal(start), horizontal(edge.along)) / turn;
+            const Float alongEdge = cross(horizontal(start), move) / turn;
+            crosses |= any((alongMove > 0.0F) & (alongMove <= 1.0F) & (abs(alongEdge - 0.5F) <= 0.50001F) &
+                           (abs(start.z + edge.along.z * alongEdge) <= stride_.height));
+        }
+    }
+
+    Reach reach;
+    bool crosses = false;
+
+private:
+    const std::uint32_t* ids_;
+    const Edge* edges_;
+    const Stride& stride_;
+};
+
+bool crossesBoundary(const Tree& boundary, const Edge* edges, const Stride& stride) {
+    return CrossingSearch(boundary, edges, stride).crosses;
+}
+
+}  // namespace
+
+const AvoidanceKernels avoidanceKernels = {steer, crossesBoundary};
+
+}  // namespace throng::simd::THRONG_ISA

@@ -1,0 +1,158 @@
+#include "simd/world/agents.hpp"
+
+#include "simd/movement/velocity.hpp"
+
+namespace throng::simd::THRONG_ISA {
+namespace {
+
+using AgentTypeLanes = AgentTypeOf<Float, Int>;
+
+/// How long a wall or ledge is remembered after it was last touched, in seconds.
+constexpr float kBarrierMemory = 1;
+/// A move this far through a barrier's plane shows that it has ended, in cm.
+constexpr float kPastBarrier = 0.5F;
+
+/// One vector of slots and the rows of those that take part.
+struct Members {
+    MotionBlock& motion;
+    PursuitBlock& pursuit;
+    int lane;
+    Int flags;
+    const AgentTypeLanes& type;
+    Int role;
+    Mask takePart;
+    std::int32_t ids[kWidth];
+
+    THRONG_INLINE Members(const AgentArgs& args, TypeLanes<AgentTypeLanes, AgentType>& types,
+                          std::uint32_t slot, std::uint32_t end)
+        : motion(args.motion[slot / kBlockSize]),
+          pursuit(args.pursuit[slot / kBlockSize]),
+          lane(static_cast<int>(slot % kBlockSize)),
+          flags(load(motion.flags + lane)),
+          type(types.of(motion.type + lane)) {
+        // Those in the air are seen, but cannot dodge; nor can those who never yield.
+        const Mask dodges = ~hasFlag(flags, kFalling) & (type.weight < kUnyielding);
+        role = select(dodges, type.role, type.role & kSeen) | args.leastRole;
+        takePart = firstLanes(static_cast<int>(end - slot)) & ~hasFlag(flags, kHostDriven) & (role != 0);
+        for (std::uint32_t i = 0; i < kWidth; ++i)
+            ids[i] = static_cast<std::int32_t>(args.ids[slot + i < end ? slot + i : slot]);
+    }
+};
+
+THRONG_INLINE void updateBarrier(const Members& members, const Tuning<Float>& tuning, float seconds) {
+    const int lane = members.lane;
+    PursuitBlock& pursuit = members.pursuit;
+    const Mask touches = (members.flags & (kBlocked | kFalling)) == kBlocked;
+    Float2 barrier = load(pursuit.barrier, lane);
+    if (none(members.takePart & (touches | (lengthSquared(barrier) > 0.0F)))) return;
+    const Float room =
+        load(pursuit.barrierRoom + lane) - dot(horizontal(load(members.motion.moved, lane)), barrier);
+    const Float age = load(pursuit.barrierAge + lane) + seconds;
+    const Mask holds = ~touches & (lengthSquared(barrier) > 0.0F) & (room > -kPastBarrier) &
+                       (room < tuning.radius) & (age < kBarrierMemory);
+    barrier = select(touches, normalized(horizontal(load(members.motion.blockNormal, lane))) * -1.0F,
+                     select(holds, barrier, Float2{0.0F, 0.0F}));
+    storeWhere(members.takePart, pursuit.barrier.x + lane, barrier.x);
+    storeWhere(members.takePart, pursuit.barrier.y + lane, barrier.y);
+    storeWhere(members.takePart, pursuit.barrierRoom + lane, select(holds, room, 0.0F));
+    storeWhere(members.takePart, pursuit.barrierAge + lane, select(holds, age, 0.0F));
+}
+
+THRONG_INLINE AgentGoal<Float, Int> goalOf(const Members& members, const Float3& center) {
+    const int lane = members.lane;
+    const Int flags = load(members.pursuit.flags + lane);
+    const Mask stops = hasFlag(flags, kStopsAtGoal);
+    if (none(stops)) return {0.0F, 0.0F, 0, load(members.ids)};
+    const Float3 goal = center + towardGoal(members.motion, members.pursuit, lane);
+    const Mask settled = hasFlag(flags, kSettled);
+    const Mask maySettle = stops & (settled | (load(members.pursuit.stalled + lane) > kHeldUpSeconds));
+    return {goal.x, goal.y, withFlag(withFlag(0, kHasSettled, settled), kMaySettle, maySettle),
+            load(members.ids)};
+}
+
+THRONG_INLINE AgentOf<Float, Int> describe(const Members& members, const Tuning<Float>& tuning,
+                                           const AgentArgs& args) {
+    const int lane = members.lane;
+    const AgentTypeLanes& type = members.type;
+    const Float3 center = centersOf(members.motion, lane, args.origin);
+    const Float2 velocity = horizontal(load(members.motion.velocity, lane));
+    const Intent intent(horizontal(load(members.motion.input, lane)));
+    const Float least = select(hasFlag(members.flags, kFollowsRequest), 0.0F, tuning.minAnalogSpeed);
+    const Float2 wish = intent.direction * max(tuning.maxSpeed * intent.amount, least);
+    const Float2 free = ownVelocity(velocity, intent, tuning, members.takePart, members.flags, args.seconds);
+
+    const Mask dodges = hasFlag(members.role, kAvoids);
+    const Float2 shown = select(dodges, velocity + (wish - velocity) * kShownWish, free);
+    const Float2 barrier = load(members.pursuit.barrier, lane);
+    return {{center.x, center.y, center.z, tuning.radius, shown.x, shown.y,
+             load(members.motion.halfHeight + lane), select(dodges, type.weight, kUnyielding)},
+            goalOf(members, center),
+            wish.x,
+            wish.y,
+            free.x,
+            free.y,
+            velocity.x,
+            velocity.y,
+            tuning.maxSpeed,
+            tuning.maxAcceleration,
+            type.range,
+            type.horizon,
+            type.avoidGroups,
+            type.ignoreGroups,
+            barrier.x,
+            barrier.y,
+            max(load(members.pursuit.barrierRoom + lane), 0.0F),
+            0.0F};
+}
+
+void publish(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
+    LaneTunings tunings(args.motionTypes);
+    TypeLanes<AgentTypeLanes, AgentType> types(args.agentTypes);
+    Agent discarded;
+    for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
+        const Members members(args, types, slot, end);
+        if (none(members.takePart)) continue;
+        const Tuning<Float>& tuning = tunings.of(members.motion.type + members.lane);
+        updateBarrier(members, tuning, args.seconds);
+
+        void* rows[kWidth];
+        for (void*& row : rows) row = &discarded;
+        const Spilled roles(members.role);
+        for (std::uint32_t lanes = bits(members.takePart); lanes != 0;) {
+            const int lane = popLane(lanes);
+            const std::uint32_t row = args.rowOf[members.ids[lane]];
+            rows[lane] = args.agents + row;
+            args.roles[row] = roles[lane];
+        }
+        storeRows(rows, describe(members, tuning, args));
+    }
+}
+
+void divert(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
+    TypeLanes<AgentTypeLanes, AgentType> types(args.agentTypes);
+    const Steering unsteered = {};
+    for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
+        const Members members(args, types, slot, end);
+        if (none(members.takePart)) continue;
+        const void* rows[kWidth];
+        for (const void*& row : rows) row = &unsteered;
+        for (std::uint32_t lanes = bits(members.takePart & hasFlag(members.role, kSteered)); lanes != 0;) {
+            const int lane = popLane(lanes);
+            rows[lane] = args.results + args.rowOf[members.ids[lane]];
+        }
+        const auto steering = loadRows<SteeringOf<Float, Int>>(rows);
+        const int lane = members.lane;
+        store(members.motion.diversion, lane, {steering.velocityX, steering.velocityY});
+        store(members.motion.flags + lane,
+              withFlag(members.flags, kDiverted, hasFlag(steering.flags, kReplacesFree)));
+        storeWhere(
+            members.takePart, members.pursuit.flags + lane,
+            withFlag(load(members.pursuit.flags + lane), kKeptOut, hasFlag(steering.flags, kCrowdedOut)));
+    }
+}
+
+}  // namespace
+
+const AgentKernels agentKernels = {publish, divert};
+
+}  // namespace throng::simd::THRONG_ISA

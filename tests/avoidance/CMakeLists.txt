@@ -1,0 +1,1 @@
+throng_add_tests(avoidance alone_test.cpp crowd_cases_test.cpp rules_test.cpp)

@@ -1,0 +1,137 @@
+// Meetings on which crowd libraries deadlock, explode or never settle.
+#include <gtest/gtest.h>
+
+#include "tests/avoidance/watch.hpp"
+
+namespace throng::testing {
+namespace {
+
+class CrowdCases : public ::testing::TestWithParam<int> {
+protected:
+    static float tick() { return 1.0F / static_cast<float>(GetParam()); }
+
+    static void expectToSwap(const std::vector<Vec3d>& starts, double timeLimit) {
+        std::vector<Vec3d> goals = starts;
+        for (Vec3d& goal : goals) goal = onFloor(-goal.x, -goal.y);
+        Crowd crowd(makeFloor());
+        crowd.spawn(starts, kStroller);
+        Watch watch(crowd, tick());
+        EXPECT_TRUE(watch.seek(goals, timeLimit));
+        EXPECT_EQ(watch.arrivals, starts.size());
+        EXPECT_GE(watch.closest, 65);
+        EXPECT_LE(watch.fastest, kStroll * 1.01);
+        printf("t %.1f closest %.1f\n", watch.seconds, watch.closest); //DEBUG
+    }
+};
+
+TEST_P(CrowdCases, TwoSwapPlacesOnOneLine) { expectToSwap({onFloor(-500, 0), onFloor(500, 0)}, 10); }
+
+TEST_P(CrowdCases, FourMeetOnACross) {
+    expectToSwap({onFloor(-500, 0), onFloor(500, 0), onFloor(0, -500), onFloor(0, 500)}, 15);
+}
+
+TEST_P(CrowdCases, SixtyFourCrossACircle) {
+    std::vector<Vec3d> starts(64);
+    for (int i = 0; i < 64; ++i) starts[i] = onFloor(1000 * std::cos(radians(i * 5.625)), 1000 * std::sin(radians(i * 5.625)));
+    expectToSwap(starts, 60);
+}
+
+TEST_P(CrowdCases, FiftyOnOnePointPartCalmly) {
+    Crowd crowd(makeFloor());
+    crowd.spawn(std::vector(50, onFloor(0, 0)), kStroller);
+    crowd.spawn({onFloor(1500, 0)}, kStroller);
+    Watch watch(crowd, tick());
+    watch.run(5);
+    EXPECT_GE(closestPair(watch.states), 67.9);
+    EXPECT_LE(watch.fastest, kStroll * 1.001);
+    EXPECT_EQ(watch.states.back().feet.x, 1500);
+    printf("closest %.1f speed %.2f\n", closestPair(watch.states), watch.speed); //DEBUG
+    watch.run(15);
+    EXPECT_EQ(watch.speed, 0);
+}
+
+TEST_P(CrowdCases, FiveFromEachEndCrossABridge) {
+    for (const double landing : {100.0, 600.0}) {
+        Mesh mesh;
+        addBlock(mesh, {-600, -100, -20}, {600, 100, 0});
+        addBlock(mesh, {-1800, -landing, -20}, {-600, landing, 0});
+        addBlock(mesh, {600, -landing, -20}, {1800, landing, 0});
+        std::vector<Vec3d> starts;
+        std::vector<Vec3d> goals;
+        for (int i = 0; i < 10; ++i) {
+            const int rank = i / 2;
+            const double side = i % 2 == 0 ? 1 : -1;
+            starts.push_back(onFloor(side * (700 + 100 * rank), 0));
+            goals.push_back(onFloor(-side * (700 + 100 * rank), 0));
+        }
+        Crowd crowd(mesh);
+        crowd.spawn(starts, kStroller);
+        Watch watch(crowd, tick());
+        EXPECT_TRUE(watch.seek(goals, 60)) << landing;
+        EXPECT_GT(watch.lowest, -0.5);
+        EXPECT_GE(watch.closest, 65);
+        printf("t %.1f closest %.1f\n", watch.seconds, watch.closest); //DEBUG
+    }
+}
+
+TEST_P(CrowdCases, FourHundredSettleAroundOneGoal) {
+    std::vector<Vec3d> starts;
+    for (int row = 0; row < 20; ++row) {
+        for (int column = 0; column < 20; ++column) starts.push_back(onFloor(row * 120 - 900, column * 120 - 1140));
+    }
+    Crowd crowd(makeFloor());
+    crowd.spawn(starts, kStroller);
+    must(crowd.world.seek(crowd.characters, std::vector(400, onFloor(0, 0))));
+    Watch watch(crowd, tick());
+    for (int i = 0; i < 11; ++i) { watch.run(5); printf("%.1f/%zu ", watch.speed, watch.arrivals); } //DEBUG
+    watch.fastest = 0;
+    watch.run(5);
+    EXPECT_GE(watch.closest, 68 - 3.4);
+    EXPECT_LT(watch.fastest, 0.5);
+    EXPECT_EQ(watch.arrivals, 400U);
+    // Packed as tightly as discs go, they would reach 714 from the goal.
+    double far = 0; //DEBUG
+    for (const Snapshot& state : watch.states) far = std::max(far, distanceBetween(state, {})); //DEBUG
+    printf("closest %.1f far %.0f\n", watch.closest, far); //DEBUG
+    for (const Snapshot& state : watch.states) ASSERT_LT(distanceBetween(state, {}), 1100);
+}
+
+TEST_P(CrowdCases, AWalkerGetsThroughAnIdleLine) {
+    for (const double aside : {0.0, 37.5}) {
+        Crowd crowd(makeFloor());
+        crowd.spawn({onFloor(-500, aside)}, kStroller);
+        crowd.spawn({onFloor(0, -150), onFloor(0, -75), onFloor(0, 0), onFloor(0, 75), onFloor(0, 150)}, kStroller);
+        Watch watch(crowd, tick());
+        EXPECT_TRUE(watch.seek({onFloor(500, aside)}, 15));
+        EXPECT_GE(watch.closest, 65);
+        printf("t %.1f closest %.1f\n", watch.seconds, watch.closest); //DEBUG
+    }
+}
+
+TEST_P(CrowdCases, TwoStreamsShareACorridor) {
+    Mesh mesh = makeFloor();
+    addBlock(mesh, {-2500, 150, 0}, {2500, 200, 300});
+    addBlock(mesh, {-2500, -200, 0}, {2500, -150, 300});
+    std::vector<Vec3d> starts;
+    for (int rank = 0; rank < 6; ++rank) {
+        for (const double y : {-90.0, 0.0, 90.0}) {
+            starts.push_back(onFloor(300 + 110 * rank, y));
+            starts.push_back(onFloor(-300 - 110 * rank, y));
+        }
+    }
+    std::vector<Vec3d> goals = starts;
+    for (Vec3d& goal : goals) goal.x += goal.x > 0 ? -2400 : 2400;
+    Crowd crowd(mesh);
+    crowd.spawn(starts, kStroller);
+    must(crowd.world.seek(crowd.characters, goals));
+    Watch watch(crowd, tick());
+    watch.run(45);
+    for (std::size_t i = 0; i < goals.size(); ++i) EXPECT_LT(std::abs(watch.states[i].feet.x - goals[i].x), 700) << i;
+    EXPECT_GE(watch.closest, 64);
+    printf("arrivals %zu closest %.1f\n", watch.arrivals, watch.closest); //DEBUG
+}
+
+INSTANTIATE_TEST_SUITE_P(Hertz, CrowdCases, ::testing::Values(15, 60, 30, 144), ::testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace throng::testing
