@@ -36,7 +36,8 @@ void headFor(const Lane& lane, Vec3d goal, bool stops, const SeekDef& def) {
     const AnchoredPosition position(goal);
     lane.set(pursuit.goalAnchor, position.anchorPart());
     lane.set(pursuit.goal, position.offsetPart());
-    pursuit.flags[lane.index] = stops ? simd::kSeeks | simd::kStopsAtGoal : simd::kSeeks;
+    pursuit.flags[lane.index] &= simd::kGivesWay;
+    pursuit.flags[lane.index] |= stops ? simd::kSeeks | simd::kStopsAtGoal : simd::kSeeks;
     pursuit.reach[lane.index] = stops ? def.arrivalRadius : def.waypointRadius;
     pursuit.nearest[lane.index] = std::numeric_limits<float>::infinity();
     pursuit.stalled[lane.index] = 0;
@@ -62,7 +63,7 @@ simd::PursuitArgs pursuitArgs(WorldState& world, float seconds) {
 void Pursuit::stop(const Lane& lane, std::uint32_t id) {
     if (lane.has(simd::kSeeks) || lane.has(simd::kRequests)) --pursuers_;
     if (id < routes_.size()) routes_[id] = {};
-    lane.pursuit.flags[lane.index] = 0;
+    lane.pursuit.flags[lane.index] &= simd::kGivesWay;
     lane.motion.flags[lane.index] &= ~simd::kFollowsRequest;
     lane.drive.nextDraw[lane.index] &= ~simd::kWandering;
     lane.set(lane.drive.heldInput, {});
@@ -71,7 +72,7 @@ void Pursuit::stop(const Lane& lane, std::uint32_t id) {
 void Pursuit::request(const Lane& lane, std::uint32_t id, Vec3 velocity) {
     stop(lane, id);
     ++pursuers_;
-    lane.pursuit.flags[lane.index] = simd::kRequests;
+    lane.pursuit.flags[lane.index] |= simd::kRequests;
     lane.set(lane.pursuit.goal, velocity);
 }
 

@@ -65,7 +65,7 @@ std::uint64_t hashCharacter(const WorldState& world, Character handle, std::uint
     words.add(std::uint32_t{store.isAsleep(handle.index)});
     if (lane.has(simd::kBlocked)) words.add(lane.get(motion.blockNormal));
     words.add(pursuit.flags[i]);
-    if (pursuit.flags[i] != 0) {
+    if (lane.has(simd::kSeeks) || lane.has(simd::kRequests)) {
         words.add(lane.get(pursuit.goalAnchor));
         words.add(lane.get(pursuit.goal));
         for (const float number :
@@ -73,8 +73,8 @@ std::uint64_t hashCharacter(const WorldState& world, Character handle, std::uint
             words.add(number);
         words.add(world.pursuit.waypointOf(handle.index));
     }
-    for (const float number :
-         {pursuit.barrier.x[i], pursuit.barrier.y[i], pursuit.barrierRoom[i], pursuit.barrierAge[i]})
+    for (const float number : {pursuit.hindered[i], pursuit.barrier.x[i], pursuit.barrier.y[i],
+                               pursuit.barrierRoom[i], pursuit.barrierAge[i]})
         words.add(number);
     return words.hash(seed);
 }

@@ -13,9 +13,19 @@ enum AgentRole : std::int32_t {
 };
 
 enum AgentFlag : std::int32_t {
-    kHasSettled = 1,  ///< as near its goal as it will get
-    kMaySettle = 2,   ///< held up on its way there
+    kHasSettled = 1,     ///< as near its goal as it will get
+    kMaySettle = 2,      ///< held up on its way there
+    kTakesAnyPlace = 4,  ///< it settles even among those who are further from the goal
+    kImpatient = 8,      ///< it has long got nowhere
+    kBacksOff = 16,
 };
+
+/// Above the flags is the agent's right of way. It goes by heading, so that a whole stream agrees on it.
+inline constexpr int kRightOfWayShift = 8;
+
+/// One who backs off heads this far back, and this far to its right.
+inline constexpr float kBackward = 0.44F;
+inline constexpr float kRightward = 0.89F;
 
 /// The weight of one who never yields.
 inline constexpr float kUnyielding = 1e18F;
@@ -56,6 +66,7 @@ using Agent = AgentOf<float, std::int32_t>;
 enum SteeringFlag : std::int32_t {
     kReplacesFree = 1,  ///< the velocity replaces the free one
     kCrowdedOut = 2,    ///< it may settle, and touches one who has settled nearer the same goal
+    kMustBackOff = 4,   ///< it is impatient, and faces one who has right of way or is backing into it
 };
 
 template <class Number, class Word>

@@ -18,8 +18,6 @@ struct HalfPlane {
 /// In cm/s: an excess this small is rounding.
 inline constexpr float kSpeedTolerance = 1e-3F;
 
-THRONG_INLINE Float2 rightOf(const Float2& a) { return {-a.y, a.x}; }
-
 /// Takes the half-planes in order of importance, by Seidel's method. One that cannot be met along with
 /// those before it is met as nearly as they allow, so there is always an answer.
 template <int Capacity>

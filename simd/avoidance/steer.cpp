@@ -22,9 +22,15 @@ constexpr float kSeparationPerStep = 0.5F;
 constexpr float kFastestSeparation = 30;  ///< per second
 /// The tangent of how far to the right an agent turns when its way is wholly blocked.
 constexpr float kDetour = 2;
-/// The share of its speed with which an agent may still press on a wall, so that it feels where the wall
-/// ends.
-constexpr float kBarrierCreep = 0.1F;
+/// How far an agent that follows a wall leans on it in each step, to feel where it ends, in cm.
+constexpr float kBarrierLean = 0.15F;
+/// The share of its speed away from an overlap that an agent keeps, which hastens the spread of a heap.
+constexpr float kMomentum = 0.7F;
+/// An agent gives up its wish at an overlap of this much of the summed radii.
+constexpr float kDiscouragingOverlap = 0.03F;
+/// The room that an impatient agent leaves ahead, over the summed radii, and how fast it does so, per second.
+constexpr float kQueueGap = 0.2F;
+constexpr float kQueueRate = 4;
 constexpr float kEdgeSkin = 0.5F;     ///< cm
 constexpr float kEdgeHorizon = 0.1F;  ///< s
 constexpr float kRestingSpeed = 1;    ///< cm/s
@@ -61,6 +67,7 @@ public:
           hemmedIn_(avoids & ~avoids),
           heedful_(hemmedIn_),
           crowdedOut_(hemmedIn_),
+          backsOff_(hemmedIn_),
           args_(args),
           perSecond_(1 / args.seconds),
           places_(places) {}
@@ -73,6 +80,7 @@ public:
         for (const HalfPlane& plane : shoves) addFirm(shoved, plane);
         if (any(avoids_))
             args_.neighbors <= kUsualNeighbors ? heedCrowd<kUsualNeighbors>() : heedCrowd<kMostNeighbors>();
+        heedBarrier();
         return choose();
     }
 
@@ -149,26 +157,57 @@ private:
         findRows(key, rows);
         const auto body = loadRows<AgentBody<Float>>(rows);
         const Encounter other(agents_, body, idOf(key), present);
-        const Float deep = other.touching * -kDeepOverlap;
-        const Mask fenced = present & (other.gap > deep);
+        const Mask fenced = present & (other.gap > other.touching * -kDeepOverlap);
 
         const Float charge =
             select(body.weight >= kUnyielding, min(dot(other.theirVelocity, other.toward), 0.0F), 0.0F);
         addFirm(fenced, {other.toward, max(other.gap, 0.0F) * (0.5F * perSecond_) + charge});
-        heedful_ |= foreseeing_.add(fenced, other.anticipation(agents_, perHorizon_), speedLimit_);
+        HalfPlane foresight = other.anticipation(agents_, perHorizon_);
+        const Mask impatient = present & ((agents_.goal.flags & kImpatient) != 0);
+        if (any(impatient)) breakDeadlock(impatient, other, rows, foresight);
+        heedful_ |= foreseeing_.add(fenced, foresight, speedLimit_);
 
         const Float intrusion = other.touching * kPersonalSpace - other.gap;
         const Mask pressed = present & (intrusion > 0.0F);
         if (any(pressed)) {
             const float rate = min(kSeparationPerStep * perSecond_, kFastestSeparation);
             push_ = select(pressed, push_ - other.toward * (intrusion * other.share * rate), push_);
-            resolve_ = select(pressed, min(resolve_, max(1.0F - other.gap / deep, 0.0F)), resolve_);
+            resolve_ = select(
+                pressed, min(resolve_, max(1.0F + other.gap / (other.touching * kDiscouragingOverlap), 0.0F)),
+                resolve_);
         }
 
         const Mask settled = (agents_.goal.flags & kHasSettled) != 0;
         const Mask leans = present & ((agents_.goal.flags & kMaySettle) != 0) &
                            (other.gap < other.touching * select(settled, Float(1.0F), Float(0.4F)));
         if (any(leans)) crowdedOut_ |= leans & holdsTheGoal(body, rows, other.touching);
+    }
+
+    /// Of two that press the same way, the one behind leaves room, so no arch can form at a door. Of two that
+    /// face each other, the one without right of way backs off, and so do those whom it backs into.
+    THRONG_NOINLINE void breakDeadlock(Mask impatient, const Encounter& other, const void* const* rows,
+                                       HalfPlane& foresight) {
+        const auto theirs = loadRows<AgentGoal<Float, Int>>(rows, offsetof(Agent, goal));
+        Float columns[4];
+        loadColumns(rows, offsetof(Agent, wishX), columns);
+        const Float2 theirWish = {columns[0], columns[1]};
+        const Float2 heading = normalized(wish_);
+        const Float2 theirHeading = normalized(theirWish);
+        const Mask theyPress = impatient & (lengthSquared(theirWish) > 0.1F * lengthSquared(wish_));
+        const Mask opposed = dot(heading, theirHeading) < -0.8F;
+        const Mask queues = theyPress & ~opposed & (dot(other.toward, heading + theirHeading) > 0.0F);
+        const Float closing = (other.gap - other.touching * kQueueGap) * min(kQueueRate, 0.5F * perSecond_);
+        foresight = {select(queues, other.toward, foresight.normal),
+                     select(queues, closing, foresight.limit)};
+
+        const Int theirRight = theirs.flags >> kRightOfWayShift;
+        const Int ownRight = agents_.goal.flags >> kRightOfWayShift;
+        const Mask outranks =
+            (theirRight > ownRight) | ((theirRight == ownRight) & (theirs.id < agents_.goal.id));
+        const Mask backsThisWay = ((theirs.flags & kBacksOff) != 0) & (dot(heading, theirHeading) > 0.0F);
+        const Float near = select((agents_.goal.flags & kBacksOff) != 0, Float(1.0F), Float(0.3F));
+        backsOff_ |= theyPress & (other.gap < other.touching * near) & (dot(other.toward, heading) > 0.5F) &
+                     ((opposed & outranks) | backsThisWay);
     }
 
     /// Whether the other has settled nearer than the agent to much the same goal.
@@ -180,7 +219,8 @@ private:
         };
         return ((theirs.flags & kHasSettled) != 0) &
                (squaredToGoal(theirs.x, theirs.y) < touching * touching) &
-               (squaredToGoal(other.x, other.y) < squaredToGoal(agents_.body.x, agents_.body.y));
+               ((squaredToGoal(other.x, other.y) < squaredToGoal(agents_.body.x, agents_.body.y)) |
+                ((agents_.goal.flags & kTakesAnyPlace) != 0));
     }
 
     /// The wish, turned right by as much as others hold it up. Everyone passing on one side is what untangles
@@ -194,38 +234,59 @@ private:
                       wish_);
     }
 
-    [[nodiscard]] THRONG_INLINE Float2 barrier() const { return {agents_.barrierX, agents_.barrierY}; }
+    /// With nobody about, walls are left to movement.
+    THRONG_INLINE void heedBarrier() {
+        const Float2 toward = {agents_.barrierX, agents_.barrierY};
+        const Mask walled = (heedful_ | hemmedIn_) & (lengthSquared(toward) > 0.0F);
+        barrier_ = {select(walled, toward, Float2{0.0F, 0.0F}),
+                    select(walled, agents_.barrierRoom * perSecond_, kInfinity)};
+    }
+
+    /// The velocity nearest to `aim` within the firm planes, and then as many of the others as will go.
+    THRONG_NOINLINE Float2 nearestAllowed(const Float2& aim, bool foresees) const {
+        VelocityProgram<kMostFirm + kMostForeseeing> program(aim, speedLimit_);
+        program.add(barrier_);
+        for (const HalfPlane& plane : firm_) program.add(plane);
+        for (int i = 0; foresees && i < foreseeing_.count; ++i) program.add(foreseeing_.planes[i]);
+        return program.velocity;
+    }
 
     THRONG_NOINLINE SteeringOf<Float, Int> choose() const {
-        const Float2 aim = select(avoids_, detour() * resolve_ + push_, free_);
-        VelocityProgram<kMostFirm + kMostForeseeing> program(aim, speedLimit_);
-        if (const Mask walled = (heedful_ | hemmedIn_) & (lengthSquared(barrier()) > 0.0F); any(walled)) {
-            const Float limit = agents_.barrierRoom * perSecond_ + speedLimit_ * kBarrierCreep;
-            program.add({select(walled, barrier(), Float2{0.0F, 0.0F}), select(walled, limit, kInfinity)});
+        const Float2 present = {agents_.velocityX, agents_.velocityY};
+        const Float2 way = select(backsOff_, rightOf(wish_) * kRightward - wish_ * kBackward, detour());
+        Float2 chosen = nearestAllowed(select(avoids_, way * resolve_, free_), true);
+        // A push overrides foresight, or pressure could not pass through a crowd.
+        if (const Mask pushed = lengthSquared(push_) > 0.0F; any(pushed)) {
+            const Float2 away = normalized(push_);
+            const Float2 kept = away * (max(dot(present, away), 0.0F) * (1.0F - resolve_) * kMomentum);
+            chosen = select(pushed, nearestAllowed(chosen + push_ + kept, false), chosen);
         }
-        for (const HalfPlane& plane : firm_) program.add(plane);
-        for (const HalfPlane& plane : foreseeing_) program.add(plane);
         const Mask rests = avoids_ & (lengthSquared(wish_) == 0.0F) &
-                           (lengthSquared(program.velocity) < kRestingSpeed * kRestingSpeed);
-        const Float2 best = select(rests, Float2{0.0F, 0.0F}, program.velocity);
+                           (lengthSquared(chosen) < kRestingSpeed * kRestingSpeed);
+        const Float2 best = select(rests, Float2{0.0F, 0.0F}, chosen);
 
         // It accelerates toward the best, and changes faster only as far as the firm planes require.
-        const Float2 present = {agents_.velocityX, agents_.velocityY};
         const Mask hindered = avoids_ & (lengthSquared(best - wish_) > 0.01F);
         const Float2 eased = select(
             hindered, present + capped(best - present, agents_.maxAcceleration * args_.seconds), free_);
         Float haste = 0.0F;
-        for (const HalfPlane& plane : firm_) {
+        const auto hasten = [&](const HalfPlane& plane) THRONG_INLINE_LAMBDA {
             const Float excess = max(plane.excess(eased), 0.0F);
             haste = max(haste, excess / max(dot(plane.normal, eased - best), max(excess, kTiny)));
-        }
-        const Float2 velocity = select(haste > 0.0F, eased + (best - eased) * haste, eased);
+        };
+        hasten(barrier_);
+        for (const HalfPlane& plane : firm_) hasten(plane);
+        Float2 velocity = select(haste > 0.0F, eased + (best - eased) * haste, eased);
+        const Mask leans = (barrier_.excess(velocity) > -0.01F) & (lengthSquared(best) > 0.0F);
+        velocity = select(
+            leans, capped(velocity + barrier_.normal * (kBarrierLean * perSecond_), speedLimit_), velocity);
 
         // Over several substeps, a character left to itself would not keep to the velocity that was checked.
         Mask diverted = hindered | (haste > 0.0F);
         if (args_.seconds > kLongestSubstep) diverted |= hemmedIn_;
-        const Int flags =
-            select(diverted, Int(kReplacesFree), Int(0)) | select(crowdedOut_, Int(kCrowdedOut), Int(0));
+        const Int flags = select(diverted, Int(kReplacesFree), Int(0)) |
+                          select(crowdedOut_, Int(kCrowdedOut), Int(0)) |
+                          select(backsOff_, Int(kMustBackOff), Int(0));
         return {velocity.x + 0.0F, velocity.y + 0.0F, flags, clearance_};
     }
 
@@ -239,6 +300,8 @@ private:
     Mask hemmedIn_;  ///< has a firm plane
     Mask heedful_;   ///< has a foreseeing plane
     Mask crowdedOut_;
+    Mask backsOff_;
+    HalfPlane barrier_;
     HalfPlanes<kMostFirm> firm_;
     HalfPlanes<kMostForeseeing> foreseeing_;
     const SteerArgs& args_;

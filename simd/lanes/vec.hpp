@@ -30,6 +30,7 @@ concept Spatial = std::is_same_v<V, Vec3> || std::is_same_v<V, Float3>;
 
 THRONG_INLINE Float2 broadcast(Vec2 a) { return {a.x, a.y}; }
 THRONG_INLINE Float3 broadcast(Vec3 a) { return {a.x, a.y, a.z}; }
+THRONG_INLINE Float2 rightOf(const Float2& a) { return {-a.y, a.x}; }
 THRONG_INLINE Vec2 horizontal(Vec3 a) { return {a.x, a.y}; }
 THRONG_INLINE Float2 horizontal(const Float3& a) { return {a.x, a.y}; }
 

@@ -38,6 +38,8 @@ THRONG_INLINE void wander(const DriveArgs& args, const MotionBlock& motion, Driv
 
 /// A seeker this near its goal stands still, in cm.
 constexpr float kOnGoal = 0.05F;
+/// How long a seeker that is held up beside its goal goes on pushing.
+constexpr float kPushingSeconds = 1;
 
 /// As fast as it may while it can still stop in time, at half its acceleration.
 THRONG_INLINE Float2 seekingVelocity(const Float2& offset, Mask stops, const Tuning<Float>& tuning,
@@ -71,6 +73,8 @@ THRONG_INLINE Mask review(const MotionBlock& motion, PursuitBlock& pursuit, int 
     // A ring of seekers can keep all its members from the goal, so being held up beside it counts too.
     const Mask besideGoal = sameStorey & (stalled > kHeldUpSeconds) & (distance <= 3.0F * tuning.radius);
     flags = withFlag(flags, kSettled, hasFlag(flags, kStopsAtGoal) & (there | besideGoal));
+    const Mask staysResigned = hasFlag(flags, kResigned | kKeptOut) & (distance <= 3.0F * tuning.radius);
+    flags = withFlag(flags, kResigned, staysResigned | (besideGoal & (stalled > kPushingSeconds)));
     flags = withFlag(withFlag(flags, kIsStuck, stuck), kJustStuck, sticks);
     storeWhere(seeks, pursuit.flags + lane, select(reaches, flags | (kJustReached | kHasReached), flags));
     return seeks & (reaches | sticks);

@@ -83,6 +83,8 @@ enum PursuitFlag : std::int32_t {
     kStopsAtGoal = 4,  ///< it is no waypoint
     kSettled = 8,      ///< as near its goal as it will get, for now
     kKeptOut = 16,     ///< by those who settled there first
+    kResigned = 512,   ///< it is beside its goal, and has given up pushing for the very spot
+    kGivesWay = 1024,  ///< it backs out of a deadlock
 
     // Reports. Each is raised for the world to take down, and a second flag keeps it from repeating.
     kJustReached = 32,
@@ -103,6 +105,7 @@ struct alignas(64) PursuitBlock {
     float nearest[kBlockSize];      ///< its distance from the goal when it last made progress
     float stalled[kBlockSize];      ///< seconds since then
     float patience[kBlockSize];     ///< seconds stalled before it is stuck
+    float hindered[kBlockSize];     ///< seconds for which it has lately got nowhere
     Column2 barrier;                ///< toward the wall or ledge that it last met; zero for none
     float barrierRoom[kBlockSize];  ///< how far it has since moved away
     float barrierAge[kBlockSize];   ///< seconds

@@ -10,7 +10,9 @@ using AgentTypeLanes = AgentTypeOf<Float, Int>;
 /// How long a wall or ledge is remembered after it was last touched, in seconds.
 constexpr float kBarrierMemory = 1;
 /// A move this far through a barrier's plane shows that it has ended, in cm.
-constexpr float kPastBarrier = 0.5F;
+constexpr float kPastBarrier = 0.1F;
+/// Seconds of getting nowhere before an agent will back off.
+constexpr float kPatience = 1;
 
 /// One vector of slots and the rows of those that take part.
 struct Members {
@@ -66,8 +68,22 @@ THRONG_INLINE AgentGoal<Float, Int> goalOf(const Members& members, const Float3&
     const Float3 goal = center + towardGoal(members.motion, members.pursuit, lane);
     const Mask settled = hasFlag(flags, kSettled);
     const Mask maySettle = stops & (settled | (load(members.pursuit.stalled + lane) > kHeldUpSeconds));
-    return {goal.x, goal.y, withFlag(withFlag(0, kHasSettled, settled), kMaySettle, maySettle),
-            load(members.ids)};
+    const Int told = withFlag(withFlag(0, kHasSettled, settled), kMaySettle, maySettle);
+    return {goal.x, goal.y, withFlag(told, kTakesAnyPlace, hasFlag(flags, kResigned)), load(members.ids)};
+}
+
+/// Keeps count of how long it has got nowhere, and returns its flags for settling a deadlock.
+THRONG_INLINE Int temperOf(const Members& members, const Float2& velocity, const Float2& wish,
+                           float seconds) {
+    float* const hindered = members.pursuit.hindered + members.lane;
+    const Mask crawls = dot(velocity, wish) < 0.2F * lengthSquared(wish);
+    const Float lately =
+        clamp(load(hindered) + select(crawls, Float(seconds), Float(-2 * seconds)), 0.0F, 2 * kPatience);
+    storeWhere(members.takePart & hasFlag(members.role, kAvoids), hindered, lately);
+    // Along no likely street, so that opposite headings seldom tie.
+    const Float rightOfWay = dot(normalized(wish), Float2{0.96F, 0.28F}) * 4.0F + 5.0F;
+    const Int flags = withFlag(toInt(rightOfWay) << kRightOfWayShift, kImpatient, lately > kPatience);
+    return withFlag(flags, kBacksOff, hasFlag(load(members.pursuit.flags + members.lane), kGivesWay));
 }
 
 THRONG_INLINE AgentOf<Float, Int> describe(const Members& members, const Tuning<Float>& tuning,
@@ -82,11 +98,15 @@ THRONG_INLINE AgentOf<Float, Int> describe(const Members& members, const Tuning<
     const Float2 free = ownVelocity(velocity, intent, tuning, members.takePart, members.flags, args.seconds);
 
     const Mask dodges = hasFlag(members.role, kAvoids);
-    const Float2 shown = select(dodges, velocity + (wish - velocity) * kShownWish, free);
+    AgentGoal<Float, Int> goal = goalOf(members, center);
+    goal.flags = goal.flags | temperOf(members, velocity, wish, args.seconds);
+    const Float2 way =
+        select(hasFlag(goal.flags, kBacksOff), rightOf(wish) * kRightward - wish * kBackward, wish);
+    const Float2 shown = select(dodges, velocity + (way - velocity) * kShownWish, free);
     const Float2 barrier = load(members.pursuit.barrier, lane);
     return {{center.x, center.y, center.z, tuning.radius, shown.x, shown.y,
              load(members.motion.halfHeight + lane), select(dodges, type.weight, kUnyielding)},
-            goalOf(members, center),
+            goal,
             wish.x,
             wish.y,
             free.x,
@@ -145,9 +165,10 @@ void divert(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
         store(members.motion.diversion, lane, {steering.velocityX, steering.velocityY});
         store(members.motion.flags + lane,
               withFlag(members.flags, kDiverted, hasFlag(steering.flags, kReplacesFree)));
-        storeWhere(
-            members.takePart, members.pursuit.flags + lane,
-            withFlag(load(members.pursuit.flags + lane), kKeptOut, hasFlag(steering.flags, kCrowdedOut)));
+        const Int flags =
+            withFlag(load(members.pursuit.flags + lane), kKeptOut, hasFlag(steering.flags, kCrowdedOut));
+        storeWhere(members.takePart, members.pursuit.flags + lane,
+                   withFlag(flags, kGivesWay, hasFlag(steering.flags, kMustBackOff)));
     }
 }
 

@@ -1,7 +1,11 @@
 // Meetings on which crowd libraries deadlock, explode or never settle.
 #include <gtest/gtest.h>
 
-#include "tests/avoidance/watch.hpp"
+#include <algorithm>
+#include <cmath>
+
+#include "tests/support/must.hpp"
+#include "tests/support/watch.hpp"
 
 namespace throng::testing {
 namespace {
@@ -17,10 +21,10 @@ protected:
         crowd.spawn(starts, kStroller);
         Watch watch(crowd, tick());
         EXPECT_TRUE(watch.seek(goals, timeLimit));
-        EXPECT_EQ(watch.arrivals, starts.size());
+        EXPECT_EQ(watch.count(EventKind::Arrived), starts.size());
         EXPECT_GE(watch.closest, 65);
         EXPECT_LE(watch.fastest, kStroll * 1.01);
-        printf("t %.1f closest %.1f\n", watch.seconds, watch.closest); //DEBUG
+        printf("t %.1f closest %.1f\n", watch.seconds, watch.closest);  // DEBUG
     }
 };
 
@@ -32,7 +36,8 @@ TEST_P(CrowdCases, FourMeetOnACross) {
 
 TEST_P(CrowdCases, SixtyFourCrossACircle) {
     std::vector<Vec3d> starts(64);
-    for (int i = 0; i < 64; ++i) starts[i] = onFloor(1000 * std::cos(radians(i * 5.625)), 1000 * std::sin(radians(i * 5.625)));
+    for (int i = 0; i < 64; ++i)
+        starts[i] = onFloor(1000 * std::cos(radians(i * 5.625)), 1000 * std::sin(radians(i * 5.625)));
     expectToSwap(starts, 60);
 }
 
@@ -45,7 +50,7 @@ TEST_P(CrowdCases, FiftyOnOnePointPartCalmly) {
     EXPECT_GE(closestPair(watch.states), 67.9);
     EXPECT_LE(watch.fastest, kStroll * 1.001);
     EXPECT_EQ(watch.states.back().feet.x, 1500);
-    printf("closest %.1f speed %.2f\n", closestPair(watch.states), watch.speed); //DEBUG
+    printf("closest %.1f speed %.2f\n", closestPair(watch.states), watch.speed);  // DEBUG
     watch.run(15);
     EXPECT_EQ(watch.speed, 0);
 }
@@ -70,29 +75,33 @@ TEST_P(CrowdCases, FiveFromEachEndCrossABridge) {
         EXPECT_TRUE(watch.seek(goals, 60)) << landing;
         EXPECT_GT(watch.lowest, -0.5);
         EXPECT_GE(watch.closest, 65);
-        printf("t %.1f closest %.1f\n", watch.seconds, watch.closest); //DEBUG
+        printf("t %.1f closest %.1f\n", watch.seconds, watch.closest);  // DEBUG
     }
 }
 
 TEST_P(CrowdCases, FourHundredSettleAroundOneGoal) {
     std::vector<Vec3d> starts;
     for (int row = 0; row < 20; ++row) {
-        for (int column = 0; column < 20; ++column) starts.push_back(onFloor(row * 120 - 900, column * 120 - 1140));
+        for (int column = 0; column < 20; ++column)
+            starts.push_back(onFloor(row * 120 - 900, column * 120 - 1140));
     }
     Crowd crowd(makeFloor());
     crowd.spawn(starts, kStroller);
     must(crowd.world.seek(crowd.characters, std::vector(400, onFloor(0, 0))));
     Watch watch(crowd, tick());
-    for (int i = 0; i < 11; ++i) { watch.run(5); printf("%.1f/%zu ", watch.speed, watch.arrivals); } //DEBUG
+    for (int i = 0; i < 11; ++i) {
+        watch.run(5);
+        printf("%.1f/%zu ", watch.speed, watch.count(EventKind::Arrived));
+    }  // DEBUG
     watch.fastest = 0;
     watch.run(5);
     EXPECT_GE(watch.closest, 68 - 3.4);
     EXPECT_LT(watch.fastest, 0.5);
-    EXPECT_EQ(watch.arrivals, 400U);
+    EXPECT_EQ(watch.count(EventKind::Arrived), 400U);
     // Packed as tightly as discs go, they would reach 714 from the goal.
-    double far = 0; //DEBUG
-    for (const Snapshot& state : watch.states) far = std::max(far, distanceBetween(state, {})); //DEBUG
-    printf("closest %.1f far %.0f\n", watch.closest, far); //DEBUG
+    double far = 0;                                                                              // DEBUG
+    for (const Snapshot& state : watch.states) far = std::max(far, distanceBetween(state, {}));  // DEBUG
+    printf("closest %.1f far %.0f\n", watch.closest, far);                                       // DEBUG
     for (const Snapshot& state : watch.states) ASSERT_LT(distanceBetween(state, {}), 1100);
 }
 
@@ -100,11 +109,12 @@ TEST_P(CrowdCases, AWalkerGetsThroughAnIdleLine) {
     for (const double aside : {0.0, 37.5}) {
         Crowd crowd(makeFloor());
         crowd.spawn({onFloor(-500, aside)}, kStroller);
-        crowd.spawn({onFloor(0, -150), onFloor(0, -75), onFloor(0, 0), onFloor(0, 75), onFloor(0, 150)}, kStroller);
+        crowd.spawn({onFloor(0, -150), onFloor(0, -75), onFloor(0, 0), onFloor(0, 75), onFloor(0, 150)},
+                    kStroller);
         Watch watch(crowd, tick());
         EXPECT_TRUE(watch.seek({onFloor(500, aside)}, 15));
         EXPECT_GE(watch.closest, 65);
-        printf("t %.1f closest %.1f\n", watch.seconds, watch.closest); //DEBUG
+        printf("t %.1f closest %.1f\n", watch.seconds, watch.closest);  // DEBUG
     }
 }
 
@@ -126,12 +136,61 @@ TEST_P(CrowdCases, TwoStreamsShareACorridor) {
     must(crowd.world.seek(crowd.characters, goals));
     Watch watch(crowd, tick());
     watch.run(45);
-    for (std::size_t i = 0; i < goals.size(); ++i) EXPECT_LT(std::abs(watch.states[i].feet.x - goals[i].x), 700) << i;
+    double shortest = 0;
+    for (std::size_t i = 0; i < goals.size(); ++i)
+        shortest = std::max(shortest, std::abs(watch.states[i].feet.x - goals[i].x));
+    EXPECT_LT(shortest, 700);
+    if (GetParam() == 60 && shortest > 700) {
+        for (int y = -120; y <= 120; y += 30) {
+            std::string row(100, ' ');
+            for (size_t i = 0; i < 36; ++i)
+                if (std::abs(watch.states[i].feet.y - y) <= 15 && std::abs(watch.states[i].feet.x) < 740)
+                    row[int(watch.states[i].feet.x / 15 + 50)] = i % 2 ? '>' : '<';
+            puts(row.c_str());
+        }
+    }  // DEBUG
     EXPECT_GE(watch.closest, 64);
-    printf("arrivals %zu closest %.1f\n", watch.arrivals, watch.closest); //DEBUG
+    printf("arrivals %zu closest %.1f\n", watch.count(EventKind::Arrived), watch.closest);  // DEBUG
 }
 
-INSTANTIATE_TEST_SUITE_P(Hertz, CrowdCases, ::testing::Values(15, 60, 30, 144), ::testing::PrintToStringParamName());
+TEST_P(CrowdCases, OneStreamBacksOutOfAPassageTooNarrowForTwo) {
+    Mesh mesh = makeFloor();
+    addBlock(mesh, {-300, 50, 0}, {300, 100, 300});
+    addBlock(mesh, {-300, -100, 0}, {300, -50, 300});
+    Crowd crowd(mesh);
+    crowd.spawn({onFloor(-200, 0), onFloor(-300, 0), onFloor(200, 0), onFloor(300, 0)}, kStroller);
+    must(crowd.world.seek(crowd.characters, std::vector{onFloor(1000, 0), onFloor(900, 0), onFloor(-1000, 0),
+                                                        onFloor(-900, 0)}));
+    Watch watch(crowd, tick());
+    watch.run(30);
+    EXPECT_GT(std::min(watch.states[0].feet.x, watch.states[1].feet.x), 800);
+    EXPECT_GE(watch.closest, 65);
+    printf("arrivals %zu closest %.1f\n", watch.count(EventKind::Arrived), watch.closest);  // DEBUG
+}
+
+TEST_P(CrowdCases, AHundredFileThroughADoor) {
+    Mesh mesh = makeFloor();
+    addBlock(mesh, {0, 70, 0}, {30, 3000, 300});
+    addBlock(mesh, {0, -3000, 0}, {30, -70, 300});
+    std::vector<Vec3d> starts;
+    for (int row = 0; row < 10; ++row) {
+        for (int column = 0; column < 10; ++column)
+            starts.push_back(onFloor(-200 - row * 90, column * 90 - 400));
+    }
+    Crowd crowd(mesh);
+    crowd.spawn(starts, kStroller);
+    const std::vector<Vec3d> route = {onFloor(15, 0), onFloor(1500, 0)};
+    must(crowd.world.followRoute(crowd.characters, {route}));
+    Watch watch(crowd, tick());
+    while (watch.count(EventKind::Arrived) < 100 && watch.seconds < 120) watch.run(1);
+    EXPECT_EQ(watch.count(EventKind::Arrived), 100U);
+    EXPECT_GE(watch.closest, 64);
+    printf("t %.0f wp %zu stuck %zu closest %.1f\n", watch.seconds, watch.count(EventKind::ReachedWaypoint),
+           watch.count(EventKind::Stuck), watch.closest);  // DEBUG
+}
+
+INSTANTIATE_TEST_SUITE_P(Hertz, CrowdCases, ::testing::Values(15, 60, 30, 144),
+                         ::testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace throng::testing

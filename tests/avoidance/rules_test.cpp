@@ -1,14 +1,19 @@
 // Who avoids whom in a world, and where avoidance may not take them.
 #include <gtest/gtest.h>
 
-#include "tests/avoidance/watch.hpp"
+#include <algorithm>
+#include <cmath>
+
+#include "tests/support/must.hpp"
 #include "tests/support/refusal.hpp"
+#include "tests/support/watch.hpp"
 
 namespace throng::testing {
 namespace {
 
 /// How far each of two strays from the line on which they walk at each other.
-std::pair<double, double> straysHeadOn(const CharacterDef& first, const CharacterDef& second, double secondZ = 0) {
+std::pair<double, double> straysHeadOn(const CharacterDef& first, const CharacterDef& second,
+                                       double secondZ = 0) {
     Mesh mesh = makeFloor();
     if (secondZ > 0) addBlock(mesh, {-1000, -1000, secondZ - 10}, {1000, 1000, secondZ});
     Crowd crowd(mesh);
@@ -18,7 +23,8 @@ std::pair<double, double> straysHeadOn(const CharacterDef& first, const Characte
     std::pair<double, double> strays;
     for (int tick = 0; tick < 360; ++tick) {
         crowd.step();
-        strays = {std::max(strays.first, std::abs(crowd[0].feet.y)), std::max(strays.second, std::abs(crowd[1].feet.y))};
+        strays = {std::max(strays.first, std::abs(crowd[0].feet.y)),
+                  std::max(strays.second, std::abs(crowd[1].feet.y))};
     }
     EXPECT_GT(crowd[0].feet.x, 200);
     EXPECT_LT(crowd[1].feet.x, -200);
@@ -40,7 +46,8 @@ TEST(AvoidanceRules, EqualsShareTheWayOutAndTheHeavierYieldsLess) {
     EXPECT_GE(left + right, 68);
     const auto [heavy, light] = straysHeadOn(stroller({.weight = 4}), kStroller);
     EXPECT_GT(light, 2 * heavy);
-    const auto [unyielding, other] = straysHeadOn(stroller({.weight = std::numeric_limits<float>::infinity()}), kStroller);
+    const auto [unyielding, other] =
+        straysHeadOn(stroller({.weight = std::numeric_limits<float>::infinity()}), kStroller);
     EXPECT_EQ(unyielding, 0);
     EXPECT_GE(other, 67.9);
 }
@@ -111,7 +118,9 @@ TEST(AvoidanceRules, PushingApartGoesThroughCollision) {
 TEST(AvoidanceRules, NobodyCrossesTheBoundary) {
     // A pen of many short edges, with too many in it, and a slanted wall that deflects them at its side.
     std::vector<BoundaryEdge> pen(90);
-    const auto corner = [](int i) { return Vec3d{200 * std::cos(radians(4 * i)), 200 * std::sin(radians(4 * i)), 0}; };
+    const auto corner = [](int i) {
+        return Vec3d{200 * std::cos(radians(4 * i)), 200 * std::sin(radians(4 * i)), 0};
+    };
     for (int i = 0; i < 90; ++i) pen[i] = {corner(i), corner((i + 1) % 90)};
     Mesh mesh = makeFloor();
     addSheet(mesh, {-100, 300, 0}, {500, -300, 0}, {0, 0, 300});
