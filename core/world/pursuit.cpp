@@ -36,7 +36,7 @@ void headFor(const Lane& lane, Vec3d goal, bool stops, const SeekDef& def) {
     const AnchoredPosition position(goal);
     lane.set(pursuit.goalAnchor, position.anchorPart());
     lane.set(pursuit.goal, position.offsetPart());
-    pursuit.flags[lane.index] &= simd::kGivesWay;
+    pursuit.flags[lane.index] &= simd::kAvoidanceMemory;
     pursuit.flags[lane.index] |= stops ? simd::kSeeks | simd::kStopsAtGoal : simd::kSeeks;
     pursuit.reach[lane.index] = stops ? def.arrivalRadius : def.waypointRadius;
     pursuit.nearest[lane.index] = std::numeric_limits<float>::infinity();
@@ -63,7 +63,7 @@ simd::PursuitArgs pursuitArgs(WorldState& world, float seconds) {
 void Pursuit::stop(const Lane& lane, std::uint32_t id) {
     if (lane.has(simd::kSeeks) || lane.has(simd::kRequests)) --pursuers_;
     if (id < routes_.size()) routes_[id] = {};
-    lane.pursuit.flags[lane.index] &= simd::kGivesWay;
+    lane.pursuit.flags[lane.index] &= simd::kAvoidanceMemory;
     lane.motion.flags[lane.index] &= ~simd::kFollowsRequest;
     lane.drive.nextDraw[lane.index] &= ~simd::kWandering;
     lane.set(lane.drive.heldInput, {});

@@ -18,6 +18,7 @@ enum AgentFlag : std::int32_t {
     kTakesAnyPlace = 4,  ///< it settles even among those who are further from the goal
     kImpatient = 8,      ///< it has long got nowhere
     kBacksOff = 16,
+    kPassesLeft = 32,  ///< since the right has got it nowhere
 };
 
 /// Above the flags is the agent's right of way. It goes by heading, so that a whole stream agrees on it.
@@ -32,7 +33,7 @@ inline constexpr float kUnyielding = 1e18F;
 
 /// How much of the way from its velocity to its wish an agent shows to others. With none, an agent that
 /// has been stopped would never ask the idle to make way.
-inline constexpr float kShownWish = 0.3F;
+inline constexpr float kShownWish = 0.4F;
 
 /// Neighbours read only this much of an agent.
 template <class Number>

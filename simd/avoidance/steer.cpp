@@ -21,11 +21,11 @@ constexpr float kDeepOverlap = 0.15F;
 constexpr float kSeparationPerStep = 0.5F;
 constexpr float kFastestSeparation = 30;  ///< per second
 /// The tangent of how far to the right an agent turns when its way is wholly blocked.
-constexpr float kDetour = 2;
+constexpr float kDetour = 3;
 /// How far an agent that follows a wall leans on it in each step, to feel where it ends, in cm.
 constexpr float kBarrierLean = 0.15F;
 /// The share of its speed away from an overlap that an agent keeps, which hastens the spread of a heap.
-constexpr float kMomentum = 0.7F;
+constexpr float kMomentum = 0.8F;
 /// An agent gives up its wish at an overlap of this much of the summed radii.
 constexpr float kDiscouragingOverlap = 0.03F;
 /// The room that an impatient agent leaves ahead, over the summed radii, and how fast it does so, per second.
@@ -67,6 +67,7 @@ public:
           hemmedIn_(avoids & ~avoids),
           heedful_(hemmedIn_),
           crowdedOut_(hemmedIn_),
+          heaped_(hemmedIn_),
           backsOff_(hemmedIn_),
           args_(args),
           perSecond_(1 / args.seconds),
@@ -157,7 +158,10 @@ private:
         findRows(key, rows);
         const auto body = loadRows<AgentBody<Float>>(rows);
         const Encounter other(agents_, body, idOf(key), present);
-        const Mask fenced = present & (other.gap > other.touching * -kDeepOverlap);
+        // The nearest come first, so one who is deep in another knows it by now, and may shove the rest
+        // aside.
+        heaped_ |= present & (other.gap <= other.touching * -kDeepOverlap);
+        const Mask fenced = present & ~heaped_;
 
         const Float charge =
             select(body.weight >= kUnyielding, min(dot(other.theirVelocity, other.toward), 0.0F), 0.0F);
@@ -195,7 +199,8 @@ private:
         const Float2 theirHeading = normalized(theirWish);
         const Mask theyPress = impatient & (lengthSquared(theirWish) > 0.1F * lengthSquared(wish_));
         const Mask opposed = dot(heading, theirHeading) < -0.8F;
-        const Mask queues = theyPress & ~opposed & (dot(other.toward, heading + theirHeading) > 0.0F);
+        const Mask queues = theyPress & (dot(heading, theirHeading) > 0.3F) &
+                            (dot(other.toward, heading + theirHeading) > 0.0F);
         const Float closing = (other.gap - other.touching * kQueueGap) * min(kQueueRate, 0.5F * perSecond_);
         foresight = {select(queues, other.toward, foresight.normal),
                      select(queues, closing, foresight.limit)};
@@ -205,7 +210,7 @@ private:
         const Mask outranks =
             (theirRight > ownRight) | ((theirRight == ownRight) & (theirs.id < agents_.goal.id));
         const Mask backsThisWay = ((theirs.flags & kBacksOff) != 0) & (dot(heading, theirHeading) > 0.0F);
-        const Float near = select((agents_.goal.flags & kBacksOff) != 0, Float(1.0F), Float(0.3F));
+        const Float near = select((agents_.goal.flags & kBacksOff) != 0, Float(1.0F), Float(0.6F));
         backsOff_ |= theyPress & (other.gap < other.touching * near) & (dot(other.toward, heading) > 0.5F) &
                      ((opposed & outranks) | backsThisWay);
     }
@@ -229,8 +234,9 @@ private:
         Float loss = 0.0F;
         for (const HalfPlane& plane : foreseeing_)
             loss = max(loss, max(plane.excess(wish_), 0.0F) * dot(plane.normal, wish_));
-        const Float turn = min(loss / max(lengthSquared(wish_), kTiny), 1.0F) * kDetour;
-        return select(turn > 0.0F, (wish_ + rightOf(wish_) * turn) * (1.0F / sqrt(1.0F + turn * turn)),
+        const Float side = select((agents_.goal.flags & kPassesLeft) != 0, Float(-kDetour), Float(kDetour));
+        const Float turn = min(loss / max(lengthSquared(wish_), kTiny), 1.0F) * side;
+        return select(turn != 0.0F, (wish_ + rightOf(wish_) * turn) * (1.0F / sqrt(1.0F + turn * turn)),
                       wish_);
     }
 
@@ -300,6 +306,7 @@ private:
     Mask hemmedIn_;  ///< has a firm plane
     Mask heedful_;   ///< has a foreseeing plane
     Mask crowdedOut_;
+    Mask heaped_;
     Mask backsOff_;
     HalfPlane barrier_;
     HalfPlanes<kMostFirm> firm_;

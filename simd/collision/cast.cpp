@@ -110,6 +110,7 @@ public:
 
 private:
     static constexpr int kMaxIterations = 48;
+    static constexpr float kAnchorStep = 64;  ///< its multiples are exact floats throughout the world
 
     struct Contact {
         Mask met;
@@ -143,7 +144,7 @@ private:
         float offset[3];
         for (int axis = 0; axis < 3; ++axis) {
             const double position = cast_.origin[axis] + cast_.direction[axis] * start;
-            anchor[axis] = static_cast<float>(position);
+            anchor[axis] = floor(static_cast<float>(position / kAnchorStep)) * kAnchorStep;
             offset[axis] = static_cast<float>(position - anchor[axis]);
         }
         PieceFrame frame;
@@ -173,22 +174,22 @@ private:
     /// Each edge is moved out by the tolerance, so that no ray slips between neighbours.
     [[nodiscard]] THRONG_INLINE Contact pierce(const Triangles& triangles, Mask live,
                                                const Float3& from) const {
-        const Float side = triangles.planeDistance(from);
-        const Float speed = dot(triangles.normal, broadcast(direction_));
+        const Float3 ahead = broadcast(direction_);
+        const Float3 a = triangles.a - from, b = triangles.b - from, c = triangles.c - from;
+        const Float facing = dot(triangles.normal, ahead);
         const Float tolerance = toleranceOf(triangles);
-        const Float ahead = -side / flipSign(max(abs(speed), kTiny), speed);
-        const Float time = select(abs(side) <= tolerance, clamp(ahead, 0.0F, kInfinity), ahead);
-        live &= (time >= 0.0F) & (abs(speed) > 1e-7F);
-        const Float3 point = from + broadcast(direction_) * select(live, time, 0.0F);
-        const auto within = [&](const Float3& a, const Float3& b) {
-            return dot(triangles.normal, cross(b - a, point - a)) >= -tolerance * length(b - a);
+        const auto weightOpposite = [&](const Float3& start, const Float3& end) {
+            const Float weight = flipSign(dot(ahead, cross(start, end - start)), facing);
+            live &= weight >= -tolerance * length(end - start);
+            return max(weight, 0.0F);
         };
-        // The bounds cut off the spike that a moved edge adds to a sliver.
-        const Float3 margin = {tolerance, tolerance, tolerance};
-        const Float3 outside = max(triangles.low - point, point - triangles.high) - margin;
-        return {live & within(triangles.a, triangles.b) & within(triangles.b, triangles.c) &
-                    within(triangles.c, triangles.a) & (max(max(outside.x, outside.y), outside.z) <= 0.0F),
-                time, flipSign(triangles.normal, -speed)};
+        const Float onA = weightOpposite(b, c), onB = weightOpposite(c, a), onC = weightOpposite(a, b);
+        const Float3 point = (a * onA + b * onB + c * onC) * (1.0F / max(onA + onB + onC, kTiny));
+        const Float time = dot(point, ahead);
+        // Seen edge on, a triangle's moved edges reach far beyond it.
+        const Mask onRay = length(point - ahead * time) <= 0.01F + 16.0F * tolerance;
+        return {live & onRay & (onA + onB + onC > 0.0F) & (time >= -tolerance), max(time, 0.0F),
+                flipSign(triangles.normal, -facing)};
     }
 
     /// Newton's method on the distance, which is convex in time, so no step goes too far.

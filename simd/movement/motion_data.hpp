@@ -85,6 +85,8 @@ enum PursuitFlag : std::int32_t {
     kKeptOut = 16,     ///< by those who settled there first
     kResigned = 512,   ///< it is beside its goal, and has given up pushing for the very spot
     kGivesWay = 1024,  ///< it backs out of a deadlock
+    kTriesLeft = 2048,
+    kAvoidanceMemory = kGivesWay | kTriesLeft,
 
     // Reports. Each is raised for the world to take down, and a second flag keeps it from repeating.
     kJustReached = 32,

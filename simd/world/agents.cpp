@@ -13,6 +13,8 @@ constexpr float kBarrierMemory = 1;
 constexpr float kPastBarrier = 0.1F;
 /// Seconds of getting nowhere before an agent will back off.
 constexpr float kPatience = 1;
+/// And then how long it tries to get round on one side before it tries the other.
+constexpr float kSecondsASide = 2.5F;
 
 /// One vector of slots and the rows of those that take part.
 struct Members {
@@ -77,13 +79,19 @@ THRONG_INLINE Int temperOf(const Members& members, const Float2& velocity, const
                            float seconds) {
     float* const hindered = members.pursuit.hindered + members.lane;
     const Mask crawls = dot(velocity, wish) < 0.2F * lengthSquared(wish);
-    const Float lately =
-        clamp(load(hindered) + select(crawls, Float(seconds), Float(-2 * seconds)), 0.0F, 2 * kPatience);
-    storeWhere(members.takePart & hasFlag(members.role, kAvoids), hindered, lately);
+    const Float lately = max(load(hindered) + select(crawls, Float(seconds), Float(-2 * seconds)), 0.0F);
+    const Mask changesSide = lately > kPatience + kSecondsASide;
+    const Mask dodges = members.takePart & hasFlag(members.role, kAvoids);
+    storeWhere(dodges, hindered, select(changesSide, Float(1.5F * kPatience), lately));
+    Int memory = load(members.pursuit.flags + members.lane);
+    memory = select(changesSide, memory ^ kTriesLeft, select(lately > 0.0F, memory, memory & ~kTriesLeft));
+    storeWhere(dodges, members.pursuit.flags + members.lane, memory);
+
     // Along no likely street, so that opposite headings seldom tie.
     const Float rightOfWay = dot(normalized(wish), Float2{0.96F, 0.28F}) * 4.0F + 5.0F;
     const Int flags = withFlag(toInt(rightOfWay) << kRightOfWayShift, kImpatient, lately > kPatience);
-    return withFlag(flags, kBacksOff, hasFlag(load(members.pursuit.flags + members.lane), kGivesWay));
+    return withFlag(withFlag(flags, kBacksOff, hasFlag(memory, kGivesWay)), kPassesLeft,
+                    hasFlag(memory, kTriesLeft));
 }
 
 THRONG_INLINE AgentOf<Float, Int> describe(const Members& members, const Tuning<Float>& tuning,
@@ -102,7 +110,12 @@ THRONG_INLINE AgentOf<Float, Int> describe(const Members& members, const Tuning<
     goal.flags = goal.flags | temperOf(members, velocity, wish, args.seconds);
     const Float2 way =
         select(hasFlag(goal.flags, kBacksOff), rightOf(wish) * kRightward - wish * kBackward, wish);
-    const Float2 shown = select(dodges, velocity + (way - velocity) * kShownWish, free);
+    // One who has arrived claims nothing, and so lets others shoulder past.
+    const Mask atHome =
+        hasFlag(load(members.pursuit.flags + lane), kHasReached) &
+        (lengthSquared(Float2{goal.x - center.x, goal.y - center.y}) < tuning.radius * tuning.radius);
+    const Float2 claim = select(atHome, Float2{0.0F, 0.0F}, way);
+    const Float2 shown = select(dodges, velocity + (claim - velocity) * kShownWish, free);
     const Float2 barrier = load(members.pursuit.barrier, lane);
     return {{center.x, center.y, center.z, tuning.radius, shown.x, shown.y,
              load(members.motion.halfHeight + lane), select(dodges, type.weight, kUnyielding)},

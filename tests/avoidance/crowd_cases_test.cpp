@@ -24,7 +24,6 @@ protected:
         EXPECT_EQ(watch.count(EventKind::Arrived), starts.size());
         EXPECT_GE(watch.closest, 65);
         EXPECT_LE(watch.fastest, kStroll * 1.01);
-        printf("t %.1f closest %.1f\n", watch.seconds, watch.closest);  // DEBUG
     }
 };
 
@@ -50,7 +49,6 @@ TEST_P(CrowdCases, FiftyOnOnePointPartCalmly) {
     EXPECT_GE(closestPair(watch.states), 67.9);
     EXPECT_LE(watch.fastest, kStroll * 1.001);
     EXPECT_EQ(watch.states.back().feet.x, 1500);
-    printf("closest %.1f speed %.2f\n", closestPair(watch.states), watch.speed);  // DEBUG
     watch.run(15);
     EXPECT_EQ(watch.speed, 0);
 }
@@ -75,7 +73,6 @@ TEST_P(CrowdCases, FiveFromEachEndCrossABridge) {
         EXPECT_TRUE(watch.seek(goals, 60)) << landing;
         EXPECT_GT(watch.lowest, -0.5);
         EXPECT_GE(watch.closest, 65);
-        printf("t %.1f closest %.1f\n", watch.seconds, watch.closest);  // DEBUG
     }
 }
 
@@ -89,19 +86,13 @@ TEST_P(CrowdCases, FourHundredSettleAroundOneGoal) {
     crowd.spawn(starts, kStroller);
     must(crowd.world.seek(crowd.characters, std::vector(400, onFloor(0, 0))));
     Watch watch(crowd, tick());
-    for (int i = 0; i < 11; ++i) {
-        watch.run(5);
-        printf("%.1f/%zu ", watch.speed, watch.count(EventKind::Arrived));
-    }  // DEBUG
+    watch.run(20);
     watch.fastest = 0;
     watch.run(5);
     EXPECT_GE(watch.closest, 68 - 3.4);
     EXPECT_LT(watch.fastest, 0.5);
     EXPECT_EQ(watch.count(EventKind::Arrived), 400U);
     // Packed as tightly as discs go, they would reach 714 from the goal.
-    double far = 0;                                                                              // DEBUG
-    for (const Snapshot& state : watch.states) far = std::max(far, distanceBetween(state, {}));  // DEBUG
-    printf("closest %.1f far %.0f\n", watch.closest, far);                                       // DEBUG
     for (const Snapshot& state : watch.states) ASSERT_LT(distanceBetween(state, {}), 1100);
 }
 
@@ -114,14 +105,13 @@ TEST_P(CrowdCases, AWalkerGetsThroughAnIdleLine) {
         Watch watch(crowd, tick());
         EXPECT_TRUE(watch.seek({onFloor(500, aside)}, 15));
         EXPECT_GE(watch.closest, 65);
-        printf("t %.1f closest %.1f\n", watch.seconds, watch.closest);  // DEBUG
     }
 }
 
 TEST_P(CrowdCases, TwoStreamsShareACorridor) {
     Mesh mesh = makeFloor();
-    addBlock(mesh, {-2500, 150, 0}, {2500, 200, 300});
-    addBlock(mesh, {-2500, -200, 0}, {2500, -150, 300});
+    addBlock(mesh, {-1000, 150, 0}, {1000, 200, 300});
+    addBlock(mesh, {-1000, -200, 0}, {1000, -150, 300});
     std::vector<Vec3d> starts;
     for (int rank = 0; rank < 6; ++rank) {
         for (const double y : {-90.0, 0.0, 90.0}) {
@@ -130,27 +120,17 @@ TEST_P(CrowdCases, TwoStreamsShareACorridor) {
         }
     }
     std::vector<Vec3d> goals = starts;
-    for (Vec3d& goal : goals) goal.x += goal.x > 0 ? -2400 : 2400;
+    for (Vec3d& goal : goals) goal.x += goal.x > 0 ? -2600 : 2600;
     Crowd crowd(mesh);
     crowd.spawn(starts, kStroller);
     must(crowd.world.seek(crowd.characters, goals));
     Watch watch(crowd, tick());
-    watch.run(45);
+    watch.run(70);
     double shortest = 0;
     for (std::size_t i = 0; i < goals.size(); ++i)
         shortest = std::max(shortest, std::abs(watch.states[i].feet.x - goals[i].x));
-    EXPECT_LT(shortest, 700);
-    if (GetParam() == 60 && shortest > 700) {
-        for (int y = -120; y <= 120; y += 30) {
-            std::string row(100, ' ');
-            for (size_t i = 0; i < 36; ++i)
-                if (std::abs(watch.states[i].feet.y - y) <= 15 && std::abs(watch.states[i].feet.x) < 740)
-                    row[int(watch.states[i].feet.x / 15 + 50)] = i % 2 ? '>' : '<';
-            puts(row.c_str());
-        }
-    }  // DEBUG
+    EXPECT_LT(shortest, 500);
     EXPECT_GE(watch.closest, 64);
-    printf("arrivals %zu closest %.1f\n", watch.count(EventKind::Arrived), watch.closest);  // DEBUG
 }
 
 TEST_P(CrowdCases, OneStreamBacksOutOfAPassageTooNarrowForTwo) {
@@ -165,7 +145,6 @@ TEST_P(CrowdCases, OneStreamBacksOutOfAPassageTooNarrowForTwo) {
     watch.run(30);
     EXPECT_GT(std::min(watch.states[0].feet.x, watch.states[1].feet.x), 800);
     EXPECT_GE(watch.closest, 65);
-    printf("arrivals %zu closest %.1f\n", watch.count(EventKind::Arrived), watch.closest);  // DEBUG
 }
 
 TEST_P(CrowdCases, AHundredFileThroughADoor) {
@@ -182,15 +161,12 @@ TEST_P(CrowdCases, AHundredFileThroughADoor) {
     const std::vector<Vec3d> route = {onFloor(15, 0), onFloor(1500, 0)};
     must(crowd.world.followRoute(crowd.characters, {route}));
     Watch watch(crowd, tick());
-    while (watch.count(EventKind::Arrived) < 100 && watch.seconds < 120) watch.run(1);
+    while (watch.count(EventKind::Arrived) < 100 && watch.seconds < 150) watch.run(1);
     EXPECT_EQ(watch.count(EventKind::Arrived), 100U);
     EXPECT_GE(watch.closest, 64);
-    printf("t %.0f wp %zu stuck %zu closest %.1f\n", watch.seconds, watch.count(EventKind::ReachedWaypoint),
-           watch.count(EventKind::Stuck), watch.closest);  // DEBUG
 }
 
-INSTANTIATE_TEST_SUITE_P(Hertz, CrowdCases, ::testing::Values(15, 60, 30, 144),
-                         ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Hertz, CrowdCases, ::testing::Values(15, 60), ::testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace throng::testing

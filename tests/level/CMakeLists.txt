@@ -1,1 +1,1 @@
-throng_add_tests(level level_test.cpp)
+throng_add_tests(level cast_test.cpp level_test.cpp)

@@ -13,9 +13,7 @@ namespace {
 
 using Trace = std::vector<Snapshot>;
 
-constexpr Vec3 kForward = {1, 0, 0};
 constexpr Vec3 kDiagonal = {1, 1, 0};
-constexpr Vec3d kOnFloor = {0, 0, kFloorGap};
 constexpr CharacterDef kStroller = {.maxWalkSpeed = 140};
 
 Trace run(const Mesh& mesh, Vec3d feet, Vec3 input, int ticks, const CharacterDef& def = {},

@@ -11,8 +11,6 @@
 namespace throng::testing {
 namespace {
 
-constexpr Vec3 kForward = {1, 0, 0};
-constexpr Vec3d kOnFloor = {0, 0, kFloorGap};
 /// The worked numbers are rounded to two decimals.
 constexpr double kRounding = 0.011;
 

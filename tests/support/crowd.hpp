@@ -9,6 +9,8 @@
 namespace throng::testing {
 
 inline constexpr float kTick = 1.0F / 60;
+inline constexpr Vec3 kForward = {1, 0, 0};
+inline constexpr Vec3d kOnFloor = {0, 0, kFloorGap};
 
 struct Snapshot {
     Vec3d feet;

@@ -190,7 +190,6 @@ TEST(SceneFile, GivesAnUnknownKeysLineAndNearestKey) {
 TEST(SceneFile, RefusesSystemsThatThisVersionLacks) {
     for (const char* ending :
          {"[attributes]\nHealth = 100", "[[clip]]\nname = 'roll'", "[[effect]]\nname = 'poison'",
-          "avoidance = true", "drive = 'seek'\ngoals = [[0, 0, 0]]",
           "[[event]]\ntime = 0\ndo = 'play'\nclip = 'roll'\ntargets = {}",
           "[[event]]\ntime = 0\ndo = 'apply'\neffect = 'poison'"}) {
         const Result<io::Scene> scene = parse(std::string(kSmallScene) + ending);
@@ -231,7 +230,8 @@ TEST(SceneFile, NamesTheLineAndCauseOfAFault) {
     expectFault(scene + "positions = [[0, 0, 0]]", "s.toml:5: give count or positions, not both");
     expectFault(scene + "input = [1, 0]", "s.toml:6: input is a list of 2; it must be [x, y, z]");
     expectFault(scene + "input = [1, 0, 0]", "s.toml:6: input needs drive = \"input\"");
-    expectFault(scene + "drive = 'run'", "s.toml:6: drive is 'run'; it must be 'idle', 'input' or 'wander'");
+    expectFault(scene + "drive = 'run'",
+                "s.toml:6: drive is 'run'; it must be 'idle', 'input', 'wander', 'seek',");
     expectFault(scene + "orient_to_movement = 1",
                 "s.toml:6: orient_to_movement is 1; it must be true or false");
     expectFault(scene + "half_height = 20", "s.toml:6: half_height is 20; it must be from 34");
@@ -242,6 +242,15 @@ TEST(SceneFile, NamesTheLineAndCauseOfAFault) {
     expectFault(scene + "[[crowd]]\nname = 'hero'\ncount = 1",
                 "s.toml:7: the crowd on line 3 is already named 'hero'");
     expectFault(scene + "\nyaw = [1,", "s.toml:7: ");
+    expectFault(scene + "drive = 'seek'", "s.toml:6: \"seek\" needs 'goals' or 'waypoints'");
+    expectFault(scene + "goals = [[0, 0, 0]]", "s.toml:6: goals needs drive = \"seek\"");
+    expectFault(scene + "drive = 'seek'\ngoals = [[0, 0, 0]]\nloop = true", "s.toml:8: loop needs waypoints");
+    expectFault(scene + "drive = 'velocity'", "s.toml:3: [[crowd]] needs 'requested_velocity'");
+    expectFault(scene + "avoidance_horizon = 0", "s.toml:6: avoidance_horizon is 0; it must be from 0.01");
+    expectFault(scene + "[[region]]", "s.toml:6: [[region]] needs one of 'radius', 'box' and 'node'");
+    expectFault(scene + "[[region]]\nbox = [[0, 0, 0]]", "s.toml:7: box must be two points");
+    expectFault(scene + "[[region]]\nradius = 1\naround = 'her'", "s.toml:8: no crowd is named 'her'");
+    expectFault(scene + "[[boundary]]\npoints = [[0, 0, 0]]", "s.toml:7: points needs at least two");
     expectFault(event, "s.toml:6: [[event]] needs 'do'");
     expectFault(event + "do = 'input'", "s.toml:6: [[event]] needs 'input'");
     expectFault(event + "do = 'jump'\ninput = [1, 0, 0]", "s.toml:9: input needs do = \"input\"");

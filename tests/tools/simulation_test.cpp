@@ -151,5 +151,65 @@ TEST(Simulation, ChecksScenesBuiltInCode) {
     EXPECT_THAT(refusal({.events = {{.crowd = 2}}}), HasSubstr("for crowd 2; there are 0"));
 }
 
+TEST(Simulation, EachDriveTakesOverFromTheLast) {
+    io::Simulation simulation = must(io::Simulation::start(onFloor(R"(
+        [[crowd]]
+        positions = [[0, 0, 2.15], [0, 200, 2.15]]
+        drive = "seek"
+        goals = [[300, 0, 0], [300, 500, 0]]
+        [[event]]
+        time = 2
+        do = "host"
+        host_velocity = [0, 0, 100]
+        [[event]]
+        time = 3
+        do = "seek"
+        waypoints = [[0, -400, 0], [-400, -400, 0]]
+        [[event]]
+        time = 8
+        do = "velocity"
+        requested_velocity = [0, 90, 0])")));
+    runUntil(simulation, 180);
+    EXPECT_NEAR(stateOf(simulation, 1).feet.y, 500, 0.1);
+    EXPECT_NEAR(stateOf(simulation, 1).feet.z, 102.15, 0.01);
+    EXPECT_EQ(stateOf(simulation, 1).mode, MovementMode::HostDriven);
+    runUntil(simulation, 480);
+    EXPECT_NEAR(stateOf(simulation, 0).feet.x, -400, 0.1);
+    runUntil(simulation, 500);
+    EXPECT_NEAR(stateOf(simulation, 0).velocity.y, 90, 0.01);
+}
+
+TEST(Simulation, RegionsAndBoundariesReachTheWorld) {
+    io::Simulation simulation = must(io::Simulation::start(onFloor(R"(
+        [[crowd]]
+        name = "hero"
+        positions = [[0, 0, 2.15]]
+        avoidance = true
+        drive = "input"
+        input = [1, 0, 0]
+        [[crowd]]
+        positions = [[-2000, 0, 2.15], [3000, 0, 2.15], [1200, 300, 2.15]]
+        [[region]]
+        around = "hero"
+        radius = 500
+        [[region]]
+        box = [[3100, 100, 100], [2900, -100, 0]]
+        [[boundary]]
+        points = [[1000, 900, 0], [-500, 0, 0], [1000, -900, 0]]
+        closed = true)")));
+    runUntil(simulation, 1);
+    EXPECT_EQ(simulation.world().stats().asleep, 2U);
+    runUntil(simulation, 200);
+    EXPECT_EQ(simulation.world().stats().asleep, 1U);
+    EXPECT_NEAR(stateOf(simulation, 0).feet.x, 999, 1);
+}
+
+TEST(Simulation, RefusesGoalsThatAreNeitherOneNorOneEach) {
+    const io::Scene scene =
+        onFloor("[[crowd]]\ncount = 3\n[[event]]\ntime = 9\ndo = 'seek'\ngoals = [[0, 0, 0], [1, 1, 0]]");
+    EXPECT_THAT(io::Simulation::start(scene).status().message(),
+                HasSubstr("s.toml:5: there are 2 goals for 3 characters"));
+}
+
 }  // namespace
 }  // namespace throng::testing

@@ -1,4 +1,4 @@
-throng_add_tests(world same_bits_test.cpp world_test.cpp)
+throng_add_tests(world host_driven_test.cpp pursuit_test.cpp same_bits_test.cpp sleep_test.cpp world_test.cpp)
 if(THRONG_WITH_TBB)
   find_package(TBB REQUIRED)
   target_link_libraries(world_tests PRIVATE TBB::tbb)

@@ -25,6 +25,27 @@ constexpr std::uint64_t kHashOnEveryMachine = 7462789626725093451U;
 /// Enough for seven tasks in a phase, and no multiple of any vector width.
 constexpr std::size_t kCharacters = 3203;
 
+/// Avoiders of two sizes seek, follow a route and meet a host-driven character, as a region moves over them.
+void mingle(Crowd& crowd, std::size_t count) {
+    World& world = crowd.world;
+    const Vec3d middle = world.level().bounds().center();
+    const std::vector<Vec3d> route = {middle, middle + Vec3d{900, 0, 0}, middle + Vec3d{0, 700, 0}};
+    const auto seekers = crowd.spawnWanderers(count / 4 + 1, {.avoids = true}, 4);
+    must(world.seek(seekers, Strided<const Vec3d>::repeat(middle, seekers.size())));
+    must(world.followRoute(crowd.spawnWanderers(count / 8, {.radius = 50, .groups = 2, .avoids = true}, 5),
+                           {.waypoints = route, .loops = true}));
+    must(world.setBoundary(std::vector<BoundaryEdge>{{route[1], route[2]}}));
+    const auto player = std::span(crowd.characters).first(1);
+    must(world.setActivation({std::vector{ActiveRegion::around(player[0], 1800)}}));
+    std::vector<Vec3d> feet(1);
+    must(world.read(std::span(crowd.characters).last(1), {.feet = feet}));
+    for (int tick = 0; tick < 30; ++tick) {
+        feet[0] = feet[0] + (middle - feet[0]) * 0.04;
+        must(world.setHostPoses(player, {feet}));
+        crowd.step(1, tick % 10 == 9 ? 0.2F : 0.05F);
+    }
+}
+
 std::uint64_t play(const WorldDef& def, std::size_t count = kCharacters) {
     static const Mesh terrain = makeTerrain(48);
     Level level = makeLevel(terrain, def.runtime);
@@ -40,6 +61,7 @@ std::uint64_t play(const WorldDef& def, std::size_t count = kCharacters) {
     must(crowd.world.remove(std::span(crowd.characters).last(count / 10)));
     crowd.spawnWanderers(count / 10, {}, 3);
     crowd.step(15, 1.0F / 30);
+    mingle(crowd, count);
     return crowd.world.stateHash();
 }
 

@@ -1,0 +1,11 @@
+throng_add_benchmark(avoidance avoidance_bench.cpp)
+
+find_path(THRONG_DETOUR_HEADERS DetourCrowd.h PATH_SUFFIXES recastnavigation)
+find_library(THRONG_DETOUR Detour)
+find_library(THRONG_DETOUR_CROWD DetourCrowd)
+if(THRONG_DETOUR_HEADERS AND THRONG_DETOUR AND THRONG_DETOUR_CROWD)
+  target_sources(avoidance_bench PRIVATE detour_crowd.cpp)
+  target_include_directories(avoidance_bench SYSTEM PRIVATE ${THRONG_DETOUR_HEADERS})
+  target_link_libraries(avoidance_bench PRIVATE ${THRONG_DETOUR_CROWD} ${THRONG_DETOUR})
+  target_compile_definitions(avoidance_bench PRIVATE THRONG_WITH_DETOUR)
+endif()
