@@ -53,15 +53,11 @@ public:
 
     void run() const {
         const Range whole = {0, static_cast<std::uint32_t>(positions_.size())};
-        forEachChunk(whole, [&](std::size_t /*chunk*/, Range part) {
-            std::fill_n(buffers_.seams + part.begin, part.size(), 0);
-        });
         if (whole.size() > kSerialLimit) {
             sortShared(whole, firstSide(whole.size()), false);
         } else {
             sortUnnumbered(whole, firstSide(whole.size()));
         }
-        forEachChunk({1, whole.end}, [&](std::size_t /*chunk*/, Range part) { markSeams(part, 0); });
     }
 
 private:
@@ -99,7 +95,15 @@ private:
 
     void sortUnnumbered(Range whole, int side) const {
         std::iota(buffers_.indices[side], buffers_.indices[side] + whole.end, 0);
-        sortAlone(whole, side, 0);
+        sortAndMark(whole, side);
+    }
+
+    /// Marks the seams inside the range while its keys are still in the cache.
+    void sortAndMark(Range range, int side) const {
+        if (range.size() == 0) return;
+        std::fill_n(buffers_.seams + range.begin, range.size(), 0);
+        sortAlone(range, side, 0);
+        markSeams({range.begin + 1, range.end}, 0);
     }
 
     /// Splits a long range into buckets on all threads, then sorts the buckets side by side. Until
@@ -109,7 +113,7 @@ private:
         forEachChunk(range, [&](std::size_t /*chunk*/, Range part) {
             differing |= differingBits(part, side, range.begin);
         });
-        if (differing == 0) return numbered ? sortAlone(range, side, 0) : sortUnnumbered(range, side);
+        if (differing == 0) return numbered ? sortAndMark(range, side) : sortUnnumbered(range, side);
 
         simd::SortPass pass = passFrom(side, topDigit(differing, sharedBits(range.size())));
         if (!numbered) pass.indices = nullptr;
@@ -136,11 +140,12 @@ private:
 
         context_.forEachTask(buckets, [&](std::size_t bucket) {
             const Range part = {starts[bucket], starts[bucket + 1]};
-            if (part.size() <= sharedAbove_) sortAlone(part, 1 - side, 0);
+            if (part.size() <= sharedAbove_) sortAndMark(part, 1 - side);
         });
         for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
             const Range part = {starts[bucket], starts[bucket + 1]};
             if (part.size() > sharedAbove_) sortShared(part, 1 - side, true);
+            if (part.size() > 0 && part.begin > range.begin) markSeams({part.begin, part.begin + 1}, 0);
         }
     }
 
@@ -159,15 +164,13 @@ private:
         if (fullest <= simd::kFanout) return;
 
         const std::uint32_t* keys = buffers_.keys[0];
-        for (std::uint32_t begin = range.begin; begin + simd::kFanout < range.end;) {
+        for (std::uint32_t begin = range.begin;;) {
+            begin += kernels_.findFullCell(keys + begin, static_cast<int>(range.end - begin), digit.shift);
+            if (begin == range.end) return;
             std::uint32_t end = begin + simd::kFanout;
             const auto sharesCell = [&](std::uint32_t item) {
                 return (keys[item] ^ keys[begin]) >> digit.shift == 0;
             };
-            if (!sharesCell(end)) {
-                ++begin;
-                continue;
-            }
             while (end < range.end && sharesCell(end)) ++end;
             sortAlone({begin, end}, 0, generation);
             begin = end;

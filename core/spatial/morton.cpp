@@ -155,9 +155,7 @@ private:
     [[nodiscard]] bool hasNan(const Positions& positions) const {
         std::atomic<bool> found = false;
         forEachBlock(positions, [&](simd::Axes axes, std::size_t /*first*/, int count) {
-            for (int axis = 0; axis < def_.dimensions; ++axis) {
-                if (simd::mortonKernels(context_.target).hasNan(axes.axis[axis], count)) found = true;
-            }
+            if (simd::mortonKernels(context_.target).hasNan(def_.dimensions, axes, count)) found = true;
         });
         return found;
     }

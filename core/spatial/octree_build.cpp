@@ -1,4 +1,5 @@
-// A rebuild: keys, sort, copy the objects into order, then one level of nodes after another.
+// A rebuild: keys, sort, then one level of nodes after another. The objects are copied into order along
+// with the leaves, whose boxes are then found in the cache.
 #include <array>
 #include <atomic>
 #include <numeric>
@@ -17,9 +18,22 @@ constexpr std::size_t kMostOnOneThread = 2 * kBuildGrain;
 template <class T>
 void prefetch([[maybe_unused]] Strided<const T> values, [[maybe_unused]] std::size_t index) {
 #if !defined(_MSC_VER)
-    __builtin_prefetch(reinterpret_cast<const char*>(values.first()) +
-                       std::min(index, values.size() - 1) * values.strideBytes());
+    __builtin_prefetch(reinterpret_cast<const char*>(values.first()) + index * values.strideBytes());
 #endif
+}
+
+constexpr std::size_t kLine = kCacheLine / sizeof(float);
+
+/// A line that is put together first goes out in a few wide stores.
+template <class T>
+void gatherLine(const std::uint32_t* order, std::size_t left, Strided<const T> from, T* to) {
+    if (left < kLine) {
+        for (std::size_t item = 0; item < left; ++item) to[item] = from[order[item]];
+        return;
+    }
+    T line[kLine];
+    for (std::size_t item = 0; item < kLine; ++item) line[item] = from[order[item]];
+    std::memcpy(to, line, sizeof line);
 }
 
 /// Copies several of the caller's buffers into order at once.
@@ -27,15 +41,15 @@ template <class... T>
 void gather(const std::uint32_t* order, std::size_t begin, std::size_t end,
             std::pair<Strided<const T>, T*>... columns) {
     const auto copy = [&](auto... pairs) {
-        constexpr std::size_t kLine = kCacheLine / sizeof(float);
-        constexpr std::size_t kAhead = 512;
+        constexpr std::size_t kAhead = 3 * kLine;
         for (std::size_t first = begin; first < end; first += kLine) {
-            // Nearly sorted input is read forward, but too unevenly for the hardware to notice.
-            (prefetch(pairs.first, first + kAhead), ...);
-            for (std::size_t item = first; item < std::min(first + kLine, end); ++item) {
-                const std::size_t index = order[item];
-                ((pairs.second[item] = pairs.first[index]), ...);
+            // Nearly sorted input needs a line or two fetched for each that is written; shuffled input, many.
+            if (const std::uint32_t* later = order + first + kAhead; first + kAhead + kLine <= end) {
+                const bool scattered = later[kLine - 1] - later[0] + 2048 > 4096;
+                for (std::size_t item = 0; item < kLine; item += scattered ? 1 : kLine / 2)
+                    (prefetch(pairs.first, later[item]), ...);
             }
+            (gatherLine(order + first, end - first, pairs.first, pairs.second + first), ...);
         }
     };
     // A constant stride saves a multiplication an element.
@@ -55,7 +69,9 @@ public:
           context_{count_ > kMostOnOneThread ? state.context.executor : serialExecutor(),
                    state.context.allocator, state.context.isa, state.context.target},
           kernels_(simd::buildKernels(context_.target)),
-          buffers_(state.storage.sort) {}
+          buffers_(state.storage.sort),
+          alike_{objects.groups.empty() || objects.groups.strideBytes() == 0,
+                 !objects.extents.empty() && objects.extents.strideBytes() == 0} {}
 
     Status run() {
         THRONG_TRY(checkExtents());
@@ -64,8 +80,10 @@ public:
         state_.tree = {state_.storage.objects, state_.storage.nodes, 0, 0, 0};
         if (count_ == 0) return {};
         sortByKey(context_, objects_.positions, buffers_);
-        copyObjects();
+        prepareColumns();
         buildLevels();
+        state_.storage.filledGroups = alike_.groups ? count_ : 0;
+        state_.storage.filledExtents = alike_.extents ? count_ : 0;
         return {};
     }
 
@@ -132,37 +150,52 @@ private:
         return {};
     }
 
-    void copyObjects() {
+    [[nodiscard]] std::uint32_t commonGroups() const {
+        return objects_.groups.empty() ? 1 : objects_.groups[0];
+    }
+
+    void prepareColumns() {
+        OctreeStorage& storage = state_.storage;
         simd::ObjectColumns& to = state_.tree.objects;
         if (objects_.extents.empty())
             to = {{to.position[0], to.position[1], to.position[2]}, to.id, to.groups};
-        const std::uint32_t* order = buffers_.indices[0];
-        context_.forEachRange(count_, kBuildGrain, [&](std::size_t begin, std::size_t end) {
-            const std::pair x(objects_.positions.x, to.position[0]);
-            const std::pair y(objects_.positions.y, to.position[1]);
-            const std::pair z(objects_.positions.z, to.position[2]);
-            if (objects_.ids.empty()) {
-                gather(order, begin, end, x, y, z);
-                std::copy(order + begin, order + end, to.id + begin);
-            } else {
-                gather(order, begin, end, x, y, z, std::pair(objects_.ids, to.id));
-            }
-            if (objects_.groups.empty()) {
-                std::fill(to.groups + std::clamp(state_.storage.defaultGroups, begin, end), to.groups + end,
-                          1);
-            } else {
-                gather(order, begin, end, std::pair(objects_.groups, to.groups));
-            }
-            if (to.radius == nullptr) return;
-            for (std::size_t item = begin; item < end; ++item) {
-                const Extent extent = objects_.extents[order[item]];
-                for (int axis = 0; axis < 3; ++axis) to.halfSize[axis][item] = extent.halfSize[axis];
-                to.radius[item] = extent.radius;
-            }
-        });
-        state_.storage.defaultGroups = objects_.groups.empty() ? count_ : 0;
+        if (storage.filledGroups > 0 && to.groups[0] != commonGroups()) storage.filledGroups = 0;
+        if (storage.filledExtents > 0 && alike_.extents) {
+            const Extent extent = objects_.extents[0];
+            if (Vec3{to.halfSize[0][0], to.halfSize[1][0], to.halfSize[2][0]} != extent.halfSize ||
+                to.radius[0] != extent.radius)
+                storage.filledExtents = 0;
+        }
         pad(count_, to.position[0], to.position[1], to.position[2], to.id, to.groups);
         if (to.radius != nullptr) pad(count_, to.halfSize[0], to.halfSize[1], to.halfSize[2], to.radius);
+    }
+
+    void copyObjects(std::size_t begin, std::size_t end) const {
+        const simd::ObjectColumns& to = state_.tree.objects;
+        const std::uint32_t* order = buffers_.indices[0];
+        const std::pair x(objects_.positions.x, to.position[0]);
+        const std::pair y(objects_.positions.y, to.position[1]);
+        const std::pair z(objects_.positions.z, to.position[2]);
+        if (objects_.ids.empty()) {
+            gather(order, begin, end, x, y, z);
+            std::copy(order + begin, order + end, to.id + begin);
+        } else {
+            gather(order, begin, end, x, y, z, std::pair(objects_.ids, to.id));
+        }
+        if (alike_.groups) {
+            std::fill(to.groups + std::clamp(state_.storage.filledGroups, begin, end), to.groups + end,
+                      commonGroups());
+        } else {
+            gather(order, begin, end, std::pair(objects_.groups, to.groups));
+        }
+        if (to.radius == nullptr) return;
+        const Strided<const Extent> extents = objects_.extents;
+        for (std::size_t item = alike_.extents ? std::max(begin, state_.storage.filledExtents) : begin;
+             item < end; ++item) {
+            const Extent extent = extents[order[item]];
+            for (int axis = 0; axis < 3; ++axis) to.halfSize[axis][item] = extent.halfSize[axis];
+            to.radius[item] = extent.radius;
+        }
     }
 
     template <class... Words>
@@ -192,7 +225,8 @@ private:
                 tree.nodes.children[firstNode + node] =
                     *run + static_cast<simd::Link>(firstItem << simd::kLinkShift);
             }
-            bound(tree, static_cast<int>(firstNode + starts[task]),
+            if (tree.height == 0) copyObjects(task * kBuildGrain, std::min(items, (task + 1) * kBuildGrain));
+            bound(tree, alike_, static_cast<int>(firstNode + starts[task]),
                   static_cast<int>(firstNode + starts[task + 1]));
         });
         const simd::NodeColumns& nodes = tree.nodes;
@@ -223,6 +257,7 @@ private:
     Context context_;
     const simd::BuildKernels& kernels_;
     const SortBuffers& buffers_;
+    simd::Likeness alike_;
 };
 
 }  // namespace

@@ -17,7 +17,9 @@ struct OctreeStorage {
     SortBuffers sort = {};
     std::uint32_t* runStarts = nullptr;  ///< one for each task of a level, and one more
 
-    std::size_t defaultGroups = 0;  ///< leading objects whose groups are already 1
+    // When objects are alike, this many lead the columns that hold the common value already.
+    std::size_t filledGroups = 0;
+    std::size_t filledExtents = 0;
 
     explicit OctreeStorage(Allocator& allocator) : block(allocator) {}
     OctreeStorage(Allocator& allocator, std::size_t count, bool withExtents);
@@ -37,7 +39,7 @@ struct OctreeState {
 };
 
 /// Items of one level that one task cuts into runs.
-inline constexpr std::size_t kBuildGrain = 1 << 13;
+inline constexpr std::size_t kBuildGrain = simd::kMostRunItems;
 
 /// Checks the positions and extents, then rebuilds. The storage must be large enough.
 Status buildOctree(OctreeState& state, const OctreeObjects& objects);

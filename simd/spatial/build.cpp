@@ -50,6 +50,7 @@ PositionReport makeKeys(const KeyLattice& shared, Axes positions, int count, std
         Float position[3];
         Mask inside = firstLanes(kWidth);
         for (int rank = 0; rank < 3; ++rank) {
+            prefetchAhead(columns[rank] + first);
             position[rank] = loadSome(columns[rank] + first, lanes);
             const Float clamped = clamp(position[rank], low[rank], high[rank]);
             inside &= clamped == position[rank];
@@ -156,6 +157,19 @@ int sortIntoCells(const SortPass& shared, int begin, int end) {
     return static_cast<int>(reduceMax(toFloat(fullest)));
 }
 
+int findFullCell(const std::uint32_t* keys, int count, int shift) {
+    int first = 0;
+    const auto opensFullCell = [&](Int key, Int later)
+                                   THRONG_INLINE_LAMBDA { return bits((key ^ later) >> shift == 0); };
+    for (; first + kFanout < count; first += kWidth) {
+        const int lanes = min(count - kFanout - first, kWidth);
+        std::uint32_t found =
+            opensFullCell(load(keys + first), loadSome(keys + first + kFanout, lanes)) & ((1U << lanes) - 1);
+        if (found != 0) return first + popLane(found);
+    }
+    return count;
+}
+
 void markSeams(const std::uint32_t* keys, int count, int base, Seam* seams) {
     forEachVector(count, [&](int first, int lanes) THRONG_INLINE_LAMBDA {
         const Int differing = loadSome(keys + first, lanes) ^ loadSome(keys + first - 1, lanes);
@@ -166,86 +180,142 @@ void markSeams(const std::uint32_t* keys, int count, int base, Seam* seams) {
     });
 }
 
-/// The length of the longest run that ends at the firmest seam within reach.
-THRONG_INLINE int runLength(const Seam* following) {
-    // Positive floats order as their bits do, so reduceMin finds the seam and its place at once.
-    constexpr std::int32_t kNormalFloat = 0x40000000;
-    Float best = kInfinity;
-    for (int offset = 0; offset < kFanout; offset += kWidth) {
-        const Int place = Int(kNormalFloat - offset) - laneIndex();
-        best = min(best, asFloat(place - (load(following + offset) << kLinkShift)));
-    }
-    return ((kNormalFloat - std::bit_cast<std::int32_t>(reduceMin(best))) & (kFanout - 1)) + 1;
-}
-
 int cutRuns(const Seam* seams, int begin, int end, Link* runs) {
+    // Each word is a seam above its place, so the greatest is the last of the firmest. They are compared
+    // four at a time first, which leaves little for the loop in which each run waits for the last.
+    constexpr int kPlaceBits = 14;
+    static_assert(kMostRunItems + 2 * kMaxWidth <= 1 << kPlaceBits && kFanout == 16);
+    std::int32_t firmest[kMostRunItems + kWidth];
+    const int items = end - begin;
+    for (int item = 0; item + 3 < items; item += kWidth) {
+        const auto word = [&](int at) THRONG_INLINE_LAMBDA {
+            return load(seams + begin + at) << kPlaceBits | (laneIndex() + at);
+        };
+        store(firmest + item, max(max(word(item), word(item + 1)), max(word(item + 2), word(item + 3))));
+    }
     int count = 0;
-    int first = begin;
-    while (end - first > kFanout) {
-        const int earliestEnd = begin + kLeastMeanRun * (count + 2 - kSpareRuns);
-        const int next = max(first + runLength(seams + first + 1), earliestEnd);
-        runs[count++] = linkTo(first, next - first);
+    int first = 0;
+    while (items - first > kFanout) {
+        const std::int32_t* ahead = firmest + first + 1;
+        const int seam = max(max(ahead[0], ahead[4]), max(ahead[8], ahead[12])) & ((1 << kPlaceBits) - 1);
+        const int next = max(seam, kLeastMeanRun * (count + 2 - kSpareRuns));
+        runs[count++] = linkTo(begin + first, next - first);
         first = next;
     }
-    runs[count] = linkTo(first, end - first);
+    runs[count] = linkTo(begin + first, items - first);
     return count + 1;
 }
 
-struct Span {
-    Float low, high;
+/// A run to a lane. Its children are read four at a time, so nothing is reduced across a vector.
+class RunLanes {
+public:
+    THRONG_INLINE RunLanes(const Link* runs, int lanes)
+        : lengths_((loadSome(runs, lanes) & (kFanout - 1)) + 1) {
+        for (int lane = 0; lane < kWidth; ++lane) firsts_[lane] = firstOf(runs[lane < lanes ? lane : 0]);
+    }
+
+    /// Calls visit(live, words...) for each child, with its word of each column.
+    template <class Visit, class... Word>
+    THRONG_INLINE void forEachChild(const Visit& visit, const Word*... columns) const {
+        for (int first = 0; first < kFanout && (kWidth >= 8 || any(lengths_ > first)); first += 4) {
+            [&](const auto&... quads) THRONG_INLINE_LAMBDA {
+                for (int child = 0; child < 4; ++child)
+                    visit(lengths_ > first + child, quads.words[child]...);
+            }(quadOf(columns + first)...);
+        }
+    }
+
+private:
+    struct Quad {
+        Float words[4];
+    };
+
+    template <class Word>
+    THRONG_INLINE Quad quadOf(const Word* column) const {
+        const void* rows[kWidth];
+        for (int lane = 0; lane < kWidth; ++lane) rows[lane] = column + firsts_[lane];
+        Quad quad;
+        loadColumns(rows, 0, quad.words);
+        return quad;
+    }
+
+    Int lengths_;
+    std::ptrdiff_t firsts_[kWidth];
 };
 
-/// `spanOf(axis, index)` gives the children's reach along an axis.
+struct Span {
+    Float low = kInfinity, high = -kInfinity;
+
+    THRONG_INLINE void include(Mask live, Float from, Float to) {
+        low = select(live, min(low, from), low);
+        high = select(live, max(high, to), high);
+    }
+};
+
+/// `spanOf(runs, axis)` gives the children's reach along an axis.
 template <class SpanOf>
-THRONG_INLINE void bound(const NodeColumns nodes, const std::uint32_t* childGroups, int begin, int end,
-                         const SpanOf& spanOf) {
-    for (int node = begin; node < end; ++node) {
-        Float low[3] = {kInfinity, kInfinity, kInfinity};
-        Float high[3] = {-kInfinity, -kInfinity, -kInfinity};
-        Int groups = 0;
-        forEachVectorOf(nodes.children[node], [&](int index, Mask live) THRONG_INLINE_LAMBDA {
-            for (int axis = 0; axis < 3; ++axis) {
-                const Span span = spanOf(axis, index);
-                low[axis] = min(select(live, span.low, kInfinity), low[axis]);
-                high[axis] = max(select(live, span.high, -kInfinity), high[axis]);
-            }
-            groups = groups | select(live, load(childGroups + index), Int(0));
-        });
+THRONG_INLINE void bound(const NodeColumns nodes, const std::uint32_t* childGroups, Likeness alike, int begin,
+                         int end, const SpanOf& spanOf) {
+    for (int node = begin; node < end; node += kWidth) {
+        const int lanes = min(end - node, kWidth);
+        const RunLanes runs(nodes.children + node, lanes);
         for (int axis = 0; axis < 3; ++axis) {
-            nodes.min[axis][node] = reduceMin(low[axis]);
-            nodes.max[axis][node] = reduceMax(high[axis]);
+            const Span span = spanOf(runs, axis);
+            storeSome(nodes.min[axis] + node, lanes, span.low);
+            storeSome(nodes.max[axis] + node, lanes, span.high);
         }
-        nodes.groups[node] = reduceOr(groups);
+        Int groups = alike.groups ? static_cast<std::int32_t>(childGroups[firstOf(nodes.children[node])]) : 0;
+        if (!alike.groups) {
+            runs.forEachChild(
+                [&](Mask live, Float word)
+                    THRONG_INLINE_LAMBDA { groups = select(live, groups | asInt(word), groups); },
+                childGroups);
+        }
+        storeSome(nodes.groups + node, lanes, groups);
     }
 }
 
-void boundLeaves(const Tree& tree, int begin, int end) {
+void boundLeaves(const Tree& tree, Likeness alike, int begin, int end) {
     const ObjectColumns objects = tree.objects;
-    if (objects.radius == nullptr) {
-        return bound(tree.nodes, objects.groups, begin, end, [&](int axis, int index) THRONG_INLINE_LAMBDA {
-            const Float position = load(objects.position[axis] + index);
-            return Span{position, position};
-        });
-    }
-    bound(tree.nodes, objects.groups, begin, end, [&](int axis, int index) THRONG_INLINE_LAMBDA {
-        const Float position = load(objects.position[axis] + index);
-        const Float reach = load(objects.halfSize[axis] + index) + load(objects.radius + index);
-        // A few units in the last place wider, so that rounding never hides an object from a query.
-        const Float padded = reach + (abs(position) + reach) * 1e-6F;
-        return Span{position - padded, position + padded};
-    });
+    const int first = firstOf(tree.nodes.children[begin]);
+    bound(tree.nodes, objects.groups, alike, begin, end,
+          [&](const RunLanes& runs, int axis) THRONG_INLINE_LAMBDA {
+              Span span;
+              Float reach = 0.0F;
+              if (objects.radius == nullptr || alike.extents) {
+                  runs.forEachChild([&](Mask live, Float at)
+                                        THRONG_INLINE_LAMBDA { span.include(live, at, at); },
+                                    objects.position[axis]);
+                  if (objects.radius == nullptr) return span;
+                  reach = objects.halfSize[axis][first] + objects.radius[first];
+              } else {
+                  runs.forEachChild(
+                      [&](Mask live, Float at, Float half, Float radius) THRONG_INLINE_LAMBDA {
+                          span.include(live, at - (half + radius), at + (half + radius));
+                      },
+                      objects.position[axis], objects.halfSize[axis], objects.radius);
+              }
+              // A few units in the last place wider, so that rounding never hides an object from a query.
+              reach += (max(abs(span.low), abs(span.high)) + reach) * 1e-6F;
+              return Span{span.low - reach, span.high + reach};
+          });
 }
 
-void boundNodes(const Tree& tree, int begin, int end) {
+void boundNodes(const Tree& tree, Likeness alike, int begin, int end) {
     const NodeColumns nodes = tree.nodes;
-    bound(nodes, nodes.groups, begin, end, [&](int axis, int index) THRONG_INLINE_LAMBDA {
-        return Span{load(nodes.min[axis] + index), load(nodes.max[axis] + index)};
+    bound(nodes, nodes.groups, alike, begin, end, [&](const RunLanes& runs, int axis) THRONG_INLINE_LAMBDA {
+        Span span;
+        runs.forEachChild([&](Mask live, Float low, Float high)
+                              THRONG_INLINE_LAMBDA { span.include(live, low, high); },
+                          nodes.min[axis], nodes.max[axis]);
+        return span;
     });
 }
 
 }  // namespace
 
-const BuildKernels buildKernels = {fit,           makeKeys,  differingBits, countBuckets, fillBuckets,
-                                   sortIntoCells, markSeams, cutRuns,       boundLeaves,  boundNodes};
+const BuildKernels buildKernels = {fit,         makeKeys,      differingBits, countBuckets,
+                                   fillBuckets, sortIntoCells, findFullCell,  markSeams,
+                                   cutRuns,     boundLeaves,   boundNodes};
 
 }  // namespace throng::simd::THRONG_ISA

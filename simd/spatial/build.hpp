@@ -25,6 +25,8 @@ using Seam = std::uint32_t;
 /// Every run but a batch's last few holds this many items on average, which bounds the tree's memory.
 inline constexpr int kLeastMeanRun = 4;
 inline constexpr int kSpareRuns = 4;
+/// The most items that one call cuts into runs.
+inline constexpr int kMostRunItems = 1 << 13;
 
 /// The part of a key that one pass of the sort goes by.
 struct Digit {
@@ -41,6 +43,11 @@ struct SortPass {
     Digit digit;
 };
 
+/// What all of a tree's objects have in common.
+struct Likeness {
+    bool groups, extents;
+};
+
 struct BuildKernels {
     /// Grows the box to hold the positions, ignoring NaN.
     void (*fit)(Axes positions, int count, Box& box);
@@ -52,14 +59,16 @@ struct BuildKernels {
     void (*fillBuckets)(const SortPass& pass, int begin, int end, std::uint32_t* cursors);
     /// A whole counting sort into up to 2^kMostCellBits small cells. Returns the size of the fullest.
     int (*sortIntoCells)(const SortPass& pass, int begin, int end);
+    /// Where the first cell of more than kFanout sorted keys starts, or `count`.
+    int (*findFullCell)(const std::uint32_t* keys, int count, int shift);
     /// Where a key differs from the one before it, sets the seam to `base` plus the highest such bit.
     /// Reads keys[-1].
     void (*markSeams)(const std::uint32_t* keys, int count, int base, Seam* seams);
     /// Cuts items [begin, end) into runs at their firmest seams, and returns the number of runs.
     int (*cutRuns)(const Seam* seams, int begin, int end, Link* runs);
     /// Fill in the boxes and groups of nodes whose `children` are set.
-    void (*boundLeaves)(const Tree& tree, int begin, int end);
-    void (*boundNodes)(const Tree& tree, int begin, int end);
+    void (*boundLeaves)(const Tree& tree, Likeness alike, int begin, int end);
+    void (*boundNodes)(const Tree& tree, Likeness alike, int begin, int end);
 };
 
 THRONG_DECLARE_KERNELS(BuildKernels, buildKernels)

@@ -36,12 +36,15 @@ PositionReport encodePositionsIn(const MortonLattice lattice, Axes positions, in
         Float position[Dimensions];
         Mask inside = firstLanes(kWidth);
         for (int axis = 0; axis < Dimensions; ++axis) {
+            prefetchAhead(positions.axis[axis] + first);
             position[axis] = loadSome(positions.axis[axis] + first, lanes);
             const Float clamped = clamp(position[axis], lattice.box.min[axis], lattice.box.max[axis]);
             inside &= clamped == position[axis];
             const Float cells = (clamped - lattice.box.min[axis]) / lattice.cellSize[axis];
             cell[axis] = min(truncateInRange(cells), Int(lastCell));
         }
+        prefetchAhead(codes + first);
+        if (sizeof(Code) * kWidth > 64) prefetchAhead(codes + first + lanes / 2);
         storeCodes<Dimensions>(codes + first, lanes, cell);
         if (all(inside)) return;
         report.outside += countSome(~inside, lanes);
@@ -82,7 +85,7 @@ void decode(int dimensions, const Code* codes, int count, Cells cells) {
         if (dimensions == 2) {
             put(0, gatherBy2(low) | gatherBy2(high) << 16);
             put(1, gatherBy2(low >> 1) | gatherBy2(high >> 1) << 16);
-            put(2, 0);
+            put(2, Int(0));
         } else {
             put(0, gatherBy3(low) | gatherBy3(high >> 1) << 11);
             put(1, gatherBy3(low >> 1) | gatherBy3(high >> 2) << 11);
@@ -91,10 +94,13 @@ void decode(int dimensions, const Code* codes, int count, Cells cells) {
     });
 }
 
-bool hasNan(const float* values, int count) {
+bool hasNan(int dimensions, Axes positions, int count) {
     Mask numbers = firstLanes(kWidth);
     forEachVector(count, [&](int first, int lanes) THRONG_INLINE_LAMBDA {
-        numbers &= loadSome(values + first, lanes) <= kInfinity;
+        for (int axis = 0; axis < dimensions; ++axis) {
+            prefetchAhead(positions.axis[axis] + first);
+            numbers &= loadSome(positions.axis[axis] + first, lanes) <= kInfinity;
+        }
     });
     return !all(numbers);
 }

@@ -27,7 +27,7 @@ struct MortonCoder {
 struct MortonKernels {
     MortonCoder<std::uint32_t> narrow;
     MortonCoder<std::uint64_t> wide;
-    bool (*hasNan)(const float* values, int count);
+    bool (*hasNan)(int dimensions, Axes positions, int count);
     /// Splits packed x, y, z triples into three arrays.
     void (*unpack)(const float* triples, int count, float* x, float* y, float* z);
 };

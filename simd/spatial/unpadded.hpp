@@ -21,6 +21,13 @@ THRONG_INLINE void forEachVector(int count, const Body& body) {
     if (kWidth > 1 && first < count) body(first, count - first);
 }
 
+/// For a stream from main memory: the hardware's own prefetching stops at each page. It may point past the
+/// end.
+THRONG_INLINE void prefetchAhead(const void* address) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the array
+    if (kWidth > 1) prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + 2048));
+}
+
 /// The lanes past the end repeat the first.
 template <class Element>
 THRONG_INLINE auto loadSome(const Element* from, int lanes) {
@@ -30,7 +37,8 @@ THRONG_INLINE auto loadSome(const Element* from, int lanes) {
     return load(padded);
 }
 
-THRONG_INLINE void storeSome(std::uint32_t* to, int lanes, Int a) {
+template <class Element, class Vector>
+THRONG_INLINE void storeSome(Element* to, int lanes, Vector a) {
     if (lanes == kWidth) return store(to, a);
     std::memcpy(to, Spilled(a).lanes, lanes * sizeof *to);
 }
