@@ -38,6 +38,7 @@ throng_configure_target(throng_simd)
 
 add_subdirectory(avoidance)
 add_subdirectory(collision)
+add_subdirectory(mask)
 add_subdirectory(movement)
 add_subdirectory(spatial)
 add_subdirectory(world)

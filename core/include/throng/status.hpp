@@ -16,6 +16,7 @@ enum class ErrorCode : std::uint8_t {
     OutOfMemory,
     Unsupported,  ///< by this CPU or this build
     BadFile,      ///< from throng::io only
+    DeviceFailure,  ///< a CUDA call failed
 };
 
 /// Success, or a code with a message that names the value at fault and its limit.

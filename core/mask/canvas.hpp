@@ -1,0 +1,52 @@
+// Where a Mask's pixels live: in host memory or on a device. Arguments have been checked.
+#pragma once
+
+#include <optional>
+
+#include "core/base/context.hpp"
+#include "core/mask/images.hpp"
+#include "core/mask/sums.hpp"
+#include "core/mask/tiles.hpp"
+#include "throng/device_coverage.hpp"
+
+namespace throng::detail {
+
+class Canvas {
+public:
+    virtual ~Canvas() = default;
+
+    virtual Status clear() = 0;
+    virtual Status load(const Sampler& image) = 0;
+    /// The bytes stay where they are until the next call.
+    virtual Status setBrushImages(std::span<const std::uint8_t> bytes) = 0;
+    /// Returns by how much the hidden sum fell, in bytes.
+    virtual Result<std::uint64_t> paint(const StampBatch& batch) = 0;
+
+    [[nodiscard]] virtual Result<CoverageSums> sum(const PixelRect& region) const = 0;
+    virtual Status read(const PixelRect& region, std::uint8_t* bytes, std::size_t pitch) const = 0;
+    [[nodiscard]] virtual std::optional<DeviceImage> deviceImage() const = 0;
+};
+
+struct CanvasDef {
+    Context context;
+    TileGrid grid;
+    const Sampler* range;  ///< null: 255 everywhere
+    std::uint32_t revealByte;
+    std::size_t maxEntries;  ///< in a batch
+};
+
+/// Both start clear.
+Owned<Canvas> makeCpuCanvas(const CanvasDef& def);
+Result<Owned<Canvas>> makeCudaCanvas(const CanvasDef& def);
+
+template <class Kind, class... Arguments>
+Owned<Canvas> makeCanvas(Allocator& allocator, Arguments&&... arguments) {
+    const auto destroy = [](Canvas* canvas, Allocator* host) {
+        auto* const whole = static_cast<Kind*>(canvas);
+        whole->~Kind();
+        HostAllocator<Kind>(*host).deallocate(whole, 1);
+    };
+    return {makeOwned<Kind>(allocator, std::forward<Arguments>(arguments)...).release(), {destroy, &allocator}};
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,55 @@
+// Checking the caller's images, and reading them on a lattice of cells.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "simd/mask/kernels.hpp"
+#include "throng/image.hpp"
+#include "throng/status.hpp"
+
+namespace throng::detail {
+
+/// In each, `what` starts the message, as in "the mask".
+Status checkSides(std::string_view what, int width, int height, int limit = kMaxImageSide);
+Status checkLayout(std::string_view what, int width, int height, PixelFormat format, std::size_t pitch);
+Status checkImage(std::string_view what, const ImageView& image, Channel channel = Channel::Red);
+Status checkChannel(std::string_view what, Channel channel);
+
+inline ImageView readOnly(const MutableImageView& image) {
+    return {image.bytes, image.width, image.height, image.format, image.pitch};
+}
+
+template <class Image>
+std::size_t pitchOf(const Image& image) {
+    return image.pitch != 0 ? image.pitch : image.width * bytesPerPixel(image.format);
+}
+
+simd::PixelReading readingOf(PixelFormat format, Channel channel);
+
+/// One channel of a checked image, at the centres of columns x rows cells that cover it.
+class Sampler {
+public:
+    Sampler(const simd::MaskKernels& kernels, const ImageView& image, Channel channel, int columns, int rows);
+
+    /// Whether each value is a stored byte.
+    [[nodiscard]] bool isPlainBytes() const;
+    /// The image's row under this row of cells.
+    [[nodiscard]] int rowUnder(int y) const;
+
+    /// The pixels under `count` cells from (x, y), packed: in place if they already are, else in `scratch`.
+    const std::uint8_t* pixels(int x, int y, int count, std::uint8_t* scratch) const;
+    /// Up to simd::kLevelRun of them as levels. Returns the number of NaNs.
+    std::uint32_t readLevels(int x, int y, int count, std::int32_t* levels) const;
+    /// A whole row of cells, rounded to bytes.
+    void readBytes(int y, std::uint8_t* bytes) const;
+
+private:
+    const simd::MaskKernels& kernels_;
+    ImageView image_;
+    simd::PixelReading reading_;
+    int columns_;
+    std::uint64_t stepX_, stepY_;  ///< pixels in half a cell, in 2^-32
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,237 @@
+// What a Mask does whichever canvas holds its pixels: checks, batches, totals, events and dirty rectangles.
+#include "throng/mask.hpp"
+
+#include "core/mask/brush.hpp"
+#include "core/mask/canvas.hpp"
+
+namespace throng {
+namespace detail {
+
+struct MaskState {
+    MaskState(const Context& resolved, const MaskDef& def)
+        : context(resolved),
+          grid{def.width, def.height},
+          thresholds(def.thresholds),
+          bins(resolved.allocator, grid),
+          dirty(resolved.allocator, grid),
+          brushImages(resolved.allocator),
+          brushBytes(resolved.allocator) {}
+
+    [[nodiscard]] PixelRect whole() const { return {0, 0, grid.width, grid.height}; }
+    [[nodiscard]] StampTarget target() const { return {grid.width, grid.height, brushImages}; }
+
+    [[nodiscard]] Sampler sampler(const ImageView& image, Channel channel, int columns, int rows) const {
+        return {simd::maskKernels(context.target), image, channel, columns, rows};
+    }
+
+    Status recount() {
+        const Result<CoverageSums> counted = canvas->sum(whole());
+        if (counted) sums = *counted;
+        return counted.status();
+    }
+
+    Context context;
+    TileGrid grid;
+    CoverageThresholds thresholds;
+    StampBins bins;
+    DirtyTiles dirty;
+    Array<StoredBrushImage> brushImages;
+    Array<std::uint8_t> brushBytes;
+    Owned<Canvas> canvas;
+    CoverageSums sums;
+    CoverageWatcher watcher;
+};
+
+namespace {
+
+constexpr std::size_t kMaxBrushBytes = std::size_t{1} << 30;
+
+/// Takes checked stamps one by one and paints them a batch at a time.
+class Painter {
+public:
+    explicit Painter(MaskState& mask) : mask_(mask), target_(mask.target()) {}
+
+    void add(const Stamp& stamp) {
+        simd::PlacedStamp placed;
+        if (!place(stamp, target_, placed)) return;
+        mask_.dirty.mark(boundsOf(placed));
+        while (!mask_.bins.add(placed)) flush();
+    }
+
+    Status finish() {
+        if (!mask_.bins.empty()) flush();
+        return std::move(status_);
+    }
+
+private:
+    void flush() {
+        if (status_) {
+            const Result<std::uint64_t> fall = mask_.canvas->paint(mask_.bins.sort());
+            if (fall) mask_.sums.hidden -= *fall * simd::kLevelsPerByte;
+            status_ = fall.status();
+        }
+        mask_.bins.clear();
+    }
+
+    MaskState& mask_;
+    StampTarget target_;
+    Status status_;
+};
+
+Result<Owned<Canvas>> makeCanvasFor(const MaskDef& def, const MaskState& mask) {
+    std::optional<Sampler> range;
+    if (def.range) range.emplace(mask.sampler(*def.range, def.rangeChannel, def.width, def.height));
+    const CanvasDef canvas = {mask.context, mask.grid, range ? &*range : nullptr, revealByte(def.thresholds),
+                              mask.bins.maxEntries()};
+    const bool onDevice =
+        def.backend == MaskBackend::Cuda || (def.backend == MaskBackend::Auto && cudaDeviceName().ok());
+    return onDevice ? makeCudaCanvas(canvas) : makeCpuCanvas(canvas);
+}
+
+Status checkRegion(const PixelRect& region, const TileGrid& grid) {
+    if (region.x >= 0 && region.y >= 0 && region.width >= 1 && region.height >= 1 &&
+        region.width <= grid.width - region.x && region.height <= grid.height - region.y) {
+        return {};
+    }
+    return invalid("the region is ", region.width, " x ", region.height, " at (", region.x, ", ", region.y,
+                   "); it must hold a pixel and lie inside the mask's ", grid.width, " x ", grid.height);
+}
+
+Status checkFits(std::string_view what, const ImageView& image, const PixelRect& rect) {
+    if (image.width == rect.width && image.height == rect.height) return {};
+    return invalid(what, " is ", image.width, " x ", image.height, " pixels; it must be ", rect.width, " x ",
+                   rect.height);
+}
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
+
+Result<Mask> Mask::create(const MaskDef& def) {
+    return guarded([&]() -> Result<Mask> {
+        const Result<Context> context = Context::resolve(def.runtime);
+        THRONG_TRY(context.status());
+        THRONG_TRY(checkSides("the mask", def.width, def.height));
+        if (def.range) THRONG_TRY(checkImage("the range", *def.range, def.rangeChannel));
+        THRONG_TRY(checkThresholds(def.thresholds));
+        if (def.backend > MaskBackend::Cuda) return invalid("the back end ", int(def.backend), " is unknown");
+
+        Owned<MaskState> state = makeOwned<MaskState>(context->allocator, *context, def);
+        Result<Owned<Canvas>> canvas = makeCanvasFor(def, *state);
+        THRONG_TRY(canvas.status());
+        state->canvas = *std::move(canvas);
+        THRONG_TRY(state->recount());
+        return Mask(std::move(state));
+    });
+}
+
+int Mask::width() const { return state_->grid.width; }
+int Mask::height() const { return state_->grid.height; }
+MaskBackend Mask::backend() const { return deviceImage() ? MaskBackend::Cuda : MaskBackend::Cpu; }
+
+Result<BrushImage> Mask::addBrushImage(const ImageView& image, Channel channel) {
+    return guarded([&]() -> Result<BrushImage> {
+        MaskState& mask = *state_;
+        THRONG_TRY(checkSides("the brush image", image.width, image.height, kMaxBrushImageSide));
+        THRONG_TRY(checkImage("the brush image", image, channel));
+        const std::size_t offset = mask.brushBytes.size();
+        const std::size_t width = image.width;
+        const std::size_t total = offset + width * image.height;
+        if (total > kMaxBrushBytes) {
+            return fail(ErrorCode::LimitExceeded, "the brush images would hold ", total,
+                        " pixels; the limit is ", kMaxBrushBytes);
+        }
+
+        reserveFor(mask.brushImages, mask.brushImages.size() + 1);
+        Array<std::uint8_t> bytes(total, mask.context.allocator);
+        std::copy_n(mask.brushBytes.data(), offset, bytes.data());
+        const Sampler sampler = mask.sampler(image, channel, image.width, image.height);
+        for (int y = 0; y < image.height; ++y) sampler.readBytes(y, &bytes[offset + y * width]);
+        THRONG_TRY(mask.canvas->setBrushImages(bytes));
+        mask.brushBytes.swap(bytes);
+        mask.brushImages.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint16_t>(image.width),
+                                    static_cast<std::uint16_t>(image.height)});
+        return BrushImage{static_cast<std::uint32_t>(mask.brushImages.size() - 1), 1};
+    });
+}
+
+Status Mask::stamp(Strided<const Stamp> stamps) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(checkStamps(stamps, state_->target()));
+        Painter painter(*state_);
+        for (std::size_t i = 0; i < stamps.size(); ++i) painter.add(stamps[i]);
+        return painter.finish();
+    });
+}
+
+Status Mask::stroke(std::span<const Stroke> strokes, std::optional<ViewSize> view) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(checkStrokes(strokes, view, state_->target()));
+        Painter painter(*state_);
+        for (const Stroke& path : strokes) {
+            StrokeCursor own;
+            StrokeCursor& cursor = path.cursor != nullptr ? *path.cursor : own;
+            for (std::size_t i = 0; i < path.points.size(); ++i) {
+                drag(cursor, stampOf(path.brush, path.points[i], view, width(), height()), path.brush.spacing,
+                     [&](const Stamp& due) { painter.add(due); });
+            }
+        }
+        return painter.finish();
+    });
+}
+
+Status Mask::reset() {
+    return guarded([&]() -> Status {
+        MaskState& mask = *state_;
+        THRONG_TRY(mask.canvas->clear());
+        mask.dirty.mark(mask.whole());
+        mask.sums.hidden = revealByte(mask.thresholds) > 0 ? mask.sums.range : 0;
+        mask.watcher.rearm();
+        return {};
+    });
+}
+
+Status Mask::load(const ImageView& image, Channel channel) {
+    return guarded([&]() -> Status {
+        MaskState& mask = *state_;
+        THRONG_TRY(checkImage("the image", image, channel));
+        THRONG_TRY(checkFits("the image", image, mask.whole()));
+        THRONG_TRY(mask.canvas->load(mask.sampler(image, channel, width(), height())));
+        mask.dirty.mark(mask.whole());
+        return mask.recount();
+    });
+}
+
+Coverage Mask::coverage() const {
+    const simd::StandardFloatMode floatMode;
+    return coverageOf(state_->sums, state_->thresholds);
+}
+
+Result<Coverage> Mask::coverage(const PixelRect& region) const {
+    return guarded([&]() -> Result<Coverage> {
+        THRONG_TRY(checkRegion(region, state_->grid));
+        const Result<CoverageSums> sums = state_->canvas->sum(region);
+        THRONG_TRY(sums.status());
+        return coverageOf(*sums, state_->thresholds);
+    });
+}
+
+CoverageEvents Mask::takeEvents() { return state_->watcher.observe(coverage()); }
+
+std::span<const PixelRect> Mask::takeDirtyRects() { return state_->dirty.take(); }
+
+Status Mask::read(const MutableImageView& output, const std::optional<PixelRect>& region) const {
+    return guarded([&]() -> Status {
+        const PixelRect rect = region.value_or(state_->whole());
+        THRONG_TRY(checkRegion(rect, state_->grid));
+        THRONG_TRY(checkImage("the output", readOnly(output)));
+        THRONG_TRY(checkFits("the output", readOnly(output), rect));
+        if (output.format != PixelFormat::R8) return invalid("the output's format must be R8");
+        return state_->canvas->read(rect, output.bytes.data(), pitchOf(output));
+    });
+}
+
+std::optional<DeviceImage> Mask::deviceImage() const { return state_->canvas->deviceImage(); }
+
+}  // namespace throng

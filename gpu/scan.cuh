@@ -1,0 +1,169 @@
+// Coverage. Rows are cut into segments, which the warps of a grid that just fills the device take in turn.
+// A policy says how many cells a segment has and how a warp reads one.
+#pragma once
+
+#include "block.cuh"
+#include "pixels.cuh"
+
+namespace throng::gpu {
+
+struct ScanArgs {
+    Source mask, range;
+    int columns, rows;
+    int segmentsPerRow;
+    std::uint32_t revealLevel;
+};
+
+/// One thread's sums over one segment, in levels. They stay far below 2^32.
+struct Tally {
+    std::uint32_t range = 0, hidden = 0, nans = 0;
+
+    __device__ __forceinline__ void add(const ScanArgs& args, std::uint32_t level, int x, int y) {
+        const std::uint32_t weight = sample(args.range, x, y, nans);
+        range += weight;
+        hidden += level < args.revealLevel ? min(weight, kFullLevel - level) : 0;
+    }
+};
+
+/// Reads each cell by itself, so it suits any surfaces and any grid.
+struct AnyCells {
+    static constexpr int kSegmentCells = 4 * kWarpSize;
+
+    static __device__ __forceinline__ void read(const ScanArgs& args, int y, int segment, int lane,
+                                                Tally& tally) {
+        const int end = min((segment + 1) * kSegmentCells, args.columns);
+#pragma unroll 1
+        for (int x = segment * kSegmentCells + lane; x < end; x += kWarpSize) {
+            tally.add(args, sample(args.mask, x, y, tally.nans), x, y);
+        }
+    }
+};
+
+inline constexpr int kChunkBytes = sizeof(uint4);
+inline constexpr int kLoadsInFlight = 4;
+inline constexpr int kSegmentChunks = kLoadsInFlight * kWarpSize;
+
+/// The aligned 16-byte chunks that lie wholly inside a row of the mask, whose cells are its pixels.
+struct ChunkedRow {
+    int head;  ///< bytes before the first chunk
+    int chunks;
+
+    __device__ __forceinline__ ChunkedRow(const ScanArgs& args, int y) {
+        const auto address = reinterpret_cast<std::uintptr_t>(args.mask.pixels) + y * args.mask.pitch;
+        const int bytes = args.columns * args.mask.pixelBytes;
+        head = min(static_cast<int>((0 - address) % kChunkBytes), bytes);
+        chunks = (bytes - head) / kChunkBytes;
+    }
+
+    /// Chunks past the end read as `filler`.
+    __device__ __forceinline__ uint4 load(const Surface& surface, int y, int chunk,
+                                          std::uint32_t filler) const {
+        if (chunk >= chunks) return {filler, filler, filler, filler};
+        return __ldg(reinterpret_cast<const uint4*>(surface.pixels + y * surface.pitch + head) + chunk);
+    }
+
+    /// Half of a warp takes the pixels before the chunks, and half those after.
+    template <int PixelBytes>
+    __device__ __forceinline__ void readEnds(const ScanArgs& args, int y, int lane, Tally& tally) const {
+        const bool before = lane < kChunkBytes;
+        const int x = before ? lane : (head + chunks * kChunkBytes) / PixelBytes + lane - kChunkBytes;
+        if (x < (before ? head / PixelBytes : args.columns)) {
+            tally.add(args, sample(args.mask, x, y, tally.nans), x, y);
+        }
+    }
+};
+
+/// Plain bytes, four to an instruction. A range has the mask's size and each of its rows the same alignment.
+template <bool HasRange>
+struct ByteChunks {
+    static constexpr int kSegmentCells = kSegmentChunks * kChunkBytes;
+
+    static __device__ __forceinline__ void read(const ScanArgs& args, int y, int segment, int lane,
+                                                Tally& tally) {
+        const ChunkedRow row(args, y);
+        const int first = segment * kSegmentChunks + lane;
+        uint4 masks[kLoadsInFlight];
+        uint4 ranges[kLoadsInFlight];
+#pragma unroll
+        for (int k = 0; k < kLoadsInFlight; ++k) {
+            const int chunk = first + k * kWarpSize;
+            const std::uint32_t full = chunk < row.chunks ? ~0U : 0;
+            masks[k] = row.load(args.mask, y, chunk, ~0U);
+            ranges[k] = HasRange ? row.load(args.range, y, chunk, 0) : uint4{full, full, full, full};
+        }
+
+        const std::uint32_t reveal = everyByte((args.revealLevel + kLevelsPerByte - 1) / kLevelsPerByte);
+        std::uint32_t range = 0;
+        std::uint32_t hidden = 0;
+        const auto add = [&](std::uint32_t mask, std::uint32_t weight) {
+            const std::uint32_t left = unrevealed(mask, reveal);
+            range = addBytesTo(range, weight);
+            hidden = addBytesTo(hidden, HasRange ? __vminu4(left, weight) : left);
+        };
+#pragma unroll
+        for (int k = 0; k < kLoadsInFlight; ++k) {
+            add(masks[k].x, ranges[k].x);
+            add(masks[k].y, ranges[k].y);
+            add(masks[k].z, ranges[k].z);
+            add(masks[k].w, ranges[k].w);
+        }
+        tally.range += range * kLevelsPerByte;
+        tally.hidden += hidden * kLevelsPerByte;
+        if (segment == 0) row.readEnds<1>(args, y, lane, tally);
+    }
+};
+
+/// Aligned pixels of four components. Any range is sampled cell by cell.
+template <Encoding Kind>
+struct ColourChunks {
+    static constexpr int kPixelBytes = Kind == Encoding::FourBytes ? 4 : 8;
+    static constexpr int kChunkCells = kChunkBytes / kPixelBytes;
+    static constexpr int kSegmentCells = kSegmentChunks * kChunkCells;
+
+    static __device__ __forceinline__ void read(const ScanArgs& args, int y, int segment, int lane,
+                                                Tally& tally) {
+        const ChunkedRow row(args, y);
+        const int first = segment * kSegmentChunks + lane;
+        uint4 chunks[kLoadsInFlight];
+#pragma unroll
+        for (int k = 0; k < kLoadsInFlight; ++k) chunks[k] = row.load(args.mask, y, first + k * kWarpSize, 0);
+#pragma unroll
+        for (int k = 0; k < kLoadsInFlight; ++k) {
+            const int chunk = first + k * kWarpSize;
+            if (chunk < row.chunks) add(args, chunks[k], row.head / kPixelBytes + chunk * kChunkCells, y, tally);
+        }
+        if (segment == 0) row.readEnds<kPixelBytes>(args, y, lane, tally);
+    }
+
+    /// Pixels are shifted down in turn, since indexing would move the chunk out of registers.
+    static __device__ __forceinline__ void add(const ScanArgs& args, uint4 chunk, int x, int y, Tally& tally) {
+#pragma unroll 1
+        for (int i = 0; i < kChunkCells; ++i) {
+            tally.add(args, levelOf(args.mask, Kind, {chunk.x, chunk.y}, tally.nans), x + i, y);
+            chunk = kPixelBytes == 4 ? uint4{chunk.y, chunk.z, chunk.w, 0} : uint4{chunk.z, chunk.w, 0, 0};
+        }
+    }
+};
+
+template <class Policy>
+__global__ void __launch_bounds__(kBlockThreads, kResidentBlocks) scanKernel(const ScanArgs args, Sums* sums) {
+    const auto lane = static_cast<int>(threadIdx.x % kWarpSize);
+    const auto warps = static_cast<int>(gridDim.x * kBlockWarps);
+    const int segments = args.rows * args.segmentsPerRow;
+    Sums own = {0, 0, 0};
+    for (auto i = static_cast<int>(blockIdx.x * kBlockWarps + threadIdx.x / kWarpSize); i < segments;
+         i += warps) {
+        Tally tally;
+        Policy::read(args, i / args.segmentsPerRow, i % args.segmentsPerRow, lane, tally);
+        own.range += tally.range;
+        own.hidden += tally.hidden;
+        own.nans += tally.nans;
+    }
+    addOverBlock(own.range, &sums->range);
+    addOverBlock(own.hidden, &sums->hidden);
+    if (args.mask.encoding == Encoding::FourHalves || args.range.encoding == Encoding::FourHalves) {
+        addOverBlock(own.nans, &sums->nans);
+    }
+}
+
+}  // namespace throng::gpu
