@@ -55,13 +55,13 @@ public:
 
     Outcome setBrushImages(const std::uint8_t* bytes, std::size_t size) override {
         DeviceMemory<std::uint8_t> images;
-        THRONG_GPU_TRY(finish([&](cudaStream_t stream) -> Outcome {
+        const Outcome outcome = finish([&](cudaStream_t stream) -> Outcome {
             THRONG_GPU_TRY(allocate(images, size));
             THRONG_GPU_TRY(cudaMemcpyAsync(images.get(), bytes, size, cudaMemcpyHostToDevice, stream));
             return {};
-        }));
-        brushImages_ = std::move(images);
-        return {};
+        });
+        if (outcome.ok()) brushImages_ = std::move(images);
+        return outcome;
     }
 
     Outcome paint(const Batch& batch, std::uint64_t& fall) override {
@@ -81,26 +81,26 @@ public:
             static_cast<const std::uint16_t*>(stage(batch.entries, batch.entryCount * sizeof(std::uint16_t))),
             brushImages_.get(),
             def_.revealByte};
-        THRONG_GPU_TRY(finish([&](cudaStream_t stream) -> Outcome {
+        const Outcome outcome = finish([&](cudaStream_t stream) -> Outcome {
             THRONG_GPU_TRY(cudaMemcpyAsync(batch_.get(), staging_.get(), staged, cudaMemcpyHostToDevice, stream));
             THRONG_GPU_TRY(sums_.queueClear(stream));
             THRONG_GPU_TRY(launchPaint(paint, static_cast<unsigned>(batch.tileCount), sums_.onDevice(), stream));
             return sums_.queueReturn(stream);
-        }));
-        fall = sums_.returned().hidden;
-        return {};
+        });
+        if (outcome.ok()) fall = sums_.returned().hidden;
+        return outcome;
     }
 
     Outcome scan(const Region& region, Sums& sums) override {
         const Scan scan = {surfaceOf(pixels_, region), surfaceOf(range_, region), region.width, region.height,
                            def_.revealByte * kLevelsPerByte};
-        THRONG_GPU_TRY(finish([&](cudaStream_t stream) -> Outcome {
+        const Outcome outcome = finish([&](cudaStream_t stream) -> Outcome {
             THRONG_GPU_TRY(sums_.queueClear(stream));
             THRONG_GPU_TRY(launchScan(scan, device_.multiprocessors, sums_.onDevice(), stream));
             return sums_.queueReturn(stream);
-        }));
-        sums = sums_.returned();
-        return {};
+        });
+        if (outcome.ok()) sums = sums_.returned();
+        return outcome;
     }
 
     [[nodiscard]] Surface surface() const override { return surfaceOf(pixels_, {0, 0, def_.width, def_.height}); }

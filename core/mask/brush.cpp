@@ -23,7 +23,8 @@ Status checkPoint(std::string_view what, MaskPoint point, float low, float high)
 
 bool hasKnownTip(const Stamp& stamp, const StampTarget& target) {
     if (stamp.shape != BrushShape::Image) return stamp.shape < BrushShape::Image;
-    return stamp.image.generation == 1 && stamp.image.index < target.images.size();
+    return stamp.image.index < target.images.size() &&
+           stamp.image.generation == target.images[stamp.image.index].generation;
 }
 
 /// As checkStamp(), without making a Status for each of a large batch.

@@ -14,6 +14,7 @@ namespace throng::detail {
 struct StoredBrushImage {
     std::uint32_t offset;
     std::uint16_t width, height;
+    std::uint32_t generation;  ///< of its handle
 };
 
 /// What a stamp is placed on.

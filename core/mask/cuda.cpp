@@ -179,7 +179,10 @@ Result<std::optional<Coverage>> DeviceScanner::poll() {
     return guarded([&]() -> Result<std::optional<Coverage>> {
         if (!state_->pending) return noScan();
         bool finished = false;
-        THRONG_TRY(statusOf(state_->scanner->poll(finished)));
+        if (Status failure = statusOf(state_->scanner->poll(finished)); !failure) {
+            state_->pending.reset();
+            return failure;
+        }
         if (!finished) return std::optional<Coverage>();
         const Result<Coverage> coverage = wait();
         THRONG_TRY(coverage.status());

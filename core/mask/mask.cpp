@@ -46,6 +46,13 @@ namespace {
 
 constexpr std::size_t kMaxBrushBytes = std::size_t{1} << 30;
 
+/// A hash of the pixels, never 0, by which a handle from another mask is recognised without global state.
+std::uint32_t generationOf(std::span<const std::uint8_t> pixels, int width) {
+    auto hash = static_cast<std::uint32_t>(width);
+    for (const std::uint8_t pixel : pixels) hash = (hash * 16777619U) ^ pixel;
+    return hash << 1 | 1;
+}
+
 /// Takes checked stamps one by one and paints them a batch at a time.
 class Painter {
 public:
@@ -150,9 +157,10 @@ Result<BrushImage> Mask::addBrushImage(const ImageView& image, Channel channel) 
         for (int y = 0; y < image.height; ++y) sampler.readBytes(y, &bytes[offset + y * width]);
         THRONG_TRY(mask.canvas->setBrushImages(bytes));
         mask.brushBytes.swap(bytes);
+        const std::uint32_t generation = generationOf(std::span(mask.brushBytes).subspan(offset), image.width);
         mask.brushImages.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint16_t>(image.width),
-                                    static_cast<std::uint16_t>(image.height)});
-        return BrushImage{static_cast<std::uint32_t>(mask.brushImages.size() - 1), 1};
+                                    static_cast<std::uint16_t>(image.height), generation});
+        return BrushImage{static_cast<std::uint32_t>(mask.brushImages.size() - 1), generation};
     });
 }
 

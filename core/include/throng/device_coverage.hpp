@@ -42,7 +42,7 @@ public:
     /// unchanged until the stream has passed it. Refused while the last result has not been collected.
     Status start(const DeviceImage& mask, const std::optional<DeviceImage>& range, const CoverageDef& def,
                  CUstream_st* stream);
-    /// Collects the result if the scan has finished.
+    /// Collects the result if the scan has finished. Here and in wait(), a failure ends the scan.
     Result<std::optional<Coverage>> poll();
     /// Waits for the scan, but not for later work on its stream, and collects the result.
     Result<Coverage> wait();

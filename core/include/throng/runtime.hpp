@@ -8,8 +8,8 @@
 
 namespace throng {
 
-/// Supplies all of the library's memory but error messages and the Mesh helper's vectors. It is called
-/// on the threads that call Throng, never from an executor's task.
+/// Supplies all of the library's memory but error messages, the Mesh helper's vectors and the CUDA back
+/// end's objects. It is called on the threads that call Throng, never from an executor's task.
 class Allocator {
 public:
     virtual ~Allocator() = default;
