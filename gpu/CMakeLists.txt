@@ -35,9 +35,11 @@ find_package(CUDAToolkit 12 REQUIRED)
 # Objects of their own, so that CUDA is not among the languages of anything that links Throng.
 add_library(throng_gpu_kernels OBJECT kernels.cu)
 set_target_properties(throng_gpu_kernels PROPERTIES
-  CUDA_STANDARD 17 CUDA_STANDARD_REQUIRED ON CUDA_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
-  COMPILE_WARNING_AS_ERROR "${THRONG_WARNINGS_AS_ERRORS}")
+  CUDA_STANDARD 17 CUDA_STANDARD_REQUIRED ON CUDA_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 target_compile_options(throng_gpu_kernels PRIVATE -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
+if(THRONG_WARNINGS_AS_ERRORS)
+  target_compile_options(throng_gpu_kernels PRIVATE -Werror=all-warnings -Xptxas=--warning-as-error)
+endif()
 if(choose_architectures)
   # 90 also goes in as PTX, which the driver compiles for any later device.
   set(architectures 75-real 80-real 90)

@@ -1,5 +1,6 @@
 // throng_gpu_check [SIDE]: checks the kernels against plain loops on a SIDE x SIDE mask, then times a scan
-// beside a device-to-device copy. Exit status: 0 done, 1 a result differs, 2 it could not run.
+// beside a device-to-device copy. Exit status: 0 done, 1 a result differs or a call failed, 2 bad usage or no
+// device.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -191,5 +192,5 @@ int main(int argc, char** argv) {
     if (outcome.ok()) return check.allAgree() ? 0 : 1;
     std::fprintf(stderr, "throng_gpu_check: %s: %s\n", *outcome.subject != '\0' ? outcome.subject : "cannot use CUDA",
                  outcome.cause);
-    return 2;
+    return outcome.kind == throng::gpu::Outcome::Kind::Unavailable ? 2 : 1;
 }

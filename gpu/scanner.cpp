@@ -59,8 +59,10 @@ Outcome checkSurface(const Surface& surface, const char* subject) {
     const std::uint8_t* last = surface.pixels + (surface.height - 1) * surface.pitch + rowBytes - 1;
     for (const std::uint8_t* end : {surface.pixels, last}) {
         cudaPointerAttributes attributes = {};
-        THRONG_GPU_TRY(cudaPointerGetAttributes(&attributes, end));
-        if (attributes.type == cudaMemoryTypeUnregistered || attributes.devicePointer == nullptr) {
+        const cudaError_t status = cudaPointerGetAttributes(&attributes, end);
+        const bool unknown = status == cudaErrorInvalidValue;
+        if (!unknown) THRONG_GPU_TRY(outcomeOf(status, "cudaPointerGetAttributes"));
+        if (unknown || attributes.type == cudaMemoryTypeUnregistered || attributes.devicePointer == nullptr) {
             return {Outcome::Kind::BadImage, subject,
                     end == surface.pixels ? "its pixels are not in memory that the device can read"
                                           : "its last row ends outside device memory"};

@@ -51,14 +51,6 @@ double shapeAt(BrushShape shape, double u, double v, const ImageView& image) {
 
 }  // namespace
 
-double halfToDouble(int bits) {
-    const int exponent = bits >> 10 & 31;
-    const int fraction = bits & 1023;
-    double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
-    if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
-    return bits >= 32768 ? -size : size;
-}
-
 double valueAt(const ImageView& image, Channel channel, int x, int y, int columns, int rows) {
     return readAt(image, channel, x, y, columns, rows).value;
 }

@@ -4,12 +4,11 @@
 #include <optional>
 #include <string>
 
+#include "tests/mask/half_float.hpp"
 #include "tests/mask/pictures.hpp"
 #include "throng/composite.hpp"
 
 namespace throng::testing {
-
-double halfToDouble(int bits);
 
 /// From 0 to 1, at the centre of cell (x, y) of a lattice laid over the image.
 double valueAt(const ImageView& image, Channel channel, int x, int y, int columns, int rows);
