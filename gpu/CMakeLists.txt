@@ -26,27 +26,25 @@ else()
   endif()
 endif()
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(choose_architectures ON)
-endif()
 enable_language(CUDA)
 find_package(CUDAToolkit 12 REQUIRED)
+
+# 90 also goes in as PTX, which the driver compiles for any later device.
+set(architectures 75-real 80-real 90)
+if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+  list(APPEND architectures 120-real)
+endif()
+set(THRONG_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "The devices to compile the mask kernels for")
+message(STATUS "Building the CUDA kernels for ${THRONG_CUDA_ARCHITECTURES}")
 
 # Objects of their own, so that CUDA is not among the languages of anything that links Throng.
 add_library(throng_gpu_kernels OBJECT kernels.cu)
 set_target_properties(throng_gpu_kernels PROPERTIES
-  CUDA_STANDARD 17 CUDA_STANDARD_REQUIRED ON CUDA_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  CUDA_STANDARD 17 CUDA_STANDARD_REQUIRED ON CUDA_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
+  CUDA_ARCHITECTURES "${THRONG_CUDA_ARCHITECTURES}")
 target_compile_options(throng_gpu_kernels PRIVATE -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
 if(THRONG_WARNINGS_AS_ERRORS)
   target_compile_options(throng_gpu_kernels PRIVATE -Werror=all-warnings -Xptxas=--warning-as-error)
-endif()
-if(choose_architectures)
-  # 90 also goes in as PTX, which the driver compiles for any later device.
-  set(architectures 75-real 80-real 90)
-  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
-    list(APPEND architectures 120-real)
-  endif()
-  set_target_properties(throng_gpu_kernels PROPERTIES CUDA_ARCHITECTURES "${architectures}")
 endif()
 
 add_library(throng_gpu STATIC canvas.cpp scanner.cpp $<TARGET_OBJECTS:throng_gpu_kernels>)

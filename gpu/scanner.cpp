@@ -1,5 +1,6 @@
 // Finding a device, and scanning the caller's surfaces on it.
 #include <cstring>
+#include <initializer_list>
 
 #include "kernels.hpp"
 #include "resources.hpp"

@@ -46,4 +46,20 @@ std::string jsonReport(const RunSummary& summary) {
     return report.dump(2) + '\n';
 }
 
+std::string jsonReport(const MaskSummary& summary) {
+    Json report = {
+        {"progress", summary.coverage.progress},
+        {"completed", summary.coverage.completed},
+        {"backend", summary.onDevice ? "cuda" : "cpu"},
+        {"backend_note", summary.backendNote},
+        {"width", summary.width},
+        {"height", summary.height},
+    };
+    if (const std::optional<MaskSummary::Replay>& replay = summary.replay) {
+        report["strokes"] = replay->strokes;
+        report["completing_stroke"] = replay->completingStroke ? Json(*replay->completingStroke) : Json();
+    }
+    return report.dump(2) + '\n';
+}
+
 }  // namespace throng::command

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "tools/command/reports.hpp"
 
 namespace throng::command {
@@ -31,6 +33,12 @@ std::string timingTable(const RunSummary& summary) {
     return table + timingRow("tick", summary.tick, summary);
 }
 
+/// Rounded down, so that 100% means all.
+std::string progressOf(const Coverage& coverage) {
+    return fmt::format("{:.2f}%, {}completed", std::floor(coverage.progress * 1e4 + 1e-9) / 100,
+                       coverage.completed ? "" : "not ");
+}
+
 std::string outcome(const RunSummary& summary) {
     std::string text = fmt::format("grounded    {:.1f}%\n", 100 * summary.groundedFraction);
     text += fmt::format("mean speed  {:.1f} cm/s\n", summary.meanSpeed);
@@ -55,6 +63,18 @@ std::string textReport(const RunSummary& summary, const io::Scene& scene) {
                                    scene.tickRate, name(summary.isa), counted(summary.threads, "thread"));
     if (summary.ticks > 0) text += timingTable(summary) + '\n' + outcome(summary);
     return text + fmt::format("state hash  {:016x}\n", summary.stateHash);
+}
+
+std::string textReport(const MaskSummary& summary) {
+    std::string text = fmt::format("mask      {} x {}", summary.width, summary.height);
+    if (summary.replay) text += ", " + counted(summary.replay->strokes, "stroke");
+    text += "\nprogress  " + progressOf(summary.coverage);
+    if (summary.replay && summary.replay->completingStroke) {
+        text += fmt::format(" by stroke {}", *summary.replay->completingStroke);
+    }
+    if (summary.coverage.rangeSum == 0) text += "; the range is empty";
+    text += fmt::format("\nbackend   {}", summary.onDevice ? "cuda" : "cpu");
+    return text + (summary.backendNote.empty() ? "\n" : " (" + summary.backendNote + ")\n");
 }
 
 }  // namespace throng::command

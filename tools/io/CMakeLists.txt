@@ -1,12 +1,14 @@
 find_package(nlohmann_json REQUIRED)
+find_package(PNG 1.6 REQUIRED)
 find_package(TinyGLTF REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 add_library(throng_io STATIC
-  base/files.cpp base/spelling.cpp
+  base/csv.cpp base/files.cpp base/spelling.cpp
   gltf/accessor.cpp gltf/document.cpp gltf/model.cpp gltf/transform.cpp
   level/arena.cpp level/arena_props.cpp level/gltf_level.cpp level/level_file.cpp level/obj_level.cpp
   level/polygon.cpp
+  mask/png_file.cpp mask/stroke_file.cpp
   scene/character_keys.cpp scene/order_keys.cpp scene/scene.cpp scene/scene_file.cpp
   scene/simulation.cpp scene/table_reader.cpp)
 add_library(throng::io ALIAS throng_io)
@@ -14,4 +16,4 @@ throng_configure_target(throng_io)
 target_include_directories(throng_io PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(throng_io
   PUBLIC throng::throng
-  PRIVATE throng_simd nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF tomlplusplus::tomlplusplus)
+  PRIVATE throng_simd nlohmann_json::nlohmann_json PNG::PNG TinyGLTF::TinyGLTF tomlplusplus::tomlplusplus)

@@ -1,0 +1,132 @@
+#include "throng/io/stroke_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "tools/io/base/csv.hpp"
+#include "tools/io/base/files.hpp"
+#include "tools/io/base/spelling.hpp"
+
+namespace throng::io {
+namespace {
+
+enum Column : std::uint8_t { X, Y, StrokeName, Size, Strength, Time };
+
+constexpr std::array<std::string_view, 6> kColumnNames = {"x", "y", "stroke", "size", "strength", "time"};
+constexpr std::size_t kAbsent = std::numeric_limits<std::size_t>::max();
+/// A title may come before the header.
+constexpr int kMaxRowsToHeader = 10;
+
+bool hasCell(const CsvReader& rows, std::string_view name) {
+    return std::ranges::any_of(rows.cells(), [&](const std::string& cell) { return lowerCase(cell) == name; });
+}
+
+class StrokeReader {
+public:
+    StrokeReader(std::string_view text, char separator) : rows_(text, separator), separator_(separator) {}
+
+    bool findHeader() {
+        for (int row = 0; row < kMaxRowsToHeader; ++row) {
+            if (const Result<bool> more = rows_.nextRow(); !more || !*more) break;
+            if (hasCell(rows_, "x") && hasCell(rows_, "y")) return true;
+        }
+        return false;
+    }
+
+    Status read(std::vector<PointerSample>& samples) {
+        THRONG_TRY(readHeader());
+        while (true) {
+            const Result<bool> more = rows_.nextRow();
+            if (!more || !*more) return more.status();
+            THRONG_TRY(readSample(samples.emplace_back()));
+        }
+    }
+
+    [[nodiscard]] std::size_t line() const { return rows_.line(); }
+
+private:
+    Status readHeader() {
+        places_.fill(kAbsent);
+        width_ = rows_.cells().size();
+        for (std::size_t place = 0; place < width_; ++place) {
+            const std::string& cell = rows_.cells()[place];
+            if (cell.empty()) continue;  // a margin, or a data frame's index
+            const auto known = std::ranges::find(kColumnNames, lowerCase(cell));
+            if (known == kColumnNames.end()) {
+                return badFile("unknown column ", quote(cell), "; the nearest known column is '",
+                               nearestWord(cell, kColumnNames), "'");
+            }
+            if (std::exchange(places_[known - kColumnNames.begin()], place) != kAbsent) {
+                return badFile("there are two columns named ", quote(cell));
+            }
+        }
+        return {};
+    }
+
+    Status readSample(PointerSample& sample) {
+        if (rows_.cells().size() > width_) {
+            return badFile("the row has ", rows_.cells().size(), " cells, and the header ", width_);
+        }
+        constexpr float kLargest = std::numeric_limits<float>::max();
+        sample.line = line();
+        THRONG_TRY(readNumber(X, -kLargest, kLargest, sample.point.x));
+        THRONG_TRY(readNumber(Y, -kLargest, kLargest, sample.point.y));
+        if (!cellOf(Size).empty()) THRONG_TRY(readNumber(Size, 1, kMaxStrokeBrushSize, sample.size.emplace()));
+        if (!cellOf(Strength).empty()) {
+            THRONG_TRY(readNumber(Strength, kMinBrushStrength, 1, sample.strength.emplace()));
+        }
+        // An empty name repeats the one above.
+        const std::string_view name = cellOf(StrokeName);
+        sample.startsStroke = !stroke_ || (!name.empty() && name != *stroke_);
+        if (sample.startsStroke) stroke_ = name;
+        return {};
+    }
+
+    [[nodiscard]] std::string_view cellOf(Column column) const {
+        return places_[column] < rows_.cells().size() ? rows_.cells()[places_[column]] : std::string_view();
+    }
+
+    Status readNumber(Column column, float low, float high, float& number) const {
+        const std::string_view cell = cellOf(column);
+        const std::string_view name = kColumnNames[column];
+        std::string text(cell.substr(cell.starts_with('+') && !cell.starts_with("+-") ? 1 : 0));
+        // Where commas are decimal marks, spreadsheets separate cells with semicolons.
+        if (separator_ == ';') std::ranges::replace(text, ',', '.');
+        const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+        if (error == std::errc() && stop == text.data() + text.size() && std::isfinite(number)) {
+            return number >= low && number <= high
+                       ? Status()
+                       : badFile(name, " is ", quote(cell), "; it must be from ", low, " to ", high);
+        }
+        return badFile(name, " is ", cell.empty() ? "missing" : quote(cell), "; it must be a number such as 1024.5");
+    }
+
+    CsvReader rows_;
+    char separator_;
+    std::array<std::size_t, kColumnNames.size()> places_ = {};
+    std::size_t width_ = 0;
+    std::optional<std::string> stroke_;
+};
+
+}  // namespace
+
+Result<std::vector<PointerSample>> loadStrokes(const std::filesystem::path& path) {
+    return detail::guarded([&]() -> Result<std::vector<PointerSample>> {
+        const Result<std::string> text = readText(path);
+        THRONG_TRY(text.status());
+        for (const char separator : {',', ';', '\t', '|'}) {
+            StrokeReader reader(*text, separator);
+            if (!reader.findHeader()) continue;
+            std::vector<PointerSample> samples;
+            if (const Status status = reader.read(samples); !status) return locate(status, path, reader.line());
+            return samples;
+        }
+        return locate(badFile("there is no header row that names the columns, such as 'stroke,x,y'"), path);
+    });
+}
+
+}  // namespace throng::io
