@@ -1,11 +1,16 @@
 find_package(benchmark REQUIRED)
 
+add_library(throng_race STATIC race.cpp)
+throng_configure_target(throng_race)
+target_link_libraries(throng_race PUBLIC benchmark::benchmark)
+
 function(throng_add_benchmark name)
   add_executable(${name}_bench ${ARGN})
   throng_configure_target(${name}_bench)
-  target_link_libraries(${name}_bench PRIVATE throng_test_support benchmark::benchmark_main)
+  target_link_libraries(${name}_bench PRIVATE throng_race throng_test_support benchmark::benchmark_main)
 endfunction()
 
+add_subdirectory(mask)
 if(THRONG_BUILD_TOOLS)
   add_subdirectory(movement)
 endif()

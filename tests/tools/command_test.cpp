@@ -5,7 +5,7 @@
 
 #include "tests/support/data_files.hpp"
 #include "tests/support/runtimes.hpp"
-#include "tests/tools/shell.hpp"
+#include "tests/tools/command_test.hpp"
 #include "throng/version.hpp"
 #include "tools/command/run_record.hpp"
 
@@ -19,31 +19,12 @@ using ::testing::Not;
 
 constexpr const char* kSmallRun = "throng run --characters 203 --ticks 30";
 
-class Command : public ::testing::Test {
+class Command : public CommandTest {
 protected:
     void writeScene(const std::string& crowds) {
         shell.write("s.toml",
                     "[level]\nboxes = [{center = [0, 0, -50], size = [4000, 4000, 100]}]\n" + crowds);
     }
-
-    Outcome succeed(const std::string& commandLine) {
-        Outcome outcome = shell.run(commandLine);
-        EXPECT_EQ(outcome.status, 0) << commandLine;
-        EXPECT_EQ(outcome.err, "") << commandLine;
-        return outcome;
-    }
-
-    void expectRefusal(const std::string& commandLine, const std::string& cause) {
-        SCOPED_TRACE(commandLine);
-        const std::vector<std::string> before = shell.names();
-        const Outcome outcome = shell.run(commandLine);
-        EXPECT_EQ(outcome.status, 2);
-        EXPECT_EQ(outcome.out, "");
-        EXPECT_THAT(outcome.err, HasSubstr(cause));
-        EXPECT_EQ(shell.names(), before);
-    }
-
-    Shell shell;
 };
 
 TEST(Timing, SummarisesSamples) {

@@ -24,7 +24,7 @@ Result<bool> CsvReader::nextRow() {
     cells_.clear();
     while (cells_.empty() && !rest_.empty()) {
         line_ = nextLine_;
-        for (bool more = !rest_.starts_with('#'); more;) {
+        for (bool more = !rest_.starts_with("# "); more;) {
             THRONG_TRY(readCell());
             more = rest_.starts_with(separator_);
             if (more) rest_.remove_prefix(1);

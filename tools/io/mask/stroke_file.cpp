@@ -14,9 +14,9 @@
 namespace throng::io {
 namespace {
 
-enum Column : std::uint8_t { X, Y, StrokeName, Size, Strength, Time };
+enum Column : std::uint8_t { X, Y, StrokeName, Size, Strength };
 
-constexpr std::array<std::string_view, 6> kColumnNames = {"x", "y", "stroke", "size", "strength", "time"};
+constexpr std::array<std::string_view, 5> kColumnNames = {"x", "y", "stroke", "size", "strength"};
 constexpr std::size_t kAbsent = std::numeric_limits<std::size_t>::max();
 /// A title may come before the header.
 constexpr int kMaxRowsToHeader = 10;
@@ -54,17 +54,19 @@ private:
         width_ = rows_.cells().size();
         for (std::size_t place = 0; place < width_; ++place) {
             const std::string& cell = rows_.cells()[place];
-            if (cell.empty()) continue;  // a margin, or a data frame's index
             const auto known = std::ranges::find(kColumnNames, lowerCase(cell));
             if (known == kColumnNames.end()) {
-                return badFile("unknown column ", quote(cell), "; the nearest known column is '",
-                               nearestWord(cell, kColumnNames), "'");
+                // Other columns, such as times, are passed over, unless one looks like a slip.
+                const std::string_view nearest = nearestWord(cell, kColumnNames);
+                if (hasCell(rows_, nearest) || lowerCase(cell).substr(0, 3) != nearest.substr(0, 3)) continue;
+                return badFile("unknown column ", quote(cell), "; the nearest known column is '", nearest, "'");
             }
             if (std::exchange(places_[known - kColumnNames.begin()], place) != kAbsent) {
                 return badFile("there are two columns named ", quote(cell));
             }
         }
-        return {};
+        if (places_[StrokeName] != kAbsent) return {};
+        return badFile("there is no column 'stroke' to say which rows belong together");
     }
 
     Status readSample(PointerSample& sample) {

@@ -19,7 +19,7 @@ struct PointerSample {
     std::size_t line = 0;
 };
 
-/// The columns are x and y, and optionally stroke, size and strength. A new stroke starts wherever the stroke
+/// The columns are stroke, x and y, and optionally size and strength. A new stroke starts wherever the stroke
 /// column changes. A failure's message starts with the path and the line.
 Result<std::vector<PointerSample>> loadStrokes(const std::filesystem::path& path);
 

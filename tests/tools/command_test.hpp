@@ -1,0 +1,31 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "tests/tools/shell.hpp"
+
+namespace throng::testing {
+
+class CommandTest : public ::testing::Test {
+protected:
+    Outcome succeed(const std::string& commandLine) {
+        Outcome outcome = shell.run(commandLine);
+        EXPECT_EQ(outcome.status, 0) << commandLine;
+        EXPECT_EQ(outcome.err, "") << commandLine;
+        return outcome;
+    }
+
+    void expectRefusal(const std::string& commandLine, const std::string& cause) {
+        SCOPED_TRACE(commandLine);
+        const std::vector<std::string> before = shell.names();
+        const Outcome outcome = shell.run(commandLine);
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_EQ(outcome.out, "");
+        EXPECT_THAT(outcome.err, ::testing::HasSubstr(cause));
+        EXPECT_EQ(shell.names(), before);
+    }
+
+    Shell shell;
+};
+
+}  // namespace throng::testing

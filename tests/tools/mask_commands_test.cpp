@@ -1,0 +1,115 @@
+// throng coverage and throng paint as processes.
+#include "tests/support/must.hpp"
+#include "tests/tools/command_test.hpp"
+#include "throng/device_coverage.hpp"
+#include "throng/io/png_file.hpp"
+
+namespace throng::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using Bytes = std::vector<std::uint8_t>;
+
+class MaskCommands : public CommandTest {
+protected:
+    void SetUp() override {
+        writePng("top.png", {255, 255, 0, 0}, 2, 2);
+        writePng("left.png", {255, 0}, 2, 1);
+        writePng("colour.png", {51, 102, 153, 204}, 1, 1, PixelFormat::Rgba8);
+        shell.write("dot.csv", "stroke,x,y\n1,0,0\n");
+    }
+
+    void writePng(const char* name, const Bytes& bytes, int width, int height,
+                  PixelFormat format = PixelFormat::R8) {
+        shell.write(name, must(io::encodePng({bytes, width, height, format})));
+    }
+
+    Bytes readPng(const char* name) {
+        const io::Image image = must(must(io::PngFile::open(shell.path() / name)).decode());
+        return {image.view().bytes.begin(), image.view().bytes.end()};
+    }
+
+    double progressOf(const std::string& arguments) {
+        return succeed("throng " + arguments + " --json").numbers().at("/progress");
+    }
+};
+
+TEST_F(MaskCommands, CoverageReportsForPeopleAndScripts) {
+    const Outcome json = succeed("throng coverage top.png --range left.png --json");
+    EXPECT_EQ(json.numbers().at("/progress"), 0.5);
+    EXPECT_THAT(json.out, HasSubstr("\"completed\": false"));
+    EXPECT_EQ(json.text("backend"), "cpu");
+    EXPECT_EQ(succeed("throng coverage top.png --completion 0.5 --backend cpu").out,
+              "mask      2 x 2\nprogress  50.00%, completed\nbackend   cpu\n");
+}
+
+TEST_F(MaskCommands, CoverageTakesEveryChannelAGridAndAThreshold) {
+    for (const auto& [channel, progress] :
+         {std::pair{"r", 0.2}, {"g", 0.4}, {"b", 0.6}, {"a", 0.8}, {"rgb", 0.4}, {"rgba", 0.5}}) {
+        EXPECT_EQ(progressOf(std::string("coverage colour.png --channel ") + channel), progress);
+    }
+    EXPECT_EQ(progressOf("coverage colour.png --reveal 0.2"), 1);
+    EXPECT_EQ(progressOf("coverage colour.png --channel a --range colour.png --range-channel g"), 0.5);
+    EXPECT_EQ(progressOf("coverage top.png --grid 9 --isa scalar --threads 3"), 4.0 / 9);
+}
+
+TEST_F(MaskCommands, UseADeviceOrSayWhyNot) {
+    const Result<std::string> device = cudaDeviceName();
+    const Outcome automatic = succeed("throng paint dot.csv --json");
+    EXPECT_EQ(automatic.text("backend"), device ? "cuda" : "cpu");
+    EXPECT_EQ(automatic.text("backend_note"), device ? *device : device.status().message());
+    for (const std::string command : {"coverage top.png", "paint dot.csv"}) {
+        if (device) {
+            EXPECT_EQ(progressOf(command + " --backend cuda"), progressOf(command + " --backend cpu"));
+        } else {
+            expectRefusal("throng " + command + " --backend cuda", device.status().message());
+        }
+    }
+}
+
+TEST_F(MaskCommands, PaintReplaysTheWorkedCaseAndWritesBothPictures) {
+    std::string taps = "stroke,x,y\n";
+    for (int tap = 1; tap <= 7; ++tap) taps += std::to_string(tap) + ",48,48\n";
+    shell.write("taps.csv", taps);
+    const Outcome outcome = succeed(
+        "throng paint taps.csv --view 96 --shape square --range left.png --outside colour.png --mask m.png "
+        "--composite c.png --json");
+    EXPECT_NEAR(outcome.numbers().at("/progress"), 0.8510, 0.00005);
+    EXPECT_EQ(outcome.numbers().at("/strokes"), 7);
+    EXPECT_EQ(outcome.numbers().at("/completing_stroke"), 6);
+    EXPECT_THAT(readPng("m.png"), ElementsAre(217, 217));
+    EXPECT_THAT(readPng("c.png"), ElementsAre(140, 140, 140, 38, 51, 102, 153, 255));
+    EXPECT_EQ(progressOf("coverage m.png --range left.png"), outcome.numbers().at("/progress"));
+}
+
+TEST_F(MaskCommands, PaintJoinsTheRowsOfAStrokeAndNoOthers) {
+    shell.write("s.csv", "stroke,x,y,strength\na,1,1,\na,3,1,\nb,7,1,1\n");
+    succeed("throng paint s.csv --size 8x1 --shape square --brush-size 2 --spacing 0.5 --strength 0.2 --mask m.png");
+    EXPECT_THAT(readPng("m.png"), ElementsAre(51, 102, 102, 51, 0, 0, 255, 255));
+    shell.write("s.csv", "stroke,x,y,size\n1,2,0,4\n");
+    succeed("throng paint s.csv --size 4x1 --brush left.png --mask m.png");
+    EXPECT_THAT(readPng("m.png"), ElementsAre(31, 31, 0, 0));
+}
+
+TEST_F(MaskCommands, RefuseBadInputAndLeaveNothingBehind) {
+    shell.write("cut.png", readFile(shell.path() / "top.png").substr(0, 50));
+    writePng("wide.png", Bytes(4097), 4097, 1);
+    expectRefusal("throng coverage", "mask is required; see 'throng coverage --help'");
+    expectRefusal("throng coverage none.png", "none.png: cannot open");
+    expectRefusal("throng coverage dot.csv --json", "dot.csv: not a PNG file");
+    expectRefusal("throng coverage top.png --range cut.png", "cut.png: the PNG is damaged: the file ends early");
+    expectRefusal("throng coverage top.png --grid 7", "--grid is '7'; it must be a whole number from 8");
+    expectRefusal("throng coverage top.png --channel red", "choose from r, g, b, a, rgb, rgba");
+    expectRefusal("throng paint dot.csv --size 40000x9", "with sides from 1 to 32768");
+    expectRefusal("throng paint dot.csv --view 9x", "--view is '9x'");
+    expectRefusal("throng paint dot.csv --view 1 --brush-size 999 --mask m.png", "dot.csv:2: the radius");
+    expectRefusal("throng paint dot.csv --brush wide.png", "wide.png: the image is 4097 x 1");
+    expectRefusal("throng paint dot.csv --range top.png --mask ./top.png", "would be overwritten");
+    expectRefusal("throng paint dot.csv --mask m.png --composite m.png", "both name 'm.png'");
+    expectRefusal("throng paint dot.csv --cover top.png", "no effect without --composite");
+    expectRefusal("throng paint dot.csv --size 9 --mask m.png --composite no/c.png", "no/c.png: cannot write");
+}
+
+}  // namespace
+}  // namespace throng::testing
