@@ -34,6 +34,7 @@ public:
 
     /// Whether each value is a stored byte.
     [[nodiscard]] bool isPlainBytes() const;
+    [[nodiscard]] const simd::PixelReading& reading() const { return reading_; }
     /// The image's row under this row of cells.
     [[nodiscard]] int rowUnder(int y) const;
 

@@ -45,15 +45,17 @@ struct Scan {
     }
 
     void addLevels(int top, int bottom, CoverageSums& sums) const {
-        alignas(64) std::int32_t values[kLevelRun];
+        alignas(64) std::uint8_t scratch[8 * kLevelRun];
         alignas(64) std::int32_t weights[kLevelRun];
         const std::int32_t reveal = revealLevel(thresholds);
         for (int x = 0; x < columns; x += kLevelRun) {
             const int count = std::min(columns - x, kLevelRun);
             const std::uint32_t rangeNans = range ? range->readLevels(x, top, count, weights) : 0;
             for (int y = top; y < bottom; ++y) {
-                sums.nans += rangeNans + mask.readLevels(x, y, count, values);
-                sums.add(kernels.sumLevelRun(values, range ? weights : nullptr, count, reveal), 1);
+                const simd::PixelSums run = kernels.sumPixelRun(mask.reading(), mask.pixels(x, y, count, scratch),
+                                                                range ? weights : nullptr, count, reveal);
+                sums.add(run.levels, 1);
+                sums.nans += run.nans + rangeNans;
             }
         }
     }

@@ -7,6 +7,6 @@
 
 namespace throng::simd::THRONG_ISA {
 
-const MaskKernels maskKernels = {decode, sumByteRun, sumLevelRun, paintTile, composite};
+const MaskKernels maskKernels = {decode, sumByteRun, sumPixelRun, paintTile, composite};
 
 }  // namespace throng::simd::THRONG_ISA

@@ -31,6 +31,11 @@ struct RunSums {
     std::uint32_t hidden;
 };
 
+struct PixelSums {
+    RunSums levels;
+    std::uint32_t nans;
+};
+
 /// A tile is a page of memory, and each of its rows a cache line.
 inline constexpr int kTileSide = 64;
 inline constexpr int kTileBytes = kTileSide * kTileSide;
@@ -80,8 +85,8 @@ struct MaskKernels {
     /// In both, a null range is full everywhere. Up to 2^24 bytes.
     RunSums (*sumByteRun)(const std::uint8_t* mask, const std::uint8_t* range, int count,
                           std::uint32_t revealByte);
-    RunSums (*sumLevelRun)(const std::int32_t* mask, const std::int32_t* range, int count,
-                           std::int32_t revealLevel);
+    PixelSums (*sumPixelRun)(const PixelReading& reading, const std::uint8_t* mask, const std::int32_t* range,
+                             int count, std::int32_t revealLevel);
     /// Returns by how much the tile's hidden sum fell, in bytes.
     std::uint32_t (*paintTile)(const TilePaint& tile);
     /// Writes four bytes a pixel, alpha last.

@@ -1,4 +1,4 @@
-// The two sums of coverage over a run of pixels: r, and min(r, 1 - q).
+// The two sums of coverage over a run of bytes: r, and min(r, 1 - q).
 #pragma once
 
 #include "simd/lanes/bytes.hpp"
@@ -62,20 +62,6 @@ inline RunSums sumByteRun(const std::uint8_t* mask, const std::uint8_t* range, i
     const Int reveal = everyByte(revealByte);
     return range != nullptr ? sumLines<true>(mask, range, count, reveal)
                             : sumLines<false>(mask, range, count, reveal);
-}
-
-inline RunSums sumLevelRun(const std::int32_t* mask, const std::int32_t* range, int count,
-                           std::int32_t revealLevel) {
-    Int rangeSum = 0;
-    Int hiddenSum = 0;
-    for (int first = 0; first < count; first += kWidth) {
-        const Int level = load(mask + first);
-        Int weight = range != nullptr ? load(range + first) : Int(kFullLevel);
-        if (first + kWidth > count) weight = select(firstLanes(count - first), weight, Int(0));
-        rangeSum = rangeSum + weight;
-        hiddenSum = hiddenSum + min(weight, select(level < revealLevel, Int(kFullLevel) - level, Int(0)));
-    }
-    return {sumLanes(rangeSum), sumLanes(hiddenSum)};
 }
 
 }  // namespace throng::simd::THRONG_ISA
