@@ -61,24 +61,27 @@ struct Decoder {
     }
 };
 
-/// Calls sink.take(first, levels) for each whole vector, and sink.takeLast(first, levels, lanes) for a
-/// partial one. Returns the number of NaNs.
+/// Calls sink.take(first, levels) for each vector, but sink.takeLast(first, levels, lanes) for the last
+/// one or two, which may be partial. Returns the number of NaNs.
 template <Encoding Kind, bool Single, class Sink>
 THRONG_INLINE std::uint32_t decodeAs(const PixelReading& reading, const std::uint8_t* pixels, int count,
                                      Sink& sink) {
     Decoder<Kind, Single> decoder(reading);
     constexpr std::ptrdiff_t kPixelBytes = Decoder<Kind, Single>::kPixelBytes;
-    int first = 0;
-    for (; first + kWidth <= count; first += kWidth) {
+    constexpr std::ptrdiff_t kVectorBytes = kWidth * kPixelBytes;
+    std::ptrdiff_t first = 0;
+    // Two vectors a turn, with one prefetch for each line.
+    for (; first + 2 * kWidth <= count; first += 2 * kWidth) {
         const std::uint8_t* from = pixels + first * kPixelBytes;
-        prefetchAhead(from);
-        if constexpr (kPixelBytes * kWidth > kLineBytes) prefetchAhead(from + kLineBytes);
+        for (int line = 0; line < 2 * kVectorBytes; line += kLineBytes) prefetchAhead(from + line);
         sink.take(first, decoder.levels(from));
+        sink.take(first + kWidth, decoder.levels(from + kVectorBytes));
     }
-    if (kWidth > 1 && first < count) {
-        std::uint8_t padded[kWidth * kPixelBytes] = {};
-        std::memcpy(padded, pixels + first * kPixelBytes, (count - first) * kPixelBytes);
-        sink.takeLast(first, decoder.levels(padded), firstLanes(count - first));
+    for (; first < count; first += kWidth) {
+        std::uint8_t padded[kVectorBytes] = {};
+        const int lanes = min(static_cast<int>(count - first), kWidth);
+        std::memcpy(padded, pixels + first * kPixelBytes, lanes * kPixelBytes);
+        sink.takeLast(first, decoder.levels(padded), firstLanes(lanes));
     }
     return sumLanes(decoder.nans);
 }
@@ -106,8 +109,8 @@ THRONG_INLINE std::uint32_t decodeInto(const PixelReading& reading, const std::u
 struct LevelStore {
     std::int32_t* to;
 
-    THRONG_INLINE void take(int first, Int levels) const { store(to + first, levels); }
-    THRONG_INLINE void takeLast(int first, Int levels, Mask /*lanes*/) const { take(first, levels); }
+    THRONG_INLINE void take(std::ptrdiff_t first, Int levels) const { store(to + first, levels); }
+    THRONG_INLINE void takeLast(std::ptrdiff_t first, Int levels, Mask /*lanes*/) const { take(first, levels); }
 };
 
 inline std::uint32_t decode(const PixelReading& reading, const std::uint8_t* pixels, int count,
@@ -124,11 +127,11 @@ struct LevelTally {
     Int range = 0;
     Int hidden = 0;
 
-    THRONG_INLINE void take(int first, Int levels) {
+    THRONG_INLINE void take(std::ptrdiff_t first, Int levels) {
         if constexpr (HasRange) return add(levels, load(weights + first));
         hidden = hidden + left(levels);
     }
-    THRONG_INLINE void takeLast(int first, Int levels, Mask lanes) {
+    THRONG_INLINE void takeLast(std::ptrdiff_t first, Int levels, Mask lanes) {
         add(levels, select(lanes, HasRange ? load(weights + first) : Int(kFullLevel), Int(0)));
     }
 
