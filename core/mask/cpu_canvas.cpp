@@ -141,7 +141,7 @@ private:
         for (int y = part.y; y < part.y + part.height; y += rowsInRun) {
             const std::size_t offset = offsetOf(tile, part.x, y);
             const simd::RunSums run =
-                kernels_.sumByteRun(&pixels_[offset], rangeAt(offset), part.width * rowsInRun, revealByte_);
+                kernels_.sumByteRun(&pixels_[offset], rangeAt(offset), part.width * rowsInRun, revealByte_, ~0U);
             sums = {sums.range + run.range, sums.hidden + run.hidden};
         }
         return sums;

@@ -91,14 +91,13 @@ Sampler::Sampler(const simd::MaskKernels& kernels, const ImageView& image, Chann
 
 bool Sampler::isPlainBytes() const { return image_.format == PixelFormat::R8 && reading_.bias == 0; }
 
-int Sampler::rowUnder(int y) const { return static_cast<int>(pixelAt(y, stepY_)); }
+const std::uint8_t* Sampler::row(int y) const { return &image_.bytes[pixelAt(y, stepY_) * pitchOf(image_)]; }
 
 const std::uint8_t* Sampler::pixels(int x, int y, int count, std::uint8_t* scratch) const {
-    const std::uint8_t* row = image_.bytes.data() + rowUnder(y) * pitchOf(image_);
     const std::size_t size = bytesPerPixel(image_.format);
-    if (columns_ == image_.width) return row + x * size;
+    if (isInPlace()) return row(y) + x * size;
     const auto gatherRun = size == 1 ? gather<1> : size == 2 ? gather<2> : size == 4 ? gather<4> : gather<8>;
-    gatherRun(row, x, count, stepX_, scratch);
+    gatherRun(row(y), x, count, stepX_, scratch);
     return scratch;
 }
 

@@ -1,5 +1,6 @@
 // Passes over whole images in host memory: coverage and the composite.
 #include <atomic>
+#include <bit>
 
 #include "core/base/context.hpp"
 #include "core/mask/images.hpp"
@@ -25,12 +26,33 @@ struct Scan {
     CoverageThresholds thresholds;
 
     [[nodiscard]] CoverageSums sumRows(int begin, int end) const {
+        if (isOneByteOfFour()) return sumOneByteOfFour(begin, end);
         const bool bytes = mask.isPlainBytes() && (!range || range->isPlainBytes());
         CoverageSums sums;
         // Rows that share a row of the range go together, so that it is resampled and decoded once.
         for (int top = begin, bottom = begin + 1; top < end; top = bottom++) {
-            while (range && bottom < end && range->rowUnder(bottom) == range->rowUnder(top)) ++bottom;
+            while (range && bottom < end && range->row(bottom) == range->row(top)) ++bottom;
             bytes ? addBytes(top, bottom, sums) : addLevels(top, bottom, sums);
+        }
+        return sums;
+    }
+
+    /// Whether both images keep their value in the same byte of a four-byte pixel, and can be read in place.
+    [[nodiscard]] bool isOneByteOfFour() const {
+        const auto suits = [&](const Sampler& image) {
+            return image.reading().encoding == simd::Encoding::FourBytes && image.isInPlace() &&
+                   image.reading().keep == mask.reading().keep;
+        };
+        return range && suits(mask) && suits(*range) && std::popcount(mask.reading().keep) == 8;
+    }
+
+    /// Reads the two images side by side, which memory serves faster than one after the other.
+    [[nodiscard]] CoverageSums sumOneByteOfFour(int begin, int end) const {
+        const auto keep = static_cast<std::uint32_t>(mask.reading().keep);
+        CoverageSums sums;
+        for (int y = begin; y < end; ++y) {
+            sums.add(kernels.sumByteRun(mask.row(y), range->row(y), 4 * columns, revealByte(thresholds), keep),
+                     simd::kLevelsPerByte);
         }
         return sums;
     }
@@ -40,7 +62,7 @@ struct Scan {
         const std::uint8_t* weights = range ? range->pixels(0, top, columns, scratch[0]) : nullptr;
         for (int y = top; y < bottom; ++y) {
             const std::uint8_t* values = mask.pixels(0, y, columns, scratch[1]);
-            sums.add(kernels.sumByteRun(values, weights, columns, revealByte(thresholds)), simd::kLevelsPerByte);
+            sums.add(kernels.sumByteRun(values, weights, columns, revealByte(thresholds), ~0U), simd::kLevelsPerByte);
         }
     }
 

@@ -82,9 +82,10 @@ struct MaskKernels {
     /// Returns how many of the components kept were NaN.
     std::uint32_t (*decode)(const PixelReading& reading, const std::uint8_t* pixels, int count,
                             std::int32_t* levels);
-    /// In both, a null range is full everywhere. Up to 2^24 bytes.
+    /// Up to 2^24 bytes. Of each four in the range, those outside `rangeKeep` count as 0. Here and below, a
+    /// null range is full everywhere.
     RunSums (*sumByteRun)(const std::uint8_t* mask, const std::uint8_t* range, int count,
-                          std::uint32_t revealByte);
+                          std::uint32_t revealByte, std::uint32_t rangeKeep);
     PixelSums (*sumPixelRun)(const PixelReading& reading, const std::uint8_t* mask, const std::int32_t* range,
                              int count, std::int32_t revealLevel);
     /// Returns by how much the tile's hidden sum fell, in bytes.

@@ -21,6 +21,7 @@ THRONG_INLINE Int unrevealed(Int mask, Int reveal) { return invertBytes(mask | b
 template <bool HasRange>
 struct ByteTally {
     Int reveal;
+    Int keep;
     Int range = 0;
     Int hidden = 0;
 
@@ -28,7 +29,7 @@ struct ByteTally {
         for (int i = 0; i < kLineBytes; i += kBytes) {
             Int left = unrevealed(loadBytes(maskLine + i), reveal);
             if constexpr (HasRange) {
-                const Int weight = loadBytes(rangeLine + i);
+                const Int weight = loadBytes(rangeLine + i) & keep;
                 range = range + sumBytes(weight);
                 left = minBytes(left, weight);
             }
@@ -38,8 +39,7 @@ struct ByteTally {
 };
 
 template <bool HasRange>
-THRONG_INLINE RunSums sumLines(const std::uint8_t* mask, const std::uint8_t* range, int count, Int reveal) {
-    ByteTally<HasRange> tally = {reveal};
+THRONG_INLINE RunSums sumLines(const std::uint8_t* mask, const std::uint8_t* range, int count, ByteTally<HasRange> tally) {
     int first = 0;
     for (; first + kLineBytes <= count; first += kLineBytes) {
         prefetchAhead(mask + first);
@@ -58,10 +58,10 @@ THRONG_INLINE RunSums sumLines(const std::uint8_t* mask, const std::uint8_t* ran
 }
 
 inline RunSums sumByteRun(const std::uint8_t* mask, const std::uint8_t* range, int count,
-                          std::uint32_t revealByte) {
+                          std::uint32_t revealByte, std::uint32_t rangeKeep) {
     const Int reveal = everyByte(revealByte);
-    return range != nullptr ? sumLines<true>(mask, range, count, reveal)
-                            : sumLines<false>(mask, range, count, reveal);
+    return range != nullptr ? sumLines<true>(mask, range, count, {reveal, static_cast<std::int32_t>(rangeKeep)})
+                            : sumLines<false>(mask, range, count, {reveal, 0});
 }
 
 }  // namespace throng::simd::THRONG_ISA

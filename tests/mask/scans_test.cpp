@@ -28,6 +28,7 @@ TEST(Coverage, OfEveryFormatAndChannelAtOddPitchesAndAddresses) {
             const Picture mask = noise(dice, {131, 7, format, 5, 3});
             expectReference(mask, {}, {channel});
             expectReference(mask, noise(dice, {131, 7, format, 0, 1}), {channel});
+            expectReference(mask, noise(dice, {131, 3, PixelFormat::Bgra8}), {channel});
         }
     }
 }
