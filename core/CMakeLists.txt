@@ -20,6 +20,6 @@ target_sources(throng PRIVATE
   level/patches.cpp level/piece.cpp
   movement/character.cpp movement/character_store.cpp movement/scatter.cpp
   world/commands.cpp world/crowding.cpp world/event_log.cpp world/host_driven.cpp world/pursuit.cpp
-  world/queries.cpp world/sleep.cpp world/state_hash.cpp world/step.cpp world/world.cpp)
+  world/queries.cpp world/sleep.cpp world/state_hash.cpp world/step.cpp world/trails.cpp world/world.cpp)
 add_subdirectory(mask)
 add_subdirectory(spatial)

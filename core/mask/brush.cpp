@@ -47,20 +47,13 @@ Status checkStamp(const Stamp& stamp, const StampTarget& target) {
     return fail(ErrorCode::StaleHandle, "the brush image is null or from another mask");
 }
 
-Status checkView(const ViewSize& view) {
-    if (isWithin({view.width, view.height}, std::numeric_limits<float>::min(), kLargest)) return {};
-    return invalid("the view is ", view.width, " x ", view.height, "; each side must be finite and above 0");
-}
-
 Status checkBrushSize(float size) {
     if (size >= 1 && size <= kLargest) return {};
     return invalid("the brush size is ", size, "; it must be finite and at least 1");
 }
 
 Status checkStroke(const Stroke& stroke, const std::optional<ViewSize>& view, const StampTarget& target) {
-    THRONG_TRY(checkBrushSize(stroke.brush.size));
-    THRONG_TRY(checkRange("the spacing", stroke.brush.spacing, kMinBrushSpacing, kMaxBrushSpacing));
-    THRONG_TRY(checkStamp(stampOf(stroke.brush, {}, view, target.width, target.height), target));
+    THRONG_TRY(checkBrush(stroke.brush, view, target));
     if (const StrokeCursor* cursor = stroke.cursor; cursor != nullptr && cursor->down) {
         THRONG_TRY(checkPoint("the cursor", cursor->last, -kMaxStampCoordinate, kMaxStampCoordinate));
         THRONG_TRY(checkRange("the cursor's distance to the next stamp", cursor->untilNext, 0, 1));
@@ -97,6 +90,17 @@ simd::StampAxis placeAxis(float center, float radius, BrushShape shape, int pixe
 }
 
 }  // namespace
+
+Status checkView(const ViewSize& view) {
+    if (isWithin({view.width, view.height}, std::numeric_limits<float>::min(), kLargest)) return {};
+    return invalid("the view is ", view.width, " x ", view.height, "; each side must be finite and above 0");
+}
+
+Status checkBrush(const Brush& brush, const std::optional<ViewSize>& view, const StampTarget& target) {
+    THRONG_TRY(checkBrushSize(brush.size));
+    THRONG_TRY(checkRange("the spacing", brush.spacing, kMinBrushSpacing, kMaxBrushSpacing));
+    return checkStamp(stampOf(brush, {}, view, target.width, target.height), target);
+}
 
 Status checkStamps(Strided<const Stamp> stamps, const StampTarget& target) {
     for (std::size_t i = 0; i < stamps.size(); ++i) {

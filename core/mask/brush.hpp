@@ -23,6 +23,9 @@ struct StampTarget {
     std::span<const StoredBrushImage> images;
 };
 
+Status checkView(const ViewSize& view);
+/// The view has been checked.
+Status checkBrush(const Brush& brush, const std::optional<ViewSize>& view, const StampTarget& target);
 Status checkStamps(Strided<const Stamp> stamps, const StampTarget& target);
 Status checkStrokes(std::span<const Stroke> strokes, const std::optional<ViewSize>& view,
                     const StampTarget& target);

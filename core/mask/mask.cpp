@@ -164,6 +164,13 @@ Result<BrushImage> Mask::addBrushImage(const ImageView& image, Channel channel) 
     });
 }
 
+Status Mask::check(const Brush& brush, std::optional<ViewSize> view) const {
+    return guarded([&]() -> Status {
+        if (view) THRONG_TRY(checkView(*view));
+        return checkBrush(brush, view, state_->target());
+    });
+}
+
 Status Mask::stamp(Strided<const Stamp> stamps) {
     return guarded([&]() -> Status {
         THRONG_TRY(checkStamps(stamps, state_->target()));

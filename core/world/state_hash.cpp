@@ -88,7 +88,7 @@ std::uint64_t World::stateHash() const {
     for (std::size_t index = 0; index < store.handles().indexLimit(); ++index) {
         if (const Character handle = store.handles().at(index)) hash = hashCharacter(*state_, handle, hash);
     }
-    return hash;
+    return state_->trails.hash(*state_, hash);
 }
 
 }  // namespace throng

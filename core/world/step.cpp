@@ -94,6 +94,8 @@ std::string_view name(Phase phase) {
             return "avoidance";
         case Phase::Activation:
             return "activation";
+        case Phase::Mask:
+            return "mask";
     }
     return "unknown";
 }
@@ -119,6 +121,11 @@ Status World::step(float seconds) {
         clock.lap(world.stats, Phase::Movement);
         world.pursuit.review(world, seconds);
         clock.lap(world.stats, Phase::Drive);
+        Status painted;
+        if (world.trails.mask) {  // before anyone wakes or sleeps, so that those awake are those who moved
+            painted = world.trails.paint(world);
+            clock.lap(world.stats, Phase::Mask);
+        }
 
         world.sleep.wakeThoseReached(world);
         clock.lap(world.stats, Phase::Activation);
@@ -132,7 +139,7 @@ Status World::step(float seconds) {
 
         world.stats.memoryShortages += world.events.publish(world.characters);
         clock.lap(world.stats, Phase::Drive);
-        return {};
+        return painted;
     });
 }
 

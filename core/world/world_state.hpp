@@ -9,6 +9,7 @@
 #include "core/world/host_driven.hpp"
 #include "core/world/pursuit.hpp"
 #include "core/world/sleep.hpp"
+#include "core/world/trails.hpp"
 #include "simd/movement/kernels.hpp"
 #include "throng/octree.hpp"
 #include "throng/world.hpp"
@@ -35,6 +36,7 @@ struct WorldState {
           hostDriven(resolved),
           crowding(resolved, worldDef.avoidanceNeighbors),
           sleep(resolved),
+          trails(resolved.allocator),
           centers(resolved.allocator),
           extents(resolved.allocator),
           groups(resolved.allocator),
@@ -92,6 +94,7 @@ struct WorldState {
     HostDriven hostDriven;
     Crowding crowding;
     Sleep sleep;
+    Trails trails;
 
     // Scratch for a step.
     Array<float> centers;

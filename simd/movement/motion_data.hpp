@@ -75,6 +75,7 @@ struct alignas(64) DriveBlock {
     float untilTurn[kBlockSize];        ///< seconds
     std::int32_t nextDraw[kBlockSize];  ///< the random counter, which goes up in twos
     std::int32_t randomKey[kBlockSize];
+    float untilStamp[kBlockSize];  ///< cm to walk before it next paints the world's mask
 };
 
 enum PursuitFlag : std::int32_t {

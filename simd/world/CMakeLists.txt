@@ -1,1 +1,1 @@
-throng_add_kernels(throng_simd throng_world agents.cpp)
+throng_add_kernels(throng_simd throng_world agents.cpp trails.cpp)

@@ -6,6 +6,7 @@
 #include "gpu/resources.hpp"
 #include "tests/mask/expect_refusal.hpp"
 #include "tests/mask/render_targets.hpp"
+#include "tests/support/crowd.hpp"
 #include "tests/support/must.hpp"
 
 namespace throng::testing {
@@ -123,6 +124,27 @@ TEST_F(EmulatedCuda, KeepsToItsDeviceAndLeavesTheCallersCurrent) {
     must(mask.stamp(stamps));
     EXPECT_GT(mask.coverage().progress, 0);
     EXPECT_EQ(machine.currentDevice, 1);
+}
+
+TEST_F(EmulatedCuda, PaintsAWorldsTrailsAndLetsAStepOutliveAFailure) {
+    const auto walk = [](MaskBackend backend) {
+        Crowd crowd(makeFloor(500));
+        must(crowd.world.setMask(must(Mask::create({.width = 70, .height = 70, .backend = backend}))));
+        crowd.spawnWanderers(9, {});
+        crowd.step(9, 0.1F);
+        return crowd;
+    };
+    Crowd cpu = walk(MaskBackend::Cpu);
+    Crowd cuda = walk(MaskBackend::Cuda);
+    EXPECT_GT(cuda.world.mask()->coverage().progress, 0);
+    EXPECT_EQ(cuda.world.stateHash(), cpu.world.stateHash());
+
+    machine.failingCall = machine.calls + 1;
+    expectRefusal(cuda.world.step(0.1F), "CUDA failed in", ErrorCode::DeviceFailure);
+    must(cpu.world.step(0.1F));
+    cpu.world.takeMask();
+    cuda.world.takeMask();
+    EXPECT_EQ(cuda.world.stateHash(), cpu.world.stateHash());
 }
 
 TEST_F(EmulatedCuda, ReportsTheFailureOfAnyCall) {

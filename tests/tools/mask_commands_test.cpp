@@ -1,4 +1,6 @@
 // throng coverage and throng paint as processes.
+#include <cmath>
+
 #include "tests/support/must.hpp"
 #include "tests/tools/command_test.hpp"
 #include "throng/device_coverage.hpp"
@@ -90,6 +92,62 @@ TEST_F(MaskCommands, PaintJoinsTheRowsOfAStrokeAndNoOthers) {
     shell.write("s.csv", "stroke,x,y,size\n1,2,0,4\n");
     succeed("throng paint s.csv --size 4x1 --brush left.png --mask m.png");
     EXPECT_THAT(readPng("m.png"), ElementsAre(31, 31, 0, 0));
+}
+
+constexpr const char* kWalk = R"([level]
+boxes = [{center = [0, 0, -50], size = [800, 200, 100]}]
+[[crowd]]
+positions = [[-350, -50, 2.15]]
+drive = "input"
+input = [1, 0, 0]
+max_walk_speed = 300
+[mask]
+)";
+
+TEST_F(MaskCommands, RunPaintsTheScenesMask) {
+    // In 2.4 s it walks nearly 700 cm down the middle of the top row.
+    shell.write("s.toml", std::string(kWalk) + "width = 8\nheight = 2\nrange = 'top.png'\nshape = 'square'\n"
+                                               "strength = 1\nbrush_size = 100\n");
+    const Outcome outcome = succeed("throng run s.toml --ticks 144 --mask m.png --json");
+    EXPECT_THAT(readPng("m.png"), ElementsAre(255, 255, 255, 255, 255, 255, 255, 255, 0, 0, 0, 0, 0, 0, 0, 0));
+    const std::map<std::string, double> report = outcome.numbers();
+    EXPECT_EQ(report.at("/mask/progress"), 1);
+    EXPECT_EQ(report.at("/mask/stamps"), std::ceil(report.at("/mean_speed") * 2.4 / 25));
+    EXPECT_NEAR(report.at("/mask/completing_tick"), 60 * 475 / 300.0 + 4, 2);  // the sixth pixel, from rest
+    EXPECT_GT(report.at("/phases/mask/mean_ms"), 0);
+    EXPECT_THAT(succeed("throng run s.toml --ticks 20").out,
+                HasSubstr("mask        25.00%, not completed; 4 stamps on the CPU\n"));
+}
+
+TEST_F(MaskCommands, RunTakesABrushImageAnAreaAndGroups) {
+    const std::string keys = "width = 4\nheight = 1\narea = [[-400, -100, 0], [-300, 0, 9]]\nbrush = 'left.png'\n";
+    shell.write("s.toml", kWalk + keys);
+    succeed("throng run s.toml --ticks 1 --mask m.png");
+    EXPECT_THAT(readPng("m.png"), ElementsAre(31, 31, 0, 0));
+    shell.write("s.toml", kWalk + keys + "groups = 2\n");
+    EXPECT_EQ(succeed("throng run s.toml --ticks 1 --json").numbers().at("/mask/stamps"), 0);
+}
+
+TEST_F(MaskCommands, RunHasAMaskOnlyIfAsked) {
+    const std::string run = "throng run --characters 9 --ticks 2 --json";
+    EXPECT_FALSE(succeed(run).numbers().contains("/mask/progress"));
+    EXPECT_GT(succeed(run + " --mask m.png").numbers().at("/mask/progress"), 0);
+    EXPECT_EQ(readPng("m.png").size(), 1024U * 1024);
+}
+
+TEST_F(MaskCommands, RunRefusesABadMask) {
+    for (const auto& [keys, cause] :
+         {std::pair{"strenght = 1", "s.toml:9: unknown key 'strenght' in [mask]"},
+          {"width = 40000", "s.toml:9: width is 40000"},
+          {"area = [[0, 0, 0]]", "area must be two points"},
+          {"area = [[9, 0, 0], [0, 9, 9]]", "s.toml:8: the area runs from (9, 0, 0) to (0, 9, 9)"},
+          {"range = 'dot.csv'", "s.toml:8: dot.csv: not a PNG file"},
+          {"brush = 'top.png'\nshape = 'hard'", "give brush or shape, not both"},
+          {"range = 'm.png'", "would be overwritten"}}) {
+        shell.write("s.toml", std::string(kWalk) + keys);
+        expectRefusal("throng run s.toml --mask m.png", cause);
+    }
+    expectRefusal("throng run --mask s.toml", "looks like an input");
 }
 
 TEST_F(MaskCommands, RefuseBadInputAndLeaveNothingBehind) {

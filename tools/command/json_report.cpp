@@ -15,6 +15,10 @@ constexpr const char* kPromisedPhases[] = {"movement",  "spatial", "avoidance",
 
 Json phaseJson(const Timing& timing) { return {{"mean_ms", timing.mean}, {"median_ms", timing.median}}; }
 
+Json coverageJson(const Coverage& coverage, bool onDevice) {
+    return {{"progress", coverage.progress}, {"completed", coverage.completed}, {"backend", onDevice ? "cuda" : "cpu"}};
+}
+
 }  // namespace
 
 std::string jsonReport(const RunSummary& summary) {
@@ -26,7 +30,7 @@ std::string jsonReport(const RunSummary& summary) {
     for (const EventKind kind : kAllEventKinds) events[std::string(name(kind))] = summary.events[static_cast<std::size_t>(kind)];
 
     const Timing& tick = summary.tick;
-    const Json report = {
+    Json report = {
         {"characters", summary.characters},
         {"triangles", summary.triangles},
         {"ticks", summary.ticks},
@@ -43,18 +47,19 @@ std::string jsonReport(const RunSummary& summary) {
         {"tick_ms", {{"mean", tick.mean}, {"median", tick.median}, {"p99", tick.p99}, {"max", tick.max}}},
         {"phases", phases},
     };
+    if (const std::optional<TrailSummary>& mask = summary.mask) {
+        Json& entry = report["mask"] = coverageJson(mask->coverage, mask->onDevice);
+        entry["stamps"] = mask->stamps;
+        entry["completing_tick"] = mask->completingTick ? Json(*mask->completingTick) : Json();
+    }
     return report.dump(2) + '\n';
 }
 
 std::string jsonReport(const MaskSummary& summary) {
-    Json report = {
-        {"progress", summary.coverage.progress},
-        {"completed", summary.coverage.completed},
-        {"backend", summary.onDevice ? "cuda" : "cpu"},
-        {"backend_note", summary.backendNote},
-        {"width", summary.width},
-        {"height", summary.height},
-    };
+    Json report = coverageJson(summary.coverage, summary.onDevice);
+    report["backend_note"] = summary.backendNote;
+    report["width"] = summary.width;
+    report["height"] = summary.height;
     if (const std::optional<MaskSummary::Replay>& replay = summary.replay) {
         report["strokes"] = replay->strokes;
         report["completing_stroke"] = replay->completingStroke ? Json(*replay->completingStroke) : Json();

@@ -131,6 +131,7 @@ void addRunCommand(CLI::App& app, RunOptions& options) {
     addRuntimeOptions(command, options.threads, options.isa);
     command.add_flag("--json", options.json, "Print one JSON object instead of the summary");
     addPath(command, "--trace", options.trace, "Write a CSV row for each character and tick");
+    addPath(command, "--mask", options.mask, "Write the mask that the characters painted as a PNG");
     for (const std::string name : {"--report", "--save", "--resume"}) {
         const auto refuse = [name](const std::string&) {
             return detail::invalid(name, " is not available in this version");

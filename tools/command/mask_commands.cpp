@@ -1,10 +1,11 @@
 #include "tools/command/mask_commands.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "throng/composite.hpp"
 #include "throng/io/png_file.hpp"
-#include "tools/command/output_file.hpp"
+#include "throng/io/scene_file.hpp"
 #include "tools/command/reports.hpp"
 #include "tools/command/workers.hpp"
 #include "tools/io/base/files.hpp"
@@ -64,15 +65,18 @@ bool isSameFile(const fs::path& a, const fs::path& b) {
            fs::absolute(a, unknown).lexically_normal() == fs::absolute(b, unknown).lexically_normal();
 }
 
+Status checkIsNoInput(const fs::path& output, std::initializer_list<std::optional<fs::path>> inputs) {
+    if (std::ranges::none_of(inputs, [&](const auto& input) { return input && isSameFile(output, *input); })) return {};
+    return detail::invalid("'", output.string(), "' is an input, and would be overwritten");
+}
+
 Status checkOutputs(const PaintOptions& options) {
     if (options.mask && options.composite && isSameFile(*options.mask, *options.composite)) {
         return detail::invalid("--mask and --composite both name '", options.mask->string(), "'");
     }
     for (const auto& output : {options.mask, options.composite}) {
-        for (const auto& input : {options.strokes, options.range, options.brushImage, options.cover, options.outside}) {
-            if (!output || !input || !isSameFile(*output, *input)) continue;
-            return detail::invalid("'", output->string(), "' is an input, and would be overwritten");
-        }
+        if (!output) continue;
+        THRONG_TRY(checkIsNoInput(*output, {options.strokes, options.range, options.brushImage, options.cover, options.outside}));
     }
     if (options.composite || (!options.cover && !options.outside)) return {};
     return detail::invalid("--cover and --outside have no effect without --composite");
@@ -106,28 +110,35 @@ Status replay(const std::vector<io::PointerSample>& samples, const Brush& brush,
     return {};
 }
 
-Status stage(const fs::path& path, const ImageView& image, std::vector<OutputFile>& staged) {
-    const Result<std::string> bytes = io::encodePng(image);
-    THRONG_TRY(io::locate(bytes.status(), path));
+Result<io::Image> pixelsOf(const Mask& mask) {
+    Result<io::Image> pixels = io::Image::create(mask.width(), mask.height(), PixelFormat::R8);
+    if (pixels) THRONG_TRY(mask.read(pixels->writable()));
+    return pixels;
+}
+
+Status writePng(const io::Image& image, OutputFile& file) {
+    const Result<std::string> bytes = io::encodePng(image.view());
+    return bytes ? file.write(*bytes) : bytes.status();
+}
+
+Status stage(const fs::path& path, const io::Image& image, std::vector<OutputFile>& staged) {
     Result<OutputFile> file = OutputFile::create(path);
-    THRONG_TRY(file.status());
-    return staged.emplace_back(*std::move(file)).write(*bytes);
+    return file ? writePng(image, staged.emplace_back(*std::move(file))) : file.status();
 }
 
 /// Neither file appears until both have been written.
 Status writePictures(const Mask& mask, CompositeDef def, const PaintOptions& options, const Runtime& runtime) {
     if (!options.mask && !options.composite) return {};
     std::vector<OutputFile> staged;
-    Result<io::Image> pixels = io::Image::create(mask.width(), mask.height(), PixelFormat::R8);
+    const Result<io::Image> pixels = pixelsOf(mask);
     THRONG_TRY(pixels.status());
-    THRONG_TRY(mask.read(pixels->writable()));
-    if (options.mask) THRONG_TRY(stage(*options.mask, pixels->view(), staged));
+    if (options.mask) THRONG_TRY(stage(*options.mask, *pixels, staged));
     if (options.composite) {
         Result<io::Image> picture = io::Image::create(mask.width(), mask.height(), PixelFormat::Rgba8);
         THRONG_TRY(picture.status());
         def.mask = pixels->view();
         THRONG_TRY(composite(def, picture->writable(), runtime));
-        THRONG_TRY(stage(*options.composite, picture->view(), staged));
+        THRONG_TRY(stage(*options.composite, *picture, staged));
     }
     for (OutputFile& file : staged) THRONG_TRY(file.commit());
     return {};
@@ -214,6 +225,26 @@ Status paint(const PaintOptions& options) {
                              options, def.runtime));
     summary.coverage = mask->coverage();
     return print(summary, options);
+}
+
+Result<std::optional<OutputFile>> openMaskFile(const std::optional<fs::path>& path, io::Scene& scene) {
+    if (!path) return std::optional<OutputFile>();
+    // "throng run --mask scene.toml" must not cost anyone their scene.
+    if (io::isSceneFile(*path) || io::isLevelFile(*path)) {
+        return detail::invalid("--mask names the PNG file to write, and '", path->string(), "' looks like an input");
+    }
+    if (!scene.mask) scene.mask.emplace();
+    THRONG_TRY(checkIsNoInput(*path, {scene.mask->range, scene.mask->brushImage}));
+    Result<OutputFile> file = OutputFile::create(*path);
+    THRONG_TRY(file.status());
+    return std::optional(*std::move(file));
+}
+
+Status writeMaskFile(const Mask& mask, OutputFile& file) {
+    const Result<io::Image> pixels = pixelsOf(mask);
+    THRONG_TRY(pixels.status());
+    THRONG_TRY(writePng(*pixels, file));
+    return file.commit();
 }
 
 }  // namespace throng::command

@@ -1,12 +1,13 @@
-// throng coverage and throng paint
+// throng coverage, throng paint, and the mask that throng run writes
 #pragma once
 
 #include <filesystem>
 #include <optional>
 #include <string_view>
 
+#include "throng/io/scene.hpp"
 #include "throng/io/stroke_file.hpp"
-#include "throng/mask.hpp"
+#include "tools/command/output_file.hpp"
 
 namespace throng::command {
 
@@ -45,5 +46,10 @@ struct PaintOptions : MaskOptions {
 /// partial file.
 Status measure(const CoverageOptions& options);
 Status paint(const PaintOptions& options);
+
+/// Comes before a run, so that a bad path costs no time. With a path, a scene that has no mask gets the default.
+Result<std::optional<OutputFile>> openMaskFile(const std::optional<std::filesystem::path>& path, io::Scene& scene);
+/// Commits the file too.
+Status writeMaskFile(const Mask& mask, OutputFile& file);
 
 }  // namespace throng::command

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "throng/io/scene_file.hpp"
+#include "tools/command/mask_commands.hpp"
 #include "tools/command/progress_bar.hpp"
 #include "tools/command/reports.hpp"
 #include "tools/command/trace_writer.hpp"
@@ -47,11 +48,14 @@ Status run(const RunOptions& options) {
     Result<io::Scene> scene = chooseScene(options.scene);
     THRONG_TRY(scene.status());
     scene->world.runtime = {.executor = workers->get(), .isa = options.isa};
+    Result<std::optional<OutputFile>> maskFile = openMaskFile(options.mask, *scene);
+    THRONG_TRY(maskFile.status());
 
     Result<io::Simulation> simulation = io::Simulation::start(*scene);
     THRONG_TRY(simulation.status());
     const Result<RunRecord> record = play(*simulation, options);
     THRONG_TRY(record.status());
+    if (*maskFile) THRONG_TRY(writeMaskFile(*simulation->world().mask(), **maskFile));
     const RunSummary summary = record->summary(*simulation, (*workers)->threadCount());
     return writeStandardOutput(options.json ? jsonReport(summary) : textReport(summary, *scene));
 }

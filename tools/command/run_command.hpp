@@ -20,6 +20,7 @@ struct RunOptions {
     Isa isa = Isa::Auto;
     bool json = false;
     std::optional<std::filesystem::path> trace;
+    std::optional<std::filesystem::path> mask;  ///< written
 };
 
 /// Steps the scene and prints its summary. A failure prints nothing and leaves no partial trace.

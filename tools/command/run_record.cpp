@@ -49,6 +49,9 @@ Status RunRecord::tick(io::Simulation& simulation) {
     asleep_ += stats.asleep;
     for (const Event& event : simulation.world().events()) ++events_[static_cast<std::size_t>(event.kind)];
     distance_ += stats.distance;
+    stamps_ += stats.stamps;
+    Mask* const mask = simulation.world().mask();
+    if (mask != nullptr && mask->takeEvents().completed) completingTick_ = simulation.ticksDone();
     return {};
 }
 
@@ -69,7 +72,11 @@ RunSummary RunRecord::summary(const io::Simulation& simulation, int threads) con
  .events = events_,
                        .tick = summarise(tickMs_),
                        .phases = {{"events", summarise(eventsMs_)}}};
+    if (const Mask* mask = world.mask()) {
+        summary.mask = {mask->coverage(), mask->backend() == MaskBackend::Cuda, stamps_, completingTick_};
+    }
     for (const Phase phase : kAllPhases) {
+        if (phase == Phase::Mask && !summary.mask) continue;
         summary.phases.push_back({name(phase), summarise(phaseMs_[static_cast<std::size_t>(phase)])});
     }
     return summary;

@@ -28,6 +28,13 @@ struct PhaseTiming {
     Timing timing;
 };
 
+struct TrailSummary {
+    Coverage coverage;
+    bool onDevice = false;
+    std::uint64_t stamps = 0;
+    std::optional<std::uint64_t> completingTick;  ///< from 1
+};
+
 /// What a run came to. Shares and means are over all character-ticks, and zero if there were none.
 struct RunSummary {
     std::size_t characters = 0;
@@ -44,6 +51,7 @@ struct RunSummary {
     std::uint64_t trapped = 0;
     double asleepFraction = 0;
     EventCounts events = {};
+    std::optional<TrailSummary> mask;
 
     Timing tick;
     std::vector<PhaseTiming> phases;  ///< in order; their means add up to the tick's
@@ -70,6 +78,8 @@ private:
     std::uint64_t asleep_ = 0;
     EventCounts events_ = {};
     double distance_ = 0;
+    std::uint64_t stamps_ = 0;
+    std::optional<std::uint64_t> completingTick_;
 };
 
 }  // namespace throng::command

@@ -45,6 +45,11 @@ std::string outcome(const RunSummary& summary) {
     text += fmt::format("fast path   {:.1f}% of moves\n", 100 * summary.fastPathFraction);
     text += fmt::format("fell out    {}\n", counted(summary.fellOut, "time"));
     if (summary.trapped > 0) text += fmt::format("trapped     {}\n", counted(summary.trapped, "time"));
+    if (const std::optional<TrailSummary>& mask = summary.mask) {
+        text += "mask        " + progressOf(mask->coverage);
+        if (mask->completingTick) text += fmt::format(" in tick {}", *mask->completingTick);
+        text += fmt::format("; {} on {}\n", counted(mask->stamps, "stamp"), mask->onDevice ? "a CUDA device" : "the CPU");
+    }
     if (summary.asleepFraction > 0) text += fmt::format("asleep      {:.1f}%\n", 100 * summary.asleepFraction);
     std::string events;
     for (const EventKind kind : kAllEventKinds) {

@@ -50,6 +50,9 @@ public:
     /// Keeps a copy, rounded to bytes, for as long as the mask lives.
     Result<BrushImage> addBrushImage(const ImageView& image, Channel channel = Channel::Red);
 
+    /// Whether stroke() would take this brush.
+    [[nodiscard]] Status check(const Brush& brush, std::optional<ViewSize> view = {}) const;
+
     Status stamp(Strided<const Stamp> stamps);
     /// With a view, points and brushes are in its units and go through mapToMask(); without, in mask pixels.
     Status stroke(std::span<const Stroke> strokes, std::optional<ViewSize> view = {});

@@ -10,10 +10,12 @@
 #include "throng/character.hpp"
 #include "throng/events.hpp"
 #include "throng/level.hpp"
+#include "throng/mask.hpp"
 #include "throng/owned.hpp"
 #include "throng/regions.hpp"
 #include "throng/runtime.hpp"
 #include "throng/strided.hpp"
+#include "throng/trail.hpp"
 
 namespace throng {
 
@@ -92,10 +94,11 @@ enum class Phase : std::uint8_t {
     Spatial,     ///< Morton keys, the octree and reordering storage
     Avoidance,   ///< its neighbour search, blocking by host-driven characters and their contacts
     Activation,  ///< waking and falling asleep
+    Mask,        ///< painting trails
 };
 /// In the order of a step.
-inline constexpr Phase kAllPhases[] = {Phase::Drive, Phase::Avoidance, Phase::Movement, Phase::Spatial,
-                                       Phase::Activation};
+inline constexpr Phase kAllPhases[] = {Phase::Drive, Phase::Avoidance, Phase::Movement, Phase::Mask,
+                                       Phase::Spatial, Phase::Activation};
 
 /// In lower case, such as "movement".
 std::string_view name(Phase phase);
@@ -109,6 +112,7 @@ struct StepStats {
     std::uint32_t solvedMoves = 0;  ///< those that left the fast path and met the level's triangles
     std::uint32_t trapped = 0;      ///< overlaps that push-out could not clear
     std::uint32_t asleep = 0;
+    std::uint64_t stamps = 0;  ///< laid on the mask
     /// Times that memory ran out, so that events were dropped or waking and sleeping had to wait.
     std::uint32_t memoryShortages = 0;
 
@@ -172,6 +176,15 @@ public:
     Status setActivation(const ActivationDef& def);
     /// Everyone wakes at the end of the next step.
     void clearActivation();
+
+    /// From now on characters paint this mask, in place of any other. A refusal leaves it with the caller. If
+    /// it is on a device and that fails, step() completes and then returns the failure.
+    Status setMask(Mask&& mask, const TrailDef& def = {});
+    /// Null if there is none. Between steps it may be read, painted and reset, but not moved or assigned.
+    [[nodiscard]] Mask* mask();
+    [[nodiscard]] const Mask* mask() const;
+    /// Ends the painting.
+    std::optional<Mask> takeMask();
 
     /// Advances every character, in substeps if need be. Allocates only when the level has changed, or it has
     /// more characters, sleepers or events than ever before.

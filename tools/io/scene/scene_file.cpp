@@ -7,6 +7,7 @@
 #include "tools/io/base/files.hpp"
 #include "tools/io/base/spelling.hpp"
 #include "tools/io/scene/character_keys.hpp"
+#include "tools/io/scene/mask_keys.hpp"
 #include "tools/io/scene/order_keys.hpp"
 #include "tools/io/scene/table_reader.hpp"
 
@@ -166,6 +167,7 @@ Status readScene(TableReader& root, Scene& scene) {
     world.avoidanceNeighbors = static_cast<int>(root.integer("avoidance_neighbors", 1, kMaxAvoidanceNeighbors).value_or(world.avoidanceNeighbors));
 
     std::optional<TableReader> level = root.table("level");
+    std::optional<TableReader> mask = root.table("mask");
     std::vector<TableReader> crowds = root.tables("crowd");
     std::vector<TableReader> events = root.tables("event");
     std::vector<TableReader> regions = root.tables("region");
@@ -176,6 +178,7 @@ Status readScene(TableReader& root, Scene& scene) {
     THRONG_TRY(root.finish());
 
     THRONG_TRY(readLevel(*level, scene));
+    if (mask) THRONG_TRY(readMask(*mask, scene));
     for (TableReader& crowd : crowds) THRONG_TRY(readCrowd(crowd, scene));
     for (TableReader& event : events) THRONG_TRY(readEvent(event, scene));
     for (TableReader& region : regions) THRONG_TRY(readRegion(region, scene));

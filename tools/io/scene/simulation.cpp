@@ -6,6 +6,7 @@
 #include "throng/io/arena.hpp"
 #include "tools/io/base/files.hpp"
 #include "tools/io/base/random.hpp"
+#include "tools/io/scene/mask_keys.hpp"
 
 namespace throng::io {
 namespace {
@@ -56,6 +57,7 @@ Result<World> makeWorld(const Scene& scene) {
     THRONG_TRY(locate(level.status(), scene.source, scene.level.line));
     Result<World> world = World::create(*std::move(level), scene.world);
     THRONG_TRY(locate(world.status(), scene.source));
+    THRONG_TRY(layMask(scene, *world));
     return world;
 }
 

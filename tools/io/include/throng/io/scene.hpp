@@ -72,6 +72,14 @@ struct SceneRegion {
     std::size_t line = 0;
 };
 
+/// What the characters paint as they walk.
+struct SceneMask {
+    MaskDef mask;  ///< its runtime is not read
+    TrailDef trail;
+    std::filesystem::path range, brushImage;  ///< PNG files, read by MaskDef::rangeChannel; empty for none
+    std::size_t line = 0;
+};
+
 inline constexpr double kMinTickRate = 0.01;
 inline constexpr double kMaxTickRate = 1e5;
 inline constexpr double kMaxEventTime = 1e9;
@@ -85,6 +93,7 @@ struct Scene {
     std::vector<SceneEvent> events;
     std::vector<SceneRegion> regions;  ///< with none, nobody sleeps
     std::vector<BoundaryEdge> boundary;
+    std::optional<SceneMask> mask;
 
     [[nodiscard]] std::size_t characterCount() const;
 };

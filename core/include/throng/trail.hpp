@@ -1,0 +1,22 @@
+// How a world's characters paint its mask.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "throng/brush.hpp"
+#include "throng/math.hpp"
+
+namespace throng {
+
+/// A character stamps where it first moves, and then evenly along the distance that it covers while walking
+/// or host-driven. So standing still paints nothing, and the length of a step makes no difference.
+struct TrailDef {
+    Brush brush;  ///< its size is in centimetres
+    /// What the mask is stretched over: its columns run along +X and its rows along +Y. Only feet within its
+    /// heights paint. By default the level's present bounds, at any height.
+    std::optional<Boundsd> area;
+    std::uint32_t groups = ~0U;  ///< those who share a bit with it paint
+};
+
+}  // namespace throng

@@ -1,0 +1,153 @@
+#include "core/world/trails.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/world/world_state.hpp"
+#include "simd/world/trails.hpp"
+
+namespace throng {
+namespace detail {
+namespace {
+
+constexpr std::size_t kStampsPerFlush = 8192;
+
+Result<Boundsd> areaOf(const TrailDef& def, const Level& level) {
+    if (!def.area && level.empty()) return invalid("the level is empty, so the mask needs an area");
+    Boundsd area = def.area.value_or(level.bounds());
+    THRONG_TRY(checkPosition(area.min, "the area's least corner"));
+    THRONG_TRY(checkPosition(area.max, "the area's greatest corner"));
+    if (area.size().x < 1 || area.size().y < 1 || area.size().z < 0) {
+        return invalid("the area runs from ", area.min, " to ", area.max,
+                       "; it must be at least 1 cm along X and Y, and no less than 0 along Z");
+    }
+    if (!def.area) {
+        area.max.z = std::numeric_limits<double>::infinity();
+        area.min.z = -area.max.z;
+    }
+    return area;
+}
+
+/// Narrows [first, last] to the k for which start + k * stride lies in [low, high].
+void keepWithin(double start, double stride, double low, double high, double& first, double& last) {
+    if (stride == 0) {
+        if (start < low || start > high) last = -1;
+        return;
+    }
+    first = std::max(first, std::ceil(((stride > 0 ? low : high) - start) / stride));
+    last = std::min(last, std::floor(((stride > 0 ? high : low) - start) / stride));
+}
+
+}  // namespace
+
+Status Trails::start(WorldState& world, Mask&& newMask, const TrailDef& def) {
+    const Result<Boundsd> area = areaOf(def, world.level);
+    THRONG_TRY(area.status());
+    const ViewSize view = {static_cast<float>(area->size().x), static_cast<float>(area->size().y)};
+    THRONG_TRY(newMask.check(def.brush, view));
+    const Result<Stamp> stamp = mapToMask(def.brush, {}, view, newMask.width(), newMask.height());
+    THRONG_TRY(stamp.status());
+    stamps_.reserve(kStampsPerFlush);
+
+    area_ = *area;
+    pixelsPerCm_ = {newMask.width() / area_.size().x, newMask.height() / area_.size().y, 1};
+    stamp_ = *stamp;
+    // A stamp always covers a pixel, however small the brush.
+    spacing_ = def.brush.spacing * std::max<double>(def.brush.size, 1 / std::max(pixelsPerCm_.x, pixelsPerCm_.y));
+    groups_ = def.groups;
+    mask = std::move(newMask);
+    for (CharacterBlocks* blocks : {&world.characters.awake, &world.characters.asleep}) {
+        for (simd::DriveBlock& block : blocks->drive) std::ranges::fill(block.untilStamp, 0.0F);
+    }
+    return {};
+}
+
+Status Trails::paint(WorldState& world) {
+    CharacterBlocks& awake = world.characters.awake;
+    const simd::TrailArgs args = {awake.motion.data(), awake.drive.data(), world.agentTypes.data(),
+                                  static_cast<std::int32_t>(groups_)};
+    world.forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
+        simd::trailKernels(world.context.target).countDown(args, begin, end);
+    });
+    // Stamps add up to the same bytes in any order, so the order of storage does not matter.
+    for (std::size_t slot = 0; slot < awake.size(); slot += simd::kBlockSize) {
+        const float* until = awake.drive[slot / simd::kBlockSize].untilStamp;
+        std::uint32_t due = 0;
+        for (int lane = 0; lane < simd::kBlockSize; ++lane) due |= std::uint32_t{until[lane] < 0} << lane;
+        for (; due != 0; due &= due - 1) follow(awake[slot + std::countr_zero(due)], world.stats);
+    }
+    flush();
+    return std::exchange(failure_, {});
+}
+
+/// Lays the stamps that fell due along a character's last move, from the earliest.
+void Trails::follow(const Lane& lane, StepStats& stats) {
+    float& until = lane.drive.untilStamp[lane.index];
+    const double overdue = -until;
+    const double count = std::ceil(overdue / spacing_);
+    until = static_cast<float>(std::max(count * spacing_ - overdue, 0.0));
+
+    const Vec3d moved = widened(lane.get(lane.motion.moved));
+    const Vec3d heading = moved * (1 / std::sqrt(moved.x * moved.x + moved.y * moved.y));
+    const Vec3d earliest = lane.feet() - heading * overdue;
+    const double x = (earliest.x - area_.min.x) * pixelsPerCm_.x;
+    const double y = (earliest.y - area_.min.y) * pixelsPerCm_.y;
+    const Vec3d stride = {heading.x * spacing_ * pixelsPerCm_.x, heading.y * spacing_ * pixelsPerCm_.y,
+                          heading.z * spacing_};
+
+    // The move may be of any length, so only the part that can touch the mask is walked.
+    double first = 0;
+    double last = count - 1;
+    const double reachX = stamp_.radius.x + 1.0;
+    const double reachY = stamp_.radius.y + 1.0;
+    keepWithin(x, stride.x, -reachX, mask->width() + reachX, first, last);
+    keepWithin(y, stride.y, -reachY, mask->height() + reachY, first, last);
+    keepWithin(earliest.z, stride.z, area_.min.z, area_.max.z, first, last);
+    for (std::int64_t i = 0; first + static_cast<double>(i) <= last; ++i) {
+        if (stamps_.size() == kStampsPerFlush) flush();
+        const double k = first + static_cast<double>(i);
+        stamp_.center = {static_cast<float>(x + k * stride.x), static_cast<float>(y + k * stride.y)};
+        stamps_.push_back(stamp_);
+        ++stats.stamps;
+    }
+}
+
+void Trails::flush() {
+    if (failure_) failure_ = mask->stamp(stamps_);
+    stamps_.clear();
+}
+
+std::uint64_t Trails::hash(const WorldState& world, std::uint64_t seed) const {
+    if (!mask) return seed;
+    const CharacterStore& store = world.characters;
+    for (std::uint32_t id = 0; id < store.handles().indexLimit(); ++id) {
+        if (!store.handles().at(id)) continue;
+        const ConstLane lane = store.lane(id);
+        seed = XXH64(&lane.drive.untilStamp[lane.index], sizeof(float), seed);
+    }
+    std::uint8_t band[kMaxImageSide];
+    const int width = mask->width();
+    for (int top = 0; top < mask->height(); top += kMaxImageSide / width) {
+        const int rows = std::min(kMaxImageSide / width, mask->height() - top);
+        // A device that has failed has no pixels to hash, and its failure is reported by the next step.
+        if (!mask->read({band, width, rows}, PixelRect{0, top, width, rows})) break;
+        seed = XXH64(band, std::size_t(width) * rows, seed);
+    }
+    return seed;
+}
+
+}  // namespace detail
+
+Status World::setMask(Mask&& mask, const TrailDef& def) {
+    return detail::guarded([&] { return state_->trails.start(*state_, std::move(mask), def); });
+}
+
+std::optional<Mask> World::takeMask() { return std::exchange(state_->trails.mask, std::nullopt); }
+Mask* World::mask() { return state_->trails.mask ? &*state_->trails.mask : nullptr; }
+const Mask* World::mask() const { return state_->trails.mask ? &*state_->trails.mask : nullptr; }
+
+}  // namespace throng

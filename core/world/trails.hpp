@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "core/base/context.hpp"
+#include "core/movement/character_store.hpp"
+#include "throng/mask.hpp"
+#include "throng/world.hpp"
+
+namespace throng::detail {
+
+/// The world's mask, and the stamps that characters leave on it.
+class Trails {
+public:
+    explicit Trails(Allocator& allocator) : stamps_(allocator) {}
+
+    Status start(WorldState& world, Mask&& newMask, const TrailDef& def);
+    /// After the move. It allocates nothing, and only a device can make it fail.
+    Status paint(WorldState& world);
+    /// Folds in the pixels and each character's distance to its next stamp.
+    [[nodiscard]] std::uint64_t hash(const WorldState& world, std::uint64_t seed) const;
+
+    std::optional<Mask> mask;
+
+private:
+    void follow(const Lane& lane, StepStats& stats);
+    void flush();
+
+    Boundsd area_;
+    Vec3d pixelsPerCm_;
+    Stamp stamp_;
+    double spacing_ = 0;  ///< cm
+    std::uint32_t groups_ = 0;
+    Array<Stamp> stamps_;  ///< those waiting; it never grows
+    Status failure_;
+};
+
+}  // namespace throng::detail

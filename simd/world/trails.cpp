@@ -1,0 +1,24 @@
+#include "simd/world/trails.hpp"
+
+#include "simd/movement/columns.hpp"
+
+namespace throng::simd::THRONG_ISA {
+namespace {
+
+void countDown(const TrailArgs& args, std::uint32_t begin, std::uint32_t end) {
+    TypeLanes<AgentTypeOf<Float, Int>, AgentType> types(args.types);
+    for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
+        const MotionBlock& motion = args.motion[slot / kBlockSize];
+        const auto lane = static_cast<int>(slot % kBlockSize);
+        const Mask falls = (load(motion.flags + lane) & (kFalling | kHostDriven)) == kFalling;
+        const Mask paints = ~falls & ((types.of(motion.type + lane).groups & args.groups) != 0);
+        float* const until = args.drive[slot / kBlockSize].untilStamp + lane;
+        storeWhere(paints, until, load(until) - sqrt(lengthSquared(horizontal(load(motion.moved, lane)))));
+    }
+}
+
+}  // namespace
+
+const TrailKernels trailKernels = {countDown};
+
+}  // namespace throng::simd::THRONG_ISA

@@ -1,0 +1,92 @@
+#include "tools/io/scene/mask_keys.hpp"
+
+#include <limits>
+
+#include "throng/io/png_file.hpp"
+#include "tools/io/base/files.hpp"
+#include "tools/io/scene/table_reader.hpp"
+
+namespace throng::io {
+namespace {
+
+std::filesystem::path readImagePath(TableReader& table, std::string_view key, const Scene& scene) {
+    const std::optional<std::string> name = table.text(key);
+    if (!name) return {};
+    if (name->empty()) table.refuse(key, std::string(key) + " is empty; it must name a file");
+    return scene.source.parent_path() / std::u8string(name->begin(), name->end());
+}
+
+void readTrail(TableReader& table, TrailDef& trail) {
+    Brush& brush = trail.brush;
+    readFloat(table, "brush_size", brush.size, 1, kMaxCoordinate);
+    readFloat(table, "strength", brush.strength, 0.01, 1);
+    readFloat(table, "spacing", brush.spacing, 0.01, kMaxBrushSpacing);
+    brush.shape = table.choice<BrushShape>("shape", {{"square", BrushShape::Square}, {"hard", BrushShape::HardDisc}, {"soft", BrushShape::SoftDisc}})
+                      .value_or(brush.shape);
+    trail.groups = static_cast<std::uint32_t>(
+        table.integer("groups", 0, std::numeric_limits<std::uint32_t>::max()).value_or(trail.groups));
+    const std::vector<Vec3d> corners = table.vectors("area", kMaxCoordinate);
+    if (corners.size() == 2) {
+        trail.area = {corners[0], corners[1]};
+    } else if (table.has("area")) {
+        table.refuse("area", "area must be two points");
+    }
+}
+
+/// Nothing for an empty path.
+Result<std::optional<Image>> loadImage(const std::filesystem::path& path, int maxSide) {
+    if (path.empty()) return std::optional<Image>();
+    const Result<PngFile> file = PngFile::open(path, maxSide);
+    Result<Image> image = file ? file->decode() : file.status();
+    THRONG_TRY(image.status());
+    return std::optional(*std::move(image));
+}
+
+Status lay(const SceneMask& plan, const Runtime& runtime, World& world) {
+    const Result<std::optional<Image>> tip = loadImage(plan.brushImage, kMaxBrushImageSide);
+    THRONG_TRY(tip.status());
+    const Result<std::optional<Image>> range = loadImage(plan.range, kMaxImageSide);
+    THRONG_TRY(range.status());
+    MaskDef def = plan.mask;
+    def.runtime = runtime;
+    if (*range) def.range = (*range)->view();
+    Result<Mask> mask = Mask::create(def);
+    THRONG_TRY(mask.status());
+    TrailDef trail = plan.trail;
+    if (*tip) {
+        const Result<BrushImage> image = mask->addBrushImage((*tip)->view(), def.rangeChannel);
+        THRONG_TRY(image.status());
+        trail.brush.shape = BrushShape::Image;
+        trail.brush.image = *image;
+    }
+    return world.setMask(*std::move(mask), trail);
+}
+
+}  // namespace
+
+Status readMask(TableReader& table, Scene& scene) {
+    SceneMask& plan = scene.mask.emplace();
+    plan.line = table.line();
+    MaskDef& def = plan.mask;
+    def.width = static_cast<int>(table.integer("width", 1, kMaxImageSide).value_or(def.width));
+    def.height = static_cast<int>(table.integer("height", 1, kMaxImageSide).value_or(def.height));
+    def.rangeChannel = table.choice<Channel>("channel", {{"r", Channel::Red}, {"g", Channel::Green}, {"b", Channel::Blue},
+                                                    {"a", Channel::Alpha}, {"rgb", Channel::Rgb}, {"rgba", Channel::Rgba}})
+                           .value_or(def.rangeChannel);
+    def.thresholds.reveal = table.number("reveal", 0, 1).value_or(def.thresholds.reveal);
+    def.thresholds.completion = table.number("completion", 0, 1).value_or(def.thresholds.completion);
+    def.backend = table.choice<MaskBackend>("backend", {{"auto", MaskBackend::Auto}, {"cpu", MaskBackend::Cpu}, {"cuda", MaskBackend::Cuda}})
+                      .value_or(def.backend);
+    plan.range = readImagePath(table, "range", scene);
+    plan.brushImage = readImagePath(table, "brush", scene);
+    if (table.has("brush") && table.has("shape")) table.refuse("shape", "give brush or shape, not both");
+    readTrail(table, plan.trail);
+    return table.finish();
+}
+
+Status layMask(const Scene& scene, World& world) {
+    if (!scene.mask) return {};
+    return locate(lay(*scene.mask, scene.world.runtime, world), scene.source, scene.mask->line);
+}
+
+}  // namespace throng::io
