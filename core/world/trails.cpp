@@ -53,9 +53,12 @@ Status Trails::start(WorldState& world, Mask&& newMask, const TrailDef& def) {
     THRONG_TRY(stamp.status());
     stamps_.reserve(kStampsPerFlush);
 
-    area_ = *area;
-    pixelsPerCm_ = {newMask.width() / area_.size().x, newMask.height() / area_.size().y, 1};
+    corner_ = area->min;
+    pixelsPerCm_ = {newMask.width() / area->size().x, newMask.height() / area->size().y, 1};
     stamp_ = *stamp;
+    const double marginX = stamp_.radius.x + 1.0;
+    const double marginY = stamp_.radius.y + 1.0;
+    reach_ = {{-marginX, -marginY, area->min.z}, {newMask.width() + marginX, newMask.height() + marginY, area->max.z}};
     // A stamp always covers a pixel, however small the brush.
     spacing_ = def.brush.spacing * std::max<double>(def.brush.size, 1 / std::max(pixelsPerCm_.x, pixelsPerCm_.y));
     groups_ = def.groups;
@@ -88,30 +91,28 @@ Status Trails::paint(WorldState& world) {
 void Trails::follow(const Lane& lane, StepStats& stats) {
     float& until = lane.drive.untilStamp[lane.index];
     const double overdue = -until;
-    const double count = std::ceil(overdue / spacing_);
+    // One is usual, and with no gap it needs neither division nor rounding below.
+    const double count = overdue <= spacing_ ? 1 : std::ceil(overdue / spacing_);
+    const double gap = count > 1 ? spacing_ : 0;
     until = static_cast<float>(std::max(count * spacing_ - overdue, 0.0));
 
     const Vec3d moved = widened(lane.get(lane.motion.moved));
     const Vec3d heading = moved * (1 / std::sqrt(moved.x * moved.x + moved.y * moved.y));
     const Vec3d earliest = lane.feet() - heading * overdue;
-    const double x = (earliest.x - area_.min.x) * pixelsPerCm_.x;
-    const double y = (earliest.y - area_.min.y) * pixelsPerCm_.y;
-    const Vec3d stride = {heading.x * spacing_ * pixelsPerCm_.x, heading.y * spacing_ * pixelsPerCm_.y,
-                          heading.z * spacing_};
+    const double x = (earliest.x - corner_.x) * pixelsPerCm_.x;
+    const double y = (earliest.y - corner_.y) * pixelsPerCm_.y;
+    const Vec3d stride = {heading.x * gap * pixelsPerCm_.x, heading.y * gap * pixelsPerCm_.y, heading.z * gap};
 
     // The move may be of any length, so only the part that can touch the mask is walked.
     double first = 0;
     double last = count - 1;
-    const double reachX = stamp_.radius.x + 1.0;
-    const double reachY = stamp_.radius.y + 1.0;
-    keepWithin(x, stride.x, -reachX, mask->width() + reachX, first, last);
-    keepWithin(y, stride.y, -reachY, mask->height() + reachY, first, last);
-    keepWithin(earliest.z, stride.z, area_.min.z, area_.max.z, first, last);
+    keepWithin(x, stride.x, reach_.min.x, reach_.max.x, first, last);
+    keepWithin(y, stride.y, reach_.min.y, reach_.max.y, first, last);
+    keepWithin(earliest.z, stride.z, reach_.min.z, reach_.max.z, first, last);
     for (std::int64_t i = 0; first + static_cast<double>(i) <= last; ++i) {
         if (stamps_.size() == kStampsPerFlush) flush();
         const double k = first + static_cast<double>(i);
-        stamp_.center = {static_cast<float>(x + k * stride.x), static_cast<float>(y + k * stride.y)};
-        stamps_.push_back(stamp_);
+        stamps_.emplace_back(stamp_).center = {static_cast<float>(x + k * stride.x), static_cast<float>(y + k * stride.y)};
         ++stats.stamps;
     }
 }

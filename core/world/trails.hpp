@@ -26,8 +26,9 @@ private:
     void follow(const Lane& lane, StepStats& stats);
     void flush();
 
-    Boundsd area_;
+    Vec3d corner_;  ///< of the area
     Vec3d pixelsPerCm_;
+    Boundsd reach_;  ///< where a stamp counts: x and y in pixels, z in cm
     Stamp stamp_;
     double spacing_ = 0;  ///< cm
     std::uint32_t groups_ = 0;

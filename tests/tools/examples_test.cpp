@@ -61,8 +61,8 @@ TEST(Manual, CommandsRun) {
     for (const std::string& block : codeBlocks("docs/command.md", "sh")) {
         for (const std::string& line : split(block, '\n')) {
             const bool setsTicks = line.find("--ticks") != std::string::npos;
-            expectToRun(shell,
-                        replaced(line, "tools/run", setsTicks ? "throng run" : "throng run --ticks 1"));
+            const char* const run = setsTicks ? "throng run" : "throng run --ticks 1";
+            expectToRun(shell, line.starts_with("throng ") ? line : replaced(line, "tools/run", run));
         }
     }
 }

@@ -10,7 +10,7 @@
 namespace throng {
 
 /// A character stamps where it first moves, and then evenly along the distance that it covers while walking
-/// or host-driven. So standing still paints nothing, and the length of a step makes no difference.
+/// or host-driven. So standing still paints nothing, and a higher tick rate paints no more.
 struct TrailDef {
     Brush brush;  ///< its size is in centimetres
     /// What the mask is stretched over: its columns run along +X and its rows along +Y. Only feet within its
