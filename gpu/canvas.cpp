@@ -22,7 +22,8 @@ public:
         THRONG_GPU_TRY(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
         stream_.reset(stream);
         THRONG_GPU_TRY(sums_.open());
-        const std::size_t batchBytes = def_.maxStamps * sizeof(Stamp) + def_.maxEntries * sizeof(std::uint16_t) +
+        const std::size_t batchBytes = def_.maxStamps * sizeof(Stamp) +
+                                       def_.maxEntries * sizeof(std::uint16_t) +
                                        tilesAlong(def_.width) * tilesAlong(def_.height) * sizeof(TileWork);
         THRONG_GPU_TRY(allocate(staging_, batchBytes));
         THRONG_GPU_TRY(allocate(batch_, batchBytes));
@@ -47,8 +48,8 @@ public:
 
     Outcome download(const Region& region, std::uint8_t* bytes, std::size_t pitch) override {
         return finish([&](cudaStream_t stream) -> Outcome {
-            THRONG_GPU_TRY(cudaMemcpy2DAsync(bytes, pitch, pixels_.get() + offsetOf(region), pitch_, region.width,
-                                             region.height, cudaMemcpyDeviceToHost, stream));
+            THRONG_GPU_TRY(cudaMemcpy2DAsync(bytes, pitch, pixels_.get() + offsetOf(region), pitch_,
+                                             region.width, region.height, cudaMemcpyDeviceToHost, stream));
             return {};
         });
     }
@@ -82,9 +83,11 @@ public:
             brushImages_.get(),
             def_.revealByte};
         const Outcome outcome = finish([&](cudaStream_t stream) -> Outcome {
-            THRONG_GPU_TRY(cudaMemcpyAsync(batch_.get(), staging_.get(), staged, cudaMemcpyHostToDevice, stream));
+            THRONG_GPU_TRY(
+                cudaMemcpyAsync(batch_.get(), staging_.get(), staged, cudaMemcpyHostToDevice, stream));
             THRONG_GPU_TRY(sums_.queueClear(stream));
-            THRONG_GPU_TRY(launchPaint(paint, static_cast<unsigned>(batch.tileCount), sums_.onDevice(), stream));
+            THRONG_GPU_TRY(
+                launchPaint(paint, static_cast<unsigned>(batch.tileCount), sums_.onDevice(), stream));
             return sums_.queueReturn(stream);
         });
         if (outcome.ok()) fall = sums_.returned().hidden;
@@ -103,7 +106,9 @@ public:
         return outcome;
     }
 
-    [[nodiscard]] Surface surface() const override { return surfaceOf(pixels_, {0, 0, def_.width, def_.height}); }
+    [[nodiscard]] Surface surface() const override {
+        return surfaceOf(pixels_, {0, 0, def_.width, def_.height});
+    }
 
 private:
     /// Waits even after a failure, since what was queued may still use the caller's memory.

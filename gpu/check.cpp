@@ -71,12 +71,14 @@ private:
         std::vector<std::uint16_t> entries;
         Bytes expected = mask_;
         for (int i = 0; i < kStamps; ++i) {
-            const StampAxis axis = {i * side_ / kStamps, std::min((i + 3) * side_ / kStamps + 1, side_), 0, 0};
+            const StampAxis axis = {i * side_ / kStamps, std::min((i + 3) * side_ / kStamps + 1, side_), 0,
+                                    0};
             stamps.push_back({axis, axis, 31 * 256, Falloff::Hard, 0, 0, 0});
             entries.push_back(static_cast<std::uint16_t>(i));
             for (int y = axis.begin; y < axis.end; ++y) {
                 std::uint8_t* row = &expected[static_cast<std::size_t>(y) * side_];
-                for (int x = axis.begin; x < axis.end; ++x) row[x] = row[x] > 224 ? 255 : std::uint8_t(row[x] + 31);
+                for (int x = axis.begin; x < axis.end; ++x)
+                    row[x] = row[x] > 224 ? 255 : std::uint8_t(row[x] + 31);
             }
         }
         std::vector<TileWork> tiles;
@@ -93,11 +95,12 @@ private:
         THRONG_GPU_TRY(openCanvas({side_, side_, true, kRevealByte, kStamps, kStamps}, canvas));
         THRONG_GPU_TRY(canvas->upload(Plane::Mask, whole, mask_.data()));
         THRONG_GPU_TRY(canvas->upload(Plane::Range, whole, range_.data()));
-        THRONG_GPU_TRY(
-            canvas->paint({stamps.data(), kStamps, tiles.data(), tiles.size(), entries.data(), kStamps}, fall));
+        THRONG_GPU_TRY(canvas->paint(
+            {stamps.data(), kStamps, tiles.data(), tiles.size(), entries.data(), kStamps}, fall));
         THRONG_GPU_TRY(canvas->download(whole, painted.data(), side_));
         report("painted bytes", painted == expected);
-        report("painted coverage", fall == plainSums(mask_, range_).hidden - plainSums(expected, range_).hidden);
+        report("painted coverage",
+               fall == plainSums(mask_, range_).hidden - plainSums(expected, range_).hidden);
         return {};
     }
 
@@ -125,7 +128,8 @@ private:
             return [&] { return launchScan(scan, device.multiprocessors, sums.onDevice(), nullptr); };
         };
         const auto copying = [&] {
-            return cudaMemcpyAsync(planes[1].get(), planes[0].get(), pixels_, cudaMemcpyDeviceToDevice, nullptr);
+            return cudaMemcpyAsync(planes[1].get(), planes[0].get(), pixels_, cudaMemcpyDeviceToDevice,
+                                   nullptr);
         };
         double rates[3] = {};
         THRONG_GPU_TRY(measure(scanning(alone), pixels_, rates[0]));
@@ -136,8 +140,10 @@ private:
             return {};
         }
         std::printf("copy, read plus written %7.1f GB/s\n", rates[2]);
-        std::printf("scan                    %7.1f GB/s, %.0f%% of the copy\n", rates[0], 100 * rates[0] / rates[2]);
-        std::printf("scan with a range       %7.1f GB/s, %.0f%% of the copy\n", rates[1], 100 * rates[1] / rates[2]);
+        std::printf("scan                    %7.1f GB/s, %.0f%% of the copy\n", rates[0],
+                    100 * rates[0] / rates[2]);
+        std::printf("scan with a range       %7.1f GB/s, %.0f%% of the copy\n", rates[1],
+                    100 * rates[1] / rates[2]);
         return {};
     }
 
@@ -190,7 +196,7 @@ int main(int argc, char** argv) {
     throng::gpu::Check check(static_cast<int>(side));
     const throng::gpu::Outcome outcome = check.run();
     if (outcome.ok()) return check.allAgree() ? 0 : 1;
-    std::fprintf(stderr, "throng_gpu_check: %s: %s\n", *outcome.subject != '\0' ? outcome.subject : "cannot use CUDA",
-                 outcome.cause);
+    std::fprintf(stderr, "throng_gpu_check: %s: %s\n",
+                 *outcome.subject != '\0' ? outcome.subject : "cannot use CUDA", outcome.cause);
     return outcome.kind == throng::gpu::Outcome::Kind::Unavailable ? 2 : 1;
 }

@@ -76,9 +76,12 @@ cudaError_t probeKernels() {
 cudaError_t launchScan(const Scan& scan, int multiprocessors, Sums* sums, cudaStream_t stream) {
     const Source mask = sourceOf(scan.mask, scan);
     const ScanKernel kernel = chooseKernel(mask, scan);
-    const ScanArgs args = {
-        mask,      sourceOf(scan.range, scan), scan.columns, scan.rows, divideUp(scan.columns, kernel.segmentCells),
-        scan.revealLevel};
+    const ScanArgs args = {mask,
+                           sourceOf(scan.range, scan),
+                           scan.columns,
+                           scan.rows,
+                           divideUp(scan.columns, kernel.segmentCells),
+                           scan.revealLevel};
 
     int blocksEach = 0;
     const cudaError_t status =

@@ -31,8 +31,8 @@ __device__ __forceinline__ int texelAt(const StampAxis& axis, int pixel, int tex
 /// From 0 to 2^15, at a pixel that the stamp covers.
 __device__ __forceinline__ int shapeAt(const Stamp& stamp, int x, int y, const std::uint8_t* brushImages) {
     if (stamp.falloff == Falloff::Image) {
-        const int texel = texelAt(stamp.y, y, stamp.imageHeight) * stamp.imageWidth +
-                          texelAt(stamp.x, x, stamp.imageWidth);
+        const int texel =
+            texelAt(stamp.y, y, stamp.imageHeight) * stamp.imageWidth + texelAt(stamp.x, x, stamp.imageWidth);
         return __ldg(brushImages + stamp.imageOffset + texel) * 32897 >> 8;
     }
     const int inside = max((1 << 29) - squareAt(stamp.x, x) - squareAt(stamp.y, y), 0);
@@ -64,7 +64,8 @@ __device__ __forceinline__ std::uint32_t hiddenSum(uint4 mask, uint4 range, std:
     return addBytesTo(sum, __vminu4(range.w, unrevealed(mask.w, reveal)));
 }
 
-static __global__ void __launch_bounds__(kBlockThreads, kResidentBlocks) paintKernel(const Paint paint, Sums* sums) {
+static __global__ void __launch_bounds__(kBlockThreads, kResidentBlocks)
+    paintKernel(const Paint paint, Sums* sums) {
     __shared__ Stamp staged[kStagedStamps];
     const TileWork tile = paint.tiles[blockIdx.x];
     const int x = tile.column * kTileSide + static_cast<int>(threadIdx.x % kThreadsPerRow) * kThreadPixels;
@@ -89,8 +90,9 @@ static __global__ void __launch_bounds__(kBlockThreads, kResidentBlocks) paintKe
     if ((added.x | added.y | added.z | added.w) != 0) {
         const std::size_t offset = y * paint.pitch + x;
         auto* const pixels = reinterpret_cast<uint4*>(paint.pixels + offset);
-        const uint4 range = paint.range != nullptr ? __ldg(reinterpret_cast<const uint4*>(paint.range + offset))
-                                                   : uint4{~0U, ~0U, ~0U, ~0U};
+        const uint4 range = paint.range != nullptr
+                                ? __ldg(reinterpret_cast<const uint4*>(paint.range + offset))
+                                : uint4{~0U, ~0U, ~0U, ~0U};
         const uint4 before = *pixels;
         const uint4 after = addSaturated(before, added);
         *pixels = after;

@@ -8,10 +8,10 @@
 #include "device.hpp"
 
 /// Returns from the calling function unless the Outcome, or the CUDA call, succeeded.
-#define THRONG_GPU_TRY(expression)                                                               \
-    do {                                                                                         \
+#define THRONG_GPU_TRY(expression)                                                              \
+    do {                                                                                        \
         const ::throng::gpu::Outcome tried = ::throng::gpu::outcomeOf(expression, #expression); \
-        if (!tried.ok()) return tried;                                                           \
+        if (!tried.ok()) return tried;                                                          \
     } while (false)
 
 namespace throng::gpu {
@@ -20,7 +20,8 @@ inline Outcome outcomeOf(Outcome outcome, const char* /*call*/) { return outcome
 
 inline Outcome outcomeOf(cudaError_t status, const char* call) {
     if (status == cudaSuccess) return {};
-    const auto kind = status == cudaErrorMemoryAllocation ? Outcome::Kind::OutOfMemory : Outcome::Kind::Failed;
+    const auto kind =
+        status == cudaErrorMemoryAllocation ? Outcome::Kind::OutOfMemory : Outcome::Kind::Failed;
     return {kind, call, cudaGetErrorString(status)};
 }
 
@@ -94,7 +95,8 @@ public:
         return {};
     }
     Outcome queueReturn(cudaStream_t stream) {
-        THRONG_GPU_TRY(cudaMemcpyAsync(host_.get(), device_.get(), sizeof(Sums), cudaMemcpyDeviceToHost, stream));
+        THRONG_GPU_TRY(
+            cudaMemcpyAsync(host_.get(), device_.get(), sizeof(Sums), cudaMemcpyDeviceToHost, stream));
         return {};
     }
 

@@ -130,13 +130,15 @@ struct ColourChunks {
 #pragma unroll
         for (int k = 0; k < kLoadsInFlight; ++k) {
             const int chunk = first + k * kWarpSize;
-            if (chunk < row.chunks) add(args, chunks[k], row.head / kPixelBytes + chunk * kChunkCells, y, tally);
+            if (chunk < row.chunks)
+                add(args, chunks[k], row.head / kPixelBytes + chunk * kChunkCells, y, tally);
         }
         if (segment == 0) row.readEnds<kPixelBytes>(args, y, lane, tally);
     }
 
     /// Pixels are shifted down in turn, since indexing would move the chunk out of registers.
-    static __device__ __forceinline__ void add(const ScanArgs& args, uint4 chunk, int x, int y, Tally& tally) {
+    static __device__ __forceinline__ void add(const ScanArgs& args, uint4 chunk, int x, int y,
+                                               Tally& tally) {
 #pragma unroll 1
         for (int i = 0; i < kChunkCells; ++i) {
             tally.add(args, levelOf(args.mask, Kind, {chunk.x, chunk.y}, tally.nans), x + i, y);
@@ -146,7 +148,8 @@ struct ColourChunks {
 };
 
 template <class Policy>
-__global__ void __launch_bounds__(kBlockThreads, kResidentBlocks) scanKernel(const ScanArgs args, Sums* sums) {
+__global__ void __launch_bounds__(kBlockThreads, kResidentBlocks)
+    scanKernel(const ScanArgs args, Sums* sums) {
     const auto lane = static_cast<int>(threadIdx.x % kWarpSize);
     const auto warps = static_cast<int>(gridDim.x * kBlockWarps);
     const int segments = args.rows * args.segmentsPerRow;

@@ -22,13 +22,16 @@ bool holds(const cudaChannelFormatDesc& format, Encoding encoding) {
     const bool grey = encoding == Encoding::Byte || encoding == Encoding::Short;
     const int bits = 8 * pixelBytes(encoding) / (grey ? 1 : 4);
     const int others = grey ? 0 : bits;
-    const auto kind = encoding == Encoding::FourHalves ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned;
+    const auto kind =
+        encoding == Encoding::FourHalves ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned;
     return format.f == kind && format.x == bits && format.y == others && format.z == others &&
            format.w == others;
 }
 
 Outcome checkTexture(const Surface& surface, const char* subject) {
-    const auto refuse = [subject](const char* cause) { return Outcome{Outcome::Kind::BadImage, subject, cause}; };
+    const auto refuse = [subject](const char* cause) {
+        return Outcome{Outcome::Kind::BadImage, subject, cause};
+    };
     cudaTextureDesc sampling = {};
     THRONG_GPU_TRY(cudaGetTextureObjectTextureDesc(&sampling, surface.texture));
     if (const char* fault = faultOf(sampling)) return refuse(fault);
@@ -43,7 +46,8 @@ Outcome checkTexture(const Surface& surface, const char* subject) {
         format = resource.res.pitch2D.desc;
         extent = {resource.res.pitch2D.width, resource.res.pitch2D.height, 0};
     } else {
-        return refuse("its texture must be over a 2D array or pitched memory; see cudaGetMipmappedArrayLevel");
+        return refuse(
+            "its texture must be over a 2D array or pitched memory; see cudaGetMipmappedArrayLevel");
     }
     if (extent.width != static_cast<std::size_t>(surface.width) ||
         extent.height != static_cast<std::size_t>(surface.height) || extent.depth != 0) {
@@ -78,8 +82,8 @@ Outcome upload(Surface& surface, DeviceMemory<std::uint8_t>& copy) {
     const std::size_t rowBytes = static_cast<std::size_t>(surface.width) * pixelBytes(surface.encoding);
     const std::size_t pitch = (rowBytes + 15) / 16 * 16;
     THRONG_GPU_TRY(allocate(copy, pitch * surface.height));
-    THRONG_GPU_TRY(cudaMemcpy2DAsync(copy.get(), pitch, surface.pixels, surface.pitch, rowBytes, surface.height,
-                                     cudaMemcpyHostToDevice, nullptr));
+    THRONG_GPU_TRY(cudaMemcpy2DAsync(copy.get(), pitch, surface.pixels, surface.pitch, rowBytes,
+                                     surface.height, cudaMemcpyHostToDevice, nullptr));
     surface.pixels = copy.get();
     surface.pitch = pitch;
     return {};
@@ -88,7 +92,8 @@ Outcome upload(Surface& surface, DeviceMemory<std::uint8_t>& copy) {
 class CudaScanner final : public Scanner {
 public:
     ~CudaScanner() override {
-        if (finished_) static_cast<void>(cudaEventSynchronize(finished_.get()));  // the sums are in use till then
+        if (finished_)
+            static_cast<void>(cudaEventSynchronize(finished_.get()));  // the sums are in use till then
     }
 
     Outcome open() {

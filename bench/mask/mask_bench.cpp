@@ -20,7 +20,8 @@ constexpr std::size_t kPixels = std::size_t{kSide} * kSide;
 
 class Noise {
 public:
-    Noise(PixelFormat format, std::uint64_t state) : bytes_(kPixels * bytesPerPixel(format)), format_(format) {
+    Noise(PixelFormat format, std::uint64_t state)
+        : bytes_(kPixels * bytesPerPixel(format)), format_(format) {
         // Half floats are kept between 0 and 1.
         const std::uint64_t keep = format == PixelFormat::Rgba16F ? 0x3bff3bff3bff3bff : ~std::uint64_t{0};
         for (std::size_t at = 0; at < bytes_.size(); at += sizeof state) {
@@ -54,11 +55,12 @@ void scan(benchmark::State& state, PixelFormat format, bool ranged, Isa isa) {
 
     const std::size_t hidden = scanHidden(mask, range);
     const simd::PureRead& widest = simd::pureRead(must(detail::Context::resolve({})).target);
-    std::vector<Runner> peers = {{"read", [&] {
-                                      benchmark::DoNotOptimize(widest.read(
-                                          mask.bytes.data(), ranged ? range->bytes.data() : nullptr, mask.bytes.size()));
-                                      return hidden;  // it has no answer of its own to compare
-                                  }}};
+    std::vector<Runner> peers = {
+        {"read", [&] {
+             benchmark::DoNotOptimize(
+                 widest.read(mask.bytes.data(), ranged ? range->bytes.data() : nullptr, mask.bytes.size()));
+             return hidden;  // it has no answer of its own to compare
+         }}};
 #if defined(THRONG_WITH_OPENCV)
     if (format != PixelFormat::Rgba16F) {
         peers.push_back({"opencv", openCvScan(mask, ranged ? &*range : nullptr, kSide)});

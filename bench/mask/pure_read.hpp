@@ -8,7 +8,8 @@
 namespace throng::simd {
 
 struct PureRead {
-    /// Reads one stream, or two side by side, and does next to nothing with them. `bytes` is a multiple of 64.
+    /// Reads one stream, or two side by side, and does next to nothing with them. `bytes` is a multiple
+    /// of 64.
     std::uint32_t (*read)(const std::uint8_t* first, const std::uint8_t* second, std::size_t bytes);
 };
 

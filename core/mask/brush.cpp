@@ -38,7 +38,8 @@ Status checkNumbers(const Stamp& stamp) {
     THRONG_TRY(checkPoint("the centre", stamp.center, -kMaxStampCoordinate, kMaxStampCoordinate));
     THRONG_TRY(checkPoint("the radius in mask pixels", stamp.radius, 0, kMaxStampRadius));
     THRONG_TRY(checkRange("the strength", stamp.strength, kMinBrushStrength, 1));
-    return stamp.shape <= BrushShape::Image ? Status() : invalid("the shape ", int(stamp.shape), " is unknown");
+    return stamp.shape <= BrushShape::Image ? Status()
+                                            : invalid("the shape ", int(stamp.shape), " is unknown");
 }
 
 Status checkStamp(const Stamp& stamp, const StampTarget& target) {
@@ -113,7 +114,8 @@ Status checkStrokes(std::span<const Stroke> strokes, const std::optional<ViewSiz
                     const StampTarget& target) {
     if (view) THRONG_TRY(checkView(*view));
     for (std::size_t i = 0; i < strokes.size(); ++i) {
-        if (const Status fault = checkStroke(strokes[i], view, target); !fault) return numbered("stroke", i, fault);
+        if (const Status fault = checkStroke(strokes[i], view, target); !fault)
+            return numbered("stroke", i, fault);
     }
     return {};
 }
@@ -139,8 +141,9 @@ Stamp stampOf(const Brush& brush, MaskPoint point, const std::optional<ViewSize>
     const float radius = brush.size / 2;
     if (!view) return {point, {radius, radius}, brush.strength, brush.shape, brush.image};
     const auto scaled = [&](float x, float y) {
-        return MaskPoint{static_cast<float>(std::min<double>(double{x} * maskWidth / view->width, kLargest)),
-                         static_cast<float>(std::min<double>(double{y} * maskHeight / view->height, kLargest))};
+        return MaskPoint{
+            static_cast<float>(std::min<double>(double{x} * maskWidth / view->width, kLargest)),
+            static_cast<float>(std::min<double>(double{y} * maskHeight / view->height, kLargest))};
     };
     return {scaled(std::clamp(point.x, 0.0F, view->width), std::clamp(point.y, 0.0F, view->height)),
             scaled(radius, radius), brush.strength, brush.shape, brush.image};

@@ -46,7 +46,8 @@ Owned<Canvas> makeCanvas(Allocator& allocator, Arguments&&... arguments) {
         whole->~Kind();
         HostAllocator<Kind>(*host).deallocate(whole, 1);
     };
-    return {makeOwned<Kind>(allocator, std::forward<Arguments>(arguments)...).release(), {destroy, &allocator}};
+    return {makeOwned<Kind>(allocator, std::forward<Arguments>(arguments)...).release(),
+            {destroy, &allocator}};
 }
 
 }  // namespace throng::detail

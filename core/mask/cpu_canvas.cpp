@@ -59,7 +59,8 @@ public:
     }
 
     Result<std::uint64_t> paint(const StampBatch& batch) override {
-        const std::size_t grain = std::max<std::size_t>(kPaintGrain * batch.tiles.size() / batch.entries.size(), 1);
+        const std::size_t grain =
+            std::max<std::size_t>(kPaintGrain * batch.tiles.size() / batch.entries.size(), 1);
         std::atomic<std::uint64_t> fall = 0;
         context_.forEachRange(batch.tiles.size(), grain, [&](std::size_t begin, std::size_t end) {
             std::uint64_t own = 0;
@@ -74,7 +75,8 @@ public:
         forEachTile(region, [&](int column, int row) {
             const PixelRect part = partInTile(region, column, row);
             const std::size_t index = grid_.indexOf(column, row);
-            sums.add(part == extentOf(column, row) ? tiles_[index].sums : count(index, part), simd::kLevelsPerByte);
+            sums.add(part == extentOf(column, row) ? tiles_[index].sums : count(index, part),
+                     simd::kLevelsPerByte);
         });
         return sums;
     }
@@ -83,8 +85,8 @@ public:
         forEachTile(region, [&](int column, int row) {
             const PixelRect part = partInTile(region, column, row);
             const std::uint8_t* from = &pixels_[offsetOf(grid_.indexOf(column, row), part.x, part.y)];
-            std::uint8_t* to =
-                bytes + (row * kTileSide + part.y - region.y) * pitch + (column * kTileSide + part.x - region.x);
+            std::uint8_t* to = bytes + (row * kTileSide + part.y - region.y) * pitch +
+                               (column * kTileSide + part.x - region.x);
             for (std::size_t y = 0; y < std::size_t(part.height); ++y) {
                 std::memcpy(to + y * pitch, from + y * kTileSide, part.width);
             }
@@ -140,8 +142,8 @@ private:
         simd::RunSums sums = {0, 0};
         for (int y = part.y; y < part.y + part.height; y += rowsInRun) {
             const std::size_t offset = offsetOf(tile, part.x, y);
-            const simd::RunSums run =
-                kernels_.sumByteRun(&pixels_[offset], rangeAt(offset), part.width * rowsInRun, revealByte_, ~0U);
+            const simd::RunSums run = kernels_.sumByteRun(&pixels_[offset], rangeAt(offset),
+                                                          part.width * rowsInRun, revealByte_, ~0U);
             sums = {sums.range + run.range, sums.hidden + run.hidden};
         }
         return sums;
@@ -175,6 +177,8 @@ private:
 
 }  // namespace
 
-Owned<Canvas> makeCpuCanvas(const CanvasDef& def) { return makeCanvas<CpuCanvas>(def.context.allocator, def); }
+Owned<Canvas> makeCpuCanvas(const CanvasDef& def) {
+    return makeCanvas<CpuCanvas>(def.context.allocator, def);
+}
 
 }  // namespace throng::detail

@@ -23,7 +23,8 @@ static_assert(gpu::kFullLevel == simd::kFullLevel);
 Status statusOf(const gpu::Outcome& outcome) {
     using Kind = gpu::Outcome::Kind;
     if (outcome.ok()) return {};
-    if (outcome.kind == Kind::Unavailable) return fail(ErrorCode::Unsupported, "cannot use CUDA: ", outcome.cause);
+    if (outcome.kind == Kind::Unavailable)
+        return fail(ErrorCode::Unsupported, "cannot use CUDA: ", outcome.cause);
     if (outcome.kind == Kind::BadImage) return invalid(outcome.subject, ": ", outcome.cause);
     // The subject is the call's source text; its name is enough.
     const std::string_view call = outcome.subject;
@@ -49,7 +50,8 @@ public:
         for (int top = 0; top < grid_.height; top += bandRows) {
             const int rows = std::min(bandRows, grid_.height - top);
             context_.forEachRange(rows, 16, [&](std::size_t begin, std::size_t end) {
-                for (std::size_t y = begin; y < end; ++y) image.readBytes(top + static_cast<int>(y), &band[y * width]);
+                for (std::size_t y = begin; y < end; ++y)
+                    image.readBytes(top + static_cast<int>(y), &band[y * width]);
             });
             THRONG_TRY(statusOf(device_->upload(plane, {0, top, grid_.width, rows}, band.data())));
         }
@@ -96,7 +98,8 @@ Result<gpu::Surface> surfaceOf(std::string_view what, const DeviceImage& image, 
     THRONG_TRY(checkLayout(what, image.width, image.height, image.format, image.pitch));
     THRONG_TRY(checkChannel(what, channel));
     if ((image.pixels == nullptr) == (image.texture == 0)) {
-        return invalid(what, " must have either pixels or a texture; it has ", image.texture == 0 ? "neither" : "both");
+        return invalid(what, " must have either pixels or a texture; it has ",
+                       image.texture == 0 ? "neither" : "both");
     }
     const simd::PixelReading reading = readingOf(image.format, channel);
     return gpu::Surface{static_cast<const std::uint8_t*>(image.pixels),
@@ -112,13 +115,13 @@ Result<gpu::Surface> surfaceOf(std::string_view what, const DeviceImage& image, 
 
 Result<gpu::Surface> surfaceOf(std::string_view what, const ImageView& image, Channel channel) {
     THRONG_TRY(checkImage(what, image, channel));
-    return surfaceOf(what, DeviceImage{image.bytes.data(), image.width, image.height, image.format, image.pitch},
-                     channel);
+    return surfaceOf(
+        what, DeviceImage{image.bytes.data(), image.width, image.height, image.format, image.pitch}, channel);
 }
 
 template <class Image>
-Result<gpu::Scan> planScan(const DeviceScannerState& state, const Image& mask, const std::optional<Image>& range,
-                           const CoverageDef& def) {
+Result<gpu::Scan> planScan(const DeviceScannerState& state, const Image& mask,
+                           const std::optional<Image>& range, const CoverageDef& def) {
     if (state.pending) return invalid("the last scan's result has not been collected; call poll() or wait()");
     const Result<gpu::Surface> values = surfaceOf("the mask", mask, def.channel);
     THRONG_TRY(values.status());
@@ -127,7 +130,8 @@ Result<gpu::Scan> planScan(const DeviceScannerState& state, const Image& mask, c
     THRONG_TRY(weights.status());
     THRONG_TRY(checkCoverageDef(def));
     return gpu::Scan{*values, *weights, def.grid != 0 ? def.grid : mask.width,
-                     def.grid != 0 ? def.grid : mask.height, static_cast<std::uint32_t>(revealLevel(def.thresholds))};
+                     def.grid != 0 ? def.grid : mask.height,
+                     static_cast<std::uint32_t>(revealLevel(def.thresholds))};
 }
 
 Status noScan() { return invalid("no scan has been started"); }
@@ -136,11 +140,12 @@ Status noScan() { return invalid("no scan has been started"); }
 
 Result<Owned<Canvas>> makeCudaCanvas(const CanvasDef& def) {
     std::unique_ptr<gpu::Canvas> device;
-    THRONG_TRY(statusOf(gpu::openCanvas({def.grid.width, def.grid.height, def.range != nullptr, def.revealByte,
-                                         StampBins::kMaxStamps, def.maxEntries},
+    THRONG_TRY(statusOf(gpu::openCanvas({def.grid.width, def.grid.height, def.range != nullptr,
+                                         def.revealByte, StampBins::kMaxStamps, def.maxEntries},
                                         device)));
     Owned<Canvas> canvas = makeCanvas<CudaCanvas>(def.context.allocator, def, std::move(device));
-    if (def.range != nullptr) THRONG_TRY(static_cast<CudaCanvas&>(*canvas).upload(gpu::Plane::Range, *def.range));
+    if (def.range != nullptr)
+        THRONG_TRY(static_cast<CudaCanvas&>(*canvas).upload(gpu::Plane::Range, *def.range));
     return canvas;
 }
 

@@ -117,7 +117,8 @@ void Sampler::readBytes(int y, std::uint8_t* bytes) const {
         const int count = std::min(columns_ - x, simd::kLevelRun);
         readLevels(x, y, count, levels);
         for (int i = 0; i < count; ++i) {
-            bytes[x + i] = static_cast<std::uint8_t>((levels[i] + simd::kLevelsPerByte / 2) / simd::kLevelsPerByte);
+            bytes[x + i] =
+                static_cast<std::uint8_t>((levels[i] + simd::kLevelsPerByte / 2) / simd::kLevelsPerByte);
         }
     }
 }

@@ -157,8 +157,10 @@ Result<BrushImage> Mask::addBrushImage(const ImageView& image, Channel channel) 
         for (int y = 0; y < image.height; ++y) sampler.readBytes(y, &bytes[offset + y * width]);
         THRONG_TRY(mask.canvas->setBrushImages(bytes));
         mask.brushBytes.swap(bytes);
-        const std::uint32_t generation = generationOf(std::span(mask.brushBytes).subspan(offset), image.width);
-        mask.brushImages.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint16_t>(image.width),
+        const std::uint32_t generation =
+            generationOf(std::span(mask.brushBytes).subspan(offset), image.width);
+        mask.brushImages.push_back({static_cast<std::uint32_t>(offset),
+                                    static_cast<std::uint16_t>(image.width),
                                     static_cast<std::uint16_t>(image.height), generation});
         return BrushImage{static_cast<std::uint32_t>(mask.brushImages.size() - 1), generation};
     });

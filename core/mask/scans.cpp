@@ -51,8 +51,9 @@ struct Scan {
         const auto keep = static_cast<std::uint32_t>(mask.reading().keep);
         CoverageSums sums;
         for (int y = begin; y < end; ++y) {
-            sums.add(kernels.sumByteRun(mask.row(y), range->row(y), 4 * columns, revealByte(thresholds), keep),
-                     simd::kLevelsPerByte);
+            sums.add(
+                kernels.sumByteRun(mask.row(y), range->row(y), 4 * columns, revealByte(thresholds), keep),
+                simd::kLevelsPerByte);
         }
         return sums;
     }
@@ -62,7 +63,8 @@ struct Scan {
         const std::uint8_t* weights = range ? range->pixels(0, top, columns, scratch[0]) : nullptr;
         for (int y = top; y < bottom; ++y) {
             const std::uint8_t* values = mask.pixels(0, y, columns, scratch[1]);
-            sums.add(kernels.sumByteRun(values, weights, columns, revealByte(thresholds), ~0U), simd::kLevelsPerByte);
+            sums.add(kernels.sumByteRun(values, weights, columns, revealByte(thresholds), ~0U),
+                     simd::kLevelsPerByte);
         }
     }
 
@@ -74,8 +76,9 @@ struct Scan {
             const int count = std::min(columns - x, kLevelRun);
             const std::uint32_t rangeNans = range ? range->readLevels(x, top, count, weights) : 0;
             for (int y = top; y < bottom; ++y) {
-                const simd::PixelSums run = kernels.sumPixelRun(mask.reading(), mask.pixels(x, y, count, scratch),
-                                                                range ? weights : nullptr, count, reveal);
+                const simd::PixelSums run =
+                    kernels.sumPixelRun(mask.reading(), mask.pixels(x, y, count, scratch),
+                                        range ? weights : nullptr, count, reveal);
                 sums.add(run.levels, 1);
                 sums.nans += run.nans + rangeNans;
             }
@@ -107,7 +110,8 @@ void compositeRows(const simd::MaskKernels& kernels, const Layer* layers, simd::
         for (int x = 0; x < output.width; x += kRun) {
             const int count = std::min(output.width - x, kRun);
             for (int i = 0; i < kLayers; ++i) {
-                if (layers[i].sampler) layers[i].sampler->readLevels(x, static_cast<int>(y), count, levels[i]);
+                if (layers[i].sampler)
+                    layers[i].sampler->readLevels(x, static_cast<int>(y), count, levels[i]);
             }
             kernels.composite(run, count, &output.bytes[y * pitchOf(output) + 4 * std::size_t(x)]);
         }
@@ -140,7 +144,8 @@ Result<Coverage> measureCoverage(const ImageView& mask, const std::optional<Imag
         const simd::MaskKernels& kernels = simd::maskKernels(context->target);
         const int columns = def.grid != 0 ? def.grid : mask.width;
         const int rows = def.grid != 0 ? def.grid : mask.height;
-        Scan scan = {kernels, Sampler(kernels, mask, def.channel, columns, rows), {}, columns, def.thresholds};
+        Scan scan = {
+            kernels, Sampler(kernels, mask, def.channel, columns, rows), {}, columns, def.thresholds};
         if (range) scan.range.emplace(kernels, *range, rangeChannel, columns, rows);
 
         std::atomic<std::uint64_t> rangeSum = 0, hiddenSum = 0, nans = 0;

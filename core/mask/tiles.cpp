@@ -14,7 +14,8 @@ void joinAndTranspose(Array<PixelRect>& rects) {
     std::size_t kept = 0;
     for (const PixelRect& rect : rects) {
         PixelRect* last = kept > 0 ? &rects[kept - 1] : nullptr;
-        if (last != nullptr && last->y == rect.y && last->height == rect.height && last->x + last->width == rect.x) {
+        if (last != nullptr && last->y == rect.y && last->height == rect.height &&
+            last->x + last->width == rect.x) {
             last->width += rect.width;
         } else {
             rects[kept++] = rect;

@@ -36,7 +36,8 @@ inline PixelRect partInTile(const PixelRect& rect, int column, int row) {
 template <class Visit>
 void forEachTile(const PixelRect& rect, const Visit& visit) {
     for (int row = rect.y / simd::kTileSide; row * simd::kTileSide < rect.y + rect.height; ++row) {
-        for (int column = rect.x / simd::kTileSide; column * simd::kTileSide < rect.x + rect.width; ++column) {
+        for (int column = rect.x / simd::kTileSide; column * simd::kTileSide < rect.x + rect.width;
+             ++column) {
             visit(column, row);
         }
     }

@@ -58,9 +58,11 @@ Status Trails::start(WorldState& world, Mask&& newMask, const TrailDef& def) {
     stamp_ = *stamp;
     const double marginX = stamp_.radius.x + 1.0;
     const double marginY = stamp_.radius.y + 1.0;
-    reach_ = {{-marginX, -marginY, area->min.z}, {newMask.width() + marginX, newMask.height() + marginY, area->max.z}};
+    reach_ = {{-marginX, -marginY, area->min.z},
+              {newMask.width() + marginX, newMask.height() + marginY, area->max.z}};
     // A stamp always covers a pixel, however small the brush.
-    spacing_ = def.brush.spacing * std::max<double>(def.brush.size, 1 / std::max(pixelsPerCm_.x, pixelsPerCm_.y));
+    spacing_ =
+        def.brush.spacing * std::max<double>(def.brush.size, 1 / std::max(pixelsPerCm_.x, pixelsPerCm_.y));
     groups_ = def.groups;
     mask = std::move(newMask);
     for (CharacterBlocks* blocks : {&world.characters.awake, &world.characters.asleep}) {
@@ -101,7 +103,8 @@ void Trails::follow(const Lane& lane, StepStats& stats) {
     const Vec3d earliest = lane.feet() - heading * overdue;
     const double x = (earliest.x - corner_.x) * pixelsPerCm_.x;
     const double y = (earliest.y - corner_.y) * pixelsPerCm_.y;
-    const Vec3d stride = {heading.x * gap * pixelsPerCm_.x, heading.y * gap * pixelsPerCm_.y, heading.z * gap};
+    const Vec3d stride = {heading.x * gap * pixelsPerCm_.x, heading.y * gap * pixelsPerCm_.y,
+                          heading.z * gap};
 
     // The move may be of any length, so only the part that can touch the mask is walked.
     double first = 0;
@@ -112,7 +115,8 @@ void Trails::follow(const Lane& lane, StepStats& stats) {
     for (std::int64_t i = 0; first + static_cast<double>(i) <= last; ++i) {
         if (stamps_.size() == kStampsPerFlush) flush();
         const double k = first + static_cast<double>(i);
-        stamps_.emplace_back(stamp_).center = {static_cast<float>(x + k * stride.x), static_cast<float>(y + k * stride.y)};
+        stamps_.emplace_back(stamp_).center = {static_cast<float>(x + k * stride.x),
+                                               static_cast<float>(y + k * stride.y)};
         ++stats.stamps;
     }
 }

@@ -5,7 +5,9 @@
 
 namespace throng::simd::THRONG_ISA {
 
-THRONG_INLINE Float loadValue(const std::int32_t* levels) { return toFloat(load(levels)) * (1.0F / kFullLevel); }
+THRONG_INLINE Float loadValue(const std::int32_t* levels) {
+    return toFloat(load(levels)) * (1.0F / kFullLevel);
+}
 THRONG_INLINE Int toByte(Float value) { return truncateInRange(value * 255.0F + 0.5F); }
 
 inline void composite(const CompositeRun& run, int count, std::uint8_t* output) {

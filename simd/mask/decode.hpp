@@ -50,7 +50,8 @@ struct Decoder {
             return bias + scale * widenShorts(pixels);
         } else if constexpr (Kind == Encoding::FourBytes) {
             const Int kept = loadBytes(pixels) & keep[0];
-            return scale * (Single ? kept >> shift : sumOfTwo((kept & 0x00ff00ff) + (kept >> 8 & 0x00ff00ff)));
+            return scale *
+                   (Single ? kept >> shift : sumOfTwo((kept & 0x00ff00ff) + (kept >> 8 & 0x00ff00ff)));
         } else {
             const Int first = loadBytes(pixels) & keep[0];
             const Int second = loadBytes(pixels + kBytes) & keep[1];
@@ -110,7 +111,9 @@ struct LevelStore {
     std::int32_t* to;
 
     THRONG_INLINE void take(std::ptrdiff_t first, Int levels) const { store(to + first, levels); }
-    THRONG_INLINE void takeLast(std::ptrdiff_t first, Int levels, Mask /*lanes*/) const { take(first, levels); }
+    THRONG_INLINE void takeLast(std::ptrdiff_t first, Int levels, Mask /*lanes*/) const {
+        take(first, levels);
+    }
 };
 
 inline std::uint32_t decode(const PixelReading& reading, const std::uint8_t* pixels, int count,
@@ -143,11 +146,12 @@ struct LevelTally {
 };
 
 template <bool HasRange>
-PixelSums sumPixels(const PixelReading& reading, const std::uint8_t* mask, const std::int32_t* range, int count,
-                    std::int32_t revealLevel) {
+PixelSums sumPixels(const PixelReading& reading, const std::uint8_t* mask, const std::int32_t* range,
+                    int count, std::int32_t revealLevel) {
     LevelTally<HasRange> tally = {range, revealLevel};
     const std::uint32_t nans = decodeInto(reading, mask, count, tally);
-    return {{HasRange ? sumLanes(tally.range) : std::uint32_t{kFullLevel} * count, sumLanes(tally.hidden)}, nans};
+    return {{HasRange ? sumLanes(tally.range) : std::uint32_t{kFullLevel} * count, sumLanes(tally.hidden)},
+            nans};
 }
 
 inline PixelSums sumPixelRun(const PixelReading& reading, const std::uint8_t* mask, const std::int32_t* range,

@@ -39,7 +39,8 @@ struct ByteTally {
 };
 
 template <bool HasRange>
-THRONG_INLINE RunSums sumLines(const std::uint8_t* mask, const std::uint8_t* range, int count, ByteTally<HasRange> tally) {
+THRONG_INLINE RunSums sumLines(const std::uint8_t* mask, const std::uint8_t* range, int count,
+                               ByteTally<HasRange> tally) {
     int first = 0;
     for (; first + kLineBytes <= count; first += kLineBytes) {
         prefetchAhead(mask + first);
@@ -60,8 +61,9 @@ THRONG_INLINE RunSums sumLines(const std::uint8_t* mask, const std::uint8_t* ran
 inline RunSums sumByteRun(const std::uint8_t* mask, const std::uint8_t* range, int count,
                           std::uint32_t revealByte, std::uint32_t rangeKeep) {
     const Int reveal = everyByte(revealByte);
-    return range != nullptr ? sumLines<true>(mask, range, count, {reveal, static_cast<std::int32_t>(rangeKeep)})
-                            : sumLines<false>(mask, range, count, {reveal, 0});
+    return range != nullptr
+               ? sumLines<true>(mask, range, count, {reveal, static_cast<std::int32_t>(rangeKeep)})
+               : sumLines<false>(mask, range, count, {reveal, 0});
 }
 
 }  // namespace throng::simd::THRONG_ISA

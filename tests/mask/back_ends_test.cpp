@@ -45,9 +45,10 @@ protected:
         const ImageView pixels = {bytes, mask.width(), mask.height()};
         const std::optional<ImageView> weights = range ? std::optional(range->view()) : std::nullopt;
         const auto scan = [&](int grid) {
-            return must(GetParam() == MaskBackend::Cpu
-                            ? measureCoverage(pixels, weights, {.grid = grid})
-                            : must(DeviceScanner::create()).uploadAndMeasure(pixels, weights, {.grid = grid}));
+            return must(
+                GetParam() == MaskBackend::Cpu
+                    ? measureCoverage(pixels, weights, {.grid = grid})
+                    : must(DeviceScanner::create()).uploadAndMeasure(pixels, weights, {.grid = grid}));
         };
         for (const Coverage& coverage : {mask.coverage(), scan(0), scan(64)}) {
             EXPECT_NEAR(coverage.progress, progress, tolerance);
@@ -131,15 +132,16 @@ class CudaEqualsCpu : public ::testing::Test {
 protected:
     void SetUp() override { skipWithoutDevice(); }
 
-    static void expectSameScan(const Picture& mask, const std::optional<Picture>& range, const CoverageDef& def,
-                               Storage storage = Storage::Pointer) {
+    static void expectSameScan(const Picture& mask, const std::optional<Picture>& range,
+                               const CoverageDef& def, Storage storage = Storage::Pointer) {
         RenderTargets targets;
         DeviceScanner scanner = must(DeviceScanner::create());
         must(scanner.start(targets.add(mask, storage),
                            range ? std::optional(targets.add(*range, storage)) : std::nullopt, def,
                            targets.stream()));
-        EXPECT_EQ(must(scanner.wait()),
-                  must(measureCoverage(mask.view(), range ? std::optional(range->view()) : std::nullopt, def)))
+        EXPECT_EQ(
+            must(scanner.wait()),
+            must(measureCoverage(mask.view(), range ? std::optional(range->view()) : std::nullopt, def)))
             << mask.width << " x " << mask.height << ", format " << int(mask.format) << ", padding "
             << mask.padding << ", offset " << mask.offset << ", channel " << int(def.channel);
     }
@@ -149,8 +151,11 @@ protected:
 
 TEST_F(CudaEqualsCpu, InPainting) {
     // The second puts more stamps on a tile than a block stages at once, and the third fills two batches.
-    for (const auto [width, height, count, radius] :
-         {std::array{1, 1, 9, 2}, {63, 65, 700, 4}, {333, 270, 11000, 2}, {201, 133, 30, 70}, {130, 9, 9, 3000}}) {
+    for (const auto [width, height, count, radius] : {std::array{1, 1, 9, 2},
+                                                      {63, 65, 700, 4},
+                                                      {333, 270, 11000, 2},
+                                                      {201, 133, 30, 70},
+                                                      {130, 9, 9, 3000}}) {
         const Picture range = noise(dice, {37, 29, PixelFormat::Rgba8});
         const Picture tips[] = {noise(dice, {3, 40}), noise(dice, {13, 6})};
         const auto make = [&, width = width, height = height](MaskBackend backend) {
@@ -179,10 +184,12 @@ TEST_F(CudaEqualsCpu, InPainting) {
 
 TEST_F(CudaEqualsCpu, ForBytesAtOddSizesPitchesAndAddresses) {
     for (const int width : {1, 15, 16, 17, 47, 2047, 2048, 2049, 4111}) {
-        const Picture layout = {width, 19, PixelFormat::R8, std::size_t(dice.below(9)), std::size_t(dice.below(16))};
+        const Picture layout = {width, 19, PixelFormat::R8, std::size_t(dice.below(9)),
+                                std::size_t(dice.below(16))};
         expectSameScan(noise(dice, layout), {}, {});
         expectSameScan(noise(dice, layout), noise(dice, layout), {});
-        expectSameScan(noise(dice, layout), noise(dice, {width, 19, PixelFormat::R8, layout.padding + 1}), {});
+        expectSameScan(noise(dice, layout), noise(dice, {width, 19, PixelFormat::R8, layout.padding + 1}),
+                       {});
     }
 }
 
@@ -203,7 +210,8 @@ TEST_F(CudaEqualsCpu, ForTexturesGridsAndRangesOfOtherSizes) {
             for (const int grid : {0, 8 + dice.below(60)}) {
                 const Picture range = noise(dice, {1 + dice.below(90), 17, kAllFormats[dice.below(6)]});
                 expectSameScan(noise(dice, {141, 23, format}), range,
-                               {kAllChannels[dice.below(6)], kAllChannels[dice.below(6)], grid, {0.6}}, storage);
+                               {kAllChannels[dice.below(6)], kAllChannels[dice.below(6)], grid, {0.6}},
+                               storage);
             }
         }
     }
@@ -239,7 +247,9 @@ TEST_F(CudaEqualsCpu, AfterImagesThatAKernelCouldNotReadAreRefused) {
     const Picture picture = noise(dice, {32, 9});
     RenderTargets targets;
     DeviceScanner scanner = must(DeviceScanner::create());
-    const auto refusal = [&](const DeviceImage& image) { return scanner.start(image, {}, {}, targets.stream()); };
+    const auto refusal = [&](const DeviceImage& image) {
+        return scanner.start(image, {}, {}, targets.stream());
+    };
     const DeviceImage sound = targets.add(picture);
     const unsigned long long texture = targets.add(picture, Storage::ArrayTexture).texture;
     expectRefusal(refusal({nullptr, 32, 9}), "it has neither");

@@ -40,7 +40,8 @@ __global__ void addTwice(Flaw flaw, const unsigned* numbers, unsigned long long*
         if (flaw != Flaw::NoBarrierBeforeReading) __syncthreads();
         unsigned value = staged[(threadIdx.x + 32) % kThreads];
         if (flaw == Flaw::ShuffleInABranch && threadIdx.x == 5) return;
-        for (unsigned distance = 16; distance > 0; distance /= 2) value += __shfl_down_sync(~0U, value, distance);
+        for (unsigned distance = 16; distance > 0; distance /= 2)
+            value += __shfl_down_sync(~0U, value, distance);
         if (threadIdx.x % 32 == 0) atomicAdd(sum, value);
         if (flaw == Flaw::BarrierInABranch && threadIdx.x < 32) __syncthreads();
         if (flaw != Flaw::NoBarrierBeforeRewriting) __syncthreads();
@@ -95,7 +96,8 @@ TEST_F(EmulatedCuda, IsChosenOnlyIfThereIsADriver) {
 
     machine.hasDriver = false;
     EXPECT_EQ(must(Mask::create(automatic)).backend(), MaskBackend::Cpu);
-    expectRefusal(Mask::create({.backend = MaskBackend::Cuda}).status(), "no NVIDIA driver", ErrorCode::Unsupported);
+    expectRefusal(Mask::create({.backend = MaskBackend::Cuda}).status(), "no NVIDIA driver",
+                  ErrorCode::Unsupported);
     expectRefusal(DeviceScanner::create().status(), "no NVIDIA driver", ErrorCode::Unsupported);
 }
 

@@ -30,8 +30,12 @@ std::vector<PixelRect> dirtyRects(Mask& mask) {
 
 TEST(Stamps, OfEveryShapeMatchTheReferenceOnEveryInstructionSet) {
     Dice dice(1);
-    for (const auto [width, height, radius] :
-         {std::array{1, 1, 2}, {63, 65, 3}, {64, 64, 20}, {201, 133, 60}, {130, 70, 3000}, {32768, 2, 9000}}) {
+    for (const auto [width, height, radius] : {std::array{1, 1, 2},
+                                               {63, 65, 3},
+                                               {64, 64, 20},
+                                               {201, 133, 60},
+                                               {130, 70, 3000},
+                                               {32768, 2, 9000}}) {
         const Picture tip = noise(dice, {13, 6, PixelFormat::R8, 2});
         const Picture range = noise(dice, {37, 29});
         ReferenceMask reference(width, height);
@@ -50,8 +54,9 @@ TEST(Stamps, OfEveryShapeMatchTheReferenceOnEveryInstructionSet) {
             if (scalar.empty()) scalar = bytes;
             EXPECT_EQ(reference.firstFault(bytes), "");
             EXPECT_TRUE(bytes == scalar);
-            EXPECT_EQ(mask.coverage(),
-                      referenceCoverage({bytes, width, height, PixelFormat::R8, std::size_t(width)}, range.view()));
+            EXPECT_EQ(
+                mask.coverage(),
+                referenceCoverage({bytes, width, height, PixelFormat::R8, std::size_t(width)}, range.view()));
         }
         EXPECT_LT(reference.doubt(), 0.2) << "the reference must not allow just anything";
         EXPECT_NE(reference.firstFault(Bytes(scalar.size(), 0)), "");
@@ -70,7 +75,8 @@ TEST(Stamps, OfNoSizeStillMarkAPixel) {
     Dice dice(2);
     for (int trial = 0; trial < 200; ++trial) {
         Mask mask = makeMask(4, 4);
-        paint(mask, {{float(dice.below(17)) / 4, float(dice.between(0, 4))}, {0, 0}, 1, BrushShape::HardDisc});
+        paint(mask,
+              {{float(dice.below(17)) / 4, float(dice.between(0, 4))}, {0, 0}, 1, BrushShape::HardDisc});
         EXPECT_GT(mask.coverage().progress, 0);
     }
 }
@@ -79,7 +85,8 @@ TEST(Stamps, AtTheLimitsOfSizeAndPlaceMatchTheReference) {
     for (const BrushShape shape : {BrushShape::Square, BrushShape::HardDisc, BrushShape::SoftDisc}) {
         Mask mask = makeMask(300, 5);
         ReferenceMask reference(300, 5);
-        for (const float x : {-kMaxStampCoordinate, -65400.0F, 0.0F, 30000.0F, 65700.0F, kMaxStampCoordinate}) {
+        for (const float x :
+             {-kMaxStampCoordinate, -65400.0F, 0.0F, 30000.0F, 65700.0F, kMaxStampCoordinate}) {
             const Stamp stamp = {{x, 2}, {kMaxStampRadius, kMaxStampRadius}, 0.2F, shape};
             paint(mask, stamp);
             reference.stamp(stamp);
@@ -93,7 +100,8 @@ TEST(Stamps, GiveTheSameBytesInAnyOrderBatchingAndNumberOfThreads) {
     Mask oneByOne = makeMask(1500, 1100);
     const Picture tip = noise(dice, {5, 5});
     // More than the bins hold at once.
-    std::vector<Stamp> stamps = randomStamps(dice, 20000, oneByOne, 9, must(oneByOne.addBrushImage(tip.view())));
+    std::vector<Stamp> stamps =
+        randomStamps(dice, 20000, oneByOne, 9, must(oneByOne.addBrushImage(tip.view())));
     for (const Stamp& stamp : stamps) paint(oneByOne, stamp);
     for (const int threads : {1, 2, 7}) {
         BackwardExecutor executor(threads);
@@ -161,7 +169,8 @@ TEST(Strokes, InAViewAreClampedAndScaledByAxis) {
     Mask mask = makeMask(100, 100);
     draw(mask, {40, 0.2F, BrushShape::HardDisc, {}, 0.5F}, {{360, -1e30F}, {5000, -7}}, ViewSize{400, 200});
     ReferenceMask reference(100, 100);
-    for (const float x : {90.0F, 95.0F, 100.0F}) reference.stamp({{x, 0}, {5, 10}, 0.2F, BrushShape::HardDisc});
+    for (const float x : {90.0F, 95.0F, 100.0F})
+        reference.stamp({{x, 0}, {5, 10}, 0.2F, BrushShape::HardDisc});
     EXPECT_EQ(reference.firstFault(bytesOf(mask)), "");
 }
 
@@ -185,9 +194,11 @@ TEST(DirtyRects, AreDisjointAndKeepAHostsCopyUpToDate) {
         must(mask.stamp(randomStamps(dice, 1 + frame, mask, 50, image)));
         const std::vector<PixelRect> rects = dirtyRects(mask);
         for (const PixelRect& a : rects) {
-            must(mask.read({std::span(copy).subspan(a.y * 333 + a.x), a.width, a.height, PixelFormat::R8, 333}, a));
+            must(mask.read(
+                {std::span(copy).subspan(a.y * 333 + a.x), a.width, a.height, PixelFormat::R8, 333}, a));
             const auto overlaps = [&](const PixelRect& b) {
-                return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+                return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
+                       b.y < a.y + a.height;
             };
             EXPECT_EQ(std::ranges::count_if(rects, overlaps), 1);
         }
@@ -221,7 +232,8 @@ TEST(Mask, KnowsTheCoverageOfAnyRegionThroughPaintingAndResets) {
             return ImageView{std::span(bytes).subspan(region.y * 270 + region.x), region.width, region.height,
                              PixelFormat::R8, 270};
         };
-        EXPECT_EQ(must(mask.coverage(region)), referenceCoverage(cropped(bytesOf(mask)), cropped(range.bytes)));
+        EXPECT_EQ(must(mask.coverage(region)),
+                  referenceCoverage(cropped(bytesOf(mask)), cropped(range.bytes)));
         EXPECT_EQ(must(mask.coverage({0, 0, 270, 200})), mask.coverage());
     }
 }
@@ -263,7 +275,8 @@ TEST(Mask, RefusesBadSizesBeforeTakingMemory) {
     const Runtime runtime = {.allocator = &allocator};
     expectRefusal(Mask::create({runtime, 40000, 40000}).status(), "40000 x 40000", ErrorCode::LimitExceeded);
     expectRefusal(Mask::create({runtime, 32768, -1}).status(), "32768 x -1");
-    expectRefusal(Mask::create({runtime, 32768, 32768, ImageView{{}, 8, 8}}).status(), "the range has 0 bytes");
+    expectRefusal(Mask::create({runtime, 32768, 32768, ImageView{{}, 8, 8}}).status(),
+                  "the range has 0 bytes");
     EXPECT_EQ(allocator.allocations, 0U);
 
     Mask mask = makeMask(8, 8);

@@ -30,8 +30,8 @@ Picture noise(Dice& dice, Picture layout) {
     if (layout.format != PixelFormat::Rgba16F) return layout;
     for (std::size_t y = 0; y < std::size_t(layout.height); ++y) {
         for (std::size_t i = 0; i < 4 * std::size_t(layout.width); ++i) {
-            const auto half =
-                static_cast<std::uint16_t>(dice.below(8) == 0 ? dice.below(65536) : 0x3c10 - dice.below(2000));
+            const auto half = static_cast<std::uint16_t>(dice.below(8) == 0 ? dice.below(65536)
+                                                                            : 0x3c10 - dice.below(2000));
             std::memcpy(&layout.bytes[layout.offset + y * layout.pitch() + 2 * i], &half, 2);
         }
     }

@@ -85,10 +85,10 @@ double compositeError(const CompositeDef& def, const ImageView& output) {
             };
             const double r = at(def.range, def.rangeChannel.value_or(def.channel), 1);
             for (const Channel part : {Channel::Red, Channel::Green, Channel::Blue, Channel::Alpha}) {
-                const double exact =
-                    part == Channel::Alpha
-                        ? 1 - r * at(def.mask, def.channel, 0)
-                        : std::lerp(at(def.outside, part, 0), at(def.cover, part, 1) * def.tint[int(part)], r);
+                const double exact = part == Channel::Alpha
+                                         ? 1 - r * at(def.mask, def.channel, 0)
+                                         : std::lerp(at(def.outside, part, 0),
+                                                     at(def.cover, part, 1) * def.tint[int(part)], r);
                 worst = std::max(worst, 255 * std::abs(at(output, part, 0) - exact));
             }
         }
@@ -109,7 +109,8 @@ void ReferenceMask::stamp(const Stamp& stamp, const ImageView& brushImage) {
             double high = 0;
             for (const double du : {-kHairInRadii, kHairInRadii}) {
                 for (const double dv : {-kHairInRadii, kHairInRadii}) {
-                    const double amount = 255.0 * stamp.strength * shapeAt(stamp.shape, u + du, v + dv, brushImage);
+                    const double amount =
+                        255.0 * stamp.strength * shapeAt(stamp.shape, u + du, v + dv, brushImage);
                     low = std::min(low, std::round(amount - kHairInBytes));
                     high = std::max(high, std::round(amount + kHairInBytes));
                 }

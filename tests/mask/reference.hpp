@@ -1,4 +1,5 @@
-// The formulas of docs/masks.md, a pixel at a time in double precision. Nothing here is shared with the library.
+// The formulas of docs/masks.md, a pixel at a time in double precision. Nothing here is shared with the
+// library.
 #pragma once
 
 #include <optional>
@@ -20,7 +21,8 @@ Coverage referenceCoverage(const ImageView& mask, const std::optional<ImageView>
 double compositeError(const CompositeDef& def, const ImageView& output);
 
 /// The least and greatest byte that each pixel may hold. They differ only where a pixel's centre is within a
-/// hair of a shape's edge, or a stamp's amount within a hair of a half, so that fixed point may go either way.
+/// hair of a shape's edge, or a stamp's amount within a hair of a half, so that fixed point may go either
+/// way.
 class ReferenceMask {
 public:
     ReferenceMask(int width, int height) : least_(grey(width, height, 0)), most_(least_) {}

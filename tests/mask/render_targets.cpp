@@ -64,8 +64,8 @@ DeviceImage RenderTargets::add(const Picture& picture, Storage storage) {
         cudaArray_t array = nullptr;
         check(cudaMallocArray(&array, &channels, width, height));
         releases_.emplace_back([array] { cudaFreeArray(array); });
-        check(cudaMemcpy2DToArrayAsync(array, 0, 0, first, image.pitch, rowBytes, height, cudaMemcpyHostToDevice,
-                                       stream_));
+        check(cudaMemcpy2DToArrayAsync(array, 0, 0, first, image.pitch, rowBytes, height,
+                                       cudaMemcpyHostToDevice, stream_));
         resource.resType = cudaResourceTypeArray;
         resource.res.array.array = array;
     }

@@ -1,4 +1,5 @@
-// What an engine would hand to a DeviceScanner: images on the device, and a stream that is still filling them.
+// What an engine would hand to a DeviceScanner: images on the device, and a stream that is still filling
+// them.
 #pragma once
 
 #include <functional>

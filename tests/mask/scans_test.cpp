@@ -51,8 +51,10 @@ TEST(Coverage, SamplesRangesOfOtherSizesAndGridsAtCentres) {
         };
         const Picture mask = picture();
         expectReference(mask, picture(),
-                        {kAllChannels[dice.below(6)], kAllChannels[dice.below(6)],
-                         trial % 2 == 0 ? 0 : 8 + dice.below(60), {dice.below(101) / 100.0, 0.5}});
+                        {kAllChannels[dice.below(6)],
+                         kAllChannels[dice.below(6)],
+                         trial % 2 == 0 ? 0 : 8 + dice.below(60),
+                         {dice.below(101) / 100.0, 0.5}});
     }
 }
 
@@ -99,7 +101,8 @@ TEST(Coverage, SumsPastThirtyTwoBitsOnAnyNumberOfThreads) {
     const Picture mask = grey(8192, 2100, 1);
     const std::uint64_t pixels = mask.bytes.size();
     ASSERT_GT(254 * pixels, std::uint64_t{1} << 32);
-    const Coverage expected = {1.0 / 255, false, pixels * kCoverageUnit, pixels * 254 * (kCoverageUnit / 255)};
+    const Coverage expected = {1.0 / 255, false, pixels * kCoverageUnit,
+                               pixels * 254 * (kCoverageUnit / 255)};
     for (const int threads : {1, 2, 7}) {
         BackwardExecutor executor(threads);
         CountingAllocator allocator;
@@ -142,9 +145,10 @@ TEST(Composite, RoundsTheFormulaAndWritesOnlyPixels) {
         const Picture range = noise(dice, {40, 5, PixelFormat::Rgba16F, 3, 1});
         const Picture cover = noise(dice, {width, 9, PixelFormat::Bgra8});
         const Picture outside = noise(dice, {7, 20, PixelFormat::Rgba16});
-        const CompositeDef def = {mask.view(),  range.view(), cover.view(),    outside.view(),
+        const CompositeDef def = {mask.view(),  range.view(), cover.view(),   outside.view(),
                                   Channel::Red, Channel::Rgb, {0.2F, 1, 0.7F}};
-        const Picture blank = noise(dice, {width, 9, width == 19 ? PixelFormat::Bgra8 : PixelFormat::Rgba8, 3, 1});
+        const Picture blank =
+            noise(dice, {width, 9, width == 19 ? PixelFormat::Bgra8 : PixelFormat::Rgba8, 3, 1});
 
         Picture scalar = blank;
         must(composite(def, scalar.writable(), {.isa = Isa::Scalar}));
@@ -173,7 +177,8 @@ TEST(Composite, RefusesBadInputs) {
     Picture output = {1, 1, PixelFormat::Rgba8, 0, 0, Bytes(4)};
     expectRefusal(composite({mask.view()}, mask.writable()), "must be Rgba8 or Bgra8");
     expectRefusal(composite({.mask = mask.view(), .tint = {0, 2, 0}}, output.writable()), "the tint is 2");
-    expectRefusal(composite({.mask = mask.view(), .cover = ImageView()}, output.writable()), "the cover is 0 x 0");
+    expectRefusal(composite({.mask = mask.view(), .cover = ImageView()}, output.writable()),
+                  "the cover is 0 x 0");
     EXPECT_EQ(output.bytes, Bytes(4));
 }
 

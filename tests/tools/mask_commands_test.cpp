@@ -87,7 +87,9 @@ TEST_F(MaskCommands, PaintReplaysTheWorkedCaseAndWritesBothPictures) {
 
 TEST_F(MaskCommands, PaintJoinsTheRowsOfAStrokeAndNoOthers) {
     shell.write("s.csv", "stroke,x,y,strength\na,1,1,\na,3,1,\nb,7,1,1\n");
-    succeed("throng paint s.csv --size 8x1 --shape square --brush-size 2 --spacing 0.5 --strength 0.2 --mask m.png");
+    succeed(
+        "throng paint s.csv --size 8x1 --shape square --brush-size 2 --spacing 0.5 --strength 0.2 --mask "
+        "m.png");
     EXPECT_THAT(readPng("m.png"), ElementsAre(51, 102, 102, 51, 0, 0, 255, 255));
     shell.write("s.csv", "stroke,x,y,size\n1,2,0,4\n");
     succeed("throng paint s.csv --size 4x1 --brush left.png --mask m.png");
@@ -106,10 +108,12 @@ max_walk_speed = 300
 
 TEST_F(MaskCommands, RunPaintsTheScenesMask) {
     // In 2.4 s it walks nearly 700 cm down the middle of the top row.
-    shell.write("s.toml", std::string(kWalk) + "width = 8\nheight = 2\nrange = 'top.png'\nshape = 'square'\n"
-                                               "strength = 1\nbrush_size = 100\n");
+    shell.write("s.toml", std::string(kWalk) +
+                              "width = 8\nheight = 2\nrange = 'top.png'\nshape = 'square'\n"
+                              "strength = 1\nbrush_size = 100\n");
     const Outcome outcome = succeed("throng run s.toml --ticks 144 --mask m.png --json");
-    EXPECT_THAT(readPng("m.png"), ElementsAre(255, 255, 255, 255, 255, 255, 255, 255, 0, 0, 0, 0, 0, 0, 0, 0));
+    EXPECT_THAT(readPng("m.png"),
+                ElementsAre(255, 255, 255, 255, 255, 255, 255, 255, 0, 0, 0, 0, 0, 0, 0, 0));
     const std::map<std::string, double> report = outcome.numbers();
     EXPECT_EQ(report.at("/mask/progress"), 1);
     EXPECT_EQ(report.at("/mask/stamps"), std::ceil(report.at("/mean_speed") * 2.4 / 25));
@@ -120,7 +124,8 @@ TEST_F(MaskCommands, RunPaintsTheScenesMask) {
 }
 
 TEST_F(MaskCommands, RunTakesABrushImageAnAreaAndGroups) {
-    const std::string keys = "width = 4\nheight = 1\narea = [[-400, -100, 0], [-300, 0, 9]]\nbrush = 'left.png'\n";
+    const std::string keys =
+        "width = 4\nheight = 1\narea = [[-400, -100, 0], [-300, 0, 9]]\nbrush = 'left.png'\n";
     shell.write("s.toml", kWalk + keys);
     succeed("throng run s.toml --ticks 1 --mask m.png");
     EXPECT_THAT(readPng("m.png"), ElementsAre(31, 31, 0, 0));
@@ -156,7 +161,8 @@ TEST_F(MaskCommands, RefuseBadInputAndLeaveNothingBehind) {
     expectRefusal("throng coverage", "mask is required; see 'throng coverage --help'");
     expectRefusal("throng coverage none.png", "none.png: cannot open");
     expectRefusal("throng coverage dot.csv --json", "dot.csv: not a PNG file");
-    expectRefusal("throng coverage top.png --range cut.png", "cut.png: the PNG is damaged: the file ends early");
+    expectRefusal("throng coverage top.png --range cut.png",
+                  "cut.png: the PNG is damaged: the file ends early");
     expectRefusal("throng coverage top.png --grid 7", "--grid is '7'; it must be a whole number from 8");
     expectRefusal("throng coverage top.png --channel red", "choose from r, g, b, a, rgb, rgba");
     expectRefusal("throng paint dot.csv --size 40000x9", "with sides from 1 to 32768");
@@ -166,7 +172,8 @@ TEST_F(MaskCommands, RefuseBadInputAndLeaveNothingBehind) {
     expectRefusal("throng paint dot.csv --range top.png --mask ./top.png", "would be overwritten");
     expectRefusal("throng paint dot.csv --mask m.png --composite m.png", "both name 'm.png'");
     expectRefusal("throng paint dot.csv --cover top.png", "no effect without --composite");
-    expectRefusal("throng paint dot.csv --size 9 --mask m.png --composite no/c.png", "no/c.png: cannot write");
+    expectRefusal("throng paint dot.csv --size 9 --mask m.png --composite no/c.png",
+                  "no/c.png: cannot write");
 }
 
 }  // namespace

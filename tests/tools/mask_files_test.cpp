@@ -30,8 +30,9 @@ std::string makePng(std::uint32_t width, std::uint32_t height, const std::string
     std::string packed(size, '\0');
     compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(rows.data()),
              rows.size());
-    return "\x89PNG\r\n\x1a\n" + chunk("IHDR" + bigEndian(width) + bigEndian(height) + depth + colourType + "\0\0\0"s) +
-           chunks + chunk("IDAT" + packed.substr(0, size)) + chunk("IEND");
+    return "\x89PNG\r\n\x1a\n" +
+           chunk("IHDR" + bigEndian(width) + bigEndian(height) + depth + colourType + "\0\0\0"s) + chunks +
+           chunk("IDAT" + packed.substr(0, size)) + chunk("IEND");
 }
 
 Result<io::PngFile> openPng(const std::string& bytes) {
@@ -73,7 +74,8 @@ TEST(Png, ReadsPngSuite) {
         if (!path) GTEST_SKIP() << kNoDataFiles;
         const io::Image image = must(must(io::PngFile::open(*path)).decode());
         EXPECT_EQ(checksumOf(image.view()), checksum) << name;
-        EXPECT_NEAR(must(measureCoverage(image.view(), {}, {Channel::Rgba})).progress, progress, 1e-6) << name;
+        EXPECT_NEAR(must(measureCoverage(image.view(), {}, {Channel::Rgba})).progress, progress, 1e-6)
+            << name;
     }
 }
 
@@ -82,7 +84,8 @@ TEST(Png, WidensPixelsAndTakesThemAsStored) {
     EXPECT_EQ(pixelsOf(makePng(1, 1, "\0\x12\x34"s, 16)), "\x34\x12");
     EXPECT_EQ(pixelsOf(makePng(2, 1, "\0ab"s, 8, 0, chunk("tRNS\0a"s))), "aaa\0bbb\xff"s);
     EXPECT_EQ(pixelsOf(makePng(2, 1, "\0\x10"s, 2, 3, chunk("PLTEpqrstu") + chunk("tRNSv"))), "pqrvstu\xff");
-    EXPECT_EQ(pixelsOf(makePng(1, 1, "\0m"s, 8, 0, chunk("gAMA" + bigEndian(25000)) + chunk("iCCPbroken"))), "m");
+    EXPECT_EQ(pixelsOf(makePng(1, 1, "\0m"s, 8, 0, chunk("gAMA" + bigEndian(25000)) + chunk("iCCPbroken"))),
+              "m");
 }
 
 TEST(Png, ReadsWhatItWrites) {
@@ -93,7 +96,8 @@ TEST(Png, ReadsWhatItWrites) {
 }
 
 TEST(Png, RefusesOversizedAndMismatchedFilesBeforeDecoding) {
-    const auto expectBad = [](const std::string& png, const char* cause, ErrorCode code = ErrorCode::BadFile) {
+    const auto expectBad = [](const std::string& png, const char* cause,
+                              ErrorCode code = ErrorCode::BadFile) {
         expectRefusal(openPng(png).status(), cause, code);
     };
     expectBad(makePng(32769, 1, "\0"s), "m.png: the image is 32769 x 1 pixels", ErrorCode::LimitExceeded);
@@ -126,8 +130,10 @@ TEST(StrokeFile, ReadsTheSameSamplesHoweverTheyAreSaved) {
     for (const char* text : {
              "stroke,x,y,size\n1,10.5,-2,\n1,30,40,8\n2,5,6\n",
              "\xef\xbb\xbfsep=;\r\nStroke;X;Y;Size;\r\n1;10,5;-2;;\r\n;;;;\r\n;30;40;8;\r\n2;5;6;;\r\n",
-             "A title\r\r# a remark, with commas\ry\tx\ttime\tsize\tstroke\r-2\t1.05e1\t0\t\ta\r+40\t30\t1\t8\ta\r6\t5\t2\t\tb",
-             ",\"stroke\", \"x\" ,y,size\n0,\"a, \"\"b\"\"\n\", 10.5 ,-2\n1,\"a, \"\"b\"\"\n\",\"30\",40,8\n2,\"a, b\",5,6\n",
+             "A title\r\r# a remark, with "
+             "commas\ry\tx\ttime\tsize\tstroke\r-2\t1.05e1\t0\t\ta\r+40\t30\t1\t8\ta\r6\t5\t2\t\tb",
+             ",\"stroke\", \"x\" ,y,size\n0,\"a, \"\"b\"\"\n\", 10.5 ,-2\n1,\"a, "
+             "\"\"b\"\"\n\",\"30\",40,8\n2,\"a, b\",5,6\n",
          }) {
         SCOPED_TRACE(text);
         std::vector<float> flat;

@@ -25,7 +25,8 @@ protected:
     /// The fault in the mask, if it is not stamps along +X at y = 200 cm, from one pixel column to another.
     [[nodiscard]] std::string faultInRow(int first, int last) const {
         ReferenceMask reference(200, 100);
-        for (int x = first; x <= last; x += 4) reference.stamp({{float(x), 60}, {4, 2}, 0.2F, BrushShape::Square});
+        for (int x = first; x <= last; x += 4)
+            reference.stamp({{float(x), 60}, {4, 2}, 0.2F, BrushShape::Square});
         return reference.firstFault(painted());
     }
 

@@ -16,7 +16,9 @@ constexpr const char* kPromisedPhases[] = {"movement",  "spatial", "avoidance",
 Json phaseJson(const Timing& timing) { return {{"mean_ms", timing.mean}, {"median_ms", timing.median}}; }
 
 Json coverageJson(const Coverage& coverage, bool onDevice) {
-    return {{"progress", coverage.progress}, {"completed", coverage.completed}, {"backend", onDevice ? "cuda" : "cpu"}};
+    return {{"progress", coverage.progress},
+            {"completed", coverage.completed},
+            {"backend", onDevice ? "cuda" : "cpu"}};
 }
 
 }  // namespace

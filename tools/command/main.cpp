@@ -68,17 +68,20 @@ CLI::Option* addPath(CLI::App& app, const std::string& name, std::optional<std::
 template <class Enum, class Target>
 void addChoice(CLI::App& app, const std::string& name, Target& target, const std::vector<std::string>& names,
                const std::string& help) {
-    addOption(app, name, CLI::detail::join(names, "|"), help, [&target, name, names](const std::string& text) {
-        const auto found = std::ranges::find(names, text);
-        if (found == names.end()) {
-            return detail::invalid(name, " is '", text, "'; choose from ", CLI::detail::join(names, ", "));
-        }
-        target = static_cast<Enum>(found - names.begin());
-        return Status();
-    });
+    addOption(app, name, CLI::detail::join(names, "|"), help,
+              [&target, name, names](const std::string& text) {
+                  const auto found = std::ranges::find(names, text);
+                  if (found == names.end()) {
+                      return detail::invalid(name, " is '", text, "'; choose from ",
+                                             CLI::detail::join(names, ", "));
+                  }
+                  target = static_cast<Enum>(found - names.begin());
+                  return Status();
+              });
 }
 
-void addSize(CLI::App& app, const std::string& name, std::optional<PixelSize>& target, const std::string& help) {
+void addSize(CLI::App& app, const std::string& name, std::optional<PixelSize>& target,
+             const std::string& help) {
     addOption(app, name, "WxH", help, [&target, name](const std::string& text) {
         target = parsePixelSize(text);
         if (target) return Status();
@@ -142,7 +145,8 @@ void addRunCommand(CLI::App& app, RunOptions& options) {
 
 void addMaskOptions(CLI::App& command, MaskOptions& options) {
     const std::vector<std::string> channels = {"r", "g", "b", "a", "rgb", "rgba"};
-    addPath(command, "--range", options.range, "A PNG that says how much each place counts (default: all do)");
+    addPath(command, "--range", options.range,
+            "A PNG that says how much each place counts (default: all do)");
     addChoice<Channel>(command, "--channel", options.channel, channels,
                        "What gives a pixel its value (default r)");
     addChoice<Channel>(command, "--range-channel", options.rangeChannel, channels,
@@ -171,7 +175,8 @@ void addPaintCommand(CLI::App& app, PaintOptions& options) {
     addPath(command, "--mask", options.mask, "Write the mask as a PNG");
     addPath(command, "--composite", options.composite, "Write the scratched cover as a PNG");
     addSize(command, "--size", options.size, "The mask's size (default: the range's, or 1024x1024)");
-    addSize(command, "--view", options.view, "The size of the view that the pointer moved in (default: --size)");
+    addSize(command, "--view", options.view,
+            "The size of the view that the pointer moved in (default: --size)");
     addNumber(command, "--brush-size", options.brush.size, 1.0F, io::kMaxStrokeBrushSize,
               "The brush's width in the view (default 96)");
     addNumber(command, "--strength", options.brush.strength, kMinBrushStrength, 1.0F,

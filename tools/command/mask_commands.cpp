@@ -66,7 +66,8 @@ bool isSameFile(const fs::path& a, const fs::path& b) {
 }
 
 Status checkIsNoInput(const fs::path& output, std::initializer_list<std::optional<fs::path>> inputs) {
-    if (std::ranges::none_of(inputs, [&](const auto& input) { return input && isSameFile(output, *input); })) return {};
+    if (std::ranges::none_of(inputs, [&](const auto& input) { return input && isSameFile(output, *input); }))
+        return {};
     return detail::invalid("'", output.string(), "' is an input, and would be overwritten");
 }
 
@@ -76,7 +77,8 @@ Status checkOutputs(const PaintOptions& options) {
     }
     for (const auto& output : {options.mask, options.composite}) {
         if (!output) continue;
-        THRONG_TRY(checkIsNoInput(*output, {options.strokes, options.range, options.brushImage, options.cover, options.outside}));
+        THRONG_TRY(checkIsNoInput(
+            *output, {options.strokes, options.range, options.brushImage, options.cover, options.outside}));
     }
     if (options.composite || (!options.cover && !options.outside)) return {};
     return detail::invalid("--cover and --outside have no effect without --composite");
@@ -99,7 +101,8 @@ Status replay(const std::vector<io::PointerSample>& samples, const Brush& brush,
         parts.clear();
         do {
             const io::PointerSample& sample = samples[next];
-            const Result<Stamp> stamp = mapToMask(brushAt(next), sample.point, view, mask.width(), mask.height());
+            const Result<Stamp> stamp =
+                mapToMask(brushAt(next), sample.point, view, mask.width(), mask.height());
             THRONG_TRY(io::locate(stamp.status(), *options.strokes, sample.line));
             parts.push_back({brushAt(next), {&sample.point, 1}, &cursor});
         } while (++next < samples.size() && !samples[next].startsStroke);
@@ -127,7 +130,8 @@ Status stage(const fs::path& path, const io::Image& image, std::vector<OutputFil
 }
 
 /// Neither file appears until both have been written.
-Status writePictures(const Mask& mask, CompositeDef def, const PaintOptions& options, const Runtime& runtime) {
+Status writePictures(const Mask& mask, CompositeDef def, const PaintOptions& options,
+                     const Runtime& runtime) {
     if (!options.mask && !options.composite) return {};
     std::vector<OutputFile> staged;
     const Result<io::Image> pixels = pixelsOf(mask);
@@ -221,7 +225,8 @@ Status paint(const PaintOptions& options) {
     }
 
     THRONG_TRY(replay(*samples, brush, options, *mask, summary.replay.emplace()));
-    THRONG_TRY(writePictures(*mask, {{}, range.view(), cover.view(), outside.view(), Channel::Red, def.rangeChannel},
+    THRONG_TRY(writePictures(*mask,
+                             {{}, range.view(), cover.view(), outside.view(), Channel::Red, def.rangeChannel},
                              options, def.runtime));
     summary.coverage = mask->coverage();
     return print(summary, options);
@@ -231,7 +236,8 @@ Result<std::optional<OutputFile>> openMaskFile(const std::optional<fs::path>& pa
     if (!path) return std::optional<OutputFile>();
     // "throng run --mask scene.toml" must not cost anyone their scene.
     if (io::isSceneFile(*path) || io::isLevelFile(*path)) {
-        return detail::invalid("--mask names the PNG file to write, and '", path->string(), "' looks like an input");
+        return detail::invalid("--mask names the PNG file to write, and '", path->string(),
+                               "' looks like an input");
     }
     if (!scene.mask) scene.mask.emplace();
     THRONG_TRY(checkIsNoInput(*path, {scene.mask->range, scene.mask->brushImage}));

@@ -47,8 +47,10 @@ struct PaintOptions : MaskOptions {
 Status measure(const CoverageOptions& options);
 Status paint(const PaintOptions& options);
 
-/// Comes before a run, so that a bad path costs no time. With a path, a scene that has no mask gets the default.
-Result<std::optional<OutputFile>> openMaskFile(const std::optional<std::filesystem::path>& path, io::Scene& scene);
+/// Comes before a run, so that a bad path costs no time. With a path, a scene that has no mask gets the
+/// default.
+Result<std::optional<OutputFile>> openMaskFile(const std::optional<std::filesystem::path>& path,
+                                               io::Scene& scene);
 /// Commits the file too.
 Status writeMaskFile(const Mask& mask, OutputFile& file);
 

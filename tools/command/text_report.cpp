@@ -48,7 +48,8 @@ std::string outcome(const RunSummary& summary) {
     if (const std::optional<TrailSummary>& mask = summary.mask) {
         text += "mask        " + progressOf(mask->coverage);
         if (mask->completingTick) text += fmt::format(" in tick {}", *mask->completingTick);
-        text += fmt::format("; {} on {}\n", counted(mask->stamps, "stamp"), mask->onDevice ? "a CUDA device" : "the CPU");
+        text += fmt::format("; {} on {}\n", counted(mask->stamps, "stamp"),
+                            mask->onDevice ? "a CUDA device" : "the CPU");
     }
     if (summary.asleepFraction > 0) text += fmt::format("asleep      {:.1f}%\n", 100 * summary.asleepFraction);
     std::string events;

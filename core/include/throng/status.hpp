@@ -14,8 +14,8 @@ enum class ErrorCode : std::uint8_t {
     StaleHandle,      ///< null, removed, or never issued
     LimitExceeded,
     OutOfMemory,
-    Unsupported,  ///< by this CPU or this build
-    BadFile,      ///< from throng::io only
+    Unsupported,    ///< by this CPU or this build
+    BadFile,        ///< from throng::io only
     DeviceFailure,  ///< a CUDA call failed
 };
 

@@ -97,8 +97,8 @@ enum class Phase : std::uint8_t {
     Mask,        ///< painting trails
 };
 /// In the order of a step.
-inline constexpr Phase kAllPhases[] = {Phase::Drive, Phase::Avoidance, Phase::Movement, Phase::Mask,
-                                       Phase::Spatial, Phase::Activation};
+inline constexpr Phase kAllPhases[] = {Phase::Drive, Phase::Avoidance, Phase::Movement,
+                                       Phase::Mask,  Phase::Spatial,   Phase::Activation};
 
 /// In lower case, such as "movement".
 std::string_view name(Phase phase);

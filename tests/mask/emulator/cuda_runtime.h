@@ -41,7 +41,8 @@ template <class T>
 T __shfl_down_sync(unsigned lanes, T value, unsigned distance) {
     if (lanes != 0xffffffffU) throng::emulator::reportFault(cudaErrorLaunchFailure);
     const unsigned lane = threadIdx.x % 32;
-    return static_cast<T>(throng::emulator::exchangeInWarp(value, lane + distance < 32 ? lane + distance : lane));
+    return static_cast<T>(
+        throng::emulator::exchangeInWarp(value, lane + distance < 32 ? lane + distance : lane));
 }
 
 /// Threads change only at barriers and shuffles, so this is atomic as it stands.
@@ -64,7 +65,8 @@ T tex2D(cudaTextureObject_t texture, float x, float y) {
 template <class Operation>
 unsigned emulatedPerByte(unsigned a, unsigned b, Operation operation) {
     unsigned result = 0;
-    for (int shift = 0; shift < 32; shift += 8) result |= operation(a >> shift & 255, b >> shift & 255) << shift;
+    for (int shift = 0; shift < 32; shift += 8)
+        result |= operation(a >> shift & 255, b >> shift & 255) << shift;
     return result;
 }
 inline unsigned __vaddus4(unsigned a, unsigned b) {

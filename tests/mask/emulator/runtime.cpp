@@ -21,7 +21,7 @@ struct CUevent_st {
     int pendingRecords = 0;
 };
 
-struct cudaArray : decltype(cudaResourceDesc::res.pitch2D){};
+struct cudaArray : decltype(cudaResourceDesc::res.pitch2D) {};
 
 namespace throng::emulator {
 namespace {
@@ -118,15 +118,17 @@ bool isReadable(const void* address, std::size_t bytes) {
 
 void fetchTexel(cudaTextureObject_t texture, float x, float y, void* texel, std::size_t bytes) {
     const cudaResourceDesc& resource = textures.at(texture).resource;
-    const auto& image = resource.resType == cudaResourceTypeArray ? *resource.res.array.array : resource.res.pitch2D;
+    const auto& image =
+        resource.resType == cudaResourceTypeArray ? *resource.res.array.array : resource.res.pitch2D;
     const bool halves = image.desc.f == cudaChannelFormatKindFloat;
     const std::size_t size = texelBytes(image.desc);
     // A device would clamp the coordinates, but no kernel here means to rely on that.
-    if (x < 0 || y < 0 || x >= float(image.width) || y >= float(image.height) || bytes != (halves ? 2 : 1) * size) {
+    if (x < 0 || y < 0 || x >= float(image.width) || y >= float(image.height) ||
+        bytes != (halves ? 2 : 1) * size) {
         return reportFault(cudaErrorIllegalAddress);
     }
-    const auto* stored =
-        static_cast<const std::uint8_t*>(image.devPtr) + std::size_t(y) * image.pitchInBytes + std::size_t(x) * size;
+    const auto* stored = static_cast<const std::uint8_t*>(image.devPtr) +
+                         std::size_t(y) * image.pitchInBytes + std::size_t(x) * size;
     if (!halves) std::memcpy(texel, stored, size);
     for (std::size_t i = 0; halves && i < size; i += 2) {
         static_cast<float*>(texel)[i / 2] = float(testing::halfToDouble(stored[i] + 256 * stored[i + 1]));
@@ -138,8 +140,9 @@ void fetchTexel(cudaTextureObject_t texture, float x, float y, void* texel, std:
 using namespace throng::emulator;
 
 const char* cudaGetErrorString(cudaError_t status) {
-    constexpr const char* kTexts[] = {"no error",        "invalid argument",   "out of memory",  "not ready",
-                                      "illegal address", "misaligned address", "launch failure", "unknown error"};
+    constexpr const char* kTexts[] = {"no error",       "invalid argument", "out of memory",
+                                      "not ready",      "illegal address",  "misaligned address",
+                                      "launch failure", "unknown error"};
     return kTexts[status];
 }
 
@@ -190,15 +193,16 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
 }
 
 cudaError_t cudaMemcpy2DAsync(void* to, std::size_t toPitch, const void* from, std::size_t fromPitch,
-                              std::size_t rowBytes, std::size_t rows, cudaMemcpyKind kind, cudaStream_t stream) {
+                              std::size_t rowBytes, std::size_t rows, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
     if (toPitch < rowBytes || fromPitch < rowBytes) return cudaErrorInvalidValue;
     return enqueue(stream, [=] {
         if (kind != cudaMemcpyDeviceToHost && !isOnDevice(to, (rows - 1) * toPitch + rowBytes)) return;
         if (kind != cudaMemcpyHostToDevice && !isOnDevice(from, (rows - 1) * fromPitch + rowBytes)) return;
         if (kind == cudaMemcpyDeviceToHost) machine.bytesToHost += rows * rowBytes;
         for (std::size_t row = 0; row < rows; ++row) {
-            std::memcpy(static_cast<char*>(to) + row * toPitch, static_cast<const char*>(from) + row * fromPitch,
-                        rowBytes);
+            std::memcpy(static_cast<char*>(to) + row * toPitch,
+                        static_cast<const char*>(from) + row * fromPitch, rowBytes);
         }
     });
 }
@@ -281,7 +285,8 @@ cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, std::size_t byteOffset, std
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* resource,
                                     const cudaTextureDesc* sampling, const void* /*view*/) {
-    return create(texture, [&] { return textures.insert({machine.calls, {*resource, *sampling}}).first->first; });
+    return create(texture,
+                  [&] { return textures.insert({machine.calls, {*resource, *sampling}}).first->first; });
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {

@@ -9,7 +9,8 @@
 
 namespace throng::io {
 
-/// Splits text into rows of cells, which may be quoted. Empty rows and lines that start with "# " are passed over.
+/// Splits text into rows of cells, which may be quoted. Empty rows and lines that start with "# " are passed
+/// over.
 class CsvReader {
 public:
     CsvReader(std::string_view text, char separator) : rest_(text), separator_(separator) {}

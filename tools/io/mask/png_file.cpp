@@ -38,7 +38,8 @@ public:
     Status attempt(const Calls& calls) {
         if (info == nullptr) return {ErrorCode::OutOfMemory, "out of memory"};
         if (setjmp(png_jmpbuf(png)) != 0) {
-            return badFile(direction_ == Direction::Read ? "the PNG is damaged: " : "cannot encode a PNG: ", cause_);
+            return badFile(direction_ == Direction::Read ? "the PNG is damaged: " : "cannot encode a PNG: ",
+                           cause_);
         }
         calls();
         return {};
@@ -80,7 +81,8 @@ public:
 
     [[nodiscard]] PixelFormat format() const {
         const bool wide = png_get_bit_depth(png, info) == 16;
-        if (png_get_color_type(png, info) == PNG_COLOR_TYPE_GRAY && png_get_valid(png, info, PNG_INFO_tRNS) == 0) {
+        if (png_get_color_type(png, info) == PNG_COLOR_TYPE_GRAY &&
+            png_get_valid(png, info, PNG_INFO_tRNS) == 0) {
             return wide ? PixelFormat::R16 : PixelFormat::R8;
         }
         return wide ? PixelFormat::Rgba16 : PixelFormat::Rgba8;
@@ -139,11 +141,14 @@ private:
 };
 
 Status checkSize(const Reader& reader, int maxSide) {
-    THRONG_TRY(detail::checkSides("the image", reader.width(), reader.height(), std::min(maxSide, kMaxImageSide)));
-    const std::uint64_t bytes = std::uint64_t{bytesPerPixel(reader.format())} * reader.width() * reader.height();
+    THRONG_TRY(
+        detail::checkSides("the image", reader.width(), reader.height(), std::min(maxSide, kMaxImageSide)));
+    const std::uint64_t bytes =
+        std::uint64_t{bytesPerPixel(reader.format())} * reader.width() * reader.height();
     if (bytes <= kMaxPngBytes) return {};
     return detail::fail(ErrorCode::LimitExceeded, "the image is ", reader.width(), " x ", reader.height(),
-                        " pixels of 16-bit colour, which need ", bytes, " bytes; the limit is ", kMaxPngBytes);
+                        " pixels of 16-bit colour, which need ", bytes, " bytes; the limit is ",
+                        kMaxPngBytes);
 }
 
 void append(png_structp png, png_bytep bytes, std::size_t count) {
@@ -213,9 +218,11 @@ Result<std::string> encodePng(const ImageView& image) {
             png_set_IHDR(writer.png, writer.info, image.width, image.height, 8,
                          image.format == PixelFormat::R8 ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGBA,
                          PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-            png_set_filter(writer.png, 0, PNG_FILTER_UP);  // trying them all is slow, and gains little on masks
+            png_set_filter(writer.png, 0,
+                           PNG_FILTER_UP);  // trying them all is slow, and gains little on masks
             png_write_info(writer.png, writer.info);
-            for (int y = 0; y < image.height; ++y) png_write_row(writer.png, &image.bytes[y * detail::pitchOf(image)]);
+            for (int y = 0; y < image.height; ++y)
+                png_write_row(writer.png, &image.bytes[y * detail::pitchOf(image)]);
             png_write_end(writer.png, nullptr);
         }));
         return bytes;

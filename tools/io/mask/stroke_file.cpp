@@ -22,7 +22,8 @@ constexpr std::size_t kAbsent = std::numeric_limits<std::size_t>::max();
 constexpr int kMaxRowsToHeader = 10;
 
 bool hasCell(const CsvReader& rows, std::string_view name) {
-    return std::ranges::any_of(rows.cells(), [&](const std::string& cell) { return lowerCase(cell) == name; });
+    return std::ranges::any_of(rows.cells(),
+                               [&](const std::string& cell) { return lowerCase(cell) == name; });
 }
 
 class StrokeReader {
@@ -59,7 +60,8 @@ private:
                 // Other columns, such as times, are passed over, unless one looks like a slip.
                 const std::string_view nearest = nearestWord(cell, kColumnNames);
                 if (hasCell(rows_, nearest) || lowerCase(cell).substr(0, 3) != nearest.substr(0, 3)) continue;
-                return badFile("unknown column ", quote(cell), "; the nearest known column is '", nearest, "'");
+                return badFile("unknown column ", quote(cell), "; the nearest known column is '", nearest,
+                               "'");
             }
             if (std::exchange(places_[known - kColumnNames.begin()], place) != kAbsent) {
                 return badFile("there are two columns named ", quote(cell));
@@ -77,7 +79,8 @@ private:
         sample.line = line();
         THRONG_TRY(readNumber(X, -kLargest, kLargest, sample.point.x));
         THRONG_TRY(readNumber(Y, -kLargest, kLargest, sample.point.y));
-        if (!cellOf(Size).empty()) THRONG_TRY(readNumber(Size, 1, kMaxStrokeBrushSize, sample.size.emplace()));
+        if (!cellOf(Size).empty())
+            THRONG_TRY(readNumber(Size, 1, kMaxStrokeBrushSize, sample.size.emplace()));
         if (!cellOf(Strength).empty()) {
             THRONG_TRY(readNumber(Strength, kMinBrushStrength, 1, sample.strength.emplace()));
         }
@@ -104,7 +107,8 @@ private:
                        ? Status()
                        : badFile(name, " is ", quote(cell), "; it must be from ", low, " to ", high);
         }
-        return badFile(name, " is ", cell.empty() ? "missing" : quote(cell), "; it must be a number such as 1024.5");
+        return badFile(name, " is ", cell.empty() ? "missing" : quote(cell),
+                       "; it must be a number such as 1024.5");
     }
 
     CsvReader rows_;
@@ -124,7 +128,8 @@ Result<std::vector<PointerSample>> loadStrokes(const std::filesystem::path& path
             StrokeReader reader(*text, separator);
             if (!reader.findHeader()) continue;
             std::vector<PointerSample> samples;
-            if (const Status status = reader.read(samples); !status) return locate(status, path, reader.line());
+            if (const Status status = reader.read(samples); !status)
+                return locate(status, path, reader.line());
             return samples;
         }
         return locate(badFile("there is no header row that names the columns, such as 'stroke,x,y'"), path);

@@ -21,7 +21,10 @@ void readTrail(TableReader& table, TrailDef& trail) {
     readFloat(table, "brush_size", brush.size, 1, kMaxCoordinate);
     readFloat(table, "strength", brush.strength, 0.01, 1);
     readFloat(table, "spacing", brush.spacing, 0.01, kMaxBrushSpacing);
-    brush.shape = table.choice<BrushShape>("shape", {{"square", BrushShape::Square}, {"hard", BrushShape::HardDisc}, {"soft", BrushShape::SoftDisc}})
+    brush.shape = table
+                      .choice<BrushShape>("shape", {{"square", BrushShape::Square},
+                                                    {"hard", BrushShape::HardDisc},
+                                                    {"soft", BrushShape::SoftDisc}})
                       .value_or(brush.shape);
     trail.groups = static_cast<std::uint32_t>(
         table.integer("groups", 0, std::numeric_limits<std::uint32_t>::max()).value_or(trail.groups));
@@ -70,12 +73,20 @@ Status readMask(TableReader& table, Scene& scene) {
     MaskDef& def = plan.mask;
     def.width = static_cast<int>(table.integer("width", 1, kMaxImageSide).value_or(def.width));
     def.height = static_cast<int>(table.integer("height", 1, kMaxImageSide).value_or(def.height));
-    def.rangeChannel = table.choice<Channel>("channel", {{"r", Channel::Red}, {"g", Channel::Green}, {"b", Channel::Blue},
-                                                    {"a", Channel::Alpha}, {"rgb", Channel::Rgb}, {"rgba", Channel::Rgba}})
+    def.rangeChannel = table
+                           .choice<Channel>("channel", {{"r", Channel::Red},
+                                                        {"g", Channel::Green},
+                                                        {"b", Channel::Blue},
+                                                        {"a", Channel::Alpha},
+                                                        {"rgb", Channel::Rgb},
+                                                        {"rgba", Channel::Rgba}})
                            .value_or(def.rangeChannel);
     def.thresholds.reveal = table.number("reveal", 0, 1).value_or(def.thresholds.reveal);
     def.thresholds.completion = table.number("completion", 0, 1).value_or(def.thresholds.completion);
-    def.backend = table.choice<MaskBackend>("backend", {{"auto", MaskBackend::Auto}, {"cpu", MaskBackend::Cpu}, {"cuda", MaskBackend::Cuda}})
+    def.backend = table
+                      .choice<MaskBackend>("backend", {{"auto", MaskBackend::Auto},
+                                                       {"cpu", MaskBackend::Cpu},
+                                                       {"cuda", MaskBackend::Cuda}})
                       .value_or(def.backend);
     plan.range = readImagePath(table, "range", scene);
     plan.brushImage = readImagePath(table, "brush", scene);
