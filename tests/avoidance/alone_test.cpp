@@ -22,11 +22,12 @@ std::vector<AvoidanceAgent> makeAgents(int side) {
     std::vector<AvoidanceAgent> agents;
     for (int row = 0; row < side; ++row) {
         for (int column = 0; column < side; ++column) {
-            agents.push_back({.feet = {130.0F * static_cast<float>(row), 130.0F * static_cast<float>(column), roll(0, 30)},
-                              .wish = {roll(-300, 300), roll(-300, 300), 0},
-                              .radius = roll(20, 60),
-                              .maxSpeed = roll(100, 400),
-                              .def = {.weight = roll(0.2, 5)}});
+            agents.push_back(
+                {.feet = {130.0F * static_cast<float>(row), 130.0F * static_cast<float>(column), roll(0, 30)},
+                 .wish = {roll(-300, 300), roll(-300, 300), 0},
+                 .radius = roll(20, 60),
+                 .maxSpeed = roll(100, 400),
+                 .def = {.weight = roll(0.2, 5)}});
         }
     }
     return agents;
@@ -46,7 +47,8 @@ TEST(AvoidanceAlone, AgentsThatAreApartStayApartAndKeepMoving) {
         for (const AvoidanceAgent& a : agents) {
             ASSERT_LE(std::hypot(a.velocity.x, a.velocity.y), a.maxSpeed * 1.001);
             for (const AvoidanceAgent* b = agents.data(); b != &a; ++b)
-                ASSERT_GE(std::hypot(a.feet.x - b->feet.x, a.feet.y - b->feet.y), a.radius + b->radius - 0.01);
+                ASSERT_GE(std::hypot(a.feet.x - b->feet.x, a.feet.y - b->feet.y),
+                          a.radius + b->radius - 0.01);
         }
     }
     double progress = 0;
@@ -72,7 +74,8 @@ TEST(AvoidanceAlone, GivesTheSameBitsEverywhere) {
     BackwardExecutor executor(3);
     for (const int neighbors : {3, 16}) {
         const std::vector<Vec3> scalar = play({&serialExecutor(), nullptr, Isa::Scalar}, neighbors);
-        for (const Isa isa : supportedIsas()) EXPECT_TRUE(play({&executor, nullptr, isa}, neighbors) == scalar) << name(isa);
+        for (const Isa isa : supportedIsas())
+            EXPECT_TRUE(play({&executor, nullptr, isa}, neighbors) == scalar) << name(isa);
     }
 }
 
@@ -99,7 +102,8 @@ TEST(AvoidanceAlone, RefusesBadInputByIndexAndWritesNothing) {
     const std::vector<Vec3> untouched(4, {7, 7, 7});
     std::vector<Vec3> velocities = untouched;
     EXPECT_TRUE(isRefused(avoidance.steer(agents, 0, velocities), "seconds is 0"));
-    EXPECT_TRUE(isRefused(avoidance.steer(agents, kTick, std::span(velocities).first(3)), "3 velocities for 4"));
+    EXPECT_TRUE(
+        isRefused(avoidance.steer(agents, kTick, std::span(velocities).first(3)), "3 velocities for 4"));
     agents[2].feet.y = std::numeric_limits<float>::quiet_NaN();
     EXPECT_TRUE(isRefused(avoidance.steer(agents, kTick, velocities), "agent 2: a part of feet is nan"));
     EXPECT_EQ(velocities, untouched);

@@ -29,7 +29,8 @@ std::string jsonReport(const RunSummary& summary) {
     for (const char* phase : kPromisedPhases) phases.emplace(phase, phaseJson({}));
 
     Json events;
-    for (const EventKind kind : kAllEventKinds) events[std::string(name(kind))] = summary.events[static_cast<std::size_t>(kind)];
+    for (const EventKind kind : kAllEventKinds)
+        events[std::string(name(kind))] = summary.events[static_cast<std::size_t>(kind)];
 
     const Timing& tick = summary.tick;
     Json report = {

@@ -68,8 +68,8 @@ RunSummary RunRecord::summary(const io::Simulation& simulation, int threads) con
                        .fastPathFraction = ratio(moves_ - solvedMoves_, moves_),
                        .fellOut = fellOut_,
                        .trapped = trapped_,
- .asleepFraction = ratio(asleep_, characterTicks_),
- .events = events_,
+                       .asleepFraction = ratio(asleep_, characterTicks_),
+                       .events = events_,
                        .tick = summarise(tickMs_),
                        .phases = {{"events", summarise(eventsMs_)}}};
     if (const Mask* mask = world.mask()) {

@@ -51,7 +51,8 @@ std::string outcome(const RunSummary& summary) {
         text += fmt::format("; {} on {}\n", counted(mask->stamps, "stamp"),
                             mask->onDevice ? "a CUDA device" : "the CPU");
     }
-    if (summary.asleepFraction > 0) text += fmt::format("asleep      {:.1f}%\n", 100 * summary.asleepFraction);
+    if (summary.asleepFraction > 0)
+        text += fmt::format("asleep      {:.1f}%\n", 100 * summary.asleepFraction);
     std::string events;
     for (const EventKind kind : kAllEventKinds) {
         const std::uint64_t count = summary.events[static_cast<std::size_t>(kind)];

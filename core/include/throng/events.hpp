@@ -17,7 +17,9 @@ enum class EventKind : std::uint8_t {
     Entered,          ///< the active regions, and woke
     Left,             ///< the active regions, and fell asleep
 };
-inline constexpr EventKind kAllEventKinds[] = {EventKind::ReachedWaypoint, EventKind::Arrived, EventKind::Stuck, EventKind::Contact, EventKind::Entered, EventKind::Left};
+inline constexpr EventKind kAllEventKinds[] = {EventKind::ReachedWaypoint, EventKind::Arrived,
+                                               EventKind::Stuck,           EventKind::Contact,
+                                               EventKind::Entered,         EventKind::Left};
 
 /// "reached_waypoint", "arrived", "stuck", "contact", "entered" or "left".
 std::string_view name(EventKind kind);

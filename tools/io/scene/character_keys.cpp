@@ -46,7 +46,8 @@ constexpr Tunable<bool> kSwitches[] = {
     {"avoid_ledges", &CharacterDef::avoidsLedges},
 };
 
-/// Respells the field names in a message as keys: "halfHeight" as "half_height", "avoidance.range" as "avoidance_range".
+/// Respells the field names in a message as keys: "halfHeight" as "half_height", "avoidance.range" as
+/// "avoidance_range".
 std::string inSnakeCase(std::string_view message) {
     std::string result;
     for (const char letter : message) {
@@ -78,9 +79,12 @@ CharacterDef readCharacter(TableReader& table) {
         def.*field = static_cast<float>(table.number(key, -kLargest, kLargest).value_or(def.*field));
     }
     for (const auto& [key, field] : kSwitches) def.*field = table.boolean(key).value_or(def.*field);
-    for (const auto& [key, mask] : {std::pair("collision_layers", &def.collisionLayers), std::pair("groups", &def.groups),
-                                    std::pair("avoid_groups", &def.avoidance.avoidGroups), std::pair("ignore_groups", &def.avoidance.ignoreGroups)}) {
-        *mask = static_cast<std::uint32_t>(table.integer(key, 0, std::numeric_limits<std::uint32_t>::max()).value_or(*mask));
+    for (const auto& [key, mask] :
+         {std::pair("collision_layers", &def.collisionLayers), std::pair("groups", &def.groups),
+          std::pair("avoid_groups", &def.avoidance.avoidGroups),
+          std::pair("ignore_groups", &def.avoidance.ignoreGroups)}) {
+        *mask = static_cast<std::uint32_t>(
+            table.integer(key, 0, std::numeric_limits<std::uint32_t>::max()).value_or(*mask));
     }
     readFloat(table, "avoidance_range", def.avoidance.range, -kLargest, kLargest);
     readFloat(table, "avoidance_horizon", def.avoidance.horizon, -kLargest, kLargest);

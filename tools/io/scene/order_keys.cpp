@@ -12,7 +12,8 @@ Orders readOrders(TableReader& table, std::string_view driveKey, Drive drive) {
     Orders orders = {.drive = drive};
     const auto needs = [&](std::string_view key, bool given, Drive needed, std::string_view word) {
         if (given && drive != needed)
-            table.refuse(key, std::string(key) + " needs " + std::string(driveKey) + " = \"" + std::string(word) + '"');
+            table.refuse(key, std::string(key) + " needs " + std::string(driveKey) + " = \"" +
+                                  std::string(word) + '"');
     };
     orders.input = readVec3(table, "input", kMaxInput);
     needs("input", orders.input != Vec3(), Drive::Input, "input");
@@ -31,13 +32,15 @@ Orders readOrders(TableReader& table, std::string_view driveKey, Drive drive) {
     readFloat(table, "arrival_radius", orders.seek.arrivalRadius, 0.1, kMaxCoordinate);
     readFloat(table, "waypoint_radius", orders.seek.waypointRadius, 0.1, kMaxCoordinate);
     readFloat(table, "stuck_seconds", orders.seek.stuckSeconds, 0.01, kAny);
-    for (const char* key : {"goals", "waypoints", "loop", "arrival_radius", "waypoint_radius", "stuck_seconds"})
+    for (const char* key :
+         {"goals", "waypoints", "loop", "arrival_radius", "waypoint_radius", "stuck_seconds"})
         needs(key, table.has(key), Drive::Seek, "seek");
     if (drive != Drive::Seek) return orders;
 
     if (table.has("goals") == table.has("waypoints")) {
-        table.refuse(table.has("goals") ? "goals" : driveKey,
-                     table.has("goals") ? "give goals or waypoints, not both" : "\"seek\" needs 'goals' or 'waypoints'");
+        table.refuse(table.has("goals") ? "goals" : driveKey, table.has("goals")
+                                                                  ? "give goals or waypoints, not both"
+                                                                  : "\"seek\" needs 'goals' or 'waypoints'");
     }
     if (table.has("waypoints")) {
         orders.drive = Drive::Route;
@@ -50,18 +53,28 @@ Orders readOrders(TableReader& table, std::string_view driveKey, Drive drive) {
 }  // namespace
 
 Orders readCrowdOrders(TableReader& table) {
-    const std::optional<Drive> drive = table.choice<Drive>("drive", {{"idle", Drive::Idle}, {"input", Drive::Input}, {"wander", Drive::Wander},
-                                                                     {"seek", Drive::Seek}, {"velocity", Drive::Velocity}, {"host", Drive::Host}});
+    const std::optional<Drive> drive = table.choice<Drive>("drive", {{"idle", Drive::Idle},
+                                                                     {"input", Drive::Input},
+                                                                     {"wander", Drive::Wander},
+                                                                     {"seek", Drive::Seek},
+                                                                     {"velocity", Drive::Velocity},
+                                                                     {"host", Drive::Host}});
     return readOrders(table, "drive", drive.value_or(Drive::Idle));
 }
 
 void readAction(TableReader& table, SceneEvent& event) {
     using Deed = std::pair<Action, Drive>;
     const auto order = [](Drive drive) { return Deed(Action::Order, drive); };
-    const auto [action, drive] = table.choice<Deed>("do", {{"input", order(Drive::Input)}, {"jump", {Action::Jump, Drive::Idle}},
-                                                           {"idle", order(Drive::Idle)}, {"wander", order(Drive::Wander)},
-                                                           {"seek", order(Drive::Seek)}, {"velocity", order(Drive::Velocity)},
-                                                           {"host", order(Drive::Host)}}, {"play", "apply"})
+    const auto [action, drive] = table
+                                     .choice<Deed>("do",
+                                                   {{"input", order(Drive::Input)},
+                                                    {"jump", {Action::Jump, Drive::Idle}},
+                                                    {"idle", order(Drive::Idle)},
+                                                    {"wander", order(Drive::Wander)},
+                                                    {"seek", order(Drive::Seek)},
+                                                    {"velocity", order(Drive::Velocity)},
+                                                    {"host", order(Drive::Host)}},
+                                                   {"play", "apply"})
                                      .value_or(order(Drive::Input));
     event.action = action;
     event.orders = readOrders(table, "do", drive);

@@ -115,7 +115,8 @@ Status readRegion(TableReader& table, Scene& scene) {
     entry.region = ActiveRegion::sphere(center.value_or(Vec3d()), 0);
     readFloat(table, "radius", entry.region.radius, 0, kMaxCoordinate);
     int shapes = table.has("radius") ? 1 : 0;
-    for (const auto& [key, shape] : {std::pair("box", ActiveRegion::Shape::Box), std::pair("node", ActiveRegion::Shape::Node)}) {
+    for (const auto& [key, shape] :
+         {std::pair("box", ActiveRegion::Shape::Box), std::pair("node", ActiveRegion::Shape::Node)}) {
         const std::vector<Vec3d> points = table.vectors(key, kMaxCoordinate);
         if (!table.has(key)) continue;
         ++shapes;
@@ -164,7 +165,8 @@ Status readScene(TableReader& root, Scene& scene) {
     readFloat(root, "gravity", world.gravity, -kMaxSpeed, 0);
     readFloat(root, "terminal_speed", world.terminalSpeed, 0, kMaxSpeed);
     readFloat(root, "fall_out_depth", world.fallOutDepth, 0, std::numeric_limits<double>::infinity());
-    world.avoidanceNeighbors = static_cast<int>(root.integer("avoidance_neighbors", 1, kMaxAvoidanceNeighbors).value_or(world.avoidanceNeighbors));
+    world.avoidanceNeighbors = static_cast<int>(
+        root.integer("avoidance_neighbors", 1, kMaxAvoidanceNeighbors).value_or(world.avoidanceNeighbors));
 
     std::optional<TableReader> level = root.table("level");
     std::optional<TableReader> mask = root.table("mask");

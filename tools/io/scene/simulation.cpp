@@ -12,8 +12,10 @@ namespace throng::io {
 namespace {
 
 Status checkGoals(const Orders& orders, const SceneCrowd& crowd) {
-    if (orders.drive != Drive::Seek || orders.goals.size() == 1 || orders.goals.size() == crowd.size()) return {};
-    return detail::invalid("there are ", orders.goals.size(), " goals for ", crowd.size(), " characters; give one, or one each");
+    if (orders.drive != Drive::Seek || orders.goals.size() == 1 || orders.goals.size() == crowd.size())
+        return {};
+    return detail::invalid("there are ", orders.goals.size(), " goals for ", crowd.size(),
+                           " characters; give one, or one each");
 }
 
 /// What the world would not notice, or only once an event came due.
@@ -25,7 +27,8 @@ Status checkScene(const Scene& scene) {
                scene.source));
     const auto checkCrowd = [&](std::string_view what, std::optional<std::size_t> crowd, std::size_t line) {
         if (!crowd || *crowd < scene.crowds.size()) return Status();
-        return locate(detail::invalid(what, " is for crowd ", *crowd, "; there are ", scene.crowds.size()), scene.source, line);
+        return locate(detail::invalid(what, " is for crowd ", *crowd, "; there are ", scene.crowds.size()),
+                      scene.source, line);
     };
     for (const SceneEvent& event : scene.events) {
         THRONG_TRY(locate(detail::checkRange("an event's time", event.time, 0, kMaxEventTime), scene.source,
@@ -36,8 +39,10 @@ Status checkScene(const Scene& scene) {
             THRONG_TRY(locate(checkGoals(event.orders, scene.crowds[crowd]), scene.source, event.line));
         }
     }
-    for (const SceneCrowd& crowd : scene.crowds) THRONG_TRY(locate(checkGoals(crowd.orders, crowd), scene.source, crowd.line));
-    for (const SceneRegion& region : scene.regions) THRONG_TRY(checkCrowd("a region", region.around, region.line));
+    for (const SceneCrowd& crowd : scene.crowds)
+        THRONG_TRY(locate(checkGoals(crowd.orders, crowd), scene.source, crowd.line));
+    for (const SceneRegion& region : scene.regions)
+        THRONG_TRY(checkCrowd("a region", region.around, region.line));
     return {};
 }
 
@@ -153,9 +158,13 @@ Status Simulation::give(std::size_t crowdIndex, const Orders& orders) {
         case Drive::Wander:
             return world_.wander(members);
         case Drive::Seek:
-            return world_.seek(members, orders.goals.size() == 1 ? Strided<const Vec3d>::repeat(orders.goals[0], count) : orders.goals, orders.seek);
+            return world_.seek(members,
+                               orders.goals.size() == 1 ? Strided<const Vec3d>::repeat(orders.goals[0], count)
+                                                        : orders.goals,
+                               orders.seek);
         case Drive::Route:
-            return world_.followRoute(members, {.waypoints = orders.waypoints, .loops = orders.loops, .seek = orders.seek});
+            return world_.followRoute(
+                members, {.waypoints = orders.waypoints, .loops = orders.loops, .seek = orders.seek});
         case Drive::Velocity:
             return world_.requestVelocity(members, Strided<const Vec3>::repeat(orders.velocity, count));
         default: {
@@ -185,7 +194,8 @@ Status Simulation::apply(const SceneEvent& event) {
 
 Status Simulation::tick() {
     return detail::guarded([&]() -> Status {
-        while (eventsDone_ < events_.size() && firstTickAtOrAfter(events_[eventsDone_].time, tickRate_) <= ticksDone_) {
+        while (eventsDone_ < events_.size() &&
+               firstTickAtOrAfter(events_[eventsDone_].time, tickRate_) <= ticksDone_) {
             const SceneEvent& event = events_[eventsDone_++];
             THRONG_TRY(locate(apply(event), source_, event.line));
         }

@@ -48,8 +48,8 @@ private:
     float tickSeconds_;
     std::vector<Character> characters_;
     std::vector<std::size_t> crowdStarts_ = {0};  ///< into characters_, then the end of the last
-    std::vector<std::optional<Vec3>> glides_;  ///< by crowd: its velocity while it is host-driven
-    std::vector<Vec3d> feet_;  ///< scratch
+    std::vector<std::optional<Vec3>> glides_;     ///< by crowd: its velocity while it is host-driven
+    std::vector<Vec3d> feet_;                     ///< scratch
     std::vector<SceneEvent> events_;              ///< by time
     std::size_t eventsDone_ = 0;
     std::uint64_t ticksDone_ = 0;
