@@ -5,8 +5,8 @@
 
 #include "throng/avoidance.hpp"
 
-class dtCrowd;
-class dtNavMesh;
+class dtCrowd;    // NOLINT(readability-identifier-naming): Detour's name
+class dtNavMesh;  // NOLINT(readability-identifier-naming)
 
 namespace throng::bench {
 

@@ -160,7 +160,7 @@ private:
         if (objects_.extents.empty())
             to = {{to.position[0], to.position[1], to.position[2]}, to.id, to.groups};
         if (storage.filledGroups > 0 && to.groups[0] != commonGroups()) storage.filledGroups = 0;
-        if (storage.filledExtents > 0 && alike_.extents) {
+        if (storage.filledExtents > 0 && alike_.extents && to.radius != nullptr) {
             const Extent extent = objects_.extents[0];
             if (Vec3{to.halfSize[0][0], to.halfSize[1][0], to.halfSize[2][0]} != extent.halfSize ||
                 to.radius[0] != extent.radius)

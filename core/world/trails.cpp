@@ -132,7 +132,8 @@ std::uint64_t Trails::hash(const WorldState& world, std::uint64_t seed) const {
     for (std::uint32_t id = 0; id < store.handles().indexLimit(); ++id) {
         if (!store.handles().at(id)) continue;
         const ConstLane lane = store.lane(id);
-        seed = XXH64(&lane.drive.untilStamp[lane.index], sizeof(float), seed);
+        const float until = lane.drive.untilStamp[lane.index];
+        seed = XXH64(&until, sizeof until, seed);
     }
     std::uint8_t band[kMaxImageSide];
     const int width = mask->width();

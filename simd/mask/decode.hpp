@@ -70,9 +70,10 @@ THRONG_INLINE std::uint32_t decodeAs(const PixelReading& reading, const std::uin
     Decoder<Kind, Single> decoder(reading);
     constexpr std::ptrdiff_t kPixelBytes = Decoder<Kind, Single>::kPixelBytes;
     constexpr std::ptrdiff_t kVectorBytes = kWidth * kPixelBytes;
+    constexpr int kPixelsATurn = 2 * kWidth;
     std::ptrdiff_t first = 0;
     // Two vectors a turn, with one prefetch for each line.
-    for (; first + 2 * kWidth <= count; first += 2 * kWidth) {
+    for (; first + kPixelsATurn <= count; first += kPixelsATurn) {
         const std::uint8_t* from = pixels + first * kPixelBytes;
         for (int line = 0; line < 2 * kVectorBytes; line += kLineBytes) prefetchAhead(from + line);
         sink.take(first, decoder.levels(from));

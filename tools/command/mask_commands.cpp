@@ -105,7 +105,8 @@ Status replay(const std::vector<io::PointerSample>& samples, const Brush& brush,
                 mapToMask(brushAt(next), sample.point, view, mask.width(), mask.height());
             THRONG_TRY(io::locate(stamp.status(), *options.strokes, sample.line));
             parts.push_back({brushAt(next), {&sample.point, 1}, &cursor});
-        } while (++next < samples.size() && !samples[next].startsStroke);
+            ++next;
+        } while (next < samples.size() && !samples[next].startsStroke);
         THRONG_TRY(mask.stroke(parts, view));
         ++summary.strokes;
         if (mask.takeEvents().completed) summary.completingStroke = summary.strokes;
@@ -224,7 +225,7 @@ Status paint(const PaintOptions& options) {
         brush.image = *image;
     }
 
-    THRONG_TRY(replay(*samples, brush, options, *mask, summary.replay.emplace()));
+    THRONG_TRY(replay(*samples, brush, options, *mask, summary.replay.emplace(MaskSummary::Replay{})));
     THRONG_TRY(writePictures(*mask,
                              {{}, range.view(), cover.view(), outside.view(), Channel::Red, def.rangeChannel},
                              options, def.runtime));

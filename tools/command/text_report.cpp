@@ -21,13 +21,13 @@ std::string levelName(const io::SceneLevel& level) {
 
 std::string timingRow(std::string_view label, const Timing& timing, const RunSummary& summary) {
     const double share = summary.tick.mean > 0 ? timing.mean / summary.tick.mean : 0;
-    return fmt::format("{:<10}{:>10.3f}{:>11.3f}{:>10.3f}{:>10.3f}{:>14.1f}{:>7.0f}%\n", label, timing.mean,
+    return fmt::format("{:<11}{:>9.3f}{:>11.3f}{:>10.3f}{:>10.3f}{:>14.1f}{:>7.0f}%\n", label, timing.mean,
                        timing.median, timing.p99, timing.max,
                        timing.mean * 1e6 / static_cast<double>(summary.characters), 100 * share);
 }
 
 std::string timingTable(const RunSummary& summary) {
-    std::string table = fmt::format("{:<10}{:>10}{:>11}{:>10}{:>10}{:>14}{:>8}\n", "phase", "mean ms",
+    std::string table = fmt::format("{:<11}{:>9}{:>11}{:>10}{:>10}{:>14}{:>8}\n", "phase", "mean ms",
                                     "median ms", "p99 ms", "max ms", "ns/character", "share");
     for (const PhaseTiming& phase : summary.phases) table += timingRow(phase.name, phase.timing, summary);
     return table + timingRow("tick", summary.tick, summary);

@@ -19,7 +19,7 @@ constexpr int kPlazaCells = 5;
 constexpr int kDistrictLots = 3;
 constexpr double kFenceHeight = 1000;
 
-enum Stream : std::uint8_t { Hills, Bumps, Layout, Headings };
+enum Stream : std::uint8_t { kHills, kBumps, kLayout, kHeadings };
 
 class ArenaBuilder {
 public:
@@ -65,8 +65,8 @@ private:
     void rollGround() {
         for (int row = 0; row <= cells_; ++row) {
             for (int column = 0; column <= cells_; ++column) {
-                heights_.push_back(static_cast<float>(200 * noise(Hills, column, row, 11) +
-                                                      35 * noise(Bumps, column, row, 3)));
+                heights_.push_back(static_cast<float>(200 * noise(kHills, column, row, 11) +
+                                                      35 * noise(kBumps, column, row, 3)));
             }
         }
     }
@@ -80,7 +80,7 @@ private:
         for (int y = 0; y < lots; ++y) {
             for (int x = 0; x < lots; ++x) {
                 const auto shift =
-                    static_cast<int>(random(Layout, x / kDistrictLots, y / kDistrictLots) * kSlots);
+                    static_cast<int>(random(kLayout, x / kDistrictLots, y / kDistrictLots) * kSlots);
                 const std::size_t slot =
                     (y % kDistrictLots * kDistrictLots + x % kDistrictLots + shift) % kSlots;
                 if (slot % 2 == 1) {
@@ -97,7 +97,7 @@ private:
             std::fill_n(&height(column, y), kPlazaCells + 1, level);
 
         // A heading from the tangent of its half angle needs no trigonometry.
-        const double tangent = 6 * random(Headings, column, row) - 3;
+        const double tangent = 6 * random(kHeadings, column, row) - 3;
         const double cosine = (1 - tangent * tangent) / (1 + tangent * tangent);
         const double sine = 2 * tangent / (1 + tangent * tangent);
         const Vec3d center{coordinate(column + kPlazaCells * 0.5), coordinate(row + kPlazaCells * 0.5),

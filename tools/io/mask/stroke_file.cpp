@@ -14,7 +14,7 @@
 namespace throng::io {
 namespace {
 
-enum Column : std::uint8_t { X, Y, StrokeName, Size, Strength };
+enum Column : std::uint8_t { kX, kY, kStrokeName, kSize, kStrength };
 
 constexpr std::array<std::string_view, 5> kColumnNames = {"x", "y", "stroke", "size", "strength"};
 constexpr std::size_t kAbsent = std::numeric_limits<std::size_t>::max();
@@ -67,7 +67,7 @@ private:
                 return badFile("there are two columns named ", quote(cell));
             }
         }
-        if (places_[StrokeName] != kAbsent) return {};
+        if (places_[kStrokeName] != kAbsent) return {};
         return badFile("there is no column 'stroke' to say which rows belong together");
     }
 
@@ -77,15 +77,15 @@ private:
         }
         constexpr float kLargest = std::numeric_limits<float>::max();
         sample.line = line();
-        THRONG_TRY(readNumber(X, -kLargest, kLargest, sample.point.x));
-        THRONG_TRY(readNumber(Y, -kLargest, kLargest, sample.point.y));
-        if (!cellOf(Size).empty())
-            THRONG_TRY(readNumber(Size, 1, kMaxStrokeBrushSize, sample.size.emplace()));
-        if (!cellOf(Strength).empty()) {
-            THRONG_TRY(readNumber(Strength, kMinBrushStrength, 1, sample.strength.emplace()));
+        THRONG_TRY(readNumber(kX, -kLargest, kLargest, sample.point.x));
+        THRONG_TRY(readNumber(kY, -kLargest, kLargest, sample.point.y));
+        if (!cellOf(kSize).empty())
+            THRONG_TRY(readNumber(kSize, 1, kMaxStrokeBrushSize, sample.size.emplace()));
+        if (!cellOf(kStrength).empty()) {
+            THRONG_TRY(readNumber(kStrength, kMinBrushStrength, 1, sample.strength.emplace()));
         }
         // An empty name repeats the one above.
-        const std::string_view name = cellOf(StrokeName);
+        const std::string_view name = cellOf(kStrokeName);
         sample.startsStroke = !stroke_ || (!name.empty() && name != *stroke_);
         if (sample.startsStroke) stroke_ = name;
         return {};
