@@ -23,7 +23,7 @@ template <class Apply>
 Status forEachLane(WorldState& world, std::span<const Character> characters, std::string_view what,
                    Strided<const Vec3> vectors, Apply&& apply) {
     return guarded([&]() -> Status {
-        THRONG_TRY(checkSize("vectors", vectors.size(), characters.size(), false));
+        THRONG_TRY(checkOneEach("vectors", vectors.size(), characters.size(), false));
         THRONG_TRY(checkVectors(what, vectors));
         std::size_t next = 0;
         return forEachLane(world, characters,
@@ -37,13 +37,13 @@ MovementMode modeOf(const ConstLane& lane) {
 }
 
 Status validate(const ReadBuffers& buffers, std::size_t count) {
-    THRONG_TRY(checkSize("feet", buffers.feet.size(), count, true));
-    THRONG_TRY(checkSize("velocities", buffers.velocities.size(), count, true));
-    THRONG_TRY(checkSize("yaws", buffers.yaws.size(), count, true));
-    THRONG_TRY(checkSize("modes", buffers.modes.size(), count, true));
-    THRONG_TRY(checkSize("last inputs", buffers.lastInputs.size(), count, true));
-    THRONG_TRY(checkSize("user bits", buffers.userBits.size(), count, true));
-    THRONG_TRY(checkSize("sleep flags", buffers.asleep.size(), count, true));
+    THRONG_TRY(checkOneEach("feet", buffers.feet.size(), count, true));
+    THRONG_TRY(checkOneEach("velocities", buffers.velocities.size(), count, true));
+    THRONG_TRY(checkOneEach("yaws", buffers.yaws.size(), count, true));
+    THRONG_TRY(checkOneEach("modes", buffers.modes.size(), count, true));
+    THRONG_TRY(checkOneEach("last inputs", buffers.lastInputs.size(), count, true));
+    THRONG_TRY(checkOneEach("user bits", buffers.userBits.size(), count, true));
+    THRONG_TRY(checkOneEach("sleep flags", buffers.asleep.size(), count, true));
     return checkRange("interpolation", buffers.interpolation, 0, 1);
 }
 

@@ -11,9 +11,9 @@ namespace {
 constexpr float kContactGap = 1;
 
 Status validate(const HostPoses& poses, std::size_t count) {
-    THRONG_TRY(checkSize("feet", poses.feet.size(), count, false));
-    THRONG_TRY(checkSize("velocities", poses.velocities.size(), count, true));
-    THRONG_TRY(checkSize("yaws", poses.yaws.size(), count, true));
+    THRONG_TRY(checkOneEach("feet", poses.feet.size(), count, false));
+    THRONG_TRY(checkOneEach("velocities", poses.velocities.size(), count, true));
+    THRONG_TRY(checkOneEach("yaws", poses.yaws.size(), count, true));
     THRONG_TRY(checkPositions("position ", poses.feet));
     THRONG_TRY(checkYaws(poses.yaws));
     return checkVectors("velocity", poses.velocities);

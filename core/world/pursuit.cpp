@@ -19,7 +19,7 @@ Status validate(const RouteDef& def, std::size_t characters) {
     THRONG_TRY(validate(def.seek));
     THRONG_TRY(
         checkRange("the number of waypoints", def.waypoints.size(), characters == 0 ? 0 : 1, kMaxWaypoints));
-    THRONG_TRY(checkSize("route lengths", def.lengths.size(), characters, true));
+    THRONG_TRY(checkOneEach("route lengths", def.lengths.size(), characters, true));
     std::size_t total = 0;
     for (std::size_t i = 0; i < def.lengths.size(); ++i) {
         if (def.lengths[i] == 0) return invalid("route ", i, " has no waypoints");
@@ -85,7 +85,7 @@ void Pursuit::reserve(const WorldState& world, std::size_t more) {
 Status Pursuit::seek(WorldState& world, std::span<const Character> characters, Strided<const Vec3d> goals,
                      const SeekDef& def) {
     THRONG_TRY(validate(def));
-    THRONG_TRY(checkSize("goals", goals.size(), characters.size(), false));
+    THRONG_TRY(checkOneEach("goals", goals.size(), characters.size(), false));
     THRONG_TRY(checkPositions("goal ", goals));
     THRONG_TRY(world.checkLive(characters));
     for (std::size_t i = 0; i < characters.size(); ++i) {

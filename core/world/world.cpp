@@ -32,10 +32,10 @@ Status validate(const WorldState& world, const SpawnDef& def, std::size_t handle
         return fail(ErrorCode::LimitExceeded, "the world would have ", world.characters.size() + count,
                     " characters; the limit is ", kMaxCharacters);
     }
-    THRONG_TRY(checkSize("handles", handleCount, count, false));
-    THRONG_TRY(checkSize("velocities", def.velocities.size(), count, true));
-    THRONG_TRY(checkSize("yaws", def.yaws.size(), count, true));
-    THRONG_TRY(checkSize("user bits", def.userBits.size(), count, true));
+    THRONG_TRY(checkOneEach("handles", handleCount, count, false));
+    THRONG_TRY(checkOneEach("velocities", def.velocities.size(), count, true));
+    THRONG_TRY(checkOneEach("yaws", def.yaws.size(), count, true));
+    THRONG_TRY(checkOneEach("user bits", def.userBits.size(), count, true));
     THRONG_TRY(checkPositions("position ", def.feet));
     THRONG_TRY(checkYaws(def.yaws));
     return checkVectors("velocity", def.velocities);

@@ -104,7 +104,7 @@ struct WorldState {
 };
 
 /// Refuses a buffer whose size is not the number of characters. An optional one may be empty instead.
-inline Status checkSize(std::string_view what, std::size_t size, std::size_t characters, bool optional) {
+inline Status checkOneEach(std::string_view what, std::size_t size, std::size_t characters, bool optional) {
     if (size == characters || (optional && size == 0)) return {};
     return invalid("there are ", size, " ", what, " for ", characters, " characters");
 }

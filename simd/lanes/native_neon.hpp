@@ -18,6 +18,9 @@ THRONG_INLINE std::uint32_t bits(uint32x4_t mask) {
 // vminq and vmaxq order the two zeros and pass NaN on; x86 does neither.
 THRONG_INLINE float32x4_t min(float32x4_t a, float32x4_t b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
 THRONG_INLINE float32x4_t max(float32x4_t a, float32x4_t b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+// xsimd 8.1 refines an estimate, which is not correctly rounded.
+THRONG_INLINE float32x4_t sqrt(float32x4_t a) { return vsqrtq_f32(a); }
+THRONG_INLINE float32x4_t divide(float32x4_t a, float32x4_t b) { return vdivq_f32(a, b); }
 THRONG_INLINE float32x4_t floor(float32x4_t a) { return vrndmq_f32(a); }
 THRONG_INLINE float32x4_t toFloat(int32x4_t a) { return vcvtq_f32_s32(a); }
 THRONG_INLINE int32x4_t truncate(float32x4_t a) { return vcvtq_s32_f32(a); }

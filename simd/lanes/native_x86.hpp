@@ -28,6 +28,8 @@ using Arch = xsimd::sse4_2;
 THRONG_INLINE std::uint32_t bits(__m128 mask) { return static_cast<std::uint32_t>(_mm_movemask_ps(mask)); }
 THRONG_INLINE __m128 min(__m128 a, __m128 b) { return _mm_min_ps(a, b); }
 THRONG_INLINE __m128 max(__m128 a, __m128 b) { return _mm_max_ps(a, b); }
+THRONG_INLINE __m128 sqrt(__m128 a) { return _mm_sqrt_ps(a); }
+THRONG_INLINE __m128 divide(__m128 a, __m128 b) { return _mm_div_ps(a, b); }
 THRONG_INLINE __m128 floor(__m128 a) { return _mm_floor_ps(a); }
 THRONG_INLINE __m128 toFloat(__m128i a) { return _mm_cvtepi32_ps(a); }
 THRONG_INLINE __m128i truncate(__m128 a) { return _mm_cvttps_epi32(a); }
@@ -62,6 +64,8 @@ using Arch = xsimd::avx2;
 THRONG_INLINE std::uint32_t bits(__m256 mask) { return static_cast<std::uint32_t>(_mm256_movemask_ps(mask)); }
 THRONG_INLINE __m256 min(__m256 a, __m256 b) { return _mm256_min_ps(a, b); }
 THRONG_INLINE __m256 max(__m256 a, __m256 b) { return _mm256_max_ps(a, b); }
+THRONG_INLINE __m256 sqrt(__m256 a) { return _mm256_sqrt_ps(a); }
+THRONG_INLINE __m256 divide(__m256 a, __m256 b) { return _mm256_div_ps(a, b); }
 THRONG_INLINE __m256 floor(__m256 a) { return _mm256_floor_ps(a); }
 THRONG_INLINE __m256 toFloat(__m256i a) { return _mm256_cvtepi32_ps(a); }
 THRONG_INLINE __m256i truncate(__m256 a) { return _mm256_cvttps_epi32(a); }
@@ -83,6 +87,8 @@ using Arch = xsimd::avx512bw;
 THRONG_INLINE std::uint32_t bits(std::uint32_t mask) { return mask & 0xffffU; }
 THRONG_INLINE __m512 min(__m512 a, __m512 b) { return _mm512_min_ps(a, b); }
 THRONG_INLINE __m512 max(__m512 a, __m512 b) { return _mm512_max_ps(a, b); }
+THRONG_INLINE __m512 sqrt(__m512 a) { return _mm512_sqrt_ps(a); }
+THRONG_INLINE __m512 divide(__m512 a, __m512 b) { return _mm512_div_ps(a, b); }
 THRONG_INLINE __m512 floor(__m512 a) { return _mm512_floor_ps(a); }
 THRONG_INLINE __m512 toFloat(__m512i a) { return _mm512_cvtepi32_ps(a); }
 THRONG_INLINE __m512i truncate(__m512 a) { return _mm512_cvttps_epi32(a); }

@@ -53,13 +53,13 @@ THRONG_INLINE Int truncateInRange(Float a) { return Int(native::truncate(a.raw.d
 THRONG_INLINE Float operator+(Float a, Float b) { return Float(a.raw + b.raw); }
 THRONG_INLINE Float operator-(Float a, Float b) { return Float(a.raw - b.raw); }
 THRONG_INLINE Float operator*(Float a, Float b) { return Float(a.raw * b.raw); }
-THRONG_INLINE Float operator/(Float a, Float b) { return Float(a.raw / b.raw); }
+THRONG_INLINE Float operator/(Float a, Float b) { return Float(native::divide(a.raw.data, b.raw.data)); }
 THRONG_INLINE Mask operator<(Float a, Float b) { return {a.raw < b.raw}; }
 THRONG_INLINE Mask operator<=(Float a, Float b) { return {a.raw <= b.raw}; }
 THRONG_INLINE Mask operator==(Float a, Float b) { return {a.raw == b.raw}; }
 THRONG_INLINE Float min(Float a, Float b) { return Float(native::min(a.raw.data, b.raw.data)); }
 THRONG_INLINE Float max(Float a, Float b) { return Float(native::max(a.raw.data, b.raw.data)); }
-THRONG_INLINE Float sqrt(Float a) { return Float(xsimd::sqrt(a.raw)); }
+THRONG_INLINE Float sqrt(Float a) { return Float(native::sqrt(a.raw.data)); }
 THRONG_INLINE Float floor(Float a) { return Float(native::floor(a.raw.data)); }
 THRONG_INLINE Float select(Mask mask, Float a, Float b) {
     return Float(xsimd::select(mask.raw, a.raw, b.raw));

@@ -5,7 +5,8 @@ target_link_libraries(simd_tests PRIVATE throng_simd)
 # Scalar kernels are compiled with everyone's flags, so they may share what they like.
 set(vector_isas ${THRONG_ISAS})
 list(REMOVE_ITEM vector_isas scalar)
-if(NOT MSVC)
+# The sanitisers keep small functions from being inlined.
+if(NOT MSVC AND NOT THRONG_SANITIZE)
   foreach(isa IN LISTS vector_isas)
     get_property(objects GLOBAL PROPERTY THRONG_KERNELS_throng_simd_${isa})
     list(TRANSFORM objects REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>")
