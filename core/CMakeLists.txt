@@ -17,9 +17,11 @@ target_include_directories(throng SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
 target_sources(throng PRIVATE
   avoidance/avoidance.cpp avoidance/solver.cpp
   level/box_tree.cpp level/cast.cpp level/facets.cpp level/level.cpp level/mesh.cpp
-  level/patches.cpp level/piece.cpp
-  movement/character.cpp movement/character_store.cpp movement/scatter.cpp
-  world/commands.cpp world/crowding.cpp world/event_log.cpp world/host_driven.cpp world/pursuit.cpp
-  world/queries.cpp world/sleep.cpp world/state_hash.cpp world/step.cpp world/trails.cpp world/world.cpp)
+  level/patches.cpp level/piece.cpp level/piece_tree.cpp
+  movement/character.cpp movement/character_store.cpp movement/motion_type.cpp movement/scatter.cpp
+  world/actions.cpp world/control.cpp world/crowding.cpp world/custom_modes.cpp world/event_log.cpp
+  world/host_driven.cpp world/level_changes.cpp world/motion.cpp world/origin.cpp world/placing.cpp
+  world/pursuit.cpp world/queries.cpp world/read_back.cpp world/sleep.cpp world/state_hash.cpp world/step.cpp
+  world/stranding.cpp world/trails.cpp world/volumes.cpp world/world.cpp)
 add_subdirectory(mask)
 add_subdirectory(spatial)

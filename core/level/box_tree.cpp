@@ -10,8 +10,6 @@ namespace {
 using simd::kTreeFanout;
 using Items = std::span<TreeItem>;
 
-constexpr std::int32_t kLeast = std::numeric_limits<std::int32_t>::min();
-constexpr std::int32_t kMost = std::numeric_limits<std::int32_t>::max();
 constexpr int kBins = 16;
 /// From here down groups are simply halved, which bounds the depth whatever the input.
 constexpr int kLastCostedDepth = simd::kMaxTreeDepth - 9;
@@ -124,27 +122,20 @@ std::int32_t buildNode(Items items, int depth, Array<simd::TreeNode>& nodes) {
     const auto index = static_cast<std::int32_t>(nodes.size());
     nodes.emplace_back();
     int used = 0;
-    const auto addChild = [&](const std::int32_t* low, const std::int32_t* high, std::int32_t child) {
-        simd::TreeNode& node = nodes[index];
-        for (int axis = 0; axis < 3; ++axis) {
-            node.min[axis][used] = low[axis];
-            node.max[axis][used] = high[axis];
-        }
-        node.child[used++] = child;
-    };
     std::size_t spare = kTreeFanout - groupCount;
     for (const Items group : std::span(groups).first(groupCount)) {
         if (group.size() <= spare + 1) {
-            for (const TreeItem& item : group) addChild(item.min, item.max, item.entry);
+            for (const TreeItem& item : group) setChild(nodes[index], used++, item);
             spare = spare + 1 - group.size();
             continue;
         }
         Box box;
         for (const TreeItem& item : group) box.include(item.min, item.max);
-        addChild(box.min, box.max, ~buildNode(group, depth + 1, nodes));
+        const std::int32_t child = ~buildNode(group, depth + 1, nodes);  // which moves the nodes
+        setChild(nodes[index], used++,
+                 {{box.min[0], box.min[1], box.min[2]}, {box.max[0], box.max[1], box.max[2]}, child});
     }
-    const Box nothing;
-    while (used < kTreeFanout) addChild(nothing.min, nothing.max, 0);
+    while (used < kTreeFanout) setChild(nodes[index], used++, kNoTreeItem);
     return index;
 }
 

@@ -41,10 +41,11 @@ CastHit LevelState::cast(const simd::LevelView& view, const Cast& cast) const {
                                    cast.layers};
     const simd::LevelHit hit = simd::castKernels(context_.target).cast(view, query);
     if (hit.piece == nullptr) return {};
+    const Placement placement = placementOf(hit.piece->tag);
     return {.distance = hit.distance,
             .normal = {hit.normal[0], hit.normal[1], hit.normal[2]},
-            .placement = handles_.at(hit.piece->placement),
-            .surface = entries_[hit.piece->placement].def.surface};
+            .placement = placement,
+            .surface = surfaceOf(placement)};
 }
 
 }  // namespace detail

@@ -28,6 +28,16 @@ inline void include(Boundsd& bounds, Vec3d point) {
     }
 }
 
+inline Boundsd joined(Boundsd a, const Boundsd& b) {
+    include(a, b.min);
+    include(a, b.max);
+    return a;
+}
+
+inline Boundsd shifted(const Boundsd& bounds, Vec3d offset) {
+    return {bounds.min + offset, bounds.max + offset};
+}
+
 inline double longestSide(const Boundsd& bounds) {
     const Vec3d size = bounds.size();
     return std::max({size.x, size.y, size.z});
@@ -42,6 +52,7 @@ inline Vec3d cornerOf(const Boundsd& box, int corner) {
 struct Rotation {
     Vec3d rows[3];
 
+    friend bool operator==(const Rotation&, const Rotation&) = default;
     Vec3d operator*(Vec3d v) const { return {dot(rows[0], v), dot(rows[1], v), dot(rows[2], v)}; }
 };
 
@@ -64,6 +75,16 @@ Status checkPosition(Vec3d position, const Parts&... what) {
     if (isWithin(position, kMaxCoordinate)) return {};
     return invalid(what..., " is ", position, "; coordinates must be finite and within ", kMaxCoordinate,
                    " cm of zero");
+}
+
+/// Refuses a corner out of range, and a least corner that is not the least.
+template <class... Parts>
+Status checkBox(const Boundsd& box, const Parts&... what) {
+    THRONG_TRY(checkPosition(box.min, "the least corner of ", what...));
+    THRONG_TRY(checkPosition(box.max, "the greatest corner of ", what...));
+    if (box.size().x >= 0 && box.size().y >= 0 && box.size().z >= 0) return {};
+    return invalid(what..., " runs from ", box.min, " to ", box.max,
+                   "; the first corner must be the least on every axis");
 }
 
 /// Checks the count, every index, and every vertex that an index names.

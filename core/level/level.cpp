@@ -1,9 +1,7 @@
 #include "throng/level.hpp"
 
-#include <cmath>
 #include <limits>
 
-#include "core/level/box_tree.hpp"
 #include "core/level/level_state.hpp"
 
 namespace throng {
@@ -13,22 +11,24 @@ namespace {
 /// Each triangle of each placement has a 32-bit key.
 constexpr std::size_t kMaxLevelTriangles = std::numeric_limits<std::int32_t>::max();
 
-simd::PlacedPiece toKernelForm(const PlacedEntry& entry, std::int32_t firstKey) {
-    simd::PlacedPiece placed = {};
-    placed.nodes = entry.piece->nodes.data();
-    placed.triangles = entry.piece->triangles.data();
-    placed.unitsPerCm = entry.piece->grid.unitsPerCm;
-    placed.layers = entry.def.layers;
-    placed.firstKey = firstKey;
-    const Vec3d origin = entry.toWorld(entry.piece->grid.origin);
-    for (int row = 0; row < 3; ++row) {
-        placed.origin[row] = origin[row];
-        for (int column = 0; column < 3; ++column) {
-            placed.rotation[row][column] = entry.rotation.rows[row][column];
-            if (placed.rotation[row][column] != (row == column ? 1 : 0)) placed.rotated = true;
-        }
+static_assert(kMaxPlacements < simd::kTagIndexMask);
+
+simd::PlacementTag tagOf(Placement placement) {
+    const std::uint32_t generation = placement.generation / 2 % (1U << (31 - simd::kTagIndexBits));
+    return static_cast<simd::PlacementTag>(generation << simd::kTagIndexBits | (placement.index + 1));
+}
+
+Result<PlacedEntry> place(std::shared_ptr<const BakedPiece> piece, const PlacementDef& def) {
+    THRONG_TRY(checkPosition(def.transform.translation, "the translation"));
+    const Result<Rotation> rotation = toRotation(def.transform.rotation);
+    THRONG_TRY(rotation.status());
+    PlacedEntry entry = {std::move(piece), def, *rotation, kEmptyBounds};
+    for (int corner = 0; corner < 8; ++corner) {
+        const Vec3d point = entry.toWorld(cornerOf(entry.piece->bounds, corner));
+        THRONG_TRY(checkPosition(point, "a corner of the placed piece"));
+        include(entry.bounds, point);
     }
-    return placed;
+    return entry;
 }
 
 }  // namespace
@@ -38,78 +38,177 @@ LevelState::LevelState(const Context& context)
       handles_(context.allocator),
       entries_(context.allocator),
       placed_(context.allocator),
-      nodes_(context.allocator) {}
+      tree_(context.allocator),
+      journal_(context.allocator) {}
+
+void LevelState::reserveForChange() {
+    tree_.reserve(handles_.indexLimit(1));
+    reserveFor(journal_.places, journal_.places.size() + 2);
+    reserveFor(journal_.moves, journal_.moves.size() + 1);
+}
+
+void LevelState::notePlace(const Boundsd& box) {
+    if (!journal_.everything) journal_.places.push_back(box);
+}
+
+/// As characters know it, a piece that has been moved since the last step is still where it started.
+void LevelState::noteVanishing(std::uint32_t index) {
+    const std::int32_t mover = placed_[index].mover;
+    if (mover == simd::kStill) {
+        notePlace(entries_[index].bounds);
+        return;
+    }
+    notePlace(journal_.moves[mover].bounds);
+    journal_.moves[mover] = journal_.moves.back();
+    placed_[journal_.moves.back().index].mover = mover;
+    journal_.moves.pop_back();
+    placed_[index].mover = simd::kStill;
+}
+
+void LevelState::clearJournal() {
+    for (const LevelJournal::Move& move : journal_.moves) placed_[move.index].mover = simd::kStill;
+    journal_.moves.clear();
+    journal_.places.clear();
+    journal_.everything = false;
+}
+
+void LevelState::publishPose(std::uint32_t index) {
+    const PlacedEntry& entry = entries_[index];
+    simd::PlacedPiece& placed = placed_[index];
+    const Vec3d origin = entry.toWorld(entry.piece->grid.origin);
+    placed.rotated = false;
+    for (int row = 0; row < 3; ++row) {
+        placed.origin[row] = origin[row];
+        for (int column = 0; column < 3; ++column) {
+            placed.rotation[row][column] = entry.rotation.rows[row][column];
+            if (placed.rotation[row][column] != (row == column ? 1 : 0)) placed.rotated = true;
+        }
+    }
+}
+
+/// Closes the gaps that removed pieces have left.
+void LevelState::renumberKeys() {
+    nextKey_ = 0;
+    for (std::size_t index = 0; index < entries_.size(); ++index) {
+        if (!entries_[index].piece) continue;
+        placed_[index].firstKey = static_cast<std::int32_t>(nextKey_);
+        nextKey_ += entries_[index].piece->triangles.size();
+    }
+    journal_.everything = true;
+}
 
 Result<Placement> LevelState::add(std::shared_ptr<const BakedPiece> piece, const PlacementDef& def) {
     if (!piece) return invalid("the piece has been moved from");
-    THRONG_TRY(checkPosition(def.transform.translation, "the translation"));
-    const Result<Rotation> rotation = toRotation(def.transform.rotation);
-    THRONG_TRY(rotation.status());
-    if (bakedTriangles_ + piece->triangles.size() > kMaxLevelTriangles) {
+    Result<PlacedEntry> entry = place(std::move(piece), def);
+    THRONG_TRY(entry.status());
+    const BakedPiece& baked = *entry->piece;
+    if (bakedTriangles_ + baked.triangles.size() > kMaxLevelTriangles) {
         return fail(ErrorCode::LimitExceeded, "the level would have more than ", kMaxLevelTriangles,
                     " triangles");
     }
-    PlacedEntry entry = {std::move(piece), def, *rotation, kEmptyBounds};
-    for (int corner = 0; corner < 8; ++corner) {
-        const Vec3d point = entry.toWorld(cornerOf(entry.piece->bounds, corner));
-        THRONG_TRY(checkPosition(point, "a corner of the placed piece"));
-        include(entry.bounds, point);
-    }
+    if (handles_.liveCount() == kMaxPlacements)
+        return fail(ErrorCode::LimitExceeded, "a level holds at most ", kMaxPlacements, " placements");
     handles_.reserve(1);
     reserveFor(entries_, handles_.indexLimit(1));
+    reserveFor(placed_, handles_.indexLimit(1));
+    reserveForChange();
 
+    if (nextKey_ + baked.triangles.size() > kMaxLevelTriangles) renumberKeys();
     const Placement handle = handles_.issue();
-    include(bounds_, entry.bounds.min);
-    include(bounds_, entry.bounds.max);
-    sourceTriangles_ += entry.piece->sourceTriangles;
-    bakedTriangles_ += entry.piece->triangles.size();
     entries_.resize(handles_.indexLimit());
-    entries_[handle.index] = std::move(entry);
-    ++revision_;
+    placed_.resize(handles_.indexLimit());
+    placed_[handle.index] = {.nodes = baked.nodes.data(),
+                             .triangles = baked.triangles.data(),
+                             .unitsPerCm = baked.grid.unitsPerCm,
+                             .layers = def.layers,
+                             .tag = tagOf(handle),
+                             .firstKey = static_cast<std::int32_t>(nextKey_),
+                             .mover = simd::kStill};
+    nextKey_ += baked.triangles.size();
+    sourceTriangles_ += baked.sourceTriangles;
+    bakedTriangles_ += baked.triangles.size();
+    tree_.insert(static_cast<std::int32_t>(handle.index), entry->bounds);
+    notePlace(entry->bounds);
+    entries_[handle.index] = *std::move(entry);
+    publishPose(handle.index);
     return handle;
 }
 
 Status LevelState::remove(Placement placement) {
     if (!handles_.isLive(placement)) return staleHandle(placement, "the placement");
+    reserveForChange();
+    noteVanishing(placement.index);
     handles_.retire(placement);
+    tree_.remove(static_cast<std::int32_t>(placement.index));
+    placed_[placement.index].tag = 0;
     const std::shared_ptr<const BakedPiece> piece = std::move(entries_[placement.index].piece);
     sourceTriangles_ -= piece->sourceTriangles;
     bakedTriangles_ -= piece->triangles.size();
-    bounds_ = kEmptyBounds;
-    for (const PlacedEntry& entry : entries_) {
-        if (!entry.piece) continue;
-        include(bounds_, entry.bounds.min);
-        include(bounds_, entry.bounds.max);
-    }
-    ++revision_;
     return {};
 }
 
-simd::LevelView LevelState::view() const {
-    const std::scoped_lock lock(viewMutex_);
-    if (viewRevision_ != revision_) rebuildView();
-    return {nodes_.data(), placed_.data(), static_cast<std::int32_t>(placed_.size())};
+Status LevelState::move(Placement placement, const Transform& transform, bool carries) {
+    if (!handles_.isLive(placement)) return staleHandle(placement, "the placement");
+    const std::uint32_t index = placement.index;
+    PlacedEntry& entry = entries_[index];
+    Result<PlacedEntry> moved = place(entry.piece, {transform, entry.def.surface, entry.def.layers});
+    THRONG_TRY(moved.status());
+    const bool isStill = placed_[index].mover == simd::kStill;
+    // Hosts often pose every piece every frame, which must not keep those near them off the fast path.
+    if (isStill && moved->rotation == entry.rotation &&
+        transform.translation == entry.def.transform.translation)
+        return {};
+    reserveForChange();
+
+    if (!carries) {
+        noteVanishing(index);
+        notePlace(moved->bounds);
+    } else if (isStill) {
+        placed_[index].mover = static_cast<std::int32_t>(journal_.moves.size());
+        journal_.moves.push_back({index, entry.def.transform.translation, entry.rotation, entry.bounds});
+    }
+    entry = *std::move(moved);
+    publishPose(index);
+    tree_.remove(static_cast<std::int32_t>(index));
+    tree_.insert(static_cast<std::int32_t>(index), entry.bounds);
+    return {};
 }
 
-void LevelState::rebuildView() const {
-    Array<TreeItem> items(context_.allocator);
-    items.reserve(handles_.liveCount());
-    placed_.clear();
-    std::int32_t nextKey = 0;
-    for (const PlacedEntry& entry : entries_) {
+void LevelState::shift(Vec3d offset) {
+    for (std::uint32_t index = 0; index < entries_.size(); ++index) {
+        PlacedEntry& entry = entries_[index];
         if (!entry.piece) continue;
-        TreeItem& item = items.emplace_back();
-        for (int axis = 0; axis < 3; ++axis) {
-            item.min[axis] = static_cast<std::int32_t>(std::floor(entry.bounds.min[axis])) - 1;
-            item.max[axis] = static_cast<std::int32_t>(std::ceil(entry.bounds.max[axis])) + 1;
-        }
-        item.entry = static_cast<std::int32_t>(placed_.size());
-        placed_.push_back(toKernelForm(entry, nextKey));
-        placed_.back().placement = static_cast<std::uint32_t>(&entry - entries_.data());
-        nextKey += static_cast<std::int32_t>(entry.piece->triangles.size());
+        entry.def.transform.translation = entry.def.transform.translation + offset;
+        entry.bounds = shifted(entry.bounds, offset);
+        publishPose(index);
+        tree_.resize(static_cast<std::int32_t>(index), entry.bounds);
     }
-    buildBoxTree(items, nodes_);
-    viewRevision_ = revision_;
+    for (LevelJournal::Move& move : journal_.moves) {
+        move.translation = move.translation + offset;
+        move.bounds = shifted(move.bounds, offset);
+    }
+    journal_.everything = true;
+}
+
+simd::LevelView LevelState::view() const {
+    return {.nodes = empty() ? nullptr : tree_.nodes(),
+            .pieces = placed_.data(),
+            .onlyPiece = handles_.liveCount() == 1 ? tree_.anyEntry() : simd::kAllPieces};
+}
+
+bool LevelState::covers(Vec3d point, std::uint32_t layers) const {
+    return tree_.anyCovers(point.x, point.y,
+                           [&](std::int32_t index) { return (placed_[index].layers & layers) != 0; });
+}
+
+Placement LevelState::placementOf(simd::PlacementTag tag) const {
+    const auto index = static_cast<std::uint32_t>((tag & simd::kTagIndexMask) - 1);
+    return index < placed_.size() && placed_[index].tag == tag ? handles_.at(index) : Placement{};
+}
+
+bool LevelState::isMoving(simd::PlacementTag tag) const {
+    const Placement placement = journal_.moves.empty() ? Placement{} : placementOf(tag);
+    return placement && placed_[placement.index].mover != simd::kStill;
 }
 
 }  // namespace detail
@@ -128,6 +227,23 @@ Result<Placement> Level::add(const Piece& piece, const PlacementDef& def) {
 
 Status Level::remove(Placement placement) {
     return detail::guarded([&] { return state_->remove(placement); });
+}
+
+Status Level::move(Placement placement, const Transform& transform) {
+    return detail::guarded([&] { return state_->move(placement, transform, true); });
+}
+
+Status Level::teleport(Placement placement, const Transform& transform) {
+    return detail::guarded([&] { return state_->move(placement, transform, false); });
+}
+
+bool Level::contains(Placement placement) const { return state_->handles().isLive(placement); }
+
+Result<PlacementDef> Level::placementOf(Placement placement) const {
+    return detail::guarded([&]() -> Result<PlacementDef> {
+        if (!contains(placement)) return detail::staleHandle(placement, "the placement");
+        return state_->entries()[placement.index].def;
+    });
 }
 
 bool Level::empty() const { return state_->empty(); }

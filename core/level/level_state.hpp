@@ -1,12 +1,12 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 
 #include "core/base/context.hpp"
 #include "core/base/handle_table.hpp"
 #include "core/level/baked_piece.hpp"
 #include "core/level/geometry.hpp"
+#include "core/level/piece_tree.hpp"
 #include "throng/level.hpp"
 
 namespace throng::detail {
@@ -22,43 +22,78 @@ struct PlacedEntry {
     }
 };
 
+/// What has changed in a level since a world last stepped on it.
+struct LevelJournal {
+    /// Where a piece that has been moved started out.
+    struct Move {
+        std::uint32_t index;
+        Vec3d translation;
+        Rotation rotation;
+        Boundsd bounds;
+    };
+
+    explicit LevelJournal(Allocator& allocator) : moves(allocator), places(allocator) {}
+
+    Array<Move> moves;
+    Array<Boundsd> places;  ///< where pieces have appeared or vanished
+    /// Nothing cached can be trusted, and `places` is not kept. A level is so until it is first stepped on.
+    bool everything = true;
+};
+
+/// Calls that change it may throw std::bad_alloc, before they have changed anything.
 class LevelState {
 public:
     explicit LevelState(const Context& context);
 
     Result<Placement> add(std::shared_ptr<const BakedPiece> piece, const PlacementDef& def);
     Status remove(Placement placement);
+    Status move(Placement placement, const Transform& transform, bool carries);
+    /// Its bounds must stay in range. It allocates nothing.
+    void shift(Vec3d offset);
 
-    /// What the kernels read, valid until the next change. Rebuilds the tree over the pieces if there
-    /// has been one, so that adding many costs one rebuild. Thread-safe; may throw std::bad_alloc.
+    [[nodiscard]] const LevelJournal& journal() const { return journal_; }
+    void clearJournal();
+
+    /// What the kernels read, valid until the next change.
     [[nodiscard]] simd::LevelView view() const;
 
     /// The cast must be valid.
     [[nodiscard]] CastHit cast(const simd::LevelView& view, const Cast& cast) const;
+    /// Whether a piece on these layers has its bounds above or below the point.
+    [[nodiscard]] bool covers(Vec3d point, std::uint32_t layers) const;
 
-    /// Changes whenever the geometry does.
-    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+    /// Null for 0, or if it has been removed.
+    [[nodiscard]] Placement placementOf(simd::PlacementTag tag) const;
+    /// 0 for a null placement.
+    [[nodiscard]] std::uint32_t surfaceOf(Placement placement) const {
+        return placement ? entries_[placement.index].def.surface : 0;
+    }
+    /// Whether it has been moved since the journal was cleared.
+    [[nodiscard]] bool isMoving(simd::PlacementTag tag) const;
+
     [[nodiscard]] const Context& context() const { return context_; }
+    [[nodiscard]] const HandleTable<Placement>& handles() const { return handles_; }
     [[nodiscard]] std::span<const PlacedEntry> entries() const { return entries_; }
     [[nodiscard]] bool empty() const { return handles_.liveCount() == 0; }
-    [[nodiscard]] Boundsd bounds() const { return empty() ? Boundsd{} : bounds_; }
+    [[nodiscard]] Boundsd bounds() const { return empty() ? Boundsd{} : tree_.bounds(); }
     [[nodiscard]] std::size_t sourceTriangles() const { return sourceTriangles_; }
 
 private:
-    void rebuildView() const;
+    void reserveForChange();
+    void notePlace(const Boundsd& box);
+    void noteVanishing(std::uint32_t index);
+    void publishPose(std::uint32_t index);
+    void renumberKeys();
 
     Context context_;
     HandleTable<Placement> handles_;
-    Array<PlacedEntry> entries_;  ///< by handle index
-    Boundsd bounds_ = kEmptyBounds;
+    Array<PlacedEntry> entries_;       ///< by handle index
+    Array<simd::PlacedPiece> placed_;  ///< beside entries_
+    PieceTree tree_;
+    LevelJournal journal_;
     std::size_t sourceTriangles_ = 0;
     std::size_t bakedTriangles_ = 0;
-    std::uint64_t revision_ = 0;
-
-    mutable std::mutex viewMutex_;
-    mutable std::uint64_t viewRevision_ = 0;
-    mutable Array<simd::PlacedPiece> placed_;
-    mutable Array<simd::TreeNode> nodes_;
+    std::size_t nextKey_ = 0;
 };
 
 /// Refuses the first invalid cast by its index, or a number of hits to fill that differs.

@@ -42,27 +42,28 @@ void clearLane(Array<Block>& blocks, std::size_t slot) {
         std::memset(first + column, 0, kWord);
 }
 
-/// Calls visit(member) with a pointer to each of CharacterBlocks' arrays of blocks.
+/// Calls visit(member) with a pointer to each of the arrays of blocks that are in use.
 template <class Visit>
-void forEachKind(const Visit& visit) {
+void forEachKind(const CharacterBlocks& blocks, const Visit& visit) {
     visit(&CharacterBlocks::motion);
     visit(&CharacterBlocks::drive);
     visit(&CharacterBlocks::pursuit);
+    if (blocks.hasControl) visit(&CharacterBlocks::control);
 }
 
 void swapSlots(CharacterBlocks& a, std::size_t slotA, CharacterBlocks& b, std::size_t slotB) {
     if (&a == &b && slotA == slotB) return;
-    forEachKind([&](auto kind) { swapLanes(a.*kind, slotA, b.*kind, slotB); });
+    forEachKind(a, [&](auto kind) { swapLanes(a.*kind, slotA, b.*kind, slotB); });
     std::swap(a.ids[slotA], b.ids[slotB]);
 }
 
 void reserveSlots(CharacterBlocks& blocks, std::size_t count) {
     reserveFor(blocks.ids, count);
-    forEachKind([&](auto kind) { reserveFor(blocks.*kind, blocksFor(count)); });
+    forEachKind(blocks, [&](auto kind) { reserveFor(blocks.*kind, blocksFor(count)); });
 }
 
 void fitBlocksToIds(CharacterBlocks& blocks) {
-    forEachKind([&](auto kind) { (blocks.*kind).resize(blocksFor(blocks.size()), {}); });
+    forEachKind(blocks, [&](auto kind) { (blocks.*kind).resize(blocksFor(blocks.size()), {}); });
 }
 
 }  // namespace
@@ -100,7 +101,7 @@ void CharacterStore::vacate(std::uint32_t id) {
     const std::size_t last = blocks.size() - 1;
     swapSlots(blocks, slot, blocks, last);
     if (slot != last) slots_[blocks.ids[slot]] = slots_[id];
-    forEachKind([&](auto kind) { clearLane(blocks.*kind, last); });
+    forEachKind(blocks, [&](auto kind) { clearLane(blocks.*kind, last); });
     blocks.ids.pop_back();
     fitBlocksToIds(blocks);
 }
@@ -108,6 +109,15 @@ void CharacterStore::vacate(std::uint32_t id) {
 void CharacterStore::remove(Character character) {
     vacate(character.index);
     handles_.retire(character);
+}
+
+void CharacterStore::addControlBlocks() {
+    if (awake.hasControl) return;
+    for (CharacterBlocks* blocks : {&awake, &asleep}) blocks->control.reserve(blocks->motion.capacity());
+    for (CharacterBlocks* blocks : {&awake, &asleep}) {
+        blocks->hasControl = true;
+        fitBlocksToIds(*blocks);
+    }
 }
 
 void CharacterStore::reserveSleepers(std::size_t more) { reserveSlots(asleep, asleep.size() + more); }

@@ -17,22 +17,24 @@ struct CharacterRecord {
     Vec3d spawnFeet;
     float spawnYaw = 0;
     std::uint32_t hostDrivenPlace = 0;  ///< in the world's list, while it is host-driven
+    bool stranded = false;              ///< while it sleeps: for want of ground, not of an active region
     std::uint64_t userBits = 0;
     std::uint64_t bornAfterBuild = 0;  ///< how many times the octree had been built
 };
 
 /// One character's place in the blocks.
-template <class Motion, class Drive, class Pursuit>
+template <class Motion, class Drive, class Pursuit, class Control>
 struct LaneOf {
     Motion& motion;
     Drive& drive;
     Pursuit& pursuit;
+    Control* control;  ///< null until CharacterStore::addControlBlocks()
     int index;
 
-    operator LaneOf<const Motion, const Drive, const Pursuit>() const
+    operator LaneOf<const Motion, const Drive, const Pursuit, const Control>() const
         requires(!std::is_const_v<Motion>)
     {
-        return {motion, drive, pursuit, index};
+        return {motion, drive, pursuit, control, index};
     }
 
     [[nodiscard]] Vec3 get(const simd::Column3& column) const {
@@ -43,32 +45,44 @@ struct LaneOf {
         column.y[index] = value.y;
         column.z[index] = value.z;
     }
+    void add(simd::Column3& column, Vec3 value) const { set(column, get(column) + value); }
     [[nodiscard]] bool has(simd::MotionFlag flag) const { return (motion.flags[index] & flag) != 0; }
     [[nodiscard]] bool has(simd::PursuitFlag flag) const { return (pursuit.flags[index] & flag) != 0; }
+    [[nodiscard]] bool has(simd::ControlFlag flag) const {
+        return control != nullptr && (control->flags[index] & flag) != 0;
+    }
+    [[nodiscard]] bool onGround() const {
+        return (motion.flags[index] & (simd::kOffGround | simd::kHostDriven)) == 0;
+    }
     [[nodiscard]] Vec3d feet() const { return widened(get(motion.anchor)) + widened(get(motion.feet)); }
 };
-using Lane = LaneOf<simd::MotionBlock, simd::DriveBlock, simd::PursuitBlock>;
-using ConstLane = LaneOf<const simd::MotionBlock, const simd::DriveBlock, const simd::PursuitBlock>;
+using Lane = LaneOf<simd::MotionBlock, simd::DriveBlock, simd::PursuitBlock, simd::ControlBlock>;
+using ConstLane = LaneOf<const simd::MotionBlock, const simd::DriveBlock, const simd::PursuitBlock,
+                         const simd::ControlBlock>;
 
 /// Characters packed in slots 0 to size() - 1, in any order. The last block's other lanes are all zero.
 struct CharacterBlocks {
     explicit CharacterBlocks(Allocator& allocator)
-        : ids(allocator), motion(allocator), drive(allocator), pursuit(allocator) {}
+        : ids(allocator), motion(allocator), drive(allocator), pursuit(allocator), control(allocator) {}
 
     [[nodiscard]] std::size_t size() const { return ids.size(); }
     [[nodiscard]] Lane operator[](std::size_t slot) {
         const std::size_t block = slot / simd::kBlockSize;
-        return {motion[block], drive[block], pursuit[block], static_cast<int>(slot % simd::kBlockSize)};
+        return {motion[block], drive[block], pursuit[block], hasControl ? &control[block] : nullptr,
+                static_cast<int>(slot % simd::kBlockSize)};
     }
     [[nodiscard]] ConstLane operator[](std::size_t slot) const {
         const std::size_t block = slot / simd::kBlockSize;
-        return {motion[block], drive[block], pursuit[block], static_cast<int>(slot % simd::kBlockSize)};
+        return {motion[block], drive[block], pursuit[block], hasControl ? &control[block] : nullptr,
+                static_cast<int>(slot % simd::kBlockSize)};
     }
 
     Array<std::uint32_t> ids;  ///< each slot's handle index
     Array<simd::MotionBlock> motion;
     Array<simd::DriveBlock> drive;
     Array<simd::PursuitBlock> pursuit;
+    Array<simd::ControlBlock> control;  ///< empty, unless `hasControl`
+    bool hasControl = false;
 };
 
 /// Finds characters by handle. Sleepers are kept in blocks of their own, which no kernel is given.
@@ -82,6 +96,9 @@ public:
     /// takes the i-th new slot.
     void add(std::span<Character> handles, std::span<const std::uint32_t> order);
     void remove(Character character);
+
+    /// Gives everyone a lane in a control block from now on, or throws having changed nothing.
+    void addControlBlocks();
 
     /// After this, putting `more` characters to sleep cannot fail.
     void reserveSleepers(std::size_t more);

@@ -23,6 +23,13 @@ public:
     void add(const Object& object);
     void remove(std::uint32_t id);
 
+    /// Both must have the same context.
+    void swap(StillSet& other) noexcept {
+        shelves_.swap(other.shelves_);
+        places_.swap(other.places_);
+        std::swap(open_, other.open_);
+    }
+
     /// Appends the ids of the objects that touch a shape, once for each shape.
     Status find(Strided<const Sphere> spheres, Strided<const Bounds> boxes, Array<std::uint32_t>& ids);
 

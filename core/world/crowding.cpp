@@ -66,8 +66,7 @@ Status Crowding::steer(WorldState& world, float seconds) {
     return {};
 }
 
-void Crowding::undoCrossings(WorldState& world, const simd::LevelView& view, std::uint32_t begin,
-                             std::uint32_t end) const {
+void Crowding::undoCrossings(WorldState& world, std::uint32_t begin, std::uint32_t end) const {
     if (!steered_ || !solver.hasBoundary()) return;
     for (std::uint32_t slot = begin; slot < end; ++slot) {
         const Lane lane = world.characters.awake[slot];
@@ -79,14 +78,21 @@ void Crowding::undoCrossings(WorldState& world, const simd::LevelView& view, std
         setFeet(lane, lane.feet() - widened(moved));
         lane.set(lane.motion.moved, {});
         lane.set(lane.motion.velocity, {0, 0, lane.motion.velocity.z[lane.index]});
-        world.findFooting(lane, view);
+        world.findFooting(lane);
     }
 }
 
 }  // namespace detail
 
 Status World::setBoundary(Strided<const BoundaryEdge> edges) {
-    return detail::guarded([&] { return state_->crowding.solver.setBoundary(edges, state_->origin); });
+    return detail::guarded([&]() -> Status {
+        detail::Crowding& crowding = state_->crowding;
+        if (edges.size() <= detail::kMaxAgents) detail::reserveFor(crowding.boundary, edges.size());
+        THRONG_TRY(crowding.solver.setBoundary(edges, state_->origin));
+        crowding.boundary.resize(edges.size());
+        for (std::size_t i = 0; i < edges.size(); ++i) crowding.boundary[i] = edges[i];
+        return {};
+    });
 }
 
 }  // namespace throng

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/avoidance/solver.hpp"
-#include "simd/collision/level_data.hpp"
 #include "simd/world/agents.hpp"
 #include "throng/world.hpp"
 
@@ -14,7 +13,8 @@ simd::AgentType toAgentType(const CharacterDef& def);
 class Crowding {
 public:
     /// Throws std::bad_alloc.
-    Crowding(const Context& context, int neighbors) : solver(context, neighbors) {}
+    Crowding(const Context& context, int neighbors)
+        : solver(context, neighbors), boundary(context.allocator) {}
 
     [[nodiscard]] bool isNeeded(const WorldState& world) const;
     /// After this, steer() allocates nothing with that many more characters, and more that are host-driven.
@@ -23,10 +23,10 @@ public:
     /// Before the move: diverts those who need it.
     Status steer(WorldState& world, float seconds);
     /// After the move of these slots: takes back any that the level deflected or pushed across the boundary.
-    void undoCrossings(WorldState& world, const simd::LevelView& view, std::uint32_t begin,
-                       std::uint32_t end) const;
+    void undoCrossings(WorldState& world, std::uint32_t begin, std::uint32_t end) const;
 
     AvoidanceSolver solver;
+    Array<BoundaryEdge> boundary;  ///< the solver has it relative to the origin
     std::size_t avoiders = 0;
     float largestRadius = 0;  ///< of any type
 

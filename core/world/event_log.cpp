@@ -5,8 +5,9 @@
 namespace throng {
 
 std::string_view name(EventKind kind) {
-    constexpr std::string_view kNames[] = {"reached_waypoint", "arrived", "stuck",
-                                           "contact",          "entered", "left"};
+    constexpr std::string_view kNames[] = {"reached_waypoint", "arrived",  "stuck",    "contact",
+                                           "entered",          "left",     "landed",   "hit",
+                                           "mode_changed",     "fell_out", "stranded", "resumed"};
     const auto index = static_cast<std::size_t>(kind);
     return index < std::size(kNames) ? kNames[index] : "unknown";
 }

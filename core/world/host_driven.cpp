@@ -10,15 +10,6 @@ namespace {
 /// Capsules this near count as touching, in cm. One that slides around another drifts a little off it.
 constexpr float kContactGap = 1;
 
-Status validate(const HostPoses& poses, std::size_t count) {
-    THRONG_TRY(checkOneEach("feet", poses.feet.size(), count, false));
-    THRONG_TRY(checkOneEach("velocities", poses.velocities.size(), count, true));
-    THRONG_TRY(checkOneEach("yaws", poses.yaws.size(), count, true));
-    THRONG_TRY(checkPositions("position ", poses.feet));
-    THRONG_TRY(checkYaws(poses.yaws));
-    return checkVectors("velocity", poses.velocities);
-}
-
 }  // namespace
 
 HostDriven::HostDriven(const Context& context)
@@ -30,7 +21,7 @@ HostDriven::HostDriven(const Context& context)
 
 Status HostDriven::setPoses(WorldState& world, std::span<const Character> characters,
                             const HostPoses& poses) {
-    THRONG_TRY(validate(poses, characters.size()));
+    THRONG_TRY(checkPoses(poses.feet, poses.velocities, poses.yaws, characters.size()));
     THRONG_TRY(world.checkLive(characters));
     const auto isNew = [&](Character character) {
         return !world.characters.lane(character.index).has(simd::kHostDriven);
@@ -54,7 +45,9 @@ Status HostDriven::setPoses(WorldState& world, std::span<const Character> charac
             world.characters.record(id).hostDrivenPlace = static_cast<std::uint32_t>(ids_.size());
             ids_.push_back(id);
             lastPoses_.push_back({lane.feet(), yaw});
-            lane.motion.flags[lane.index] = simd::kHostDriven;
+            lane.motion.flags[lane.index] &= ~(simd::kJumpRequested | simd::kJumpState | simd::kBlocked);
+            lane.motion.flags[lane.index] |= simd::kHostDriven;
+            lane.motion.floorPlacement[lane.index] = 0;
         }
         setFeet(lane, poses.feet[i]);
         lane.set(lane.motion.velocity, poses.velocities.empty() ? Vec3{} : poses.velocities[i]);
@@ -65,14 +58,14 @@ Status HostDriven::setPoses(WorldState& world, std::span<const Character> charac
 
 Status HostDriven::release(WorldState& world, std::span<const Character> characters) {
     THRONG_TRY(world.checkLive(characters));
-    const simd::LevelView view = world.levelState().view();
     for (const Character character : characters) {
         const Lane lane = world.characters.lane(character.index);
         if (!lane.has(simd::kHostDriven)) continue;
         forget(world, character.index);
-        lane.motion.flags[lane.index] = 0;
+        lane.motion.flags[lane.index] &= ~simd::kHostDriven;
+        if (lane.has(simd::kNoMode)) lane.set(lane.motion.velocity, {});
         lane.pursuit.nearest[lane.index] = std::numeric_limits<float>::infinity();
-        world.findFooting(lane, view);
+        world.findFooting(lane);
         world.octreeLacksSomeone = true;
     }
     return {};
@@ -85,6 +78,15 @@ void HostDriven::forget(WorldState& world, std::uint32_t id) {
     lastPoses_[place] = lastPoses_.back();
     ids_.pop_back();
     lastPoses_.pop_back();
+}
+
+void HostDriven::noteTeleport(const WorldState& world, std::uint32_t id) {
+    const ConstLane lane = world.characters.lane(id);
+    lastPoses_[world.characters.record(id).hostDrivenPlace] = {lane.feet(), lane.motion.yaw[lane.index]};
+}
+
+void HostDriven::shift(Vec3d offset) {
+    for (Pose& pose : lastPoses_) pose.feet = pose.feet + offset;
 }
 
 Status HostDriven::rebuildTree(const WorldState& world) {

@@ -17,6 +17,10 @@ public:
     /// Takes a host-driven character off the list.
     void forget(WorldState& world, std::uint32_t id);
 
+    /// Keeps a jump to where the character now is out of the next step's motion.
+    void noteTeleport(const WorldState& world, std::uint32_t id);
+    void shift(Vec3d offset);
+
     /// In no order that matters.
     [[nodiscard]] std::span<const std::uint32_t> ids() const { return ids_; }
     /// Their capsules as they stand now. It allocates nothing.

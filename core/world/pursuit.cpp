@@ -67,6 +67,7 @@ void Pursuit::stop(const Lane& lane, std::uint32_t id) {
     lane.motion.flags[lane.index] &= ~simd::kFollowsRequest;
     lane.drive.nextDraw[lane.index] &= ~simd::kWandering;
     lane.set(lane.drive.heldInput, {});
+    if (lane.control != nullptr) lane.set(lane.control->heldRelativeInput, {});
 }
 
 void Pursuit::request(const Lane& lane, std::uint32_t id, Vec3 velocity) {
@@ -99,10 +100,10 @@ Status Pursuit::seek(WorldState& world, std::span<const Character> characters, S
     return {};
 }
 
-void Pursuit::headForWaypoint(const Lane& lane, const Route& route) {
+void Pursuit::headForWaypoint(const Lane& lane, const Route& route) const {
     const Itinerary& itinerary = *route.itinerary;
     const bool isLast = route.current + 1 == route.length && (!itinerary.loops || route.length == 1);
-    headFor(lane, itinerary.waypoints[route.first + route.current], isLast, itinerary.seek);
+    headFor(lane, itinerary.waypoints[route.first + route.current] + shifted_, isLast, itinerary.seek);
 }
 
 Status Pursuit::followRoute(WorldState& world, std::span<const Character> characters, const RouteDef& def) {
@@ -110,7 +111,7 @@ Status Pursuit::followRoute(WorldState& world, std::span<const Character> charac
     THRONG_TRY(world.checkLive(characters));
     Allocator& allocator = world.context.allocator;
     Array<Vec3d> waypoints(def.waypoints.size(), allocator);
-    for (std::size_t i = 0; i < waypoints.size(); ++i) waypoints[i] = def.waypoints[i];
+    for (std::size_t i = 0; i < waypoints.size(); ++i) waypoints[i] = def.waypoints[i] - shifted_;
     const auto itinerary = std::allocate_shared<Itinerary>(
         HostAllocator<Itinerary>(allocator), Itinerary{std::move(waypoints), def.loops, def.seek});
     reserveFor(routes_, world.characters.handles().indexLimit());

@@ -20,6 +20,9 @@ public:
     /// Ends whatever drives the character, held input and wandering too.
     void stop(const Lane& lane, std::uint32_t id);
 
+    /// Moves the routes. Goals are in the characters' lanes.
+    void shift(Vec3d offset) { shifted_ = shifted_ + offset; }
+
     /// After this, `more` characters may be added without a step allocating.
     void reserve(const WorldState& world, std::size_t more);
     /// Before the move.
@@ -35,7 +38,7 @@ public:
 private:
     /// The waypoints of one call, shared by all who follow them.
     struct Itinerary {
-        Array<Vec3d> waypoints;
+        Array<Vec3d> waypoints;  ///< less shifted_
         bool loops;
         SeekDef seek;
     };
@@ -44,10 +47,11 @@ private:
         std::uint32_t first = 0, length = 0, current = 0;
     };
 
-    static void headForWaypoint(const Lane& lane, const Route& route);
+    void headForWaypoint(const Lane& lane, const Route& route) const;
     void takeReport(WorldState& world, std::size_t slot);
 
     std::size_t pursuers_ = 0;
+    Vec3d shifted_;        ///< the sum of the world's shifts
     Array<Route> routes_;  ///< by id, as far as any has had one
 
     // Scratch for review(): each task's slots start at its first slot's place.

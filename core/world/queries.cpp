@@ -12,8 +12,8 @@ simd::Origin WorldState::kernelOrigin() const {
             {split.offset[0], split.offset[1], split.offset[2]}};
 }
 
-Vec3 WorldState::centerOf(const ConstLane& lane) const {
-    const AnchoredPosition split(origin);
+Vec3 WorldState::centerOf(const ConstLane& lane, Vec3d relativeTo) {
+    const AnchoredPosition split(relativeTo);
     Vec3 offset = lane.get(lane.motion.feet) - split.offsetPart();
     offset.z += lane.motion.halfHeight[lane.index];
     return (lane.get(lane.motion.anchor) - split.anchorPart()) + offset;

@@ -17,12 +17,9 @@ Status validate(const WorldState& world, const ActiveRegion& region) {
     return {};
 }
 
-Result<MortonGrid> makeGrid(const WorldState& world, const ActivationDef& def) {
-    std::optional<Bounds> box = world.octreeBox();
-    if (def.gridBox)
-        box = {narrowed(def.gridBox->min - world.origin), narrowed(def.gridBox->max - world.origin)};
-    if (!box) return invalid("node regions in an empty level need a gridBox");
-    return MortonGrid::create({*box, def.gridDepth}, world.def.runtime);
+Result<MortonGrid> makeGrid(const WorldState& world, const Boundsd& box, int depth, Vec3d origin) {
+    return MortonGrid::create({{narrowed(box.min - origin), narrowed(box.max - origin)}, depth},
+                              world.def.runtime);
 }
 
 }  // namespace
@@ -30,10 +27,12 @@ Result<MortonGrid> makeGrid(const WorldState& world, const ActivationDef& def) {
 Sleep::Sleep(const Context& context)
     : regions_(context.allocator),
       sleepers_(context),
+      stranded_(context),
       spheres_(context.allocator),
       boxes_(context.allocator),
       ids_(context.allocator),
-      touched_(context.allocator) {}
+      touched_(context.allocator),
+      groundless_(context.allocator) {}
 
 Status Sleep::setActivation(WorldState& world, const ActivationDef& def) {
     const std::size_t count = def.regions.size();
@@ -44,8 +43,11 @@ Status Sleep::setActivation(WorldState& world, const ActivationDef& def) {
         needsGrid |= def.regions[i].shape == ActiveRegion::Shape::Node;
     }
     std::optional<MortonGrid> grid;
+    const Boundsd gridBox = def.gridBox.value_or(world.levelWithHeadroom());
     if (needsGrid) {
-        const Result<MortonGrid> made = makeGrid(world, def);
+        if (!def.gridBox && world.level.empty())
+            return invalid("node regions in an empty level need a gridBox");
+        const Result<MortonGrid> made = makeGrid(world, gridBox, def.gridDepth, world.origin);
         THRONG_TRY(made.status());
         grid = *made;
     }
@@ -56,6 +58,8 @@ Status Sleep::setActivation(WorldState& world, const ActivationDef& def) {
     regions_.resize(count);
     for (std::size_t i = 0; i < count; ++i) regions_[i] = def.regions[i];
     grid_ = grid;
+    gridBox_ = gridBox;
+    gridDepth_ = def.gridDepth;
     groupsChanged_ |= groups_ != def.groups;
     groups_ = def.groups;
     active_ = true;
@@ -90,8 +94,50 @@ void Sleep::placeRegions(const WorldState& world) {
 }
 
 void Sleep::forget(const WorldState& world, std::uint32_t id) {
-    sleepers_.remove(id);
-    if (!world.characters.lane(id).has(simd::kFalling)) --sleepingWalkers_;
+    (world.characters.record(id).stranded ? stranded_ : sleepers_).remove(id);
+    noteFooting(world.characters.lane(id).onGround(), false);
+}
+
+void Sleep::putToSleep(WorldState& world, std::uint32_t id, bool stranded) {
+    const Lane lane = world.characters.lane(id);
+    (stranded ? stranded_ : sleepers_).add({id, world.centerOf(lane), world.extentOf(lane)});
+    world.characters.record(id).stranded = stranded;
+    noteFooting(false, lane.onGround());
+    lane.set(lane.motion.moved, {});
+    setFacing(lane, facingOf(lane));
+    lane.motion.regionKind[lane.index] = simd::kNoRegion;  // the level may change meanwhile
+    world.characters.toggleSleep(id);
+    world.events.add({.kind = stranded ? EventKind::Stranded : EventKind::Left, .character = {id}});
+}
+
+Result<Sleep::Rebased> Sleep::rebase(const WorldState& world, Vec3d origin) const {
+    Rebased rebased = {StillSet(world.context), StillSet(world.context), std::nullopt};
+    if (grid_) {
+        const Result<MortonGrid> made = makeGrid(world, gridBox_, gridDepth_, origin);
+        THRONG_TRY(made.status());
+        rebased.grid = *made;
+    }
+    for (const std::uint32_t id : world.characters.asleep.ids) {
+        const ConstLane lane = world.characters.lane(id);
+        (world.characters.record(id).stranded ? rebased.stranded : rebased.sleepers)
+            .add({id, WorldState::centerOf(lane, origin), world.extentOf(lane)});
+    }
+    return rebased;
+}
+
+void Sleep::adopt(Rebased& rebased) {
+    sleepers_.swap(rebased.sleepers);
+    stranded_.swap(rebased.stranded);
+    grid_ = rebased.grid;
+}
+
+void Sleep::shift(Vec3d offset) {
+    gridBox_ = shifted(gridBox_, offset);
+    for (ActiveRegion& region : regions_) {
+        if (region.follows) continue;
+        region.a = region.a + offset;
+        region.b = region.b + offset;
+    }
 }
 
 void Sleep::wake(WorldState& world, std::uint32_t id) {
@@ -103,14 +149,16 @@ void Sleep::wake(WorldState& world, std::uint32_t id) {
 Status Sleep::findReached(const WorldState& world) {
     const CharacterBlocks& asleep = world.characters.asleep;
     for (std::size_t slot = 0; groupsChanged_ && slot < asleep.size(); ++slot) {
-        if ((world.groupsOf(asleep[slot]) & groups_) == 0) ids_.push_back(asleep.ids[slot]);
+        const std::uint32_t id = asleep.ids[slot];
+        if ((world.groupsOf(asleep[slot]) & groups_) == 0 && !world.characters.record(id).stranded)
+            ids_.push_back(id);
     }
     groupsChanged_ = false;
     return sleepers_.find(spheres_, boxes_, ids_);
 }
 
 void Sleep::wakeThoseReached(WorldState& world) {
-    world.stats.grounded += sleepingWalkers_;
+    world.stats.grounded += static_cast<std::uint32_t>(sleepingWalkers_);
     placeRegions(world);
     ids_.clear();
     if (!guarded([&] { return findReached(world); })) ++world.stats.memoryShortages;
@@ -133,23 +181,16 @@ Status Sleep::settle(WorldState& world) {
         const std::uint32_t id = characters.awake.ids[slot];
         if (std::exchange(touched_[id], 0) != 0) continue;
         const Lane lane = characters.awake[slot];
-        if ((world.groupsOf(lane) & groups_) != 0 && !lane.has(simd::kHostDriven)) ids_.push_back(id);
+        const bool rides = world.levelState().isMoving(lane.motion.floorPlacement[lane.index]);
+        if ((world.groupsOf(lane) & groups_) != 0 && !lane.has(simd::kHostDriven) && !rides)
+            ids_.push_back(id);
     }
     THRONG_TRY(searched);
 
     characters.reserveSleepers(ids_.size());
     // Last slot first, so that those who fill the gaps are staying.
     std::ranges::reverse(ids_);
-    for (const std::uint32_t id : ids_) {
-        const Lane lane = characters.lane(id);
-        sleepers_.add({id, world.centerOf(lane), world.extentOf(lane)});
-        if (!lane.has(simd::kFalling)) ++sleepingWalkers_;
-        lane.set(lane.motion.moved, {});
-        lane.motion.turned[lane.index] = 0;
-        lane.motion.regionKind[lane.index] = simd::kNoRegion;  // the level may change meanwhile
-        characters.toggleSleep(id);
-        world.events.add({.kind = EventKind::Left, .character = {id}});
-    }
+    for (const std::uint32_t id : ids_) putToSleep(world, id, false);
     return {};
 }
 

@@ -9,6 +9,7 @@
 namespace throng::detail {
 
 /// Puts to sleep the characters that leave the active regions, and wakes those that the regions reach.
+/// Those whom the level has left without ground sleep too, until it is back.
 class Sleep {
 public:
     explicit Sleep(const Context& context);
@@ -16,6 +17,8 @@ public:
     Status setActivation(WorldState& world, const ActivationDef& def);
     void clearActivation();
 
+    /// Before the move: strands those without ground, and wakes those whose ground has come or is moving.
+    void followLevel(WorldState& world);
     /// After the move, and before the octree is rebuilt.
     void wakeThoseReached(WorldState& world);
     /// After the octree is rebuilt.
@@ -26,7 +29,26 @@ public:
     /// For a sleeper that is about to wake or be removed.
     void forget(const WorldState& world, std::uint32_t id);
 
+    /// For a sleeper whose mode has been set.
+    void noteFooting(bool wasOnGround, bool isOnGround) {
+        sleepingWalkers_ += int{isOnGround} - int{wasOnGround};
+    }
+
+    /// What depends on the world's origin, made ready for a new one.
+    struct Rebased {
+        StillSet sleepers, stranded;
+        std::optional<MortonGrid> grid;
+    };
+    [[nodiscard]] Result<Rebased> rebase(const WorldState& world, Vec3d origin) const;
+    void adopt(Rebased& rebased);
+    /// For an origin that shifts along with everything else.
+    void shift(Vec3d offset);
+
 private:
+    /// There must be room among the sleepers.
+    void putToSleep(WorldState& world, std::uint32_t id, bool stranded);
+    Status wakeThoseDisturbed(WorldState& world);
+    Status strand(WorldState& world);
     void placeRegions(const WorldState& world);
     Status findReached(const WorldState& world);
     Status settle(WorldState& world);
@@ -35,17 +57,20 @@ private:
     bool groupsChanged_ = false;  ///< some sleepers may no longer be allowed to sleep
     std::uint32_t groups_ = 0;
     Array<ActiveRegion> regions_;
+    Boundsd gridBox_;
+    int gridDepth_ = 0;
     std::optional<MortonGrid> grid_;  ///< relative to the world's origin, as all below is
 
-    StillSet sleepers_;
-    std::uint32_t sleepingWalkers_ = 0;
+    StillSet sleepers_, stranded_;
+    int sleepingWalkers_ = 0;
 
     // Scratch for a step.
     Array<Sphere> spheres_;
     Array<Bounds> boxes_;
     HitLists hits_;
     Array<std::uint32_t> ids_;
-    Array<std::uint8_t> touched_;  ///< by id; all zero between steps
+    Array<std::uint8_t> touched_;     ///< by id; all zero between steps
+    Array<std::uint8_t> groundless_;  ///< by slot
 };
 
 }  // namespace throng::detail

@@ -36,14 +36,33 @@ public:
     }
 
 private:
-    std::array<std::uint32_t, 96> words_ = {};
+    std::array<std::uint32_t, 128> words_ = {};
     std::size_t count_ = 0;
 };
+
+/// A world without control blocks hashes as one whose blocks are all zero.
+void addControl(CharacterWords& words, const ConstLane& lane) {
+    static constexpr simd::ControlBlock kUnused = {};
+    const simd::ControlBlock& control = lane.control != nullptr ? *lane.control : kUnused;
+    const int i = lane.index;
+    words.add(control.flags[i]);
+    for (const simd::Column2* column : {&control.tilt, &control.tilted}) {
+        words.add(column->x[i]);
+        words.add(column->y[i]);
+    }
+    if (control.flags[i] != 0) {
+        for (const simd::Column3* column : {&control.view, &control.look, &control.relativeInput,
+                                            &control.heldRelativeInput, &control.kick, &control.thrust})
+            words.add(lane.get(*column));
+    }
+    if (lane.has(simd::kJumpHeld)) words.add(control.holdLeft[i]);
+    if (lane.has(simd::kCustomMode)) words.add(control.customMode[i]);
+}
 
 std::uint64_t hashCharacter(const WorldState& world, Character handle, std::uint64_t seed) {
     const CharacterStore& store = world.characters;
     const ConstLane lane = store.lane(handle.index);
-    const auto& [motion, drive, pursuit, i] = lane;
+    const auto& [motion, drive, pursuit, control, i] = lane;
     CharacterWords words;
     words.add(handle.index);
     words.add(handle.generation);
@@ -56,13 +75,14 @@ std::uint64_t hashCharacter(const WorldState& world, Character handle, std::uint
          {motion.floorHeight[i], motion.halfHeight[i], motion.yaw[i], motion.turned[i], drive.untilTurn[i]}) {
         words.add(number);
     }
-    for (const std::int32_t word : {motion.flags[i], motion.type[i], drive.nextDraw[i], drive.randomKey[i]})
+    for (const std::int32_t word :
+         {motion.flags[i], motion.type[i], motion.floorPlacement[i], drive.nextDraw[i], drive.randomKey[i]})
         words.add(word);
     const CharacterRecord& record = store.record(handle.index);
     words.add(record.spawnFeet);
     words.add(record.spawnYaw);
     words.add(record.userBits);
-    words.add(std::uint32_t{store.isAsleep(handle.index)});
+    words.add(store.isAsleep(handle.index) ? 1U + std::uint32_t{record.stranded} : 0U);
     if (lane.has(simd::kBlocked)) words.add(lane.get(motion.blockNormal));
     words.add(pursuit.flags[i]);
     if (lane.has(simd::kSeeks) || lane.has(simd::kRequests)) {
@@ -76,6 +96,7 @@ std::uint64_t hashCharacter(const WorldState& world, Character handle, std::uint
     for (const float number : {pursuit.hindered[i], pursuit.barrier.x[i], pursuit.barrier.y[i],
                                pursuit.barrierRoom[i], pursuit.barrierAge[i]})
         words.add(number);
+    addControl(words, lane);
     return words.hash(seed);
 }
 

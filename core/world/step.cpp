@@ -27,42 +27,14 @@ void drive(WorldState& world, float seconds) {
         kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) { world.kernels.drive(args, begin, end); });
 }
 
-void forgetContactsIfLevelChanged(WorldState& world) {
-    if (world.cachedRevision == world.levelState().revision()) return;
-    world.cachedRevision = world.levelState().revision();
-    for (simd::MotionBlock& block : world.characters.awake.motion)
-        std::ranges::fill(block.regionKind, simd::kNoRegion);
-}
-
-void move(WorldState& world, const simd::LevelView& view, float seconds) {
-    forgetContactsIfLevelChanged(world);
-    const double fallOutZ =
-        world.level.empty() ? -kHuge : world.level.bounds().min.z - world.def.fallOutDepth;
-    const simd::MoveArgs args = {.blocks = world.characters.awake.motion.data(),
-                                 .types = world.types.data(),
-                                 .level = view,
-                                 .seconds = seconds,
-                                 .terminalSpeed = world.def.terminalSpeed,
-                                 .fallOutZ = static_cast<float>(fallOutZ),
-                                 .cacheContacts = world.def.contactCaches};
-    world.taskTotals.resize((world.characters.awake.size() + kMoveGrain - 1) / kMoveGrain);
-    world.forEachSlots(kMoveGrain, [&](std::uint32_t begin, std::uint32_t end) {
-        const simd::MoveTotals totals = world.kernels.move(args, begin, end);
-        world.crowding.undoCrossings(world, view, begin, end);
-        world.taskTotals[begin / kMoveGrain] = totals;
-        for (std::uint32_t slot = begin; totals.fellOut > 0 && slot < end; ++slot) {
-            if (world.characters.awake[slot].has(simd::kFellOut)) world.placeAtSpawn(slot, {}, view);
-        }
+void applyControls(WorldState& world, float seconds) {
+    CharacterBlocks& awake = world.characters.awake;
+    if (!awake.hasControl) return;
+    const simd::ControlArgs args = {awake.motion.data(), awake.control.data(), world.types.data(), seconds,
+                                    kMaxSpeed};
+    world.forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
+        world.kernels.control(args, begin, end);
     });
-    StepStats& stats = world.stats;
-    for (const simd::MoveTotals& totals : world.taskTotals) {
-        stats.distance += totals.distance;
-        stats.grounded += totals.grounded;
-        stats.fellOut += totals.fellOut;
-        stats.moves += totals.moves;
-        stats.solvedMoves += totals.solvedMoves;
-        stats.trapped += totals.trapped;
-    }
 }
 
 /// Charges the time since the last lap to a phase.
@@ -106,17 +78,22 @@ Status World::step(float seconds) {
         THRONG_TRY(checkRange("the step's length in seconds", seconds, 0, kMaxStepSeconds));
         PhaseClock clock;
         // All that could fail for want of memory, but for what is counted in memoryShortages.
-        const simd::LevelView view = world.levelState().view();
+        world.levelChanges.read(world.levelState());
         world.stats = {};
         world.events.clear();
         clock.lap(world.stats, Phase::Movement);
+        world.sleep.followLevel(world);
+        clock.lap(world.stats, Phase::Activation);
 
+        applyControls(world, seconds);
         drive(world, seconds);
         world.pursuit.addInput(world, seconds);
         clock.lap(world.stats, Phase::Drive);
+        const Status customised = world.customModes.update(world, seconds);
+        clock.lap(world.stats, Phase::Movement);
         THRONG_TRY(world.crowding.steer(world, seconds));
         clock.lap(world.stats, Phase::Avoidance);
-        move(world, view, seconds);
+        world.motion.move(world, seconds);
         world.hostDriven.noteMoves(world);
         clock.lap(world.stats, Phase::Movement);
         world.pursuit.review(world, seconds);
@@ -137,9 +114,10 @@ Status World::step(float seconds) {
         world.sleep.settleThoseLeft(world);
         clock.lap(world.stats, Phase::Activation);
 
+        world.levelState().clearJournal();
         world.stats.memoryShortages += world.events.publish(world.characters);
         clock.lap(world.stats, Phase::Drive);
-        return painted;
+        return customised ? painted : customised;
     });
 }
 

@@ -20,6 +20,11 @@ public:
     /// Folds in the pixels and each character's distance to its next stamp.
     [[nodiscard]] std::uint64_t hash(const WorldState& world, std::uint64_t seed) const;
 
+    void shift(Vec3d offset) {
+        corner_ = corner_ + offset;
+        reach_ = {reach_.min + Vec3d{0, 0, offset.z}, reach_.max + Vec3d{0, 0, offset.z}};
+    }
+
     std::optional<Mask> mask;
 
 private:

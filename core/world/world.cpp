@@ -21,11 +21,14 @@ Status validate(const WorldDef& def) {
     THRONG_TRY(checkRange("terminalSpeed", def.terminalSpeed, 0, kMaxSpeed));
     THRONG_TRY(checkRange("fallOutDepth", def.fallOutDepth, 0, std::numeric_limits<float>::infinity()));
     THRONG_TRY(checkRange("avoidanceNeighbors", def.avoidanceNeighbors, 1, kMaxAvoidanceNeighbors));
+    THRONG_TRY(checkRange("fluidFriction", def.fluidFriction, 0, kMaxFluidFriction));
+    THRONG_TRY(checkRange("maxSubstep", def.maxSubstep, 1e-4F, kMaxStepSeconds));
+    THRONG_TRY(checkRange("maxSubsteps", def.maxSubsteps, 1, 1000));
     return def.origin ? checkPosition(*def.origin, "the origin") : Status{};
 }
 
 Status validate(const WorldState& world, const SpawnDef& def, std::size_t handleCount) {
-    if (def.type.generation != 1 || def.type.index >= world.types.size())
+    if (def.type.generation != 1 || def.type.index >= world.typeRows.size())
         return staleHandle(def.type, "the type");
     const std::size_t count = def.feet.size();
     if (count > kMaxCharacters - world.characters.size()) {
@@ -33,12 +36,8 @@ Status validate(const WorldState& world, const SpawnDef& def, std::size_t handle
                     " characters; the limit is ", kMaxCharacters);
     }
     THRONG_TRY(checkOneEach("handles", handleCount, count, false));
-    THRONG_TRY(checkOneEach("velocities", def.velocities.size(), count, true));
-    THRONG_TRY(checkOneEach("yaws", def.yaws.size(), count, true));
     THRONG_TRY(checkOneEach("user bits", def.userBits.size(), count, true));
-    THRONG_TRY(checkPositions("position ", def.feet));
-    THRONG_TRY(checkYaws(def.yaws));
-    return checkVectors("velocity", def.velocities);
+    return checkPoses(def.feet, def.velocities, def.yaws, count);
 }
 
 /// A large batch is stored in spatial order from the start, rather than drifting there.
@@ -56,6 +55,12 @@ Result<Array<std::uint32_t>> storageOrder(const WorldState& world, Strided<const
     THRONG_TRY(tree->rebuild({.positions = Strided<const Vec3>(points), .box = world.octreeBox()}));
     std::ranges::copy(tree->order(), order.begin());
     return order;
+}
+
+void addTypeRow(WorldState& world, const CharacterDef& def) {
+    world.typeDefs.push_back(def);
+    world.types.push_back(toMotionType(def, world.def.gravity));
+    world.agentTypes.push_back(toAgentType(def));
 }
 
 void removeOne(WorldState& world, Character character) {
@@ -85,33 +90,20 @@ Status WorldState::reserve(std::size_t more) {
     reserveFor(extents, count);
     reserveFor(groups, count);
     pursuit.reserve(*this, more);
-    reserveFor(taskTotals, count / kMoveGrain + 1);
+    motion.reserve(count);
     return octree.reserve(count, true);
 }
 
-void WorldState::placeAtSpawn(std::size_t slot, Vec3 velocity, const simd::LevelView& view) {
-    const CharacterRecord& record = characters.record(characters.awake.ids[slot]);
-    const Lane lane = characters.awake[slot];
-    simd::MotionBlock& motion = lane.motion;
-    setFeet(lane, record.spawnFeet);
-    lane.set(motion.velocity, velocity);
-    lane.set(motion.moved, {});
-    motion.yaw[lane.index] = record.spawnYaw;
-    motion.turned[lane.index] = 0;
-    motion.flags[lane.index] = 0;
-    findFooting(lane, view);
-}
-
-void WorldState::findFooting(const Lane& lane, const simd::LevelView& view) const {
-    kernels.findFooting(view, types[lane.motion.type[lane.index]], lane.motion, lane.index);
+Boundsd WorldState::levelWithHeadroom() const {
+    constexpr Vec3d kHeadroom = {500, 500, 500};
+    const Boundsd bounds = level.bounds();
+    return {bounds.min - kHeadroom, bounds.max + kHeadroom};
 }
 
 std::optional<Bounds> WorldState::octreeBox() const {
-    constexpr double kHeadroom = 500;
     if (level.empty()) return std::nullopt;
-    const Boundsd bounds = level.bounds();
-    const Vec3d margin = {kHeadroom, kHeadroom, kHeadroom};
-    return Bounds{narrowed(bounds.min - margin - origin), narrowed(bounds.max + margin - origin)};
+    const Boundsd box = levelWithHeadroom();
+    return Bounds{narrowed(box.min - origin), narrowed(box.max - origin)};
 }
 
 Result<World> World::create(Level level, const WorldDef& def) {
@@ -130,14 +122,21 @@ Result<World> World::create(Level level, const WorldDef& def) {
 Result<CharacterType> World::addType(const CharacterDef& def) {
     return guarded([&]() -> Result<CharacterType> {
         THRONG_TRY(validate(def));
-        Array<simd::MotionType>& types = state_->types;
-        if (types.size() == kMaxTypes)
+        WorldState& world = *state_;
+        if (world.typeRows.size() == kMaxTypes)
             return fail(ErrorCode::LimitExceeded, "a world holds at most ", kMaxTypes, " types");
-        reserveFor(state_->agentTypes, types.size() + 1);
-        types.push_back(toMotionType(def, state_->def.gravity));
-        state_->agentTypes.push_back(toAgentType(def));
-        state_->crowding.largestRadius = std::max(state_->crowding.largestRadius, def.radius);
-        return CharacterType{static_cast<std::uint32_t>(types.size() - 1), 1};
+        const std::size_t row = world.types.size();
+        reserveFor(world.typeRows, world.typeRows.size() + 1);
+        reserveFor(world.typeDefs, row + 2);
+        reserveFor(world.types, row + 2);
+        reserveFor(world.agentTypes, row + 2);
+        if (needsControlBlocks(def)) world.characters.addControlBlocks();
+
+        world.typeRows.push_back(static_cast<std::int32_t>(row));
+        addTypeRow(world, def);
+        if (def.canCrouch) addTypeRow(world, crouchedForm(def));
+        world.crowding.largestRadius = std::max(world.crowding.largestRadius, def.radius);
+        return CharacterType{static_cast<std::uint32_t>(world.typeRows.size() - 1), 1};
     });
 }
 
@@ -148,9 +147,10 @@ Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
         const Result<Array<std::uint32_t>> order = storageOrder(world, def.feet);
         THRONG_TRY(order.status());
         THRONG_TRY(world.reserve(handles.size()));
-        const bool avoids = world.agentTypes[def.type.index].role != 0;
+        const std::int32_t row = world.typeRows[def.type.index];
+        const std::int32_t modeFlags = flagOf(world.typeDefs[row].spawnMode);
+        const bool avoids = world.agentTypes[row].role != 0;
         if (avoids || world.crowding.isNeeded(world)) world.crowding.reserve(world, handles.size(), 0);
-        const simd::LevelView view = world.levelState().view();
 
         if (avoids) world.crowding.avoiders += handles.size();
         world.octreeLacksSomeone = true;
@@ -166,12 +166,14 @@ Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
                     .userBits = def.userBits.empty() ? 0 : def.userBits[i],
                     .bornAfterBuild = world.octreeBuilds};
                 const Lane lane = world.characters.awake[firstSlot + rank];
-                lane.motion.type[lane.index] = static_cast<std::int32_t>(def.type.index);
-                lane.motion.halfHeight[lane.index] = world.types[def.type.index].halfHeight;
+                lane.motion.type[lane.index] = row;
+                lane.motion.halfHeight[lane.index] = world.types[row].halfHeight;
                 lane.drive.randomKey[lane.index] = static_cast<std::int32_t>(
                     randomBits(randomBits(world.def.seed, handle.generation), handle.index));
-                world.placeAtSpawn(firstSlot + rank, def.velocities.empty() ? Vec3{} : def.velocities[i],
-                                   view);
+                std::int32_t& flags = lane.motion.flags[lane.index];
+                flags = modeFlags;
+                world.placeAtSpawn(firstSlot + rank, def.velocities.empty() ? Vec3{} : def.velocities[i]);
+                flags = withModeReported(flags);
             }
         });
         return {};

@@ -1,15 +1,21 @@
 #pragma once
 
+#include "core/base/angles.hpp"
 #include "core/base/context.hpp"
 #include "core/level/level_state.hpp"
 #include "core/movement/character_store.hpp"
+#include "core/movement/modes.hpp"
 #include "core/movement/motion_type.hpp"
 #include "core/world/crowding.hpp"
+#include "core/world/custom_modes.hpp"
 #include "core/world/event_log.hpp"
 #include "core/world/host_driven.hpp"
+#include "core/world/level_changes.hpp"
+#include "core/world/motion.hpp"
 #include "core/world/pursuit.hpp"
 #include "core/world/sleep.hpp"
 #include "core/world/trails.hpp"
+#include "core/world/volumes.hpp"
 #include "simd/movement/kernels.hpp"
 #include "throng/octree.hpp"
 #include "throng/world.hpp"
@@ -20,6 +26,9 @@ namespace throng::detail {
 inline constexpr std::size_t kMoveGrain = 512;
 inline constexpr std::size_t kStreamGrain = 4096;
 
+inline constexpr float kMaxAngle = 1e9F;
+inline constexpr float kMaxFluidFriction = 1e4F;
+
 struct WorldState {
     WorldState(const Context& resolved, const WorldDef& worldDef, Level&& ownLevel, Octree&& emptyOctree)
         : context(resolved),
@@ -27,11 +36,17 @@ struct WorldState {
           def(worldDef),
           origin(worldDef.origin.value_or(ownLevel.bounds().center())),
           level(std::move(ownLevel)),
+          levelChanges(resolved.allocator),
+          volumes(resolved.allocator, worldDef),
+          typeRows(resolved.allocator),
+          typeDefs(resolved.allocator),
           types(resolved.allocator),
           agentTypes(resolved.allocator),
           characters(resolved.allocator),
           octree(std::move(emptyOctree)),
           events(resolved.allocator),
+          motion(resolved.allocator),
+          customModes(resolved.allocator),
           pursuit(resolved.allocator),
           hostDriven(resolved),
           crowding(resolved, worldDef.avoidanceNeighbors),
@@ -39,19 +54,21 @@ struct WorldState {
           trails(resolved.allocator),
           centers(resolved.allocator),
           extents(resolved.allocator),
-          groups(resolved.allocator),
-          taskTotals(resolved.allocator) {}
+          groups(resolved.allocator) {}
 
     [[nodiscard]] const LevelState& levelState() const { return *level.state_; }
+    [[nodiscard]] LevelState& levelState() { return *level.state_; }
 
     /// Refuses the first handle that is not live.
     Status checkLive(std::span<const Character> handles) const;
     /// After this, neither adding `more` characters nor stepping them allocates.
     Status reserve(std::size_t more);
     /// Puts a character at its record's spawn point, and finds its footing there.
-    void placeAtSpawn(std::size_t slot, Vec3 velocity, const simd::LevelView& view);
+    void placeAtSpawn(std::size_t slot, Vec3 velocity);
     /// Gives a character that has been put somewhere its mode and floor.
-    void findFooting(const Lane& lane, const simd::LevelView& view) const;
+    void findFooting(const Lane& lane) const;
+    /// Walking, nav-walking and swimming give way to whichever suits the place.
+    void giveMode(const Lane& lane, std::int32_t modeFlags) const;
     Status rebuildOctree();
 
     /// Calls kernel(begin, end) on the slots of those awake, in parallel.
@@ -63,8 +80,13 @@ struct WorldState {
     }
 
     [[nodiscard]] simd::Origin kernelOrigin() const;
+    /// Its crouched form while it is crouched.
+    [[nodiscard]] const CharacterDef& defOf(const ConstLane& lane) const {
+        return typeDefs[lane.motion.type[lane.index]];
+    }
     /// As the octree has it.
-    [[nodiscard]] Vec3 centerOf(const ConstLane& lane) const;
+    [[nodiscard]] static Vec3 centerOf(const ConstLane& lane, Vec3d relativeTo);
+    [[nodiscard]] Vec3 centerOf(const ConstLane& lane) const { return centerOf(lane, origin); }
     [[nodiscard]] Extent extentOf(const ConstLane& lane) const {
         return Extent::capsule(types[lane.motion.type[lane.index]].tuning.radius,
                                lane.motion.halfHeight[lane.index]);
@@ -72,7 +94,9 @@ struct WorldState {
     [[nodiscard]] std::uint32_t groupsOf(const ConstLane& lane) const {
         return static_cast<std::uint32_t>(agentTypes[lane.motion.type[lane.index]].groups);
     }
-    /// The level's bounds relative to the origin, with room for those who stand on top.
+    /// The level's bounds, with room for those who stand on top.
+    [[nodiscard]] Boundsd levelWithHeadroom() const;
+    /// The same, relative to the origin.
     [[nodiscard]] std::optional<Bounds> octreeBox() const;
 
     Context context;
@@ -80,16 +104,24 @@ struct WorldState {
     WorldDef def;
     Vec3d origin;
     Level level;
-    std::uint64_t cachedRevision = 0;  ///< of the level, as the contact caches know it
+    LevelChanges levelChanges;  ///< for this step
+    Volumes volumes;
+
+    Array<std::int32_t>
+        typeRows;  ///< by handle index: its row in the next three, with any crouched form after it
+    Array<CharacterDef> typeDefs;
     Array<simd::MotionType> types;
-    Array<simd::AgentType> agentTypes;  ///< beside `types`
+    Array<simd::AgentType> agentTypes;
+
     CharacterStore characters;
     Octree octree;
     std::uint64_t octreeBuilds = 0;
-    bool octreeLacksSomeone = false;  ///< who has been spawned or released since
+    bool octreeLacksSomeone = false;  ///< who has been spawned, released, woken or teleported since
     StepStats stats;
     EventLog events;
 
+    Motion motion;
+    CustomModes customModes;
     Pursuit pursuit;
     HostDriven hostDriven;
     Crowding crowding;
@@ -100,7 +132,6 @@ struct WorldState {
     Array<float> centers;
     Array<Extent> extents;
     Array<std::uint32_t> groups;
-    Array<simd::MoveTotals> taskTotals;
 };
 
 /// Refuses a buffer whose size is not the number of characters. An optional one may be empty instead.
@@ -109,20 +140,19 @@ inline Status checkOneEach(std::string_view what, std::size_t size, std::size_t 
     return invalid("there are ", size, " ", what, " for ", characters, " characters");
 }
 
-/// Refuses NaN and components beyond kMaxSpeed.
-inline Status checkVectors(std::string_view what, Strided<const Vec3> vectors) {
+/// Refuses NaN and components beyond the limit.
+inline Status checkVectors(std::string_view what, Strided<const Vec3> vectors, float limit = kMaxSpeed) {
     for (std::size_t i = 0; i < vectors.size(); ++i) {
-        if (isWithin(vectors[i], kMaxSpeed)) continue;
-        return invalid(what, " ", i, " is ", vectors[i], "; each part must be finite and within ", kMaxSpeed);
+        if (isWithin(vectors[i], limit)) continue;
+        return invalid(what, " ", i, " is ", vectors[i], "; each part must be finite and within ", limit);
     }
     return {};
 }
 
 inline Status checkYaws(Strided<const float> yaws) {
-    constexpr float kMaxYaw = 1e9F;
     for (std::size_t i = 0; i < yaws.size(); ++i) {
-        if (std::abs(yaws[i]) <= kMaxYaw) continue;
-        return invalid("yaw ", i, " is ", yaws[i], "; it must be finite and within ", kMaxYaw);
+        if (std::abs(yaws[i]) <= kMaxAngle) continue;
+        return invalid("yaw ", i, " is ", yaws[i], "; it must be finite and within ", kMaxAngle);
     }
     return {};
 }
@@ -133,16 +163,39 @@ inline Status checkPositions(std::string_view what, Strided<const Vec3d> positio
     return {};
 }
 
+/// Velocities and yaws may be left out.
+inline Status checkPoses(Strided<const Vec3d> feet, Strided<const Vec3> velocities, Strided<const float> yaws,
+                         std::size_t count) {
+    THRONG_TRY(checkOneEach("feet", feet.size(), count, false));
+    THRONG_TRY(checkOneEach("velocities", velocities.size(), count, true));
+    THRONG_TRY(checkOneEach("yaws", yaws.size(), count, true));
+    THRONG_TRY(checkPositions("position ", feet));
+    THRONG_TRY(checkYaws(yaws));
+    return checkVectors("velocity", velocities);
+}
+
 inline void setFeet(const Lane& lane, Vec3d feet) {
     const AnchoredPosition position(feet);
     lane.set(lane.motion.anchor, position.anchorPart());
     lane.set(lane.motion.feet, position.offsetPart());
 }
 
-/// The same angle in (-180, 180].
-inline float signedDegrees(double degrees) {
-    const auto wrapped = static_cast<float>(degrees + 360 * std::floor((180 - degrees) / 360));
-    return wrapped <= -180 ? 180 : wrapped;
+/// Its pitch, yaw and roll.
+inline Vec3 facingOf(const ConstLane& lane) {
+    const float yaw = lane.motion.yaw[lane.index];
+    if (lane.control == nullptr) return {0, yaw, 0};
+    return {lane.control->tilt.x[lane.index], yaw, lane.control->tilt.y[lane.index]};
+}
+
+/// At once, with nothing to blend from. Without a control block, the pitch and roll must be zero.
+inline void setFacing(const Lane& lane, Vec3 facing) {
+    const int i = lane.index;
+    lane.motion.yaw[i] = facing.y;
+    lane.motion.turned[i] = 0;
+    if (lane.control == nullptr) return;
+    lane.control->tilt.x[i] = facing.x;
+    lane.control->tilt.y[i] = facing.z;
+    lane.control->tilted.x[i] = lane.control->tilted.y[i] = 0;
 }
 
 }  // namespace throng::detail

@@ -232,7 +232,7 @@ private:
 };
 
 LevelHit castAtLevel(const LevelView& level, const LevelCast& cast) {
-    return level.pieceCount > 0 ? Caster(cast).run(level) : LevelHit{};
+    return level.nodes != nullptr ? Caster(cast).run(level) : LevelHit{};
 }
 
 }  // namespace

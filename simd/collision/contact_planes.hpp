@@ -12,6 +12,7 @@ struct ContactPlanes {
     int count = 0;
     Vec3 normals[kCapacity];  ///< toward the capsule, nearest first
     float gaps[kCapacity];    ///< from the capsule's surface; negative where it overlaps
+    PlacementTag placements[kCapacity];
 };
 
 /// Takes the nearest triangle's separating plane, sets aside every triangle behind that plane, and
@@ -38,6 +39,7 @@ THRONG_NOINLINE inline ContactPlanes findContactPlanes(Surroundings& surrounding
             if (lane < 0) return;
             found = true;
             normal = laneOf(nearest.normal, lane);
+            planes.placements[planes.count] = triangles.placement;
         });
         if (!found) break;
         const int i = planes.count++;

@@ -8,6 +8,17 @@ namespace throng::simd::THRONG_ISA {
 
 /// The face that a walker is already on stays its floor until another is higher by this much, in cm.
 inline constexpr float kFloorLoyalty = 0.05F;
+/// And of faces in that plane, those of the piece that it is on win by this much.
+inline constexpr float kPlacementLoyalty = 0.02F;
+
+/// What a face gains, in cm of height, by being the floor that a walker is on.
+THRONG_INLINE Float loyaltyTo(const Triangles& triangles, Vec3 normal, PlacementTag placement) {
+    const Mask isCurrent = (triangles.normal.x == normal.x) & (triangles.normal.y == normal.y) &
+                           (triangles.normal.z == normal.z);
+    const float loyalty =
+        triangles.placement == placement ? kFloorLoyalty + kPlacementLoyalty : kFloorLoyalty;
+    return select(isCurrent, loyalty, Float(0.0F));
+}
 
 struct FloorQuery {
     float reach;         ///< how far down to look
@@ -15,6 +26,7 @@ struct FloorQuery {
     float highestEdge;   ///< an edge above this Z is an obstacle, not a floor
     float highestFace;   ///< likewise
     Vec3 currentNormal;  ///< of the floor it is on
+    PlacementTag currentPlacement = 0;
 };
 
 /// Gaps are vertical, from the capsule grown by kFloorMargin; infinite where there is nothing.
@@ -24,6 +36,7 @@ struct FloorResult {
     Vec3 normal;   ///< at the contact; on an edge it may be too steep to walk on
     float height;  ///< Z of the contact
     float offset;  ///< of the face's plane
+    PlacementTag placement;
 
     float obstacleGap = kInfinity;  ///< to anything else that is clearly higher than the floor
     Vec3 obstacleNormal = {0, 0, 0};
@@ -84,16 +97,14 @@ private:
         const Float3& normal = triangles.normal;
         const Float height = center_.z - to.faceGap - normal.z * radius_;
         const Mask isFloor = (normal.z >= query_.walkableZ) & (height <= query_.highestFace);
-        const Mask isCurrent = (normal.x == query_.currentNormal.x) & (normal.y == query_.currentNormal.y) &
-                               (normal.z == query_.currentNormal.z);
-        const Float score = to.faceGap - select(isCurrent, kFloorLoyalty, Float(0.0F));
+        const Float score = to.faceGap - loyaltyTo(triangles, query_.currentNormal, query_.currentPlacement);
         const int lane = floor_.enter(to.onFace & isFloor, score, triangles.key);
         if (lane >= 0) {
-            recordFloor(lane, to.faceGap, normal, height);
+            recordFloor(triangles, lane, to.faceGap, normal, height);
             result_.onFace = true;
             result_.offset = Spilled(triangles.offset)[lane];
         }
-        enterObstacles(to.onFace & ~isFloor, to.faceGap, normal, kInfinity, triangles.key);
+        enterObstacles(triangles, to.onFace & ~isFloor, to.faceGap, normal, kInfinity);
     }
 
     THRONG_INLINE void meetEdges(const Triangles& triangles) {
@@ -113,10 +124,10 @@ private:
         const Mask isFloor = (triangles.normal.z >= query_.walkableZ) & (height <= query_.highestEdge);
         const int lane = floor_.enter(live & isFloor, rest.gap, triangles.key);
         if (lane >= 0) {
-            recordFloor(lane, rest.gap, normal, height);
+            recordFloor(triangles, lane, rest.gap, normal, height);
             result_.onFace = false;
         }
-        enterObstacles(live & ~isFloor, rest.gap, normal, height, triangles.key);
+        enterObstacles(triangles, live & ~isFloor, rest.gap, normal, height);
     }
 
     /// The ends are relative to the sphere's centre. In the edge's upright plane the sphere is a circle,
@@ -139,16 +150,19 @@ private:
         return {min(a.gap, b.gap), select(a.gap <= b.gap, a.toCenter, b.toCenter)};
     }
 
-    THRONG_INLINE void recordFloor(int lane, Float gap, const Float3& normal, Float height) {
+    THRONG_INLINE void recordFloor(const Triangles& triangles, int lane, Float gap, const Float3& normal,
+                                   Float height) {
+        result_.placement = triangles.placement;
         result_.gap = Spilled(gap)[lane];
         result_.normal = laneOf(normal, lane);
         result_.height = Spilled(height)[lane];
     }
 
-    THRONG_INLINE void enterObstacles(Mask obstacles, Float gap, const Float3& normal, Float edgeHeight,
-                                      Int keys) {
-        const int lane = obstacle_.enter(obstacles, gap, keys);
+    THRONG_INLINE void enterObstacles(const Triangles& triangles, Mask obstacles, Float gap,
+                                      const Float3& normal, Float edgeHeight) {
+        const int lane = obstacle_.enter(obstacles, gap, triangles.key);
         if (lane < 0) return;
+        obstaclePlacement_ = triangles.placement;
         result_.obstacleGap = obstacle_.score;
         result_.obstacleNormal = laneOf(normal, lane);
         obstacleEdgeHeight_ = Spilled(edgeHeight)[lane];
@@ -160,7 +174,8 @@ private:
         // A ridge between steep faces bears a capsule that is nearly on top of it.
         if (result_.obstacleGap < kInfinity && result_.obstacleNormal.z >= query_.walkableZ &&
             obstacleEdgeHeight_ < query_.highestEdge) {
-            result_ = {result_.obstacleGap, false, result_.obstacleNormal, obstacleEdgeHeight_};
+            result_ = {result_.obstacleGap, false, result_.obstacleNormal,
+                       obstacleEdgeHeight_, 0,     obstaclePlacement_};
         }
     }
 
@@ -170,6 +185,7 @@ private:
     Box box_;
     float edgeLimit_ = 0;                   ///< an edge matters only at a smaller gap
     float obstacleEdgeHeight_ = kInfinity;  ///< infinite if the obstacle is a face
+    PlacementTag obstaclePlacement_ = 0;
     Contest floor_ = {kInfinity};
     Contest obstacle_ = {kInfinity};
     FloorResult result_;

@@ -32,6 +32,13 @@ struct alignas(64) TreeNode {
     std::int32_t child[kTreeFanout];  ///< an item's entry, or ~index of a node
 };
 
+/// A placement's handle in one word: its index plus one, under the low bits of its generation. 0 is none.
+using PlacementTag = std::int32_t;
+inline constexpr int kTagIndexBits = 22;
+inline constexpr std::int32_t kTagIndexMask = (1 << kTagIndexBits) - 1;
+
+inline constexpr std::int32_t kStill = -1;
+
 struct PlacedPiece {
     const TreeNode* nodes;
     const PackedTriangle* triangles;
@@ -40,14 +47,18 @@ struct PlacedPiece {
     double rotation[3][3];  ///< from the piece's frame to the world's
     bool rotated;
     std::uint32_t layers;
-    std::uint32_t placement;  ///< its handle's index
-    std::int32_t firstKey;    ///< plus a triangle's index: a number unique in the level, for breaking ties
+    PlacementTag tag;
+    std::int32_t firstKey;  ///< plus a triangle's index: a number unique in the level, for breaking ties
+    std::int32_t mover;     ///< its place among those moved since the last step, or kStill
 };
 
+inline constexpr std::int32_t kAllPieces = -1;
+
 struct LevelView {
-    const TreeNode* nodes;  ///< over the pieces, in whole world centimetres
-    const PlacedPiece* pieces;
-    std::int32_t pieceCount;
+    const TreeNode* nodes;      ///< over the pieces, in whole world centimetres; null if there are none
+    const PlacedPiece* pieces;  ///< by handle index
+    std::int32_t onlyPiece;     ///< or kAllPieces; spares a search the tree
+    bool skipsMovers;
 };
 
 }  // namespace throng::simd

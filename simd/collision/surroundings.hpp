@@ -19,6 +19,11 @@ public:
         holdsAll_ = false;
     }
 
+    THRONG_INLINE void setLevel(const LevelView& level) {
+        level_ = level;
+        holdsAll_ = false;
+    }
+
     /// Takes over a search that was started earlier, with this anchor and these layers.
     THRONG_INLINE void adopt(TriangleSearch& search) {
         unpack(search);

@@ -15,7 +15,11 @@ struct SweepResult {
     Vec3 normal;              ///< toward the capsule
     float height;             ///< Z of the contact
     float top;                ///< Z of the triangle's highest vertex
+    PlacementTag placement;
 };
+
+/// The Z that a capsule must rise above to get over what it hit.
+THRONG_INLINE float topOf(const SweepResult& hit) { return hit.onFace ? hit.top : hit.height; }
 
 class Sweep {
 public:
@@ -114,6 +118,7 @@ private:
         result_.normal = laneOf(contact.normal, lane);
         result_.height = Spilled(contact.height)[lane];
         result_.top = Spilled(triangles.high.z)[lane];
+        result_.placement = triangles.placement;
         result_.onFace = (bits(contact.onFace) >> lane & 1) != 0;
         result_.fromBehind = (dot(result_.normal, laneOf(triangles.normal, lane)) < 0) !=
                              ((Spilled(triangles.flags)[lane] & kFrontIsBehind) != 0);

@@ -27,9 +27,9 @@ public:
         runCount = pieceCursor_ = pieceCount_ = 0;
         finished_ = full_ = false;
         pieceWalk_.stop();
-        if (level.pieceCount == 1) {
-            pieces_[pieceCount_++] = 0;
-        } else if (level.pieceCount > 1) {
+        if (level.onlyPiece != kAllPieces) {
+            pieces_[pieceCount_++] = level.onlyPiece;
+        } else if (level.nodes != nullptr) {
             const double x = anchor.x, y = anchor.y, z = anchor.z;
             const double low[3] = {x + box.low.x, y + box.low.y, z + box.low.z};
             const double high[3] = {x + box.high.x, y + box.high.y, z + box.high.z};
@@ -80,7 +80,7 @@ private:
                 continue;
             }
             const PlacedPiece& piece = level_->pieces[pieces_[pieceCursor_++]];
-            if ((piece.layers & layers_) == 0) continue;
+            if ((piece.layers & layers_) == 0 || (level_->skipsMovers && piece.mover != kStill)) continue;
             Run& run = runs[runCount++];
             run.first = firstEntry;
             run.count = 0;

@@ -26,7 +26,8 @@ struct Triangles {
     Float offset;      ///< the plane is dot(normal, p) = offset
     Float3 a, b, c;    ///< anticlockwise about the normal
     Int key;
-    Int flags;  ///< TriangleFlag
+    Int flags;               ///< TriangleFlag
+    PlacementTag placement;  ///< of them all
 
     [[nodiscard]] THRONG_INLINE Mask touch(const Box& box) const {
         return (low.x <= box.high.x) & (high.x >= box.low.x) & (low.y <= box.high.y) & (high.y >= box.low.y) &
@@ -118,6 +119,7 @@ public:
         out.normal = {words[9], words[10], words[11]};
         out.flags = load(entries) & ((1 << kTriangleFlagBits) - 1);
         out.key = (load(entries) >> kTriangleFlagBits) + piece_->firstKey;
+        out.placement = piece_->tag;
         if (piece_->rotated) rotate(out);
         out.offset = dot(out.normal, out.a);
         out.low = min(min(out.a, out.b), out.c);

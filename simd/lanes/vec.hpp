@@ -79,7 +79,8 @@ THRONG_INLINE Float3 select(Mask mask, const Float3& a, const Float3& b) {
     return {select(mask, a.x, b.x), select(mask, a.y, b.y), select(mask, a.z, b.z)};
 }
 /// Shortened to `longest`. Lanes that are short enough keep their bits.
-THRONG_INLINE Float2 capped(const Float2& a, Float longest) {
+template <class V>
+THRONG_INLINE V capped(const V& a, Float longest) {
     const Float size = length(a);
     return select(size > longest, a * (longest / max(size, kTiny)), a);
 }

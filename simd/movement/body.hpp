@@ -24,10 +24,16 @@ struct Pose {
     Vec3 moved;
     Vec3 floorNormal;
     float floorHeight;  ///< of the floor contact, above the feet
+    PlacementTag floorPlacement;
 };
+
+THRONG_INLINE std::uint32_t layersOf(const MotionType& type, std::int32_t flags) {
+    return (flags & kPassesThrough) != 0 ? 0 : type.layers;
+}
 
 struct Body : Pose {
     Surroundings& surroundings;
+    const MotionType& type;
     const Tuning<float>& tuning;
     float halfHeight;
     std::uint32_t layers;
@@ -38,14 +44,17 @@ struct Body : Pose {
     bool trapped = false;  ///< push-out failed during this move
     bool blocked = false;  ///< by something with this normal
     Vec3 blockNormal = {0, 0, 0};
+    PlacementTag hitPlacement = 0;  ///< of the last wall that it met; a floor or a guarded ledge is none
+    Vec3 hitNormal = {0, 0, 0};
 
-    THRONG_INLINE Body(Surroundings& around, const MotionType& type, const MotionBlock& block, int lane)
+    THRONG_INLINE Body(Surroundings& around, const MotionType& ownType, const MotionBlock& block, int lane)
         : Pose{get(block.feet, lane), get(block.moved, lane), get(block.floorNormal, lane),
-               block.floorHeight[lane]},
+               block.floorHeight[lane], block.floorPlacement[lane]},
           surroundings(around),
+          type(ownType),
           tuning(type.tuning),
           halfHeight(block.halfHeight[lane]),
-          layers(type.layers),
+          layers(layersOf(type, block.flags[lane])),
           anchor(get(block.anchor, lane)),
           velocity(get(block.velocity, lane)),
           falling((block.flags[lane] & kFalling) != 0),
@@ -57,21 +66,32 @@ struct Body : Pose {
         set(block.velocity, lane, velocity);
         set(block.floorNormal, lane, floorNormal);
         block.floorHeight[lane] = floorHeight;
-        block.flags[lane] = (block.flags[lane] & ~(kFalling | kBlocked)) | (falling ? kFalling : 0) |
-                            (blocked ? kBlocked : 0);
+        block.floorPlacement[lane] = falling ? 0 : floorPlacement;
+        const std::int32_t kept = block.flags[lane] & ~(kFalling | kBlocked);
+        block.flags[lane] = (falling ? kept | kFalling : kept & ~kJumpState) | (blocked ? kBlocked : 0);
         if (blocked) set(block.blockNormal, lane, blockNormal);
     }
 
-    THRONG_INLINE void storeAll(MotionBlock& block, int lane) const {
+    THRONG_INLINE void storePlace(MotionBlock& block, int lane) const {
         set(block.anchor, lane, anchor);
         set(block.feet, lane, feet);
         set(block.moved, lane, moved);
-        storeFooting(block, lane);
     }
 
     THRONG_INLINE void blockBy(Vec3 normal) {
         blocked = true;
         blockNormal = normal;
+    }
+
+    THRONG_INLINE void noteHit(Vec3 normal, PlacementTag placement) {
+        hitNormal = normal;
+        hitPlacement = placement;
+    }
+
+    /// Walls take speed away: what it achieved becomes its velocity, unless that is faster.
+    THRONG_INLINE void keepAchieved(Vec3 achieved) {
+        const float gain = lengthSquared(achieved) / max(lengthSquared(velocity), kTiny);
+        velocity = gain > 1 ? achieved * (1.0F / sqrt(gain)) : achieved;
     }
 
     THRONG_INLINE Pose& pose() { return *this; }
@@ -91,10 +111,34 @@ struct Body : Pose {
         return result;
     }
 
-    /// Looks for any floor, at whatever height its contact is.
-    THRONG_INLINE FloorResult probeFloor(float reach) {
-        return FloorProbe::run(surroundings, capsule(),
-                               {reach, tuning.walkableZ, kInfinity, kInfinity, floorNormal});
+    /// An edge or a face whose contact lies above its limit is no floor.
+    THRONG_INLINE FloorResult probeFloor(float reach, float highestEdge = kInfinity,
+                                         float highestFace = kInfinity) {
+        FloorResult floor =
+            FloorProbe::run(surroundings, capsule(),
+                            {reach, tuning.walkableZ, highestEdge, highestFace, floorNormal, floorPlacement});
+        if (type.perchRadius > 0 && !floor.onFace && floor.gap < kInfinity) judgePerch(floor);
+        return floor;
+    }
+
+    /// Whether a thinner capsule would find a floor within `depth` below this contact.
+    THRONG_INLINE bool hasFloorWithin(float radius, const FloorResult& floor, float depth) {
+        const float reach = max(feet.z - floor.height + depth + kGreatestGap, 0.0F);
+        const FloorQuery query = {reach, tuning.walkableZ, kInfinity, kInfinity, floorNormal};
+        return FloorProbe::run(surroundings, capsuleAt(feet, halfHeight, radius), query).gap < kInfinity;
+    }
+
+    /// An edge outside the perch radius, with a drop under the capsule's core, is an obstacle to slip off.
+    THRONG_NOINLINE void judgePerch(FloorResult& floor) {
+        if (length(horizontal(floor.normal)) * tuning.radius <= type.perchRadius ||
+            hasFloorWithin(type.perchRadius, floor, tuning.stepHeight + type.perchHeight)) {
+            return;
+        }
+        if (floor.obstacleGap == kInfinity) {
+            floor.obstacleGap = floor.gap;
+            floor.obstacleNormal = floor.normal;
+        }
+        floor.gap = kInfinity;
     }
 
     /// An edge met near the capsule's rim is a floor too, but is walked on as if level.
@@ -105,6 +149,7 @@ struct Body : Pose {
     THRONG_INLINE void standOn(const FloorResult& floor) {
         floorNormal = planeOf(floor);
         floorHeight = floor.height - feet.z;
+        floorPlacement = floor.placement;
     }
 
     /// Stands if the faces around it hold it up together, though none is a floor.
@@ -112,8 +157,16 @@ struct Body : Pose {
         const ContactPlanes planes = findContactPlanes(surroundings, capsule(), kGreatestGap);
         const Vec3 held = support(planes.normals, planes.count);
         if (length(held) < tuning.walkableZ) return false;
-        floorNormal = normalized(held);
+        const Vec3 normal = normalized(held);
+        int bearer = 0;
+        for (int i = 1; i < planes.count; ++i) {
+            if (dot(planes.normals[i], normal) > dot(planes.normals[bearer], normal) + 0.01F) bearer = i;
+        }
+        // One edge by itself is for the perch test to judge.
+        if (type.perchRadius > 0 && dot(planes.normals[bearer], normal) > 0.9999F) return false;
+        floorNormal = normal;
         floorHeight = 0;
+        floorPlacement = planes.placements[bearer];
         return true;
     }
 
@@ -130,6 +183,9 @@ struct Body : Pose {
         return true;
     }
 };
+
+/// A longer move through the air is swept in parts, to keep each near its anchor, in cm.
+inline constexpr float kLongestFlight = 256;
 
 /// How many equal parts keep a move under `longest` each. Huge moves get longer parts, to bound the work.
 THRONG_INLINE int partsOf(float lengthSquared, float longest) {

@@ -4,6 +4,7 @@
 #include "simd/lanes/rows.hpp"
 #include "simd/lanes/vec.hpp"
 #include "simd/movement/motion_data.hpp"
+#include "simd/movement/type_data.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -23,6 +24,10 @@ THRONG_INLINE void store(Column3& column, int lane, const Float3& value) {
     store(column.z + lane, value.z);
 }
 
+THRONG_INLINE void storeWhere(Mask mask, Column3& column, int lane, const Float3& value) {
+    store(column, lane, select(mask, value, load(column, lane)));
+}
+
 THRONG_INLINE Vec3 get(const Column3& column, int lane) {
     return {column.x[lane], column.y[lane], column.z[lane]};
 }
@@ -33,13 +38,14 @@ THRONG_INLINE void set(Column3& column, int lane, Vec3 value) {
 }
 
 THRONG_INLINE Mask hasFlag(Int flags, std::int32_t flag) { return (flags & flag) == flag; }
+THRONG_INLINE Mask hasAny(Int flags, std::int32_t several) { return (flags & several) != 0; }
 THRONG_INLINE Int withFlag(Int flags, std::int32_t flag, Mask raised) {
     return select(raised, flags | flag, flags & ~flag);
 }
 
 /// The start of each lane's row in a table of types. Neighbours mostly share a type, so the rows are
 /// seldom read again.
-template <class Lanes, class Row>
+template <class Lanes, class Row, std::size_t kOffset = 0>
 class TypeLanes {
 public:
     explicit TypeLanes(const Row* types) : types_(types) {}
@@ -49,7 +55,7 @@ public:
         loaded_ = load(typeIndices);
         const void* rows[kWidth];
         for (int lane = 0; lane < kWidth; ++lane) rows[lane] = types_ + typeIndices[lane];
-        return lanes_ = loadRows<Lanes>(rows);
+        return lanes_ = loadRows<Lanes>(rows, kOffset);
     }
 
 private:
@@ -58,6 +64,9 @@ private:
     const Row* types_;
 };
 using LaneTunings = TypeLanes<Tuning<Float>, MotionType>;
+using LaneJumpTunings = TypeLanes<JumpTuning<Float>, MotionType, offsetof(MotionType, jump)>;
+using LaneDriftTunings = TypeLanes<DriftTuning<Float>, MotionType, offsetof(MotionType, drift)>;
+using LaneTurnTunings = TypeLanes<TurnTuning<Float>, MotionType, offsetof(MotionType, turn)>;
 
 /// Capsule centres relative to the origin.
 THRONG_INLINE Float3 centersOf(const MotionBlock& block, int lane, const Origin& origin) {

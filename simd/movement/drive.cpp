@@ -1,7 +1,7 @@
 // Input that characters give themselves: held, wandering, or toward a goal.
 #include "simd/lanes/random.hpp"
 #include "simd/lanes/trig.hpp"
-#include "simd/movement/columns.hpp"
+#include "simd/movement/drift.hpp"
 #include "simd/movement/entry_points.hpp"
 
 namespace throng::simd::THRONG_ISA {
@@ -42,13 +42,17 @@ constexpr float kOnGoal = 0.05F;
 constexpr float kPushingSeconds = 1;
 
 /// As fast as it may while it can still stop in time, at half its acceleration.
-THRONG_INLINE Float2 seekingVelocity(const Float2& offset, Mask stops, const Tuning<Float>& tuning,
+THRONG_INLINE Float3 seekingVelocity(const Float3& offset, Mask stops, Float topSpeed, Float acceleration,
                                      float seconds) {
     const Float distance = length(offset);
-    const Float speed = min(select(stops, sqrt(tuning.maxAcceleration * distance), kInfinity),
-                            distance / max(seconds, 1e-6F));
-    return select(distance > kOnGoal, offset * (min(speed, tuning.maxSpeed) / max(distance, kTiny)),
-                  Float2{0.0F, 0.0F});
+    const Float speed =
+        min(select(stops, sqrt(acceleration * distance), kInfinity), distance / max(seconds, 1e-6F));
+    return select(distance > kOnGoal, offset * (min(speed, topSpeed) / max(distance, kTiny)), Float3{});
+}
+
+/// The part of a vector that a character can follow: all of it if it is adrift.
+THRONG_INLINE Float3 followable(const Float3& vector, Int flags) {
+    return {vector.x, vector.y, select(hasAny(flags, kAdrift), vector.z, 0.0F)};
 }
 
 /// Returns the lanes that raise a report.
@@ -56,7 +60,7 @@ THRONG_INLINE Mask review(const MotionBlock& motion, PursuitBlock& pursuit, int 
                           const Tuning<Float>& tuning, float seconds) {
     Int flags = load(pursuit.flags + lane);
     const Float3 offset = towardGoal(motion, pursuit, lane);
-    const Float distance = length(horizontal(offset));
+    const Float distance = length(followable(offset, load(motion.flags + lane)));
     const Mask sameStorey = abs(offset.z) <= 2.0F * load(motion.halfHeight + lane);
     const Mask there = (sameStorey & (distance <= load(pursuit.reach + lane))) | hasFlag(flags, kKeptOut);
 
@@ -84,6 +88,7 @@ THRONG_INLINE Mask review(const MotionBlock& motion, PursuitBlock& pursuit, int 
 
 void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end) {
     LaneTunings tunings(args.types);
+    LaneDriftTunings drifts(args.types);
     for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
         MotionBlock& motion = args.motion[slot / kBlockSize];
         const PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
@@ -92,14 +97,22 @@ void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end) {
         const Mask pursues = (flags & (kSeeks | kRequests)) != 0;
         if (none(pursues)) continue;
         const Tuning<Float>& tuning = tunings.of(motion.type + lane);
-        const Float2 seeking = seekingVelocity(horizontal(towardGoal(motion, pursuit, lane)),
-                                               hasFlag(flags, kStopsAtGoal), tuning, args.seconds);
-        const Float2 request = select(hasFlag(flags, kSeeks), seeking, horizontal(load(pursuit.goal, lane)));
-        const Mask follows = pursues & ~hasFlag(flags, kKeptOut);
-        const Float2 input = capped(request, tuning.maxSpeed) * (1.0F / max(tuning.maxSpeed, kTiny));
-        storeWhere(follows, motion.input.x + lane, load(motion.input.x + lane) + input.x);
-        storeWhere(follows, motion.input.y + lane, load(motion.input.y + lane) + input.y);
-        store(motion.flags + lane, withFlag(load(motion.flags + lane), kFollowsRequest, follows));
+        const Int mode = load(motion.flags + lane);
+        Float topSpeed = tuning.maxSpeed;
+        Float acceleration = tuning.maxAcceleration;
+        if (any(hasAny(mode, kAdrift))) {
+            topSpeed = topSpeedOf(mode, tuning, drifts.of(motion.type + lane));
+            acceleration = accelerationOf(mode, tuning, drifts.of(motion.type + lane));
+        }
+        const Float3 seeking =
+            seekingVelocity(followable(towardGoal(motion, pursuit, lane), mode), hasFlag(flags, kStopsAtGoal),
+                            topSpeed, acceleration, args.seconds);
+        const Float3 request =
+            select(hasFlag(flags, kSeeks), seeking, followable(load(pursuit.goal, lane), mode));
+        const Mask follows = pursues & ~hasFlag(flags, kKeptOut) & ~hasFlag(mode, kIgnoresInput);
+        const Float3 input = capped(request, topSpeed) * (1.0F / max(topSpeed, kTiny));
+        storeWhere(follows, motion.input, lane, load(motion.input, lane) + input);
+        store(motion.flags + lane, withFlag(mode, kFollowsRequest, follows));
     }
 }
 
@@ -110,8 +123,8 @@ int reviewPursuit(const PursuitArgs& args, std::uint32_t begin, std::uint32_t en
         const MotionBlock& motion = args.motion[slot / kBlockSize];
         PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
         const auto lane = static_cast<int>(slot % kBlockSize);
-        const Mask seeks =
-            hasFlag(load(pursuit.flags + lane), kSeeks) & ~hasFlag(load(motion.flags + lane), kHostDriven);
+        const Mask seeks = hasFlag(load(pursuit.flags + lane), kSeeks) &
+                           ~hasAny(load(motion.flags + lane), kHostDriven | kIgnoresInput | kNoMode);
         if (none(seeks)) continue;
         const Mask reports =
             review(motion, pursuit, lane, seeks, tunings.of(motion.type + lane), args.seconds);
@@ -126,7 +139,8 @@ void driveCharacters(const DriveArgs& args, std::uint32_t begin, std::uint32_t e
         DriveBlock& drive = args.drive[slot / kBlockSize];
         const auto lane = static_cast<int>(slot % kBlockSize);
         wander(args, motion, drive, lane);
-        store(motion.input, lane, load(motion.input, lane) + load(drive.heldInput, lane));
+        storeWhere(~hasFlag(load(motion.flags + lane), kIgnoresInput), motion.input, lane,
+                   load(motion.input, lane) + load(drive.heldInput, lane));
     }
 }
 

@@ -8,8 +8,10 @@ namespace throng::simd::THRONG_ISA {
 void driveCharacters(const DriveArgs& args, std::uint32_t begin, std::uint32_t end);
 void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end);
 int reviewPursuit(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end, std::int32_t* slots);
+void applyControls(const ControlArgs& args, std::uint32_t begin, std::uint32_t end);
 MoveTotals moveCharacters(const MoveArgs& args, std::uint32_t begin, std::uint32_t end);
-void findFooting(const LevelView& level, const MotionType& type, MotionBlock& block, int lane);
+void findFooting(const LevelView& level, const VolumeView& volumes, const MotionType& type,
+                 MotionBlock& block, int lane);
 bool canStand(const LevelView& level, const MotionType& type, const float* anchor, const float* feet);
 
 }  // namespace throng::simd::THRONG_ISA

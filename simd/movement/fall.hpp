@@ -6,9 +6,6 @@
 
 namespace throng::simd::THRONG_ISA {
 
-/// A longer move is swept in parts, to keep each near its anchor, in cm.
-inline constexpr float kLongestFlight = 256;
-
 class Fall {
 public:
     /// `airControl` is what this substep's input added to the velocity, which the body already has.
@@ -61,6 +58,7 @@ private:
                 body_.falling = false;
                 return left;
             }
+            body_.noteHit(hit.normal, hit.placement);
             dropAirControlInto(hit.normal);
             leg = deflect(move_, normals, count, seconds_) * left;
             if (lengthSquared(leg) < 1e-10F) break;

@@ -17,7 +17,7 @@ THRONG_INLINE float roomBelow(const FloorResult& floor) {
 /// Whether the walker is still on the face it was on, at a height that needs no correcting.
 THRONG_INLINE bool isSameFloor(const Body& body, const FloorResult& floor) {
     return floor.onFace && floor.gap >= kLeastGap && floor.gap <= kGreatestGap &&
-           floor.normal == body.floorNormal &&
+           floor.normal == body.floorNormal && floor.placement == body.floorPlacement &&
            abs(floor.height - body.feet.z - body.floorHeight) <= kSameContact;
 }
 
@@ -74,11 +74,7 @@ THRONG_INLINE bool leavesLedge(Body& body, const FloorResult& floor, Vec2 travel
     if (body.falling) return lengthSquared(travelled) > 0;
     if (floor.gap == kInfinity || length(lean) <= kOverhang) return false;
     if (dot(travelled, outward) <= 1e-4F * length(travelled)) return false;
-    const float reach = body.feet.z - floor.height + body.tuning.stepHeight + kGreatestGap;
-    const Capsule core = capsuleAt(body.feet, body.halfHeight, body.tuning.radius * kOverhang);
-    const FloorQuery query = {max(reach, 0.0F), body.tuning.walkableZ, kInfinity, kInfinity,
-                              body.floorNormal};
-    return FloorProbe::run(body.surroundings, core, query).gap == kInfinity;
+    return !body.hasFloorWithin(body.tuning.radius * kOverhang, floor, body.tuning.stepHeight);
 }
 
 }  // namespace throng::simd::THRONG_ISA

@@ -4,23 +4,56 @@
 
 #include "simd/collision/level_data.hpp"
 #include "simd/movement/motion_data.hpp"
+#include "simd/movement/scenery_data.hpp"
+#include "simd/movement/type_data.hpp"
 #include "simd/target.hpp"
 
 namespace throng::simd {
 
+struct Impact {
+    float normal[3];
+    float speed;  ///< into the surface
+    PlacementTag placement;
+};
+
+enum MoveNews : std::int32_t { kLanded = 1, kHit = 2, kCarried = 4 };
+
+/// Of a character that has news, has fallen out, or is not in the mode last reported.
+struct MoveReport {
+    std::uint32_t slot;
+    std::int32_t news;
+    std::int32_t flags;  ///< as the move left them
+    Impact landing, hit;
+};
+
 struct MoveArgs {
     MotionBlock* blocks;
+    ControlBlock* control;  ///< may be null
     const MotionType* types;
     LevelView level;
+    std::int32_t pieceLimit;  ///< the length of level.pieces
+    ChangeView changes;
+    VolumeView volumes;
     float seconds;
-    float terminalSpeed;
-    float fallOutZ;  ///< feet below this get kFellOut
+    float longestSubstep;
+    std::int32_t maxSubsteps;
+    float fallOutZ;     ///< feet below this get kFellOut
+    float fastestBase;  ///< the most speed that a moving floor passes on
     bool cacheContacts;
+    MoveReport* reports;  ///< room for one a slot; a call lists its own from its first slot's place
 };
 
 struct MoveTotals {
     double distance;
-    std::uint32_t grounded, fellOut, moves, solvedMoves, trapped;
+    std::uint32_t grounded, fellOut, moves, solvedMoves, trapped, reports;
+};
+
+struct ControlArgs {
+    MotionBlock* motion;
+    ControlBlock* control;
+    const MotionType* types;
+    float seconds;
+    float fastestKick;  ///< the most speed that an impulse or a launch leaves
 };
 
 struct DriveArgs {
@@ -54,11 +87,15 @@ struct MovementKernels {
     /// for the whole blocks.
     int (*reviewPursuit)(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end,
                          std::int32_t* slots);
+    /// Turns the view, adds the input that is relative to it, and applies impulses, forces and launches.
+    void (*control)(const ControlArgs& args, std::uint32_t begin, std::uint32_t end);
     MoveTotals (*move)(const MoveArgs& args, std::uint32_t begin, std::uint32_t end);
     /// Writes capsule centres relative to the origin.
     void (*centers)(const CenterArgs& args, std::uint32_t begin, std::uint32_t end);
-    /// Gives a newly placed character its mode and floor, without moving it.
-    void (*findFooting)(const LevelView& level, const MotionType& type, MotionBlock& block, int lane);
+    /// Has a newly placed character walk, fall or swim as suits the place, unless it is in another mode.
+    /// It is not moved.
+    void (*findFooting)(const LevelView& level, const VolumeView& volumes, const MotionType& type,
+                        MotionBlock& block, int lane);
     /// Whether a character fits there, on a floor and not shut inside a solid.
     bool (*canStand)(const LevelView& level, const MotionType& type, const float* anchor, const float* feet);
 };

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "simd/collision/level_data.hpp"
 #include "simd/target.hpp"
 
 namespace throng::simd {
@@ -28,14 +29,34 @@ struct Origin {
 };
 
 enum MotionFlag : std::int32_t {
-    kFalling = 1,  ///< otherwise walking
-    kJumpRequested = 2,
-    kFellOut = 4,         ///< set by the kernel for the world to act on
-    kFollowsRequest = 8,  ///< its input stands for a velocity, as a share of its top speed
-    kDiverted = 16,       ///< for one step: it takes `diversion`, and leaves no ledge
-    kBlocked = 32,        ///< its last substep met `blockNormal`
-    kHostDriven = 64,     ///< the kernels leave it where it is
+    // The mode. A walker has none of the first six, and others have one.
+    kFalling = 1 << 0,
+    kFlying = 1 << 1,
+    kSwimming = 1 << 2,
+    kFloating = 1 << 3,
+    kCustomMode = 1 << 4,
+    kNoMode = 1 << 5,
+    kNavWalks = 1 << 6,    ///< when it is on the ground; it lasts through falls and swims
+    kHostDriven = 1 << 7,  ///< the kernels leave it where it is, and its mode waits
+    kModeBits = 0xFF,
+    kAdrift = kFlying | kSwimming | kFloating | kCustomMode,  ///< it moves in three dimensions
+    kOffGround = kFalling | kAdrift | kNoMode,
+    kReportedModeBits = 0xFF00,  ///< the mode as the world's events last gave it
+
+    kJumpRequested = 1 << 16,
+    kJumpHeld = 1 << 17,
+    kFellOut = 1 << 18,         ///< set by the kernel for the world to act on
+    kFollowsRequest = 1 << 19,  ///< its input stands for a velocity, as a share of its top speed
+    kDiverted = 1 << 20,        ///< for one step: it takes `diversion`, and leaves no ledge
+    kBlocked = 1 << 21,         ///< its last substep met `blockNormal`
+    kIgnoresInput = 1 << 22,
+    kHopsOut = 1 << 23,        ///< of water, which does not take it back while it rises
+    kPassesThrough = 1 << 24,  ///< the level, in its custom mode
+    kJumpsUsedBits = 63 << 25,
+    kJumpState = kJumpHeld | kHopsOut | kJumpsUsedBits,  ///< what ends with a fall
 };
+inline constexpr int kReportedModeShift = 8;
+inline constexpr int kJumpsUsedShift = 25;
 
 /// What a character's cached region promises; see free_region.hpp.
 enum RegionKind : std::int32_t { kNoRegion, kFloorRegion, kAirRegion, kRestRegion };
@@ -57,6 +78,7 @@ struct alignas(64) MotionBlock {
     float turned[kBlockSize];  ///< over the last step
     std::int32_t flags[kBlockSize];
     std::int32_t type[kBlockSize];
+    PlacementTag floorPlacement[kBlockSize];  ///< of a walker, or one that has just left the ground
 
     // The contact cache. It never changes a result.
     std::int32_t regionKind[kBlockSize];
@@ -64,6 +86,30 @@ struct alignas(64) MotionBlock {
     Column2 regionAhead;
     float regionRadius[kBlockSize];
     float horizon[kBlockSize];  ///< how far the next region should try to reach
+};
+
+enum ControlFlag : std::int32_t {
+    kHasView = 1,   ///< otherwise its control rotation is the way it faces
+    kKicked = 2,    ///< `kick` and `thrust` are due
+    kLaunched = 4,  ///< `kick` replaces its velocity
+    kWantsToCrouch = 8,
+    kCrouched = 16,  ///< its type is the crouched one, which follows the standing one in the table
+};
+
+/// What a plain crowd does without. A world has none of these until it needs one. Rotations are signed
+/// degrees, with pitch in x, yaw in y and roll in z.
+struct alignas(64) ControlBlock {
+    std::int32_t flags[kBlockSize];
+    Column3 view;
+    Column3 look;                ///< pending
+    Column3 relativeInput;       ///< pending; X is along the view's yaw
+    Column3 heldRelativeInput;   ///< likewise
+    Column2 tilt;                ///< the pitch and roll that it faces
+    Column2 tilted;              ///< over the last step
+    Column3 kick;                ///< a change of velocity
+    Column3 thrust;              ///< an acceleration
+    float holdLeft[kBlockSize];  ///< seconds of a held jump
+    std::int32_t customMode[kBlockSize];
 };
 
 /// The low bit of DriveBlock::nextDraw.
@@ -112,42 +158,6 @@ struct alignas(64) PursuitBlock {
     Column2 barrier;                ///< toward the wall or ledge that it last met; zero for none
     float barrierRoom[kBlockSize];  ///< how far it has since moved away
     float barrierAge[kBlockSize];   ///< seconds
-};
-
-/// The tunables that are read a character to a lane, as floats or as Floats.
-template <class Number>
-struct Tuning {
-    Number maxSpeed;
-    Number minAnalogSpeed;
-    Number maxAcceleration;
-    Number brakingSubstep;
-
-    Number walkFriction;
-    Number walkBrakingDrag;
-    Number walkBrakingDeceleration;
-    Number keepsHorizontalSpeed;  ///< 0 or 1
-
-    Number fallFriction;
-    Number fallBrakingDrag;
-    Number fallBrakingDeceleration;
-    Number gravity;
-
-    Number airControl;
-    Number boostedAirControl;
-    Number boostThresholdSquared;
-    Number jumpSpeed;
-
-    Number yawRate;  ///< 0 if the character does not turn toward its input
-    Number radius;
-    Number stepHeight;
-    Number walkableZ;
-};
-
-struct MotionType {
-    Tuning<float> tuning;
-    float halfHeight;
-    std::uint32_t layers;
-    bool keepsFromLedges;
 };
 
 }  // namespace throng::simd

@@ -1,7 +1,8 @@
 // Questions about a character that has just been put somewhere.
 #include "simd/movement/entry_points.hpp"
 #include "simd/movement/footing.hpp"
-#include "simd/movement/push_out.hpp"
+#include "simd/movement/nav_walk.hpp"
+#include "simd/movement/volumes.hpp"
 
 namespace throng::simd::THRONG_ISA {
 namespace {
@@ -20,22 +21,46 @@ bool isInsideSolid(Surroundings& surroundings, Vec3 point) {
     return backs >= 2;
 }
 
+/// Returns whether the capsule stands.
+bool settle(Body& body) {
+    if (Sweep::run(body.surroundings, body.capsule(), {0, 0, 0}).startedOverlapping) pushOut(body);
+    const FloorResult floor = body.probeFloor(body.tuning.stepHeight + kGreatestGap);
+    return (floor.gap < kInfinity && hoverOver(body, floor)) || restOnObstacle(body, floor, 0);
+}
+
+bool isDeepEnoughToSwim(const VolumeView& volumes, const MotionType& type, const MotionBlock& block,
+                        int lane) {
+    if (volumes.nodes == nullptr) return false;
+    const Medium medium = mediumAt(volumes, firstLanes(1), broadcast(get(block.anchor, lane)),
+                                   broadcast(get(block.feet, lane)), block.halfHeight[lane]);
+    const bool swims = (block.flags[lane] & kSwimming) != 0;
+    return Spilled(medium.depth)[0] >= (swims ? type.drift.leavingDepth : type.drift.enteringDepth);
+}
+
 }  // namespace
 
-void findFooting(const LevelView& level, const MotionType& type, MotionBlock& block, int lane) {
+void findFooting(const LevelView& level, const VolumeView& volumes, const MotionType& type,
+                 MotionBlock& block, int lane) {
+    std::int32_t& flags = block.flags[lane];
+    block.regionKind[lane] = kNoRegion;
+    block.floorPlacement[lane] = 0;
+    flags &= ~kBlocked;
+    if ((flags & kOffGround & ~(kFalling | kSwimming)) != 0) return;
+    if (isDeepEnoughToSwim(volumes, type, block, lane)) {
+        flags = (flags & ~(kFalling | kJumpState)) | kSwimming;
+        return;
+    }
+    flags &= ~kSwimming;
+
     Surroundings surroundings(level);
     Body body(surroundings, type, block, lane);
-    const float placedZ = body.feet.z;
+    const float movedBefore = body.moved.z;
     body.floorNormal = kUp;
-    if (Sweep::run(surroundings, body.capsule(), {0, 0, 0}).startedOverlapping) pushOut(body);
-
-    const FloorResult floor = body.probeFloor(type.tuning.stepHeight + kGreatestGap);
-    const bool stands = (floor.gap < kInfinity && hoverOver(body, floor)) || restOnObstacle(body, floor, 0);
+    const bool stands = ((flags & kNavWalks) != 0 && NavWalk(body).walk({0, 0})) || settle(body);
     body.falling = !stands || body.velocity.z > 0;
     if (!body.falling) body.velocity.z = 0;
-    body.floorHeight += body.feet.z - placedZ;
+    body.floorHeight += body.moved.z - movedBefore;
     body.storeFooting(block, lane);
-    block.regionKind[lane] = kNoRegion;
 }
 
 bool canStand(const LevelView& level, const MotionType& type, const float* anchor, const float* feet) {

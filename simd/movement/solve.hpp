@@ -1,7 +1,10 @@
 // The full path of a move: one character against the triangles around it, a triangle to a lane.
 #pragma once
 
+#include "simd/movement/fall.hpp"
 #include "simd/movement/free_region.hpp"
+#include "simd/movement/glide.hpp"
+#include "simd/movement/kernels.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -10,6 +13,14 @@ struct MoveRequest {
     Vec3 move;  ///< horizontal for a walker
     Vec2 airControl;
     float seconds;
+    float depth;  ///< of a swimmer; see Medium
+};
+
+/// Where a solver notes what it met.
+struct Notes {
+    std::int32_t& news;
+    Impact& landing;
+    Impact& hit;
 };
 
 THRONG_INLINE Vec2 headingOf(Vec2 move) {
@@ -24,12 +35,18 @@ THRONG_INLINE Box expectedReach(const MotionType& type, const MotionBlock& block
     // A slide may head off to either side.
     const float aside = min(length(move), kLongestFlight) / 2;
     if (aside == kLongestFlight / 2) return capsule.bounds(0);  // it will be cut into parts
-    if ((block.flags[lane] & kFalling) != 0) {
+    if ((block.flags[lane] & kOffGround) != 0) {
         return capsule.bounds(kGreatestGap + 2 * kSkin + max(horizon, aside)).swept(move);
     }
     const Vec3 floorNormal = get(block.floorNormal, lane);
-    const Box path = capsule.bounds(2 * kSkin).swept(alongFloor(horizontal(move), floorNormal, true));
-    const Box region = FloorRegionFinder::extent(floorNormal, headingOf(horizontal(move)), horizon);
+    const Vec3 bent = alongFloor(horizontal(move), floorNormal, true);
+    const Box region = regionExtent(floorNormal, headingOf(horizontal(move)), horizon);
+    if ((block.flags[lane] & kNavWalks) != 0) {
+        const Vec3 feet = get(block.feet, lane);
+        const float height = NavWalk::verticalReach(type.tuning) + type.tuning.stepHeight;
+        return Box{feet + region.low, feet + region.high}.swept(bent).grown({2, 2, height});
+    }
+    const Box path = capsule.bounds(2 * kSkin).swept(bent);
     const Box sides = Box{}.grown({aside, aside, type.tuning.stepHeight + 2 * kGreatestGap});
     return {path.low + min(region.low, sides.low), path.high + max(region.high, sides.high)};
 }
@@ -45,10 +62,22 @@ public:
           horizon_(block.horizon[lane]) {}
 
     /// Returns the seconds that a change of mode left unused.
-    THRONG_INLINE float solve(const MoveRequest& request, TriangleSearch& search) {
+    THRONG_INLINE float solve(const MoveRequest& request, TriangleSearch& search, const Notes& notes) {
         body_.surroundings.adopt(search);
-        const float secondsLeft = body_.falling ? fall(request) : walk(request);
-        body_.storeAll(block_, lane_);
+        const std::int32_t flags = block_.flags[lane_];
+        const Vec3 approach = body_.velocity;
+        float secondsLeft = 0;
+        if (body_.falling) {
+            secondsLeft = fall(request);
+            if (!body_.falling) noteLanding(request, approach, secondsLeft, notes);
+        } else if ((flags & kAdrift) != 0) {
+            drift(request, flags);
+        } else if ((flags & kNavWalks) == 0 || !navWalk(horizontal(request.move))) {
+            secondsLeft = walk(request);
+        }
+        if (body_.hitPlacement != 0) noteHit(flags, approach, notes);
+        body_.storePlace(block_, lane_);
+        body_.storeFooting(block_, lane_);
         block_.regionKind[lane_] = region_.kind;
         set(block_.regionOrigin, lane_, body_.feet);
         block_.regionAhead.x[lane_] = region_.ahead.x;
@@ -73,10 +102,7 @@ private:
         const Walk walk(body_, move, request.seconds);
         if (!cacheContacts_) return walk.secondsLeft;
 
-        const bool unmoved = body_.feet == start.feet && body_.moved == start.moved &&
-                             body_.floorNormal == start.floorNormal && body_.floorHeight == start.floorHeight;
-        if (unmoved && walk.repeatable && body_.velocity == Vec3{0, 0, 0} &&
-            (body_.blocked || distance == 0)) {
+        if (walk.repeatable && rests(start, distance)) {
             region_ = {kRestRegion, move};
         } else if (body_.blocked || body_.falling || body_.trapped) {
             horizon_ = 0;
@@ -87,15 +113,80 @@ private:
         return walk.secondsLeft;
     }
 
+    /// Returns false if it must walk as a whole capsule this time.
+    THRONG_NOINLINE bool navWalk(Vec2 move) {
+        const Pose start = body_.pose();
+        NavWalk walk(body_);
+        if (!walk.walk(move))
+            return cacheContacts_ = false;  // a capsule's region proves nothing about its centre
+        if (!cacheContacts_) return true;
+        if (rests(start, length(move))) {
+            region_ = {kRestRegion, move};
+        } else if (body_.blocked) {
+            horizon_ = 0;
+        } else if (!walk.anchorChanged) {
+            if (horizon_ > 0) region_ = walk.findRegion(headingOf(move), horizon_);
+            adaptHorizon(length(move));
+        }
+        return true;
+    }
+
+    [[nodiscard]] THRONG_INLINE bool rests(const Pose& start, float distance) const {
+        return body_.feet == start.feet && body_.moved == start.moved &&
+               body_.floorNormal == start.floorNormal && body_.floorHeight == start.floorHeight &&
+               body_.floorPlacement == start.floorPlacement && body_.velocity == Vec3{0, 0, 0} &&
+               (body_.blocked || distance == 0);
+    }
+
     THRONG_INLINE float fall(const MoveRequest& request) {
         const Fall fall(body_, request.move, request.airControl, request.seconds);
+        renewAirRegion(request.move);
+        return fall.secondsLeft;
+    }
+
+    THRONG_NOINLINE void drift(const MoveRequest& request, std::int32_t flags) {
+        const Glide glide(body_, request.move,
+                          (flags & (kFlying | kSwimming)) != 0 ? Glide::kStepsUp : Glide::kSlides);
+        renewAirRegion(request.move);
+        if (!body_.blocked) return;
+        body_.keepAchieved(glide.travelled * (1.0F / request.seconds));
+        if ((flags & kSwimming) == 0) return;
+        const float hop = speedToLeaveWater(body_, get(block_.lastInput, lane_), request.depth);
+        if (hop == 0) return;
+        body_.velocity.z = hop;
+        body_.falling = true;
+        block_.flags[lane_] = (flags & ~kSwimming) | kHopsOut;
+    }
+
+    THRONG_INLINE void renewAirRegion(Vec3 move) {
         if (!cacheContacts_ || body_.blocked) {
             horizon_ = 0;
-            return fall.secondsLeft;
+            return;
         }
         if (horizon_ > 0) region_ = findAirRegion(body_.surroundings, body_.capsule(), horizon_);
-        adaptHorizon(length(request.move));
-        return 0;
+        adaptHorizon(length(move));
+    }
+
+    THRONG_INLINE static Impact impactOf(Vec3 normal, Vec3 velocity, PlacementTag placement) {
+        return {{normal.x, normal.y, normal.z}, max(-dot(normal, velocity), 0.0F), placement};
+    }
+
+    /// `approach` is the velocity that it would have had at the end of the substep.
+    THRONG_INLINE void noteLanding(const MoveRequest& request, Vec3 approach, float secondsLeft,
+                                   const Notes& notes) const {
+        const float gained = 2 * (approach.z - request.move.z / request.seconds);
+        approach.z -= gained * (secondsLeft / request.seconds);
+        notes.news |= kLanded;
+        notes.landing = impactOf(body_.floorNormal, approach, body_.floorPlacement);
+    }
+
+    /// Pushing on at the same wall is no news.
+    THRONG_INLINE void noteHit(std::int32_t flags, Vec3 approach, const Notes& notes) const {
+        constexpr float kSameWall = 0.98F;
+        if ((flags & kBlocked) != 0 && dot(get(block_.blockNormal, lane_), body_.hitNormal) > kSameWall)
+            return;
+        if ((notes.news & kHit) == 0) notes.hit = impactOf(body_.hitNormal, approach, body_.hitPlacement);
+        notes.news |= kHit;
     }
 
     /// Looks further in the open, and less far where regions come out short or triangles are dense.

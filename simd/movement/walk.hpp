@@ -9,6 +9,8 @@ namespace throng::simd::THRONG_ISA {
 
 /// A longer move finds its floor on the way as well, in cm.
 inline constexpr float kLongestStride = 64;
+/// Lets a step of exactly the step height pass, whatever the rounding.
+inline constexpr float kStepTolerance = 0.06F;
 
 class Walk {
 public:
@@ -25,16 +27,14 @@ public:
             ++taken;
             travelled = travelled + path.travelled;
             if (path.wallCount > 0) body_.blockBy(path.walls[path.wallCount - 1]);
+            if (path.wallCount > ledgeCount_) body_.noteHit(body_.blockNormal, path.wallPlacement);
             if (body_.keepNearAnchor()) repeatable = onSameFloor = false;
             if (path.wallCount > 0 && lengthSquared(path.travelled) == 0 && !body_.falling) taken = strides;
         }
         secondsLeft = seconds * share * static_cast<float>(strides - taken);
         if (!body_.blocked) return;
-        // This is how walls take speed away.
         const Vec2 actual = travelled * (1.0F / (seconds - secondsLeft));
-        const float gain = lengthSquared(actual) / max(lengthSquared(horizontal(body_.velocity)), kTiny);
-        const Vec2 kept = gain > 1 ? actual * (1.0F / sqrt(gain)) : actual;
-        body_.velocity = {kept.x, kept.y, 0};
+        body_.keepAchieved({actual.x, actual.y, 0});
     }
 
     float secondsLeft = 0;     ///< for falling, if it left the floor early
@@ -46,8 +46,6 @@ private:
     static constexpr int kMaxLegs = 8;
     static constexpr int kMaxLedges = 2;
     static constexpr int kMaxWalls = kMaxLegs + kMaxLedges;
-    /// Lets a step of exactly the step height pass, whatever the rounding.
-    static constexpr float kStepTolerance = 0.06F;
     /// A step must carry the floor probe over the edge, even from rest at a high tick rate.
     static constexpr float kLeastStepAdvance = kSkin - kFloorMargin + 0.02F;
 
@@ -62,6 +60,12 @@ private:
         bool metOverlap = false;
         int wallCount = 0;
         Vec3 walls[kMaxWalls];
+        PlacementTag wallPlacement = 0;  ///< of the last
+
+        THRONG_INLINE void addWall(const SweepResult& hit) {
+            walls[wallCount++] = hit.normal;
+            wallPlacement = hit.placement;
+        }
     };
 
     /// A stride that would end over a drop is taken again with the ledge as a wall.
@@ -89,7 +93,7 @@ private:
             body_.pose() = start;
             pushOut(body_);
             body_.floorHeight -= body_.feet.z - start.feet.z;
-            repeatable &= !body_.trapped;
+            repeatable = false;
             start = body_.pose();
             path = follow(move, true);
         }
@@ -134,10 +138,10 @@ private:
                 if (liftOver(hit, outward, path)) {
                     wish = wish - outward * lacking;
                 } else {
-                    path.walls[path.wallCount++] = hit.normal;
+                    path.addWall(hit);
                 }
             } else {
-                path.walls[path.wallCount++] = hit.normal;
+                path.addWall(hit);
             }
             leg = turnAlongWalls(wish, path);
             if (lengthSquared(leg) < 1e-10F) break;
@@ -153,8 +157,6 @@ private:
         return hit.normal.z >= body_.tuning.walkableZ &&
                ((hit.onFace && path.lift == 0) || hit.height <= highestStep(path));
     }
-
-    THRONG_INLINE static float topOf(const SweepResult& hit) { return hit.onFace ? hit.top : hit.height; }
 
     [[nodiscard]] THRONG_INLINE bool isStep(const SweepResult& hit, const Path& path) const {
         return hit.normal.z > -0.01F && topOf(hit) <= highestStep(path);
@@ -183,9 +185,8 @@ private:
 
     THRONG_INLINE void probeAfter(const Path& path) {
         const float highest = highestStep(path);
-        floor = FloorProbe::run(body_.surroundings, body_.capsule(),
-                                {path.lift + body_.tuning.stepHeight + kGreatestGap, body_.tuning.walkableZ,
-                                 highest, path.lift > 0 ? highest : kInfinity, body_.floorNormal});
+        floor = body_.probeFloor(path.lift + body_.tuning.stepHeight + kGreatestGap, highest,
+                                 path.lift > 0 ? highest : kInfinity);
     }
 
     /// A step may not end on something too high or too steep. Nor may it merely eat into the skin, which

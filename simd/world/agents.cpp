@@ -34,8 +34,8 @@ struct Members {
           lane(static_cast<int>(slot % kBlockSize)),
           flags(load(motion.flags + lane)),
           type(types.of(motion.type + lane)) {
-        // Those in the air are seen, but cannot dodge; nor can those who never yield.
-        const Mask dodges = ~hasFlag(flags, kFalling) & (type.weight < kUnyielding);
+        // Those off the ground are seen, but cannot dodge; nor can those who never yield.
+        const Mask dodges = ~hasAny(flags, kOffGround) & (type.weight < kUnyielding);
         role = select(dodges, type.role, type.role & kSeen) | args.leastRole;
         takePart = firstLanes(static_cast<int>(end - slot)) & ~hasFlag(flags, kHostDriven) & (role != 0);
         for (std::uint32_t i = 0; i < kWidth; ++i)
@@ -46,7 +46,7 @@ struct Members {
 THRONG_INLINE void updateBarrier(const Members& members, const Tuning<Float>& tuning, float seconds) {
     const int lane = members.lane;
     PursuitBlock& pursuit = members.pursuit;
-    const Mask touches = (members.flags & (kBlocked | kFalling)) == kBlocked;
+    const Mask touches = (members.flags & (kBlocked | kOffGround)) == kBlocked;
     Float2 barrier = load(pursuit.barrier, lane);
     if (none(members.takePart & (touches | (lengthSquared(barrier) > 0.0F)))) return;
     const Float room =
@@ -103,7 +103,10 @@ THRONG_INLINE AgentOf<Float, Int> describe(const Members& members, const Tuning<
     const Intent intent(horizontal(load(members.motion.input, lane)));
     const Float least = select(hasFlag(members.flags, kFollowsRequest), 0.0F, tuning.minAnalogSpeed);
     const Float2 wish = intent.direction * max(tuning.maxSpeed * intent.amount, least);
-    const Float2 free = ownVelocity(velocity, intent, tuning, members.takePart, members.flags, args.seconds);
+    const Mask coasts = hasAny(members.flags, kAdrift | kNoMode);
+    const Float2 free = select(
+        coasts, velocity,
+        ownVelocity(velocity, intent, tuning, members.takePart & ~coasts, members.flags, args.seconds));
 
     const Mask dodges = hasFlag(members.role, kAvoids);
     AgentGoal<Float, Int> goal = goalOf(members, center);

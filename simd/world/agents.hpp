@@ -3,6 +3,7 @@
 
 #include "simd/avoidance/agent_data.hpp"
 #include "simd/movement/motion_data.hpp"
+#include "simd/movement/type_data.hpp"
 
 namespace throng::simd {
 

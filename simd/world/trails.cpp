@@ -10,8 +10,9 @@ void countDown(const TrailArgs& args, std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
         const MotionBlock& motion = args.motion[slot / kBlockSize];
         const auto lane = static_cast<int>(slot % kBlockSize);
-        const Mask falls = (load(motion.flags + lane) & (kFalling | kHostDriven)) == kFalling;
-        const Mask paints = ~falls & ((types.of(motion.type + lane).groups & args.groups) != 0);
+        const Int flags = load(motion.flags + lane);
+        const Mask touchesGround = ~hasAny(flags, kOffGround) | hasFlag(flags, kHostDriven);
+        const Mask paints = touchesGround & ((types.of(motion.type + lane).groups & args.groups) != 0);
         float* const until = args.drive[slot / kBlockSize].untilStamp + lane;
         storeWhere(paints, until, load(until) - sqrt(lengthSquared(horizontal(load(motion.moved, lane)))));
     }

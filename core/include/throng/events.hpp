@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "throng/cast.hpp"
 #include "throng/character.hpp"
 #include "throng/math.hpp"
 
@@ -16,12 +17,19 @@ enum class EventKind : std::uint8_t {
     Contact,          ///< a host-driven character touches `other`; in every step that it does
     Entered,          ///< the active regions, and woke
     Left,             ///< the active regions, and fell asleep
+    Landed,
+    Hit,          ///< a wall or a ceiling; again only once it has left it or met another
+    ModeChanged,  ///< since the end of the step before, whatever the cause
+    FellOut,      ///< of the level, and is back where it spawned
+    Stranded,     ///< it has no level under it, and fell asleep
+    Resumed,      ///< a piece has come under it, and it woke
 };
-inline constexpr EventKind kAllEventKinds[] = {EventKind::ReachedWaypoint, EventKind::Arrived,
-                                               EventKind::Stuck,           EventKind::Contact,
-                                               EventKind::Entered,         EventKind::Left};
+inline constexpr EventKind kAllEventKinds[] = {
+    EventKind::ReachedWaypoint, EventKind::Arrived, EventKind::Stuck,    EventKind::Contact,
+    EventKind::Entered,         EventKind::Left,    EventKind::Landed,   EventKind::Hit,
+    EventKind::ModeChanged,     EventKind::FellOut, EventKind::Stranded, EventKind::Resumed};
 
-/// "reached_waypoint", "arrived", "stuck", "contact", "entered" or "left".
+/// In lower case, such as "reached_waypoint".
 std::string_view name(EventKind kind);
 
 struct Event {
@@ -31,7 +39,17 @@ struct Event {
     std::uint32_t waypoint = 0;  ///< the place in its route of the one reached, or sought when stuck
     Character other;
     std::uint64_t otherUserBits = 0;
-    Vec3 normal;  ///< of a contact: horizontal, toward `other`
+    /// Of a contact: horizontal, toward `other`. Of a landing or a hit: the surface's.
+    Vec3 normal;
+
+    // Of a landing or a hit.
+    float speed = 0;  ///< into the surface
+    Placement placement;
+    std::uint32_t surface = 0;
+
+    // Of a change of mode.
+    MovementMode previousMode = MovementMode::Walking;
+    MovementMode mode = MovementMode::Walking;
 
     friend bool operator==(const Event&, const Event&) = default;
 };

@@ -1,4 +1,4 @@
-// The static geometry that characters collide with.
+// The geometry that characters collide with.
 #pragma once
 
 #include <cstddef>
@@ -24,6 +24,7 @@ inline constexpr double kMaxCoordinate = 1e9;
 /// The widest single piece, in centimetres: 600 km. Up to 40 km, vertices are kept to 0.001 cm.
 inline constexpr double kMaxPieceSize = 6e7;
 inline constexpr std::size_t kMaxPieceTriangles = std::size_t{1} << 24;
+inline constexpr std::size_t kMaxPlacements = 4'000'000;
 
 /// Triangles baked for collision with capsules of any size. A piece never changes; copies share it, and
 /// any number of levels may place it any number of times. Bake on any thread.
@@ -59,6 +60,14 @@ public:
 
     Result<Placement> add(const Piece& piece, const PlacementDef& def = {});
     Status remove(Placement placement);
+    /// Puts a piece where it is to be at the end of a world's next step, in which it carries those who stand
+    /// on it and pushes those in its way. Queries see it there at once.
+    Status move(Placement placement, const Transform& transform);
+    /// Puts it there without carrying or pushing anyone.
+    Status teleport(Placement placement, const Transform& transform);
+
+    [[nodiscard]] bool contains(Placement placement) const;
+    [[nodiscard]] Result<PlacementDef> placementOf(Placement placement) const;
 
     [[nodiscard]] bool empty() const;
     /// Encloses every placement; all zero for an empty level.

@@ -37,6 +37,14 @@ struct Bounds3 {
 using Bounds = Bounds3<float>;
 using Boundsd = Bounds3<double>;
 
+/// An orientation in degrees: yaw about Z (positive turns right), then pitch (positive looks up), then roll
+/// (positive is clockwise, looking forward).
+struct Rotator {
+    float pitch = 0, yaw = 0, roll = 0;
+
+    friend constexpr bool operator==(const Rotator&, const Rotator&) = default;
+};
+
 /// A rotation. (0, 0, sin(a/2), cos(a/2)) turns +X toward +Y by a. Its length does not matter.
 struct Quat {
     double x = 0, y = 0, z = 0, w = 1;

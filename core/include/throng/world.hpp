@@ -8,6 +8,8 @@
 #include <string_view>
 
 #include "throng/character.hpp"
+#include "throng/control.hpp"
+#include "throng/custom_mode.hpp"
 #include "throng/events.hpp"
 #include "throng/level.hpp"
 #include "throng/mask.hpp"
@@ -16,6 +18,7 @@
 #include "throng/runtime.hpp"
 #include "throng/strided.hpp"
 #include "throng/trail.hpp"
+#include "throng/volume.hpp"
 
 namespace throng {
 
@@ -34,13 +37,19 @@ struct WorldDef {
     /// What the octree's float positions are relative to; by default the level's centre. Avoidance
     /// works in those too; movement does not depend on it.
     std::optional<Vec3d> origin;
-    float gravity = -980;        ///< along Z, cm/s^2; zero or negative
-    float terminalSpeed = 4000;  ///< cm/s
+    float gravity = -980;                         ///< along Z, cm/s^2; zero or negative
+    float terminalSpeed = kDefaultTerminalSpeed;  ///< cm/s, outside any volume
     /// Characters that fall this far below the level return to where they spawned. Infinity: never.
     float fallOutDepth = 200;
     /// Off gives the same results, slowly. For tests.
     bool contactCaches = true;
     int avoidanceNeighbors = kDefaultAvoidanceNeighbors;  ///< each character heeds only its nearest few
+    float fluidFriction = kDefaultFluidFriction;          ///< outside any volume
+    float maxSubstep = 0.05F;                             ///< seconds, for walking and falling
+    int maxSubsteps = 8;                                  ///< the last takes all that is left
+    /// Those who would fall where no piece's bounds lie above or below them sleep until one is added there.
+    bool sleepsOverUnloadedGround = false;
+    bool movementEvents = true;  ///< Landed, Hit, ModeChanged and FellOut
 };
 
 /// A batch of new characters. Every buffer but `feet` may be left empty for zeros.
@@ -74,6 +83,15 @@ struct HostPoses {
     Strided<const float> yaws;
 };
 
+/// What a character stands on; all zero if it is off the ground.
+struct Floor {
+    Vec3 normal;
+    Placement placement;  ///< null if that has since been removed
+    std::uint32_t surface = 0;
+
+    friend bool operator==(const Floor&, const Floor&) = default;
+};
+
 /// Where World::read() writes. Empty buffers are skipped; the others hold one element a character.
 struct ReadBuffers {
     Strided<Vec3d> feet;
@@ -82,15 +100,21 @@ struct ReadBuffers {
     Strided<MovementMode> modes;
     Strided<Vec3> lastInputs;  ///< what the last step consumed
     Strided<std::uint64_t> userBits;
-    /// Blends feet and yaws from the start of the last step (0) to its end (1).
+    /// Blends feet, yaws and rotations from the start of the last step (0) to its end (1).
     float interpolation = 1;
     Strided<bool> asleep;
+    Strided<Rotator> rotations;         ///< the way it faces; each angle in (-180, 180]
+    Strided<Rotator> controlRotations;  ///< each angle in [0, 360); the way it faces until it has one
+    Strided<Vec3> pendingInputs;        ///< added since the last step, in world space
+    Strided<Floor> floors;
+    Strided<bool> crouched;
+    Strided<CustomMode> customModes;  ///< null for those in none
 };
 
 /// The parts of a step.
 enum class Phase : std::uint8_t {
-    Drive,       ///< held input, wandering, seeking and events
-    Movement,    ///< velocity, all collision, turning and respawns
+    Drive,       ///< held input, wandering, seeking, control rotation, impulses and events
+    Movement,    ///< velocity, all collision, moving ground, turning and respawns
     Spatial,     ///< Morton keys, the octree and reordering storage
     Avoidance,   ///< its neighbour search, blocking by host-driven characters and their contacts
     Activation,  ///< waking and falling asleep
@@ -105,7 +129,7 @@ std::string_view name(Phase phase);
 
 /// What the last step did.
 struct StepStats {
-    std::uint32_t grounded = 0;     ///< characters walking at its end
+    std::uint32_t grounded = 0;     ///< characters on the ground at its end
     std::uint32_t fellOut = 0;      ///< characters that respawned
     double distance = 0;            ///< horizontal displacement summed over the rest, cm
     std::uint32_t moves = 0;        ///< substeps taken, over all characters
@@ -126,11 +150,15 @@ class World {
 public:
     static Result<World> create(Level level, const WorldDef& def = {});
 
-    /// Pieces may be added and removed between steps.
+    /// Pieces may be added, moved and removed between steps.
     [[nodiscard]] Level& level();
     [[nodiscard]] const Level& level() const;
 
+    /// Replaces the earlier ones.
+    Status setVolumes(Strided<const Volume> volumes);
+
     Result<CharacterType> addType(const CharacterDef& def);
+    Result<CustomMode> addMode(const CustomModeDef& def);
 
     /// Writes one handle for each position. A character with a floor within its step height starts out
     /// walking, others falling; one that overlaps the level is pushed out by its first step.
@@ -141,26 +169,62 @@ public:
     [[nodiscard]] std::size_t size() const;
 
     /// Adds world-space movement input, which sums until the next step consumes it. Length 1 is full.
-    Status addInput(std::span<const Character> characters, Strided<const Vec3> inputs);
+    Status addInput(std::span<const Character> characters, Strided<const Vec3> inputs,
+                    const InputDef& def = {});
+    /// While it is ignored, input that is not forced is dropped, and drives wait.
+    Status ignoreInput(std::span<const Character> characters, bool ignored = true);
+
+    /// Sums until the next step adds it to the control rotation, times CharacterDef::lookScale.
+    Status addLook(std::span<const Character> characters, Strided<const Rotator> turns);
+    /// The next step holds it to the view limits.
+    Status setControlRotation(std::span<const Character> characters, Strided<const Rotator> rotations);
+    /// Sets the way they face. The capsule stays upright.
+    Status setRotation(std::span<const Character> characters, Strided<const Rotator> rotations);
 
     // Each of these five drives characters from now on, in place of the other four.
 
-    /// Adds this input before every step. Zero stops it.
-    Status holdInput(std::span<const Character> characters, Strided<const Vec3> inputs);
+    /// Adds this input before every step. Zero stops it, and it cannot be forced.
+    Status holdInput(std::span<const Character> characters, Strided<const Vec3> inputs,
+                     const InputDef& def = {});
     /// Holds full input on a new random heading every 1 to 3 s, turning back 300 cm from the level's bounds.
     Status wander(std::span<const Character> characters);
     /// Heads straight for a goal and stops on it. One who is displaced goes back.
     Status seek(std::span<const Character> characters, Strided<const Vec3d> goals, const SeekDef& def = {});
     /// Seeks each waypoint in turn, slowing only for the last.
     Status followRoute(std::span<const Character> characters, const RouteDef& def);
-    /// For a host with its own pathfinding. Walkers take up the horizontal velocity, up to their top speed,
-    /// as fast as they can accelerate, and drop to a slower one at once.
+    /// For a host with its own pathfinding. They take up the velocity (walkers its horizontal part), up to
+    /// their top speed, as fast as they can accelerate, and drop to a slower one at once.
     Status requestVelocity(std::span<const Character> characters, Strided<const Vec3> velocities);
 
-    /// Those walking at the start of the next step jump.
+    /// Those who walk or fall with a jump left, and are not crouched, jump at the start of the next step.
+    /// With a jumpHoldTime the jump is held until stopJumping(), and pressing again meanwhile does nothing.
     Status jump(std::span<const Character> characters);
+    Status stopJumping(std::span<const Character> characters);
+    /// Lasts until stand(). Refuses a character whose type cannot crouch.
+    Status crouch(std::span<const Character> characters);
+    /// They stand in the first step that finds room.
+    Status stand(std::span<const Character> characters);
+
+    // These three act in the next step.
+
+    /// In kg cm/s; they sum. A walker lifts off only if the upward part outweighs a step of gravity.
+    Status addImpulse(std::span<const Character> characters, Strided<const Vec3> impulses,
+                      const ImpulseDef& def = {});
+    /// In kg cm/s^2; they sum, and last for the one step.
+    Status addForce(std::span<const Character> characters, Strided<const Vec3> forces);
+    /// Makes them fall with this velocity, in place of any impulse, force or earlier launch.
+    Status launch(std::span<const Character> characters, Strided<const Vec3> velocities,
+                  const LaunchDef& def = {});
+
     /// Walkers keep only the horizontal part.
     Status setVelocity(std::span<const Character> characters, Strided<const Vec3> velocities);
+
+    /// Puts them there at once, to walk, fall or swim as a new character would. Other modes are kept.
+    Status teleport(std::span<const Character> characters, const TeleportDef& def);
+
+    /// Walking, NavWalking and Swimming give way to whichever suits the place. Not HostDriven or Custom.
+    Status setMode(std::span<const Character> characters, MovementMode mode);
+    Status setMode(std::span<const Character> characters, CustomMode mode);
 
     /// Puts characters where they are to be at the end of the next step, and makes them host-driven. They
     /// ignore the level and never yield or sleep; others are blocked by them, and avoid them if they avoid.
@@ -187,7 +251,8 @@ public:
     std::optional<Mask> takeMask();
 
     /// Advances every character, in substeps if need be. Allocates only when the level has changed, or it has
-    /// more characters, sleepers or events than ever before.
+    /// more characters, sleepers or events than ever before. If a custom mode gives an invalid velocity, that
+    /// character stops, and step() completes and then returns the failure.
     Status step(float seconds);
     /// The last step's, by character index, then kind, then the other's index. Valid until the next step.
     [[nodiscard]] std::span<const Event> events() const;
@@ -206,6 +271,11 @@ public:
     /// For queries that must see what has been spawned, removed or posed since the last step.
     Status rebuildOctree();
     [[nodiscard]] Vec3d origin() const;
+    /// Moves nothing, but makes the octree and avoidance precise around this point. Rebuilds the octree.
+    Status setOrigin(Vec3d origin);
+    /// Adds this to every position in the world, its level's and origin() too: for a host that rebases its
+    /// own.
+    Status shift(Vec3d offset);
 
     /// Equal on every machine, instruction set and executor for the same sequence of calls.
     [[nodiscard]] std::uint64_t stateHash() const;

@@ -3,7 +3,7 @@
 #include <limits>
 #include <string>
 
-#include "tools/io/base/angles.hpp"
+#include "core/base/angles.hpp"
 #include "tools/io/base/files.hpp"
 
 namespace throng::io {
@@ -93,7 +93,7 @@ CharacterDef readCharacter(TableReader& table) {
         if (table.has("walkable_floor_z")) {
             table.refuse("walkable_floor_angle", "give walkable_floor_angle or walkable_floor_z, not both");
         }
-        def.walkableFloorZ = static_cast<float>(cosDegrees(*angle));
+        def.walkableFloorZ = static_cast<float>(detail::cosDegrees(*angle));
     }
     checkLimits(table, def);
     return def;

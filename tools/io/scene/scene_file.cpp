@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "tools/io/base/angles.hpp"
+#include "core/base/angles.hpp"
 #include "tools/io/base/files.hpp"
 #include "tools/io/base/spelling.hpp"
 #include "tools/io/scene/character_keys.hpp"
@@ -28,8 +28,10 @@ Result<BoxDef> readBox(TableReader& table) {
     // Pitch raises the +X end, and then yaw turns it toward +Y.
     const double yaw = table.number("yaw", -360, 360).value_or(0) / 2;
     const double pitch = table.number("pitch", -90, 90).value_or(0) / 2;
-    box.rotation = {sinDegrees(yaw) * sinDegrees(pitch), -cosDegrees(yaw) * sinDegrees(pitch),
-                    sinDegrees(yaw) * cosDegrees(pitch), cosDegrees(yaw) * cosDegrees(pitch)};
+    box.rotation = {detail::sinDegrees(yaw) * detail::sinDegrees(pitch),
+                    -detail::cosDegrees(yaw) * detail::sinDegrees(pitch),
+                    detail::sinDegrees(yaw) * detail::cosDegrees(pitch),
+                    detail::cosDegrees(yaw) * detail::cosDegrees(pitch)};
     THRONG_TRY(table.finish());
     return box;
 }

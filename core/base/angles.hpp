@@ -1,9 +1,17 @@
-// Trigonometry for values that reach the simulation. libm's last bit differs between platforms.
+// Angles and trigonometry for values that reach the simulation. libm's last bit differs between platforms.
 #pragma once
 
+#include <cmath>
 #include <numbers>
 
-namespace throng::io {
+namespace throng::detail {
+
+/// The same angle in (-180, 180].
+template <class Real = float>
+Real signedDegrees(double degrees) {
+    const auto wrapped = static_cast<Real>(degrees + 360 * std::floor((180 - degrees) / 360));
+    return wrapped <= -180 ? 180 : wrapped;
+}
 
 /// Good to about 1e-15 from -180 to 180 degrees, and exact at multiples of 90.
 constexpr double sinDegrees(double degrees) {
@@ -17,4 +25,4 @@ constexpr double sinDegrees(double degrees) {
 
 constexpr double cosDegrees(double degrees) { return sinDegrees(90 - (degrees < 0 ? -degrees : degrees)); }
 
-}  // namespace throng::io
+}  // namespace throng::detail

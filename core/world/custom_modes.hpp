@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/base/memory.hpp"
+#include "throng/world.hpp"
+
+namespace throng::detail {
+
+/// The host's movement modes, and the batches that they are called on.
+class CustomModes {
+public:
+    explicit CustomModes(Allocator& allocator);
+
+    Result<CustomMode> add(const CustomModeDef& def);
+    /// Refuses a stale handle. After this, `more` characters may enter the mode without a step allocating.
+    Status expect(const WorldState& world, CustomMode mode, std::size_t more);
+    [[nodiscard]] bool collides(CustomMode mode) const { return defs_[mode.index].collides; }
+
+    /// Before the move. Names the first character that was given an invalid velocity, having stopped them
+    /// all.
+    Status update(WorldState& world, float seconds);
+
+private:
+    struct Member {
+        std::int32_t mode;
+        std::uint32_t id;
+
+        auto operator<=>(const Member&) const = default;
+    };
+
+    void gather(const WorldState& world, std::span<const Member> members);
+
+    Array<CustomModeDef> defs_;
+    std::size_t mostMembers_ = 0;  ///< that there could be
+
+    // Scratch for a step.
+    Array<Member> members_;
+    Array<Character> characters_;
+    Array<std::uint64_t> userBits_;
+    Array<Vec3d> feet_;
+    Array<Vec3> inputs_, blockedBy_, velocities_;
+    Array<float> maxSpeeds_;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,92 @@
+// Moving the world's origin, and moving the whole world.
+#include "core/world/world_state.hpp"
+
+namespace throng {
+
+using namespace detail;
+
+namespace {
+
+Status checkShift(const WorldState& world, Vec3d offset) {
+    if (!isWithin(offset, 2 * kMaxCoordinate))
+        return invalid("the offset is ", offset, "; each part must be finite and within ",
+                       2 * kMaxCoordinate);
+    THRONG_TRY(checkPosition(world.origin + offset, "once shifted, the origin"));
+    if (!world.level.empty())
+        THRONG_TRY(checkBox(shifted(world.level.bounds(), offset), "the shifted level"));
+    const CharacterStore& store = world.characters;
+    for (std::uint32_t id = 0; id < store.handles().indexLimit(); ++id) {
+        if (!store.handles().at(id)) continue;
+        THRONG_TRY(
+            checkPosition(store.lane(id).feet() + offset, "once shifted, the character with index ", id));
+        THRONG_TRY(checkPosition(store.record(id).spawnFeet + offset,
+                                 "once shifted, the spawn point of the character with index ", id));
+    }
+    for (const BoundaryEdge& edge : world.crowding.boundary) {
+        for (const Vec3d end : {edge.from, edge.to})
+            THRONG_TRY(checkPosition(end + offset, "once shifted, a point of the boundary"));
+    }
+    return {};
+}
+
+/// A whole number of anchor spacings leaves the offset's bits as they are.
+void shiftAnchored(const Lane& lane, simd::Column3& anchor, simd::Column3& offset,
+                   const AnchoredPosition& by) {
+    lane.add(anchor, by.anchorPart());
+    lane.add(offset, by.offsetPart());
+    if (isWithin(lane.get(offset), simd::kAnchorRange)) return;
+    const AnchoredPosition excess(widened(lane.get(offset)));
+    lane.add(anchor, excess.anchorPart());
+    lane.set(offset, excess.offsetPart());
+}
+
+void shiftCharacters(CharacterStore& store, Vec3d offset) {
+    const AnchoredPosition by(offset);
+    for (CharacterBlocks* blocks : {&store.awake, &store.asleep}) {
+        for (std::size_t slot = 0; slot < blocks->size(); ++slot) {
+            const Lane lane = (*blocks)[slot];
+            shiftAnchored(lane, lane.motion.anchor, lane.motion.feet, by);
+            if (lane.has(simd::kSeeks)) shiftAnchored(lane, lane.pursuit.goalAnchor, lane.pursuit.goal, by);
+            Vec3d& spawn = store.record(blocks->ids[slot]).spawnFeet;
+            spawn = spawn + offset;
+        }
+    }
+}
+
+}  // namespace
+
+Status World::setOrigin(Vec3d origin) {
+    return guarded([&]() -> Status {
+        WorldState& world = *state_;
+        THRONG_TRY(checkPosition(origin, "the origin"));
+        Result<Sleep::Rebased> sleepers = world.sleep.rebase(world, origin);
+        THRONG_TRY(sleepers.status());
+        THRONG_TRY(world.crowding.solver.setBoundary(world.crowding.boundary, origin));
+        world.sleep.adopt(*sleepers);
+        world.origin = origin;
+        return world.rebuildOctree();
+    });
+}
+
+Status World::shift(Vec3d offset) {
+    return guarded([&]() -> Status {
+        WorldState& world = *state_;
+        THRONG_TRY(checkShift(world, offset));
+        Result<Volumes> volumes = world.volumes.with(world.volumes.all(), offset);
+        if (!volumes) return fail(volumes.status().code(), "once shifted, ", volumes.status().message());
+
+        // What is kept relative to the origin stays as it is.
+        world.origin = world.origin + offset;
+        world.volumes = *std::move(volumes);
+        world.levelState().shift(offset);
+        shiftCharacters(world.characters, offset);
+        for (BoundaryEdge& edge : world.crowding.boundary) edge = {edge.from + offset, edge.to + offset};
+        world.pursuit.shift(offset);
+        world.hostDriven.shift(offset);
+        world.sleep.shift(offset);
+        world.trails.shift(offset);
+        return {};
+    });
+}
+
+}  // namespace throng

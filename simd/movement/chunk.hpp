@@ -1,0 +1,51 @@
+// What the parts of a step share while a run of characters goes through it.
+#pragma once
+
+#include "simd/collision/surroundings.hpp"
+#include "simd/movement/columns.hpp"
+#include "simd/movement/kernels.hpp"
+
+namespace throng::simd::THRONG_ISA {
+
+/// Characters that go through all their substeps together; their blocks fit the first-level cache.
+inline constexpr int kChunkSize = 128;
+inline constexpr float kShortestSubstep = 1e-6F;
+
+/// Characters are numbered from the chunk's first slot. A vector of them is named by its first.
+struct Chunk {
+    explicit Chunk(const MoveArgs& moveArgs)
+        : tunings(moveArgs.types),
+          jumps(moveArgs.types),
+          drifts(moveArgs.types),
+          turns(moveArgs.types),
+          surroundings(moveArgs.level),
+          args(moveArgs) {}
+
+    [[nodiscard]] THRONG_INLINE MotionBlock& blockOf(int i) const {
+        return args.blocks[(firstSlot + i) / kBlockSize];
+    }
+    /// Null in a world that has none.
+    [[nodiscard]] THRONG_INLINE ControlBlock* controlOf(int i) const {
+        return args.control != nullptr ? args.control + (firstSlot + i) / kBlockSize : nullptr;
+    }
+    [[nodiscard]] THRONG_INLINE Mask used(int first) const { return firstLanes(count - first); }
+
+    LaneTunings tunings;
+    LaneJumpTunings jumps;
+    LaneDriftTunings drifts;
+    LaneTurnTunings turns;
+    Surroundings surroundings;
+    const MoveArgs& args;
+    MoveTotals totals = {};
+    std::uint32_t firstSlot = 0;
+    int count = 0;
+
+    alignas(64) float secondsLeft[kChunkSize];
+    std::int32_t substeps[kChunkSize];
+    std::int32_t news[kChunkSize];  ///< MoveNews, which says which of the following are set
+    Impact landings[kChunkSize];
+    Impact hits[kChunkSize];
+    const Mover* bases[kChunkSize];
+};
+
+}  // namespace throng::simd::THRONG_ISA

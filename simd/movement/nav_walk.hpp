@@ -1,0 +1,124 @@
+// A cheap walk: the feet follow whatever floor is under the centre, and walls are not looked for.
+#pragma once
+
+#include "simd/movement/region_fit.hpp"
+#include "simd/movement/walk.hpp"
+
+namespace throng::simd::THRONG_ISA {
+
+/// It looks for its floor at least this often, in cm: about once a stair.
+inline constexpr float kNavStride = 32;
+
+class NavWalk {
+public:
+    THRONG_INLINE explicit NavWalk(Body& body) : body_(body) {}
+
+    /// How far above or below its feet a stride may find a floor.
+    THRONG_INLINE static float verticalReach(const Tuning<float>& tuning) {
+        return tuning.stepHeight + kGreatestGap + 2 * kNavStride / tuning.walkableZ;
+    }
+
+    /// Returns false, having changed nothing, if no floor is under its centre to start from.
+    THRONG_NOINLINE bool walk(Vec2 move) {
+        const int strides = partsOf(lengthSquared(move), kNavStride);
+        const Vec2 stride = move * (1.0F / static_cast<float>(strides));
+        for (int taken = 0; taken < strides; ++taken) {
+            if (!takeStride(stride, 0)) {
+                // A whole capsule on a slope or an edge is held further from the ground under its centre.
+                if (!takeStride({0, 0}, body_.tuning.radius / body_.tuning.walkableZ)) return taken > 0;
+                if (!takeStride(stride, 0)) {
+                    const Vec2 back = normalized(stride) * -1.0F;
+                    body_.blockBy({back.x, back.y, 0});
+                    body_.velocity = {0, 0, 0};
+                    break;
+                }
+            }
+            anchorChanged = body_.keepNearAnchor();
+        }
+        return true;
+    }
+
+    /// A region on the floor that the walk ended on, from which every higher floor is left out.
+    [[nodiscard]] THRONG_NOINLINE Region findRegion(Vec2 heading, float horizon) const {
+        if (floor_.normal.z < RegionFit::kLeastFloorZ || abs(ground().z - floor_.height) > kSameHeight / 4)
+            return {};
+        const Vec2 center = horizontal(body_.feet);
+        const Box region = regionExtent(floor_.normal, heading, horizon);
+        const Box box =
+            Box{ground() + region.low, ground() + region.high}.grown({1, 1, verticalReach(body_.tuning) + 1});
+        RegionFit fit(floor_, center, heading, horizon);
+        body_.surroundings.forEach(box, [&](const Triangles& triangles) {
+            const Mask rivals = fit.keepOnPatch(triangles, triangles.touch(box)) & isWalkable(triangles);
+            if (none(rivals)) return;
+            fit.keepFrom(rivals, triangles.a, triangles.b);
+            fit.keepFrom(rivals, triangles.b, triangles.c);
+            fit.keepFrom(rivals, triangles.c, triangles.a);
+            fit.tighten(rivals & triangles.covers(broadcast(center)),
+                        {RegionFit::kNoRoom, RegionFit::kNoRoom});
+        });
+        return fit.region();
+    }
+
+    bool anchorChanged = false;  ///< since it found its floor
+
+private:
+    /// Its height is corrected once it is this far out, in cm.
+    static constexpr float kSameHeight = 0.2F;
+
+    [[nodiscard]] THRONG_INLINE Vec3 ground() const {
+        return {body_.feet.x, body_.feet.y, body_.feet.z - (kHoverGap + kFloorMargin)};
+    }
+
+    [[nodiscard]] THRONG_INLINE Mask isWalkable(const Triangles& triangles) const {
+        return triangles.normal.z >= body_.tuning.walkableZ;
+    }
+
+    /// Moves onto the highest floor whose plane comes within a step of the feet somewhere on the way, so
+    /// that the start of a ramp is no step. Returns false, having changed nothing, if there is none.
+    THRONG_NOINLINE bool takeStride(Vec2 stride, float extraDepth) {
+        const Vec3 move = alongFloor(stride, body_.floorNormal, body_.tuning.keepsHorizontalSpeed != 0);
+        const Vec3 from = ground();
+        const Vec3 to = from + move;
+        const float step = body_.tuning.stepHeight + kSameHeight + kStepTolerance;
+        Box box = Box{to, to}.grown({0.01F, 0.01F, verticalReach(body_.tuning)});
+        box.low.z -= extraDepth;
+
+        Contest highest = {kInfinity};
+        FloorResult floor;
+        body_.surroundings.forEach(box, [&](const Triangles& triangles) {
+            const Mask under =
+                triangles.touch(box) & isWalkable(triangles) & triangles.covers(broadcast(horizontal(to)));
+            if (none(under)) return;
+            const Float perZ = 1.0F / max(triangles.normal.z, kTiny);
+            const Float drop = triangles.planeDistance(broadcast(to)) * perZ;
+            const Float firstDrop = triangles.planeDistance(broadcast(from)) * perZ;
+            const Mask inReach =
+                (max(drop, firstDrop) >= -step) & (min(drop, firstDrop) <= step + extraDepth);
+            const Float score = drop - loyaltyTo(triangles, body_.floorNormal, body_.floorPlacement);
+            const int lane = highest.enter(under & inReach, score, triangles.key);
+            if (lane < 0) return;
+            const float gap = Spilled(drop)[lane];
+            floor = {gap,
+                     true,
+                     laneOf(triangles.normal, lane),
+                     to.z - gap,
+                     Spilled(triangles.offset)[lane],
+                     triangles.placement};
+        });
+        if (!floor.onFace) return false;
+
+        body_.shift(move);
+        if (!(floor.normal == body_.floorNormal) || abs(floor.gap) > kSameHeight)
+            body_.shift({0, 0, -floor.gap});
+        body_.floorNormal = floor.normal;
+        body_.floorHeight = -(kHoverGap + kFloorMargin);
+        body_.floorPlacement = floor.placement;
+        floor_ = floor;
+        return true;
+    }
+
+    Body& body_;
+    FloorResult floor_;
+};
+
+}  // namespace throng::simd::THRONG_ISA

@@ -1,0 +1,138 @@
+// What happens to a character once a step: before its substeps, and after them.
+#pragma once
+
+#include "simd/movement/chunk.hpp"
+#include "simd/movement/crouch.hpp"
+#include "simd/movement/jump.hpp"
+#include "simd/movement/ride.hpp"
+#include "simd/movement/turn.hpp"
+#include "simd/movement/volumes.hpp"
+
+namespace throng::simd::THRONG_ISA {
+
+THRONG_NOINLINE inline void followChanges(Chunk& chunk, int first, Mask simulated) {
+    MotionBlock& block = chunk.blockOf(first);
+    const int lane = first % kBlockSize;
+    const Mask near =
+        nearChanges(chunk.args.changes, block, lane, chunk.used(first), chunk.tunings.of(block.type + lane));
+    storeWhere(near, block.regionKind + lane, kNoRegion);
+    if (chunk.args.changes.moverCount == 0) return;
+    for (std::uint32_t lanes = bits(near & simulated); lanes != 0;) {
+        const int i = first + popLane(lanes);
+        const Ride ride(chunk.args, chunk.surroundings, block, chunk.controlOf(i), i % kBlockSize);
+        chunk.bases[i] = ride.base;
+        if (ride.base != nullptr) chunk.news[i] = kCarried;
+    }
+}
+
+THRONG_NOINLINE inline void obeyControls(Chunk& chunk, int first, Mask simulated) {
+    MotionBlock& block = chunk.blockOf(first);
+    ControlBlock& control = *chunk.controlOf(first);
+    const int lane = first % kBlockSize;
+    const Int flags = load(block.flags + lane);
+    for (std::uint32_t lanes = bits(simulated & changesPosture(flags, load(control.flags + lane)));
+         lanes != 0;)
+        changePosture(chunk.surroundings, chunk.args.types, block, control, lane + popLane(lanes));
+    store(control.tilted, lane, Float2{});
+    const TurnTuning<Float>& turn = chunk.turns.of(block.type + lane);
+    copyView(block, control, lane, ~hasFlag(flags, kHostDriven), turn);
+    turnAtRate(block, control, lane, simulated, turn, chunk.args.seconds);
+}
+
+/// Consumes input, jumps, follows moving ground, crouches and turns.
+THRONG_INLINE void beginStep(Chunk& chunk, int first) {
+    MotionBlock& block = chunk.blockOf(first);
+    const int lane = first % kBlockSize;
+    const Float3 input = load(block.input, lane);
+    store(block.lastInput, lane, input);
+    store(block.input, lane, Float3{});
+    store(block.moved, lane, Float3{});
+    store(block.turned + lane, Float(0.0F));
+    const Int flags = load(block.flags + lane);
+    const Mask simulated = chunk.used(first) & ~hasAny(flags, kHostDriven | kNoMode);
+    store(chunk.secondsLeft + first, select(simulated, chunk.args.seconds, Float(0.0F)));
+    store(chunk.substeps + first, Int(0));
+    store(chunk.news + first, Int(0));
+
+    if (any(hasFlag(flags, kJumpRequested))) {
+        takeJumps(block, chunk.controlOf(first), lane, chunk.used(first), chunk.tunings.of(block.type + lane),
+                  chunk.jumps.of(block.type + lane));
+    }
+    if (chunk.args.changes.nodes != nullptr) followChanges(chunk, first, simulated);
+    if (chunk.args.control != nullptr) obeyControls(chunk, first, simulated);
+    yawTowardInput(block, lane, simulated, input, chunk.tunings.of(block.type + lane), chunk.args.seconds);
+}
+
+/// Has these lanes go into or out of water as they should, and returns what they are in.
+THRONG_INLINE Medium meetVolumes(Chunk& chunk, int first, Mask lanes) {
+    MotionBlock& block = chunk.blockOf(first);
+    const int lane = first % kBlockSize;
+    const Medium medium = chunk.args.volumes.nodes == nullptr
+                              ? openAir(chunk.args.volumes)
+                              : mediumAt(chunk.args.volumes, lanes, load(block.anchor, lane),
+                                         load(block.feet, lane), load(block.halfHeight + lane));
+    if (any((medium.depth > 0.0F) | hasFlag(load(block.flags + lane), kSwimming)))
+        crossSurface(block, lane, lanes, medium.depth, chunk.drifts.of(block.type + lane));
+    return medium;
+}
+
+/// A walker's velocity is relative to its floor, so a moving floor's is added on leaving and taken off on
+/// landing.
+THRONG_INLINE void changeFrame(const Chunk& chunk, int i) {
+    MotionBlock& block = chunk.blockOf(i);
+    const int lane = i % kBlockSize;
+    const bool leaves = (chunk.news[i] & kCarried) != 0 && (block.flags[lane] & kFalling) != 0;
+    const bool lands = (chunk.news[i] & (kCarried | kLanded)) == kLanded;
+    const Mover* mover = leaves  ? chunk.bases[i]
+                         : lands ? moverOf(chunk.args, block.floorPlacement[lane])
+                                 : nullptr;
+    if (mover == nullptr || chunk.args.seconds < kShortestSubstep) return;
+    Vec3 own = velocityOf(*mover, block, lane, chunk.args.seconds);
+    own = own * min(chunk.args.fastestBase / max(length(own), kTiny), 1.0F);
+    set(block.velocity, lane, get(block.velocity, lane) + (leaves ? own : Vec3{-own.x, -own.y, 0}));
+}
+
+THRONG_NOINLINE inline void report(Chunk& chunk, int i, MoveReport* reports) {
+    MotionBlock& block = chunk.blockOf(i);
+    const int lane = i % kBlockSize;
+    changeFrame(chunk, i);
+    const std::int32_t flags = block.flags[lane];
+    if ((flags & kOffGround) != 0) block.floorPlacement[lane] = 0;
+    const std::int32_t news = chunk.news[i] & ~kCarried;
+    if (news == 0 && (flags & kFellOut) == 0 && ((flags ^ flags >> kReportedModeShift) & kModeBits) == 0)
+        return;
+    MoveReport& listed = reports[chunk.totals.reports++];
+    listed.slot = chunk.firstSlot + i;
+    listed.news = news;
+    listed.flags = flags;
+    if ((news & kLanded) != 0) listed.landing = chunk.landings[i];
+    if ((news & kHit) != 0) listed.hit = chunk.hits[i];
+}
+
+/// Adds up the totals and lists the reports.
+THRONG_INLINE void finishStep(Chunk& chunk, MoveReport* reports) {
+    // A sum for each place in a block, so that the total does not depend on the vector width.
+    float distances[kBlockSize] = {};
+    for (int first = 0; first < chunk.count; first += kWidth) {
+        MotionBlock& block = chunk.blockOf(first);
+        const int lane = first % kBlockSize;
+        const Mask simulated = chunk.used(first) & ~hasAny(load(block.flags + lane), kHostDriven | kNoMode);
+        if (chunk.args.volumes.nodes != nullptr && any(simulated)) meetVolumes(chunk, first, simulated);
+
+        const Int flags = load(block.flags + lane);
+        const Mask fellOut =
+            simulated & (load(block.feet.z + lane) < chunk.args.fallOutZ - load(block.anchor.z + lane));
+        store(block.flags + lane, withFlag(flags & ~kDiverted, kFellOut, fellOut));
+        chunk.totals.fellOut += countBits(bits(fellOut));
+        chunk.totals.grounded += countBits(bits(simulated & ~fellOut & ~hasAny(flags, kOffGround)));
+        const Float distance = length(horizontal(load(block.moved, lane)));
+        store(distances + lane, load(distances + lane) + select(simulated & ~fellOut, distance, 0.0F));
+
+        const Int news = load(chunk.news + first) | ((flags ^ (flags >> kReportedModeShift)) & kModeBits);
+        for (std::uint32_t lanes = bits(fellOut | (news != 0)); lanes != 0;)
+            report(chunk, first + popLane(lanes), reports);
+    }
+    for (const float distance : distances) chunk.totals.distance += distance;
+}
+
+}  // namespace throng::simd::THRONG_ISA

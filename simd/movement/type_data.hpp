@@ -1,0 +1,89 @@
+// A type of character as the movement kernels read it. Each group of tunables is read a character to a
+// lane, as floats or as Floats, and only by the vectors that need it. Switches are 0 or 1.
+#pragma once
+
+#include <cstdint>
+
+namespace throng::simd {
+
+template <class Number>
+struct Tuning {
+    Number maxSpeed;
+    Number minAnalogSpeed;
+    Number maxAcceleration;
+    Number brakingSubstep;
+
+    Number walkFriction;
+    Number walkBrakingDrag;
+    Number walkBrakingDeceleration;
+    Number keepsHorizontalSpeed;
+
+    Number fallFriction;
+    Number fallBrakingDrag;
+    Number fallBrakingDeceleration;
+    Number gravity;
+
+    Number airControl;
+    Number boostedAirControl;
+    Number boostThresholdSquared;
+    Number jumpSpeed;
+
+    Number yawRate;  ///< 0 if the character does not turn toward its input
+    Number radius;
+    Number stepHeight;
+    Number walkableZ;
+};
+
+template <class Number>
+struct JumpTuning {
+    Number count;
+    Number holdSeconds;
+    Number holdGravity;
+    Number unused;
+};
+
+/// For the modes that move in three dimensions.
+template <class Number>
+struct DriftTuning {
+    Number flySpeed, swimSpeed, floatSpeed, customSpeed;
+
+    Number flyBrakingDeceleration, swimBrakingDeceleration;
+    Number brakingDragPerFriction, fixedBrakingDrag;
+
+    Number floatAcceleration, floatDeceleration, floatTurningBoost;
+    Number buoyancy;
+
+    /// Shares of its height under water. The first is infinite for one that cannot swim.
+    Number enteringDepth, leavingDepth;
+    Number waterExitHeight, waterExitSpeed;
+};
+
+template <class Number>
+struct AxisTuning {
+    Number viewCenter, viewHalfRange;
+    Number copiesView;
+    Number rate;  ///< degrees a second; 0 if it does not turn at a rate
+};
+
+template <class Number>
+struct TurnTuning {
+    AxisTuning<Number> pitch, yaw, roll;
+    Number facesInput, facesView;
+    Number unused[2];
+};
+
+struct MotionType {
+    Tuning<float> tuning;
+    float halfHeight;
+    std::uint32_t layers;
+    bool keepsFromLedges;
+    bool turnsWithBase;
+    float perchRadius;  ///< 0 if it stands on any edge that it touches
+    float perchHeight;
+
+    JumpTuning<float> jump;
+    DriftTuning<float> drift;
+    TurnTuning<float> turn;
+};
+
+}  // namespace throng::simd
