@@ -7,8 +7,6 @@ using namespace detail;
 
 namespace {
 
-constexpr float kMaxPush = 1e12F;
-
 /// A launch that is due overrides impulses and forces.
 void addPush(const Lane& lane, simd::Column3& sum, Vec3 push) {
     if (lane.has(simd::kLaunched)) return;

@@ -22,8 +22,8 @@ Status validate(const WorldDef& def) {
     THRONG_TRY(checkRange("fallOutDepth", def.fallOutDepth, 0, std::numeric_limits<float>::infinity()));
     THRONG_TRY(checkRange("avoidanceNeighbors", def.avoidanceNeighbors, 1, kMaxAvoidanceNeighbors));
     THRONG_TRY(checkRange("fluidFriction", def.fluidFriction, 0, kMaxFluidFriction));
-    THRONG_TRY(checkRange("maxSubstep", def.maxSubstep, 1e-4F, kMaxStepSeconds));
-    THRONG_TRY(checkRange("maxSubsteps", def.maxSubsteps, 1, 1000));
+    THRONG_TRY(checkRange("maxSubstep", def.maxSubstep, kMinSubstep, kMaxStepSeconds));
+    THRONG_TRY(checkRange("maxSubsteps", def.maxSubsteps, 1, kMaxSubsteps));
     return def.origin ? checkPosition(*def.origin, "the origin") : Status{};
 }
 

@@ -27,7 +27,6 @@ inline constexpr std::size_t kMoveGrain = 512;
 inline constexpr std::size_t kStreamGrain = 4096;
 
 inline constexpr float kMaxAngle = 1e9F;
-inline constexpr float kMaxFluidFriction = 1e4F;
 
 struct WorldState {
     WorldState(const Context& resolved, const WorldDef& worldDef, Level&& ownLevel, Octree&& emptyOctree)

@@ -6,6 +6,7 @@
 namespace throng {
 
 inline constexpr float kDefaultFluidFriction = 0.3F;
+inline constexpr float kMaxFluidFriction = 1e4F;
 inline constexpr float kDefaultTerminalSpeed = 4000;
 
 /// It holds the characters whose centres are in its box. Of several, the last in the list does.

@@ -30,6 +30,9 @@ struct WorldState;
 inline constexpr std::size_t kMaxCharacters = std::size_t{1} << 24;
 inline constexpr float kMaxSpeed = 1e6F;  ///< cm/s
 inline constexpr float kMaxStepSeconds = 3600;
+inline constexpr float kMaxPush = 1e12F;  ///< of an impulse or a force
+inline constexpr float kMinSubstep = 1e-4F;
+inline constexpr int kMaxSubsteps = 1000;
 
 struct WorldDef {
     Runtime runtime;

@@ -36,6 +36,26 @@ constexpr Tunable<float> kNumbers[] = {
     {"air_control_boost_threshold", &CharacterDef::airControlBoostThreshold},
     {"falling_lateral_friction", &CharacterDef::fallingLateralFriction},
     {"yaw_rate", &CharacterDef::yawRate},
+    {"mass", &CharacterDef::mass},
+    {"jump_hold_time", &CharacterDef::jumpHoldTime},
+    {"crouched_half_height", &CharacterDef::crouchedHalfHeight},
+    {"max_crouch_speed", &CharacterDef::maxCrouchSpeed},
+    {"perch_threshold", &CharacterDef::perchThreshold},
+    {"perch_extra_height", &CharacterDef::perchExtraHeight},
+    {"max_fly_speed", &CharacterDef::maxFlySpeed},
+    {"braking_deceleration_flying", &CharacterDef::brakingDecelerationFlying},
+    {"max_swim_speed", &CharacterDef::maxSwimSpeed},
+    {"braking_deceleration_swimming", &CharacterDef::brakingDecelerationSwimming},
+    {"buoyancy", &CharacterDef::buoyancy},
+    {"water_exit_height", &CharacterDef::waterExitHeight},
+    {"water_exit_speed", &CharacterDef::waterExitSpeed},
+    {"max_float_speed", &CharacterDef::maxFloatSpeed},
+    {"float_acceleration", &CharacterDef::floatAcceleration},
+    {"float_deceleration", &CharacterDef::floatDeceleration},
+    {"float_turning_boost", &CharacterDef::floatTurningBoost},
+    {"max_custom_speed", &CharacterDef::maxCustomSpeed},
+    {"pitch_rate", &CharacterDef::pitchRate},
+    {"roll_rate", &CharacterDef::rollRate},
 };
 
 constexpr Tunable<bool> kSwitches[] = {
@@ -44,6 +64,16 @@ constexpr Tunable<bool> kSwitches[] = {
     {"orient_to_movement", &CharacterDef::orientToMovement},
     {"avoidance", &CharacterDef::avoids},
     {"avoid_ledges", &CharacterDef::avoidsLedges},
+    {"gravity_during_jump_hold", &CharacterDef::gravityDuringJumpHold},
+    {"can_crouch", &CharacterDef::canCrouch},
+    {"can_walk_off_ledges", &CharacterDef::canWalkOffLedges},
+    {"can_walk_off_ledges_crouched", &CharacterDef::canWalkOffLedgesCrouched},
+    {"can_swim", &CharacterDef::canSwim},
+    {"copy_control_pitch", &CharacterDef::copyControlPitch},
+    {"copy_control_yaw", &CharacterDef::copyControlYaw},
+    {"copy_control_roll", &CharacterDef::copyControlRoll},
+    {"turn_toward_control", &CharacterDef::turnTowardControl},
+    {"turn_with_base", &CharacterDef::turnWithBase},
 };
 
 /// Respells the field names in a message as keys: "halfHeight" as "half_height", "avoidance.range" as
@@ -64,28 +94,32 @@ void checkLimits(TableReader& table, const CharacterDef& def) {
     const Status status = validate(def);
     if (status) return;
     const std::string message = inSnakeCase(status.message());
-    table.refuse(std::string_view(message).substr(0, message.find(' ')), message);
+    table.refuse(std::string_view(message).substr(0, message.find_first_of(" .")), message);
 }
 
 }  // namespace
 
 CharacterDef readCharacter(TableReader& table) {
-    CharacterDef def = table
-                           .choice<CharacterDef>("preset", {{"character", CharacterDef()},
-                                                            {"third_person", CharacterDef::thirdPerson()}})
-                           .value_or(CharacterDef());
+    CharacterDef def =
+        table
+            .choice<CharacterDef>("preset", {{"character", CharacterDef()},
+                                             {"third_person", CharacterDef::thirdPerson()},
+                                             {"third_person_soft_stop", CharacterDef::thirdPersonSoftStop()},
+                                             {"floating_pawn", CharacterDef::floatingPawn()}})
+            .value_or(CharacterDef());
     constexpr double kLargest = 1e30;  // fits a float
     for (const auto& [key, field] : kNumbers) {
         def.*field = static_cast<float>(table.number(key, -kLargest, kLargest).value_or(def.*field));
     }
     for (const auto& [key, field] : kSwitches) def.*field = table.boolean(key).value_or(def.*field);
-    for (const auto& [key, mask] :
-         {std::pair("collision_layers", &def.collisionLayers), std::pair("groups", &def.groups),
-          std::pair("avoid_groups", &def.avoidance.avoidGroups),
-          std::pair("ignore_groups", &def.avoidance.ignoreGroups)}) {
-        *mask = static_cast<std::uint32_t>(
-            table.integer(key, 0, std::numeric_limits<std::uint32_t>::max()).value_or(*mask));
-    }
+    def.jumpCount = static_cast<int>(table.integer("jump_count", 0, kMaxJumpCount).value_or(def.jumpCount));
+    def.viewMin = readRotator(table, "view_min", kLargest).value_or(def.viewMin);
+    def.viewMax = readRotator(table, "view_max", kLargest).value_or(def.viewMax);
+    def.lookScale = readRotator(table, "look_scale", kLargest).value_or(def.lookScale);
+    readWord(table, "collision_layers", def.collisionLayers);
+    readWord(table, "groups", def.groups);
+    readWord(table, "avoid_groups", def.avoidance.avoidGroups);
+    readWord(table, "ignore_groups", def.avoidance.ignoreGroups);
     readFloat(table, "avoidance_range", def.avoidance.range, -kLargest, kLargest);
     readFloat(table, "avoidance_horizon", def.avoidance.horizon, -kLargest, kLargest);
     readFloat(table, "avoidance_weight", def.avoidance.weight, 0, std::numeric_limits<double>::infinity());

@@ -7,7 +7,8 @@ namespace {
 
 constexpr double kMaxInput = 1e6;
 
-/// `driveKey` is "drive" or "do". The drive is as that key named it, so Seek stands for Route too.
+}  // namespace
+
 Orders readOrders(TableReader& table, std::string_view driveKey, Drive drive) {
     Orders orders = {.drive = drive};
     const auto needs = [&](std::string_view key, bool given, Drive needed, std::string_view word) {
@@ -17,6 +18,8 @@ Orders readOrders(TableReader& table, std::string_view driveKey, Drive drive) {
     };
     orders.input = readVec3(table, "input", kMaxInput);
     needs("input", orders.input != Vec3(), Drive::Input, "input");
+    orders.relativeToControl = table.boolean("relative_to_control").value_or(false);
+    needs("relative_to_control", orders.relativeToControl, Drive::Input, "input");
 
     const Vec3 requested = readVec3(table, "requested_velocity", kMaxSpeed);
     const Vec3 glide = readVec3(table, "host_velocity", kMaxSpeed);
@@ -50,8 +53,6 @@ Orders readOrders(TableReader& table, std::string_view driveKey, Drive drive) {
     return orders;
 }
 
-}  // namespace
-
 Orders readCrowdOrders(TableReader& table) {
     const std::optional<Drive> drive = table.choice<Drive>("drive", {{"idle", Drive::Idle},
                                                                      {"input", Drive::Input},
@@ -60,25 +61,6 @@ Orders readCrowdOrders(TableReader& table) {
                                                                      {"velocity", Drive::Velocity},
                                                                      {"host", Drive::Host}});
     return readOrders(table, "drive", drive.value_or(Drive::Idle));
-}
-
-void readAction(TableReader& table, SceneEvent& event) {
-    using Deed = std::pair<Action, Drive>;
-    const auto order = [](Drive drive) { return Deed(Action::Order, drive); };
-    const auto [action, drive] = table
-                                     .choice<Deed>("do",
-                                                   {{"input", order(Drive::Input)},
-                                                    {"jump", {Action::Jump, Drive::Idle}},
-                                                    {"idle", order(Drive::Idle)},
-                                                    {"wander", order(Drive::Wander)},
-                                                    {"seek", order(Drive::Seek)},
-                                                    {"velocity", order(Drive::Velocity)},
-                                                    {"host", order(Drive::Host)}},
-                                                   {"play", "apply"})
-                                     .value_or(order(Drive::Input));
-    event.action = action;
-    event.orders = readOrders(table, "do", drive);
-    if (drive == Drive::Input) table.require("input");
 }
 
 }  // namespace throng::io

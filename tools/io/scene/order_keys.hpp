@@ -9,7 +9,7 @@ namespace throng::io {
 /// Reads `drive` and its keys.
 Orders readCrowdOrders(TableReader& table);
 
-/// Reads `do` and its keys.
-void readAction(TableReader& table, SceneEvent& event);
+/// Reads the keys of a drive that `driveKey`, "drive" or "do", has named. Seek stands for Route too.
+Orders readOrders(TableReader& table, std::string_view driveKey, Drive drive);
 
 }  // namespace throng::io

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/base/angles.hpp"
 #include "tools/io/base/files.hpp"
-#include "tools/io/base/spelling.hpp"
 #include "tools/io/scene/character_keys.hpp"
+#include "tools/io/scene/event_keys.hpp"
+#include "tools/io/scene/level_keys.hpp"
 #include "tools/io/scene/mask_keys.hpp"
+#include "tools/io/scene/mode_keys.hpp"
+#include "tools/io/scene/names.hpp"
 #include "tools/io/scene/order_keys.hpp"
 #include "tools/io/scene/table_reader.hpp"
 
@@ -16,67 +18,10 @@ namespace {
 
 constexpr std::int64_t kLargestInteger = std::numeric_limits<std::int64_t>::max();
 
-Result<BoxDef> readBox(TableReader& table) {
-    BoxDef box;
-    table.require("center");
-    table.require("size");
-    box.center = table.vector("center", kMaxCoordinate).value_or(Vec3d());
-    box.halfSize = table.vector("size", kMaxPieceSize).value_or(Vec3d()) * 0.5;
-    if (std::min({box.halfSize.x, box.halfSize.y, box.halfSize.z}) <= 0) {
-        table.refuse("size", "size must be above 0 on every axis");
-    }
-    // Pitch raises the +X end, and then yaw turns it toward +Y.
-    const double yaw = table.number("yaw", -360, 360).value_or(0) / 2;
-    const double pitch = table.number("pitch", -90, 90).value_or(0) / 2;
-    box.rotation = {detail::sinDegrees(yaw) * detail::sinDegrees(pitch),
-                    -detail::cosDegrees(yaw) * detail::sinDegrees(pitch),
-                    detail::sinDegrees(yaw) * detail::cosDegrees(pitch),
-                    detail::cosDegrees(yaw) * detail::cosDegrees(pitch)};
-    THRONG_TRY(table.finish());
-    return box;
-}
-
-Status readLevel(TableReader& table, Scene& scene) {
-    SceneLevel& level = scene.level;
-    level.line = table.line("mesh");
-    if (const std::optional<std::string> mesh = table.text("mesh")) {
-        if (mesh->empty()) table.refuse("mesh", "mesh is empty; it must name a file");
-        level.mesh = scene.source.parent_path() / std::u8string(mesh->begin(), mesh->end());
-    }
-    level.arena = table.choice<bool>("builtin", {{"arena", true}}).has_value();
-    const ImportDef defaults;
-    level.meshImport.up =
-        table.choice<UpAxis>("up", {{"y", UpAxis::Y}, {"z", UpAxis::Z}}).value_or(defaults.up);
-    level.meshImport.unitCm = table.number("unit_cm", kMinUnitCm, kMaxUnitCm).value_or(defaults.unitCm);
-    std::vector<TableReader> boxes = table.tables("boxes");
-
-    if (level.mesh.empty()) {
-        if (!level.arena && boxes.empty()) table.refuse("mesh", "[level] needs 'mesh', 'builtin' or 'boxes'");
-        if (level.meshImport.up != defaults.up) table.refuse("up", "up applies only to a mesh");
-        if (level.meshImport.unitCm != defaults.unitCm)
-            table.refuse("unit_cm", "unit_cm applies only to a mesh");
-    } else if (level.arena) {
-        table.refuse("builtin", "give mesh or builtin, not both");
-    }
-    THRONG_TRY(table.finish());
-    for (TableReader& boxTable : boxes) {
-        const Result<BoxDef> box = readBox(boxTable);
-        THRONG_TRY(box.status());
-        level.boxes.push_back(*box);
-    }
-    return {};
-}
-
-std::optional<std::size_t> findCrowd(const Scene& scene, std::string_view name) {
-    const auto found = std::ranges::find(scene.crowds, name, &SceneCrowd::name);
-    if (name.empty() || found == scene.crowds.end()) return std::nullopt;
-    return found - scene.crowds.begin();
-}
-
 Status readCrowd(TableReader& table, Scene& scene) {
     SceneCrowd crowd{.line = table.line()};
     crowd.name = table.text("name").value_or("");
-    if (const std::optional<std::size_t> twin = findCrowd(scene, crowd.name)) {
+    if (const std::optional<std::size_t> twin = findNamed(scene.crowds, crowd.name)) {
         table.refuse("name", "the crowd on line " + std::to_string(scene.crowds[*twin].line) +
                                  " is already named " + quote(crowd.name));
     }
@@ -88,31 +33,16 @@ Status readCrowd(TableReader& table, Scene& scene) {
     }
     crowd.orders = readCrowdOrders(table);
     crowd.character = readCharacter(table);
+    readModeName(table, scene, crowd.character.spawnMode, crowd.customMode);
+    crowd.controlRotation = readRotator(table, "control_rotation", 360);
     crowd.velocity = readVec3(table, "velocity", kMaxSpeed);
     readFloat(table, "yaw", crowd.yaw, -360, 360);
     scene.crowds.push_back(std::move(crowd));
     return table.finish();
 }
 
-std::string unknownCrowd(const Scene& scene, std::string_view name) {
-    std::vector<std::string_view> names;
-    for (const SceneCrowd& crowd : scene.crowds) {
-        if (!crowd.name.empty()) names.emplace_back(crowd.name);
-    }
-    return "no crowd is named " + quote(name) +
-           (names.empty() ? "" : "; the nearest name is " + quote(nearestWord(name, names)));
-}
-
-std::optional<std::size_t> readCrowdName(TableReader& table, std::string_view key, const Scene& scene) {
-    const std::optional<std::string> name = table.text(key);
-    if (!name) return std::nullopt;
-    const std::optional<std::size_t> crowd = findCrowd(scene, *name);
-    if (!crowd) table.refuse(key, unknownCrowd(scene, *name));
-    return crowd;
-}
-
 Status readRegion(TableReader& table, Scene& scene) {
-    SceneRegion entry{.around = readCrowdName(table, "around", scene), .line = table.line()};
+    SceneRegion entry{.around = readName(table, "around", "crowd", scene.crowds), .line = table.line()};
     const std::optional<Vec3d> center = table.vector("center", kMaxCoordinate);
     entry.region = ActiveRegion::sphere(center.value_or(Vec3d()), 0);
     readFloat(table, "radius", entry.region.radius, 0, kMaxCoordinate);
@@ -143,16 +73,21 @@ Status readBoundary(TableReader& table, Scene& scene) {
     return table.finish();
 }
 
-Status readEvent(TableReader& table, Scene& scene) {
-    SceneEvent event{.line = table.line()};
-    table.require("time");
-    table.require("do");
-    event.time = table.number("time", 0, kMaxEventTime).value_or(0);
-    event.crowd = readCrowdName(table, "crowd", scene);
-    readAction(table, event);
-    table.reserve({"clip", "targets", "effect"});
-    scene.events.push_back(event);
-    return table.finish();
+void readWorld(TableReader& root, WorldDef& world) {
+    if (const std::optional<std::int64_t> seed = root.integer("seed", 0, kLargestInteger)) world.seed = *seed;
+    readFloat(root, "gravity", world.gravity, -kMaxSpeed, 0);
+    readFloat(root, "terminal_speed", world.terminalSpeed, 0, kMaxSpeed);
+    readFloat(root, "fluid_friction", world.fluidFriction, 0, kMaxFluidFriction);
+    readFloat(root, "fall_out_depth", world.fallOutDepth, 0, std::numeric_limits<double>::infinity());
+    readFloat(root, "max_substep", world.maxSubstep, kMinSubstep, kMaxStepSeconds);
+    world.maxSubsteps =
+        static_cast<int>(root.integer("max_substeps", 1, kMaxSubsteps).value_or(world.maxSubsteps));
+    world.avoidanceNeighbors = static_cast<int>(
+        root.integer("avoidance_neighbors", 1, kMaxAvoidanceNeighbors).value_or(world.avoidanceNeighbors));
+    world.sleepsOverUnloadedGround =
+        root.boolean("sleep_over_unloaded_ground").value_or(world.sleepsOverUnloadedGround);
+    world.movementEvents = root.boolean("movement_events").value_or(world.movementEvents);
+    world.origin = root.vector("origin", kMaxCoordinate);
 }
 
 Status readScene(TableReader& root, Scene& scene) {
@@ -161,14 +96,8 @@ Status readScene(TableReader& root, Scene& scene) {
         return locate(badFile("version is ", version, "; only 1 is supported"), scene.source,
                       root.line("version"));
     }
-    WorldDef& world = scene.world;
-    if (const std::optional<std::int64_t> seed = root.integer("seed", 0, kLargestInteger)) world.seed = *seed;
     scene.tickRate = root.number("tick_rate", kMinTickRate, kMaxTickRate).value_or(scene.tickRate);
-    readFloat(root, "gravity", world.gravity, -kMaxSpeed, 0);
-    readFloat(root, "terminal_speed", world.terminalSpeed, 0, kMaxSpeed);
-    readFloat(root, "fall_out_depth", world.fallOutDepth, 0, std::numeric_limits<double>::infinity());
-    world.avoidanceNeighbors = static_cast<int>(
-        root.integer("avoidance_neighbors", 1, kMaxAvoidanceNeighbors).value_or(world.avoidanceNeighbors));
+    readWorld(root, scene.world);
 
     std::optional<TableReader> level = root.table("level");
     std::optional<TableReader> mask = root.table("mask");
@@ -176,12 +105,18 @@ Status readScene(TableReader& root, Scene& scene) {
     std::vector<TableReader> events = root.tables("event");
     std::vector<TableReader> regions = root.tables("region");
     std::vector<TableReader> boundaries = root.tables("boundary");
+    std::vector<TableReader> pieces = root.tables("piece");
+    std::vector<TableReader> volumes = root.tables("volume");
+    std::vector<TableReader> modes = root.tables("mode");
     root.reserve({"attributes", "clip", "effect"});
-    if (!level) root.refuse("level", "the scene needs a [level]");
+    if (!level && pieces.empty()) root.refuse("level", "the scene needs a [level] or a [[piece]]");
     if (crowds.empty()) root.refuse("crowd", "the scene needs a [[crowd]]");
     THRONG_TRY(root.finish());
 
-    THRONG_TRY(readLevel(*level, scene));
+    if (level) THRONG_TRY(readLevel(*level, scene));
+    for (TableReader& piece : pieces) THRONG_TRY(readPiece(piece, scene));
+    for (TableReader& volume : volumes) THRONG_TRY(readVolume(volume, scene));
+    for (TableReader& mode : modes) THRONG_TRY(readMode(mode, scene));
     if (mask) THRONG_TRY(readMask(*mask, scene));
     for (TableReader& crowd : crowds) THRONG_TRY(readCrowd(crowd, scene));
     for (TableReader& event : events) THRONG_TRY(readEvent(event, scene));

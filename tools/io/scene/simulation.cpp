@@ -3,95 +3,101 @@
 #include <algorithm>
 #include <utility>
 
-#include "throng/io/arena.hpp"
 #include "tools/io/base/files.hpp"
 #include "tools/io/base/random.hpp"
 #include "tools/io/scene/mask_keys.hpp"
+#include "tools/io/scene/scene_checks.hpp"
+#include "tools/io/scene/stage.hpp"
 
 namespace throng::io {
 namespace {
 
-Status checkGoals(const Orders& orders, const SceneCrowd& crowd) {
-    if (orders.drive != Drive::Seek || orders.goals.size() == 1 || orders.goals.size() == crowd.size())
-        return {};
-    return detail::invalid("there are ", orders.goals.size(), " goals for ", crowd.size(),
-                           " characters; give one, or one each");
-}
-
-/// What the world would not notice, or only once an event came due.
-Status checkScene(const Scene& scene) {
-    THRONG_TRY(locate(detail::checkRange("the tick rate", scene.tickRate, kMinTickRate, kMaxTickRate),
-                      scene.source));
-    THRONG_TRY(
-        locate(detail::checkRange("the number of characters", scene.characterCount(), 0, kMaxCharacters),
-               scene.source));
-    const auto checkCrowd = [&](std::string_view what, std::optional<std::size_t> crowd, std::size_t line) {
-        if (!crowd || *crowd < scene.crowds.size()) return Status();
-        return locate(detail::invalid(what, " is for crowd ", *crowd, "; there are ", scene.crowds.size()),
-                      scene.source, line);
-    };
-    for (const SceneEvent& event : scene.events) {
-        THRONG_TRY(locate(detail::checkRange("an event's time", event.time, 0, kMaxEventTime), scene.source,
-                          event.line));
-        THRONG_TRY(checkCrowd("an event", event.crowd, event.line));
-        for (std::size_t crowd = 0; event.action == Action::Order && crowd < scene.crowds.size(); ++crowd) {
-            if (event.crowd.value_or(crowd) != crowd) continue;
-            THRONG_TRY(locate(checkGoals(event.orders, scene.crowds[crowd]), scene.source, event.line));
-        }
-    }
-    for (const SceneCrowd& crowd : scene.crowds)
-        THRONG_TRY(locate(checkGoals(crowd.orders, crowd), scene.source, crowd.line));
-    for (const SceneRegion& region : scene.regions)
-        THRONG_TRY(checkCrowd("a region", region.around, region.line));
-    return {};
-}
-
-Result<Level> bakeLevel(const Mesh& mesh, const Runtime& runtime) {
-    Result<Level> level = Level::create(runtime);
-    if (!level || mesh.indices.empty()) return level;
-    const Result<Piece> piece = Piece::bake(mesh.triangles(), runtime.allocator);
-    THRONG_TRY(piece.status());
-    THRONG_TRY(level->add(*piece).status());
-    return level;
-}
-
-Result<World> makeWorld(const Scene& scene) {
-    const Result<Mesh> mesh = makeLevelMesh(scene);
-    THRONG_TRY(mesh.status());
-    Result<Level> level = bakeLevel(*mesh, scene.world.runtime);
-    THRONG_TRY(locate(level.status(), scene.source, scene.level.line));
+Result<World> makeWorld(const Scene& scene, Stage& stage) {
+    Result<Level> level = stage.build(scene);
+    THRONG_TRY(level.status());
     Result<World> world = World::create(*std::move(level), scene.world);
     THRONG_TRY(locate(world.status(), scene.source));
+    THRONG_TRY(locate(stage.furnish(scene, *world), scene.source));
     THRONG_TRY(layMask(scene, *world));
     return world;
 }
 
-Status addShapes(Mesh& mesh, const Scene& scene) {
-    if (scene.level.arena) {
-        const Result<Mesh> arena = makeArena(scene.characterCount(), scene.world.seed);
-        THRONG_TRY(arena.status());
-        THRONG_TRY(mesh.add(arena->triangles()));
+template <class T>
+Strided<const T> forEach(std::span<const Character> members, const T& value) {
+    return Strided<const T>::repeat(value, members.size());
+}
+
+Strided<const Vec3d> oneOrOneEach(std::span<const Character> members, const std::vector<Vec3d>& points) {
+    return points.size() == 1 ? forEach(members, points.front()) : Strided<const Vec3d>(points);
+}
+
+Status teleport(World& world, std::span<const Character> members, const SceneEvent& event) {
+    const auto yaw = static_cast<float>(event.yaw.value_or(0));
+    TeleportDef def = {oneOrOneEach(members, event.positions)};
+    if (event.yaw) def.yaws = forEach(members, yaw);
+    if (event.velocity) def.velocities = forEach(members, *event.velocity);
+    return world.teleport(members, def);
+}
+
+/// Any action for a crowd but Order.
+Status act(World& world, const Stage& stage, std::span<const Character> members, const SceneEvent& event) {
+    const Vec3 vector = {static_cast<float>(event.vector.x), static_cast<float>(event.vector.y),
+                         static_cast<float>(event.vector.z)};
+    const Rotator rotation = {vector.x, vector.y, vector.z};
+    switch (event.action) {
+        case Action::Jump:
+            return world.jump(members);
+        case Action::StopJumping:
+            return world.stopJumping(members);
+        case Action::Crouch:
+            return world.crouch(members);
+        case Action::Stand:
+            return world.stand(members);
+        case Action::IgnoreInput:
+            return world.ignoreInput(members);
+        case Action::HeedInput:
+            return world.ignoreInput(members, false);
+        case Action::AddInput:
+            return world.addInput(members, forEach(members, event.orders.input),
+                                  {event.orders.relativeToControl, event.forced});
+        case Action::Look:
+            return world.addLook(members, forEach(members, rotation));
+        case Action::SetControlRotation:
+            return world.setControlRotation(members, forEach(members, rotation));
+        case Action::SetRotation:
+            return world.setRotation(members, forEach(members, rotation));
+        case Action::SetVelocity:
+            return world.setVelocity(members, forEach(members, vector));
+        case Action::Impulse:
+            return world.addImpulse(members, forEach(members, vector), event.impulse);
+        case Action::Force:
+            return world.addForce(members, forEach(members, vector));
+        case Action::Launch:
+            return world.launch(members, forEach(members, vector), event.launch);
+        case Action::Teleport:
+            return teleport(world, members, event);
+        default:
+            return event.customMode ? world.setMode(members, stage.mode(*event.customMode))
+                                    : world.setMode(members, event.mode);
     }
-    for (const BoxDef& box : scene.level.boxes) THRONG_TRY(mesh.add(box));
-    return {};
+}
+
+bool repeats(const SceneEvent& event) {
+    return event.duration > 0 && (event.action == Action::AddInput || event.action == Action::Look ||
+                                  event.action == Action::Force);
 }
 
 }  // namespace
 
-Result<Mesh> makeLevelMesh(const Scene& scene) {
-    const SceneLevel& level = scene.level;
-    Result<Mesh> mesh = level.mesh.empty() ? Mesh() : loadLevelMesh(level.mesh, level.meshImport);
-    if (!mesh) return level.mesh == scene.source ? mesh : locate(mesh.status(), scene.source, level.line);
-    THRONG_TRY(locate(addShapes(*mesh, scene), scene.source, level.line));
-    return mesh;
-}
+Result<Mesh> makeLevelMesh(const Scene& scene) { return makeShapeMesh(scene, scene.level); }
 
 Result<Simulation> Simulation::start(const Scene& scene) {
     return detail::guarded([&]() -> Result<Simulation> {
         THRONG_TRY(checkScene(scene));
-        Result<World> world = makeWorld(scene);
+        auto stage = std::make_unique<Stage>();
+        Result<World> world = makeWorld(scene, *stage);
         THRONG_TRY(world.status());
-        Simulation simulation(*std::move(world), scene);
+        Simulation simulation(*std::move(world), std::move(stage), scene);
         for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
             const SceneCrowd& crowd = scene.crowds[i];
             THRONG_TRY(
@@ -103,14 +109,19 @@ Result<Simulation> Simulation::start(const Scene& scene) {
     });
 }
 
-Simulation::Simulation(World world, const Scene& scene)
+Simulation::Simulation(World world, std::unique_ptr<Stage> stage, const Scene& scene)
     : world_(std::move(world)),
+      stage_(std::move(stage)),
       source_(scene.source),
       tickRate_(scene.tickRate),
       tickSeconds_(static_cast<float>(1 / scene.tickRate)),
       events_(scene.events) {
     std::ranges::stable_sort(events_, {}, &SceneEvent::time);
 }
+
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+Simulation::~Simulation() = default;
 
 Status Simulation::spawn(const SceneCrowd& crowd, std::uint64_t seed) {
     const std::size_t count = crowd.size();
@@ -129,9 +140,12 @@ Status Simulation::spawn(const SceneCrowd& crowd, std::uint64_t seed) {
     const std::span<Character> members = std::span(characters_).last(count);
     THRONG_TRY(world_.spawn({.type = *type,
                              .feet = feet,
-                             .velocities = Strided<const Vec3>::repeat(crowd.velocity, count),
-                             .yaws = Strided<const float>::repeat(crowd.yaw, count)},
+                             .velocities = forEach(members, crowd.velocity),
+                             .yaws = forEach(members, crowd.yaw)},
                             members));
+    if (crowd.controlRotation)
+        THRONG_TRY(world_.setControlRotation(members, forEach(members, *crowd.controlRotation)));
+    if (crowd.customMode) THRONG_TRY(world_.setMode(members, stage_->mode(*crowd.customMode)));
     return give(glides_.size() - 1, crowd.orders);
 }
 
@@ -148,7 +162,6 @@ Status Simulation::activate(std::span<const SceneRegion> regions) {
 
 Status Simulation::give(std::size_t crowdIndex, const Orders& orders) {
     const std::span<const Character> members = crowd(crowdIndex);
-    const std::size_t count = members.size();
     if (orders.drive == Drive::Host) {
         glides_[crowdIndex] = orders.velocity;
         return glide(members, orders.velocity, 0);
@@ -158,18 +171,16 @@ Status Simulation::give(std::size_t crowdIndex, const Orders& orders) {
         case Drive::Wander:
             return world_.wander(members);
         case Drive::Seek:
-            return world_.seek(members,
-                               orders.goals.size() == 1 ? Strided<const Vec3d>::repeat(orders.goals[0], count)
-                                                        : orders.goals,
-                               orders.seek);
+            return world_.seek(members, oneOrOneEach(members, orders.goals), orders.seek);
         case Drive::Route:
             return world_.followRoute(
                 members, {.waypoints = orders.waypoints, .loops = orders.loops, .seek = orders.seek});
         case Drive::Velocity:
-            return world_.requestVelocity(members, Strided<const Vec3>::repeat(orders.velocity, count));
+            return world_.requestVelocity(members, forEach(members, orders.velocity));
         default: {
             const Vec3 input = orders.drive == Drive::Input ? orders.input : Vec3();
-            return world_.holdInput(members, Strided<const Vec3>::repeat(input, count));
+            return world_.holdInput(members, forEach(members, input),
+                                    {.relativeToControl = orders.relativeToControl});
         }
     }
 }
@@ -178,27 +189,40 @@ Status Simulation::glide(std::span<const Character> members, Vec3 velocity, floa
     feet_.resize(members.size());
     THRONG_TRY(world_.read(members, {.feet = feet_}));
     for (Vec3d& feet : feet_) feet = feet + Vec3d{velocity.x, velocity.y, velocity.z} * seconds;
-    return world_.setHostPoses(members, {feet_, Strided<const Vec3>::repeat(velocity, members.size())});
+    return world_.setHostPoses(members, {feet_, forEach(members, velocity)});
 }
 
 std::span<const Character> Simulation::crowd(std::size_t index) const {
     return characters().subspan(crowdStarts_[index], crowdStarts_[index + 1] - crowdStarts_[index]);
 }
 
+Placement Simulation::placement(std::size_t piece) const { return stage_->placement(piece); }
+
 Status Simulation::apply(const SceneEvent& event) {
-    if (event.action == Action::Jump) return world_.jump(event.crowd ? crowd(*event.crowd) : characters());
-    if (event.crowd) return give(*event.crowd, event.orders);
-    for (std::size_t index = 0; index < glides_.size(); ++index) THRONG_TRY(give(index, event.orders));
+    if (!isForCrowd(event.action))
+        return stage_->apply(event, world_, static_cast<double>(ticksDone_) / tickRate_);
+    for (std::size_t index = 0; index < glides_.size(); ++index) {
+        if (event.crowd.value_or(index) != index) continue;
+        THRONG_TRY(event.action == Action::Order ? give(index, event.orders)
+                                                 : act(world_, *stage_, crowd(index), event));
+    }
     return {};
 }
 
 Status Simulation::tick() {
     return detail::guarded([&]() -> Status {
+        std::erase_if(lasting_, [&](std::size_t index) {
+            return firstTickAtOrAfter(events_[index].time + events_[index].duration, tickRate_) <= ticksDone_;
+        });
+        for (const std::size_t index : lasting_)
+            THRONG_TRY(locate(apply(events_[index]), source_, events_[index].line));
         while (eventsDone_ < events_.size() &&
                firstTickAtOrAfter(events_[eventsDone_].time, tickRate_) <= ticksDone_) {
+            if (repeats(events_[eventsDone_])) lasting_.push_back(eventsDone_);
             const SceneEvent& event = events_[eventsDone_++];
             THRONG_TRY(locate(apply(event), source_, event.line));
         }
+        THRONG_TRY(stage_->advance(world_.level(), static_cast<double>(ticksDone_ + 1) / tickRate_));
         for (std::size_t index = 0; index < glides_.size(); ++index) {
             if (glides_[index]) THRONG_TRY(glide(crowd(index), *glides_[index], tickSeconds_));
         }

@@ -106,6 +106,10 @@ void TableReader::reserve(std::initializer_list<std::string_view> keys) {
     }
 }
 
+void TableReader::refuseIfUnread(std::string_view key, const std::string& cause) {
+    if (!knows(key) && find(key) != nullptr) refuse(key, cause);
+}
+
 void TableReader::refuse(std::string_view key, const std::string& cause) {
     record(badFile(cause), line(key));
 }

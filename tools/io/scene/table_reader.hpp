@@ -49,6 +49,9 @@ public:
     /// Knows the keys, and refuses them as not available in this version.
     void reserve(std::initializer_list<std::string_view> keys);
 
+    /// Knows a key that has not been asked for, and refuses it with this cause.
+    void refuseIfUnread(std::string_view key, const std::string& cause);
+
     /// Records a fault at the key's line, or at the table's if the key is absent.
     void refuse(std::string_view key, const std::string& cause);
     void refuseAsUnavailable(std::string_view key, std::string_view what);
@@ -86,6 +89,17 @@ private:
 inline Vec3 readVec3(TableReader& table, std::string_view key, double limit) {
     const Vec3d v = table.vector(key, limit).value_or(Vec3d());
     return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+/// [pitch, yaw, roll].
+inline std::optional<Rotator> readRotator(TableReader& table, std::string_view key, double limit) {
+    const Vec3 angles = readVec3(table, key, limit);
+    return table.has(key) ? std::optional(Rotator{angles.x, angles.y, angles.z}) : std::nullopt;
+}
+
+/// One bit a layer or a group, or any other 32-bit word. Leaves the value alone if the key is absent.
+inline void readWord(TableReader& table, std::string_view key, std::uint32_t& value) {
+    value = static_cast<std::uint32_t>(table.integer(key, 0, ~std::uint32_t{0}).value_or(value));
 }
 
 /// Leaves the value alone if the key is absent.

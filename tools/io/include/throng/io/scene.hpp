@@ -22,6 +22,34 @@ struct SceneLevel {
     bool arena = false;  ///< sized to the scene's characters
     std::vector<BoxDef> boxes;
     std::size_t line = 0;  ///< in Scene::source, for messages; 0 if unknown
+    std::uint32_t surface = 0;
+    std::uint32_t layers = 1;
+};
+
+/// Angles are (pitch, yaw, roll).
+struct PieceMotion {
+    Vec3d velocity;
+    Vec3d spin;  ///< degrees a second
+    Vec3d sway;  ///< it is this far times sin(2 pi t / swayPeriod) from where it would be
+    double swayPeriod = 1;
+};
+
+/// A part of the level that may move, or come and go.
+struct ScenePiece {
+    std::string name;
+    SceneLevel shape;  ///< in its own frame
+    Vec3d position;
+    Vec3d angles;  ///< (pitch, yaw, roll)
+    PieceMotion motion;
+    bool loaded = true;  ///< at the start
+};
+
+/// A custom mode whose characters move at a set velocity, plus their input's share of their maxCustomSpeed.
+struct SceneMode {
+    std::string name;
+    Vec3 velocity;
+    bool followsInput = true;
+    bool collides = true;
 };
 
 enum class Drive : std::uint8_t { Idle, Input, Wander, Seek, Route, Velocity, Host };
@@ -36,6 +64,7 @@ struct Orders {
     SeekDef seek;
     /// Velocity: the one requested. Host: they glide at it, through the level and yielding to nobody.
     Vec3 velocity;
+    bool relativeToControl = false;  ///< Input
 };
 
 struct SceneCrowd {
@@ -47,6 +76,8 @@ struct SceneCrowd {
     Vec3 velocity;  ///< at the spawn
     float yaw = 0;
     std::size_t line = 0;
+    std::optional<Rotator> controlRotation;
+    std::optional<std::size_t> customMode;  ///< an index into Scene::modes
 
     [[nodiscard]] std::size_t size() const { return positions.empty() ? count : positions.size(); }
 };
@@ -54,6 +85,28 @@ struct SceneCrowd {
 enum class Action : std::uint8_t {
     Order,  ///< follow SceneEvent::orders from now on
     Jump,
+    StopJumping,
+    Crouch,
+    Stand,
+    IgnoreInput,
+    HeedInput,
+    AddInput,  ///< the input of SceneEvent::orders
+    Look,
+    SetControlRotation,
+    SetRotation,
+    SetVelocity,
+    Impulse,
+    Force,
+    Launch,
+    Teleport,
+    SetMode,
+
+    // These are not for a crowd.
+    Load,
+    Unload,
+    Move,  ///< the piece follows SceneEvent::motion from now on
+    SetOrigin,
+    Shift,
 };
 
 /// Takes effect in the first tick that starts at or after its time. Those of one tick go by time, then
@@ -64,6 +117,26 @@ struct SceneEvent {
     Action action = Action::Order;
     Orders orders;
     std::size_t line = 0;
+
+    // Only the fields that the action needs are read.
+
+    /// A velocity, an impulse, a force, the origin or an offset; or a rotation, as (pitch, yaw, roll).
+    Vec3d vector;
+    double duration = 0;  ///< for which AddInput, Look and Force repeat in every tick
+    bool forced = false;
+    ImpulseDef impulse;
+    LaunchDef launch;
+    MovementMode mode = MovementMode::Walking;
+    std::optional<std::size_t> customMode;  ///< an index into Scene::modes, in place of `mode`
+
+    // Teleport and Move: what is left out stays as it is.
+    std::vector<Vec3d> positions;  ///< one for all, or one each
+    std::optional<double> pitch, yaw, roll;
+    std::optional<Vec3> velocity;
+
+    std::size_t piece = 0;  ///< an index into Scene::pieces
+    PieceMotion motion;
+    bool teleports = false;  ///< the piece carries nobody to its new pose
 };
 
 struct SceneRegion {
@@ -83,6 +156,7 @@ struct SceneMask {
 inline constexpr double kMinTickRate = 0.01;
 inline constexpr double kMaxTickRate = 1e5;
 inline constexpr double kMaxEventTime = 1e9;
+inline constexpr double kMinSwayPeriod = 1e-3;
 
 struct Scene {
     std::filesystem::path source;  ///< what messages call the scene; may be empty
@@ -94,6 +168,9 @@ struct Scene {
     std::vector<SceneRegion> regions;  ///< with none, nobody sleeps
     std::vector<BoundaryEdge> boundary;
     std::optional<SceneMask> mask;
+    std::vector<ScenePiece> pieces;
+    std::vector<Volume> volumes;
+    std::vector<SceneMode> modes;
 
     [[nodiscard]] std::size_t characterCount() const;
 };

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -12,13 +13,19 @@
 
 namespace throng::io {
 
-/// The triangles that a scene's characters collide with.
+class Stage;
+
+/// The triangles of a scene's level, without its pieces.
 Result<Mesh> makeLevelMesh(const Scene& scene);
 
 class Simulation {
 public:
     /// Loads the level and spawns the crowds, on the runtime in `scene.world`. The scene is not needed after.
     static Result<Simulation> start(const Scene& scene);
+
+    Simulation(Simulation&& other) noexcept;
+    Simulation& operator=(Simulation&& other) noexcept;
+    ~Simulation();
 
     /// Applies the events that are due, then steps the world once.
     Status tick();
@@ -32,9 +39,11 @@ public:
     [[nodiscard]] std::span<const Character> characters() const { return characters_; }
     /// `index` must be below the scene's number of crowds.
     [[nodiscard]] std::span<const Character> crowd(std::size_t index) const;
+    /// Where the scene's piece of this index is in the level; null while it is unloaded.
+    [[nodiscard]] Placement placement(std::size_t piece) const;
 
 private:
-    Simulation(World world, const Scene& scene);
+    Simulation(World world, std::unique_ptr<Stage> stage, const Scene& scene);
 
     Status spawn(const SceneCrowd& crowd, std::uint64_t seed);
     Status activate(std::span<const SceneRegion> regions);
@@ -43,6 +52,7 @@ private:
     Status glide(std::span<const Character> members, Vec3 velocity, float seconds);
 
     World world_;
+    std::unique_ptr<Stage> stage_;
     std::filesystem::path source_;
     double tickRate_;
     float tickSeconds_;
@@ -52,6 +62,7 @@ private:
     std::vector<Vec3d> feet_;                     ///< scratch
     std::vector<SceneEvent> events_;              ///< by time
     std::size_t eventsDone_ = 0;
+    std::vector<std::size_t> lasting_;  ///< into events_: those that have begun and may repeat
     std::uint64_t ticksDone_ = 0;
 };
 
