@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "tests/support/must.hpp"
-#include "tests/support/reference_geometry.hpp"
 
 namespace throng::testing {
 namespace {
@@ -24,8 +23,21 @@ Boundsd boundsOfPath(const Frames& frames, std::size_t character, const Characte
     return box;
 }
 
-AssertionResult checkMove(const Snapshot& before, const Snapshot& after, const std::vector<Triangle>& near,
-                          const CharacterDef& def, float seconds) {
+}  // namespace
+
+CharacterDef randomCharacter(Dice& dice) {
+    CharacterDef def = dice.below(2) == 0 ? CharacterDef{} : CharacterDef::thirdPerson();
+    def.radius = static_cast<float>(dice.between(15, 60));
+    def.halfHeight = def.radius + static_cast<float>(dice.between(0, 70));
+    def.stepHeight = static_cast<float>(dice.between(0, 60));
+    def.maxWalkSpeed = def.maxFlySpeed = def.maxFloatSpeed = static_cast<float>(dice.between(140, 800));
+    def.keepHorizontalSpeedOnRamps = dice.below(4) != 0;
+    def.perchThreshold = dice.below(4) == 0 ? def.radius * static_cast<float>(dice.between(0, 0.8)) : 0;
+    return def;
+}
+
+AssertionResult isFairMove(const Snapshot& before, const Snapshot& after, const std::vector<Triangle>& near,
+                           const CharacterDef& def, float seconds) {
     if (const double gap = clearance(near, after.feet, def); !(gap >= 0))
         return AssertionFailure() << "sank by " << -gap;
     // The slack is the skin: a capsule may be nudged back to it, or over it onto a step.
@@ -40,8 +52,6 @@ AssertionResult checkMove(const Snapshot& before, const Snapshot& after, const s
     if (std::ranges::any_of(near, crossed)) return AssertionFailure() << "passed through a triangle";
     return AssertionSuccess();
 }
-
-}  // namespace
 
 AssertionResult obeysTheRules(Crowd& crowd, const Mesh& mesh, const CharacterDef& def, int ticks,
                               float seconds) {
@@ -60,7 +70,8 @@ AssertionResult obeysTheRules(Crowd& crowd, const Mesh& mesh, const CharacterDef
         for (std::size_t tick = 1; tick < frames.size(); ++tick) {
             const Snapshot& after = frames[tick][i];
             if (after.feet == frames[0][i].feet) continue;  // respawned, or yet to move
-            if (AssertionResult result = checkMove(frames[tick - 1][i], after, near, def, seconds); !result) {
+            if (AssertionResult result = isFairMove(frames[tick - 1][i], after, near, def, seconds);
+                !result) {
                 return result << ": character " << i << " on tick " << tick << " at (" << after.feet.x << ", "
                               << after.feet.y << ", " << after.feet.z << "), " << name(after.mode);
             }

@@ -38,21 +38,11 @@ Mesh makeClutter(Dice& dice) {
     return mesh;
 }
 
-CharacterDef makeCharacter(Dice& dice) {
-    CharacterDef def = dice.below(2) == 0 ? CharacterDef{} : CharacterDef::thirdPerson();
-    def.radius = static_cast<float>(dice.between(15, 60));
-    def.halfHeight = def.radius + static_cast<float>(dice.between(0, 70));
-    def.stepHeight = static_cast<float>(dice.between(0, 60));
-    def.maxWalkSpeed = static_cast<float>(dice.between(140, 800));
-    def.keepHorizontalSpeedOnRamps = dice.below(4) != 0;
-    return def;
-}
-
 class RandomLevels : public ::testing::TestWithParam<int> {
 protected:
     Dice dice{static_cast<std::uint64_t>(GetParam())};
     Mesh mesh = makeClutter(dice);
-    CharacterDef def = makeCharacter(dice);
+    CharacterDef def = randomCharacter(dice);
     int rate = std::array{30, 60, 60, 144}[dice.below(4)];
     float seconds = 1.0F / static_cast<float>(rate);
 };

@@ -195,6 +195,44 @@ TEST_P(WorkedCases, TurnsTowardInputTheShortWayAtItsRate) {
     EXPECT_NEAR(crowd.trace(6).back().yaw, 175, 1e-3);
 }
 
+TEST_P(WorkedCases, HeldJump) {
+    for (const auto& [gravity, height] : {std::pair(true, 165.50), std::pair(false, 174.0)}) {
+        // Held to its limit, and let go before a longer limit.
+        for (const float limit : {0.2F, 5.0F}) {
+            Crowd crowd = one({.jumpHoldTime = limit, .gravityDuringJumpHold = gravity}, {}, {});
+            must(crowd.world.jump(crowd.characters));
+            crowd.step(12);
+            if (limit > 1) must(crowd.world.stopJumping(crowd.characters));
+            crowd.step();
+            const Snapshot state = crowd[0];
+            EXPECT_NEAR(state.feet.z - kFloorGap + state.velocity.z * state.velocity.z / 1960, height,
+                        kRounding);
+        }
+    }
+}
+
+TEST_P(WorkedCases, SoftStopPreset) {
+    expectReaches(one(CharacterDef::thirdPersonSoftStop(), {500, 0, 0}, {}), 0, 15, 58.33);
+}
+
+TEST_P(WorkedCases, FlyingRelease) {
+    const Snapshot end =
+        one({.spawnMode = MovementMode::Flying}, {600, 0, 0}, {}, makeFloor(), {0, 0, 500}).trace(60).back();
+    EXPECT_NEAR(end.velocity.x, 382.22, kRounding);
+    EXPECT_NEAR(end.feet.x, 481.14, kRounding);
+    EXPECT_EQ(end.feet.z, 500);
+}
+
+TEST_P(WorkedCases, FloatingPawn) {
+    const CharacterDef pawn = CharacterDef::floatingPawn();
+    expectReaches(one(pawn, {}, kForward), 1200, 18, 190);
+    expectReaches(one(pawn, {1200, 0, 0}, {}), 0, 9, 80);
+    const Vec3 turned = one(pawn, {1200, 0, 0}, {0, 1, 0}).trace(1).back().velocity;
+    EXPECT_NEAR(turned.x, 1040, kRounding);
+    EXPECT_NEAR(turned.y, 226.67, kRounding);
+    EXPECT_NEAR(one(pawn, {}, kForward * 0.5F).trace(240).back().speed(), 500, kRounding);
+}
+
 INSTANTIATE_TEST_SUITE_P(, WorkedCases, ::testing::ValuesIn(supportedIsas()),
                          [](const auto& isa) { return std::string(name(isa.param)); });
 

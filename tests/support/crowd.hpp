@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "tests/support/levels.hpp"
+#include "tests/support/must.hpp"
 #include "throng/world.hpp"
 
 namespace throng::testing {
@@ -39,6 +40,24 @@ struct Crowd {
 
     [[nodiscard]] std::vector<Snapshot> read() const;
     [[nodiscard]] Snapshot operator[](std::size_t character) const { return read().at(character); }
+    /// One field of one character, such as get(&ReadBuffers::floors).
+    template <class T>
+    [[nodiscard]] T get(Strided<T> ReadBuffers::* field, std::size_t character = 0,
+                        float interpolation = 1) const {
+        T value = {};
+        ReadBuffers buffers = {.interpolation = interpolation};
+        buffers.*field = {&value, 1};
+        must(world.read({&characters.at(character), 1}, buffers));
+        return value;
+    }
+    /// The same value for everyone. It must outlive the view.
+    template <class T>
+    [[nodiscard]] Strided<const T> each(const T& value) const {
+        return Strided<const T>::repeat(value, characters.size());
+    }
+    [[nodiscard]] std::span<const Character> only(std::size_t character) const {
+        return {&characters.at(character), 1};
+    }
 
     World world;
     std::vector<Character> characters;

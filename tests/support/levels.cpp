@@ -22,6 +22,12 @@ double hillHeight(double x, double y) {
 
 }  // namespace
 
+Piece bakeBlock(Vec3d low, Vec3d high) {
+    return must(Piece::bake(BoxDef{(low + high) * 0.5, (high - low) * 0.5}));
+}
+
+Quat yawBy(double degrees) { return {0, 0, std::sin(radians(degrees) / 2), std::cos(radians(degrees) / 2)}; }
+
 double radians(double degrees) { return degrees * std::numbers::pi / 180; }
 
 void addTriangle(Mesh& mesh, Vec3d a, Vec3d b, Vec3d c) {

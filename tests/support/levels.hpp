@@ -26,7 +26,11 @@ Mesh makeFlatGrid();
 Mesh makeTerrain(int cells);
 
 Level makeLevel(const Mesh& mesh, const Runtime& runtime = {});
+/// A box of its own, about the origin of its own frame.
+Piece bakeBlock(Vec3d low, Vec3d high);
 
+/// A turn about Z.
+Quat yawBy(double degrees);
 double radians(double degrees);
 
 }  // namespace throng::testing

@@ -48,4 +48,10 @@ bool Watch::seek(const std::vector<Vec3d>& goals, double timeLimit) {
 
 std::size_t Watch::count(EventKind kind) const { return std::ranges::count(events, kind, &Event::kind); }
 
+std::vector<Event> Watch::all(EventKind kind) const {
+    std::vector<Event> chosen = events;
+    std::erase_if(chosen, [&](const Event& event) { return event.kind != kind; });
+    return chosen;
+}
+
 }  // namespace throng::testing

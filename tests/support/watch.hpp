@@ -25,6 +25,7 @@ struct Watch {
     /// before the time ran out.
     bool seek(const std::vector<Vec3d>& goals, double timeLimit);
     [[nodiscard]] std::size_t count(EventKind kind) const;
+    [[nodiscard]] std::vector<Event> all(EventKind kind) const;
 
     Crowd& crowd;
     float tick;

@@ -43,10 +43,11 @@ TEST(Pursuit, AWallOrAnotherStoreyMakesItStuck) {
                           {.stuckSeconds = 2}));
     Watch watch(crowd);
     watch.run(1.9);
-    EXPECT_TRUE(watch.events.empty());
+    EXPECT_EQ(watch.count(EventKind::Stuck), 0U);
     watch.run(8);
-    EXPECT_EQ(watch.events, (std::vector<Event>{{EventKind::Stuck, crowd.characters[1]},
-                                                {EventKind::Stuck, crowd.characters[0]}}));
+    EXPECT_EQ(watch.count(EventKind::Arrived), 0U);
+    EXPECT_EQ(watch.all(EventKind::Stuck), (std::vector<Event>{{EventKind::Stuck, crowd.characters[1]},
+                                                               {EventKind::Stuck, crowd.characters[0]}}));
 }
 
 TEST(Pursuit, EachFollowsItsOwnRouteInOrder) {

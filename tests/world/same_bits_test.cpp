@@ -1,10 +1,11 @@
-// One eventful scene, which must end in the same state however and wherever it is run.
+// Two eventful scenes, which must end in the same state however and wherever they are run.
 #include <gtest/gtest.h>
 
 #include <cfenv>
 
 #include "tests/support/backward_executor.hpp"
 #include "tests/support/crowd.hpp"
+#include "tests/support/fairground.hpp"
 #include "tests/support/must.hpp"
 #include "tests/support/runtimes.hpp"
 
@@ -62,7 +63,10 @@ std::uint64_t play(const WorldDef& def, std::size_t count = kCharacters) {
     crowd.spawnWanderers(count / 10, {}, 3);
     crowd.step(15, 1.0F / 30);
     mingle(crowd, count);
-    return crowd.world.stateHash();
+
+    Fairground fair(def, count / 3, 1);
+    for (int tick = 0; tick < 60; ++tick) fair.play(tick % 20 == 19 ? 0.13F : 1.0F / 30);
+    return crowd.world.stateHash() ^ fair.world.stateHash() ^ fair.eventHash;
 }
 
 TEST(SameBits, OnEveryInstructionSet) {
@@ -96,6 +100,23 @@ TEST(SameBits, OnOneTbb) {
 #endif
 
 TEST(SameBits, WithoutTheContactCaches) { EXPECT_EQ(play({.contactCaches = false}), kHashOnEveryMachine); }
+
+TEST(RandomFairs, CachesAndVectorWidthChangeNothing) {
+    for (std::uint64_t seed = 2; seed < (getenv("SEEDS") ? atoi(getenv("SEEDS")) : 8) + 0U; ++seed) {
+        const bool strands = seed % 2 == 0;
+        Fairground cached({.sleepsOverUnloadedGround = strands}, 200, seed);
+        Fairground plain({.runtime = {.isa = supportedIsas().at(seed % supportedIsas().size())},
+                          .contactCaches = false,
+                          .sleepsOverUnloadedGround = strands},
+                         200, seed);
+        for (int tick = 0; tick < 400; ++tick) {
+            for (Fairground* fair : {&cached, &plain}) fair->play(seed % 3 == 0 ? 0.07F : kTick);
+            ASSERT_EQ(cached.world.stateHash(), plain.world.stateHash())
+                << "seed " << seed << ", tick " << tick;
+            ASSERT_EQ(cached.eventHash, plain.eventHash) << "seed " << seed << ", tick " << tick;
+        }
+    }
+}
 
 TEST(SameBits, WhenTheHostsThreadsRoundAndFlushDifferently) {
     BackwardExecutor executor(2, [] {
