@@ -1,4 +1,4 @@
-throng_add_benchmark(movement movement_bench.cpp)
+throng_add_benchmark(movement modes_bench.cpp movement_bench.cpp)
 target_link_libraries(movement_bench PRIVATE throng::io)
 
 # The package's own CMake target asks for a Release configuration that its library was not built with, so

@@ -1,5 +1,8 @@
 #include "core/world/custom_modes.hpp"
 
+#include <bit>
+#include <numeric>
+
 #include "core/world/world_state.hpp"
 
 namespace throng {
@@ -7,7 +10,9 @@ namespace detail {
 
 CustomModes::CustomModes(Allocator& allocator)
     : defs_(allocator),
+      present_(allocator),
       members_(allocator),
+      ends_(allocator),
       characters_(allocator),
       userBits_(allocator),
       feet_(allocator),
@@ -21,6 +26,7 @@ Result<CustomMode> CustomModes::add(const CustomModeDef& def) {
     if (def.update == nullptr) return invalid("the mode has no update function");
     if (defs_.size() == kMaxModes)
         return fail(ErrorCode::LimitExceeded, "a world holds at most ", kMaxModes, " custom modes");
+    reserveFor(ends_, defs_.size() + 1);
     defs_.push_back(def);
     return CustomMode{static_cast<std::uint32_t>(defs_.size() - 1), 1};
 }
@@ -30,16 +36,17 @@ Status CustomModes::expect(const WorldState& world, CustomMode mode, std::size_t
     const std::size_t count = std::min(mostMembers_ + more, world.characters.size());
     const auto reserveAll = [&](auto&... arrays) { (reserveFor(arrays, count), ...); };
     reserveAll(members_, characters_, userBits_, feet_, inputs_, blockedBy_, velocities_, maxSpeeds_);
+    present_.resize(world.characters.handles().indexLimit() / 64 + 1, 0);
     mostMembers_ = count;
     return {};
 }
 
-void CustomModes::gather(const WorldState& world, std::span<const Member> members) {
-    const auto resizeAll = [&](auto&... arrays) { (arrays.resize(members.size()), ...); };
+void CustomModes::gather(const WorldState& world, std::span<const std::uint32_t> ids) {
+    const auto resizeAll = [&](auto&... arrays) { (arrays.resize(ids.size()), ...); };
     resizeAll(characters_, userBits_, feet_, inputs_, blockedBy_, velocities_, maxSpeeds_);
-    world.context.forEachRange(members.size(), kStreamGrain, [&](std::size_t begin, std::size_t end) {
+    world.context.forEachRange(ids.size(), kStreamGrain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-            const std::uint32_t id = members[i].id;
+            const std::uint32_t id = ids[i];
             const ConstLane lane = world.characters.lane(id);
             characters_[i] = world.characters.handles().at(id);
             userBits_[i] = world.characters.record(id).userBits;
@@ -53,32 +60,52 @@ void CustomModes::gather(const WorldState& world, std::span<const Member> member
     });
 }
 
-Status CustomModes::update(WorldState& world, float seconds) {
-    members_.clear();
+void CustomModes::listMembers(const WorldState& world) {
     const CharacterBlocks& awake = world.characters.awake;
-    for (std::size_t slot = 0; mostMembers_ > 0 && slot < awake.size(); ++slot) {
-        const ConstLane lane = awake[slot];
-        if (lane.has(simd::kCustomMode) && !lane.has(simd::kHostDriven))
-            members_.push_back({lane.control->customMode[lane.index], awake.ids[slot]});
+    ends_.assign(defs_.size(), 0);
+    std::size_t count = 0;
+    for (std::size_t block = 0; block < awake.motion.size(); ++block) {
+        std::uint32_t lanes = 0;
+        for (int lane = 0; lane < simd::kBlockSize; ++lane) {
+            const std::int32_t flags = awake.motion[block].flags[lane];
+            lanes |= std::uint32_t{(flags & (simd::kCustomMode | simd::kHostDriven)) == simd::kCustomMode}
+                     << lane;
+        }
+        for (; lanes != 0; lanes &= lanes - 1, ++count) {
+            const int lane = std::countr_zero(lanes);
+            const std::uint32_t id = awake.ids[block * simd::kBlockSize + lane];
+            present_[id / 64] |= std::uint64_t{1} << id % 64;
+            ++ends_[awake.control[block].customMode[lane]];
+        }
     }
-    std::ranges::sort(members_);
+    std::exclusive_scan(ends_.begin(), ends_.end(), ends_.begin(), 0U);
+    members_.resize(count);
+    for (std::uint32_t word = 0; word < present_.size(); ++word) {
+        for (std::uint64_t bits = std::exchange(present_[word], 0); bits != 0; bits &= bits - 1) {
+            const std::uint32_t id = word * 64 + std::countr_zero(bits);
+            const ConstLane lane = world.characters.lane(id);
+            members_[ends_[lane.control->customMode[lane.index]]++] = id;
+        }
+    }
+}
 
+Status CustomModes::update(WorldState& world, float seconds) {
+    if (mostMembers_ == 0) return {};
+    listMembers(world);
     Status fault;
-    for (auto first = members_.begin(); first != members_.end();) {
-        const std::int32_t mode = first->mode;
-        const std::span<const Member> members(first,
-                                              std::ranges::upper_bound(members_, mode, {}, &Member::mode));
-        first += std::ssize(members);
-        gather(world, members);
+    for (std::size_t mode = 0; mode < defs_.size(); ++mode) {
+        const auto ids = std::span(members_).first(ends_[mode]).subspan(mode == 0 ? 0 : ends_[mode - 1]);
+        if (ids.empty()) continue;
+        gather(world, ids);
         defs_[mode].update(defs_[mode].context, {seconds, characters_, userBits_, feet_, inputs_, maxSpeeds_,
                                                  blockedBy_, velocities_});
-        for (std::size_t i = 0; i < members.size(); ++i) {
-            const Lane lane = world.characters.lane(members[i].id);
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            const Lane lane = world.characters.lane(ids[i]);
             const bool valid = isWithin(velocities_[i], kMaxSpeed);
             lane.set(lane.motion.velocity, valid ? velocities_[i] : Vec3{});
             if (valid || !fault) continue;
             fault = guarded([&] {
-                return invalid("custom mode ", mode, " gave the character with index ", members[i].id,
+                return invalid("custom mode ", mode, " gave the character with index ", ids[i],
                                " the velocity ", velocities_[i], "; each part must be finite and within ",
                                kMaxSpeed);
             });

@@ -20,20 +20,17 @@ public:
     Status update(WorldState& world, float seconds);
 
 private:
-    struct Member {
-        std::int32_t mode;
-        std::uint32_t id;
-
-        auto operator<=>(const Member&) const = default;
-    };
-
-    void gather(const WorldState& world, std::span<const Member> members);
+    /// Lists those awake in a custom mode, by mode and then by id.
+    void listMembers(const WorldState& world);
+    void gather(const WorldState& world, std::span<const std::uint32_t> ids);
 
     Array<CustomModeDef> defs_;
     std::size_t mostMembers_ = 0;  ///< that there could be
 
     // Scratch for a step.
-    Array<Member> members_;
+    Array<std::uint64_t> present_;  ///< a bit for each id; all zero between steps
+    Array<std::uint32_t> members_;
+    Array<std::uint32_t> ends_;  ///< by mode: where its members end
     Array<Character> characters_;
     Array<std::uint64_t> userBits_;
     Array<Vec3d> feet_;

@@ -77,8 +77,8 @@ private:
         : query_(query),
           center_(capsule.lowerCenter()),
           radius_(capsule.radius + kFloorMargin),
-          box_{center_ - Vec3{radius_, radius_, radius_ + query.reach}, center_ + Vec3{radius_, radius_, 0}} {
-    }
+          box_{center_ - Vec3{radius_, radius_, radius_ + query.reach},
+               center_ + Vec3{radius_, radius_, kSkin}} {}
 
     [[nodiscard]] THRONG_INLINE Descent descend(const Triangles& triangles) const {
         const Float3& normal = triangles.normal;
@@ -86,8 +86,11 @@ private:
         const Float faceGap = (side - radius_) / max(normal.z, 1e-9F);
         const Mask near = triangles.touch(box_) & (side > -radius_) & (faceGap <= query_.reach);
         const Float2 contact = broadcast(horizontal(center_)) - horizontal(normal) * radius_;
+        // A steep face overhead may pass for one that the capsule has sunk into. Whether that is even
+        // gathered, from a turned piece, depends on the cache.
+        const Mask overhead = faceGap + normal.z * radius_ < 0.0F;
         return {max(faceGap, (center_.z - radius_) - triangles.high.z), faceGap, near,
-                near & (normal.z > kLeastFaceZ) & (side > 0.0F) & triangles.covers(contact)};
+                near & (normal.z > kLeastFaceZ) & (side > 0.0F) & ~overhead & triangles.covers(contact)};
     }
 
     THRONG_INLINE void meetFaces(const Triangles& triangles) {

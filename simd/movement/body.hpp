@@ -25,6 +25,7 @@ struct Pose {
     Vec3 floorNormal;
     float floorHeight;  ///< of the floor contact, above the feet
     PlacementTag floorPlacement;
+    bool onEdge;
 };
 
 THRONG_INLINE std::uint32_t layersOf(const MotionType& type, std::int32_t flags) {
@@ -48,8 +49,8 @@ struct Body : Pose {
     Vec3 hitNormal = {0, 0, 0};
 
     THRONG_INLINE Body(Surroundings& around, const MotionType& ownType, const MotionBlock& block, int lane)
-        : Pose{get(block.feet, lane), get(block.moved, lane), get(block.floorNormal, lane),
-               block.floorHeight[lane], block.floorPlacement[lane]},
+        : Pose{get(block.feet, lane),   get(block.moved, lane),     get(block.floorNormal, lane),
+               block.floorHeight[lane], block.floorPlacement[lane], (block.flags[lane] & kOnEdge) != 0},
           surroundings(around),
           type(ownType),
           tuning(type.tuning),
@@ -67,7 +68,8 @@ struct Body : Pose {
         set(block.floorNormal, lane, floorNormal);
         block.floorHeight[lane] = floorHeight;
         block.floorPlacement[lane] = falling ? 0 : floorPlacement;
-        const std::int32_t kept = block.flags[lane] & ~(kFalling | kBlocked);
+        const std::int32_t kept =
+            (block.flags[lane] & ~(kFalling | kBlocked | kOnEdge)) | (onEdge ? kOnEdge : 0);
         block.flags[lane] = (falling ? kept | kFalling : kept & ~kJumpState) | (blocked ? kBlocked : 0);
         if (blocked) set(block.blockNormal, lane, blockNormal);
     }
@@ -150,6 +152,7 @@ struct Body : Pose {
         floorNormal = planeOf(floor);
         floorHeight = floor.height - feet.z;
         floorPlacement = floor.placement;
+        onEdge = !floor.onFace;
     }
 
     /// Stands if the faces around it hold it up together, though none is a floor.
@@ -167,6 +170,7 @@ struct Body : Pose {
         floorNormal = normal;
         floorHeight = 0;
         floorPlacement = planes.placements[bearer];
+        onEdge = false;
         return true;
     }
 

@@ -11,6 +11,8 @@ namespace throng::simd::THRONG_ISA {
 inline constexpr int kChunkSize = 128;
 inline constexpr float kShortestSubstep = 1e-6F;
 
+THRONG_INLINE int laneOf(int i) { return i & (kBlockSize - 1); }
+
 /// Characters are numbered from the chunk's first slot. A vector of them is named by its first.
 struct Chunk {
     explicit Chunk(const MoveArgs& moveArgs)
@@ -22,7 +24,7 @@ struct Chunk {
           args(moveArgs) {}
 
     [[nodiscard]] THRONG_INLINE MotionBlock& blockOf(int i) const {
-        return args.blocks[(firstSlot + i) / kBlockSize];
+        return blocks[static_cast<unsigned>(i) / kBlockSize];
     }
     /// Null in a world that has none.
     [[nodiscard]] THRONG_INLINE ControlBlock* controlOf(int i) const {
@@ -38,6 +40,7 @@ struct Chunk {
     const MoveArgs& args;
     MoveTotals totals = {};
     std::uint32_t firstSlot = 0;
+    MotionBlock* blocks = nullptr;
     int count = 0;
 
     alignas(64) float secondsLeft[kChunkSize];

@@ -16,7 +16,7 @@ THRONG_INLINE float roomBelow(const FloorResult& floor) {
 
 /// Whether the walker is still on the face it was on, at a height that needs no correcting.
 THRONG_INLINE bool isSameFloor(const Body& body, const FloorResult& floor) {
-    return floor.onFace && floor.gap >= kLeastGap && floor.gap <= kGreatestGap &&
+    return floor.onFace && !body.onEdge && floor.gap >= kLeastGap && floor.gap <= kGreatestGap &&
            floor.normal == body.floorNormal && floor.placement == body.floorPlacement &&
            abs(floor.height - body.feet.z - body.floorHeight) <= kSameContact;
 }

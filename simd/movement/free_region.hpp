@@ -3,7 +3,7 @@
 // the same bits, because without a contact the full path does nothing but add the move.
 //
 //   floor region  a disc about the origin and a narrow wedge ahead of it, in the floor's plane
-//   air region    a ball about the origin
+//   air region    a ball about the origin, or one flattened by the factor in `ahead.x`
 //   rest region   one move, kept in `ahead`, that is known to get nowhere
 #pragma once
 
@@ -43,10 +43,13 @@ struct RegionTest {
         const Mask inPlane = abs(dot(load(block.floorNormal, lane), to)) < 0.002F;
         const Mask onFloor = (kind == kFloorRegion) & inPlane & (lengthSquared(wish) <= longestSquared) &
                              ((inDisc(from) & inDisc(to)) | (inWedge(from) & inWedge(to)));
-        const Mask inAir = (kind == kAirRegion) & (lengthSquared(to) < radius * radius) &
-                           (lengthSquared(move) <= kLongestFlight * kLongestFlight);
-        const Mask keepsAnchor = max(max(abs(target.x), abs(target.y)), abs(target.z)) <= kAnchorRange;
-        moves = ((onFloor & ~airborne) | (inAir & airborne)) & keepsAnchor;
+        Mask free = onFloor & ~airborne;
+        if (any(airborne)) {
+            free |= airborne & (kind == kAirRegion) &
+                    (lengthSquared(Float3{to.x, to.y, to.z * ahead.x}) < radius * radius) &
+                    (lengthSquared(move) <= kLongestFlight * kLongestFlight);
+        }
+        moves = free & (max(max(abs(target.x), abs(target.y)), abs(target.z)) <= kAnchorRange);
         rests = (kind == kRestRegion) & ~airborne & (wish.x == ahead.x) & (wish.y == ahead.y);
     }
 };
@@ -68,7 +71,32 @@ THRONG_NOINLINE inline Region findAirRegion(Surroundings& surroundings, const Ca
         nearest = select(triangles.touch(box), min(nearest, distance), nearest);
     });
     const float radius = reduceMin(nearest) - (capsule.radius + kRegionMargin);
-    return radius > 0 ? Region{kAirRegion, {0, 0}, radius, radius} : Region{};
+    return radius > 0 ? Region{kAirRegion, {1, 0}, radius, radius} : Region{};
+}
+
+/// Trades some of a ball's height for all the width there is, which suits one who skims a floor or a ceiling.
+THRONG_NOINLINE inline Region flattenAirRegion(Surroundings& surroundings, const Capsule& capsule,
+                                               float horizon, const Region& ball) {
+    const float height = 0.7F * ball.radius;
+    const float reach = capsule.radius + kRegionMargin;
+    // An ellipsoid reaches sqrt(width^2 across^2 + height^2 up^2) along a unit vector.
+    const auto widthWithin = [&](const Float3& direction, Float room) {
+        const Float up = height * direction.z;
+        return sqrt(max(max(room, 0.0F) * room - up * up, 0.0F) /
+                    max(lengthSquared(horizontal(direction)), 1e-6F));
+    };
+    const Box box = capsule.bounds(kRegionMargin).grown({horizon, horizon, height});
+    const Box axis = capsule.bounds(-capsule.radius);
+    Float narrowest = horizon;
+    surroundings.forEach(box, [&](const Triangles& triangles) {
+        const PlaneApproach plane(triangles, broadcast(capsule.center), capsule.halfAxis);
+        const Float3 offset = fromBounds(triangles, axis);
+        const Float width = max(widthWithin(triangles.normal, plane.distance - reach),
+                                widthWithin(normalized(offset), length(offset) - reach));
+        narrowest = select(triangles.touch(box), min(narrowest, width), narrowest);
+    });
+    const float width = reduceMin(narrowest);
+    return width > 2 * ball.radius ? Region{kAirRegion, {width / height, 0}, width, width} : ball;
 }
 
 /// Every triangle near a walker is one of three kinds. Those of its own patch confine its contact point

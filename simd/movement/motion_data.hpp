@@ -52,11 +52,12 @@ enum MotionFlag : std::int32_t {
     kIgnoresInput = 1 << 22,
     kHopsOut = 1 << 23,        ///< of water, which does not take it back while it rises
     kPassesThrough = 1 << 24,  ///< the level, in its custom mode
-    kJumpsUsedBits = 63 << 25,
+    kOnEdge = 1 << 25,         ///< its floor's normal is that of a contact with an edge, not of a face
+    kJumpsUsedBits = 31 << 26,
     kJumpState = kJumpHeld | kHopsOut | kJumpsUsedBits,  ///< what ends with a fall
 };
 inline constexpr int kReportedModeShift = 8;
-inline constexpr int kJumpsUsedShift = 25;
+inline constexpr int kJumpsUsedShift = 26;
 
 /// What a character's cached region promises; see free_region.hpp.
 enum RegionKind : std::int32_t { kNoRegion, kFloorRegion, kAirRegion, kRestRegion };

@@ -19,34 +19,45 @@ public:
         requestCount_ = 0;
         unfinished_ = false;
         for (int first = 0; first < count; first += kWidth) {
-            beginStep(*this, first);
-            substep(first);
+            MotionBlock& block = blockOf(first);
+            beginStep(*this, block, first);
+            substep(block, first);
         }
+        yawTowardInputs(*this);
         solveRequests();
         while (unfinished_) {
             requestCount_ = 0;
             unfinished_ = false;
-            for (int first = 0; first < count; first += kWidth) substep(first);
+            for (int first = 0; first < count; first += kWidth) substep(blockOf(first), first);
             solveRequests();
         }
         finishStep(*this, list);
     }
 
 private:
-    THRONG_INLINE void substep(int first) {
+    THRONG_INLINE void substep(MotionBlock& block, int first) {
         const Float left = load(secondsLeft + first);
         const Mask active = left >= kShortestSubstep;
         if (none(active)) return;
         totals.moves += countBits(bits(active));
+        const std::int32_t* flags = block.flags + laneOf(first);
+        if (args.volumes.nodes == nullptr && none(hasAny(load(flags), kAdrift))) {
+            walkOrFall(block, first, active, left, args.volumes.terminalSpeed);
+        } else {
+            substepInMedium(block, first, active, left);
+        }
+    }
+
+    THRONG_NOINLINE void substepInMedium(MotionBlock& block, int first, Mask active, Float left) {
         const Medium medium = meetVolumes(*this, first, active);
-        const Mask adrift = active & hasAny(load(blockOf(first).flags + first % kBlockSize), kAdrift);
-        if (any(active & ~adrift)) walkOrFall(first, active & ~adrift, left, medium.terminalSpeed);
+        const Mask adrift = active & hasAny(load(block.flags + laneOf(first)), kAdrift);
+        if (any(active & ~adrift)) walkOrFall(block, first, active & ~adrift, left, medium.terminalSpeed);
         if (any(adrift)) drift(first, adrift, left, medium);
     }
 
-    THRONG_INLINE void walkOrFall(int first, Mask active, Float left, Float terminalSpeed) {
-        MotionBlock& block = blockOf(first);
-        const int lane = first % kBlockSize;
+    THRONG_INLINE void walkOrFall(MotionBlock& block, int first, Mask active, Float left,
+                                  Float terminalSpeed) {
+        const int lane = laneOf(first);
         const Tuning<Float>& tuning = tunings.of(block.type + lane);
         const Int flags = load(block.flags + lane);
         const Mask falling = hasFlag(flags, kFalling);
@@ -88,7 +99,7 @@ private:
             falling, wish,
             alongFloor(horizontal(wish), load(block.floorNormal, lane), tuning.keepsHorizontalSpeed > 0.0F));
 
-        moveOrRequest(first, active, velocity, move, horizontal(wish));
+        moveOrRequest(block, first, active, velocity, move, horizontal(wish));
         store(moveX_ + first, wish.x);
         store(moveY_ + first, wish.y);
         store(moveZ_ + first, wish.z);
@@ -98,9 +109,9 @@ private:
     }
 
     /// These modes take all the time that is left in one move.
-    THRONG_NOINLINE void drift(int first, Mask active, Float seconds, const Medium& medium) {
+    THRONG_INLINE void drift(int first, Mask active, Float seconds, const Medium& medium) {
         MotionBlock& block = blockOf(first);
-        const int lane = first % kBlockSize;
+        const int lane = laneOf(first);
         const Int flags = load(block.flags + lane);
         Float3 velocity = driftVelocity(load(block.velocity, lane), load(block.lastInput, lane), flags,
                                         tunings.of(block.type + lane), drifts.of(block.type + lane), medium,
@@ -110,7 +121,7 @@ private:
         velocity = {across.x, across.y, velocity.z};
         const Float3 move = velocity * seconds;
 
-        moveOrRequest(first, active, velocity, move, horizontal(move));
+        moveOrRequest(block, first, active, velocity, move, horizontal(move));
         storeWhere(active, secondsLeft + first, 0.0F);
         storeWhere(active, moveX_ + first, move.x);
         storeWhere(active, moveY_ + first, move.y);
@@ -120,10 +131,9 @@ private:
     }
 
     /// `wish` is the move before it was bent along the floor.
-    THRONG_INLINE void moveOrRequest(int first, Mask active, const Float3& velocity, const Float3& move,
-                                     const Float2& wish) {
-        MotionBlock& block = blockOf(first);
-        const int lane = first % kBlockSize;
+    THRONG_INLINE void moveOrRequest(MotionBlock& block, int first, Mask active, const Float3& velocity,
+                                     const Float3& move, const Float2& wish) {
+        const int lane = laneOf(first);
         const Int flags = load(block.flags + lane);
         const Float3 feet = load(block.feet, lane);
         const RegionTest region(block, lane, flags, feet, move, wish);
@@ -155,7 +165,7 @@ private:
 
     THRONG_INLINE void startSearch(int i, TriangleSearch& search) {
         const MotionBlock& block = blockOf(i);
-        const int lane = i % kBlockSize;
+        const int lane = laneOf(i);
         const MotionType& type = args.types[block.type[lane]];
         search.start(args.level, get(block.anchor, lane), layersOf(type, block.flags[lane]),
                      expectedReach(type, block, lane, {moveX_[i], moveY_[i], moveZ_[i]}));
@@ -163,7 +173,7 @@ private:
 
     THRONG_INLINE void solve(int i, TriangleSearch& search) {
         MotionBlock& block = blockOf(i);
-        const int lane = i % kBlockSize;
+        const int lane = laneOf(i);
         MoveSolver solver(surroundings, args.types[block.type[lane]], block, lane, args.cacheContacts);
         const MoveRequest request = {
             {moveX_[i], moveY_[i], moveZ_[i]}, {airControlX_[i], airControlY_[i]}, seconds_[i], depths_[i]};
@@ -192,6 +202,7 @@ private:
 MoveTotals moveCharacters(const MoveArgs& args, std::uint32_t begin, std::uint32_t end) {
     ChunkStepper stepper(args);
     for (stepper.firstSlot = begin; stepper.firstSlot < end; stepper.firstSlot += kChunkSize) {
+        stepper.blocks = args.blocks + stepper.firstSlot / kBlockSize;
         stepper.count = min(static_cast<int>(end - stepper.firstSlot), kChunkSize);
         stepper.step(args.reports + begin);
     }

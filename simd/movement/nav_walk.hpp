@@ -113,6 +113,7 @@ private:
         body_.floorNormal = floor.normal;
         body_.floorHeight = -(kHoverGap + kFloorMargin);
         body_.floorPlacement = floor.placement;
+        body_.onEdge = false;
         floor_ = floor;
         return true;
     }

@@ -134,20 +134,20 @@ private:
     [[nodiscard]] THRONG_INLINE bool rests(const Pose& start, float distance) const {
         return body_.feet == start.feet && body_.moved == start.moved &&
                body_.floorNormal == start.floorNormal && body_.floorHeight == start.floorHeight &&
-               body_.floorPlacement == start.floorPlacement && body_.velocity == Vec3{0, 0, 0} &&
-               (body_.blocked || distance == 0);
+               body_.floorPlacement == start.floorPlacement && body_.onEdge == start.onEdge &&
+               body_.velocity == Vec3{0, 0, 0} && (body_.blocked || distance == 0);
     }
 
     THRONG_INLINE float fall(const MoveRequest& request) {
         const Fall fall(body_, request.move, request.airControl, request.seconds);
-        renewAirRegion(request.move);
+        renewAirRegion(request.move, false);
         return fall.secondsLeft;
     }
 
     THRONG_NOINLINE void drift(const MoveRequest& request, std::int32_t flags) {
         const Glide glide(body_, request.move,
                           (flags & (kFlying | kSwimming)) != 0 ? Glide::kStepsUp : Glide::kSlides);
-        renewAirRegion(request.move);
+        renewAirRegion(request.move, 4 * abs(request.move.z) < length(request.move));
         if (!body_.blocked) return;
         body_.keepAchieved(glide.travelled * (1.0F / request.seconds));
         if ((flags & kSwimming) == 0) return;
@@ -158,12 +158,14 @@ private:
         block_.flags[lane_] = (flags & ~kSwimming) | kHopsOut;
     }
 
-    THRONG_INLINE void renewAirRegion(Vec3 move) {
+    THRONG_INLINE void renewAirRegion(Vec3 move, bool skims) {
         if (!cacheContacts_ || body_.blocked) {
             horizon_ = 0;
             return;
         }
         if (horizon_ > 0) region_ = findAirRegion(body_.surroundings, body_.capsule(), horizon_);
+        if (skims && region_.kind == kAirRegion && 2 * region_.radius < horizon_)
+            region_ = flattenAirRegion(body_.surroundings, body_.capsule(), horizon_, region_);
         adaptHorizon(length(move));
     }
 

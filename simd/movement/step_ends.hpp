@@ -12,14 +12,15 @@ namespace throng::simd::THRONG_ISA {
 
 THRONG_NOINLINE inline void followChanges(Chunk& chunk, int first, Mask simulated) {
     MotionBlock& block = chunk.blockOf(first);
-    const int lane = first % kBlockSize;
+    const int lane = laneOf(first);
     const Mask near =
         nearChanges(chunk.args.changes, block, lane, chunk.used(first), chunk.tunings.of(block.type + lane));
     storeWhere(near, block.regionKind + lane, kNoRegion);
     if (chunk.args.changes.moverCount == 0) return;
+    storeWhere(near, block.horizon + lane, 0.0F);  // a new region would last no longer
     for (std::uint32_t lanes = bits(near & simulated); lanes != 0;) {
         const int i = first + popLane(lanes);
-        const Ride ride(chunk.args, chunk.surroundings, block, chunk.controlOf(i), i % kBlockSize);
+        const Ride ride(chunk.args, chunk.surroundings, block, chunk.controlOf(i), laneOf(i));
         chunk.bases[i] = ride.base;
         if (ride.base != nullptr) chunk.news[i] = kCarried;
     }
@@ -28,7 +29,7 @@ THRONG_NOINLINE inline void followChanges(Chunk& chunk, int first, Mask simulate
 THRONG_NOINLINE inline void obeyControls(Chunk& chunk, int first, Mask simulated) {
     MotionBlock& block = chunk.blockOf(first);
     ControlBlock& control = *chunk.controlOf(first);
-    const int lane = first % kBlockSize;
+    const int lane = laneOf(first);
     const Int flags = load(block.flags + lane);
     for (std::uint32_t lanes = bits(simulated & changesPosture(flags, load(control.flags + lane)));
          lanes != 0;)
@@ -39,12 +40,10 @@ THRONG_NOINLINE inline void obeyControls(Chunk& chunk, int first, Mask simulated
     turnAtRate(block, control, lane, simulated, turn, chunk.args.seconds);
 }
 
-/// Consumes input, jumps, follows moving ground, crouches and turns.
-THRONG_INLINE void beginStep(Chunk& chunk, int first) {
-    MotionBlock& block = chunk.blockOf(first);
-    const int lane = first % kBlockSize;
-    const Float3 input = load(block.input, lane);
-    store(block.lastInput, lane, input);
+/// Consumes input, jumps, follows moving ground, crouches and follows the view.
+THRONG_INLINE void beginStep(Chunk& chunk, MotionBlock& block, int first) {
+    const int lane = laneOf(first);
+    store(block.lastInput, lane, load(block.input, lane));
     store(block.input, lane, Float3{});
     store(block.moved, lane, Float3{});
     store(block.turned + lane, Float(0.0F));
@@ -60,13 +59,28 @@ THRONG_INLINE void beginStep(Chunk& chunk, int first) {
     }
     if (chunk.args.changes.nodes != nullptr) followChanges(chunk, first, simulated);
     if (chunk.args.control != nullptr) obeyControls(chunk, first, simulated);
-    yawTowardInput(block, lane, simulated, input, chunk.tunings.of(block.type + lane), chunk.args.seconds);
+}
+
+/// A loop of its own, short enough for the processor to overlap its long chains of arithmetic.
+THRONG_NOINLINE inline void yawTowardInputs(Chunk& chunk) {
+    const int count = chunk.count;
+    const float seconds = chunk.args.seconds;
+    for (int first = 0; first < count; first += kWidth) {
+        MotionBlock& block = chunk.blockOf(first);
+        const int lane = laneOf(first);
+        const Float rate = chunk.tunings.of(block.type + lane).yawRate;
+        const Float2 input = horizontal(load(block.lastInput, lane));
+        const Mask turns = ~hasAny(load(block.flags + lane), kHostDriven | kNoMode) & (rate > 0.0F) &
+                           (lengthSquared(input) > 0.0F);
+        if (any(turns))
+            turnToward(block.yaw + lane, block.turned + lane, turns, atan2(input.y, input.x), rate * seconds);
+    }
 }
 
 /// Has these lanes go into or out of water as they should, and returns what they are in.
 THRONG_INLINE Medium meetVolumes(Chunk& chunk, int first, Mask lanes) {
     MotionBlock& block = chunk.blockOf(first);
-    const int lane = first % kBlockSize;
+    const int lane = laneOf(first);
     const Medium medium = chunk.args.volumes.nodes == nullptr
                               ? openAir(chunk.args.volumes)
                               : mediumAt(chunk.args.volumes, lanes, load(block.anchor, lane),
@@ -80,7 +94,7 @@ THRONG_INLINE Medium meetVolumes(Chunk& chunk, int first, Mask lanes) {
 /// landing.
 THRONG_INLINE void changeFrame(const Chunk& chunk, int i) {
     MotionBlock& block = chunk.blockOf(i);
-    const int lane = i % kBlockSize;
+    const int lane = laneOf(i);
     const bool leaves = (chunk.news[i] & kCarried) != 0 && (block.flags[lane] & kFalling) != 0;
     const bool lands = (chunk.news[i] & (kCarried | kLanded)) == kLanded;
     const Mover* mover = leaves  ? chunk.bases[i]
@@ -94,7 +108,7 @@ THRONG_INLINE void changeFrame(const Chunk& chunk, int i) {
 
 THRONG_NOINLINE inline void report(Chunk& chunk, int i, MoveReport* reports) {
     MotionBlock& block = chunk.blockOf(i);
-    const int lane = i % kBlockSize;
+    const int lane = laneOf(i);
     changeFrame(chunk, i);
     const std::int32_t flags = block.flags[lane];
     if ((flags & kOffGround) != 0) block.floorPlacement[lane] = 0;
@@ -115,7 +129,7 @@ THRONG_INLINE void finishStep(Chunk& chunk, MoveReport* reports) {
     float distances[kBlockSize] = {};
     for (int first = 0; first < chunk.count; first += kWidth) {
         MotionBlock& block = chunk.blockOf(first);
-        const int lane = first % kBlockSize;
+        const int lane = laneOf(first);
         const Mask simulated = chunk.used(first) & ~hasAny(load(block.flags + lane), kHostDriven | kNoMode);
         if (chunk.args.volumes.nodes != nullptr && any(simulated)) meetVolumes(chunk, first, simulated);
 

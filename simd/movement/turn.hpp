@@ -15,14 +15,6 @@ THRONG_INLINE void turnToward(float* angle, float* turned, Mask lanes, Float wan
     storeWhere(lanes, angle, signedAngle(select(turn == lacking, wanted, start + turn)));
 }
 
-THRONG_INLINE void yawTowardInput(MotionBlock& block, int lane, Mask lanes, const Float3& input,
-                                  const Tuning<Float>& tuning, float seconds) {
-    const Mask turns = lanes & (tuning.yawRate > 0.0F) & (lengthSquared(horizontal(input)) > 0.0F);
-    if (any(turns))
-        turnToward(block.yaw + lane, block.turned + lane, turns, atan2(input.y, input.x),
-                   tuning.yawRate * seconds);
-}
-
 /// Takes the chosen axes from the control rotation at once.
 THRONG_INLINE void copyView(MotionBlock& block, ControlBlock& control, int lane, Mask lanes,
                             const TurnTuning<Float>& turn) {
@@ -37,7 +29,7 @@ THRONG_INLINE void copyView(MotionBlock& block, ControlBlock& control, int lane,
                kInfinity);
 }
 
-/// All turning at a rate but yawTowardInput()'s. Those who walk or fall turn upright.
+/// All turning at a rate but that of the yaw toward the input. Those who walk or fall turn upright.
 THRONG_INLINE void turnAtRate(MotionBlock& block, ControlBlock& control, int lane, Mask lanes,
                               const TurnTuning<Float>& turn, float seconds) {
     const Mask facesView = lanes & (turn.facesView > 0.0F) & hasFlag(load(control.flags + lane), kHasView);

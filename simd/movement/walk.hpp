@@ -55,8 +55,10 @@ private:
         Vec3 plane;    ///< the normal of the floor being followed
         float floorZ;  ///< of the contact with that floor
         float lift = 0;
-        Vec2 stepOutward;  ///< from the last thing that it rose to clear
-        float stepAt;      ///< `travelled` along that direction when it rose
+        bool onTangent;       ///< `plane` only touches an edge, and so rises where the floor may not
+        float overshoot = 0;  ///< the height gained on such planes
+        Vec2 stepOutward;     ///< from the last thing that it rose to clear
+        float stepAt;         ///< `travelled` along that direction when it rose
         bool metOverlap = false;
         int wallCount = 0;
         Vec3 walls[kMaxWalls];
@@ -110,6 +112,7 @@ private:
     THRONG_NOINLINE Path follow(Vec2 move, bool mayStep) {
         Path path;
         path.plane = body_.floorNormal;
+        path.onTangent = body_.onEdge;
         path.floorZ = body_.feet.z + body_.floorHeight;
         Vec2 wish = move;  // what is left, before walls turn it
         Vec2 leg = move;
@@ -122,12 +125,13 @@ private:
             const SweepResult hit = body_.sweep(bent);
             path.metOverlap |= hit.startedOverlapping;
             path.travelled = path.travelled + leg * hit.fraction;
-            path.floorZ += bent.z * hit.fraction;
+            (path.onTangent && bent.z > 0 ? path.overshoot : path.floorZ) += bent.z * hit.fraction;
             if (!hit.blocked) break;
             wish = wish * (1 - hit.fraction);
 
             if (isRamp(hit, path)) {
                 path.plane = hit.normal;
+                path.onTangent = !hit.onFace;
                 if (path.lift == 0) path.floorZ = hit.height;
             } else if (mayStep && isStep(hit, path)) {
                 const Vec2 outward = normalized(horizontal(hit.normal));
@@ -185,7 +189,7 @@ private:
 
     THRONG_INLINE void probeAfter(const Path& path) {
         const float highest = highestStep(path);
-        floor = body_.probeFloor(path.lift + body_.tuning.stepHeight + kGreatestGap, highest,
+        floor = body_.probeFloor(path.lift + path.overshoot + body_.tuning.stepHeight + kGreatestGap, highest,
                                  path.lift > 0 ? highest : kInfinity);
     }
 
@@ -204,7 +208,7 @@ private:
         const float distance = length(path.travelled);
         // A capsule sinks as it rolls off a ledge, so the depth of the drop is measured from the ledge.
         if (floor.gap < kInfinity && floor.height < path.floorZ - body_.tuning.stepHeight - kGreatestGap &&
-            floor.gap - path.lift > distance + kGreatestGap) {
+            floor.gap - path.lift - path.overshoot > distance + kGreatestGap) {
             floor.gap = kInfinity;
         }
         const float before = body_.feet.z;

@@ -78,9 +78,9 @@ struct Builder {
         ends(kTrapX - def.radius - 0.2, kTrapX, kBand);
     }
 
-    /// The ground slopes, and so do the treads.
+    /// The ground slopes, and so do the treads. Downhill, no substep drops by more than the step height.
     void stairsOnSlope() {
-        const double slope = tangent(-15, 25);
+        const double slope = std::max(tangent(-15, 25), -def.stepHeight / (0.05 * def.maxWalkSpeed));
         const double run = def.radius * dice.between(1.1, 2.5);
         const double rise =
             dice.between(0.2, 0.95) * std::max(def.stepHeight - def.radius * std::abs(slope), 0.0);

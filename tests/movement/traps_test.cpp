@@ -12,7 +12,7 @@
 namespace throng::testing {
 namespace {
 
-const int kSeedsPerTrap = getenv("SEEDS") ? atoi(getenv("SEEDS")) : 8;
+constexpr int kSeedsPerTrap = 12;
 
 struct Trial {
     Trial(TrapKind kind, int seed)

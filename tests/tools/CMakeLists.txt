@@ -2,7 +2,8 @@ add_library(throng_scratch_folder OBJECT scratch_folder.cpp)
 throng_configure_target(throng_scratch_folder)
 
 find_package(ZLIB REQUIRED)
-throng_add_tests(io arena_test.cpp gltf_test.cpp mask_files_test.cpp obj_test.cpp scene_file_test.cpp simulation_test.cpp)
+throng_add_tests(io arena_test.cpp gltf_test.cpp mask_files_test.cpp obj_test.cpp
+  scene_actions_test.cpp scene_file_test.cpp simulation_test.cpp)
 target_link_libraries(io_tests PRIVATE throng::io throng_scratch_folder ZLIB::ZLIB)
 
 if(UNIX)

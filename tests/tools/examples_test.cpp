@@ -42,6 +42,19 @@ TEST(Examples, TheHeroFinishesTheObstacleCourse) {
                 ::testing::MatchesRegex("600,0,1[0-9]{3}\\.[0-9]+,0.000,62.150,0.000,.*,walking\n"));
 }
 
+TEST(Examples, InTheHarbourEveryoneGetsWhereTheyAreGoing) {
+    const Outcome outcome =
+        Shell().run("throng run examples/scenes/harbour.toml --trace t.csv >&2; tail -n 8 t.csv");
+    using ::testing::EndsWith;
+    using ::testing::MatchesRegex;
+    EXPECT_THAT(split(outcome.out, '\n'),
+                ::testing::ElementsAre(MatchesRegex("600,0,2(399.99|400.00).,-1500.000,42.150,.*,walking"),
+                                       MatchesRegex("600,1,-1(299.99|300.00).,.*,walking"),
+                                       MatchesRegex("600,2,-1500.000,-1500.000,542.1..,.*,walking"),
+                                       EndsWith("walking"), EndsWith("walking"), EndsWith("walking"),
+                                       EndsWith("flying"), EndsWith("flying")));
+}
+
 TEST(Examples, EmbeddedCharactersStopARadiusFromTheWall) {
     EXPECT_THAT(split(Shell().run("embed_example").out, '\n'),
                 ::testing::ElementsAre("stopped at x = 458, y = -100", "stopped at x = 458, y = 0",

@@ -21,7 +21,7 @@ namespace {
 
 /// The scalar kernels' result on x86-64. It says nothing of whether they are right, which other tests do;
 /// it is how Arm is held to the same bits. A deliberate change to the simulation changes it.
-constexpr std::uint64_t kHashOnEveryMachine = 12192415868271176500U;
+constexpr std::uint64_t kHashOnEveryMachine = 12189397157712443451U;
 
 /// Enough for seven tasks in a phase, and no multiple of any vector width.
 constexpr std::size_t kCharacters = 3203;
@@ -102,7 +102,7 @@ TEST(SameBits, OnOneTbb) {
 TEST(SameBits, WithoutTheContactCaches) { EXPECT_EQ(play({.contactCaches = false}), kHashOnEveryMachine); }
 
 TEST(RandomFairs, CachesAndVectorWidthChangeNothing) {
-    for (std::uint64_t seed = 2; seed < (getenv("SEEDS") ? atoi(getenv("SEEDS")) : 8) + 0U; ++seed) {
+    for (std::uint64_t seed = 2; seed < 8; ++seed) {
         const bool strands = seed % 2 == 0;
         Fairground cached({.sleepsOverUnloadedGround = strands}, 200, seed);
         Fairground plain({.runtime = {.isa = supportedIsas().at(seed % supportedIsas().size())},

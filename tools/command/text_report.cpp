@@ -16,7 +16,8 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 
 std::string levelName(const io::SceneLevel& level) {
     if (!level.mesh.empty()) return level.mesh.filename().string();
-    return level.arena ? "the arena" : "boxes";
+    if (level.arena) return "the arena";
+    return level.boxes.empty() ? "pieces" : "boxes";
 }
 
 std::string timingRow(std::string_view label, const Timing& timing, const RunSummary& summary) {

@@ -35,7 +35,7 @@ std::string_view name(MovementMode mode);
 /// A walker's feet hover this far above its floor, in centimetres.
 inline constexpr float kFloorGap = 2.15F;
 
-inline constexpr int kMaxJumpCount = 62;
+inline constexpr int kMaxJumpCount = 30;
 
 /// The look scales of Unreal's older input system.
 inline constexpr Rotator kLegacyLookScale = {-2.5F, 2.5F, 1};
