@@ -40,14 +40,7 @@ private:
         Vec3 leg = move_;
         bool mayPushOut = true;
         while (count < kMaxLegs) {
-            const Pose start = body_.pose();
-            const SweepResult hit = body_.sweep(leg);
-            if (hit.startedOverlapping && mayPushOut) {
-                mayPushOut = false;
-                body_.pose() = start;
-                pushOut(body_);
-                continue;
-            }
+            const SweepResult hit = sweepFromClear(body_, leg, mayPushOut);
             if (!hit.blocked) break;
             body_.blockBy(hit.normal);
             left *= 1 - hit.fraction;

@@ -40,14 +40,7 @@ private:
         bool mayPushOut = manner_ != kShoved;
         bool mayStep = manner_ == kStepsUp;
         while (count < kMaxLegs) {
-            const Pose start = body_.pose();
-            const SweepResult hit = body_.sweep(leg);
-            if (hit.startedOverlapping && mayPushOut) {
-                mayPushOut = false;
-                body_.pose() = start;
-                pushOut(body_);
-                continue;
-            }
+            const SweepResult hit = sweepFromClear(body_, leg, mayPushOut);
             gone = gone + leg * hit.fraction;
             if (!hit.blocked) break;
             left *= 1 - hit.fraction;

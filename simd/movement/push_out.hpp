@@ -64,4 +64,15 @@ THRONG_NOINLINE inline void pushOut(Body& body) {
     body.trapped = true;
 }
 
+/// Moves as far as the level allows. The first overlap that it starts in while `mayPushOut` is cleared first.
+THRONG_INLINE SweepResult sweepFromClear(Body& body, Vec3 move, bool& mayPushOut) {
+    const Pose start = body.pose();
+    const SweepResult hit = body.sweep(move);
+    if (!hit.startedOverlapping || !mayPushOut) return hit;
+    mayPushOut = false;
+    body.pose() = start;
+    pushOut(body);
+    return body.sweep(move);
+}
+
 }  // namespace throng::simd::THRONG_ISA
