@@ -40,6 +40,7 @@ endfunction()
 add_library(throng_simd STATIC target.cpp float_mode.cpp)
 throng_configure_target(throng_simd)
 
+add_subdirectory(animation)
 add_subdirectory(avoidance)
 add_subdirectory(collision)
 add_subdirectory(mask)

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "throng/math.hpp"
+
 namespace throng::detail {
 
 /// The same angle in (-180, 180].
@@ -24,5 +26,24 @@ constexpr double sinDegrees(double degrees) {
 }
 
 constexpr double cosDegrees(double degrees) { return sinDegrees(90 - (degrees < 0 ? -degrees : degrees)); }
+
+/// The direction of (x, y) in [-180, 180], good to about 1e-13; 0 for the zero vector.
+inline double atan2Degrees(double y, double x) {
+    if (y == 0) return x < 0 ? 180 : 0;
+    if (x < 0) return (y < 0 ? -180 : 180) - atan2Degrees(y, -x);
+    // Halving the angle three times keeps the series short.
+    for (int halving = 0; halving < 3; ++halving) x += std::sqrt(x * x + y * y);
+    const double t = y / x;
+    double series = 0;
+    for (int n = 23; n >= 1; n -= 2) series = 1.0 / n - t * t * series;
+    return t * series * (8 * 180 / std::numbers::pi);
+}
+
+/// Turned about Z by an angle of any size.
+inline Vec3d yawed(Vec3d v, double degrees) {
+    const double sin = sinDegrees(signedDegrees<double>(degrees));
+    const double cos = cosDegrees(signedDegrees<double>(degrees));
+    return {v.x * cos - v.y * sin, v.x * sin + v.y * cos, v.z};
+}
 
 }  // namespace throng::detail

@@ -2,7 +2,6 @@
 
 #include "core/base/error.hpp"
 #include "core/movement/modes.hpp"
-#include "throng/world.hpp"
 
 namespace throng {
 

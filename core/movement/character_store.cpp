@@ -1,46 +1,16 @@
 #include "core/movement/character_store.hpp"
 
 #include <algorithm>
-#include <cstring>
+
+#include "core/base/block_lanes.hpp"
 
 namespace throng::detail {
 namespace {
 
-using simd::kBlockSize;
-
 /// Storage is put in order once in this many steps. A walker goes some 10 m in that time.
 constexpr std::size_t kStepsPerSweep = 128;
 
-std::size_t blocksFor(std::size_t count) { return (count + kBlockSize - 1) / kBlockSize; }
 std::size_t sliceFor(std::size_t count) { return (count + kStepsPerSweep - 1) / kStepsPerSweep; }
-
-constexpr std::size_t kWord = sizeof(std::uint32_t);
-constexpr std::size_t kColumnBytes = kBlockSize * kWord;
-
-/// A slot's word in a block's first column. Its others follow kColumnBytes apart.
-template <class Block>
-std::byte* firstWord(Array<Block>& blocks, std::size_t slot) {
-    return reinterpret_cast<std::byte*>(&blocks[slot / kBlockSize]) + slot % kBlockSize * kWord;
-}
-
-template <class Block>
-void swapLanes(Array<Block>& blocksA, std::size_t slotA, Array<Block>& blocksB, std::size_t slotB) {
-    std::byte* a = firstWord(blocksA, slotA);
-    std::byte* b = firstWord(blocksB, slotB);
-    for (std::size_t column = 0; column < sizeof(Block); column += kColumnBytes) {
-        std::byte held[kWord];
-        std::memcpy(held, a + column, kWord);
-        std::memcpy(a + column, b + column, kWord);
-        std::memcpy(b + column, held, kWord);
-    }
-}
-
-template <class Block>
-void clearLane(Array<Block>& blocks, std::size_t slot) {
-    std::byte* first = firstWord(blocks, slot);
-    for (std::size_t column = 0; column < sizeof(Block); column += kColumnBytes)
-        std::memset(first + column, 0, kWord);
-}
 
 /// Calls visit(member) with a pointer to each of the arrays of blocks that are in use.
 template <class Visit>
@@ -113,7 +83,10 @@ void CharacterStore::remove(Character character) {
 
 void CharacterStore::addControlBlocks() {
     if (awake.hasControl) return;
-    for (CharacterBlocks* blocks : {&awake, &asleep}) blocks->control.reserve(blocks->motion.capacity());
+    Array<simd::ControlBlock> forSleepers(asleep.control.get_allocator());
+    forSleepers.reserve(asleep.motion.capacity());
+    awake.control.reserve(awake.motion.capacity());
+    asleep.control.swap(forSleepers);
     for (CharacterBlocks* blocks : {&awake, &asleep}) {
         blocks->hasControl = true;
         fitBlocksToIds(*blocks);

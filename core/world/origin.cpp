@@ -82,6 +82,7 @@ Status World::shift(Vec3d offset) {
         shiftCharacters(world.characters, offset);
         for (BoundaryEdge& edge : world.crowding.boundary) edge = {edge.from + offset, edge.to + offset};
         world.pursuit.shift(offset);
+        world.animatorState().shift(offset);
         world.hostDriven.shift(offset);
         world.sleep.shift(offset);
         world.trails.shift(offset);

@@ -49,12 +49,15 @@ Rotator controlRotationOf(const ConstLane& lane) {
 Vec3 pendingInputOf(const ConstLane& lane) {
     const Vec3 input = lane.get(lane.motion.input);
     if (!lane.has(simd::kHasView)) return input;
-    const Vec3 relative = lane.get(lane.control->relativeInput);
-    const double yaw = lane.control->view.y[lane.index];
-    const double sin = sinDegrees(yaw);
-    const double cos = cosDegrees(yaw);
     return input +
-           narrowed({relative.x * cos - relative.y * sin, relative.x * sin + relative.y * cos, relative.z});
+           narrowed(yawed(widened(lane.get(lane.control->relativeInput)), lane.control->view.y[lane.index]));
+}
+
+Vec3 velocityOf(const ConstLane& lane) {
+    Vec3 added = lane.has(simd::kAddsVelocity) ? lane.get(lane.control->addedVelocity) : Vec3{};
+    if (lane.onGround()) added.z = 0;
+    // Adding zero clears the sign of a zero, which the contact cache does not preserve.
+    return lane.get(lane.motion.velocity) + added;
 }
 
 Floor floorOf(const LevelState& level, const ConstLane& lane) {
@@ -89,8 +92,7 @@ Status World::read(std::span<const Character> characters, const ReadBuffers& buf
             fill(buffers.yaws, [&] { return rotationOf(lane, rewind).yaw; });
             fill(buffers.rotations, [&] { return rotationOf(lane, rewind); });
             fill(buffers.controlRotations, [&] { return controlRotationOf(lane); });
-            // Adding zero clears the sign of a zero, which the contact cache does not preserve.
-            fill(buffers.velocities, [&] { return lane.get(motion.velocity) + Vec3{}; });
+            fill(buffers.velocities, [&] { return velocityOf(lane); });
             fill(buffers.modes, [&] { return modeOf(motion.flags[lane.index]); });
             fill(buffers.customModes, [&] { return customModeOf(lane); });
             fill(buffers.crouched, [&] { return lane.has(simd::kCrouched); });

@@ -1,10 +1,5 @@
 // The state hash: named fields in id order, with no caches and nothing of storage order.
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-#include <array>
-#include <bit>
-
+#include "core/base/hashed_words.hpp"
 #include "core/world/world_state.hpp"
 
 namespace throng {
@@ -13,35 +8,8 @@ using namespace detail;
 
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "hashed words are taken as little-endian");
-
-class CharacterWords {
-public:
-    void add(std::uint32_t word) { words_.at(count_++) = word; }
-    void add(std::int32_t word) { add(static_cast<std::uint32_t>(word)); }
-    void add(std::uint64_t word) {
-        add(static_cast<std::uint32_t>(word));
-        add(static_cast<std::uint32_t>(word >> 32));
-    }
-    // Adding zero makes the two zeros one.
-    void add(float number) { add(std::bit_cast<std::uint32_t>(number + 0.0F)); }
-    void add(double number) { add(std::bit_cast<std::uint64_t>(number + 0.0)); }
-    template <class T>
-    void add(Vector3<T> vector) {
-        for (int axis = 0; axis < 3; ++axis) add(vector[axis]);
-    }
-
-    [[nodiscard]] std::uint64_t hash(std::uint64_t seed) const {
-        return XXH64(words_.data(), count_ * sizeof(std::uint32_t), seed);
-    }
-
-private:
-    std::array<std::uint32_t, 128> words_ = {};
-    std::size_t count_ = 0;
-};
-
 /// A world without control blocks hashes as one whose blocks are all zero.
-void addControl(CharacterWords& words, const ConstLane& lane) {
+void addControl(HashedWords& words, const ConstLane& lane) {
     static constexpr simd::ControlBlock kUnused = {};
     const simd::ControlBlock& control = lane.control != nullptr ? *lane.control : kUnused;
     const int i = lane.index;
@@ -55,6 +23,7 @@ void addControl(CharacterWords& words, const ConstLane& lane) {
                                             &control.heldRelativeInput, &control.kick, &control.thrust})
             words.add(lane.get(*column));
     }
+    if (lane.has(simd::kAddsVelocity)) words.add(lane.get(control.addedVelocity));
     if (lane.has(simd::kJumpHeld)) words.add(control.holdLeft[i]);
     if (lane.has(simd::kCustomMode)) words.add(control.customMode[i]);
 }
@@ -63,7 +32,7 @@ std::uint64_t hashCharacter(const WorldState& world, Character handle, std::uint
     const CharacterStore& store = world.characters;
     const ConstLane lane = store.lane(handle.index);
     const auto& [motion, drive, pursuit, control, i] = lane;
-    CharacterWords words;
+    HashedWords words;
     words.add(handle.index);
     words.add(handle.generation);
     for (const simd::Column3* column :
@@ -109,7 +78,7 @@ std::uint64_t World::stateHash() const {
     for (std::size_t index = 0; index < store.handles().indexLimit(); ++index) {
         if (const Character handle = store.handles().at(index)) hash = hashCharacter(*state_, handle, hash);
     }
-    return state_->trails.hash(*state_, hash);
+    return state_->trails.hash(*state_, state_->animatorState().hash(hash));
 }
 
 }  // namespace throng

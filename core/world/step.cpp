@@ -37,6 +37,10 @@ void applyControls(WorldState& world, float seconds) {
     });
 }
 
+void keepFirst(Status& fault, Status another) {
+    if (fault) fault = std::move(another);
+}
+
 /// Charges the time since the last lap to a phase.
 class PhaseClock {
 public:
@@ -68,6 +72,8 @@ std::string_view name(Phase phase) {
             return "activation";
         case Phase::Mask:
             return "mask";
+        case Phase::Animation:
+            return "animation";
     }
     return "unknown";
 }
@@ -79,6 +85,7 @@ Status World::step(float seconds) {
         PhaseClock clock;
         // All that could fail for want of memory, but for what is counted in memoryShortages.
         world.levelChanges.read(world.levelState());
+        const bool animates = world.rootMotion.prepare(world);
         world.stats = {};
         world.events.clear();
         clock.lap(world.stats, Phase::Movement);
@@ -89,8 +96,12 @@ Status World::step(float seconds) {
         drive(world, seconds);
         world.pursuit.addInput(world, seconds);
         clock.lap(world.stats, Phase::Drive);
-        const Status customised = world.customModes.update(world, seconds);
+        Status fault = world.customModes.update(world, seconds);
         clock.lap(world.stats, Phase::Movement);
+        if (animates) {
+            keepFirst(fault, world.rootMotion.feed(world, seconds));
+            clock.lap(world.stats, Phase::Animation);
+        }
         THRONG_TRY(world.crowding.steer(world, seconds));
         clock.lap(world.stats, Phase::Avoidance);
         world.motion.move(world, seconds);
@@ -98,9 +109,8 @@ Status World::step(float seconds) {
         clock.lap(world.stats, Phase::Movement);
         world.pursuit.review(world, seconds);
         clock.lap(world.stats, Phase::Drive);
-        Status painted;
         if (world.trails.mask) {  // before anyone wakes or sleeps, so that those awake are those who moved
-            painted = world.trails.paint(world);
+            keepFirst(fault, world.trails.paint(world));
             clock.lap(world.stats, Phase::Mask);
         }
 
@@ -117,7 +127,7 @@ Status World::step(float seconds) {
         world.levelState().clearJournal();
         world.stats.memoryShortages += world.events.publish(world.characters);
         clock.lap(world.stats, Phase::Drive);
-        return customised ? painted : customised;
+        return fault;
     });
 }
 

@@ -70,6 +70,7 @@ void removeOne(WorldState& world, Character character) {
     if (lane.has(simd::kHostDriven)) world.hostDriven.forget(world, id);
     if (world.characters.isAsleep(id)) world.sleep.forget(world, id);
     world.pursuit.stop(lane, id);
+    world.animatorState().forget(id);
     world.characters.remove(character);
 }
 

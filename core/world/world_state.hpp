@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/animation/animator_state.hpp"
 #include "core/base/angles.hpp"
 #include "core/base/context.hpp"
+#include "core/level/batch_checks.hpp"
 #include "core/level/level_state.hpp"
 #include "core/movement/character_store.hpp"
 #include "core/movement/modes.hpp"
@@ -13,6 +15,7 @@
 #include "core/world/level_changes.hpp"
 #include "core/world/motion.hpp"
 #include "core/world/pursuit.hpp"
+#include "core/world/root_motion.hpp"
 #include "core/world/sleep.hpp"
 #include "core/world/trails.hpp"
 #include "core/world/volumes.hpp"
@@ -25,8 +28,6 @@ namespace throng::detail {
 /// Characters in one task of each phase; multiples of the block size.
 inline constexpr std::size_t kMoveGrain = 512;
 inline constexpr std::size_t kStreamGrain = 4096;
-
-inline constexpr float kMaxAngle = 1e9F;
 
 struct WorldState {
     WorldState(const Context& resolved, const WorldDef& worldDef, Level&& ownLevel, Octree&& emptyOctree)
@@ -45,6 +46,8 @@ struct WorldState {
           octree(std::move(emptyOctree)),
           events(resolved.allocator),
           motion(resolved.allocator),
+          animator(makeOwned<AnimatorState>(resolved.allocator, resolved, &characters.handles())),
+          rootMotion(resolved.allocator),
           customModes(resolved.allocator),
           pursuit(resolved.allocator),
           hostDriven(resolved),
@@ -57,6 +60,8 @@ struct WorldState {
 
     [[nodiscard]] const LevelState& levelState() const { return *level.state_; }
     [[nodiscard]] LevelState& levelState() { return *level.state_; }
+    [[nodiscard]] const AnimatorState& animatorState() const { return *animator.state_; }
+    [[nodiscard]] AnimatorState& animatorState() { return *animator.state_; }
 
     /// Refuses the first handle that is not live.
     Status checkLive(std::span<const Character> handles) const;
@@ -120,6 +125,8 @@ struct WorldState {
     EventLog events;
 
     Motion motion;
+    Animator animator;
+    RootMotionFeed rootMotion;
     CustomModes customModes;
     Pursuit pursuit;
     HostDriven hostDriven;
@@ -132,46 +139,6 @@ struct WorldState {
     Array<Extent> extents;
     Array<std::uint32_t> groups;
 };
-
-/// Refuses a buffer whose size is not the number of characters. An optional one may be empty instead.
-inline Status checkOneEach(std::string_view what, std::size_t size, std::size_t characters, bool optional) {
-    if (size == characters || (optional && size == 0)) return {};
-    return invalid("there are ", size, " ", what, " for ", characters, " characters");
-}
-
-/// Refuses NaN and components beyond the limit.
-inline Status checkVectors(std::string_view what, Strided<const Vec3> vectors, float limit = kMaxSpeed) {
-    for (std::size_t i = 0; i < vectors.size(); ++i) {
-        if (isWithin(vectors[i], limit)) continue;
-        return invalid(what, " ", i, " is ", vectors[i], "; each part must be finite and within ", limit);
-    }
-    return {};
-}
-
-inline Status checkYaws(Strided<const float> yaws) {
-    for (std::size_t i = 0; i < yaws.size(); ++i) {
-        if (std::abs(yaws[i]) <= kMaxAngle) continue;
-        return invalid("yaw ", i, " is ", yaws[i], "; it must be finite and within ", kMaxAngle);
-    }
-    return {};
-}
-
-/// `what` names one of them, such as "goal ".
-inline Status checkPositions(std::string_view what, Strided<const Vec3d> positions) {
-    for (std::size_t i = 0; i < positions.size(); ++i) THRONG_TRY(checkPosition(positions[i], what, i));
-    return {};
-}
-
-/// Velocities and yaws may be left out.
-inline Status checkPoses(Strided<const Vec3d> feet, Strided<const Vec3> velocities, Strided<const float> yaws,
-                         std::size_t count) {
-    THRONG_TRY(checkOneEach("feet", feet.size(), count, false));
-    THRONG_TRY(checkOneEach("velocities", velocities.size(), count, true));
-    THRONG_TRY(checkOneEach("yaws", yaws.size(), count, true));
-    THRONG_TRY(checkPositions("position ", feet));
-    THRONG_TRY(checkYaws(yaws));
-    return checkVectors("velocity", velocities);
-}
 
 inline void setFeet(const Lane& lane, Vec3d feet) {
     const AnchoredPosition position(feet);

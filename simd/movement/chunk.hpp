@@ -30,6 +30,10 @@ struct Chunk {
     [[nodiscard]] THRONG_INLINE ControlBlock* controlOf(int i) const {
         return args.control != nullptr ? args.control + (firstSlot + i) / kBlockSize : nullptr;
     }
+    /// ControlFlag.
+    [[nodiscard]] THRONG_INLINE Int ordersOf(int first) const {
+        return args.control != nullptr ? load(controlOf(first)->flags + laneOf(first)) : Int(0);
+    }
     [[nodiscard]] THRONG_INLINE Mask used(int first) const { return firstLanes(count - first); }
 
     LaneTunings tunings;

@@ -1,6 +1,7 @@
 // Reading and writing a block's columns, a vector of lanes or one character at a time.
 #pragma once
 
+#include "simd/lanes/flags.hpp"
 #include "simd/lanes/rows.hpp"
 #include "simd/lanes/vec.hpp"
 #include "simd/movement/motion_data.hpp"
@@ -35,12 +36,6 @@ THRONG_INLINE void set(Column3& column, int lane, Vec3 value) {
     column.x[lane] = value.x;
     column.y[lane] = value.y;
     column.z[lane] = value.z;
-}
-
-THRONG_INLINE Mask hasFlag(Int flags, std::int32_t flag) { return (flags & flag) == flag; }
-THRONG_INLINE Mask hasAny(Int flags, std::int32_t several) { return (flags & several) != 0; }
-THRONG_INLINE Int withFlag(Int flags, std::int32_t flag, Mask raised) {
-    return select(raised, flags | flag, flags & ~flag);
 }
 
 /// The start of each lane's row in a table of types. Neighbours mostly share a type, so the rows are

@@ -53,11 +53,12 @@ enum MotionFlag : std::int32_t {
     kHopsOut = 1 << 23,        ///< of water, which does not take it back while it rises
     kPassesThrough = 1 << 24,  ///< the level, in its custom mode
     kOnEdge = 1 << 25,         ///< its floor's normal is that of a contact with an edge, not of a face
-    kJumpsUsedBits = 31 << 26,
+    kKeepsVelocity = 1 << 26,  ///< for one step: root motion has set it, across the ground at least
+    kJumpsUsedBits = 15 << 27,
     kJumpState = kJumpHeld | kHopsOut | kJumpsUsedBits,  ///< what ends with a fall
 };
 inline constexpr int kReportedModeShift = 8;
-inline constexpr int kJumpsUsedShift = 26;
+inline constexpr int kJumpsUsedShift = 27;
 
 /// What a character's cached region promises; see free_region.hpp.
 enum RegionKind : std::int32_t { kNoRegion, kFloorRegion, kAirRegion, kRestRegion };
@@ -95,6 +96,13 @@ enum ControlFlag : std::int32_t {
     kLaunched = 4,  ///< `kick` replaces its velocity
     kWantsToCrouch = 8,
     kCrouched = 16,  ///< its type is the crouched one, which follows the standing one in the table
+
+    // Root motion's, for one step.
+    kKeepsClimb = 32,  ///< with kKeepsVelocity: its vertical part too
+    kAddsVelocity = 64,
+    kTurnsWithRoot = 128,  ///< by `rootTurn`
+    kTurnsOnlyWithRoot = 256,
+    kRootMotionFlags = kKeepsClimb | kAddsVelocity | kTurnsWithRoot | kTurnsOnlyWithRoot,
 };
 
 /// What a plain crowd does without. A world has none of these until it needs one. Rotations are signed
@@ -111,6 +119,8 @@ struct alignas(64) ControlBlock {
     Column3 thrust;              ///< an acceleration
     float holdLeft[kBlockSize];  ///< seconds of a held jump
     std::int32_t customMode[kBlockSize];
+    Column3 addedVelocity;  ///< it moves at this on top of its own, which never takes it in
+    float rootTurn[kBlockSize];
 };
 
 /// The low bit of DriveBlock::nextDraw.

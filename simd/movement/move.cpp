@@ -73,8 +73,11 @@ private:
         if (any(holds))
             cutShort =
                 holdJumps(block, *controlOf(first), lane, holds, climb, tuning, jumps.of(block.type + lane));
+        const Int orders = ordersOf(first);
+        const Mask keepsClimb = hasFlag(orders, kKeepsClimb);
         Float seconds = climb.seconds;
-        Float rise = max(climb.speed + climb.gravity * seconds, -terminalSpeed);
+        Float rise =
+            select(keepsClimb, climb.speed, max(climb.speed + climb.gravity * seconds, -terminalSpeed));
         const Mask peaks = falling & ~holds & (climb.speed > 0.0F) & (rise < 0.0F);
         if (any(peaks)) {
             seconds = select(peaks, min(climb.speed / max(-tuning.gravity, kTiny), seconds), seconds);
@@ -93,13 +96,14 @@ private:
         }
         const Float3 velocity = {across.x, across.y, select(falling, rise, 0.0F)};
         // Falling moves at the mean velocity, so arcs do not depend on the tick rate.
-        const Float3 wish =
-            select(falling, (Float3{before.x, before.y, climb.speed} + velocity) * 0.5F, velocity) * seconds;
+        const Float3 mean =
+            select(falling, (Float3{before.x, before.y, climb.speed} + velocity) * 0.5F, velocity);
+        const Float3 wish = withAdded(first, orders, mean) * seconds;
         const Float3 move = select(
             falling, wish,
             alongFloor(horizontal(wish), load(block.floorNormal, lane), tuning.keepsHorizontalSpeed > 0.0F));
 
-        moveOrRequest(block, first, active, velocity, move, horizontal(wish));
+        moveOrRequest(block, first, active, orders, velocity, move, horizontal(wish));
         store(moveX_ + first, wish.x);
         store(moveY_ + first, wish.y);
         store(moveZ_ + first, wish.z);
@@ -113,15 +117,17 @@ private:
         MotionBlock& block = blockOf(first);
         const int lane = laneOf(first);
         const Int flags = load(block.flags + lane);
-        Float3 velocity = driftVelocity(load(block.velocity, lane), load(block.lastInput, lane), flags,
-                                        tunings.of(block.type + lane), drifts.of(block.type + lane), medium,
-                                        active, seconds);
-        const Float2 across =
-            select(hasFlag(flags, kDiverted), load(block.diversion, lane), horizontal(velocity));
-        velocity = {across.x, across.y, velocity.z};
-        const Float3 move = velocity * seconds;
+        const Int orders = ordersOf(first);
+        const Float3 start = load(block.velocity, lane);
+        Float3 velocity =
+            driftVelocity(start, load(block.lastInput, lane), flags, tunings.of(block.type + lane),
+                          drifts.of(block.type + lane), medium, active, seconds);
+        const Float2 across = select(hasFlag(flags, kDiverted), load(block.diversion, lane),
+                                     horizontal(select(hasFlag(flags, kKeepsVelocity), start, velocity)));
+        velocity = {across.x, across.y, select(hasFlag(orders, kKeepsClimb), start.z, velocity.z)};
+        const Float3 move = withAdded(first, orders, velocity) * seconds;
 
-        moveOrRequest(block, first, active, velocity, move, horizontal(move));
+        moveOrRequest(block, first, active, orders, velocity, move, horizontal(move));
         storeWhere(active, secondsLeft + first, 0.0F);
         storeWhere(active, moveX_ + first, move.x);
         storeWhere(active, moveY_ + first, move.y);
@@ -130,20 +136,29 @@ private:
         store(depths_ + first, medium.depth);
     }
 
+    THRONG_INLINE Float3 withAdded(int first, Int orders, const Float3& velocity) const {
+        const Mask adds = hasFlag(orders, kAddsVelocity);
+        return none(adds)
+                   ? velocity
+                   : select(adds, velocity + load(controlOf(first)->addedVelocity, laneOf(first)), velocity);
+    }
+
     /// `wish` is the move before it was bent along the floor.
-    THRONG_INLINE void moveOrRequest(MotionBlock& block, int first, Mask active, const Float3& velocity,
-                                     const Float3& move, const Float2& wish) {
+    THRONG_INLINE void moveOrRequest(MotionBlock& block, int first, Mask active, Int orders,
+                                     const Float3& velocity, const Float3& move, const Float2& wish) {
         const int lane = laneOf(first);
         const Int flags = load(block.flags + lane);
         const Float3 feet = load(block.feet, lane);
         const RegionTest region(block, lane, flags, feet, move, wish);
         const Mask moves = active & region.moves;
+        // One whose own velocity cancels an added one stands still, but is not at rest.
+        const Mask rests = region.rests & ~hasFlag(orders, kAddsVelocity);
         storeWhere(moves, block.feet, lane, feet + move);
         storeWhere(moves, block.moved, lane, load(block.moved, lane) + move);
-        storeWhere(active, block.velocity, lane, select(region.rests, Float3{}, velocity));
+        storeWhere(active, block.velocity, lane, select(rests, Float3{}, velocity));
         store(block.flags + lane, select(moves, flags & ~kBlocked, flags));
         requestCount_ +=
-            compress(requests_ + requestCount_, laneIndex() + first, active & ~region.moves & ~region.rests);
+            compress(requests_ + requestCount_, laneIndex() + first, active & ~region.moves & ~rests);
     }
 
     /// Searches run a few requests ahead, so that the level's memory arrives while others are solved.

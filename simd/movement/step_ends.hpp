@@ -37,7 +37,14 @@ THRONG_NOINLINE inline void obeyControls(Chunk& chunk, int first, Mask simulated
     store(control.tilted, lane, Float2{});
     const TurnTuning<Float>& turn = chunk.turns.of(block.type + lane);
     copyView(block, control, lane, ~hasFlag(flags, kHostDriven), turn);
-    turnAtRate(block, control, lane, simulated, turn, chunk.args.seconds);
+    const Int orders = load(control.flags + lane);
+    turnAtRate(block, control, lane, simulated & ~hasFlag(orders, kTurnsOnlyWithRoot), turn,
+               chunk.args.seconds);
+    if (const Mask turns = simulated & hasFlag(orders, kTurnsWithRoot); any(turns)) {
+        const Float rootTurn = load(control.rootTurn + lane);
+        storeWhere(turns, block.turned + lane, load(block.turned + lane) + rootTurn);
+        storeWhere(turns, block.yaw + lane, signedAngle(load(block.yaw + lane) + rootTurn));
+    }
 }
 
 /// Consumes input, jumps, follows moving ground, crouches and follows the view.
@@ -70,7 +77,8 @@ THRONG_NOINLINE inline void yawTowardInputs(Chunk& chunk) {
         const int lane = laneOf(first);
         const Float rate = chunk.tunings.of(block.type + lane).yawRate;
         const Float2 input = horizontal(load(block.lastInput, lane));
-        const Mask turns = ~hasAny(load(block.flags + lane), kHostDriven | kNoMode) & (rate > 0.0F) &
+        const Mask turns = ~hasAny(load(block.flags + lane), kHostDriven | kNoMode) &
+                           ~hasFlag(chunk.ordersOf(first), kTurnsOnlyWithRoot) & (rate > 0.0F) &
                            (lengthSquared(input) > 0.0F);
         if (any(turns))
             turnToward(block.yaw + lane, block.turned + lane, turns, atan2(input.y, input.x), rate * seconds);

@@ -116,6 +116,8 @@ THRONG_INLINE V followRequest(const V& start, const IntentOf<V>& intent, Float t
 THRONG_INLINE Float2 ownVelocity(const Float2& start, const Intent& intent, const Tuning<Float>& tuning,
                                  Mask active, Int flags, Float seconds) {
     const Mask follows = (flags & (kFollowsRequest | kFalling)) == kFollowsRequest;
+    const Mask keeps = hasFlag(flags, kKeepsVelocity);
+    active &= ~keeps;
     Float2 velocity = start;
     if (any(active & ~follows))
         velocity = nextVelocity(start, intent, tuning, active & ~follows, hasFlag(flags, kFalling), seconds);
@@ -124,7 +126,7 @@ THRONG_INLINE Float2 ownVelocity(const Float2& start, const Intent& intent, cons
                                                tuning.walkFriction, seconds);
         velocity = select(follows, requested, velocity);
     }
-    return velocity;
+    return select(keeps, start, velocity);
 }
 
 /// A horizontal move bent into the floor's plane. Both paths of a move use it, for the same bits.

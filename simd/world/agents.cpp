@@ -34,8 +34,9 @@ struct Members {
           lane(static_cast<int>(slot % kBlockSize)),
           flags(load(motion.flags + lane)),
           type(types.of(motion.type + lane)) {
-        // Those off the ground are seen, but cannot dodge; nor can those who never yield.
-        const Mask dodges = ~hasAny(flags, kOffGround) & (type.weight < kUnyielding);
+        // Those off the ground are seen, but cannot dodge; nor can those under root motion, or who never
+        // yield.
+        const Mask dodges = ~hasAny(flags, kOffGround | kKeepsVelocity) & (type.weight < kUnyielding);
         role = select(dodges, type.role, type.role & kSeen) | args.leastRole;
         takePart = firstLanes(static_cast<int>(end - slot)) & ~hasFlag(flags, kHostDriven) & (role != 0);
         for (std::uint32_t i = 0; i < kWidth; ++i)

@@ -4,8 +4,8 @@ find_package(nlohmann_json REQUIRED)
 
 # All but the command line is a library, so that tests can reach its parts.
 add_library(throng_command_parts STATIC
-  json_report.cpp mask_commands.cpp output_file.cpp progress_bar.cpp run_command.cpp run_record.cpp
-  scene_options.cpp text_report.cpp trace_writer.cpp workers.cpp)
+  inspect_command.cpp json_report.cpp mask_commands.cpp output_file.cpp progress_bar.cpp run_command.cpp
+  run_record.cpp scene_options.cpp text_report.cpp trace_writer.cpp workers.cpp)
 throng_configure_target(throng_command_parts)
 target_link_libraries(throng_command_parts PUBLIC throng::io PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 if(THRONG_WITH_TBB)

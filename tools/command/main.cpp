@@ -8,6 +8,7 @@
 
 #include "core/base/error.hpp"
 #include "throng/version.hpp"
+#include "tools/command/inspect_command.hpp"
 #include "tools/command/mask_commands.hpp"
 #include "tools/command/output_file.hpp"
 #include "tools/command/run_command.hpp"
@@ -23,6 +24,7 @@ constexpr const char* kRunExamples = R"(Examples:
   throng run castle.glb --characters 20000    a wandering crowd on your level
   throng run scene.toml --trace out.csv       every character's state at every tick
   throng run --threads 1 --isa avx2 --json    timings for a script
+  throng inspect moves.gltf                   a file's clips, or a level's size
   throng coverage mask.png --range card.png   how much of the range is revealed
   throng paint strokes.csv --mask mask.png    replay pointer strokes
 
@@ -104,20 +106,22 @@ Status chooseIsa(const std::string& text, Isa& isa) {
                            "; choose from ", supported);
 }
 
+void addUnitOptions(CLI::App& app, std::optional<io::UpAxis>& up, std::optional<double>& unitCm) {
+    addOption(app, "--up", "y|z", "The file's vertical axis (default y)", [&up](const std::string& text) {
+        if (text != "y" && text != "z") return detail::invalid("--up is '", text, "'; it must be y or z");
+        up = text == "y" ? io::UpAxis::Y : io::UpAxis::Z;
+        return Status();
+    });
+    addNumber(app, "--unit-cm", unitCm, io::kMinUnitCm, io::kMaxUnitCm,
+              "Centimetres in the file's unit (default 100)");
+}
+
 void addSceneOptions(CLI::App& app, SceneOptions& options) {
     addPath(app, "scene", options.file,
             "A scene (.toml), or a level (.obj, .gltf, .glb) for a wandering crowd");
     addNumber<std::size_t>(app, "--characters", options.characters, 1, kMaxCharacters,
                            "Scale the crowds that have a count to this total");
-    addOption(app, "--up", "y|z", "A level file's vertical axis (default y)",
-              [&options](const std::string& text) {
-                  if (text != "y" && text != "z")
-                      return detail::invalid("--up is '", text, "'; it must be y or z");
-                  options.up = text == "y" ? io::UpAxis::Y : io::UpAxis::Z;
-                  return Status();
-              });
-    addNumber(app, "--unit-cm", options.unitCm, io::kMinUnitCm, io::kMaxUnitCm,
-              "Centimetres in a level file's unit (default 100)");
+    addUnitOptions(app, options.up, options.unitCm);
 }
 
 void addRuntimeOptions(CLI::App& command, std::optional<int>& threads, Isa& isa) {
@@ -141,6 +145,16 @@ void addRunCommand(CLI::App& app, RunOptions& options) {
         };
         addOption(command, name, "FILE", "", refuse)->group("");  // an empty group hides it from the help
     }
+}
+
+void addInspectCommand(CLI::App& app, InspectOptions& options) {
+    CLI::App& command =
+        *app.add_subcommand("inspect", "List a file's clips, or a level's size and triangles");
+    addPath(command, "file", options.file, "A .gltf, .glb, .bvh or .obj file")->required();
+    addUnitOptions(command, options.up, options.unitCm);
+    command.add_option("--root", options.root, "The node that carries root motion (default: detected)")
+        ->type_name("NAME");
+    command.add_flag("--json", options.json, "Print one JSON object instead of the summary");
 }
 
 void addMaskOptions(CLI::App& command, MaskOptions& options) {
@@ -198,6 +212,8 @@ Status dispatch(int argc, char** argv) {
     app.footer(kRunExamples);
     RunOptions runOptions;
     addRunCommand(app, runOptions);
+    InspectOptions inspectOptions;
+    addInspectCommand(app, inspectOptions);
     CoverageOptions coverageOptions;
     addCoverageCommand(app, coverageOptions);
     PaintOptions paintOptions;
@@ -222,6 +238,7 @@ Status dispatch(int argc, char** argv) {
         return detail::invalid(error.what(), "; see 'throng ", chosen, chosen.empty() ? "" : " ", "--help'");
     }
     if (app.got_subcommand("run")) return run(runOptions);
+    if (app.got_subcommand("inspect")) return inspect(inspectOptions);
     if (app.got_subcommand("coverage")) return measure(coverageOptions);
     if (app.got_subcommand("paint")) return paint(paintOptions);
     return detail::invalid("name a command, such as 'throng run'; see 'throng --help'");

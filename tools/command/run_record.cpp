@@ -77,7 +77,8 @@ RunSummary RunRecord::summary(const io::Simulation& simulation, int threads) con
     }
     for (const Phase phase : kAllPhases) {
         if (phase == Phase::Mask && !summary.mask) continue;
-        summary.phases.push_back({name(phase), summarise(phaseMs_[static_cast<std::size_t>(phase)])});
+        const Timing timing = summarise(phaseMs_[static_cast<std::size_t>(phase)]);
+        if (phase != Phase::Animation || timing.max > 0) summary.phases.push_back({name(phase), timing});
     }
     return summary;
 }

@@ -5,13 +5,14 @@ find_package(tomlplusplus REQUIRED)
 
 add_library(throng_io STATIC
   base/csv.cpp base/files.cpp base/spelling.cpp
-  gltf/accessor.cpp gltf/document.cpp gltf/model.cpp gltf/transform.cpp
+  clip/bvh_rig.cpp clip/clip_file.cpp clip/gltf_rig.cpp
+  gltf/accessor.cpp gltf/document.cpp gltf/model.cpp gltf/sampler.cpp gltf/transform.cpp
   level/arena.cpp level/arena_props.cpp level/gltf_level.cpp level/level_file.cpp level/obj_level.cpp
   level/polygon.cpp
   mask/png_file.cpp mask/stroke_file.cpp
   scene/character_keys.cpp scene/event_keys.cpp scene/level_keys.cpp scene/mask_keys.cpp scene/mode_keys.cpp
   scene/order_keys.cpp scene/scene.cpp scene/scene_checks.cpp scene/scene_file.cpp scene/simulation.cpp
-  scene/stage.cpp scene/table_reader.cpp)
+  scene/clip_keys.cpp scene/repertoire.cpp scene/stage.cpp scene/table_reader.cpp)
 add_library(throng::io ALIAS throng_io)
 throng_configure_target(throng_io)
 target_include_directories(throng_io PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -1,6 +1,7 @@
 // What a character is: its handle, its tunables and its movement mode.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -10,6 +11,10 @@
 #include "throng/status.hpp"
 
 namespace throng {
+
+inline constexpr std::size_t kMaxCharacters = std::size_t{1} << 24;
+inline constexpr float kMaxSpeed = 1e6F;  ///< cm/s
+inline constexpr float kMaxStepSeconds = 3600;
 
 /// Indices count from 0 in spawn order until a character is removed.
 using Character = Handle<struct CharacterTag>;
@@ -35,7 +40,7 @@ std::string_view name(MovementMode mode);
 /// A walker's feet hover this far above its floor, in centimetres.
 inline constexpr float kFloorGap = 2.15F;
 
-inline constexpr int kMaxJumpCount = 30;
+inline constexpr int kMaxJumpCount = 15;
 
 /// The look scales of Unreal's older input system.
 inline constexpr Rotator kLegacyLookScale = {-2.5F, 2.5F, 1};

@@ -6,7 +6,9 @@
 
 #include "throng/cast.hpp"
 #include "throng/character.hpp"
+#include "throng/clip.hpp"
 #include "throng/math.hpp"
+#include "throng/motion_source.hpp"
 
 namespace throng {
 
@@ -23,11 +25,22 @@ enum class EventKind : std::uint8_t {
     FellOut,      ///< of the level, and is back where it spawned
     Stranded,     ///< it has no level under it, and fell asleep
     Resumed,      ///< a piece has come under it, and it woke
+    WarpOpened,
+    WarpLacksTarget,  ///< in place of opening, or later; the window does nothing more
+    WarpEnded,        ///< one that opened
+    ClipEnded,
+    ClipInterrupted,
+    SourceEnded,
 };
-inline constexpr EventKind kAllEventKinds[] = {
-    EventKind::ReachedWaypoint, EventKind::Arrived, EventKind::Stuck,    EventKind::Contact,
-    EventKind::Entered,         EventKind::Left,    EventKind::Landed,   EventKind::Hit,
-    EventKind::ModeChanged,     EventKind::FellOut, EventKind::Stranded, EventKind::Resumed};
+inline constexpr EventKind kAllEventKinds[] = {EventKind::ReachedWaypoint, EventKind::Arrived,
+                                               EventKind::Stuck,           EventKind::Contact,
+                                               EventKind::Entered,         EventKind::Left,
+                                               EventKind::Landed,          EventKind::Hit,
+                                               EventKind::ModeChanged,     EventKind::FellOut,
+                                               EventKind::Stranded,        EventKind::Resumed,
+                                               EventKind::WarpOpened,      EventKind::WarpLacksTarget,
+                                               EventKind::WarpEnded,       EventKind::ClipEnded,
+                                               EventKind::ClipInterrupted, EventKind::SourceEnded};
 
 /// In lower case, such as "reached_waypoint".
 std::string_view name(EventKind kind);
@@ -50,6 +63,11 @@ struct Event {
     // Of a change of mode.
     MovementMode previousMode = MovementMode::Walking;
     MovementMode mode = MovementMode::Walking;
+
+    // Of root motion.
+    Clip clip;
+    std::uint32_t window = 0;
+    Source source;
 
     friend bool operator==(const Event&, const Event&) = default;
 };

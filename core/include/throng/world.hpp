@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 
+#include "throng/animator.hpp"
 #include "throng/character.hpp"
 #include "throng/control.hpp"
 #include "throng/custom_mode.hpp"
@@ -27,9 +28,6 @@ namespace detail {
 struct WorldState;
 }
 
-inline constexpr std::size_t kMaxCharacters = std::size_t{1} << 24;
-inline constexpr float kMaxSpeed = 1e6F;  ///< cm/s
-inline constexpr float kMaxStepSeconds = 3600;
 inline constexpr float kMaxPush = 1e12F;  ///< of an impulse or a force
 inline constexpr float kMinSubstep = 1e-4F;
 inline constexpr int kMaxSubsteps = 1000;
@@ -122,9 +120,10 @@ enum class Phase : std::uint8_t {
     Avoidance,   ///< its neighbour search, blocking by host-driven characters and their contacts
     Activation,  ///< waking and falling asleep
     Mask,        ///< painting trails
+    Animation,   ///< root motion, warping and sources
 };
 /// In the order of a step.
-inline constexpr Phase kAllPhases[] = {Phase::Drive, Phase::Avoidance, Phase::Movement,
+inline constexpr Phase kAllPhases[] = {Phase::Drive, Phase::Animation, Phase::Avoidance, Phase::Movement,
                                        Phase::Mask,  Phase::Spatial,   Phase::Activation};
 
 /// In lower case, such as "movement".
@@ -156,6 +155,11 @@ public:
     /// Pieces may be added, moved and removed between steps.
     [[nodiscard]] Level& level();
     [[nodiscard]] const Level& level() const;
+
+    /// Its root motion becomes the characters' velocities, and its events the world's. It may not be moved or
+    /// assigned.
+    [[nodiscard]] Animator& animator();
+    [[nodiscard]] const Animator& animator() const;
 
     /// Replaces the earlier ones.
     Status setVolumes(Strided<const Volume> volumes);
@@ -254,10 +258,11 @@ public:
     std::optional<Mask> takeMask();
 
     /// Advances every character, in substeps if need be. Allocates only when the level has changed, or it has
-    /// more characters, sleepers or events than ever before. If a custom mode gives an invalid velocity, that
-    /// character stops, and step() completes and then returns the failure.
+    /// more characters, sleepers or events than ever before. If a custom mode or modifier gives an invalid
+    /// motion, that character stops, and step() completes and then returns the failure.
     Status step(float seconds);
-    /// The last step's, by character index, then kind, then the other's index. Valid until the next step.
+    /// The last step's, by character index, then kind, then the other's index or the window. Valid until the
+    /// next step.
     [[nodiscard]] std::span<const Event> events() const;
 
     Status read(std::span<const Character> characters, const ReadBuffers& buffers) const;

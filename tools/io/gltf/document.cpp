@@ -58,6 +58,20 @@ constexpr Property kProperties[] = {
     {"meshes[].primitives[].indices", Kind::Index},
     {"meshes[].primitives[].attributes", Kind::Object},
     {"meshes[].primitives[].attributes.POSITION", Kind::Index},
+    {"animations", Kind::Array},
+    {"animations[]", Kind::Object},
+    {"animations[].name", Kind::Text},
+    {"animations[].channels", Kind::Array},
+    {"animations[].channels[]", Kind::Object},
+    {"animations[].channels[].sampler", Kind::Index},
+    {"animations[].channels[].target", Kind::Object},
+    {"animations[].channels[].target.node", Kind::Index},
+    {"animations[].channels[].target.path", Kind::Text},
+    {"animations[].samplers", Kind::Array},
+    {"animations[].samplers[]", Kind::Object},
+    {"animations[].samplers[].input", Kind::Index},
+    {"animations[].samplers[].output", Kind::Index},
+    {"animations[].samplers[].interpolation", Kind::Text},
     {"accessors", Kind::Array},
     {"accessors[]", Kind::Object},
     {"accessors[].bufferView", Kind::Index},
@@ -153,6 +167,16 @@ Status prune(Json& value, const Property& property, const std::string& where) {
     return {};
 }
 
+/// Extensions use them to animate other things, and tinygltf refuses them.
+void dropChannelsWithoutNodes(Json& animations) {
+    for (Json& animation : animations) {
+        if (!animation.contains("channels")) continue;
+        std::erase_if(animation["channels"].get_ref<Json::array_t&>(), [](const Json& channel) {
+            return channel.contains("target") && !channel["target"].contains("node");
+        });
+    }
+}
+
 Result<Json> parse(std::string_view text) {
     try {
         return Json::parse(text);
@@ -168,7 +192,7 @@ Result<Json> parse(std::string_view text) {
 
 }  // namespace
 
-Result<GltfDocument> checkGltfDocument(std::string_view json) {
+Result<GltfDocument> checkGltfDocument(std::string_view json, GltfPart part) {
     Result<Json> parsed = parse(json);
     THRONG_TRY(parsed.status());
     Json& root = *parsed;
@@ -179,13 +203,18 @@ Result<GltfDocument> checkGltfDocument(std::string_view json) {
         version.is_string() && !version.get<std::string>().starts_with("2")) {
         return badFile("this is glTF version ", quote(version.get<std::string>()), "; only 2 is supported");
     }
+    root.erase(part == GltfPart::Geometry ? "animations" : "meshes");
     THRONG_TRY(prune(root, {"", Kind::Object}, ""));
+    if (root.contains("animations")) dropChannelsWithoutNodes(root["animations"]);
 
     // A file that does not require its compression holds a plain copy of the geometry too.
     for (const Json& required : root["extensionsRequired"]) {
         const auto extension = required.get<std::string>();
+        if (part == GltfPart::Animations && extension == kCompressionExtensions[0])
+            continue;  // only meshes use it
         if (std::ranges::count(kCompressionExtensions, extension) > 0) {
-            return badFile("the geometry is compressed with ", extension, "; export it without compression");
+            return badFile("the ", part == GltfPart::Geometry ? "geometry" : "animation",
+                           " is compressed with ", extension, "; export it without compression");
         }
     }
 

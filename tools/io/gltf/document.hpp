@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,10 +20,13 @@ struct GltfBufferSource {
 };
 
 struct GltfDocument {
-    std::string json;  ///< the scene graph and its geometry, without the buffers
+    std::string json;  ///< the scene graph and the chosen part, without the buffers
     std::vector<GltfBufferSource> buffers;
 };
 
-Result<GltfDocument> checkGltfDocument(std::string_view json);
+/// Nodes and buffers are always read. A fault in a part that is not read does no harm.
+enum class GltfPart : std::uint8_t { Geometry, Animations };
+
+Result<GltfDocument> checkGltfDocument(std::string_view json, GltfPart part);
 
 }  // namespace throng::io

@@ -5,8 +5,6 @@
 #include <cstdint>
 #include <string>
 
-#include "tools/io/gltf/document.hpp"
-
 namespace throng::io {
 namespace {
 
@@ -91,7 +89,7 @@ Status addBuffer(tinygltf::Model& model, const GltfBufferSource& source, std::st
     return {};
 }
 
-Result<tinygltf::Model> readModel(std::string_view file, const std::filesystem::path& path) {
+Result<tinygltf::Model> readModel(std::string_view file, const std::filesystem::path& path, GltfPart part) {
     const bool binary = file.starts_with("glTF");
     if (file.starts_with("version https://git-lfs"))
         return badFile("this is a Git LFS pointer, not the model");
@@ -100,7 +98,7 @@ Result<tinygltf::Model> readModel(std::string_view file, const std::filesystem::
     }
     const Result<Chunks> chunks = binary ? splitGlb(file) : Chunks{file, {}};
     THRONG_TRY(chunks.status());
-    const Result<GltfDocument> document = checkGltfDocument(chunks->json);
+    const Result<GltfDocument> document = checkGltfDocument(chunks->json, part);
     THRONG_TRY(document.status());
 
     tinygltf::Model model;
@@ -120,10 +118,10 @@ Result<tinygltf::Model> readModel(std::string_view file, const std::filesystem::
 
 }  // namespace
 
-Result<tinygltf::Model> loadGltfModel(const std::filesystem::path& path) {
+Result<tinygltf::Model> loadGltfModel(const std::filesystem::path& path, GltfPart part) {
     const Result<std::string> file = readText(path);
     THRONG_TRY(file.status());
-    Result<tinygltf::Model> model = readModel(*file, path);
+    Result<tinygltf::Model> model = readModel(*file, path, part);
     THRONG_TRY(locate(model.status(), path));
     return model;
 }

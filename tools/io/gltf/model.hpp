@@ -7,12 +7,13 @@
 #include <vector>
 
 #include "tools/io/base/files.hpp"
+#include "tools/io/gltf/document.hpp"
 
 namespace throng::io {
 
 /// Reads a .gltf or .glb file and its buffers, and never its images. The model's indices are not yet
 /// checked: follow them with checkIndex(). A failure's message starts with the path.
-Result<tinygltf::Model> loadGltfModel(const std::filesystem::path& path);
+Result<tinygltf::Model> loadGltfModel(const std::filesystem::path& path, GltfPart part);
 
 /// `arrayName` is what the file calls the array, such as "nodes".
 template <class T>

@@ -11,7 +11,13 @@ namespace {
 
 using Numbers = std::span<const double>;
 
-/// Scales, rotates, then translates. An empty part changes nothing.
+Status checkLength(std::string_view what, Numbers numbers, std::size_t length) {
+    if (numbers.empty() || numbers.size() == length) return {};
+    return badFile("its ", what, " has ", numbers.size(), " numbers; it must have ", length);
+}
+
+}  // namespace
+
 Result<Affine> compose(Numbers translation, Numbers rotation, Numbers scale) {
     Affine affine;
     if (!rotation.empty()) {
@@ -27,13 +33,6 @@ Result<Affine> compose(Numbers translation, Numbers rotation, Numbers scale) {
     if (!translation.empty()) affine.origin = {translation[0], translation[1], translation[2]};
     return affine;
 }
-
-Status checkLength(std::string_view what, Numbers numbers, std::size_t length) {
-    if (numbers.empty() || numbers.size() == length) return {};
-    return badFile("its ", what, " has ", numbers.size(), " numbers; it must have ", length);
-}
-
-}  // namespace
 
 Result<Affine> localTransform(const tinygltf::Node& node) {
     THRONG_TRY(checkLength("matrix", node.matrix, 16));

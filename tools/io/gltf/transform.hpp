@@ -1,26 +1,17 @@
 // The transforms of glTF nodes, in the file's own axes.
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "throng/math.hpp"
+#include "tools/io/base/affine.hpp"
 #include "tools/io/gltf/model.hpp"
 
 namespace throng::io {
 
-/// The images of the three axes and of the origin.
-struct Affine {
-    Vec3d x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1}, origin;
-
-    [[nodiscard]] Vec3d direction(Vec3d v) const { return x * v.x + y * v.y + z * v.z; }
-    [[nodiscard]] Vec3d point(Vec3d p) const { return direction(p) + origin; }
-    [[nodiscard]] bool mirrors() const { return dot(cross(x, y), z) < 0; }
-
-    friend Affine operator*(const Affine& outer, const Affine& inner) {
-        return {outer.direction(inner.x), outer.direction(inner.y), outer.direction(inner.z),
-                outer.point(inner.origin)};
-    }
-};
+/// Scales, rotates, then translates. An empty part changes nothing.
+Result<Affine> compose(std::span<const double> translation, std::span<const double> rotation,
+                       std::span<const double> scale);
 
 /// From the node's space to its parent's.
 Result<Affine> localTransform(const tinygltf::Node& node);

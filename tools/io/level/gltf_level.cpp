@@ -153,7 +153,7 @@ private:
 }  // namespace
 
 Result<Mesh> loadGltfLevel(const std::filesystem::path& path, const ImportDef& def) {
-    const Result<tinygltf::Model> model = loadGltfModel(path);
+    const Result<tinygltf::Model> model = loadGltfModel(path, GltfPart::Geometry);
     THRONG_TRY(model.status());
     Result<Mesh> mesh = SceneFlattener(*model, def).flatten();
     THRONG_TRY(locate(mesh.status(), path));

@@ -1,11 +1,11 @@
 // Wavefront OBJ. Only positions and faces matter to collision.
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <string_view>
 #include <vector>
 
 #include "tools/io/base/files.hpp"
+#include "tools/io/base/numbers.hpp"
 #include "tools/io/level/formats.hpp"
 #include "tools/io/level/polygon.hpp"
 
@@ -60,15 +60,6 @@ private:
     std::string_view rest_;
     std::size_t line_ = 1;
 };
-
-template <class Number>
-std::optional<Number> parseNumber(std::string_view word) {
-    if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-    const char* const end = word.data() + word.size();
-    Number number = 0;
-    const auto [stop, error] = std::from_chars(end - word.size(), end, number);
-    return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
-}
 
 /// Exporters add statements of their own, so any word that looks like one is passed over.
 bool looksLikeKeyword(std::string_view word) {

@@ -1,5 +1,6 @@
 #include "tools/io/scene/event_keys.hpp"
 
+#include "tools/io/scene/clip_keys.hpp"
 #include "tools/io/scene/level_keys.hpp"
 #include "tools/io/scene/mode_keys.hpp"
 #include "tools/io/scene/names.hpp"
@@ -43,7 +44,17 @@ constexpr std::string_view kDeedKeys[] = {"crowd",
                                           "sway_period",
                                           "teleport",
                                           "origin",
-                                          "offset"};
+                                          "offset",
+                                          "clip",
+                                          "rate",
+                                          "start_time",
+                                          "random_start",
+                                          "allow_turning",
+                                          "targets",
+                                          "target",
+                                          "source",
+                                          "point",
+                                          "direction"};
 
 Deed readDeed(TableReader& table) {
     constexpr Drive kNone = Drive::Idle;
@@ -71,13 +82,46 @@ Deed readDeed(TableReader& table) {
                        {"launch", {Action::Launch, kNone, "velocity", kMaxSpeed}},
                        {"teleport", {Action::Teleport, kNone, "positions"}},
                        {"mode", {Action::SetMode, kNone, "mode"}},
+                       {"play", {Action::Play, kNone, "clip"}},
+                       {"stop", {Action::Stop}},
+                       {"set_rate", {Action::SetRate, kNone, "rate"}},
+                       {"disable_warps", {Action::DisableWarps}},
+                       {"set_targets", {Action::SetTargets, kNone, "targets"}},
+                       {"remove_target", {Action::RemoveTargets, kNone, "target"}},
+                       {"source", {Action::ApplySource, kNone, "source"}},
+                       {"remove_source", {Action::RemoveSource, kNone, "source"}},
                        {"load", {Action::Load, kNone, "piece"}},
                        {"unload", {Action::Unload, kNone, "piece"}},
                        {"move", {Action::Move, kNone, "piece"}},
                        {"set_origin", {Action::SetOrigin, kNone, "origin", kMaxCoordinate}},
                        {"shift", {Action::Shift, kNone, "offset", kMaxCoordinate}}},
-                      {"play", "apply"})
+                      {"apply"})
         .value_or(Deed{Action::Order, Drive::Input});
+}
+
+void readPlay(TableReader& table, const Scene& scene, SceneEvent& event) {
+    event.clip = readName(table, "clip", "clip", scene.clips).value_or(0);
+    readFloat(table, "rate", event.play.rate, -kMaxPlayRate, kMaxPlayRate);
+    readFlag(table, "loop", event.play.loops);
+    readFlag(table, "allow_turning", event.play.allowsTurning);
+    readFlag(table, "random_start", event.startsAtRandom);
+    if (const std::optional<double> time = table.number("start_time", 0, kMaxClipSeconds))
+        event.startTime = static_cast<float>(*time);
+    if (event.startTime && event.startsAtRandom)
+        table.refuse("start_time", "give start_time or random_start, not both");
+}
+
+void readSourceUse(TableReader& table, const Scene& scene, SceneEvent& event) {
+    const std::optional<std::size_t> index = readName(table, "source", "source", scene.sources);
+    if (!index) return;
+    event.source = *index;
+    const SourceDef& def = scene.sources[*index].source;
+    if (event.action == Action::RemoveSource || !def.target.empty()) return;
+    constexpr std::string_view kVectorKeys[] = {"velocity", "point", "point", "direction"};  // by SourceKind
+    const std::string_view key = kVectorKeys[static_cast<int>(def.kind)];
+    if (def.kind != SourceKind::Jump) table.require(key);
+    event.vector =
+        table.vector(key, def.kind == SourceKind::Constant ? kMaxSpeed : kMaxCoordinate).value_or(Vec3d());
 }
 
 void readOptions(TableReader& table, const Scene& scene, SceneEvent& event) {
@@ -113,6 +157,16 @@ void readOptions(TableReader& table, const Scene& scene, SceneEvent& event) {
             event.motion = readPieceMotion(table);
             event.teleports = isOn("teleport");
             break;
+        case Action::SetRate:
+            readFloat(table, "rate", event.play.rate, -kMaxPlayRate, kMaxPlayRate);
+            break;
+        case Action::RemoveTargets:
+            event.targets = {{.name = table.text("target").value_or("")}};
+            break;
+        case Action::ApplySource:
+        case Action::RemoveSource:
+            readSourceUse(table, scene, event);
+            break;
         default:
             break;
     }
@@ -128,16 +182,25 @@ Status readEvent(TableReader& table, Scene& scene) {
     const Deed deed = readDeed(table);
     event.action = deed.action;
     if (isForCrowd(event.action)) event.crowd = readName(table, "crowd", "crowd", scene.crowds);
-    event.orders = readOrders(table, "do", deed.drive);
+    if (event.action == Action::Play) {
+        readPlay(table, scene, event);  // whose `loop` is not a route's
+    } else {
+        event.orders = readOrders(table, "do", deed.drive);
+    }
     if (!deed.needs.empty()) table.require(deed.needs);
     if (deed.limit > 0) event.vector = table.vector(deed.needs, deed.limit).value_or(Vec3d());
     if (deed.needs == "piece") event.piece = readName(table, "piece", "piece", scene.pieces).value_or(0);
     readOptions(table, scene, event);
+    const bool takesTargets = event.action == Action::Play || event.action == Action::SetTargets ||
+                              event.action == Action::ApplySource;
+    std::optional<TableReader> targets = takesTargets ? table.table("targets") : std::nullopt;
     const std::string misplaced = " does not go with do = " + quote(table.text("do").value_or(""));
     for (const std::string_view key : kDeedKeys) table.refuseIfUnread(key, std::string(key) + misplaced);
-    table.reserve({"clip", "targets", "effect"});
+    table.reserve({"effect"});
+    THRONG_TRY(table.finish());
+    if (targets) THRONG_TRY(readTargets(*targets, scene, event.targets));
     scene.events.push_back(std::move(event));
-    return table.finish();
+    return {};
 }
 
 }  // namespace throng::io

@@ -25,26 +25,13 @@ Result<BoxDef> readBox(TableReader& table) {
 /// Finishes the table. `needs` says what it must have, if it has no shape at all.
 Status readShape(TableReader& table, const Scene& scene, SceneLevel& shape, const std::string& needs) {
     shape.line = table.line("mesh");
-    if (const std::optional<std::string> mesh = table.text("mesh")) {
-        if (mesh->empty()) table.refuse("mesh", "mesh is empty; it must name a file");
-        shape.mesh = scene.source.parent_path() / std::u8string(mesh->begin(), mesh->end());
-    }
-    const ImportDef defaults;
-    shape.meshImport.up =
-        table.choice<UpAxis>("up", {{"y", UpAxis::Y}, {"z", UpAxis::Z}}).value_or(defaults.up);
-    shape.meshImport.unitCm = table.number("unit_cm", kMinUnitCm, kMaxUnitCm).value_or(defaults.unitCm);
+    shape.mesh = readImport(table, "mesh", scene, shape.meshImport);
     readWord(table, "surface", shape.surface);
     readWord(table, "layers", shape.layers);
     std::vector<TableReader> boxes = table.tables("boxes");
 
-    if (shape.mesh.empty()) {
-        if (!shape.arena && boxes.empty()) table.refuse("mesh", needs);
-        if (shape.meshImport.up != defaults.up) table.refuse("up", "up applies only to a mesh");
-        if (shape.meshImport.unitCm != defaults.unitCm)
-            table.refuse("unit_cm", "unit_cm applies only to a mesh");
-    } else if (shape.arena) {
-        table.refuse("builtin", "give mesh or builtin, not both");
-    }
+    if (shape.mesh.empty() && !shape.arena && boxes.empty()) table.refuse("mesh", needs);
+    if (!shape.mesh.empty() && shape.arena) table.refuse("builtin", "give mesh or builtin, not both");
     THRONG_TRY(table.finish());
     for (TableReader& boxTable : boxes) {
         const Result<BoxDef> box = readBox(boxTable);
@@ -55,6 +42,22 @@ Status readShape(TableReader& table, const Scene& scene, SceneLevel& shape, cons
 }
 
 }  // namespace
+
+std::filesystem::path readImport(TableReader& table, std::string_view key, const Scene& scene,
+                                 ImportDef& def) {
+    const std::optional<std::string> file = table.text(key);
+    const ImportDef defaults;
+    def.up = table.choice<UpAxis>("up", {{"y", UpAxis::Y}, {"z", UpAxis::Z}}).value_or(defaults.up);
+    def.unitCm = table.number("unit_cm", kMinUnitCm, kMaxUnitCm).value_or(defaults.unitCm);
+    if (file) {
+        if (file->empty()) table.refuse(key, std::string(key) + " is empty; it must name a file");
+        return scene.source.parent_path() / std::u8string(file->begin(), file->end());
+    }
+    if (def.up != defaults.up) table.refuse("up", "up applies only to a " + std::string(key));
+    if (def.unitCm != defaults.unitCm)
+        table.refuse("unit_cm", "unit_cm applies only to a " + std::string(key));
+    return {};
+}
 
 Status readLevel(TableReader& table, Scene& scene) {
     scene.level.arena = table.choice<bool>("builtin", {{"arena", true}}).has_value();

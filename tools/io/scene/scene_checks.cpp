@@ -42,6 +42,14 @@ Status checkEvent(const SceneEvent& event, const Scene& scene) {
     THRONG_TRY(checkIndex("an event", "crowd", event.crowd, scene.crowds.size()));
     THRONG_TRY(checkIndex("an event", "mode", event.customMode, scene.modes.size()));
     THRONG_TRY(checkMotion(event.motion));
+    if (event.action == Action::Play)
+        THRONG_TRY(checkIndex("an event", "clip", event.clip, scene.clips.size()));
+    if (event.action == Action::ApplySource || event.action == Action::RemoveSource)
+        THRONG_TRY(checkIndex("an event", "source", event.source, scene.sources.size()));
+    for (const SceneTarget& target : event.targets) {
+        THRONG_TRY(checkIndex("a target", "crowd", target.crowd, scene.crowds.size()));
+        THRONG_TRY(checkIndex("a target", "piece", target.piece, scene.pieces.size()));
+    }
     if (event.action >= Action::Load && event.action <= Action::Move)
         return checkIndex("an event", "piece", event.piece, scene.pieces.size());
     for (std::size_t crowd = 0; crowd < scene.crowds.size(); ++crowd) {

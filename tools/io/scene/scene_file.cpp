@@ -5,6 +5,7 @@
 
 #include "tools/io/base/files.hpp"
 #include "tools/io/scene/character_keys.hpp"
+#include "tools/io/scene/clip_keys.hpp"
 #include "tools/io/scene/event_keys.hpp"
 #include "tools/io/scene/level_keys.hpp"
 #include "tools/io/scene/mask_keys.hpp"
@@ -108,7 +109,9 @@ Status readScene(TableReader& root, Scene& scene) {
     std::vector<TableReader> pieces = root.tables("piece");
     std::vector<TableReader> volumes = root.tables("volume");
     std::vector<TableReader> modes = root.tables("mode");
-    root.reserve({"attributes", "clip", "effect"});
+    std::vector<TableReader> clips = root.tables("clip");
+    std::vector<TableReader> sources = root.tables("source");
+    root.reserve({"attributes", "effect"});
     if (!level && pieces.empty()) root.refuse("level", "the scene needs a [level] or a [[piece]]");
     if (crowds.empty()) root.refuse("crowd", "the scene needs a [[crowd]]");
     THRONG_TRY(root.finish());
@@ -117,6 +120,8 @@ Status readScene(TableReader& root, Scene& scene) {
     for (TableReader& piece : pieces) THRONG_TRY(readPiece(piece, scene));
     for (TableReader& volume : volumes) THRONG_TRY(readVolume(volume, scene));
     for (TableReader& mode : modes) THRONG_TRY(readMode(mode, scene));
+    for (TableReader& clip : clips) THRONG_TRY(readClip(clip, scene));
+    for (TableReader& source : sources) THRONG_TRY(readSource(source, scene));
     if (mask) THRONG_TRY(readMask(*mask, scene));
     for (TableReader& crowd : crowds) THRONG_TRY(readCrowd(crowd, scene));
     for (TableReader& event : events) THRONG_TRY(readEvent(event, scene));

@@ -6,6 +6,7 @@
 #include "tools/io/base/files.hpp"
 #include "tools/io/base/random.hpp"
 #include "tools/io/scene/mask_keys.hpp"
+#include "tools/io/scene/repertoire.hpp"
 #include "tools/io/scene/scene_checks.hpp"
 #include "tools/io/scene/stage.hpp"
 
@@ -39,7 +40,7 @@ Status teleport(World& world, std::span<const Character> members, const SceneEve
     return world.teleport(members, def);
 }
 
-/// Any action for a crowd but Order.
+/// An action from Jump to SetMode.
 Status act(World& world, const Stage& stage, std::span<const Character> members, const SceneEvent& event) {
     const Vec3 vector = {static_cast<float>(event.vector.x), static_cast<float>(event.vector.y),
                          static_cast<float>(event.vector.z)};
@@ -98,6 +99,7 @@ Result<Simulation> Simulation::start(const Scene& scene) {
         Result<World> world = makeWorld(scene, *stage);
         THRONG_TRY(world.status());
         Simulation simulation(*std::move(world), std::move(stage), scene);
+        THRONG_TRY(simulation.repertoire_->load(scene, simulation.world_.animator()));
         for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
             const SceneCrowd& crowd = scene.crowds[i];
             THRONG_TRY(
@@ -112,6 +114,7 @@ Result<Simulation> Simulation::start(const Scene& scene) {
 Simulation::Simulation(World world, std::unique_ptr<Stage> stage, const Scene& scene)
     : world_(std::move(world)),
       stage_(std::move(stage)),
+      repertoire_(std::make_unique<Repertoire>()),
       source_(scene.source),
       tickRate_(scene.tickRate),
       tickSeconds_(static_cast<float>(1 / scene.tickRate)),
@@ -203,8 +206,13 @@ Status Simulation::apply(const SceneEvent& event) {
         return stage_->apply(event, world_, static_cast<double>(ticksDone_) / tickRate_);
     for (std::size_t index = 0; index < glides_.size(); ++index) {
         if (event.crowd.value_or(index) != index) continue;
-        THRONG_TRY(event.action == Action::Order ? give(index, event.orders)
-                                                 : act(world_, *stage_, crowd(index), event));
+        if (event.action == Action::Order) {
+            THRONG_TRY(give(index, event.orders));
+        } else if (event.action < Action::Play) {
+            THRONG_TRY(act(world_, *stage_, crowd(index), event));
+        } else {
+            THRONG_TRY(repertoire_->apply(event, crowd(index), *this, *stage_));
+        }
     }
     return {};
 }
@@ -222,7 +230,7 @@ Status Simulation::tick() {
             const SceneEvent& event = events_[eventsDone_++];
             THRONG_TRY(locate(apply(event), source_, event.line));
         }
-        THRONG_TRY(stage_->advance(world_.level(), static_cast<double>(ticksDone_ + 1) / tickRate_));
+        THRONG_TRY(stage_->advance(world_, static_cast<double>(ticksDone_ + 1) / tickRate_));
         for (std::size_t index = 0; index < glides_.size(); ++index) {
             if (glides_[index]) THRONG_TRY(glide(crowd(index), *glides_[index], tickSeconds_));
         }

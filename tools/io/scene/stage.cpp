@@ -129,13 +129,26 @@ Status Stage::apply(const SceneEvent& event, World& world, double time) {
     }
 }
 
-Status Stage::advance(Level& level, double time) const {
+Status Stage::advance(World& world, double time) {
+    time_ = time;
     for (const Prop& prop : props_) {
-        if (prop.placement)
-            THRONG_TRY(
-                locate(level.move(prop.placement, prop.poseAt(time)), source_, prop.course.shape.line));
+        const Transform pose = prop.poseAt(time);
+        const float yaw = detail::signedDegrees(prop.anglesAt(time).y);
+        Status moved = prop.placement ? world.level().move(prop.placement, pose) : Status();
+        if (moved && prop.marker)
+            moved = world.animator().moveMarkers({&prop.marker, 1}, {&pose.translation, 1}, {&yaw, 1});
+        THRONG_TRY(locate(moved, source_, prop.course.shape.line));
     }
     return {};
+}
+
+Result<Marker> Stage::markerOf(std::size_t piece, Animator& animator) {
+    Prop& prop = props_[piece];
+    if (prop.marker) return prop.marker;
+    Result<Marker> marker =
+        animator.addMarker(prop.positionAt(time_), detail::signedDegrees(prop.anglesAt(time_).y));
+    if (marker) prop.marker = *marker;
+    return marker;
 }
 
 }  // namespace throng::io

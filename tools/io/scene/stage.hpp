@@ -25,7 +25,9 @@ public:
     /// For an event that is not for a crowd, in the tick that starts at `time`.
     Status apply(const SceneEvent& event, World& world, double time);
     /// Moves the pieces to where they are at the end of a tick.
-    Status advance(Level& level, double time) const;
+    Status advance(World& world, double time);
+    /// One that follows the piece from now on.
+    Result<Marker> markerOf(std::size_t piece, Animator& animator);
 
     [[nodiscard]] Placement placement(std::size_t piece) const { return props_[piece].placement; }
     [[nodiscard]] CustomMode mode(std::size_t index) const { return modeHandles_[index]; }
@@ -36,6 +38,7 @@ private:
         ScenePiece course;  ///< its pose is that at `since`
         double since = 0;
         Placement placement;
+        Marker marker;
 
         [[nodiscard]] Vec3d positionAt(double time) const;
         [[nodiscard]] Vec3d anglesAt(double time) const {
@@ -49,6 +52,7 @@ private:
     };
 
     std::filesystem::path source_;
+    double time_ = 0;  ///< that the pieces have been moved to
     std::vector<Prop> props_;
     std::vector<SceneMode> modes_;
     std::vector<CustomMode> modeHandles_;

@@ -78,6 +78,27 @@ std::vector<Vec3d> TableReader::vectors(std::string_view key, double limit) {
     return result;
 }
 
+std::vector<float> TableReader::numbers(std::string_view key, double limit) {
+    std::vector<float> result;
+    const toml::node* node = find(key);
+    if (node == nullptr) return result;
+    if (!node->is_array() || node->as_array()->empty()) {
+        mistyped(*node, key, "a list of numbers");
+        return result;
+    }
+    for (const toml::node& element : *node->as_array()) {
+        const std::string what = std::string(key) + "[" + std::to_string(result.size()) + "]";
+        result.push_back(static_cast<float>(toNumber(element, what, -limit, limit).value_or(0)));
+    }
+    return result;
+}
+
+std::vector<std::string_view> TableReader::keys() const {
+    std::vector<std::string_view> names;
+    for (const auto& [key, value] : table_) names.push_back(key.str());
+    return names;
+}
+
 std::optional<TableReader> TableReader::table(std::string_view key) {
     const toml::node* node = find(key);
     if (node == nullptr) return std::nullopt;

@@ -32,6 +32,7 @@ public:
     /// [x, y, z], each no further from zero than `limit`.
     std::optional<Vec3d> vector(std::string_view key, double limit);
     std::vector<Vec3d> vectors(std::string_view key, double limit);
+    std::vector<float> numbers(std::string_view key, double limit);
     std::optional<TableReader> table(std::string_view key);
     std::vector<TableReader> tables(std::string_view key);
 
@@ -58,6 +59,9 @@ public:
     void require(std::string_view key);
 
     [[nodiscard]] bool has(std::string_view key) const { return table_.contains(key); }
+    [[nodiscard]] bool hasTable(std::string_view key) const { return table_[key].is_table(); }
+    /// For a table whose keys are names. They last as long as it does.
+    [[nodiscard]] std::vector<std::string_view> keys() const;
     /// The key's line, or the table's if the key is absent; 0 for the root table.
     [[nodiscard]] std::size_t line(std::string_view key = {}) const;
 
@@ -81,7 +85,7 @@ private:
     const std::filesystem::path& file_;
     const TableReader* parent_ = nullptr;
     std::string title_ = "the scene";
-    std::vector<std::string_view> knownKeys_;  ///< string literals
+    std::vector<std::string_view> knownKeys_;  ///< string literals, or the table's own
     Status fault_;
 };
 
@@ -89,6 +93,17 @@ private:
 inline Vec3 readVec3(TableReader& table, std::string_view key, double limit) {
     const Vec3d v = table.vector(key, limit).value_or(Vec3d());
     return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+inline void readFlag(TableReader& table, std::string_view key, bool& value) {
+    value = table.boolean(key).value_or(value);
+}
+
+inline std::vector<Vec3> readVec3s(TableReader& table, std::string_view key, double limit) {
+    std::vector<Vec3> result;
+    for (const Vec3d v : table.vectors(key, limit))
+        result.push_back({static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)});
+    return result;
 }
 
 /// [pitch, yaw, roll].

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "throng/character.hpp"
+#include "throng/io/clip_file.hpp"
 #include "throng/io/level_file.hpp"
 #include "throng/mesh.hpp"
 #include "throng/world.hpp"
@@ -50,6 +51,36 @@ struct SceneMode {
     Vec3 velocity;
     bool followsInput = true;
     bool collides = true;
+};
+
+struct SceneWarp {
+    WarpDef warp;
+    std::string pointBone;  ///< a node of the clip's file, in place of warp.point
+};
+
+struct SceneClip {
+    std::string name;
+    std::filesystem::path file;  ///< empty for `track`
+    ClipImportDef fileImport;
+    RootTrack track;
+    std::vector<SceneWarp> warps;
+    std::size_t line = 0;
+};
+
+struct SceneSource {
+    std::string name;
+    SourceDef source;
+    std::size_t line = 0;
+};
+
+/// It is at `position`, unless it follows a crowd or a piece.
+struct SceneTarget {
+    std::string name;
+    Vec3d position;
+    std::optional<float> yaw;
+    std::optional<std::size_t> crowd;  ///< an index into Scene::crowds; its members are dealt out in turn
+    std::optional<std::size_t> piece;  ///< an index into Scene::pieces
+    TargetDef options;                 ///< its buffers are not read
 };
 
 enum class Drive : std::uint8_t { Idle, Input, Wander, Seek, Route, Velocity, Host };
@@ -100,6 +131,14 @@ enum class Action : std::uint8_t {
     Launch,
     Teleport,
     SetMode,
+    Play,
+    Stop,
+    SetRate,
+    DisableWarps,
+    SetTargets,
+    RemoveTargets,  ///< those that SceneEvent::targets names
+    ApplySource,
+    RemoveSource,
 
     // These are not for a crowd.
     Load,
@@ -137,6 +176,13 @@ struct SceneEvent {
     std::size_t piece = 0;  ///< an index into Scene::pieces
     PieceMotion motion;
     bool teleports = false;  ///< the piece carries nobody to its new pose
+
+    std::size_t clip = 0;  ///< an index into Scene::clips
+    PlayDef play;          ///< its clip and start times are not read
+    std::optional<float> startTime;
+    bool startsAtRandom = false;
+    std::vector<SceneTarget> targets;
+    std::size_t source = 0;  ///< an index into Scene::sources; its vector is `vector`
 };
 
 struct SceneRegion {
@@ -171,6 +217,8 @@ struct Scene {
     std::vector<ScenePiece> pieces;
     std::vector<Volume> volumes;
     std::vector<SceneMode> modes;
+    std::vector<SceneClip> clips;
+    std::vector<SceneSource> sources;
 
     [[nodiscard]] std::size_t characterCount() const;
 };

@@ -13,6 +13,7 @@
 
 namespace throng::io {
 
+class Repertoire;
 class Stage;
 
 /// The triangles of a scene's level, without its pieces.
@@ -53,6 +54,7 @@ private:
 
     World world_;
     std::unique_ptr<Stage> stage_;
+    std::unique_ptr<Repertoire> repertoire_;
     std::filesystem::path source_;
     double tickRate_;
     float tickSeconds_;

@@ -1,0 +1,324 @@
+// The Animator's public calls.
+#include "throng/animator.hpp"
+
+#include "core/animation/animator_state.hpp"
+#include "core/level/batch_checks.hpp"
+
+namespace throng {
+
+using namespace detail;
+
+namespace {
+
+class HostStances final : public Stances {
+public:
+    explicit HostStances(const Bodies& bodies) : bodies_(bodies) {}
+
+    void gather(std::span<const Character> characters, float seconds, simd::PlayChunk& chunk) const override {
+        const Bodies bodies = bodies_;  // which the stores below cannot alias
+        for (std::size_t i = 0; i < characters.size(); ++i) {
+            const std::uint32_t id = characters[i].index;
+            const Vec3d feet = bodies.feet[id];
+            for (int axis = 0; axis < 3; ++axis) chunk.feet[i][axis] = feet[axis];
+            chunk.yaw[i] = bodies.yaws[id];
+            chunk.halfHeight[i] = bodies.halfHeights.empty() ? 0 : bodies.halfHeights[id];
+            chunk.seconds[i] = seconds;
+        }
+    }
+    [[nodiscard]] std::optional<Stance> of(Character character) const override {
+        if (!isValid(character.index)) return std::nullopt;
+        return Stance{bodies_.feet[character.index], bodies_.yaws[character.index]};
+    }
+    [[nodiscard]] bool isPaused(Character /*character*/) const override { return false; }
+
+    [[nodiscard]] bool isValid(std::uint32_t id) const {
+        return id < bodies_.feet.size() && isWithin(bodies_.feet[id], kMaxCoordinate) &&
+               std::abs(bodies_.yaws[id]) <= kLargestYaw &&
+               (bodies_.halfHeights.empty() || std::abs(bodies_.halfHeights[id]) <= kMaxRootTravel);
+    }
+    [[nodiscard]] Status explain(std::uint32_t id) const {
+        if (id >= bodies_.feet.size())
+            return invalid("the character with index ", id, " has root motion, but there are ",
+                           bodies_.feet.size(), " bodies");
+        THRONG_TRY(checkPosition(bodies_.feet[id], "the position of body ", id));
+        return invalid("the yaw or the half height of body ", id, " is not finite, or its yaw is beyond ",
+                       kLargestYaw);
+    }
+
+private:
+    static constexpr float kLargestYaw = 1e6F;
+
+    const Bodies& bodies_;
+};
+
+Status checkBodies(const AnimatorState& state, const Bodies& bodies) {
+    THRONG_TRY(checkOneEach("yaws", bodies.yaws.size(), bodies.feet.size(), false));
+    THRONG_TRY(checkOneEach("half heights", bodies.halfHeights.size(), bodies.feet.size(), true));
+    const HostStances stances(bodies);
+    std::optional<std::uint32_t> bad;
+    const auto check = [&](Character character) {
+        if (!stances.isValid(character.index)) bad = character.index;
+    };
+    std::ranges::for_each(state.players.characters, check);
+    state.sources.forEachUser(check);
+    return bad ? stances.explain(*bad) : Status();
+}
+
+Status checkNumbers(std::string_view what, Strided<const float> numbers, float low, float high) {
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        if (!(numbers[i] >= low && numbers[i] <= high))
+            return invalid(what, " ", i, " is ", numbers[i], "; it must be from ", low, " to ", high);
+    }
+    return {};
+}
+
+Status checkDelta(const Clips& clips, const RootDelta& delta) {
+    const Vec3 others = {delta.turn, delta.remainingTurn, delta.remainingSeconds};
+    for (const Vec3 part : {delta.translation, delta.remainingTranslation, others}) {
+        if (!isWithin(part, kMaxRootTravel))
+            return invalid("it holds ", part, "; each number must be finite and within ", kMaxRootTravel);
+    }
+    return delta.warp ? clips.check(delta.warp, false) : Status();
+}
+
+/// Calls apply(player, i) for the i-th character if it plays something.
+template <class Apply>
+void forEachPlayer(AnimatorState& state, std::span<const Character> characters, const Apply& apply) {
+    for (std::size_t i = 0; i < characters.size(); ++i) {
+        if (const std::optional<std::size_t> slot = state.players.slotOf(characters[i].index))
+            apply(state.players[*slot], i);
+    }
+}
+
+/// Runs body() if all the characters are valid.
+template <class Body>
+Status withValid(const AnimatorState& state, std::span<const Character> characters, const Body& body) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(state.check(characters));
+        return body();
+    });
+}
+
+Status refuseInWorld(const AnimatorState& state) {
+    return state.live == nullptr
+               ? Status()
+               : invalid("this Animator is a world's, which steps it and forgets its characters");
+}
+
+}  // namespace
+
+Status AnimatorState::check(Strided<const Character> characters, std::string_view what) const {
+    for (std::size_t i = 0; i < characters.size(); ++i) {
+        const Character character = characters[i];
+        if (live != nullptr ? !live->isLive(character) : !character || character.index >= kMaxCharacters)
+            return staleHandle(character, what, i, " of the list");
+    }
+    return {};
+}
+
+Result<Animator> Animator::create(const Runtime& runtime) {
+    return guarded([&]() -> Result<Animator> {
+        const Result<Context> context = Context::resolve(runtime);
+        THRONG_TRY(context.status());
+        return Animator(makeOwned<AnimatorState>(context->allocator, *context, nullptr));
+    });
+}
+
+Result<Clip> Animator::addClip(const ClipDef& def) {
+    return guarded([&] { return state_->clips.add(def, state_->targets); });
+}
+
+Result<Clip> Animator::addWarp(const WarpDef& def) {
+    return guarded([&] { return state_->clips.addWarp(def, state_->targets); });
+}
+
+Result<Modifier> Animator::addModifier(const ModifierDef& def) {
+    return guarded([&] { return state_->clips.addModifier(def); });
+}
+
+Result<Source> Animator::addSource(const SourceDef& def) {
+    return guarded([&] { return state_->sources.add(def, state_->clips.curves, state_->targets); });
+}
+
+Status Animator::play(std::span<const Character> characters, const PlayDef& def) {
+    AnimatorState& state = *state_;
+    return withValid(state, characters, [&]() -> Status {
+        THRONG_TRY(state.clips.check(def.clip, true));
+        const auto row = static_cast<std::int32_t>(def.clip.index);
+        const float length = state.clips.row(row).length;
+        THRONG_TRY(checkRange("rate", def.rate, -kMaxPlayRate, kMaxPlayRate));
+        THRONG_TRY(checkOneEach("start times", def.startTimes.size(), characters.size(), true));
+        THRONG_TRY(checkNumbers("start time", def.startTimes, 0, length));
+        state.reserveStep(state.players.reserve(characters), state.sources.size());
+        for (std::size_t i = 0; i < characters.size(); ++i) {
+            const auto [block, notes, lane] =
+                state.players.start(characters[i], state.clips, row, state.pending);
+            block.flags[lane] |=
+                (def.loops ? simd::kLoops : 0) | (def.allowsTurning ? simd::kAllowsTurning : 0);
+            block.rate[lane] = def.rate;
+            block.time[lane] = !def.startTimes.empty() ? def.startTimes[i] : def.rate < 0 ? length : 0;
+        }
+        return {};
+    });
+}
+
+Status Animator::supply(std::span<const Character> characters, Strided<const RootDelta> deltas) {
+    AnimatorState& state = *state_;
+    return withValid(state, characters, [&]() -> Status {
+        THRONG_TRY(checkOneEach("deltas", deltas.size(), characters.size(), false));
+        for (std::size_t i = 0; i < deltas.size(); ++i) {
+            if (const Status fault = checkDelta(state.clips, deltas[i]); !fault)
+                return fail(fault.code(), "delta ", i, ": ", fault.message());
+        }
+        state.reserveStep(state.players.reserve(characters), state.sources.size());
+        for (std::size_t i = 0; i < characters.size(); ++i) {
+            const RootDelta delta = deltas[i];
+            const std::int32_t row =
+                delta.warp ? static_cast<std::int32_t>(delta.warp.index) : Clips::kUnwarped;
+            const std::optional<std::size_t> slot = state.players.slotOf(characters[i].index);
+            const bool goesOn = slot && state.players[*slot].notes.clip[state.players[*slot].lane] == row;
+            const Player player = goesOn
+                                      ? state.players[*slot]
+                                      : state.players.start(characters[i], state.clips, row, state.pending);
+            const auto& [block, notes, lane] = player;
+            block.flags[lane] |= simd::kSupplied | simd::kRenewed | simd::kUnplaced;
+            block.rate[lane] = 1;
+            block.owed[lane] = 0;
+            block.time[lane] = delta.warp ? std::min(-delta.remainingSeconds, 0.0F) : 0;
+            player.set(block.pose, {}, 0);
+            player.set(notes.suppliedStep, delta.translation, delta.turn);
+            player.set(notes.suppliedEnd, delta.remainingTranslation, delta.remainingTurn);
+            state.hasSupplied = true;
+        }
+        return {};
+    });
+}
+
+Status Animator::stop(std::span<const Character> characters) {
+    AnimatorState& state = *state_;
+    return withValid(state, characters, [&] {
+        for (const Character character : characters) {
+            const std::optional<std::size_t> slot = state.players.slotOf(character.index);
+            if (!slot) continue;
+            state.players.interrupt(*slot, state.pending);
+            state.players.remove(*slot);
+        }
+        return Status();
+    });
+}
+
+Status Animator::setRate(std::span<const Character> characters, Strided<const float> rates) {
+    return withValid(*state_, characters, [&]() -> Status {
+        THRONG_TRY(checkOneEach("rates", rates.size(), characters.size(), false));
+        THRONG_TRY(checkNumbers("rate", rates, -kMaxPlayRate, kMaxPlayRate));
+        forEachPlayer(*state_, characters, [&](const Player& player, std::size_t i) {
+            if (player.has(simd::kSupplied)) return;
+            const float old = std::exchange(player.block.rate[player.lane], rates[i]);
+            if ((old < 0) != (rates[i] < 0)) player.block.flags[player.lane] |= simd::kUnplaced;
+        });
+        return {};
+    });
+}
+
+Status Animator::setTime(std::span<const Character> characters, Strided<const float> times) {
+    AnimatorState& state = *state_;
+    return withValid(state, characters, [&]() -> Status {
+        THRONG_TRY(checkOneEach("times", times.size(), characters.size(), false));
+        THRONG_TRY(checkNumbers("time", times, 0, kMaxClipSeconds));
+        forEachPlayer(state, characters, [&](const Player& player, std::size_t i) {
+            if (player.has(simd::kSupplied)) return;
+            const auto& [block, notes, lane] = player;
+            block.time[lane] = std::min(times[i], state.clips.row(notes.clip[lane]).length);
+            block.owed[lane] = 0;
+            block.flags[lane] |= simd::kUnplaced;
+            notes.easedWindow[lane] = 0;
+        });
+        return {};
+    });
+}
+
+Status Animator::disableWindows(std::span<const Character> characters, std::uint32_t windows) {
+    return withValid(*state_, characters, [&] {
+        forEachPlayer(*state_, characters, [&](const Player& player, std::size_t /*i*/) {
+            const std::uint32_t all =
+                (1U << state_->clips.row(player.notes.clip[player.lane]).windowCount) - 1;
+            player.block.disabled[player.lane] |= static_cast<std::int32_t>(windows & all);
+        });
+        return Status();
+    });
+}
+
+Status Animator::setTargets(std::span<const Character> characters, std::string_view name,
+                            const TargetDef& def) {
+    return withValid(*state_, characters, [&]() -> Status {
+        THRONG_TRY(state_->check(def.characters, "followed character "));
+        return state_->targets.set(characters, name, def);
+    });
+}
+
+Status Animator::removeTargets(std::span<const Character> characters, std::string_view name) {
+    return withValid(*state_, characters, [&] {
+        state_->targets.remove(characters, name);
+        return Status();
+    });
+}
+
+Result<Marker> Animator::addMarker(Vec3d position, float yaw) {
+    return guarded([&] { return state_->targets.addMarker({position, yaw}); });
+}
+
+Status Animator::moveMarkers(std::span<const Marker> markers, Strided<const Vec3d> positions,
+                             Strided<const float> yaws) {
+    return guarded([&] { return state_->targets.moveMarkers(markers, positions, yaws); });
+}
+
+Status Animator::removeMarker(Marker marker) {
+    return guarded([&] { return state_->targets.removeMarker(marker); });
+}
+
+Status Animator::applySource(std::span<const Character> characters, Source source,
+                             Strided<const Vec3d> vectors) {
+    return withValid(*state_, characters, [&] {
+        state_->reserveStep(state_->players.size(), state_->sources.size() + characters.size());
+        return state_->sources.apply(characters, source, vectors);
+    });
+}
+
+Status Animator::removeSource(std::span<const Character> characters, Source source) {
+    return withValid(*state_, characters, [&] { return state_->sources.remove(characters, source); });
+}
+
+Status Animator::read(std::span<const Character> characters, Strided<Playback> playbacks) const {
+    return withValid(*state_, characters, [&]() -> Status {
+        THRONG_TRY(checkOneEach("playbacks", playbacks.size(), characters.size(), false));
+        const AnimatorState& state = *state_;
+        for (std::size_t i = 0; i < characters.size(); ++i)
+            playbacks.set(i, state.players.playbackOf(characters[i].index, state.clips));
+        return {};
+    });
+}
+
+Status Animator::step(float seconds, const Bodies& bodies) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(refuseInWorld(*state_));
+        THRONG_TRY(checkRange("the step's length in seconds", seconds, 0, kMaxStepSeconds));
+        THRONG_TRY(checkBodies(*state_, bodies));
+        Status fault = state_->step(seconds, HostStances(bodies));
+        state_->published.sort();
+        if (fault && state_->published.dropped > 0) return {ErrorCode::OutOfMemory, "events dropped"};
+        return fault;
+    });
+}
+
+std::span<const RootMotion> Animator::motions() const { return state_->motions; }
+std::span<const Event> Animator::events() const { return state_->published.events; }
+
+Status Animator::forget(std::span<const Character> characters) {
+    return withValid(*state_, characters, [&]() -> Status {
+        THRONG_TRY(refuseInWorld(*state_));
+        for (const Character character : characters) state_->forget(character.index);
+        return {};
+    });
+}
+
+}  // namespace throng

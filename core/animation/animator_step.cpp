@@ -1,0 +1,229 @@
+// One step of an Animator: targets, then clips and their modifiers, then sources.
+#include <bit>
+
+#include "core/animation/animator_state.hpp"
+#include "core/level/geometry.hpp"
+
+namespace throng::detail {
+namespace {
+
+constexpr std::size_t kChunk = simd::kPlayChunkSize;
+/// Times that a step goes back to the modifiers; the rest of its time is dropped.
+constexpr int kMaxModifierRounds = 4096;
+
+void dropUnrenewed(AnimatorState& state) {
+    if (!std::exchange(state.hasSupplied, false)) return;
+    for (std::size_t slot = state.players.size(); slot-- > 0;) {
+        const Player player = state.players[slot];
+        if (!player.has(simd::kSupplied)) continue;
+        if (player.has(simd::kRenewed)) {
+            player.block.flags[player.lane] &= ~simd::kRenewed;
+            state.hasSupplied = true;
+        } else {
+            state.players.interrupt(slot, state.pending);
+            state.players.remove(slot);
+        }
+    }
+}
+
+bool usesTarget(const AnimatorState& state, const Player& player, std::int32_t name) {
+    for (auto windows = static_cast<std::uint32_t>(player.block.started[player.lane]); windows != 0;
+         windows &= windows - 1) {
+        if (state.clips.window(player.block.firstWindow[player.lane] + std::countr_zero(windows)).target ==
+            name)
+            return true;
+    }
+    return false;
+}
+
+void followTargets(AnimatorState& state, std::size_t begin, std::size_t end, const Stances& stances) {
+    for (std::int32_t name = 0; name < state.targets.nameCount(); ++name) {
+        if (!state.targets.hasFollowers(name)) continue;
+        for (std::size_t slot = begin; slot < end; ++slot)
+            state.targets.follow(name, state.players.characters[slot].index,
+                                 usesTarget(state, state.players[slot], name), stances);
+    }
+}
+
+/// Writes the motions of those who played, and lists the chunk's slots that need more attention.
+void playChunk(AnimatorState& state, std::size_t begin, std::size_t end, float seconds,
+               const Stances& stances, bool resumes) {
+    const std::size_t count = end - begin;
+    simd::PlayBlock* const blocks = &state.players.blocks[begin / simd::kPlayersPerBlock];
+    const std::span<const Character> characters = std::span(state.players.characters).subspan(begin, count);
+    simd::PlayChunk chunk;
+    stances.gather(characters, seconds, chunk);
+    for (std::size_t i = count; i % simd::kPlayersPerBlock != 0; ++i) {
+        std::ranges::fill(chunk.feet[i], 0);
+        chunk.yaw[i] = chunk.halfHeight[i] = chunk.seconds[i] = 0;
+    }
+    simd::animationKernels(state.context.target)
+        .play({state.clips.tables(state.targets), blocks,
+               &state.players.notes[begin / simd::kPlayersPerBlock], static_cast<int>(count), resumes},
+              chunk);
+
+    std::uint32_t* const flagged = &state.flagged[begin];
+    std::uint32_t listed = 0;
+    const auto collect = [&](std::size_t i) {
+        const simd::PoseColumns& motion = chunk.motion[i / simd::kPlayersPerBlock];
+        const std::size_t lane = i % simd::kPlayersPerBlock;
+        // Adding zero clears the sign of a zero, which may depend on a neighbour.
+        state.motions[begin + i] = {
+            .character = characters[i],
+            .translation = Vec3{motion.x[lane], motion.y[lane], motion.z[lane]} + Vec3{},
+            .turn = motion.yaw[lane] + 0.0F,
+            .allowsTurning = (blocks[i / simd::kPlayersPerBlock].flags[lane] & simd::kAllowsTurning) != 0};
+    };
+    if (resumes) {
+        for (const AnimatorState::Parked& parked : std::ranges::equal_range(
+                 state.parked, begin / kChunk, {}, [](const auto& entry) { return entry.slot / kChunk; }))
+            collect(parked.slot - begin);
+    } else {
+        for (std::size_t i = 0; i < count; ++i) collect(i);
+    }
+    for (std::size_t block = 0; block * simd::kPlayersPerBlock < count; ++block) {
+        std::uint32_t lanes = 0;
+        for (int lane = 0; lane < simd::kPlayersPerBlock; ++lane)
+            lanes |= std::uint32_t{(blocks[block].flags[lane] & (simd::kHasNews | simd::kParked)) != 0}
+                     << lane;
+        for (; lanes != 0; lanes &= lanes - 1)
+            flagged[listed++] =
+                static_cast<std::uint32_t>(begin + block * simd::kPlayersPerBlock + std::countr_zero(lanes));
+    }
+    state.flaggedCounts[begin / kChunk] = listed;
+}
+
+/// From the last slot to the first.
+template <class Visit>
+void forEachFlagged(const AnimatorState& state, const Visit& visit) {
+    for (std::size_t chunk = state.flaggedCounts.size(); chunk-- > 0;) {
+        for (std::size_t i = state.flaggedCounts[chunk]; i-- > 0;) visit(state.flagged[chunk * kChunk + i]);
+    }
+}
+
+std::int32_t awaitedWindow(const Player& player) {
+    return std::countr_zero(static_cast<std::uint32_t>(player.notes.windowsLeft[player.lane]));
+}
+
+void listParked(AnimatorState& state) {
+    state.parked.clear();
+    if (state.clips.modifiers().empty()) return;
+    forEachFlagged(state, [&](std::uint32_t slot) {
+        const Player player = state.players[slot];
+        if (!player.has(simd::kParked)) return;
+        const std::uint32_t modifier =
+            state.clips.modifierOf(player.block.firstWindow[player.lane] + awaitedWindow(player));
+        state.parked.push_back({modifier, state.players.characters[slot].index, slot});
+    });
+    std::ranges::sort(state.parked);
+}
+
+/// The members all wait on one modifier.
+Status callModifier(AnimatorState& state, std::span<const AnimatorState::Parked> members) {
+    state.subjects.clear();
+    state.translations.clear();
+    state.turns.clear();
+    for (const AnimatorState::Parked& member : members) {
+        const Player player = state.players[member.slot];
+        const auto& [block, notes, lane] = player;
+        const std::int32_t window = awaitedWindow(player);
+        state.subjects.push_back({state.players.characters[member.slot], Clips::handleOf(notes.clip[lane]),
+                                  static_cast<std::uint32_t>(window), block.time[lane], notes.parkedTo[lane],
+                                  state.clips.window(block.firstWindow[lane] + window).end,
+                                  player.moveIn(notes.remaining), notes.remaining.yaw[lane],
+                                  player.moveIn(notes.toTarget) + Vec3{}});
+        state.translations.push_back(player.moveIn(notes.part) + Vec3{});
+        state.turns.push_back(notes.part.yaw[lane] + 0.0F);
+    }
+    const ModifierDef& def = state.clips.modifiers()[members.front().modifier];
+    def.modify(def.context, {state.subjects, state.translations, state.turns});
+
+    Status fault;
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        const Player player = state.players[members[i].slot];
+        const bool valid =
+            isWithin(state.translations[i], kMaxRootTravel) && std::abs(state.turns[i]) <= kMaxRootTravel;
+        player.set(player.notes.part, valid ? state.translations[i] : Vec3(), valid ? state.turns[i] : 0);
+        if (valid || !fault) continue;
+        fault = guarded([&] {
+            return invalid("modifier ", members[i].modifier, " gave the character with index ", members[i].id,
+                           " the translation ", state.translations[i], " and the turn ", state.turns[i],
+                           "; each must be finite and within ", kMaxRootTravel);
+        });
+    }
+    return fault;
+}
+
+/// Calls the modifiers that parked players wait on and lets those play on, until none is parked.
+Status resumeParked(AnimatorState& state, float seconds, const Stances& stances) {
+    Status fault;
+    for (int round = 1; listParked(state), !state.parked.empty(); ++round) {
+        for (auto first = state.parked.begin(); first != state.parked.end();) {
+            const auto end =
+                std::ranges::upper_bound(state.parked, first->modifier, {}, &AnimatorState::Parked::modifier);
+            if (Status called = callModifier(state, {std::exchange(first, end), end}); fault)
+                fault = std::move(called);
+        }
+        for (const AnimatorState::Parked& parked : state.parked) {
+            const Player player = state.players[parked.slot];
+            if (round >= kMaxModifierRounds)
+                player.notes.secondsLeft[player.lane] =
+                    player.notes.parkedTo[player.lane] - player.block.time[player.lane];
+        }
+        std::ranges::sort(state.parked, {}, &AnimatorState::Parked::slot);
+        state.context.forEachRange(state.players.size(), kChunk, [&](std::size_t begin, std::size_t end) {
+            if (state.flaggedCounts[begin / kChunk] > 0) playChunk(state, begin, end, seconds, stances, true);
+        });
+    }
+    return fault;
+}
+
+}  // namespace
+
+void AnimatorState::reserveStep(std::size_t playerCount, std::size_t useCount) {
+    reserveFor(motions, playerCount + useCount);
+    reserveFor(flagged, playerCount);
+    reserveFor(flaggedCounts, playerCount / kChunk + 1);
+    if (clips.modifiers().empty()) return;
+    reserveFor(parked, playerCount);
+    reserveFor(subjects, playerCount);
+    reserveFor(translations, playerCount);
+    reserveFor(turns, playerCount);
+}
+
+Status AnimatorState::step(float seconds, const Stances& stances) {
+    dropUnrenewed(*this);
+    targets.sightNewOnes(stances);
+    motions.resize(players.size());
+    flagged.resize(players.size());
+    flaggedCounts.resize((players.size() + kChunk - 1) / kChunk);
+    context.forEachRange(players.size(), kChunk, [&](std::size_t begin, std::size_t end) {
+        followTargets(*this, begin, end, stances);
+        playChunk(*this, begin, end, seconds, stances, false);
+    });
+    Status fault = resumeParked(*this, seconds, stances);
+    sources.step(context, seconds, stances, players, targets, clips.curves, motions, pending);
+
+    // Last slot first, so that those who fill the gaps have been heard.
+    forEachFlagged(*this, [&](std::uint32_t slot) {
+        players.report(slot, pending);
+        if (players[slot].has(simd::kFinished)) players.remove(slot);
+    });
+    std::swap(pending, published);
+    pending.events.clear();
+    pending.dropped = 0;
+    return fault;
+}
+
+void AnimatorState::forget(std::uint32_t id) {
+    if (const std::optional<std::size_t> slot = players.slotOf(id)) players.remove(*slot);
+    targets.forget(id);
+    sources.forget(id);
+}
+
+void AnimatorState::shift(Vec3d offset) {
+    targets.shift(offset);
+    sources.shift(offset);
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,146 @@
+#include "core/world/root_motion.hpp"
+
+#include "core/world/world_state.hpp"
+
+namespace throng {
+namespace detail {
+namespace {
+
+class WorldStances final : public Stances {
+public:
+    explicit WorldStances(const WorldState& world) : world_(world) {}
+
+    void gather(std::span<const Character> characters, float seconds, simd::PlayChunk& chunk) const override {
+        for (std::size_t i = 0; i < characters.size(); ++i) {
+            const ConstLane lane = world_.characters.lane(characters[i].index);
+            const Vec3d feet = lane.feet();
+            for (int axis = 0; axis < 3; ++axis) chunk.feet[i][axis] = feet[axis];
+            chunk.yaw[i] = yawOf(lane);
+            chunk.halfHeight[i] = lane.motion.halfHeight[lane.index];
+            chunk.seconds[i] = isPaused(characters[i]) ? 0 : seconds;
+        }
+    }
+    [[nodiscard]] std::optional<Stance> of(Character character) const override {
+        if (!world_.characters.handles().isLive(character)) return std::nullopt;
+        const ConstLane lane = world_.characters.lane(character.index);
+        return Stance{lane.feet(), yawOf(lane)};
+    }
+    [[nodiscard]] bool isPaused(Character character) const override {
+        return world_.characters.isAsleep(character.index);
+    }
+
+private:
+    /// As the move will find it, once it has copied the control rotation.
+    [[nodiscard]] float yawOf(const ConstLane& lane) const {
+        const bool copies =
+            lane.has(simd::kHasView) && !lane.has(simd::kHostDriven) && world_.defOf(lane).copyControlYaw;
+        return copies ? lane.control->view.y[lane.index] : lane.motion.yaw[lane.index];
+    }
+
+    const WorldState& world_;
+};
+
+Vec3 withinTopSpeed(Vec3d velocity) {
+    const double speed = length(velocity);
+    return narrowed(speed > kMaxSpeed ? velocity * (kMaxSpeed / speed) : velocity);
+}
+
+bool isSimulated(const ConstLane& lane) { return !lane.has(simd::kHostDriven) && !lane.has(simd::kNoMode); }
+
+void finish(const Lane& lane, const Sources::Ending& ending) {
+    Vec3d velocity = widened(lane.get(lane.motion.velocity));
+    if (ending.finish == SourceFinish::Clamp) {
+        const double across = length({velocity.x, velocity.y, 0});
+        const double share = across > ending.speed ? ending.speed / across : 1;
+        velocity = {velocity.x * share, velocity.y * share, std::min<double>(velocity.z, ending.speed)};
+    } else {
+        velocity = (ending.finish == SourceFinish::Keep ? velocity : Vec3d()) + widened(ending.velocity);
+    }
+    if (lane.onGround()) velocity.z = 0;
+    lane.set(lane.motion.velocity, withinTopSpeed(velocity));
+}
+
+/// A source may lift a walker off the ground, which a clip never does.
+void liftOff(const WorldState& world, const Lane& lane, const RootMotion& motion, float climb,
+             float seconds) {
+    const float gravity = world.types[lane.motion.type[lane.index]].tuning.gravity;
+    if (!lane.onGround() || climb + (motion.liftsOffAtOnce ? 0 : gravity * seconds) <= 0) return;
+    lane.motion.flags[lane.index] |= simd::kFalling;
+    lane.motion.regionKind[lane.index] = simd::kNoRegion;
+}
+
+void applyMotion(const WorldState& world, const Lane& lane, const RootMotion& motion, float seconds) {
+    Vec3 velocity = withinTopSpeed(widened(motion.translation) * (1.0 / seconds));
+    std::int32_t& orders = lane.control->flags[lane.index];
+    if (motion.kind != RootMotion::Kind::Played) liftOff(world, lane, motion, velocity.z, seconds);
+    if (motion.kind == RootMotion::Kind::Added) {
+        orders |= simd::kAddsVelocity;
+        lane.set(lane.control->addedVelocity, velocity);
+        return;
+    }
+    const bool adrift = (lane.motion.flags[lane.index] & simd::kAdrift) != 0;
+    if (motion.kind == RootMotion::Kind::Played ? adrift : !motion.ignoresZ && !lane.onGround()) {
+        orders |= simd::kKeepsClimb;
+    } else {
+        velocity.z = lane.motion.velocity.z[lane.index];
+    }
+    lane.set(lane.motion.velocity, velocity);
+    lane.motion.flags[lane.index] |= simd::kKeepsVelocity;
+    orders |= simd::kTurnsWithRoot | (motion.allowsTurning ? 0 : simd::kTurnsOnlyWithRoot);
+    lane.control->rootTurn[lane.index] = motion.turn;
+}
+
+}  // namespace
+
+bool RootMotionFeed::prepare(WorldState& world) {
+    const AnimatorState& animator = world.animatorState();
+    if (!animator.isBusy()) return false;
+    world.characters.addControlBlocks();
+    reserveFor(moved_, animator.players.size() + animator.sources.size());
+    return true;
+}
+
+Status RootMotionFeed::feed(WorldState& world, float seconds) {
+    CharacterStore& characters = world.characters;
+    // A character is listed twice at most, and then side by side. Each task takes whole characters.
+    const auto forEachMoved = [&](const auto& visit) {
+        const auto startOf = [&](std::size_t i) {
+            return i > 0 && i < moved_.size() && moved_[i] == moved_[i - 1] ? i + 1 : i;
+        };
+        world.context.forEachRange(moved_.size(), kStreamGrain, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = startOf(begin); i < startOf(end); ++i) {
+                if (characters.handles().isLive(moved_[i])) visit(characters.lane(moved_[i].index), i);
+            }
+        });
+    };
+    forEachMoved([](const Lane& lane, std::size_t /*i*/) {
+        lane.motion.flags[lane.index] &= ~simd::kKeepsVelocity;
+        lane.control->flags[lane.index] &= ~simd::kRootMotionFlags;
+    });
+
+    AnimatorState& animator = world.animatorState();
+    Status fault = animator.step(seconds, WorldStances(world));
+    for (const Sources::Ending& ending : animator.sources.endings()) {
+        if (const Lane lane = characters.lane(ending.character.index); isSimulated(lane))
+            finish(lane, ending);
+    }
+    moved_.resize(seconds < kShortestMotion ? 0 : animator.motions.size());
+    for (std::size_t i = 0; i < moved_.size(); ++i) moved_[i] = animator.motions[i].character;
+    forEachMoved([&](const Lane& lane, std::size_t i) {
+        if (isSimulated(lane) && !characters.isAsleep(moved_[i].index))
+            applyMotion(world, lane, animator.motions[i], seconds);
+    });
+
+    for (const Event& event : animator.published.events) {
+        if (characters.handles().isLive(event.character)) world.events.add(event);
+    }
+    world.events.dropped += animator.published.dropped;
+    return fault;
+}
+
+}  // namespace detail
+
+Animator& World::animator() { return state_->animator; }
+const Animator& World::animator() const { return state_->animator; }
+
+}  // namespace throng

@@ -1,0 +1,85 @@
+// Where a window's target lies, a character to a lane.
+#pragma once
+
+#include "simd/animation/sampling.hpp"
+
+namespace throng::simd::THRONG_ISA {
+
+using WindowLanes = WindowOf<Float, Int>;
+
+/// A target as seen from where its character began the step, in world axes.
+struct Sighting {
+    Float3 toTarget;  ///< before its offset
+    Float yaw;
+    Int flags;  ///< TargetFlag; 0 for a missing one
+};
+
+THRONG_INLINE Sighting sightTargets(const TargetTable* tables, Int names, const std::int32_t* ids,
+                                    const double (*feet)[3]) {
+    static constexpr TargetRow kMissing = {};
+    const Spilled laneNames(names);
+    float x[kWidth], y[kWidth], z[kWidth], yaw[kWidth];
+    std::int32_t flags[kWidth];
+    for (int i = 0; i < kWidth; ++i) {
+        const bool listed = laneNames[i] != kNoTarget && ids[i] < tables[laneNames[i]].count;
+        const TargetRow& row = listed ? tables[laneNames[i]].rows[ids[i]] : kMissing;
+        x[i] = static_cast<float>(row.position[0] - feet[i][0]);
+        y[i] = static_cast<float>(row.position[1] - feet[i][1]);
+        z[i] = static_cast<float>(row.position[2] - feet[i][2]);
+        yaw[i] = row.yaw;
+        flags[i] = row.flags;
+    }
+    return {{load(x), load(y), load(z)}, load(yaw), load(flags)};
+}
+
+/// What the targets' own offsets add to their positions and yaws. `toTarget` is from where the characters now
+/// are.
+THRONG_NOINLINE inline Shift offsetsOf(const TargetTable* tables, Int names, const std::int32_t* ids,
+                                       const Sighting& target, const Float3& toTarget) {
+    static constexpr RootPose kNone = {};
+    const Spilled laneNames(names);
+    const void* rows[kWidth];
+    for (const void*& row : rows) row = &kNone;
+    for (std::uint32_t lanes = bits(hasFlag(target.flags, kTargetHasOffset)); lanes != 0;) {
+        const int i = popLane(lanes);
+        rows[i] = tables[laneNames[i]].offsets + ids[i];
+    }
+    const Shift offset = Shift::of(loadRows<RootPoseOf<Float>>(rows));
+    const SinCos own = sinCos(select(hasFlag(target.flags, kOffsetInWorld), 0.0F, target.yaw));
+    const Float2 back = normalized(horizontal(toTarget)) * -1.0F;
+    const Mask looksBack =
+        hasFlag(target.flags, kOffsetTowardOwner) & (lengthSquared(horizontal(toTarget)) > 1e-4F);
+    return {outOfFrame(offset.move, {select(looksBack, back.y, own.sin), select(looksBack, back.x, own.cos)}),
+            offset.turn};
+}
+
+/// Where the root should be at the window's end, in world axes, from where the character now is.
+struct Goal {
+    Float3 move;
+    Float yaw;
+    Mask hasYaw;
+};
+
+/// `authoredYaw` is what the character's would be at the window's end.
+THRONG_INLINE Goal goalOf(const WindowLanes& window, const Sighting& target, const Float3& toTarget,
+                          const Shift& offset, Float authoredYaw, Float halfHeight) {
+    // Nearer than this, in cm, the way to the target is mostly rounding.
+    constexpr float kTooNearToFace = 1;
+    Goal goal = {toTarget + offset.move, target.yaw, hasFlag(target.flags, kTargetHasYaw)};
+    if (const Mask faces = hasFlag(window.flags, kFacesTarget); any(faces)) {
+        const Mask apart = lengthSquared(horizontal(toTarget)) > kTooNearToFace * kTooNearToFace;
+        goal.yaw = select(faces, atan2(toTarget.y, toTarget.x), goal.yaw);
+        goal.hasYaw = (faces & apart) | (~faces & goal.hasYaw);
+    }
+    goal.yaw += offset.turn + select(hasFlag(window.flags, kFacesAway), 180.0F, Float(0.0F));
+    if (const Mask points = hasFlag(window.flags, kHasWarpPoint); any(points)) {
+        const Shift root = Shift::of(window.offset);
+        const Float frame = select(goal.hasYaw, goal.yaw, authoredYaw - root.turn);
+        goal.move = select(points, goal.move + outOfFrame(root.move, sinCos(frame)), goal.move);
+        goal.yaw = select(points, goal.yaw + root.turn, goal.yaw);
+    }
+    goal.move.z -= select(hasFlag(window.flags, kWarpsCenter), halfHeight, 0.0F);
+    return goal;
+}
+
+}  // namespace throng::simd::THRONG_ISA

@@ -1,0 +1,212 @@
+// Plays clips, a character to a lane. A step is cut into stretches wherever a window or a clip starts or
+// ends, and each stretch's motion passes through its open windows in order.
+#include "simd/animation/edges.hpp"
+#include "simd/animation/entry_points.hpp"
+#include "simd/animation/warp.hpp"
+
+namespace throng::simd::THRONG_ISA {
+namespace {
+
+/// A looping clip goes round at most this many edges in one step; the rest of the time is dropped.
+constexpr int kMaxStretches = 1 << 16;
+
+/// One vector of players, through one step.
+class Players {
+public:
+    THRONG_INLINE Players(const PlayArgs& args, PlayChunk& chunk, int first)
+        : tables_(args.tables),
+          block_(args.blocks[static_cast<unsigned>(first) / kPlayersPerBlock]),
+          notes_(args.notes[static_cast<unsigned>(first) / kPlayersPerBlock]),
+          chunk_(chunk),
+          first_(first),
+          lane_(first & (kPlayersPerBlock - 1)) {}
+
+    THRONG_INLINE void play(bool resumes) {
+        const Int flags = load(block_.flags + lane_);
+        Mask active = hasFlag(flags, resumes ? kParked : kPlays);
+        Mask resumed = hasFlag(flags, kParked);
+        if (resumes) {
+            if (none(active)) return;
+            left_ = load(notes_.secondsLeft + lane_);
+            sum_ = load(notes_.sum, lane_);
+            store(block_.flags + lane_, flags & ~kParked);
+        } else {
+            if (const Mask unplaced = hasFlag(flags, kUnplaced); any(unplaced)) place(unplaced);
+            const Float seconds = abs(load(block_.rate + lane_)) * load(chunk_.seconds + first_);
+            left_ = seconds + load(block_.owed + lane_);
+            active &= seconds > 0.0F;
+        }
+        const Mask stepped = active;
+        for (int stretches = 0; any(active) && stretches < kMaxStretches; ++stretches) {
+            active = playStretch(active, resumed);
+            resumed &= ~resumed;
+        }
+        storeWhere(stepped & ~hasFlag(load(block_.flags + lane_), kParked), block_.owed + lane_,
+                   select(active, 0.0F, left_));
+        store(chunk_.motion[static_cast<unsigned>(first_) / kPlayersPerBlock], lane_, sum_);
+    }
+
+private:
+    THRONG_NOINLINE void place(Mask unplaced) {
+        for (std::uint32_t lanes = bits(unplaced); lanes != 0;)
+            Timeline(tables_, block_, notes_, lane_ + popLane(lanes)).place();
+        const Int flags = load(block_.flags + lane_);
+        const Mask sampled = unplaced & ~hasFlag(flags, kSupplied);
+        storeWhere(sampled, block_.pose, lane_,
+                   sampleTrack(tables_, block_, lane_, select(sampled, load(block_.time + lane_), 0.0F)));
+        store(block_.flags + lane_, flags & ~kUnplaced);
+    }
+
+    /// Returns the lanes that have more of the step to play.
+    THRONG_INLINE Mask playStretch(Mask active, Mask resumed) {
+        const Mask supplied = hasFlag(load(block_.flags + lane_), kSupplied);
+        const Float time = load(block_.time + lane_);
+        const Float edge = load(block_.edge + lane_);
+        // Whole ticks must add up to an edge, whatever their rounding.
+        const Float slack = 1e-6F + 5e-7F * abs(time);
+        const Mask reaches = left_ >= abs(edge - time) - slack;
+        const Float next = select(reaches, edge, time + flipSign(max(left_, 0.0F), edge - time));
+
+        const Shift pose = load(block_.pose, lane_);
+        Shift nextPose = sampleTrack(tables_, block_, lane_, select(active & ~supplied, next, 0.0F));
+        if (any(supplied)) {
+            const Mask passes = reaches & (left_ - abs(next - time) > slack);
+            nextPose = select(
+                supplied, select(passes, load(notes_.suppliedEnd, lane_), load(notes_.suppliedStep, lane_)),
+                nextPose);
+        }
+        const SinCos frame = sinCos(pose.turn);
+        const Stretch stretch = {time, next, between(pose, nextPose, frame), sinCos(yaw())};
+
+        Shift part = stretch.authored;
+        Int windows = without(load(block_.open + lane_), load(block_.disabled + lane_));
+        if (any(resumed)) {
+            part = select(resumed, load(notes_.part, lane_), part);
+            const Int waited = load(notes_.windowsLeft + lane_);
+            windows = select(resumed, waited ^ lowestBit(waited), windows);
+        }
+        for (Mask warped = active & (windows != 0); any(warped); warped = active & (windows != 0)) {
+            active &= ~passThrough(warped, windows, stretch, pose, frame, part);
+            windows = windows ^ lowestBit(windows);
+        }
+
+        sum_ =
+            select(active, {sum_.move + outOfFrame(part.move, stretch.facing), sum_.turn + part.turn}, sum_);
+        left_ = select(active, left_ - abs(next - time), left_);
+        storeWhere(active, block_.time + lane_, next);
+        store(block_.pose, lane_, select(active, nextPose, pose));
+        active &= reaches;
+        for (std::uint32_t lanes = bits(active); lanes != 0;)
+            Timeline(tables_, block_, notes_, lane_ + popLane(lanes)).cross();
+        return active & (left_ > slack) & ~hasFlag(load(block_.flags + lane_), kFinished);
+    }
+
+    /// Applies each lane's first window to `part`. Returns the lanes that it has parked.
+    THRONG_INLINE Mask passThrough(Mask lanes, Int windows, const Stretch& stretch, const Shift& pose,
+                                   const SinCos& frame, Shift& part) {
+        const Int bit = lowestBit(windows);
+        const Spilled indices(select(lanes, load(block_.firstWindow + lane_) + placeOfBit(bit), 0));
+        const void* rows[kWidth];
+        for (int i = 0; i < kWidth; ++i) rows[i] = tables_.windows + indices[i];
+        const auto window = loadRows<WindowLanes>(rows);
+        const Int names = select(lanes, window.target, kNoTarget);
+        const Sighting target = sightTargets(tables_.targets, names, block_.id + lane_, chunk_.feet + first_);
+        const Mask lacks = (names != kNoTarget) & ~hasFlag(target.flags, kTargetIsSet);
+        if (any(lacks | (lanes & ((load(block_.started + lane_) & bit) == 0)))) begin(lanes, lacks, bit);
+        lanes &= ~lacks;
+
+        Shift endPose = Shift::of(window.endPose);
+        if (const Mask supplied = hasFlag(load(block_.flags + lane_), kSupplied); any(supplied))
+            endPose = select(supplied, load(notes_.suppliedEnd, lane_), endPose);
+        const Shift remaining = between(pose, endPose, frame);
+        const Float3 toTarget = target.toTarget - sum_.move;
+        Shift offset = {};
+        if (any(hasFlag(target.flags, kTargetHasOffset)))
+            offset = offsetsOf(tables_.targets, names, block_.id + lane_, target, toTarget);
+        const Goal goal = goalOf(window, target, toTarget, offset, yaw() + remaining.turn,
+                                 load(chunk_.halfHeight + first_));
+
+        if (const Mask moves = lanes & hasFlag(window.flags, kWarpsTranslation); any(moves))
+            part.move = select(
+                moves, warpTranslation(moves, bit, window, stretch, remaining.move, goal.move, target.flags),
+                part.move);
+        const Float error = select(goal.hasYaw, signedAngle(goal.yaw - (yaw() + remaining.turn)), 0.0F);
+        part.turn =
+            select(lanes & hasFlag(window.flags, kWarpsRotation),
+                   stretch.authored.turn + turnCorrection(window, stretch, error, remaining.turn), part.turn);
+        if (const Mask scales = lanes & hasFlag(window.flags, kScales); any(scales)) {
+            const Float3 scaled = {part.move.x * window.offset.x, part.move.y * window.offset.y,
+                                   part.move.z * window.offset.z};
+            part.move = select(scales, scaled, part.move);
+        }
+        const Mask parks = lanes & hasFlag(window.flags, kCallsModifier);
+        if (any(parks))
+            park(parks, windows, stretch.to, part, remaining,
+                 select(names != kNoTarget, intoFrame(goal.move, stretch.facing), Float3{}));
+        return parks;
+    }
+
+    THRONG_INLINE Float3 warpTranslation(Mask lanes, Int bit, const WindowLanes& window,
+                                         const Stretch& stretch, Float3 remaining, Float3 goal,
+                                         Int targetFlags) {
+        const Mask flat = hasFlag(window.flags, kKeepsZ);
+        remaining = flattenedIf(flat, remaining);
+        goal = flattenedIf(flat, goal);
+        Float3 move = skew(flattenedIf(flat, stretch.authored.move), remaining,
+                           intoFrame(goal, stretch.facing), stretch.to == window.end, window.maxSpeedRatio);
+        if (const Mask still = lanes & (lengthSquared(remaining) < kLeastRemaining * kLeastRemaining);
+            any(still)) {
+            const Float3 eased =
+                ease(tables_.curves, notes_, lane_, still, bit, window, stretch, goal, targetFlags);
+            move = select(still, intoFrame(eased, stretch.facing), move);
+        }
+        return {move.x, move.y, select(flat, stretch.authored.move.z, move.z)};
+    }
+
+    /// Marks windows as started, or as disabled for want of a target.
+    THRONG_NOINLINE void begin(Mask lanes, Mask lacks, Int bit) {
+        const auto raise = [&](Mask chosen, std::int32_t* column) {
+            storeWhere(chosen, column + lane_, load(column + lane_) | bit);
+        };
+        const Mask opens = lanes & ~lacks & ((load(block_.started + lane_) & bit) == 0);
+        raise(opens, block_.started);
+        raise(opens, notes_.opened);
+        if (any(lacks)) {
+            raise(lacks, block_.disabled);
+            raise(lacks, notes_.lacked);
+        }
+        storeWhere(opens | lacks, block_.flags + lane_, load(block_.flags + lane_) | kHasNews);
+    }
+
+    /// Leaves the stretch to be played again from the next window on, once the modifier has changed `part`.
+    THRONG_NOINLINE void park(Mask lanes, Int windows, Float to, const Shift& part, const Shift& remaining,
+                              const Float3& toTarget) {
+        storeWhere(lanes, block_.flags + lane_, load(block_.flags + lane_) | kParked);
+        storeWhere(lanes, notes_.secondsLeft + lane_, left_);
+        storeWhere(lanes, notes_.parkedTo + lane_, to);
+        storeWhere(lanes, notes_.windowsLeft + lane_, windows);
+        storeWhere(lanes, notes_.sum, lane_, sum_);
+        storeWhere(lanes, notes_.part, lane_, part);
+        storeWhere(lanes, notes_.remaining, lane_, remaining);
+        storeWhere(lanes, notes_.toTarget, lane_, {toTarget, 0.0F});
+    }
+
+    [[nodiscard]] THRONG_INLINE Float yaw() const { return load(chunk_.yaw + first_) + sum_.turn; }
+
+    Float left_;      ///< of the clip's seconds in this step
+    Shift sum_ = {};  ///< the step's motion so far, in world axes
+    const ClipTables& tables_;
+    PlayBlock& block_;
+    PlayNotesBlock& notes_;
+    PlayChunk& chunk_;
+    int first_;
+    int lane_;
+};
+
+}  // namespace
+
+void playClips(const PlayArgs& args, PlayChunk& chunk) {
+    for (int first = 0; first < args.count; first += kWidth) Players(args, chunk, first).play(args.resumes);
+}
+
+}  // namespace throng::simd::THRONG_ISA

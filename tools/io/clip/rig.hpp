@@ -1,0 +1,54 @@
+// What the clip formats have in common: a tree of nodes that animations move.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tools/io/base/affine.hpp"
+#include "tools/io/base/files.hpp"
+
+namespace throng::io {
+
+inline constexpr int kNoParent = -1;
+
+/// A moment at which a pose jumps has two sides.
+struct Moment {
+    double time;
+    bool justBefore = false;
+};
+
+/// One animation's motion of some nodes, each in its parent's space.
+class Motion {
+public:
+    virtual ~Motion() = default;
+
+    [[nodiscard]] virtual Affine localAt(int node, Moment moment) const = 0;
+    /// In order, from 0 to the length. Straight lines between the poses at these follow the motion closely.
+    std::vector<Moment> moments;
+};
+
+class Rig {
+public:
+    struct Node {
+        std::string name;
+        int parent = kNoParent;  ///< they form no cycle
+    };
+
+    virtual ~Rig() = default;
+
+    /// Reads what these nodes need.
+    [[nodiscard]] virtual Result<std::unique_ptr<Motion>> motionOf(std::size_t animation,
+                                                                   const std::vector<int>& wanted) const = 0;
+    /// The node that carries this animation's root motion.
+    [[nodiscard]] virtual Result<int> detectRoot(std::size_t animation) const = 0;
+
+    std::vector<Node> nodes;
+    std::vector<std::string> animations;
+    bool rootIsHips = false;  ///< so its height is not the character's
+};
+
+Result<std::unique_ptr<Rig>> loadGltfRig(const std::filesystem::path& path);
+Result<std::unique_ptr<Rig>> loadBvhRig(const std::filesystem::path& path);
+
+}  // namespace throng::io

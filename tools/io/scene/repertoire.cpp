@@ -1,0 +1,113 @@
+#include "tools/io/scene/repertoire.hpp"
+
+#include "core/base/random.hpp"
+#include "tools/io/base/files.hpp"
+#include "tools/io/scene/stage.hpp"
+
+namespace throng::io {
+namespace {
+
+Result<std::vector<WarpDef>> windowsOf(const SceneClip& clip) {
+    std::vector<WarpDef> windows;
+    for (const SceneWarp& window : clip.warps) {
+        windows.push_back(window.warp);
+        if (window.pointBone.empty()) continue;
+        const Result<Vec3> point = locateBone(clip.file, clip.fileImport, window.pointBone, window.warp.end);
+        THRONG_TRY(point.status());
+        windows.back().point = {*point};
+    }
+    return windows;
+}
+
+Status setTarget(const SceneTarget& target, std::span<const Character> members, Simulation& simulation,
+                 Stage& stage) {
+    Animator& animator = simulation.world().animator();
+    TargetDef def = {.tracking = target.options.tracking,
+                     .offset = target.options.offset,
+                     .offsetFrame = target.options.offsetFrame,
+                     .yawOffset = target.options.yawOffset};
+    if (target.piece) {
+        const Result<Marker> marker = stage.markerOf(*target.piece, animator);
+        THRONG_TRY(marker.status());
+        def.markers = Strided<const Marker>::repeat(*marker, members.size());
+        return animator.setTargets(members, target.name, def);
+    }
+    std::vector<Character> followed;
+    if (target.crowd) {
+        const std::span<const Character> others = simulation.crowd(*target.crowd);
+        if (others.empty()) return animator.removeTargets(members, target.name);
+        for (std::size_t i = 0; i < members.size(); ++i) followed.push_back(others[i % others.size()]);
+        def.characters = followed;
+    } else {
+        def.positions = Strided<const Vec3d>::repeat(target.position, members.size());
+        if (target.yaw) def.yaws = Strided<const float>::repeat(*target.yaw, members.size());
+    }
+    return animator.setTargets(members, target.name, def);
+}
+
+}  // namespace
+
+Status Repertoire::load(const Scene& scene, Animator& animator) {
+    seed_ = scene.world.seed;
+    for (const SceneClip& clip : scene.clips) {
+        const Result<RootTrack> track =
+            clip.file.empty() ? clip.track : loadRootTrack(clip.file, clip.fileImport);
+        THRONG_TRY(locate(track.status(), scene.source, clip.line));
+        const Result<std::vector<WarpDef>> windows = windowsOf(clip);
+        THRONG_TRY(locate(windows.status(), scene.source, clip.line));
+        const Result<Clip> added = animator.addClip(track->def(*windows));
+        THRONG_TRY(locate(added.status(), scene.source, clip.line));
+        clips_.push_back({*added, track->times.back()});
+    }
+    for (const SceneSource& source : scene.sources) {
+        const Result<Source> added = animator.addSource(source.source);
+        THRONG_TRY(locate(added.status(), scene.source, source.line));
+        sources_.push_back(*added);
+    }
+    for (const SceneEvent& event : scene.events) {
+        if (event.action != Action::Play || !event.startTime) continue;
+        THRONG_TRY(locate(detail::checkRange("start_time", *event.startTime, 0, clips_[event.clip].length),
+                          scene.source, event.line));
+    }
+    return {};
+}
+
+Status Repertoire::play(const SceneEvent& event, std::span<const Character> members,
+                        Animator& animator) const {
+    const Loaded& clip = clips_[event.clip];
+    std::vector<float> times(event.startTime || event.startsAtRandom ? members.size() : 0,
+                             event.startTime.value_or(0));
+    for (std::size_t i = 0; event.startsAtRandom && i < times.size(); ++i)
+        times[i] = clip.length * static_cast<float>(detail::randomUnit(detail::randomBits(seed_, event.clip),
+                                                                       members[i].index));
+    return animator.play(members,
+                         {clip.clip, event.play.rate, event.play.loops, event.play.allowsTurning, times});
+}
+
+Status Repertoire::apply(const SceneEvent& event, std::span<const Character> members, Simulation& simulation,
+                         Stage& stage) const {
+    Animator& animator = simulation.world().animator();
+    for (const SceneTarget& target : event.targets) {
+        THRONG_TRY(event.action == Action::RemoveTargets ? animator.removeTargets(members, target.name)
+                                                         : setTarget(target, members, simulation, stage));
+    }
+    switch (event.action) {
+        case Action::Play:
+            return play(event, members, animator);
+        case Action::Stop:
+            return animator.stop(members);
+        case Action::SetRate:
+            return animator.setRate(members, Strided<const float>::repeat(event.play.rate, members.size()));
+        case Action::DisableWarps:
+            return animator.disableWindows(members);
+        case Action::ApplySource:
+            return animator.applySource(members, sources_[event.source],
+                                        Strided<const Vec3d>::repeat(event.vector, members.size()));
+        case Action::RemoveSource:
+            return animator.removeSource(members, sources_[event.source]);
+        default:
+            return {};
+    }
+}
+
+}  // namespace throng::io

@@ -1,0 +1,31 @@
+// A scene's clips and sources, and the events that use them.
+#pragma once
+
+#include "throng/io/scene.hpp"
+#include "throng/io/simulation.hpp"
+
+namespace throng::io {
+
+class Repertoire {
+public:
+    /// Reads the clips' files, and gives them and the sources to the world.
+    Status load(const Scene& scene, Animator& animator);
+
+    /// For an action from Play to RemoveSource. The stage is the simulation's.
+    Status apply(const SceneEvent& event, std::span<const Character> members, Simulation& simulation,
+                 Stage& stage) const;
+
+private:
+    struct Loaded {
+        Clip clip;
+        float length;
+    };
+
+    Status play(const SceneEvent& event, std::span<const Character> members, Animator& animator) const;
+
+    std::uint64_t seed_ = 0;
+    std::vector<Loaded> clips_;
+    std::vector<Source> sources_;
+};
+
+}  // namespace throng::io
