@@ -113,7 +113,10 @@ void CharacterStore::remove(Character character) {
 
 void CharacterStore::addControlBlocks() {
     if (awake.hasControl) return;
-    for (CharacterBlocks* blocks : {&awake, &asleep}) blocks->control.reserve(blocks->motion.capacity());
+    Array<simd::ControlBlock> forSleepers(asleep.control.get_allocator());
+    forSleepers.reserve(asleep.motion.capacity());
+    awake.control.reserve(awake.motion.capacity());
+    asleep.control.swap(forSleepers);
     for (CharacterBlocks* blocks : {&awake, &asleep}) {
         blocks->hasControl = true;
         fitBlocksToIds(*blocks);

@@ -68,12 +68,12 @@ struct CharacterBlocks {
     [[nodiscard]] std::size_t size() const { return ids.size(); }
     [[nodiscard]] Lane operator[](std::size_t slot) {
         const std::size_t block = slot / simd::kBlockSize;
-        return {motion[block], drive[block], pursuit[block], hasControl ? &control[block] : nullptr,
+        return {motion[block], drive[block], pursuit[block], control.data() + (hasControl ? block : 0),
                 static_cast<int>(slot % simd::kBlockSize)};
     }
     [[nodiscard]] ConstLane operator[](std::size_t slot) const {
         const std::size_t block = slot / simd::kBlockSize;
-        return {motion[block], drive[block], pursuit[block], hasControl ? &control[block] : nullptr,
+        return {motion[block], drive[block], pursuit[block], control.data() + (hasControl ? block : 0),
                 static_cast<int>(slot % simd::kBlockSize)};
     }
 
@@ -81,7 +81,7 @@ struct CharacterBlocks {
     Array<simd::MotionBlock> motion;
     Array<simd::DriveBlock> drive;
     Array<simd::PursuitBlock> pursuit;
-    Array<simd::ControlBlock> control;  ///< empty, unless `hasControl`
+    Array<simd::ControlBlock> control;  ///< without even storage, unless `hasControl`
     bool hasControl = false;
 };
 
