@@ -10,6 +10,7 @@ function(throng_add_benchmark name)
   target_link_libraries(${name}_bench PRIVATE throng_race throng_test_support benchmark::benchmark_main)
 endfunction()
 
+add_subdirectory(animation)
 add_subdirectory(mask)
 if(THRONG_BUILD_TOOLS)
   add_subdirectory(movement)

@@ -13,11 +13,6 @@ constexpr std::size_t kMaxLevelTriangles = std::numeric_limits<std::int32_t>::ma
 
 static_assert(kMaxPlacements < simd::kTagIndexMask);
 
-simd::PlacementTag tagOf(Placement placement) {
-    const std::uint32_t generation = placement.generation / 2 % (1U << (31 - simd::kTagIndexBits));
-    return static_cast<simd::PlacementTag>(generation << simd::kTagIndexBits | (placement.index + 1));
-}
-
 Result<PlacedEntry> place(std::shared_ptr<const BakedPiece> piece, const PlacementDef& def) {
     THRONG_TRY(checkPosition(def.transform.translation, "the translation"));
     const Result<Rotation> rotation = toRotation(def.transform.rotation);
@@ -86,6 +81,13 @@ void LevelState::publishPose(std::uint32_t index) {
     }
 }
 
+/// Those who stood on it no longer do.
+void LevelState::retag(std::uint32_t index) {
+    const std::uint32_t serial = (static_cast<std::uint32_t>(placed_[index].tag >> simd::kTagIndexBits) + 1) %
+                                 (1U << (31 - simd::kTagIndexBits));
+    placed_[index].tag = static_cast<simd::PlacementTag>(serial << simd::kTagIndexBits | (index + 1));
+}
+
 /// Closes the gaps that removed pieces have left.
 void LevelState::renumberKeys() {
     nextKey_ = 0;
@@ -116,14 +118,15 @@ Result<Placement> LevelState::add(std::shared_ptr<const BakedPiece> piece, const
     if (nextKey_ + baked.triangles.size() > kMaxLevelTriangles) renumberKeys();
     const Placement handle = handles_.issue();
     entries_.resize(handles_.indexLimit());
-    placed_.resize(handles_.indexLimit());
+    placed_.resize(handles_.indexLimit(), {});
     placed_[handle.index] = {.nodes = baked.nodes.data(),
                              .triangles = baked.triangles.data(),
                              .unitsPerCm = baked.grid.unitsPerCm,
                              .layers = def.layers,
-                             .tag = tagOf(handle),
+                             .tag = placed_[handle.index].tag,
                              .firstKey = static_cast<std::int32_t>(nextKey_),
                              .mover = simd::kStill};
+    retag(handle.index);
     nextKey_ += baked.triangles.size();
     sourceTriangles_ += baked.sourceTriangles;
     bakedTriangles_ += baked.triangles.size();
@@ -140,7 +143,7 @@ Status LevelState::remove(Placement placement) {
     noteVanishing(placement.index);
     handles_.retire(placement);
     tree_.remove(static_cast<std::int32_t>(placement.index));
-    placed_[placement.index].tag = 0;
+    retag(placement.index);
     const std::shared_ptr<const BakedPiece> piece = std::move(entries_[placement.index].piece);
     sourceTriangles_ -= piece->sourceTriangles;
     bakedTriangles_ -= piece->triangles.size();
@@ -163,9 +166,11 @@ Status LevelState::move(Placement placement, const Transform& transform, bool ca
     if (!carries) {
         noteVanishing(index);
         notePlace(moved->bounds);
+        retag(index);
     } else if (isStill) {
         placed_[index].mover = static_cast<std::int32_t>(journal_.moves.size());
-        journal_.moves.push_back({index, entry.def.transform.translation, entry.rotation, entry.bounds});
+        journal_.moves.push_back(
+            {index, entry.def.transform.translation, entry.rotation, entry.bounds, journal_.moveCount++});
     }
     entry = *std::move(moved);
     publishPose(index);

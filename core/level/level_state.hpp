@@ -30,12 +30,14 @@ struct LevelJournal {
         Vec3d translation;
         Rotation rotation;
         Boundsd bounds;
+        std::uint32_t movesBefore;
     };
 
     explicit LevelJournal(Allocator& allocator) : moves(allocator), places(allocator) {}
 
     Array<Move> moves;
-    Array<Boundsd> places;  ///< where pieces have appeared or vanished
+    std::uint32_t moveCount = 0;  ///< ever; it wraps
+    Array<Boundsd> places;        ///< where pieces have appeared or vanished
     /// Nothing cached can be trusted, and `places` is not kept. A level is so until it is first stepped on.
     bool everything = true;
 };
@@ -62,7 +64,7 @@ public:
     /// Whether a piece on these layers has its bounds above or below the point.
     [[nodiscard]] bool covers(Vec3d point, std::uint32_t layers) const;
 
-    /// Null for 0, or if it has been removed.
+    /// Null for 0, or if it has been removed or teleported.
     [[nodiscard]] Placement placementOf(simd::PlacementTag tag) const;
     /// 0 for a null placement.
     [[nodiscard]] std::uint32_t surfaceOf(Placement placement) const {
@@ -83,6 +85,7 @@ private:
     void notePlace(const Boundsd& box);
     void noteVanishing(std::uint32_t index);
     void publishPose(std::uint32_t index);
+    void retag(std::uint32_t index);
     void renumberKeys();
 
     Context context_;

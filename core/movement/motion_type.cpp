@@ -60,7 +60,8 @@ simd::DriftTuning<float> driftTuning(const CharacterDef& def) {
             .leavingDepth = def.canSwim ? kLeavingDepth / std::max(def.buoyancy, 1.0F)
                                         : std::numeric_limits<float>::infinity(),
             .waterExitHeight = def.waterExitHeight,
-            .waterExitSpeed = def.waterExitSpeed};
+            .waterExitSpeed = def.waterExitSpeed,
+            .standingHalfHeight = def.halfHeight};
 }
 
 simd::TurnTuning<float> turnTuning(const CharacterDef& def) {

@@ -65,6 +65,7 @@ Status HostDriven::release(WorldState& world, std::span<const Character> charact
         lane.motion.flags[lane.index] &= ~simd::kHostDriven;
         if (lane.has(simd::kNoMode)) lane.set(lane.motion.velocity, {});
         lane.pursuit.nearest[lane.index] = std::numeric_limits<float>::infinity();
+        lane.motion.movesSeen[lane.index] = world.levelState().journal().moveCount;
         world.findFooting(lane);
         world.octreeLacksSomeone = true;
     }

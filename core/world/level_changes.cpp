@@ -6,7 +6,7 @@ namespace {
 simd::Mover toMover(const LevelJournal::Move& move, const PlacedEntry& entry) {
     // A piece that only slides must turn its riders by exactly nothing.
     const bool turns = move.rotation != entry.rotation;
-    simd::Mover mover = {.piece = static_cast<std::int32_t>(move.index)};
+    simd::Mover mover = {.piece = static_cast<std::int32_t>(move.index), .movesBefore = move.movesBefore};
     for (int row = 0; row < 3; ++row) {
         mover.from[row] = move.translation[row];
         mover.to[row] = entry.def.transform.translation[row];
@@ -27,6 +27,7 @@ void LevelChanges::read(const LevelState& level) {
     for (const LevelJournal::Move& move : level.journal().moves) {
         const PlacedEntry& entry = level.entries()[move.index];
         movers_.push_back(toMover(move, entry));
+        movers_.back().movesSince = level.journal().moveCount - move.movesBefore;
         places_.push_back(joined(move.bounds, entry.bounds));
     }
     if (!level.journal().everything)

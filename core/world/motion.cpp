@@ -21,7 +21,7 @@ void logReport(WorldState& world, const simd::MoveReport& report) {
         world.events.add({.kind = kind,
                           .character = character,
                           .normal = {impact.normal[0], impact.normal[1], impact.normal[2]},
-                          .speed = impact.speed,
+                          .speed = std::max(impact.speed, 0.0F) + 0.0F,
                           .placement = placement,
                           .surface = world.levelState().surfaceOf(placement)});
     };
@@ -53,7 +53,12 @@ void Motion::move(WorldState& world, float seconds) {
     }
     totals_.resize((awake.size() + kMoveGrain - 1) / kMoveGrain);
     reports_.resize(awake.size());
-    const double fallOutZ = level.empty() ? -kHuge : level.bounds().min.z - world.def.fallOutDepth;
+    // Ground that has been unloaded is still where the world reaches down to.
+    if (!world.def.sleepsOverUnloadedGround) lowestGround_ = kHuge;
+    if (!level.empty()) lowestGround_ = std::min(lowestGround_, level.bounds().min.z);
+    const double fallOutZ =
+        level.empty() ? -kHuge
+                      : std::min(lowestGround_, world.volumes.lowestWater()) - world.def.fallOutDepth;
     const simd::MoveArgs args = {.blocks = awake.motion.data(),
                                  .control = awake.hasControl ? awake.control.data() : nullptr,
                                  .types = world.types.data(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/memory.hpp"
+#include "core/level/geometry.hpp"
 #include "simd/movement/kernels.hpp"
 #include "throng/world.hpp"
 
@@ -14,8 +15,10 @@ public:
     /// After this, moving that many allocates nothing.
     void reserve(std::size_t characters);
     void move(WorldState& world, float seconds);
+    void shift(Vec3d offset) { lowestGround_ += offset.z; }
 
 private:
+    double lowestGround_ = kHuge;
     Array<simd::MoveTotals> totals_;   ///< by task
     Array<simd::MoveReport> reports_;  ///< each task's start at its first slot's place
 };

@@ -81,6 +81,7 @@ Status World::shift(Vec3d offset) {
         world.levelState().shift(offset);
         shiftCharacters(world.characters, offset);
         for (BoundaryEdge& edge : world.crowding.boundary) edge = {edge.from + offset, edge.to + offset};
+        world.motion.shift(offset);
         world.pursuit.shift(offset);
         world.animatorState().shift(offset);
         world.hostDriven.shift(offset);

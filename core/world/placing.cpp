@@ -6,7 +6,8 @@ namespace detail {
 namespace {
 
 /// Forgets the last step's motion and how near a goal was, which say nothing of the new place.
-void arrive(const Lane& lane, Vec3d feet) {
+void arrive(const WorldState& world, const Lane& lane, Vec3d feet) {
+    lane.motion.movesSeen[lane.index] = world.levelState().journal().moveCount;
     setFeet(lane, feet);
     lane.set(lane.motion.moved, {});
     lane.pursuit.nearest[lane.index] = std::numeric_limits<float>::infinity();
@@ -40,13 +41,13 @@ void WorldState::giveMode(const Lane& lane, std::int32_t modeFlags) const {
         flags = (flags & ~(simd::kOffGround | simd::kPassesThrough)) | simd::kFalling;
         return;
     }
-    // Walking and nav-walking differ only on the ground, so a jump goes on through a change between them.
-    const bool fallsOn = lane.has(simd::kFalling) && (modeFlags & simd::kOffGround) == 0;
-    const std::int32_t ended = fallsOn ? 0
-                                       : simd::kOffGround | simd::kPassesThrough |
-                                             (lane.has(simd::kJumpRequested) ? 0 : simd::kJumpState);
+    // A change between walking and nav-walking keeps the floor, or the jump.
+    const bool goesOn = ((flags & (simd::kAdrift | simd::kNoMode)) | (modeFlags & simd::kOffGround)) == 0;
+    const std::int32_t ended = goesOn ? 0
+                                      : simd::kOffGround | simd::kPassesThrough |
+                                            (lane.has(simd::kJumpRequested) ? 0 : simd::kJumpState);
     flags = (flags & ~(ended | (modeFlags == simd::kSwimming ? 0 : simd::kNavWalks))) | modeFlags;
-    if (fallsOn || lane.has(simd::kHostDriven)) return;
+    if (goesOn || lane.has(simd::kHostDriven)) return;
     if (modeFlags == simd::kNoMode) lane.set(lane.motion.velocity, {});
     const float climb = lane.motion.velocity.z[lane.index];
     if ((modeFlags & simd::kOffGround) == 0) lane.motion.velocity.z[lane.index] = 0;
@@ -57,7 +58,7 @@ void WorldState::giveMode(const Lane& lane, std::int32_t modeFlags) const {
 void WorldState::placeAtSpawn(std::size_t slot, Vec3 velocity) {
     const CharacterRecord& record = characters.record(characters.awake.ids[slot]);
     const Lane lane = characters.awake[slot];
-    arrive(lane, record.spawnFeet);
+    arrive(*this, lane, record.spawnFeet);
     faceAndLook(lane, {0, record.spawnYaw, 0});
     lane.set(lane.motion.velocity, lane.has(simd::kNoMode) ? Vec3{} : velocity);
     lane.motion.flags[lane.index] &= ~(simd::kFellOut | simd::kJumpState);
@@ -75,7 +76,7 @@ Status World::teleport(std::span<const Character> characters, const TeleportDef&
                        [&](const Lane& /*lane*/, std::uint32_t id, std::size_t i) {
                            if (world.characters.isAsleep(id)) world.sleep.wake(world, id);
                            const Lane lane = world.characters.lane(id);
-                           arrive(lane, def.feet[i]);
+                           arrive(world, lane, def.feet[i]);
                            const Vec3 facing = facingOf(lane);
                            if (!def.yaws.empty())
                                faceAndLook(lane, {facing.x, signedDegrees(def.yaws[i]), facing.z});

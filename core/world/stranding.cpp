@@ -45,8 +45,11 @@ Status Sleep::wakeThoseDisturbed(WorldState& world) {
     const LevelState& level = world.levelState();
     const std::span<const Boundsd> places = world.levelChanges.places();
     THRONG_TRY(findNear(sleepers_, places.first(level.journal().moves.size()), 100));
-    wakeThose(EventKind::Entered,
-              [&](const ConstLane& lane) { return level.isMoving(lane.motion.floorPlacement[lane.index]); });
+    wakeThose(EventKind::Entered, [&](const ConstLane& lane) {
+        // A floor that has been replaced may be the mover too.
+        const simd::PlacementTag floor = lane.motion.floorPlacement[lane.index];
+        return level.isMoving(floor) || (lane.onGround() && !level.placementOf(floor));
+    });
 
     const Boundsd whole = level.bounds();
     THRONG_TRY(

@@ -40,6 +40,7 @@ Result<Volumes> Volumes::with(Strided<const Volume> volumes, Vec3d offset) const
         volume.box = shifted(volume.box, offset);
         if (const Status fault = validate(volume); !fault)
             return invalid("volume ", i, ": ", fault.message());
+        if (volume.water) made.lowestWater_ = std::min(made.lowestWater_, volume.box.min.z);
         made.volumes_.push_back(volume);
         made.packed_.push_back(toKernelForm(volume));
         items.push_back(worldItem(volume.box, static_cast<std::int32_t>(i)));

@@ -20,6 +20,8 @@ public:
     [[nodiscard]] Result<Volumes> with(Strided<const Volume> volumes, Vec3d offset = {}) const;
 
     [[nodiscard]] std::span<const Volume> all() const { return volumes_; }
+    /// Its Z; infinite without any.
+    [[nodiscard]] double lowestWater() const { return lowestWater_; }
     [[nodiscard]] simd::VolumeView view() const {
         return {volumes_.empty() ? nullptr : nodes_.data(), packed_.data(), friction_, terminalSpeed_};
     }
@@ -29,6 +31,7 @@ private:
     Array<simd::Volume> packed_;  ///< beside volumes_
     Array<simd::TreeNode> nodes_;
     float friction_, terminalSpeed_;
+    double lowestWater_ = kHuge;
 };
 
 }  // namespace throng::detail

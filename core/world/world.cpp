@@ -135,7 +135,10 @@ Result<CharacterType> World::addType(const CharacterDef& def) {
 
         world.typeRows.push_back(static_cast<std::int32_t>(row));
         addTypeRow(world, def);
-        if (def.canCrouch) addTypeRow(world, crouchedForm(def));
+        if (def.canCrouch) {
+            addTypeRow(world, crouchedForm(def));
+            world.types.back().drift.standingHalfHeight = def.halfHeight;
+        }
         world.crowding.largestRadius = std::max(world.crowding.largestRadius, def.radius);
         return CharacterType{static_cast<std::uint32_t>(world.typeRows.size() - 1), 1};
     });

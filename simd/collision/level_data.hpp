@@ -32,7 +32,8 @@ struct alignas(64) TreeNode {
     std::int32_t child[kTreeFanout];  ///< an item's entry, or ~index of a node
 };
 
-/// A placement's handle in one word: its index plus one, under the low bits of its generation. 0 is none.
+/// A placement in one word: its index plus one, under a count of that index's removals and teleports. 0 is
+/// none.
 using PlacementTag = std::int32_t;
 inline constexpr int kTagIndexBits = 22;
 inline constexpr std::int32_t kTagIndexMask = (1 << kTagIndexBits) - 1;

@@ -70,7 +70,8 @@ struct Body : Pose {
         block.floorPlacement[lane] = falling ? 0 : floorPlacement;
         const std::int32_t kept =
             (block.flags[lane] & ~(kFalling | kBlocked | kOnEdge)) | (onEdge ? kOnEdge : 0);
-        block.flags[lane] = (falling ? kept | kFalling : kept & ~kJumpState) | (blocked ? kBlocked : 0);
+        const std::int32_t ended = (kept & kJumpRequested) != 0 ? kJumpState & ~kJumpHeld : kJumpState;
+        block.flags[lane] = (falling ? kept | kFalling : kept & ~ended) | (blocked ? kBlocked : 0);
         if (blocked) set(block.blockNormal, lane, blockNormal);
     }
 

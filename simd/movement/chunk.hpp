@@ -53,6 +53,7 @@ struct Chunk {
     Impact landings[kChunkSize];
     Impact hits[kChunkSize];
     const Mover* bases[kChunkSize];
+    float lostClimbs[kChunkSize];
 };
 
 }  // namespace throng::simd::THRONG_ISA

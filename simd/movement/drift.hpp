@@ -73,7 +73,11 @@ THRONG_INLINE Float3 driftVelocity(Float3 start, Float3 input, Int flags, const 
                                                select(floats, drift.floatTurningBoost, friction), seconds);
         velocity = select(follows, requested, velocity);
     }
-    const Float sinking = velocity.z + tuning.gravity * seconds * (1.0F - drift.buoyancy * medium.depth);
+    // Water is a spring to one who floats. A step too long for it is softened, or it would throw them out.
+    const Float stiffness =
+        -tuning.gravity * drift.buoyancy * seconds * seconds / (2.0F * drift.standingHalfHeight);
+    const Float sinking =
+        velocity.z + tuning.gravity * seconds * (1.0F - drift.buoyancy * medium.depth) / max(stiffness, 1.0F);
     velocity.z = select(swims, clamp(sinking, -medium.terminalSpeed, medium.terminalSpeed), velocity.z);
     return velocity;
 }

@@ -89,7 +89,7 @@ THRONG_NOINLINE inline float speedToLeaveWater(Body& body, Vec3 input, float dep
         return 0;
     }
     const DriftTuning<float>& drift = body.type.drift;
-    const float rise = depth * 2 * body.halfHeight + drift.waterExitHeight + kGreatestGap;
+    const float rise = depth * 2 * drift.standingHalfHeight + drift.waterExitHeight + kGreatestGap;
     const Vec2 inland = outward * -(body.tuning.radius + kGreatestGap);
     const Pose start = body.pose();
     float climb = 0;
@@ -99,7 +99,7 @@ THRONG_NOINLINE inline float speedToLeaveWater(Body& body, Vec3 input, float dep
     }
     body.pose() = start;
     // Where the bank lies so deep that it would swim over, there is nothing to leave for.
-    if (climb < (depth - drift.enteringDepth) * 2 * body.halfHeight || climb <= 0) return 0;
+    if (climb < (depth - drift.enteringDepth) * 2 * drift.standingHalfHeight || climb <= 0) return 0;
     return max(drift.waterExitSpeed, sqrt(-2 * body.tuning.gravity * climb));
 }
 

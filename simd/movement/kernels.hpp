@@ -16,7 +16,7 @@ struct Impact {
     PlacementTag placement;
 };
 
-enum MoveNews : std::int32_t { kLanded = 1, kHit = 2, kCarried = 4 };
+enum MoveNews : std::int32_t { kLanded = 1, kHit = 2, kCarried = 4, kCaught = 8 };
 
 /// Of a character that has news, has fallen out, or is not in the mode last reported.
 struct MoveReport {

@@ -81,6 +81,7 @@ struct alignas(64) MotionBlock {
     std::int32_t flags[kBlockSize];
     std::int32_t type[kBlockSize];
     PlacementTag floorPlacement[kBlockSize];  ///< of a walker, or one that has just left the ground
+    std::uint32_t movesSeen[kBlockSize];  ///< how many moves of pieces there had been when it was last placed
 
     // The contact cache. It never changes a result.
     std::int32_t regionKind[kBlockSize];

@@ -74,34 +74,46 @@ public:
           args_(args),
           body_(surroundings, args.types[block.type[lane]], block, lane),
           startAnchor_(body_.anchor),
-          startCenter_(body_.capsule().center) {
+          startCenter_(body_.capsule().center),
+          movesSeen_(block.movesSeen[lane]) {
+        if (base != nullptr && wasThereFirst(*base)) base = nullptr;
         const bool skipsWalls = (block.flags[lane] & (kOffGround | kNavWalks)) == kNavWalks;
         if (skipsWalls) body_.layers = 0;
         const Box start = body_.capsule().bounds(kSkin);
         if (base != nullptr) {
-            shove(carryOf(*base, body_.anchor, body_.feet));
+            shove(carryOf(*base, body_.anchor, body_.feet), Glide::kShoved);
             if (body_.type.turnsWithBase) turn(block, control, lane);
         }
         const Box reach = start.swept(body_.moved);
         for (const Mover* mover = nextMover(reach, -1); mover != nullptr;
-             mover = nextMover(reach, mover->piece))
-            pushBy(*mover);
+             mover = nextMover(reach, mover->piece)) {
+            // Sliding up a slope loses some of a push, which the next makes up.
+            for (int pushes = 0; pushes < kMaxPushes && pushBy(*mover);) ++pushes;
+        }
         body_.storePlace(block, lane);
         block.velocity.z[lane] = body_.velocity.z;
         block.floorHeight[lane] = body_.floorHeight;
         surroundings.setLevel(args.level);
     }
 
-    const Mover* base;  ///< that carried it, or null
+    const Mover* base;    ///< that carried it, or null
+    float lostClimb = 0;  ///< the upward speed that a rising floor has taken from it
 
 private:
+    static constexpr int kMaxPushes = 8;
+
+    /// Whether the character was put where it is after the mover had been.
+    [[nodiscard]] THRONG_INLINE bool wasThereFirst(const Mover& mover) const {
+        return movesSeen_ - mover.movesBefore - 1 < mover.movesSince;
+    }
+
     /// Only the still pieces stop it: a mover that is in the way gets its own turn to push.
-    THRONG_INLINE void shove(Vec3 move) {
+    THRONG_INLINE void shove(Vec3 move, Glide::Manner manner) {
         LevelView still = args_.level;
         still.skipsMovers = true;
         body_.surroundings.setLevel(still);
         body_.surroundings.moveTo(body_.anchor, body_.layers);
-        const Glide glide(body_, move, Glide::kShoved);
+        const Glide glide(body_, move, manner);
     }
 
     THRONG_INLINE void turn(MotionBlock& block, ControlBlock* control, int lane) const {
@@ -120,7 +132,7 @@ private:
         const Mover* next = nullptr;
         const LaneBoxes box(broadcast(startAnchor_), broadcast(reach.low), broadcast(reach.high));
         box.forEachNear(changes.nodes, firstLanes(1), [&](std::int32_t index) {
-            if (index >= changes.moverCount) return;
+            if (index >= changes.moverCount || wasThereFirst(changes.movers[index])) return;
             const Mover* mover = changes.movers + index;
             if (mover == base || mover->piece <= afterPiece ||
                 (next != nullptr && next->piece < mover->piece))
@@ -134,7 +146,8 @@ private:
 
     /// Seen from the mover, it is the character that moves. So a ghost starts where the mover would have
     /// carried it and goes back to where it is, and the character must move as far as the ghost falls short.
-    THRONG_NOINLINE void pushBy(const Mover& mover) {
+    /// Returns whether it was both moved and hindered.
+    THRONG_NOINLINE bool pushBy(const Mover& mover) {
         LevelView alone = args_.level;
         alone.onlyPiece = mover.piece;
         body_.surroundings.setLevel(alone);
@@ -145,21 +158,26 @@ private:
         body_.surroundings.moveTo(ghost.anchor, ghost.layers);
         ghost.keepNearAnchor();
         const Glide glide(ghost, back, Glide::kShoved);
-        if (!ghost.blocked) return;
+        if (!ghost.blocked) return false;
 
-        const float before = body_.moved.z;
-        shove(glide.travelled - back);
-        body_.floorHeight -= body_.moved.z - before;
+        const Vec3 before = body_.moved;
+        body_.blocked = false;
+        shove(glide.travelled - back, body_.falling ? Glide::kShoved : Glide::kStepsUp);
+        body_.floorHeight -= body_.moved.z - before.z;
         // A floor that catches up with someone who is rising ends the rise, so that they land on it.
         if (body_.falling && ghost.blockNormal.z >= body_.tuning.walkableZ &&
-            body_.velocity.z * args_.seconds < -back.z)
+            body_.velocity.z * args_.seconds < -back.z) {
+            lostClimb += max(body_.velocity.z, 0.0F);
             body_.velocity.z = min(body_.velocity.z, 0.0F);
+        }
+        return body_.blocked && lengthSquared(body_.moved - before) > kSkin * kSkin;
     }
 
     const MoveArgs& args_;
     Body body_;
     Vec3 startAnchor_;
     Vec3 startCenter_;
+    std::uint32_t movesSeen_;
 };
 
 }  // namespace throng::simd::THRONG_ISA

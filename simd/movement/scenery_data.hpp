@@ -27,6 +27,8 @@ struct Mover {
     double rotation[3][3];
     double from[3], to[3];
     std::int32_t piece;
+    /// How many moves of pieces came before this one, and how many since, itself included. The count wraps.
+    std::uint32_t movesBefore, movesSince;
 };
 
 struct ChangedBox {

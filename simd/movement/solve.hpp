@@ -170,7 +170,7 @@ private:
     }
 
     THRONG_INLINE static Impact impactOf(Vec3 normal, Vec3 velocity, PlacementTag placement) {
-        return {{normal.x, normal.y, normal.z}, max(-dot(normal, velocity), 0.0F), placement};
+        return {{normal.x, normal.y, normal.z}, -dot(normal, velocity), placement};
     }
 
     /// `approach` is the velocity that it would have had at the end of the substep.

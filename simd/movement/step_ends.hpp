@@ -23,6 +23,10 @@ THRONG_NOINLINE inline void followChanges(Chunk& chunk, int first, Mask simulate
         const Ride ride(chunk.args, chunk.surroundings, block, chunk.controlOf(i), laneOf(i));
         chunk.bases[i] = ride.base;
         if (ride.base != nullptr) chunk.news[i] = kCarried;
+        if (ride.lostClimb > 0) {
+            chunk.news[i] |= kCaught;
+            chunk.lostClimbs[i] = ride.lostClimb;
+        }
     }
 }
 
@@ -89,10 +93,11 @@ THRONG_NOINLINE inline void yawTowardInputs(Chunk& chunk) {
 THRONG_INLINE Medium meetVolumes(Chunk& chunk, int first, Mask lanes) {
     MotionBlock& block = chunk.blockOf(first);
     const int lane = laneOf(first);
-    const Medium medium = chunk.args.volumes.nodes == nullptr
-                              ? openAir(chunk.args.volumes)
-                              : mediumAt(chunk.args.volumes, lanes, load(block.anchor, lane),
-                                         load(block.feet, lane), load(block.halfHeight + lane));
+    const Medium medium =
+        chunk.args.volumes.nodes == nullptr
+            ? openAir(chunk.args.volumes)
+            : mediumAt(chunk.args.volumes, lanes, load(block.anchor, lane), load(block.feet, lane),
+                       chunk.drifts.of(block.type + lane).standingHalfHeight);
     if (any((medium.depth > 0.0F) | hasFlag(load(block.flags + lane), kSwimming)))
         crossSurface(block, lane, lanes, medium.depth, chunk.drifts.of(block.type + lane));
     return medium;
@@ -100,7 +105,7 @@ THRONG_INLINE Medium meetVolumes(Chunk& chunk, int first, Mask lanes) {
 
 /// A walker's velocity is relative to its floor, so a moving floor's is added on leaving and taken off on
 /// landing.
-THRONG_INLINE void changeFrame(const Chunk& chunk, int i) {
+THRONG_INLINE void changeFrame(Chunk& chunk, int i) {
     MotionBlock& block = chunk.blockOf(i);
     const int lane = laneOf(i);
     const bool leaves = (chunk.news[i] & kCarried) != 0 && (block.flags[lane] & kFalling) != 0;
@@ -111,6 +116,12 @@ THRONG_INLINE void changeFrame(const Chunk& chunk, int i) {
     if (mover == nullptr || chunk.args.seconds < kShortestSubstep) return;
     Vec3 own = velocityOf(*mover, block, lane, chunk.args.seconds);
     own = own * min(chunk.args.fastestBase / max(length(own), kTiny), 1.0F);
+    if (lands) {
+        Impact& landing = chunk.landings[i];
+        const float lostClimb = (chunk.news[i] & kCaught) != 0 ? chunk.lostClimbs[i] : 0;
+        landing.speed +=
+            dot(own - Vec3{0, 0, lostClimb}, Vec3{landing.normal[0], landing.normal[1], landing.normal[2]});
+    }
     set(block.velocity, lane, get(block.velocity, lane) + (leaves ? own : Vec3{-own.x, -own.y, 0}));
 }
 
@@ -119,8 +130,9 @@ THRONG_NOINLINE inline void report(Chunk& chunk, int i, MoveReport* reports) {
     const int lane = laneOf(i);
     changeFrame(chunk, i);
     const std::int32_t flags = block.flags[lane];
-    if ((flags & kOffGround) != 0) block.floorPlacement[lane] = 0;
-    const std::int32_t news = chunk.news[i] & ~kCarried;
+    // A step of no length leaves a jumper its floor, whose speed it has yet to take on.
+    if ((flags & kOffGround) != 0 && chunk.args.seconds >= kShortestSubstep) block.floorPlacement[lane] = 0;
+    const std::int32_t news = chunk.news[i] & (kLanded | kHit);
     if (news == 0 && (flags & kFellOut) == 0 && ((flags ^ flags >> kReportedModeShift) & kModeBits) == 0)
         return;
     MoveReport& listed = reports[chunk.totals.reports++];

@@ -56,6 +56,9 @@ struct DriftTuning {
     /// Shares of its height under water. The first is infinite for one that cannot swim.
     Number enteringDepth, leavingDepth;
     Number waterExitHeight, waterExitSpeed;
+
+    Number standingHalfHeight;  ///< which depth is measured by, so that crouching in a puddle is no swim
+    Number unused[3];
 };
 
 template <class Number>

@@ -77,6 +77,7 @@ private:
             Path path = takeStride(move, seconds);
             Vec2 outward;
             if (!leavesLedge(body_, floor, path.travelled, outward)) return path;
+            if (ledgeCount_ == 0 && body_.falling && !standsAt(start, seconds)) return path;
             body_.pose() = start;
             body_.falling = onSameFloor = repeatable = false;
             const Vec3 ledge = {-outward.x, -outward.y, 0};
@@ -86,6 +87,16 @@ private:
             }
             ledges_[ledgeCount_] = ledge;
         }
+    }
+
+    /// For one who is falling, and goes on doing so if it had already lost its floor there.
+    THRONG_INLINE bool standsAt(const Pose& start, float seconds) {
+        const Pose end = body_.pose();
+        body_.pose() = start;
+        body_.falling = false;
+        takeStride({0, 0}, seconds);
+        body_.pose() = end;
+        return !body_.falling;
     }
 
     THRONG_NOINLINE Path takeStride(Vec2 move, float seconds) {

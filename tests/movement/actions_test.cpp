@@ -242,5 +242,28 @@ TEST(Substeps, FollowTheWorldsLimits) {
     EXPECT_TRUE(isRefused(World::create(makeLevel(makeFloor()), {.maxSubsteps = 0}), "maxSubsteps is 0"));
 }
 
+TEST(Ledges, AGuardedWalkerFallsWithItsFloor) {
+    for (int degrees = 0; degrees < 360; degrees += 7) {
+        Crowd crowd(makeFloor());
+        const Placement deck = must(crowd.world.level().add(bakeBlock({-900, -900, 480}, {900, 900, 500})));
+        crowd.spawn({{0, 0, kCliffTop}}, {.canWalkOffLedges = false});
+        crowd.hold({static_cast<float>(std::cos(radians(degrees))),
+                    static_cast<float>(std::sin(radians(degrees))), 0});
+        crowd.step(30);
+        must(crowd.world.level().remove(deck));
+        crowd.step();
+        EXPECT_EQ(crowd[0].mode, MovementMode::Falling) << degrees;
+        EXPECT_NEAR(crowd[0].speed(), 600, 0.1) << degrees;
+    }
+}
+
+TEST(Jump, StaysHeldThroughATeleportBeforeItsStep) {
+    Crowd crowd = standing({.jumpHoldTime = 0.5F, .gravityDuringJumpHold = false});
+    must(crowd.world.jump(crowd.characters));
+    must(crowd.world.teleport(crowd.characters, {crowd.each(onFloor(100, 0))}));
+    crowd.step(20);
+    EXPECT_EQ(crowd[0].velocity.z, 420);
+}
+
 }  // namespace
 }  // namespace throng::testing

@@ -114,9 +114,14 @@ TEST(MovingGround, AJumperComesDownOnTheSameSpot) {
         yard.spawn({{0, 0, kOnDeck}});
         yard.run(0.2, slidingAt(velocity));
         must(yard.world.jump(yard.characters));
+        yard.step(1, 0);
         double highest = 0;
-        yard.run(1.5, slidingAt(velocity),
-                 [&] { highest = std::max(highest, yard[0].feet.z - velocity.z * yard.time); });
+        double impact = 0;
+        yard.run(1.5, slidingAt(velocity), [&] {
+            highest = std::max(highest, yard[0].feet.z - velocity.z * yard.time);
+            for (const Event& event : yard.world.events()) impact = std::max<double>(impact, event.speed);
+        });
+        EXPECT_NEAR(impact, 425, 20);
         EXPECT_NEAR(highest - kOnDeck, 90, 0.1);
         EXPECT_TRUE(isNear(yard[0].feet - velocity * yard.time, {0, 0, kOnDeck}, 16));
         EXPECT_EQ(yard[0].velocity, Vec3());
@@ -196,6 +201,7 @@ TEST(MovingGround, TeleportingItCarriesNobody) {
     yard.step(3);
     must(yard.world.level().move(yard.moving, {{100, 0, 0}}));
     must(yard.world.level().teleport(yard.moving, {{2000, 0, 0}}));
+    must(yard.world.level().move(yard.moving, {{2010, 0, 0}}));
     yard.step();
     EXPECT_EQ(yard[0].mode, MovementMode::Falling);
     EXPECT_EQ(yard[0].feet.x, 0);
@@ -224,6 +230,45 @@ TEST(MovingGround, ARefusedMoveChangesNothing) {
     must(level.remove(yard.moving));
     EXPECT_FALSE(level.contains(yard.moving));
     EXPECT_TRUE(isRefused(level.move(yard.moving, {}), "the placement", ErrorCode::StaleHandle));
+}
+
+TEST(MovingGround, ThosePlacedAfterAMoveAreLeftWhereTheyWerePut) {
+    Yard yard(makeDeck());
+    yard.spawn({kOnFloor, {0, 0, kOnDeck}});
+    must(yard.world.level().move(yard.moving, {{1000, 0, 0}}));
+    must(yard.world.teleport(yard.only(0), {std::vector<Vec3d>{{1100, 0, kOnDeck}}}));
+    yard.spawn({{1200, 0, kOnDeck}});
+    for (const double later : {0, 5}) {
+        must(yard.world.level().move(yard.moving, {{1000 + later, 0, 0}}));
+        yard.step();
+        for (const auto& [character, x] : {std::pair(0, 1100), {1, 1000}, {2, 1200}})
+            EXPECT_TRUE(isNear(yard[character].feet, {x + later, 0, kOnDeck}));
+    }
+}
+
+TEST(MovingGround, AWallPushesOverKerbsAndUpRamps) {
+    Mesh kerb = makeFloor();
+    addBlock(kerb, {100, -500, 0}, {3000, 500, 40});
+    Mesh ramp = makeFloor();
+    addSheet(ramp, {100, -500, 0}, {2000, 0, 2000 * std::tan(radians(40))}, {0, 1000, 0});
+    for (const auto& [ground, speed] : {std::pair(&kerb, 120.0), {&ramp, 120.0}, {&ramp, 6000.0}}) {
+        Yard yard(bakeBlock({-120, -300, -10}, {-100, 300, 2000}), {}, *ground);
+        yard.spawn({kOnFloor});
+        yard.step();
+        yard.run(600 / speed, slidingAt({speed, 0, 0}));
+        EXPECT_NEAR(yard[0].feet.x, 534.1, 1) << speed;
+    }
+}
+
+TEST(MovingGround, WakesASleeperWhoseFloorWasReplaced) {
+    Yard yard(makeDeck());
+    yard.spawn({{0, 0, kOnDeck}});
+    must(yard.world.setActivation({}));
+    yard.step();
+    must(yard.world.level().remove(yard.moving));
+    yard.moving = must(yard.world.level().add(makeDeck()));
+    yard.run(1, slidingAt({0, 0, 300}));
+    EXPECT_NEAR(yard[0].feet.z, kOnDeck + 300, 0.3);
 }
 
 }  // namespace

@@ -128,5 +128,29 @@ TEST(Volumes, TheLastThatHoldsTheCentreRules) {
     EXPECT_EQ(crowd[1].mode, MovementMode::Swimming);
 }
 
+TEST(Swimming, CrouchingInAPuddleIsNoSwim) {
+    Crowd crowd(makeFloor());
+    must(crowd.world.setVolumes(std::vector<Volume>{{{{-500, -500, 0}, {500, 500, 70}}}}));
+    crowd.spawn({kOnFloor}, {.canCrouch = true});
+    must(crowd.world.crouch(crowd.characters));
+    Watch watch(crowd);
+    watch.run(1);
+    EXPECT_TRUE(watch.events.empty());
+    EXPECT_TRUE(crowd.get(&ReadBuffers::crouched));
+}
+
+TEST(Swimming, FloatsCalmlyThroughLongSteps) {
+    Crowd crowd = pool(0, {.buoyancy = 1.5F}, {500, 0, -127});
+    for (const Snapshot& state : crowd.trace(30, 1.5F)) EXPECT_NEAR(state.feet.z, -117.3, 12);
+}
+
+TEST(Swimming, DeeperThanTheLevelIsNoFallOut) {
+    Crowd crowd(makeFloor());
+    must(crowd.world.setVolumes(std::vector<Volume>{{{{3000, -500, -2000}, {5000, 500, 0}}}}));
+    crowd.spawn({{4000, 0, -1500}});
+    crowd.step();
+    EXPECT_EQ(crowd.world.stats().fellOut, 0U);
+}
+
 }  // namespace
 }  // namespace throng::testing

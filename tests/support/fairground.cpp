@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "tests/support/troupe.hpp"
+
 namespace throng::testing {
 namespace {
 
@@ -34,6 +36,8 @@ Fairground::Fairground(const WorldDef& def, std::size_t count, std::uint64_t see
                             {{{middle.x - 500, middle.y, bounds_.min.z}, bounds_.max}, false, 2, 300}}));
     for (const int i : {0, 1}) modes_[i] = must(world.addMode({swirl, nullptr, i == 0}));
 
+    addRepertoire();
+
     CharacterDef nimble = CharacterDef::thirdPerson();
     nimble.jumpCount = 2;
     nimble.jumpHoldTime = 0.2F;
@@ -50,6 +54,56 @@ Fairground::Fairground(const WorldDef& def, std::size_t count, std::uint64_t see
         type.canCrouch = true;
         spawnWanderers(count / std::size(types) + 1, type, seed + characters.size());
     }
+}
+
+void Fairground::addRepertoire() {
+    Animator& animator = world.animator();
+    const Modifier halve = must(animator.addModifier({[](void*, const ModifierBatch& batch) {
+        for (Vec3& translation : batch.translations) translation = translation * 0.5F;
+    }}));
+    const std::vector<WarpDef> windows = {
+        {.start = 0.1F,
+         .end = 0.5F,
+         .target = "goal",
+         .maxSpeedRatio = 3,
+         .easing = Easing::ExponentialOut,
+         .aim = WarpAim::Facing},
+        {.start = 0.3F, .end = 0.6F, .kind = WarpKind::Custom, .modifier = halve},
+        {.start = 0.55F,
+         .end = 9,
+         .target = "goal",
+         .ignoresZ = false,
+         .maxSpeedRatio = 2,
+         .point = WarpPoint{{300, 0, 90}}}};
+    for (const Keys& keys : {Keys::random(dice_), Keys::random(dice_), Keys::straight(0)})
+        clips_.push_back(must(animator.addClip(keys.def(windows))));
+    warp_ = must(animator.addWarp(windows[0]));
+    for (const SourceDef& source :
+         {SourceDef{.duration = 0.7F, .additive = true, .timeCurve = {1, 0.2F}},
+          {.kind = SourceKind::Radial, .additive = true, .radius = 2000, .speed = -300},
+          {.kind = SourceKind::MoveTo, .target = "goal", .pathOffsets = {{}, {0, 0, 200}, {}}},
+          {.kind = SourceKind::Jump, .priority = 1, .finish = SourceFinish::Clamp}})
+        sources_.push_back(must(animator.addSource(source)));
+}
+
+void Fairground::animate(std::span<const Character> some, Vec3 vector) {
+    Animator& animator = world.animator();
+    const Vec3d wide = {vector.x, vector.y, vector.z};
+    const RootDelta delta = {vector * 0.02F, 3, warp_, vector * 0.1F, 10, 0.05F};
+    const Character followed = characters[dice_.below(static_cast<int>(characters.size()))];
+    const int choice = dice_.below(10);
+    if (choice % 3 != 0) {
+        must(animator.setTargets(some, "goal",
+                                 {.characters = Strided<const Character>::repeat(followed, some.size()),
+                                  .offset = {70, 0, 0},
+                                  .offsetFrame = OffsetFrame::TowardOwner}));
+    }
+    if (choice < 3) return must(animator.play(some, {clips_[choice], vector.x / 400 + 1, vector.y > 400}));
+    if (choice < 7)
+        return must(animator.applySource(some, sources_[choice - 3],
+                                         Strided<const Vec3d>::repeat(wide, some.size())));
+    must(choice == 7 ? animator.stop(some)
+                     : animator.supply(some, Strided<const RootDelta>::repeat(delta, some.size())));
 }
 
 /// A little above the terrain.
@@ -87,7 +141,7 @@ void Fairground::giveOrder(std::span<const Character> some) {
         MovementMode::Walking,    MovementMode::Walking,    MovementMode::Falling,
         MovementMode::Flying,     MovementMode::Swimming,   MovementMode::Floating,
         MovementMode::NavWalking, MovementMode::NavWalking, MovementMode::None};
-    switch (dice_.below(19)) {
+    switch (dice_.below(24)) {
         case 0:
             return must(world.addLook(some, all(Rotator{vector.x, vector.y, vector.z})));
         case 1:
@@ -121,8 +175,11 @@ void Fairground::giveOrder(std::span<const Character> some) {
         case 15:
         case 16:
             return must(world.setMode(some, kModes[dice_.below(std::size(kModes))]));
-        default:
+        case 17:
+        case 18:
             return must(world.jump(some));
+        default:
+            return animate(some, vector);
     }
 }
 

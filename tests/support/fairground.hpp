@@ -25,6 +25,8 @@ private:
 
     void moveRides(float seconds);
     void giveOrder(std::span<const Character> some);
+    void addRepertoire();
+    void animate(std::span<const Character> some, Vec3 vector);
     Vec3d spot();
 
     Dice dice_;
@@ -32,6 +34,9 @@ private:
     Boundsd bounds_;
     std::vector<Ride> rides_;
     CustomMode modes_[2];
+    std::vector<Clip> clips_;
+    std::vector<Source> sources_;
+    Clip warp_;
     double time_ = 0;
 };
 

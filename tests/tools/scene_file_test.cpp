@@ -188,10 +188,8 @@ TEST(SceneFile, GivesAnUnknownKeysLineAndNearestKey) {
 }
 
 TEST(SceneFile, RefusesSystemsThatThisVersionLacks) {
-    for (const char* ending :
-         {"[attributes]\nHealth = 100", "[[clip]]\nname = 'roll'", "[[effect]]\nname = 'poison'",
-          "[[event]]\ntime = 0\ndo = 'play'\nclip = 'roll'\ntargets = {}",
-          "[[event]]\ntime = 0\ndo = 'apply'\neffect = 'poison'"}) {
+    for (const char* ending : {"[attributes]\nHealth = 100", "[[effect]]\nname = 'poison'",
+                               "[[event]]\ntime = 0\ndo = 'apply'\neffect = 'poison'"}) {
         const Result<io::Scene> scene = parse(std::string(kSmallScene) + ending);
         EXPECT_EQ(scene.status().code(), ErrorCode::Unsupported) << ending;
         EXPECT_THAT(scene.status().message(),

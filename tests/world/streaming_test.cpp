@@ -153,5 +153,15 @@ TEST(Streaming, ASteadilyMovingPieceAllocatesNothing) {
     EXPECT_EQ(crowd.world.stats().memoryShortages, 0U);
 }
 
+TEST(Streaming, UnloadingTheLowestGroundDropsNobodyOut) {
+    Crowd crowd(makeFloor(), {.sleepsOverUnloadedGround = true});
+    const Placement valley = must(crowd.world.level().add(makeTile(), {{{4000, 0, -3000}}}));
+    crowd.spawn({{4500, 500, -2000}}, {.spawnMode = MovementMode::Flying});
+    crowd.step();
+    must(crowd.world.level().remove(valley));
+    crowd.step();
+    EXPECT_EQ(crowd.world.stats().fellOut, 0U);
+}
+
 }  // namespace
 }  // namespace throng::testing

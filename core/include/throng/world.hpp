@@ -87,7 +87,7 @@ struct HostPoses {
 /// What a character stands on; all zero if it is off the ground.
 struct Floor {
     Vec3 normal;
-    Placement placement;  ///< null if that has since been removed
+    Placement placement;  ///< null if that has since been removed or teleported
     std::uint32_t surface = 0;
 
     friend bool operator==(const Floor&, const Floor&) = default;
