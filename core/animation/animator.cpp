@@ -1,6 +1,8 @@
 // The Animator's public calls.
 #include "throng/animator.hpp"
 
+#include <bit>
+
 #include "core/animation/animator_state.hpp"
 #include "core/level/batch_checks.hpp"
 
@@ -10,20 +12,37 @@ using namespace detail;
 
 namespace {
 
+constexpr float kLargestYaw = 1e6F;
+
+/// Of packed numbers. By their bits, since that vectorises: a larger magnitude, or NaN, is a larger integer.
+template <class Real>
+bool areWithin(Strided<const Real> values, Real limit) {
+    using Bits = std::conditional_t<sizeof(Real) == 8, std::uint64_t, std::uint32_t>;
+    constexpr Bits kMagnitude = ~Bits{0} >> 1;
+    const Strided<const Bits> words(reinterpret_cast<const Bits*>(values.first()), values.size());
+    Bits borrows = 0;
+    for (std::size_t i = 0; i < words.size(); ++i)
+        borrows |= std::bit_cast<Bits>(limit) - (words[i] & kMagnitude);
+    return borrows <= kMagnitude;
+}
+
 class HostStances final : public Stances {
 public:
     explicit HostStances(const Bodies& bodies) : bodies_(bodies) {}
 
     void gather(std::span<const Character> characters, float seconds, simd::PlayChunk& chunk) const override {
-        const Bodies bodies = bodies_;  // which the stores below cannot alias
-        for (std::size_t i = 0; i < characters.size(); ++i) {
-            const std::uint32_t id = characters[i].index;
-            const Vec3d feet = bodies.feet[id];
-            for (int axis = 0; axis < 3; ++axis) chunk.feet[i][axis] = feet[axis];
-            chunk.yaw[i] = bodies.yaws[id];
-            chunk.halfHeight[i] = bodies.halfHeights.empty() ? 0 : bodies.halfHeights[id];
-            chunk.seconds[i] = seconds;
-        }
+        // A column at a time, in loops short enough to have many loads in flight.
+        const auto fill = [characters](auto values, auto* column) {
+            for (std::size_t i = 0; i < characters.size(); ++i) column[i] = values[characters[i].index];
+        };
+        const auto* const coordinates = reinterpret_cast<const double*>(bodies_.feet.first());
+        for (int axis = 0; axis < 3; ++axis)
+            fill(Strided<const double>(coordinates + axis, bodies_.feet.size(), bodies_.feet.strideBytes()),
+                 chunk.feet[axis]);
+        fill(bodies_.yaws, chunk.yaw);
+        std::ranges::fill(chunk.seconds, seconds);
+        std::ranges::fill(chunk.halfHeight, 0.0F);
+        if (!bodies_.halfHeights.empty()) fill(bodies_.halfHeights, chunk.halfHeight);
     }
     [[nodiscard]] std::optional<Stance> of(Character character) const override {
         if (!isValid(character.index)) return std::nullopt;
@@ -46,15 +65,31 @@ public:
     }
 
 private:
-    static constexpr float kLargestYaw = 1e6F;
-
     const Bodies& bodies_;
 };
+
+/// Quicker than following the players' ids, where most bodies play and the arrays are packed.
+bool areAllValid(const Bodies& bodies) {
+    const auto isPacked = [](const auto& values, std::size_t bytes) {
+        return values.empty() || values.strideBytes() == bytes;
+    };
+    if (!isPacked(bodies.feet, sizeof(Vec3d)) || !isPacked(bodies.yaws, sizeof(float)) ||
+        !isPacked(bodies.halfHeights, sizeof(float)))
+        return false;
+    const Strided<const double> coordinates(reinterpret_cast<const double*>(bodies.feet.first()),
+                                            3 * bodies.feet.size());
+    return areWithin(coordinates, kMaxCoordinate) && areWithin(bodies.yaws, kLargestYaw) &&
+           areWithin(bodies.halfHeights, kMaxRootTravel);
+}
 
 Status checkBodies(const AnimatorState& state, const Bodies& bodies) {
     THRONG_TRY(checkOneEach("yaws", bodies.yaws.size(), bodies.feet.size(), false));
     THRONG_TRY(checkOneEach("half heights", bodies.halfHeights.size(), bodies.feet.size(), true));
     const HostStances stances(bodies);
+    if (state.players.size() * 2 > bodies.feet.size() && state.players.idLimit() <= bodies.feet.size() &&
+        state.sources.size() == 0 && areAllValid(bodies)) {
+        return {};
+    }
     std::optional<std::uint32_t> bad;
     const auto check = [&](Character character) {
         if (!stances.isValid(character.index)) bad = character.index;

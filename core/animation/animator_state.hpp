@@ -56,8 +56,9 @@ struct AnimatorState {
     EventList pending, published;
 
     // Scratch for a step.
-    Array<std::uint32_t>
-        flagged;  ///< slots with news or parked; each chunk's start at its first slot's place
+    /// Each chunk's start at its first slot's place. While any of a chunk is parked, they are those, with
+    /// only their slots.
+    Array<PlayerNews> flagged;
     Array<std::uint32_t> flaggedCounts;
     struct Parked {
         std::uint32_t modifier, id, slot;

@@ -45,51 +45,74 @@ void followTargets(AnimatorState& state, std::size_t begin, std::size_t end, con
     }
 }
 
+/// Those of the chunk that starts at this slot, while the list is in the order of slots.
+std::span<const AnimatorState::Parked> parkedIn(const AnimatorState& state, std::size_t begin) {
+    return std::ranges::equal_range(state.parked, begin / kChunk, {},
+                                    [](const AnimatorState::Parked& entry) { return entry.slot / kChunk; });
+}
+
+template <class Visit>
+void forEachWith(simd::PlayFlag flag, const simd::PlayBlock* blocks, std::size_t count, const Visit& visit) {
+    for (std::size_t first = 0; first < count; first += simd::kPlayersPerBlock) {
+        const std::int32_t* const flags = blocks[first / simd::kPlayersPerBlock].flags;
+        std::int32_t any = 0;
+        for (int lane = 0; lane < simd::kPlayersPerBlock; ++lane) any |= flags[lane];
+        for (int lane = 0; (any & flag) != 0 && lane < simd::kPlayersPerBlock; ++lane) {
+            if ((flags[lane] & flag) != 0) visit(first + lane);
+        }
+    }
+}
+
 /// Writes the motions of those who played, and lists the chunk's slots that need more attention.
 void playChunk(AnimatorState& state, std::size_t begin, std::size_t end, float seconds,
                const Stances& stances, bool resumes) {
     const std::size_t count = end - begin;
     simd::PlayBlock* const blocks = &state.players.blocks[begin / simd::kPlayersPerBlock];
     const std::span<const Character> characters = std::span(state.players.characters).subspan(begin, count);
+    RootMotion* const motions = &state.motions[begin];
     simd::PlayChunk chunk;
     stances.gather(characters, seconds, chunk);
     for (std::size_t i = count; i % simd::kPlayersPerBlock != 0; ++i) {
-        std::ranges::fill(chunk.feet[i], 0);
+        chunk.feet[0][i] = chunk.feet[1][i] = chunk.feet[2][i] = 0;
         chunk.yaw[i] = chunk.halfHeight[i] = chunk.seconds[i] = 0;
     }
     simd::animationKernels(state.context.target)
         .play({state.clips.tables(state.targets), blocks,
-               &state.players.notes[begin / simd::kPlayersPerBlock], static_cast<int>(count), resumes},
+               &state.players.notes[begin / simd::kPlayersPerBlock], static_cast<int>(count),
+               static_cast<int>(state.players.blocks.size() - begin / simd::kPlayersPerBlock),
+               reinterpret_cast<const char*>(motions), simd::kPlayersPerBlock * sizeof(RootMotion), resumes},
               chunk);
 
-    std::uint32_t* const flagged = &state.flagged[begin];
-    std::uint32_t listed = 0;
-    const auto collect = [&](std::size_t i) {
-        const simd::PoseColumns& motion = chunk.motion[i / simd::kPlayersPerBlock];
-        const std::size_t lane = i % simd::kPlayersPerBlock;
-        // Adding zero clears the sign of a zero, which may depend on a neighbour.
-        state.motions[begin + i] = {
-            .character = characters[i],
-            .translation = Vec3{motion.x[lane], motion.y[lane], motion.z[lane]} + Vec3{},
-            .turn = motion.yaw[lane] + 0.0F,
-            .allowsTurning = (blocks[i / simd::kPlayersPerBlock].flags[lane] & simd::kAllowsTurning) != 0};
+    const auto collect = [&](std::size_t block, std::size_t lane) {
+        const simd::PoseColumns& motion = chunk.motion[block];
+        RootMotion& own = motions[block * simd::kPlayersPerBlock + lane];
+        own.character = characters[block * simd::kPlayersPerBlock + lane];
+        own.translation = {motion.x[lane], motion.y[lane], motion.z[lane]};
+        own.turn = motion.yaw[lane];
+        own.kind = RootMotion::Kind::Played;
+        own.ignoresZ = own.liftsOffAtOnce = false;
+        own.allowsTurning = (blocks[block].flags[lane] & simd::kAllowsTurning) != 0;
     };
     if (resumes) {
-        for (const AnimatorState::Parked& parked : std::ranges::equal_range(
-                 state.parked, begin / kChunk, {}, [](const auto& entry) { return entry.slot / kChunk; }))
-            collect(parked.slot - begin);
+        for (const AnimatorState::Parked& parked : parkedIn(state, begin))
+            collect((parked.slot - begin) / simd::kPlayersPerBlock, parked.slot % simd::kPlayersPerBlock);
     } else {
-        for (std::size_t i = 0; i < count; ++i) collect(i);
+        for (std::size_t block = 0; block * simd::kPlayersPerBlock < count; ++block) {
+            const std::size_t lanes =
+                std::min<std::size_t>(count - block * simd::kPlayersPerBlock, simd::kPlayersPerBlock);
+            for (std::size_t lane = 0; lane < lanes; ++lane) collect(block, lane);
+        }
     }
-    for (std::size_t block = 0; block * simd::kPlayersPerBlock < count; ++block) {
-        std::uint32_t lanes = 0;
-        for (int lane = 0; lane < simd::kPlayersPerBlock; ++lane)
-            lanes |= std::uint32_t{(blocks[block].flags[lane] & (simd::kHasNews | simd::kParked)) != 0}
-                     << lane;
-        for (; lanes != 0; lanes &= lanes - 1)
-            flagged[listed++] =
-                static_cast<std::uint32_t>(begin + block * simd::kPlayersPerBlock + std::countr_zero(lanes));
-    }
+
+    std::uint32_t listed = 0;
+    if (!state.clips.modifiers().empty())
+        forEachWith(simd::kParked, blocks, count, [&](std::size_t i) {
+            state.flagged[begin + listed++].slot = static_cast<std::uint32_t>(begin + i);
+        });
+    if (listed == 0)
+        forEachWith(simd::kHasNews, blocks, count, [&](std::size_t i) {
+            state.flagged[begin + listed++] = state.players.takeNews(begin + i);
+        });
     state.flaggedCounts[begin / kChunk] = listed;
 }
 
@@ -108,7 +131,8 @@ std::int32_t awaitedWindow(const Player& player) {
 void listParked(AnimatorState& state) {
     state.parked.clear();
     if (state.clips.modifiers().empty()) return;
-    forEachFlagged(state, [&](std::uint32_t slot) {
+    forEachFlagged(state, [&](const PlayerNews& entry) {
+        const std::uint32_t slot = entry.slot;
         const Player player = state.players[slot];
         if (!player.has(simd::kParked)) return;
         const std::uint32_t modifier =
@@ -172,7 +196,7 @@ Status resumeParked(AnimatorState& state, float seconds, const Stances& stances)
         }
         std::ranges::sort(state.parked, {}, &AnimatorState::Parked::slot);
         state.context.forEachRange(state.players.size(), kChunk, [&](std::size_t begin, std::size_t end) {
-            if (state.flaggedCounts[begin / kChunk] > 0) playChunk(state, begin, end, seconds, stances, true);
+            if (!parkedIn(state, begin).empty()) playChunk(state, begin, end, seconds, stances, true);
         });
     }
     return fault;
@@ -205,9 +229,9 @@ Status AnimatorState::step(float seconds, const Stances& stances) {
     sources.step(context, seconds, stances, players, targets, clips.curves, motions, pending);
 
     // Last slot first, so that those who fill the gaps have been heard.
-    forEachFlagged(*this, [&](std::uint32_t slot) {
-        players.report(slot, pending);
-        if (players[slot].has(simd::kFinished)) players.remove(slot);
+    forEachFlagged(*this, [&](const PlayerNews& news) {
+        news.report(pending);
+        if (news.finished) players.remove(news.slot);
     });
     std::swap(pending, published);
     pending.events.clear();

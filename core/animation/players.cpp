@@ -52,31 +52,38 @@ Player Players::start(Character character, const Clips& clips, std::int32_t row,
 void Players::interrupt(std::size_t slot, EventList& events) {
     const Player player = (*this)[slot];
     player.notes.ended[player.lane] |= player.block.started[player.lane];
-    report(slot, events);
+    takeNews(slot).report(events);
     if (!player.has(simd::kSupplied))
         events.add({.kind = EventKind::ClipInterrupted,
                     .character = characters[slot],
                     .clip = Clips::handleOf(player.notes.clip[player.lane])});
 }
 
-void Players::report(std::size_t slot, EventList& events) {
+PlayerNews Players::takeNews(std::size_t slot) {
     const Player player = (*this)[slot];
-    const int lane = player.lane;
-    const Clip clip = Clips::handleOf(player.notes.clip[lane]);
-    for (const auto& [kind, column] : {std::pair(EventKind::WarpOpened, player.notes.opened),
-                                       std::pair(EventKind::WarpLacksTarget, player.notes.lacked),
-                                       std::pair(EventKind::WarpEnded, player.notes.ended)}) {
-        for (auto windows = static_cast<std::uint32_t>(std::exchange(column[lane], 0)); windows != 0;
-             windows &= windows - 1) {
+    const auto& [block, note, lane] = player;
+    block.flags[lane] &= ~simd::kHasNews;
+    return {static_cast<std::uint32_t>(slot),
+            characters[slot],
+            note.clip[lane],
+            std::exchange(note.opened[lane], 0),
+            std::exchange(note.lacked[lane], 0),
+            std::exchange(note.ended[lane], 0),
+            player.has(simd::kFinished)};
+}
+
+void PlayerNews::report(EventList& events) const {
+    const Clip handle = Clips::handleOf(clip);
+    for (const auto& [kind, mask] :
+         {std::pair(EventKind::WarpOpened, opened), std::pair(EventKind::WarpLacksTarget, lacked),
+          std::pair(EventKind::WarpEnded, ended)}) {
+        for (auto windows = static_cast<std::uint32_t>(mask); windows != 0; windows &= windows - 1)
             events.add({.kind = kind,
-                        .character = characters[slot],
-                        .clip = clip,
+                        .character = character,
+                        .clip = handle,
                         .window = static_cast<std::uint32_t>(std::countr_zero(windows))});
-        }
     }
-    if (player.has(simd::kFinished))
-        events.add({.kind = EventKind::ClipEnded, .character = characters[slot], .clip = clip});
-    player.block.flags[lane] &= ~simd::kHasNews;
+    if (finished) events.add({.kind = EventKind::ClipEnded, .character = character, .clip = handle});
 }
 
 void Players::remove(std::size_t slot) {

@@ -26,6 +26,17 @@ struct PlayerOf {
 using Player = PlayerOf<simd::PlayBlock, simd::PlayNotesBlock>;
 using ConstPlayer = PlayerOf<const simd::PlayBlock, const simd::PlayNotesBlock>;
 
+/// What has happened to one player, as window masks.
+struct PlayerNews {
+    std::uint32_t slot;
+    Character character;
+    std::int32_t clip;
+    std::int32_t opened, lacked, ended;
+    bool finished;
+
+    void report(EventList& events) const;
+};
+
 /// The characters that play a clip or supplied motion, packed in slots. Nobody else has any.
 class Players {
 public:
@@ -38,12 +49,14 @@ public:
     Player start(Character character, const Clips& clips, std::int32_t row, EventList& events);
     /// Its open windows end. Supplied motion is no clip, and is not reported as interrupted.
     void interrupt(std::size_t slot, EventList& events);
-    /// Takes down the kernel's news of a slot.
-    void report(std::size_t slot, EventList& events);
+    /// Takes down the kernel's news of a slot. Calls for different slots may be concurrent.
+    PlayerNews takeNews(std::size_t slot);
     /// Fills the slot with the last one.
     void remove(std::size_t slot);
 
     [[nodiscard]] std::size_t size() const { return characters.size(); }
+    /// Above every player's id.
+    [[nodiscard]] std::size_t idLimit() const { return slots_.size(); }
     [[nodiscard]] std::optional<std::size_t> slotOf(std::uint32_t id) const {
         return id < slots_.size() && slots_[id] != 0 ? std::optional<std::size_t>(slots_[id] - 1)
                                                      : std::nullopt;

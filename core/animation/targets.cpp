@@ -9,10 +9,15 @@ namespace {
 
 constexpr std::int32_t kRevisionBits = ~(simd::kTargetRevision - 1);
 
-Vec3d positionIn(const simd::TargetRow& row) { return {row.position[0], row.position[1], row.position[2]}; }
+Vec3d positionIn(const simd::TargetRow& row) {
+    return Vec3d{row.coarse[0], row.coarse[1], row.coarse[2]} + Vec3d{row.fine[0], row.fine[1], row.fine[2]};
+}
 
 void placeAt(simd::TargetRow& row, Vec3d position) {
-    for (int axis = 0; axis < 3; ++axis) row.position[axis] = position[axis];
+    for (int axis = 0; axis < 3; ++axis) {
+        row.coarse[axis] = static_cast<float>(position[axis]);
+        row.fine[axis] = static_cast<float>(position[axis] - row.coarse[axis]);
+    }
 }
 
 void revise(simd::TargetRow& row) {
@@ -21,8 +26,9 @@ void revise(simd::TargetRow& row) {
 
 /// Hosts often give the same target every frame, which must not start an easing afresh.
 void moveTo(simd::TargetRow& row, const Stance& stance) {
-    if (positionIn(row) != stance.position || row.yaw != stance.yaw) revise(row);
+    const Vec3d before = positionIn(row);
     placeAt(row, stance.position);
+    if (positionIn(row) != before || row.yaw != stance.yaw) revise(row);
     row.yaw = stance.yaw;
     row.flags |= simd::kTargetIsSet;
 }

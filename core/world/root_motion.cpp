@@ -14,7 +14,7 @@ public:
         for (std::size_t i = 0; i < characters.size(); ++i) {
             const ConstLane lane = world_.characters.lane(characters[i].index);
             const Vec3d feet = lane.feet();
-            for (int axis = 0; axis < 3; ++axis) chunk.feet[i][axis] = feet[axis];
+            for (int axis = 0; axis < 3; ++axis) chunk.feet[axis][i] = feet[axis];
             chunk.yaw[i] = yawOf(lane);
             chunk.halfHeight[i] = lane.motion.halfHeight[lane.index];
             chunk.seconds[i] = isPaused(characters[i]) ? 0 : seconds;

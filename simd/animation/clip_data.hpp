@@ -77,8 +77,9 @@ enum TargetFlag : std::int32_t {
     kTargetRevision = 256,  ///< is added whenever it moves
 };
 
+/// A position is the nearest float, plus what that leaves out, so that differences keep their precision.
 struct TargetRow {
-    double position[3];
+    float coarse[3], fine[3];
     float yaw;
     std::int32_t flags;
 };

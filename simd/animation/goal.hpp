@@ -14,22 +14,42 @@ struct Sighting {
     Int flags;  ///< TargetFlag; 0 for a missing one
 };
 
+/// From doubles to a coordinate in two parts; see TargetRow.
+THRONG_INLINE Float toward(Float coarse, Float fine, const double* from) {
+    float fromCoarse[kWidth];
+    float fromFine[kWidth];
+    for (int i = 0; i < kWidth; ++i) {
+        fromCoarse[i] = static_cast<float>(from[i]);
+        fromFine[i] = static_cast<float>(from[i] - fromCoarse[i]);
+    }
+    return (coarse - load(fromCoarse)) + (fine - load(fromFine));
+}
+
 THRONG_INLINE Sighting sightTargets(const TargetTable* tables, Int names, const std::int32_t* ids,
-                                    const double (*feet)[3]) {
+                                    const double* const (&feet)[3]) {
     static constexpr TargetRow kMissing = {};
     const Spilled laneNames(names);
-    float x[kWidth], y[kWidth], z[kWidth], yaw[kWidth];
-    std::int32_t flags[kWidth];
-    for (int i = 0; i < kWidth; ++i) {
-        const bool listed = laneNames[i] != kNoTarget && ids[i] < tables[laneNames[i]].count;
-        const TargetRow& row = listed ? tables[laneNames[i]].rows[ids[i]] : kMissing;
-        x[i] = static_cast<float>(row.position[0] - feet[i][0]);
-        y[i] = static_cast<float>(row.position[1] - feet[i][1]);
-        z[i] = static_cast<float>(row.position[2] - feet[i][2]);
-        yaw[i] = row.yaw;
-        flags[i] = row.flags;
+    const void* targets[kWidth];
+    const std::int32_t first = laneNames[0];
+    if (first != kNoTarget && all((names == first) & (load(ids) < tables[first].count))) {
+        const TargetRow* const rows = tables[first].rows;
+        for (int i = 0; i < kWidth; ++i) targets[i] = rows + ids[i];
+    } else {
+        for (int i = 0; i < kWidth; ++i) {
+            const bool listed = laneNames[i] != kNoTarget && ids[i] < tables[laneNames[i]].count;
+            targets[i] = listed ? tables[laneNames[i]].rows + ids[i] : &kMissing;
+        }
     }
-    return {{load(x), load(y), load(z)}, load(yaw), load(flags)};
+    struct Rows {
+        Float3 coarse, fine;
+        Float yaw;
+        Int flags;
+    };
+    const auto target = loadRows<Rows>(targets);
+    return {{toward(target.coarse.x, target.fine.x, feet[0]), toward(target.coarse.y, target.fine.y, feet[1]),
+             toward(target.coarse.z, target.fine.z, feet[2])},
+            target.yaw,
+            target.flags};
 }
 
 /// What the targets' own offsets add to their positions and yaws. `toTarget` is from where the characters now

@@ -10,7 +10,7 @@ inline constexpr int kPlayChunkSize = 256;
 
 /// Where a run of players are, and how they should move.
 struct alignas(64) PlayChunk {
-    double feet[kPlayChunkSize][3];
+    double feet[3][kPlayChunkSize];
     float yaw[kPlayChunkSize];
     float halfHeight[kPlayChunkSize];
     float seconds[kPlayChunkSize];
@@ -22,6 +22,9 @@ struct PlayArgs {
     PlayBlock* blocks;  ///< the chunk's
     PlayNotesBlock* notes;
     int count;
+    int blocksAhead;     ///< from the first to the end of the array, for prefetching
+    const char* output;  ///< where the caller will write each block's results, for prefetching
+    int outputBytesPerBlock;
     bool resumes;  ///< only parked lanes go on, and only their motions are meaningful
 };
 

@@ -110,7 +110,9 @@ private:
         for (int i = 0; i < kWidth; ++i) rows[i] = tables_.windows + indices[i];
         const auto window = loadRows<WindowLanes>(rows);
         const Int names = select(lanes, window.target, kNoTarget);
-        const Sighting target = sightTargets(tables_.targets, names, block_.id + lane_, chunk_.feet + first_);
+        const Sighting target =
+            sightTargets(tables_.targets, names, block_.id + lane_,
+                         {chunk_.feet[0] + first_, chunk_.feet[1] + first_, chunk_.feet[2] + first_});
         const Mask lacks = (names != kNoTarget) & ~hasFlag(target.flags, kTargetIsSet);
         if (any(lacks | (lanes & ((load(block_.started + lane_) & bit) == 0)))) begin(lanes, lacks, bit);
         lanes &= ~lacks;
@@ -203,10 +205,43 @@ private:
     int lane_;
 };
 
+THRONG_INLINE void prefetchLines(const void* first, std::size_t bytes) {
+    for (std::size_t line = 0; line < bytes; line += 64) prefetch(static_cast<const char*>(first) + line);
+}
+
+/// A large crowd is bound by memory. A block is fetched early enough that it can be read, still ahead of its
+/// turn, to fetch the targets and the notes that it will need.
+THRONG_INLINE void lookAhead(const PlayArgs& args, int current, float seconds) {
+    constexpr int kFar = 5;
+    constexpr int kNear = 2;
+    if (current + kFar >= args.blocksAhead) return;
+    prefetchLines(args.blocks + current + kFar, sizeof(PlayBlock));
+    prefetchLines(args.output + std::ptrdiff_t{current} * args.outputBytesPerBlock, args.outputBytesPerBlock);
+
+    const PlayBlock& block = args.blocks[current + kNear];
+    for (int lane = 0; lane < kPlayersPerBlock; lane += kWidth) {
+        if (any(abs(load(block.edge + lane) - load(block.time + lane)) <=
+                abs(load(block.rate + lane)) * seconds))
+            prefetchLines(args.notes + current + kNear, offsetof(PlayNotesBlock, easedRevision));
+    }
+    // Most crowds use one name, so any lane's will do for all.
+    if (block.open[0] == 0) return;
+    auto open = static_cast<std::uint32_t>(block.open[0]);
+    const std::int32_t name = args.tables.windows[block.firstWindow[0] + popLane(open)].target;
+    if (name == kNoTarget) return;
+    const TargetTable& targets = args.tables.targets[name];
+    for (const std::int32_t id : block.id) {
+        if (id < targets.count) prefetch(targets.rows + id);
+    }
+}
+
 }  // namespace
 
 void playClips(const PlayArgs& args, PlayChunk& chunk) {
-    for (int first = 0; first < args.count; first += kWidth) Players(args, chunk, first).play(args.resumes);
+    for (int first = 0; first < args.count; first += kWidth) {
+        if (first % kPlayersPerBlock == 0) lookAhead(args, first / kPlayersPerBlock, chunk.seconds[first]);
+        Players(args, chunk, first).play(args.resumes);
+    }
 }
 
 }  // namespace throng::simd::THRONG_ISA
