@@ -30,10 +30,10 @@ class HostStances final : public Stances {
 public:
     explicit HostStances(const Bodies& bodies) : bodies_(bodies) {}
 
-    void gather(std::span<const Character> characters, float seconds, simd::PlayChunk& chunk) const override {
+    void gather(std::span<const std::int32_t> ids, float seconds, simd::PlayChunk& chunk) const override {
         // A column at a time, in loops short enough to have many loads in flight.
-        const auto fill = [characters](auto values, auto* column) {
-            for (std::size_t i = 0; i < characters.size(); ++i) column[i] = values[characters[i].index];
+        const auto fill = [ids](auto values, auto* column) {
+            for (std::size_t i = 0; i < ids.size(); ++i) column[i] = values[ids[i]];
         };
         const auto* const coordinates = reinterpret_cast<const double*>(bodies_.feet.first());
         for (int axis = 0; axis < 3; ++axis)
@@ -43,6 +43,16 @@ public:
         std::ranges::fill(chunk.seconds, seconds);
         std::ranges::fill(chunk.halfHeight, 0.0F);
         if (!bodies_.halfHeights.empty()) fill(bodies_.halfHeights, chunk.halfHeight);
+    }
+    [[nodiscard]] std::array<simd::Stream, 2> streamsFrom(std::uint32_t firstId) const override {
+        constexpr std::size_t kWidestStride = 128;
+        const auto streamOf = [&](const auto& values) {
+            const std::size_t stride = values.strideBytes();
+            if (firstId + simd::kPlayChunkSize > values.size() || stride > kWidestStride)
+                return simd::Stream{};
+            return simd::Stream{reinterpret_cast<const char*>(values.first()) + firstId * stride, stride};
+        };
+        return {streamOf(bodies_.feet), streamOf(bodies_.yaws)};
     }
     [[nodiscard]] std::optional<Stance> of(Character character) const override {
         if (!isValid(character.index)) return std::nullopt;

@@ -2,10 +2,16 @@
 #include <bit>
 
 #include "core/animation/animator_state.hpp"
+#include "core/base/block_lanes.hpp"
 #include "core/level/geometry.hpp"
 
 namespace throng::detail {
 namespace {
+
+static_assert(sizeof(RootMotion) == sizeof(simd::MotionRow) &&
+              offsetof(RootMotion, translation) == offsetof(simd::MotionRow, motion) &&
+              offsetof(RootMotion, allowsTurning) == offsetof(simd::MotionRow, options) + 3 &&
+              RootMotion::Kind::Played == RootMotion::Kind{});
 
 constexpr std::size_t kChunk = simd::kPlayChunkSize;
 /// Times that a step goes back to the modifiers; the rest of its time is dropped.
@@ -68,41 +74,25 @@ void playChunk(AnimatorState& state, std::size_t begin, std::size_t end, float s
                const Stances& stances, bool resumes) {
     const std::size_t count = end - begin;
     simd::PlayBlock* const blocks = &state.players.blocks[begin / simd::kPlayersPerBlock];
-    const std::span<const Character> characters = std::span(state.players.characters).subspan(begin, count);
-    RootMotion* const motions = &state.motions[begin];
+    std::int32_t ids[kChunk];
+    for (std::size_t block = 0; block < blocksFor(count); ++block)
+        std::ranges::copy(blocks[block].id, ids + block * simd::kPlayersPerBlock);
     simd::PlayChunk chunk;
-    stances.gather(characters, seconds, chunk);
+    stances.gather({ids, count}, seconds, chunk);
     for (std::size_t i = count; i % simd::kPlayersPerBlock != 0; ++i) {
         chunk.feet[0][i] = chunk.feet[1][i] = chunk.feet[2][i] = 0;
         chunk.yaw[i] = chunk.halfHeight[i] = chunk.seconds[i] = 0;
     }
-    simd::animationKernels(state.context.target)
-        .play({state.clips.tables(state.targets), blocks,
-               &state.players.notes[begin / simd::kPlayersPerBlock], static_cast<int>(count),
-               static_cast<int>(state.players.blocks.size() - begin / simd::kPlayersPerBlock),
-               reinterpret_cast<const char*>(motions), simd::kPlayersPerBlock * sizeof(RootMotion), resumes},
-              chunk);
-
-    const auto collect = [&](std::size_t block, std::size_t lane) {
-        const simd::PoseColumns& motion = chunk.motion[block];
-        RootMotion& own = motions[block * simd::kPlayersPerBlock + lane];
-        own.character = characters[block * simd::kPlayersPerBlock + lane];
-        own.translation = {motion.x[lane], motion.y[lane], motion.z[lane]};
-        own.turn = motion.yaw[lane];
-        own.kind = RootMotion::Kind::Played;
-        own.ignoresZ = own.liftsOffAtOnce = false;
-        own.allowsTurning = (blocks[block].flags[lane] & simd::kAllowsTurning) != 0;
-    };
-    if (resumes) {
-        for (const AnimatorState::Parked& parked : parkedIn(state, begin))
-            collect((parked.slot - begin) / simd::kPlayersPerBlock, parked.slot % simd::kPlayersPerBlock);
-    } else {
-        for (std::size_t block = 0; block * simd::kPlayersPerBlock < count; ++block) {
-            const std::size_t lanes =
-                std::min<std::size_t>(count - block * simd::kPlayersPerBlock, simd::kPlayersPerBlock);
-            for (std::size_t lane = 0; lane < lanes; ++lane) collect(block, lane);
-        }
-    }
+    simd::PlayArgs args = {
+        .tables = state.clips.tables(state.targets),
+        .blocks = blocks,
+        .notes = &state.players.notes[begin / simd::kPlayersPerBlock],
+        .count = static_cast<int>(count),
+        .blocksAhead = static_cast<int>(state.players.blocks.size() - begin / simd::kPlayersPerBlock),
+        .motions = reinterpret_cast<simd::MotionRow*>(&state.motions[begin]),
+        .resumes = resumes};
+    std::ranges::copy(stances.streamsFrom(static_cast<std::uint32_t>(ids[count - 1]) + 1), args.streams);
+    simd::animationKernels(state.context.target).play(args, chunk);
 
     std::uint32_t listed = 0;
     if (!state.clips.modifiers().empty())
@@ -205,7 +195,7 @@ Status resumeParked(AnimatorState& state, float seconds, const Stances& stances)
 }  // namespace
 
 void AnimatorState::reserveStep(std::size_t playerCount, std::size_t useCount) {
-    reserveFor(motions, playerCount + useCount);
+    reserveFor(motions, playerCount + useCount + simd::kPlayersPerBlock);
     reserveFor(flagged, playerCount);
     reserveFor(flaggedCounts, playerCount / kChunk + 1);
     if (clips.modifiers().empty()) return;
@@ -218,7 +208,7 @@ void AnimatorState::reserveStep(std::size_t playerCount, std::size_t useCount) {
 Status AnimatorState::step(float seconds, const Stances& stances) {
     dropUnrenewed(*this);
     targets.sightNewOnes(stances);
-    motions.resize(players.size());
+    motions.resize(blocksFor(players.size()) * simd::kPlayersPerBlock);
     flagged.resize(players.size());
     flaggedCounts.resize((players.size() + kChunk - 1) / kChunk);
     context.forEachRange(players.size(), kChunk, [&](std::size_t begin, std::size_t end) {
@@ -226,11 +216,15 @@ Status AnimatorState::step(float seconds, const Stances& stances) {
         playChunk(*this, begin, end, seconds, stances, false);
     });
     Status fault = resumeParked(*this, seconds, stances);
+    motions.resize(players.size());
     sources.step(context, seconds, stances, players, targets, clips.curves, motions, pending);
 
-    // Last slot first, so that those who fill the gaps have been heard.
+    for (std::size_t chunk = 0; chunk < flaggedCounts.size(); ++chunk) {
+        for (const PlayerNews& news : std::span(flagged).subspan(chunk * kChunk, flaggedCounts[chunk]))
+            news.report(pending);
+    }
+    // Last slot first, so that those who fill the gaps are staying.
     forEachFlagged(*this, [&](const PlayerNews& news) {
-        news.report(pending);
         if (news.finished) players.remove(news.slot);
     });
     std::swap(pending, published);

@@ -26,7 +26,8 @@ std::int32_t flagsOf(const WarpDef& def) {
                                   ? simd::kCallsModifier
                                   : flag(def.warpsTranslation, simd::kWarpsTranslation) |
                                         flag(def.warpsRotation, simd::kWarpsRotation);
-    return work | flag(def.ignoresZ, simd::kKeepsZ) | flag(!def.warpsToFeet, simd::kWarpsCenter) |
+    return work | flag(def.maxSpeedRatio > 0, simd::kLimitsSpeed) | flag(def.ignoresZ, simd::kKeepsZ) |
+           flag(!def.warpsToFeet, simd::kWarpsCenter) |
            flag(def.point || def.subtractsRemainingMotion, simd::kHasWarpPoint) |
            kAims[static_cast<int>(def.aim)] | kTurns[static_cast<int>(def.turn)];
 }
@@ -88,16 +89,11 @@ Status Clips::validate(const WarpDef& def) const {
 void Clips::addWindow(const WarpDef& def, float start, float end, const RootFrame& endPose,
                       const RootFrame& pointOffset, Targets& targets) {
     const bool scales = def.kind == WarpKind::Scale;
+    const std::int32_t target = scales || def.target.empty() ? simd::kNoTarget : targets.indexOf(def.target);
     const simd::Window window = {
-        .endPose = endPose.packed(),
-        .offset = scales ? RootFrame{widened(def.scale)}.packed() : pointOffset.packed(),
-        .end = end,
-        .flags = flagsOf(def),
-        .target = scales || def.target.empty() ? simd::kNoTarget : targets.indexOf(def.target),
-        .maxSpeedRatio = def.maxSpeedRatio,
-        .turnTimeMultiplier = def.turnTimeMultiplier,
-        .maxTurnRate = def.maxTurnRate,
-        .easing = def.easingCurve.empty() ? curves.add(def.easing) : curves.add(def.easingCurve)};
+        {endPose.packed(), end, flagsOf(def), target, def.turnTimeMultiplier},
+        {scales ? RootFrame{widened(def.scale)}.packed() : pointOffset.packed(), def.maxSpeedRatio,
+         def.maxTurnRate, def.easingCurve.empty() ? curves.add(def.easing) : curves.add(def.easingCurve)}};
     reserveFor(windowStarts_, windows_.size() + 1);
     reserveFor(windowModifiers_, windows_.size() + 1);
     windows_.push_back(window);

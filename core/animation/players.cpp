@@ -42,6 +42,7 @@ Player Players::start(Character character, const Clips& clips, std::int32_t row,
     const auto& [block, note, lane] = player;
     block.flags[lane] = simd::kPlays | simd::kUnplaced;
     block.id[lane] = static_cast<std::int32_t>(character.index);
+    block.generation[lane] = static_cast<std::int32_t>(character.generation);
     block.firstWindow[lane] = clips.row(row).firstWindow;
     block.firstBucket[lane] = clips.row(row).firstBucket;
     block.bucketRate[lane] = clips.row(row).bucketRate;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 
@@ -22,8 +23,11 @@ struct Stance {
 class Stances {
 public:
     /// Fills the first places of the chunk. One who is paused gets no seconds.
-    virtual void gather(std::span<const Character> characters, float seconds,
-                        simd::PlayChunk& chunk) const = 0;
+    virtual void gather(std::span<const std::int32_t> ids, float seconds, simd::PlayChunk& chunk) const = 0;
+    /// Where gather() is likely to read for a chunk that starts with this character.
+    [[nodiscard]] virtual std::array<simd::Stream, 2> streamsFrom(std::uint32_t /*firstId*/) const {
+        return {};
+    }
     /// Nothing for one who is gone.
     [[nodiscard]] virtual std::optional<Stance> of(Character character) const = 0;
     [[nodiscard]] virtual bool isPaused(Character character) const = 0;

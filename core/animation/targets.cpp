@@ -15,8 +15,9 @@ Vec3d positionIn(const simd::TargetRow& row) {
 
 void placeAt(simd::TargetRow& row, Vec3d position) {
     for (int axis = 0; axis < 3; ++axis) {
-        row.coarse[axis] = static_cast<float>(position[axis]);
-        row.fine[axis] = static_cast<float>(position[axis] - row.coarse[axis]);
+        const double rounded = (position[axis] + simd::kCoarseRounder) - simd::kCoarseRounder;
+        row.coarse[axis] = static_cast<float>(rounded);
+        row.fine[axis] = static_cast<float>(position[axis] - rounded);
     }
 }
 

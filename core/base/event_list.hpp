@@ -22,10 +22,11 @@ public:
 
     /// Into an order that is the same on every machine.
     void sort() {
-        std::ranges::sort(events, {}, [](const Event& event) {
+        const auto keyOf = [](const Event& event) {
             return std::tuple(event.character.index, event.kind, event.other.index, event.window,
                               event.clip.index, event.source.index);
-        });
+        };
+        if (!std::ranges::is_sorted(events, {}, keyOf)) std::ranges::sort(events, {}, keyOf);
     }
 
     Array<Event> events;

@@ -10,14 +10,14 @@ class WorldStances final : public Stances {
 public:
     explicit WorldStances(const WorldState& world) : world_(world) {}
 
-    void gather(std::span<const Character> characters, float seconds, simd::PlayChunk& chunk) const override {
-        for (std::size_t i = 0; i < characters.size(); ++i) {
-            const ConstLane lane = world_.characters.lane(characters[i].index);
+    void gather(std::span<const std::int32_t> ids, float seconds, simd::PlayChunk& chunk) const override {
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            const ConstLane lane = world_.characters.lane(ids[i]);
             const Vec3d feet = lane.feet();
             for (int axis = 0; axis < 3; ++axis) chunk.feet[axis][i] = feet[axis];
             chunk.yaw[i] = yawOf(lane);
             chunk.halfHeight[i] = lane.motion.halfHeight[lane.index];
-            chunk.seconds[i] = isPaused(characters[i]) ? 0 : seconds;
+            chunk.seconds[i] = world_.characters.isAsleep(ids[i]) ? 0 : seconds;
         }
     }
     [[nodiscard]] std::optional<Stance> of(Character character) const override {

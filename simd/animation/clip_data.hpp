@@ -41,23 +41,32 @@ enum WindowFlag : std::int32_t {
     kTurnsEvenly = 1 << 9,
     kTurnsWithinRate = 1 << 10,
     kTurnsWithClip = 1 << 11,
+    kLimitsSpeed = 1 << 12,
 };
 
 inline constexpr std::int32_t kNoTarget = -1;
 
+/// What only some windows need, and so is read only for them.
 template <class Number, class Word>
-struct WindowOf {
-    RootPoseOf<Number> endPose;
+struct WindowOptionsOf {
     /// The root's goal in the target's frame; or for kScales, the factors.
     RootPoseOf<Number> offset;
+    Number maxSpeedRatio, maxTurnRate;
+    CurveOf<Word> easing;
+};
+
+template <class Number, class Word>
+struct WindowCoreOf {
+    RootPoseOf<Number> endPose;
     Number end;
     Word flags;
     Word target;  ///< the index of its name, or kNoTarget
-    Number maxSpeedRatio;
-    Number turnTimeMultiplier, maxTurnRate;
-    CurveOf<Word> easing;
+    Number turnTimeMultiplier;
 };
-using Window = WindowOf<float, std::int32_t>;
+
+struct Window : WindowCoreOf<float, std::int32_t> {
+    WindowOptionsOf<float, std::int32_t> options;
+};
 
 struct ClipRow {
     float length;
@@ -77,7 +86,10 @@ enum TargetFlag : std::int32_t {
     kTargetRevision = 256,  ///< is added whenever it moves
 };
 
-/// A position is the nearest float, plus what that leaves out, so that differences keep their precision.
+/// Adding this to a coordinate and taking it off again leaves the nearest multiple of 1024.
+inline constexpr double kCoarseRounder = 0x1.8p62;
+
+/// A position is a multiple of 1024 plus the rest, so that differences keep their precision in floats.
 struct TargetRow {
     float coarse[3], fine[3];
     float yaw;
@@ -122,7 +134,7 @@ enum PlayFlag : std::int32_t {
 /// What every step reads. Window masks have a bit for each window of the clip. All zeros is an unused lane.
 struct alignas(64) PlayBlock {
     std::int32_t flags[kPlayersPerBlock];
-    std::int32_t id[kPlayersPerBlock];
+    std::int32_t id[kPlayersPerBlock], generation[kPlayersPerBlock];
     float time[kPlayersPerBlock];
     float owed[kPlayersPerBlock];  ///< seconds that rounding has kept out of `time`
     float rate[kPlayersPerBlock];

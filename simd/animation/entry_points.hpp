@@ -5,7 +5,7 @@
 
 namespace throng::simd::THRONG_ISA {
 
-void playClips(const PlayArgs& args, PlayChunk& chunk);
+void playClips(const PlayArgs& args, const PlayChunk& chunk);
 void evaluateSources(const SourceArgs& args, SourceUse* uses, int count);
 
 }  // namespace throng::simd::THRONG_ISA

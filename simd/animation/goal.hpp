@@ -5,7 +5,14 @@
 
 namespace throng::simd::THRONG_ISA {
 
-using WindowLanes = WindowOf<Float, Int>;
+/// Each lane's window.
+struct WindowLanes : WindowCoreOf<Float, Int> {
+    const void* const* rows;
+
+    [[nodiscard]] THRONG_INLINE WindowOptionsOf<Float, Int> options() const {
+        return loadRows<WindowOptionsOf<Float, Int>>(rows, sizeof(WindowCoreOf<float, std::int32_t>));
+    }
+};
 
 /// A target as seen from where its character began the step, in world axes.
 struct Sighting {
@@ -19,8 +26,9 @@ THRONG_INLINE Float toward(Float coarse, Float fine, const double* from) {
     float fromCoarse[kWidth];
     float fromFine[kWidth];
     for (int i = 0; i < kWidth; ++i) {
-        fromCoarse[i] = static_cast<float>(from[i]);
-        fromFine[i] = static_cast<float>(from[i] - fromCoarse[i]);
+        const double rounded = (from[i] + kCoarseRounder) - kCoarseRounder;
+        fromCoarse[i] = static_cast<float>(rounded);
+        fromFine[i] = static_cast<float>(from[i] - rounded);
     }
     return (coarse - load(fromCoarse)) + (fine - load(fromFine));
 }
@@ -54,8 +62,8 @@ THRONG_INLINE Sighting sightTargets(const TargetTable* tables, Int names, const 
 
 /// What the targets' own offsets add to their positions and yaws. `toTarget` is from where the characters now
 /// are.
-THRONG_NOINLINE inline Shift offsetsOf(const TargetTable* tables, Int names, const std::int32_t* ids,
-                                       const Sighting& target, const Float3& toTarget) {
+THRONG_INLINE Shift offsetsOf(const TargetTable* tables, Int names, const std::int32_t* ids,
+                              const Sighting& target, const Float3& toTarget) {
     static constexpr RootPose kNone = {};
     const Spilled laneNames(names);
     const void* rows[kWidth];
@@ -93,7 +101,7 @@ THRONG_INLINE Goal goalOf(const WindowLanes& window, const Sighting& target, con
     }
     goal.yaw += offset.turn + select(hasFlag(window.flags, kFacesAway), 180.0F, Float(0.0F));
     if (const Mask points = hasFlag(window.flags, kHasWarpPoint); any(points)) {
-        const Shift root = Shift::of(window.offset);
+        const Shift root = Shift::of(window.options().offset);
         const Float frame = select(goal.hasYaw, goal.yaw, authoredYaw - root.turn);
         goal.move = select(points, goal.move + outOfFrame(root.move, sinCos(frame)), goal.move);
         goal.yaw = select(points, goal.yaw + root.turn, goal.yaw);

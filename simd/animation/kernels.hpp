@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "simd/animation/clip_data.hpp"
@@ -8,24 +9,39 @@ namespace throng::simd {
 
 inline constexpr int kPlayChunkSize = 256;
 
-/// Where a run of players are, and how they should move.
+/// Where a run of players are.
 struct alignas(64) PlayChunk {
     double feet[3][kPlayChunkSize];
     float yaw[kPlayChunkSize];
     float halfHeight[kPlayChunkSize];
     float seconds[kPlayChunkSize];
-    PoseColumns motion[kPlayChunkSize / kPlayersPerBlock];  ///< in world space
 };
+
+/// Memory that the caller will soon need, which the kernel prefetches a little at a time.
+struct Stream {
+    const void* first;
+    std::size_t bytesPerPlayer;
+};
+
+/// Laid out as a RootMotion is.
+template <class Number, class Word>
+struct MotionOf {
+    Word id, generation;
+    RootPoseOf<Number> motion;  ///< in world axes
+    Word options, unused;
+};
+using MotionRow = MotionOf<float, std::int32_t>;
+inline constexpr std::int32_t kMotionAllowsTurning = 1 << 24;
 
 struct PlayArgs {
     ClipTables tables;
     PlayBlock* blocks;  ///< the chunk's
     PlayNotesBlock* notes;
     int count;
-    int blocksAhead;     ///< from the first to the end of the array, for prefetching
-    const char* output;  ///< where the caller will write each block's results, for prefetching
-    int outputBytesPerBlock;
-    bool resumes;  ///< only parked lanes go on, and only their motions are meaningful
+    int blocksAhead;  ///< from the first to the end of the array, for prefetching
+    Stream streams[2];
+    MotionRow* motions;  ///< for whole blocks
+    bool resumes;        ///< only parked lanes go on, and only their motions are written
 };
 
 enum SourceFlag : std::int32_t {
@@ -66,7 +82,7 @@ struct SourceArgs {
 
 struct AnimationKernels {
     /// Advances each player by its seconds, or until it parks.
-    void (*play)(const PlayArgs& args, PlayChunk& chunk);
+    void (*play)(const PlayArgs& args, const PlayChunk& chunk);
     void (*evaluateSources)(const SourceArgs& args, SourceUse* uses, int count);
 };
 

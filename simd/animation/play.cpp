@@ -10,10 +10,17 @@ namespace {
 /// A looping clip goes round at most this many edges in one step; the rest of the time is dropped.
 constexpr int kMaxStretches = 1 << 16;
 
+/// Where a stretch ends.
+struct Course {
+    Float to;
+    Shift pose;
+    SinCos toWorld;
+};
+
 /// One vector of players, through one step.
 class Players {
 public:
-    THRONG_INLINE Players(const PlayArgs& args, PlayChunk& chunk, int first)
+    THRONG_INLINE Players(const PlayArgs& args, const PlayChunk& chunk, int first)
         : tables_(args.tables),
           block_(args.blocks[static_cast<unsigned>(first) / kPlayersPerBlock]),
           notes_(args.notes[static_cast<unsigned>(first) / kPlayersPerBlock]),
@@ -21,10 +28,10 @@ public:
           first_(first),
           lane_(first & (kPlayersPerBlock - 1)) {}
 
-    THRONG_INLINE void play(bool resumes) {
+    THRONG_INLINE void play(bool resumes, MotionRow* motions) {
         const Int flags = load(block_.flags + lane_);
-        Mask active = hasFlag(flags, resumes ? kParked : kPlays);
         Mask resumed = hasFlag(flags, kParked);
+        Mask active = resumed;
         if (resumes) {
             if (none(active)) return;
             left_ = load(notes_.secondsLeft + lane_);
@@ -34,20 +41,43 @@ public:
             if (const Mask unplaced = hasFlag(flags, kUnplaced); any(unplaced)) place(unplaced);
             const Float seconds = abs(load(block_.rate + lane_)) * load(chunk_.seconds + first_);
             left_ = seconds + load(block_.owed + lane_);
-            active &= seconds > 0.0F;
+            active = hasFlag(flags, kPlays) & (seconds > 0.0F);
         }
         const Mask stepped = active;
         for (int stretches = 0; any(active) && stretches < kMaxStretches; ++stretches) {
-            active = playStretch(active, resumed);
+            active = playStretch(active, resumed, courseFor(active));
             resumed &= ~resumed;
         }
         storeWhere(stepped & ~hasFlag(load(block_.flags + lane_), kParked), block_.owed + lane_,
                    select(active, 0.0F, left_));
-        store(chunk_.motion[static_cast<unsigned>(first_) / kPlayersPerBlock], lane_, sum_);
+        if (resumes) keepOthers(stepped, motions);
+        writeMotions(motions);
     }
 
 private:
-    THRONG_NOINLINE void place(Mask unplaced) {
+    using Motions = MotionOf<Float, Int>;
+
+    /// Takes up the motions that the lanes which did not resume have already been given.
+    THRONG_INLINE void keepOthers(Mask resumed, const MotionRow* motions) {
+        const void* rows[kWidth];
+        for (int i = 0; i < kWidth; ++i) rows[i] = motions + first_ + i;
+        sum_ = select(resumed, sum_, Shift::of(loadRows<Motions>(rows).motion));
+    }
+
+    THRONG_INLINE void writeMotions(MotionRow* motions) const {
+        void* rows[kWidth];
+        THRONG_UNROLLED
+        for (int i = 0; i < kWidth; ++i) rows[i] = motions + first_ + i;
+        const Int options =
+            select(hasFlag(load(block_.flags + lane_), kAllowsTurning), Int(kMotionAllowsTurning), Int(0));
+        storeRows(rows, Motions{load(block_.id + lane_),
+                                load(block_.generation + lane_),
+                                {sum_.move.x, sum_.move.y, sum_.move.z, sum_.turn},
+                                options,
+                                0});
+    }
+
+    THRONG_INLINE void place(Mask unplaced) {
         for (std::uint32_t lanes = bits(unplaced); lanes != 0;)
             Timeline(tables_, block_, notes_, lane_ + popLane(lanes)).place();
         const Int flags = load(block_.flags + lane_);
@@ -57,58 +87,63 @@ private:
         store(block_.flags + lane_, flags & ~kUnplaced);
     }
 
-    /// Returns the lanes that have more of the step to play.
-    THRONG_INLINE Mask playStretch(Mask active, Mask resumed) {
+    /// Whole ticks must add up to an edge, whatever their rounding.
+    THRONG_INLINE static Float slackAt(Float time) { return 1e-6F + 5e-7F * abs(time); }
+
+    [[nodiscard]] THRONG_INLINE Course courseFor(Mask active) const {
         const Mask supplied = hasFlag(load(block_.flags + lane_), kSupplied);
         const Float time = load(block_.time + lane_);
         const Float edge = load(block_.edge + lane_);
-        // Whole ticks must add up to an edge, whatever their rounding.
-        const Float slack = 1e-6F + 5e-7F * abs(time);
-        const Mask reaches = left_ >= abs(edge - time) - slack;
+        const Mask reaches = left_ >= abs(edge - time) - slackAt(time);
         const Float next = select(reaches, edge, time + flipSign(max(left_, 0.0F), edge - time));
-
-        const Shift pose = load(block_.pose, lane_);
         Shift nextPose = sampleTrack(tables_, block_, lane_, select(active & ~supplied, next, 0.0F));
         if (any(supplied)) {
-            const Mask passes = reaches & (left_ - abs(next - time) > slack);
+            const Mask passes = reaches & (left_ - abs(next - time) > slackAt(time));
             nextPose = select(
                 supplied, select(passes, load(notes_.suppliedEnd, lane_), load(notes_.suppliedStep, lane_)),
                 nextPose);
         }
-        const SinCos frame = sinCos(pose.turn);
-        const Stretch stretch = {time, next, between(pose, nextPose, frame), sinCos(yaw())};
+        return {next, nextPose, sinCos(yaw() - load(block_.pose.yaw + lane_))};
+    }
+
+    /// Returns the lanes that have more of the step to play.
+    THRONG_INLINE Mask playStretch(Mask active, Mask resumed, const Course& course) {
+        const Float time = load(block_.time + lane_);
+        const Float next = course.to;
+        const Shift pose = load(block_.pose, lane_);
+        const Stretch stretch = {time, next, between(pose, course.pose, course.toWorld), course.toWorld};
 
         Shift part = stretch.authored;
         Int windows = without(load(block_.open + lane_), load(block_.disabled + lane_));
         if (any(resumed)) {
-            part = select(resumed, load(notes_.part, lane_), part);
+            const Shift modified = load(notes_.part, lane_);
+            part = select(resumed, {outOfFrame(modified.move, sinCos(yaw())), modified.turn}, part);
             const Int waited = load(notes_.windowsLeft + lane_);
             windows = select(resumed, waited ^ lowestBit(waited), windows);
         }
         for (Mask warped = active & (windows != 0); any(warped); warped = active & (windows != 0)) {
-            active &= ~passThrough(warped, windows, stretch, pose, frame, part);
+            active &= ~passThrough(warped, windows, stretch, pose, part);
             windows = windows ^ lowestBit(windows);
         }
 
-        sum_ =
-            select(active, {sum_.move + outOfFrame(part.move, stretch.facing), sum_.turn + part.turn}, sum_);
+        sum_ = select(active, {sum_.move + part.move, sum_.turn + part.turn}, sum_);
         left_ = select(active, left_ - abs(next - time), left_);
         storeWhere(active, block_.time + lane_, next);
-        store(block_.pose, lane_, select(active, nextPose, pose));
-        active &= reaches;
+        store(block_.pose, lane_, select(active, course.pose, pose));
+        active &= next == load(block_.edge + lane_);
         for (std::uint32_t lanes = bits(active); lanes != 0;)
             Timeline(tables_, block_, notes_, lane_ + popLane(lanes)).cross();
-        return active & (left_ > slack) & ~hasFlag(load(block_.flags + lane_), kFinished);
+        return active & (left_ > slackAt(time)) & ~hasFlag(load(block_.flags + lane_), kFinished);
     }
 
     /// Applies each lane's first window to `part`. Returns the lanes that it has parked.
     THRONG_INLINE Mask passThrough(Mask lanes, Int windows, const Stretch& stretch, const Shift& pose,
-                                   const SinCos& frame, Shift& part) {
+                                   Shift& part) {
         const Int bit = lowestBit(windows);
         const Spilled indices(select(lanes, load(block_.firstWindow + lane_) + placeOfBit(bit), 0));
         const void* rows[kWidth];
         for (int i = 0; i < kWidth; ++i) rows[i] = tables_.windows + indices[i];
-        const auto window = loadRows<WindowLanes>(rows);
+        const WindowLanes window = {loadRows<WindowCoreOf<Float, Int>>(rows), rows};
         const Int names = select(lanes, window.target, kNoTarget);
         const Sighting target =
             sightTargets(tables_.targets, names, block_.id + lane_,
@@ -120,7 +155,7 @@ private:
         Shift endPose = Shift::of(window.endPose);
         if (const Mask supplied = hasFlag(load(block_.flags + lane_), kSupplied); any(supplied))
             endPose = select(supplied, load(notes_.suppliedEnd, lane_), endPose);
-        const Shift remaining = between(pose, endPose, frame);
+        const Shift remaining = between(pose, endPose, stretch.toWorld);
         const Float3 toTarget = target.toTarget - sum_.move;
         Shift offset = {};
         if (any(hasFlag(target.flags, kTargetHasOffset)))
@@ -137,14 +172,17 @@ private:
             select(lanes & hasFlag(window.flags, kWarpsRotation),
                    stretch.authored.turn + turnCorrection(window, stretch, error, remaining.turn), part.turn);
         if (const Mask scales = lanes & hasFlag(window.flags, kScales); any(scales)) {
-            const Float3 scaled = {part.move.x * window.offset.x, part.move.y * window.offset.y,
-                                   part.move.z * window.offset.z};
+            const SinCos facing = sinCos(yaw());
+            const RootPoseOf<Float> factors = window.options().offset;
+            const Float3 own = intoFrame(part.move, facing);
+            const Float3 scaled =
+                outOfFrame({own.x * factors.x, own.y * factors.y, own.z * factors.z}, facing);
             part.move = select(scales, scaled, part.move);
         }
         const Mask parks = lanes & hasFlag(window.flags, kCallsModifier);
         if (any(parks))
             park(parks, windows, stretch.to, part, remaining,
-                 select(names != kNoTarget, intoFrame(goal.move, stretch.facing), Float3{}));
+                 select(names != kNoTarget, goal.move, Float3{}));
         return parks;
     }
 
@@ -154,19 +192,19 @@ private:
         const Mask flat = hasFlag(window.flags, kKeepsZ);
         remaining = flattenedIf(flat, remaining);
         goal = flattenedIf(flat, goal);
-        Float3 move = skew(flattenedIf(flat, stretch.authored.move), remaining,
-                           intoFrame(goal, stretch.facing), stretch.to == window.end, window.maxSpeedRatio);
+        Float3 move =
+            skew(flattenedIf(flat, stretch.authored.move), remaining, goal, stretch.to == window.end, window);
         if (const Mask still = lanes & (lengthSquared(remaining) < kLeastRemaining * kLeastRemaining);
             any(still)) {
             const Float3 eased =
                 ease(tables_.curves, notes_, lane_, still, bit, window, stretch, goal, targetFlags);
-            move = select(still, intoFrame(eased, stretch.facing), move);
+            move = select(still, eased, move);
         }
         return {move.x, move.y, select(flat, stretch.authored.move.z, move.z)};
     }
 
     /// Marks windows as started, or as disabled for want of a target.
-    THRONG_NOINLINE void begin(Mask lanes, Mask lacks, Int bit) {
+    THRONG_INLINE void begin(Mask lanes, Mask lacks, Int bit) {
         const auto raise = [&](Mask chosen, std::int32_t* column) {
             storeWhere(chosen, column + lane_, load(column + lane_) | bit);
         };
@@ -181,16 +219,17 @@ private:
     }
 
     /// Leaves the stretch to be played again from the next window on, once the modifier has changed `part`.
-    THRONG_NOINLINE void park(Mask lanes, Int windows, Float to, const Shift& part, const Shift& remaining,
-                              const Float3& toTarget) {
+    THRONG_INLINE void park(Mask lanes, Int windows, Float to, const Shift& part, const Shift& remaining,
+                            const Float3& toTarget) {
         storeWhere(lanes, block_.flags + lane_, load(block_.flags + lane_) | kParked);
+        const SinCos facing = sinCos(yaw());
         storeWhere(lanes, notes_.secondsLeft + lane_, left_);
         storeWhere(lanes, notes_.parkedTo + lane_, to);
         storeWhere(lanes, notes_.windowsLeft + lane_, windows);
         storeWhere(lanes, notes_.sum, lane_, sum_);
-        storeWhere(lanes, notes_.part, lane_, part);
-        storeWhere(lanes, notes_.remaining, lane_, remaining);
-        storeWhere(lanes, notes_.toTarget, lane_, {toTarget, 0.0F});
+        storeWhere(lanes, notes_.part, lane_, {intoFrame(part.move, facing), part.turn});
+        storeWhere(lanes, notes_.remaining, lane_, {intoFrame(remaining.move, facing), remaining.turn});
+        storeWhere(lanes, notes_.toTarget, lane_, {intoFrame(toTarget, facing), 0.0F});
     }
 
     [[nodiscard]] THRONG_INLINE Float yaw() const { return load(chunk_.yaw + first_) + sum_.turn; }
@@ -200,7 +239,7 @@ private:
     const ClipTables& tables_;
     PlayBlock& block_;
     PlayNotesBlock& notes_;
-    PlayChunk& chunk_;
+    const PlayChunk& chunk_;
     int first_;
     int lane_;
 };
@@ -209,38 +248,49 @@ THRONG_INLINE void prefetchLines(const void* first, std::size_t bytes) {
     for (std::size_t line = 0; line < bytes; line += 64) prefetch(static_cast<const char*>(first) + line);
 }
 
-/// A large crowd is bound by memory. A block is fetched early enough that it can be read, still ahead of its
-/// turn, to fetch the targets and the notes that it will need.
-THRONG_INLINE void lookAhead(const PlayArgs& args, int current, float seconds) {
-    constexpr int kFar = 5;
-    constexpr int kNear = 2;
-    if (current + kFar >= args.blocksAhead) return;
-    prefetchLines(args.blocks + current + kFar, sizeof(PlayBlock));
-    prefetchLines(args.output + std::ptrdiff_t{current} * args.outputBytesPerBlock, args.outputBytesPerBlock);
+// A large crowd is bound by memory, and a long burst of prefetches is dropped in part, so they are spread
+// out. A block is fetched early enough that it can be read, still ahead of its turn, to fetch the targets and
+// notes that it needs.
+constexpr int kFar = 12 * kPlayersPerBlock;
+constexpr int kNear = 6 * kPlayersPerBlock;
 
-    const PlayBlock& block = args.blocks[current + kNear];
-    for (int lane = 0; lane < kPlayersPerBlock; lane += kWidth) {
-        if (any(abs(load(block.edge + lane) - load(block.time + lane)) <=
-                abs(load(block.rate + lane)) * seconds))
-            prefetchLines(args.notes + current + kNear, offsetof(PlayNotesBlock, easedRevision));
-    }
+/// This vector's share of the memory of those `distance` ahead, in an array with so many bytes a player.
+THRONG_INLINE void prefetchShare(const void* array, std::size_t bytesPerPlayer, int first, int distance) {
+    if (kWidth == 1 && first % kPlayersPerBlock != 0) return;
+    prefetchLines(static_cast<const char*>(array) + (first + distance) * bytesPerPlayer,
+                  (kWidth == 1 ? kPlayersPerBlock : kWidth) * bytesPerPlayer);
+}
+
+THRONG_INLINE void fetchTargetsAndNotes(const PlayArgs& args, int first, float seconds) {
+    const PlayBlock& block = args.blocks[static_cast<unsigned>(first) / kPlayersPerBlock];
+    const int lane = first & (kPlayersPerBlock - 1);
+    if (any(abs(load(block.edge + lane) - load(block.time + lane)) <= abs(load(block.rate + lane)) * seconds))
+        prefetchLines(args.notes + first / kPlayersPerBlock, offsetof(PlayNotesBlock, easedRevision));
     // Most crowds use one name, so any lane's will do for all.
-    if (block.open[0] == 0) return;
-    auto open = static_cast<std::uint32_t>(block.open[0]);
-    const std::int32_t name = args.tables.windows[block.firstWindow[0] + popLane(open)].target;
+    auto open = static_cast<std::uint32_t>(block.open[lane]);
+    if (open == 0) return;
+    const std::int32_t name = args.tables.windows[block.firstWindow[lane] + popLane(open)].target;
     if (name == kNoTarget) return;
-    const TargetTable& targets = args.tables.targets[name];
-    for (const std::int32_t id : block.id) {
-        if (id < targets.count) prefetch(targets.rows + id);
-    }
+    const TargetTable targets = args.tables.targets[name];
+    for (int i = 0; i < kWidth; ++i)
+        prefetch(targets.rows + min(block.id[lane + i], max(targets.count - 1, 0)));
 }
 
 }  // namespace
 
-void playClips(const PlayArgs& args, PlayChunk& chunk) {
+void playClips(const PlayArgs& args, const PlayChunk& chunk) {
     for (int first = 0; first < args.count; first += kWidth) {
-        if (first % kPlayersPerBlock == 0) lookAhead(args, first / kPlayersPerBlock, chunk.seconds[first]);
-        Players(args, chunk, first).play(args.resumes);
+        const bool looksAhead = first + kFar + kPlayersPerBlock <= args.blocksAhead * kPlayersPerBlock;
+        if (looksAhead) {
+            prefetchShare(args.blocks, sizeof(PlayBlock) / kPlayersPerBlock, first, kFar);
+            for (const Stream& stream : args.streams)
+                prefetchShare(stream.first, stream.bytesPerPlayer, first, 0);
+        }
+        Players(args, chunk, first).play(args.resumes, args.motions);
+        if (looksAhead) {
+            prefetchShare(args.motions, sizeof(MotionRow), first, kNear);
+            fetchTargetsAndNotes(args, first + kNear, chunk.seconds[first]);
+        }
     }
 }
 

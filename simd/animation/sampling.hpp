@@ -44,9 +44,9 @@ THRONG_INLINE Float3 intoFrame(const Float3& v, const SinCos& yaw) {
     return {v.x * yaw.cos + v.y * yaw.sin, v.y * yaw.cos - v.x * yaw.sin, v.z};
 }
 
-/// The motion from one pose to another, along the first's axes. `frame` is of its yaw.
-THRONG_INLINE Shift between(const Shift& from, const Shift& to, const SinCos& frame) {
-    return {intoFrame(to.move - from.move, frame), to.turn - from.turn};
+/// The motion from one pose of a clip to another, in world axes.
+THRONG_INLINE Shift between(const Shift& from, const Shift& to, const SinCos& toWorld) {
+    return {outOfFrame(to.move - from.move, toWorld), to.turn - from.turn};
 }
 
 /// Each time must lie within its clip.

@@ -1,4 +1,4 @@
-// The warps themselves, a character to a lane. Motion is along the character's own axes.
+// The warps themselves, a character to a lane. Motion is in world axes.
 #pragma once
 
 #include "simd/animation/goal.hpp"
@@ -9,7 +9,7 @@ namespace throng::simd::THRONG_ISA {
 struct Stretch {
     Float from, to;  ///< in the clip's seconds
     Shift authored;
-    SinCos facing;  ///< of the character at its start
+    SinCos toWorld;  ///< from the clip's axes
 };
 
 THRONG_INLINE Float3 flattenedIf(Mask flat, const Float3& v) { return {v.x, v.y, select(flat, 0.0F, v.z)}; }
@@ -20,17 +20,19 @@ inline constexpr float kLeastRemaining = 1e-3F;
 /// The map that takes `remaining` to `goal` and leaves motion square to it alone. All three are flattened
 /// already.
 THRONG_INLINE Float3 skew(const Float3& authored, const Float3& remaining, const Float3& goal, Mask arrives,
-                          Float maxSpeedRatio) {
+                          const WindowLanes& window) {
     const Float share = dot(authored, remaining) / max(lengthSquared(remaining), kTiny);
     const Float3 warped = select(arrives, goal, authored + (goal - remaining) * share);
-    const Mask limited = maxSpeedRatio > 0.0F;
-    return none(limited) ? warped : select(limited, capped(warped, maxSpeedRatio * length(authored)), warped);
+    const Mask limited = hasFlag(window.flags, kLimitsSpeed);
+    return none(limited)
+               ? warped
+               : select(limited, capped(warped, window.options().maxSpeedRatio * length(authored)), warped);
 }
 
-/// Eases along a line to the goal, which is in world axes here. It starts afresh whenever the target moves.
-THRONG_NOINLINE inline Float3 ease(const float* curves, PlayNotesBlock& notes, int lane, Mask lanes,
-                                   Int windowBit, const WindowLanes& window, const Stretch& stretch,
-                                   const Float3& goal, Int targetFlags) {
+/// Eases along a line to the goal. It starts afresh whenever the target moves.
+THRONG_INLINE Float3 ease(const float* curves, PlayNotesBlock& notes, int lane, Mask lanes, Int windowBit,
+                          const WindowLanes& window, const Stretch& stretch, const Float3& goal,
+                          Int targetFlags) {
     const Mask begins = lanes & ((load(notes.easedWindow + lane) != windowBit) |
                                  (load(notes.easedRevision + lane) != targetFlags));
     storeWhere(begins, notes.easedWindow + lane, windowBit);
@@ -40,7 +42,8 @@ THRONG_NOINLINE inline Float3 ease(const float* curves, PlayNotesBlock& notes, i
 
     const Float began = load(notes.easedFrom + lane);
     const Float share = clamp((stretch.to - began) / max(window.end - began, kTiny), 0.0F, 1.0F);
-    return goal - load(notes.easedWay, lane).move * (1.0F - sampleCurve(curves, window.easing, share, share));
+    return goal - load(notes.easedWay, lane).move *
+                      (1.0F - sampleCurve(curves, window.options().easing, share, share));
 }
 
 /// What to add to the authored turn. `error` is from where that would end to the goal.
@@ -55,8 +58,9 @@ THRONG_INLINE Float turnCorrection(const WindowLanes& window, const Stretch& str
         share = select(
             withClip, select(turns, stretch.authored.turn / select(turns, remainingTurn, 1.0F), 0.0F), share);
     }
-    const Float most =
-        select(hasFlag(window.flags, kTurnsWithinRate), window.maxTurnRate * seconds, kInfinity);
+    const Mask limited = hasFlag(window.flags, kTurnsWithinRate);
+    if (none(limited)) return error * share;
+    const Float most = select(limited, window.options().maxTurnRate * seconds, kInfinity);
     return clamp(error * share, -most, most);
 }
 

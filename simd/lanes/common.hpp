@@ -17,9 +17,11 @@
 #include <intrin.h>
 #define THRONG_INLINE __forceinline
 #define THRONG_NOINLINE __declspec(noinline)
+#define THRONG_UNROLLED
 #else
 #define THRONG_INLINE inline __attribute__((always_inline))
 #define THRONG_NOINLINE __attribute__((noinline))
+#define THRONG_UNROLLED _Pragma("GCC unroll 16")
 #endif
 
 namespace throng::simd::THRONG_ISA {

@@ -1,6 +1,9 @@
 // The examples and the manual do what they say.
 #include <gmock/gmock.h>
 
+#include <cmath>
+#include <numbers>
+
 #include "tests/tools/shell.hpp"
 
 namespace throng::testing {
@@ -53,6 +56,33 @@ TEST(Examples, InTheHarbourEveryoneGetsWhereTheyAreGoing) {
                                        MatchesRegex("600,2,-1500.000,-1500.000,542.1..,.*,walking"),
                                        EndsWith("walking"), EndsWith("walking"), EndsWith("walking"),
                                        EndsWith("flying"), EndsWith("flying")));
+}
+
+/// The x, y, z and yaw in the trace's last row for the first character.
+std::vector<double> heroAfter(const std::string& scene, int ticks) {
+    const std::string count = std::to_string(ticks);
+    const Outcome outcome = Shell().run("throng run examples/scenes/" + scene + " --trace t.csv --ticks " +
+                                        count + " >&2; grep ^" + count + ",0, t.csv");
+    const std::vector<std::string> fields = split(outcome.out, ',');
+    return {std::stod(fields.at(2)), std::stod(fields.at(3)), std::stod(fields.at(4)),
+            std::stod(fields.at(8))};
+}
+
+TEST(Examples, TheLungeEndsBeforeTheRunnerAndFacesIt) {
+    // The window's last tick starts at 77/60 s. By then the runner has lost 13.2 cm to getting up to speed.
+    const std::vector<double> hero = heroAfter("lunge.toml", 120);
+    const double x = 400 - hero[0];
+    const double y = -100 + 250 * 77.0 / 60 - 13.2 - hero[1];
+    EXPECT_NEAR(std::hypot(x, y), 80, 0.2);
+    EXPECT_NEAR(hero[3], std::atan2(y, x) * 180 / std::numbers::pi, 0.2);
+}
+
+TEST(Examples, TheVaultMeetsTheEdgeAndEndsOnTop) {
+    using ::testing::DoubleNear;
+    using ::testing::Pointwise;
+    EXPECT_THAT(heroAfter("vault.toml", 60), Pointwise(DoubleNear(0.1), {260.0, 0.0, 80.0, 0.0}));
+    EXPECT_THAT(heroAfter("vault.toml", 102), Pointwise(DoubleNear(0.1), {380.0, 0.0, 152.15, 0.0}));
+    EXPECT_NEAR(heroAfter("vault.toml", 200)[2], 152.15, 0.1);
 }
 
 TEST(Examples, EmbeddedCharactersStopARadiusFromTheWall) {

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <cstring>
 #include <limits>
 
 #include "tests/support/data_files.hpp"
@@ -13,13 +12,6 @@ namespace throng::testing {
 namespace {
 
 using ::testing::HasSubstr;
-
-template <class T>
-std::string bytesOf(std::initializer_list<T> values) {
-    std::string bytes(values.size() * sizeof(T), '\0');
-    std::memcpy(bytes.data(), values.begin(), bytes.size());
-    return bytes;
-}
 
 /// A floor of 1 x 2 units. Accessor 0 holds its corners in the order of a strip, 1 a list and 2 a fan.
 struct Floor {

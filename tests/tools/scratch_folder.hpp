@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -24,6 +25,13 @@ public:
 private:
     std::filesystem::path path_;
 };
+
+template <class T>
+std::string bytesOf(std::initializer_list<T> values) {
+    std::string bytes(values.size() * sizeof(T), '\0');
+    std::memcpy(bytes.data(), values.begin(), bytes.size());
+    return bytes;
+}
 
 std::string readFile(const std::filesystem::path& path);
 

@@ -95,7 +95,7 @@ struct Bodies {
 };
 
 /// How far a character should move in a step. It has at most one that is Added, and one that is not.
-struct RootMotion {
+struct alignas(16) RootMotion {
     enum class Kind : std::uint8_t { Played, Override, Added };
 
     Character character;

@@ -1,0 +1,95 @@
+// `throng inspect`, and clips in scenes.
+#include <nlohmann/json.hpp>
+
+#include "tests/tools/command_test.hpp"
+
+namespace throng::testing {
+namespace {
+
+constexpr const char* kStride =
+    "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 3 Xposition Yposition Zposition\n}\n"
+    "MOTION\nFrames: 2\nFrame Time: 1\n0 1 0\n-3 1 4\n";
+
+/// Eight lines, ending inside the clip.
+constexpr const char* kStrideScene =
+    "[level]\nboxes = [{center = [0, 0, -50], size = [1e4, 1e4, 100]}]\n"
+    "[[crowd]]\npositions = [[0, 0, 2.15]]\n[[clip]]\nname = 'stride'\nfile = 'stride.bvh'\nunit_cm = 10\n";
+
+class Clips : public Command {
+protected:
+    Clips() { shell.write("stride.bvh", kStride); }
+
+    /// The start of the trace's last row, after a second.
+    std::string rowAfter(const std::string& keys) {
+        shell.write("s.toml", kStrideScene + keys);
+        return succeed("throng run s.toml --ticks 60 --trace t.csv >out; tail -n 1 t.csv | cut -d, -f3-5")
+            .out;
+    }
+};
+
+TEST_F(Clips, InspectGivesLengthsTravelsAndSizes) {
+    const auto clip =
+        nlohmann::json::parse(succeed("throng inspect stride.bvh --unit-cm 10 --json").out)["clips"][0];
+    EXPECT_EQ(
+        clip,
+        nlohmann::json::parse(
+            R"({"name": "stride", "root": "Hips", "length": 1, "travel": [40, 30, 0], "distance": 50, "turn": 0})"));
+    EXPECT_THAT(succeed("throng inspect stride.bvh").out,
+                ::testing::ContainsRegex("stride +1.000 +500.0 +400.0 +300.0"));
+
+    shell.write("wall.obj", "v 0 0 0\nv 2 0 0\nv 0 3 0\nf 1 2 3\n");
+    EXPECT_THAT(succeed("throng inspect wall.obj").out, ::testing::ContainsRegex("size +200.0 +0.0 +300.0"));
+    const auto level = nlohmann::json::parse(succeed("throng inspect wall.obj --up z --json").out);
+    EXPECT_EQ(level["triangles"], 1);
+    EXPECT_EQ(level["size"], nlohmann::json::parse("[200, 300, 0]"));
+    expectRefusal("throng inspect notes.txt", "is neither a level");
+    expectRefusal("throng inspect stride.bvh --root Hip", "no node is named 'Hip'");
+}
+
+TEST_F(Clips, AScenePlaysWarpsAndStopsThem) {
+    const std::string play = "[[event]]\ntime = 0\ndo = 'play'\nclip = 'stride'\n";
+    const std::string warp = "warp = [{start = 0.2, end = 1, target = 'goal'}]\n";
+    const std::string aimed = warp + play + "targets = {goal = [800, 200, 0]}\n";
+    const std::string later = "[[event]]\ntime = 0.1\ndo = ";
+    EXPECT_EQ(rowAfter(play + "rate = -2\nloop = true"), "-80.000,-60.000,2.150\n");
+    EXPECT_EQ(rowAfter(play + "start_time = 0.5"), "20.000,15.000,2.150\n");
+    EXPECT_EQ(rowAfter(aimed), "800.000,200.000,2.150\n");
+    EXPECT_EQ(rowAfter(aimed + later + "'disable_warps'"), "40.000,30.000,2.150\n");
+    EXPECT_EQ(rowAfter(aimed + later + "'remove_target'\ntarget = 'goal'"), "40.000,30.000,2.150\n");
+    EXPECT_EQ(rowAfter(aimed + later + "'set_rate'\nrate = 0"), "4.000,3.000,2.150\n");
+    EXPECT_EQ(rowAfter(aimed + later + "'stop'"), "4.000,3.000,2.150\n");
+    EXPECT_EQ(rowAfter(warp + play + later +
+                       "'set_targets'\ntargets = {goal = {piece = 'cart', offset = [-100, 0, 0]}}\n"
+                       "[[piece]]\nname = 'cart'\nboxes = [{center = [0, 0, 0], size = [9, 9, 9]}]\nposition "
+                       "= [500, 0, 0]\nvelocity = [0, 70, 0]"),
+              "400.000,70.000,2.150\n");
+    EXPECT_EQ(rowAfter("[[source]]\nname = 'dash'\nkind = 'move_to'\nduration = 0.5\nfinish_speed = 0\n" +
+                       later + "'source'\nsource = 'dash'\npoint = [-300, 50, 0]"),
+              "-300.000,50.000,2.150\n");
+}
+
+TEST_F(Clips, ASceneNamesTheLineAndTheCause) {
+    const std::pair<const char*, const char*> cases[] = {
+        {"animation = 'run'",
+         "s.toml:5: stride.bvh: no animation is named 'run'; the nearest is 'stride'. The file has 'stride'"},
+        {"warp = [{start = 1.2, end = 0.2, target = 'goal'}]",
+         "s.toml:9: the window ends at 0.2, before it starts at 1.2"},
+        {"warp = [{start = 0, end = 1}]", "s.toml:9: a window needs 'target' or 'scale'"},
+        {"times = [0, 1]", "s.toml:9: times does not go with a file"},
+        {"[[event]]\ntime = 9\ndo = 'play'\nclip = 'strde'",
+         "s.toml:12: no clip is named 'strde'; the nearest name is 'stride'"},
+        {"[[event]]\ntime = 9\ndo = 'play'\nclip = 'stride'\nstart_time = 5",
+         "s.toml:9: start_time is 5; it must be from 0 to 1"},
+        {"[[event]]\ntime = 9\ndo = 'set_targets'\ntargets = {goal = [1, 2]}",
+         "s.toml:12: goal is a list of 2; it must be [x, y, z]"},
+        {"[[source]]\nname = 'a'\nkind = 'jump'\nradius = 3",
+         "s.toml:12: radius does not go with kind = 'jump'"},
+    };
+    for (const auto& [keys, cause] : cases) {
+        shell.write("s.toml", kStrideScene + std::string(keys));
+        expectRefusal("throng run s.toml", cause);
+    }
+}
+
+}  // namespace
+}  // namespace throng::testing
