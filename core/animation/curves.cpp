@@ -14,10 +14,12 @@ constexpr int kEasingIntervals = 1024;
 double twoToThe(double power) {
     double root = 2;
     double result = std::ldexp(1.0, static_cast<int>(std::floor(power)));
-    for (double fraction = power - std::floor(power); fraction > 0; fraction -= std::floor(fraction)) {
+    double fraction = power - std::floor(power);
+    while (fraction > 0) {
         root = std::sqrt(root);
         fraction *= 2;
         if (fraction >= 1) result *= root;
+        fraction -= std::floor(fraction);
     }
     return result;
 }

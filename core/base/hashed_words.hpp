@@ -1,6 +1,8 @@
 #pragma once
 
+#if !defined(__clang_analyzer__)  // which imagines a null input inside it
 #define XXH_INLINE_ALL
+#endif
 #include <xxhash.h>
 
 #include <array>
