@@ -10,7 +10,10 @@ function(throng_add_benchmark name)
   target_link_libraries(${name}_bench PRIVATE throng_race throng_test_support benchmark::benchmark_main)
 endfunction()
 
+set(THRONG_PEERS_DIR "" CACHE PATH "A prefix that holds conda-forge's jolt-physics and entt")
+
 add_subdirectory(animation)
+add_subdirectory(effects)
 add_subdirectory(mask)
 if(THRONG_BUILD_TOOLS)
   add_subdirectory(movement)

@@ -1,4 +1,4 @@
-add_library(throng STATIC base/context.cpp base/executor.cpp base/memory.cpp)
+add_library(throng STATIC base/context.cpp base/executor.cpp base/memory.cpp base/spelling.cpp)
 add_library(throng::throng ALIAS throng)
 throng_configure_target(throng)
 target_include_directories(throng PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
@@ -19,11 +19,13 @@ target_sources(throng PRIVATE
   level/box_tree.cpp level/cast.cpp level/facets.cpp level/level.cpp level/mesh.cpp
   level/patches.cpp level/piece.cpp level/piece_tree.cpp
   movement/character.cpp movement/character_store.cpp movement/motion_type.cpp movement/scatter.cpp
+  world/ability_feed.cpp world/searches.cpp
   world/actions.cpp world/control.cpp world/crowding.cpp world/custom_modes.cpp world/event_log.cpp
   world/host_driven.cpp world/level_changes.cpp world/motion.cpp world/origin.cpp world/placing.cpp
   world/pursuit.cpp world/queries.cpp world/read_back.cpp world/root_motion.cpp
   world/sleep.cpp world/state_hash.cpp world/step.cpp
   world/stranding.cpp world/trails.cpp world/volumes.cpp world/world.cpp)
+add_subdirectory(abilities)
 add_subdirectory(animation)
 add_subdirectory(mask)
 add_subdirectory(spatial)

@@ -37,6 +37,7 @@ if(NOT MSVC)
 endif()
 
 add_subdirectory(simd)
+add_subdirectory(abilities)
 add_subdirectory(animation)
 add_subdirectory(avoidance)
 add_subdirectory(level)

@@ -19,8 +19,8 @@ void addPush(const Lane& lane, simd::Column3& sum, Vec3 push) {
 }  // namespace
 
 Status World::jump(std::span<const Character> characters) {
-    return forEachLane(*state_, characters, [](const Lane& lane, std::uint32_t /*id*/) {
-        if (!lane.has(simd::kJumpHeld))
+    return forEachLane(*state_, characters, [&](const Lane& lane, std::uint32_t id) {
+        if (!lane.has(simd::kJumpHeld) && !state_->characters.record(id).isImmobile)
             lane.motion.flags[lane.index] |= simd::kJumpRequested | simd::kJumpHeld;
     });
 }

@@ -56,9 +56,11 @@ Status World::addInput(std::span<const Character> characters, Strided<const Vec3
 }
 
 Status World::ignoreInput(std::span<const Character> characters, bool ignored) {
-    return forEachLane(*state_, characters, [&](const Lane& lane, std::uint32_t /*id*/) {
+    return forEachLane(*state_, characters, [&](const Lane& lane, std::uint32_t id) {
+        CharacterRecord& record = state_->characters.record(id);
+        record.ignoresInput = ignored;
         lane.motion.flags[lane.index] &= ~simd::kIgnoresInput;
-        if (ignored) lane.motion.flags[lane.index] |= simd::kIgnoresInput;
+        if (ignored || record.isImmobile) lane.motion.flags[lane.index] |= simd::kIgnoresInput;
     });
 }
 

@@ -55,7 +55,7 @@ void CustomModes::gather(const WorldState& world, std::span<const std::uint32_t>
             inputs_[i] = lane.get(lane.motion.input) + Vec3{};
             blockedBy_[i] = lane.has(simd::kBlocked) ? lane.get(lane.motion.blockNormal) : Vec3{};
             velocities_[i] = lane.get(lane.motion.velocity) + Vec3{};
-            maxSpeeds_[i] = world.defOf(lane).maxCustomSpeed;
+            maxSpeeds_[i] = world.defOf(lane).maxCustomSpeed * (1 + lane.motion.speedChange[lane.index]);
         }
     });
 }

@@ -84,6 +84,7 @@ Status World::shift(Vec3d offset) {
         world.motion.shift(offset);
         world.pursuit.shift(offset);
         world.animatorState().shift(offset);
+        world.abilityState().shift(offset);
         world.hostDriven.shift(offset);
         world.sleep.shift(offset);
         world.trails.shift(offset);

@@ -56,36 +56,37 @@ Status World::rebuildOctree() {
     return guarded([&] { return state_->rebuildOctree(); });
 }
 
-Character World::characterInOctree(std::uint32_t id) const {
-    const CharacterStore& characters = state_->characters;
-    if (id >= characters.handles().indexLimit() ||
-        characters.record(id).bornAfterBuild == state_->octreeBuilds)
+Character WorldState::characterInOctree(std::uint32_t id) const {
+    if (id >= characters.handles().indexLimit() || characters.record(id).bornAfterBuild == octreeBuilds)
         return {};
     return characters.handles().at(id);
 }
 
-Status World::cast(Strided<const Cast> casts, Strided<CastHit> hits) const {
+Character World::characterInOctree(std::uint32_t id) const { return state_->characterInOctree(id); }
+
+Status WorldState::cast(Strided<const Cast> casts, Strided<CastHit> hits) const {
     constexpr std::size_t kGrain = 64;
-    return guarded([&]() -> Status {
-        const WorldState& world = *state_;
-        THRONG_TRY(validate(casts, hits.size()));
-        const simd::LevelView view = world.levelState().view();
-        const auto castOne = [&](const Cast& cast) {
-            const CastHit level = world.levelState().cast(view, cast);
-            const Ray ray = {narrowed(cast.origin - world.origin), cast.direction,
-                             std::min(cast.length, static_cast<float>(level.distance)),
-                             Extent::capsule(cast.radius, std::max(cast.halfHeight, cast.radius))};
-            const RayHit hit = OctreeAccess::cast(
-                world.octree, ray, {cast.groups, cast.ignored.index, contains(cast.ignored) ? 1U : 0U});
-            if (hit.distance >= level.distance) return level;
-            return CastHit{
-                .distance = hit.distance, .normal = hit.normal, .character = characterInOctree(hit.id)};
-        };
-        world.context.forEachRange(casts.size(), kGrain, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) hits.set(i, castOne(casts[i]));
-        });
-        return {};
+    THRONG_TRY(validate(casts, hits.size()));
+    const simd::LevelView view = levelState().view();
+    const auto castOne = [&](const Cast& one) {
+        const CastHit onLevel = levelState().cast(view, one);
+        const Ray ray = {narrowed(one.origin - origin), one.direction,
+                         std::min(one.length, static_cast<float>(onLevel.distance)),
+                         Extent::capsule(one.radius, std::max(one.halfHeight, one.radius))};
+        const RayHit hit = OctreeAccess::cast(
+            octree, ray, {one.groups, one.ignored.index, characters.handles().isLive(one.ignored) ? 1U : 0U});
+        if (hit.distance >= onLevel.distance) return onLevel;
+        return CastHit{
+            .distance = hit.distance, .normal = hit.normal, .character = characterInOctree(hit.id)};
+    };
+    context.forEachRange(casts.size(), kGrain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) hits.set(i, castOne(casts[i]));
     });
+    return {};
+}
+
+Status World::cast(Strided<const Cast> casts, Strided<CastHit> hits) const {
+    return guarded([&] { return state_->cast(casts, hits); });
 }
 
 }  // namespace throng

@@ -92,15 +92,19 @@ void applyMotion(const WorldState& world, const Lane& lane, const RootMotion& mo
 
 }  // namespace
 
-bool RootMotionFeed::prepare(WorldState& world) {
+void RootMotionFeed::prepare(WorldState& world) {
     const AnimatorState& animator = world.animatorState();
-    if (!animator.isBusy()) return false;
+    if (!animator.isBusy()) return;
     world.characters.addControlBlocks();
     reserveFor(moved_, animator.players.size() + animator.sources.size());
-    return true;
 }
 
 Status RootMotionFeed::feed(WorldState& world, float seconds) {
+    // Abilities may have started clips since the step began. Without the memory for those, all clips wait.
+    THRONG_TRY(guarded([&] {
+        prepare(world);
+        return Status();
+    }));
     CharacterStore& characters = world.characters;
     // A character is listed twice at most, and then side by side. Each task takes whole characters.
     const auto forEachMoved = [&](const auto& visit) {

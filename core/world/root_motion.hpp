@@ -10,8 +10,8 @@ class RootMotionFeed {
 public:
     explicit RootMotionFeed(Allocator& allocator) : moved_(allocator) {}
 
-    /// Whether there is anything to do. If so, it has made room for it, or thrown std::bad_alloc.
-    bool prepare(WorldState& world);
+    /// Makes room for what is playing. May throw std::bad_alloc.
+    void prepare(WorldState& world);
     /// Before avoidance. It completes even if it fails.
     Status feed(WorldState& world, float seconds);
 

@@ -52,6 +52,8 @@ std::uint64_t hashCharacter(const WorldState& world, Character handle, std::uint
     words.add(record.spawnYaw);
     words.add(record.userBits);
     words.add(store.isAsleep(handle.index) ? 1U + std::uint32_t{record.stranded} : 0U);
+    if (motion.speedChange[i] != 0) words.add(motion.speedChange[i]);
+    if (record.isImmobile) words.add(std::uint32_t{record.ignoresInput});
     if (lane.has(simd::kBlocked)) words.add(lane.get(motion.blockNormal));
     words.add(pursuit.flags[i]);
     if (lane.has(simd::kSeeks) || lane.has(simd::kRequests)) {
@@ -78,7 +80,7 @@ std::uint64_t World::stateHash() const {
     for (std::size_t index = 0; index < store.handles().indexLimit(); ++index) {
         if (const Character handle = store.handles().at(index)) hash = hashCharacter(*state_, handle, hash);
     }
-    return state_->trails.hash(*state_, state_->animatorState().hash(hash));
+    return state_->trails.hash(*state_, state_->abilityState().hash(state_->animatorState().hash(hash)));
 }
 
 }  // namespace throng

@@ -74,6 +74,8 @@ std::string_view name(Phase phase) {
             return "mask";
         case Phase::Animation:
             return "animation";
+        case Phase::Effects:
+            return "effects";
     }
     return "unknown";
 }
@@ -85,7 +87,8 @@ Status World::step(float seconds) {
         PhaseClock clock;
         // All that could fail for want of memory, but for what is counted in memoryShortages.
         world.levelChanges.read(world.levelState());
-        const bool animates = world.rootMotion.prepare(world);
+        world.rootMotion.prepare(world);
+        world.abilityState().prepareStep();
         world.stats = {};
         world.events.clear();
         clock.lap(world.stats, Phase::Movement);
@@ -93,12 +96,16 @@ Status World::step(float seconds) {
         clock.lap(world.stats, Phase::Activation);
 
         applyControls(world, seconds);
+        clock.lap(world.stats, Phase::Drive);
+        const bool hasRules = world.abilityState().hasRules;
+        Status fault = world.abilityFeed.begin(seconds);
+        if (hasRules) clock.lap(world.stats, Phase::Effects);
         drive(world, seconds);
         world.pursuit.addInput(world, seconds);
         clock.lap(world.stats, Phase::Drive);
-        Status fault = world.customModes.update(world, seconds);
+        keepFirst(fault, world.customModes.update(world, seconds));
         clock.lap(world.stats, Phase::Movement);
-        if (animates) {
+        if (world.animatorState().isBusy()) {
             keepFirst(fault, world.rootMotion.feed(world, seconds));
             clock.lap(world.stats, Phase::Animation);
         }
@@ -127,6 +134,10 @@ Status World::step(float seconds) {
         world.levelState().clearJournal();
         world.stats.memoryShortages += world.events.publish(world.characters);
         clock.lap(world.stats, Phase::Drive);
+        if (hasRules) {
+            keepFirst(fault, world.abilityFeed.finish());
+            clock.lap(world.stats, Phase::Effects);
+        }
         return fault;
     });
 }

@@ -1,12 +1,10 @@
 #include "core/world/trails.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
+#include "core/base/hashed_words.hpp"
 #include "core/world/world_state.hpp"
 #include "simd/world/trails.hpp"
 
@@ -47,6 +45,8 @@ void keepWithin(double start, double stride, double low, double high, double& fi
 Status Trails::start(WorldState& world, Mask&& newMask, const TrailDef& def) {
     const Result<Boundsd> area = areaOf(def, world.level);
     THRONG_TRY(area.status());
+    if (def.completedEvent && world.abilities.nameOf(def.completedEvent).empty())
+        return staleHandle(def.completedEvent, "the completion event's tag");
     const ViewSize view = {static_cast<float>(area->size().x), static_cast<float>(area->size().y)};
     THRONG_TRY(newMask.check(def.brush, view));
     const Result<Stamp> stamp = mapToMask(def.brush, {}, view, newMask.width(), newMask.height());
@@ -64,6 +64,8 @@ Status Trails::start(WorldState& world, Mask&& newMask, const TrailDef& def) {
     spacing_ =
         def.brush.spacing * std::max<double>(def.brush.size, 1 / std::max(pixelsPerCm_.x, pixelsPerCm_.y));
     groups_ = def.groups;
+    completedEvent_ = def.completedEvent;
+    wasComplete_ = false;
     mask = std::move(newMask);
     for (CharacterBlocks* blocks : {&world.characters.awake, &world.characters.asleep}) {
         for (simd::DriveBlock& block : blocks->drive) std::ranges::fill(block.untilStamp, 0.0F);

@@ -20,6 +20,13 @@ public:
     /// Folds in the pixels and each character's distance to its next stamp.
     [[nodiscard]] std::uint64_t hash(const WorldState& world, std::uint64_t seed) const;
 
+    /// The event to send, once each time that the mask is completed; otherwise null.
+    Tag takeCompletion() {
+        const bool isComplete = mask && completedEvent_ && mask->coverage().completed;
+        return !std::exchange(wasComplete_, isComplete) && isComplete ? completedEvent_ : Tag();
+    }
+    [[nodiscard]] std::uint32_t groups() const { return groups_; }
+
     void shift(Vec3d offset) {
         corner_ = corner_ + offset;
         reach_ = {reach_.min + Vec3d{0, 0, offset.z}, reach_.max + Vec3d{0, 0, offset.z}};
@@ -37,6 +44,8 @@ private:
     Stamp stamp_;
     double spacing_ = 0;  ///< cm
     std::uint32_t groups_ = 0;
+    Tag completedEvent_;
+    bool wasComplete_ = false;
     Array<Stamp> stamps_;  ///< those waiting; it never grows
     Status failure_;
 };

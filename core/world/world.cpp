@@ -71,6 +71,7 @@ void removeOne(WorldState& world, Character character) {
     if (world.characters.isAsleep(id)) world.sleep.forget(world, id);
     world.pursuit.stop(lane, id);
     world.animatorState().forget(id);
+    world.abilityState().forget(id);
     world.characters.remove(character);
 }
 
@@ -92,6 +93,7 @@ Status WorldState::reserve(std::size_t more) {
     reserveFor(groups, count);
     pursuit.reserve(*this, more);
     motion.reserve(count);
+    if (abilityState().hasRules) abilityState().cover(characters.handles().indexLimit(more));
     return octree.reserve(count, true);
 }
 
@@ -180,7 +182,10 @@ Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
                 flags = withModeReported(flags);
             }
         });
-        return {};
+        gameplay::State& abilities = world.abilityState();
+        for (const Character handle : abilities.hasRules ? handles : handles.first(0))
+            abilities.initialize(handle.index);
+        return abilities.faults.take();
     });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/abilities/state.hpp"
 #include "core/animation/animator_state.hpp"
 #include "core/base/angles.hpp"
 #include "core/base/context.hpp"
@@ -8,6 +9,7 @@
 #include "core/movement/character_store.hpp"
 #include "core/movement/modes.hpp"
 #include "core/movement/motion_type.hpp"
+#include "core/world/ability_feed.hpp"
 #include "core/world/crowding.hpp"
 #include "core/world/custom_modes.hpp"
 #include "core/world/event_log.hpp"
@@ -48,6 +50,9 @@ struct WorldState {
           motion(resolved.allocator),
           animator(makeOwned<AnimatorState>(resolved.allocator, resolved, &characters.handles())),
           rootMotion(resolved.allocator),
+          abilityFeed(*this, resolved.allocator),
+          abilities(makeOwned<gameplay::State>(resolved.allocator, resolved, worldDef.seed,
+                                               &characters.handles(), &abilityFeed)),
           customModes(resolved.allocator),
           pursuit(resolved.allocator),
           hostDriven(resolved),
@@ -62,6 +67,8 @@ struct WorldState {
     [[nodiscard]] LevelState& levelState() { return *level.state_; }
     [[nodiscard]] const AnimatorState& animatorState() const { return *animator.state_; }
     [[nodiscard]] AnimatorState& animatorState() { return *animator.state_; }
+    [[nodiscard]] const gameplay::State& abilityState() const { return *abilities.state_; }
+    [[nodiscard]] gameplay::State& abilityState() { return *abilities.state_; }
 
     /// Refuses the first handle that is not live.
     Status checkLive(std::span<const Character> handles) const;
@@ -74,6 +81,8 @@ struct WorldState {
     /// Walking, nav-walking and swimming give way to whichever suits the place.
     void giveMode(const Lane& lane, std::int32_t modeFlags) const;
     Status rebuildOctree();
+    [[nodiscard]] Character characterInOctree(std::uint32_t id) const;
+    Status cast(Strided<const Cast> casts, Strided<CastHit> hits) const;
 
     /// Calls kernel(begin, end) on the slots of those awake, in parallel.
     template <class Kernel>
@@ -127,6 +136,8 @@ struct WorldState {
     Motion motion;
     Animator animator;
     RootMotionFeed rootMotion;
+    AbilityFeed abilityFeed;
+    AbilitySystem abilities;
     CustomModes customModes;
     Pursuit pursuit;
     HostDriven hostDriven;

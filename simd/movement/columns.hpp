@@ -58,9 +58,40 @@ private:
     Int loaded_ = -1;
     const Row* types_;
 };
-using LaneTunings = TypeLanes<Tuning<Float>, MotionType>;
+
+THRONG_INLINE void scaleSpeeds(Tuning<Float>& tuning, Float scale) {
+    tuning.maxSpeed *= scale;
+    tuning.minAnalogSpeed *= scale;
+}
+THRONG_INLINE void scaleSpeeds(DriftTuning<Float>& drift, Float scale) {
+    drift.flySpeed *= scale;
+    drift.swimSpeed *= scale;
+    drift.floatSpeed *= scale;
+    drift.customSpeed *= scale;
+}
+
+/// For tunings with top speeds, which each character may scale.
+template <class Lanes, std::size_t kOffset = 0>
+class PacedLanes : public TypeLanes<Lanes, MotionType, kOffset> {
+public:
+    using TypeLanes<Lanes, MotionType, kOffset>::TypeLanes;
+
+    THRONG_INLINE const Lanes& paced(const MotionBlock& block, int lane) {
+        const Lanes& ofType = this->of(block.type + lane);
+        const Float change = load(block.speedChange + lane);
+        if (all(change == 0.0F)) return ofType;
+        paced_ = ofType;
+        scaleSpeeds(paced_, 1.0F + change);
+        return paced_;
+    }
+
+private:
+    Lanes paced_;
+};
+
+using LaneTunings = PacedLanes<Tuning<Float>>;
 using LaneJumpTunings = TypeLanes<JumpTuning<Float>, MotionType, offsetof(MotionType, jump)>;
-using LaneDriftTunings = TypeLanes<DriftTuning<Float>, MotionType, offsetof(MotionType, drift)>;
+using LaneDriftTunings = PacedLanes<DriftTuning<Float>, offsetof(MotionType, drift)>;
 using LaneTurnTunings = TypeLanes<TurnTuning<Float>, MotionType, offsetof(MotionType, turn)>;
 
 /// Capsule centres relative to the origin.

@@ -96,13 +96,13 @@ void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end) {
         const Int flags = load(pursuit.flags + lane);
         const Mask pursues = (flags & (kSeeks | kRequests)) != 0;
         if (none(pursues)) continue;
-        const Tuning<Float>& tuning = tunings.of(motion.type + lane);
+        const Tuning<Float>& tuning = tunings.paced(motion, lane);
         const Int mode = load(motion.flags + lane);
         Float topSpeed = tuning.maxSpeed;
         Float acceleration = tuning.maxAcceleration;
         if (any(hasAny(mode, kAdrift))) {
-            topSpeed = topSpeedOf(mode, tuning, drifts.of(motion.type + lane));
-            acceleration = accelerationOf(mode, tuning, drifts.of(motion.type + lane));
+            topSpeed = topSpeedOf(mode, tuning, drifts.paced(motion, lane));
+            acceleration = accelerationOf(mode, tuning, drifts.paced(motion, lane));
         }
         const Float3 seeking =
             seekingVelocity(followable(towardGoal(motion, pursuit, lane), mode), hasFlag(flags, kStopsAtGoal),
@@ -126,8 +126,7 @@ int reviewPursuit(const PursuitArgs& args, std::uint32_t begin, std::uint32_t en
         const Mask seeks = hasFlag(load(pursuit.flags + lane), kSeeks) &
                            ~hasAny(load(motion.flags + lane), kHostDriven | kIgnoresInput | kNoMode);
         if (none(seeks)) continue;
-        const Mask reports =
-            review(motion, pursuit, lane, seeks, tunings.of(motion.type + lane), args.seconds);
+        const Mask reports = review(motion, pursuit, lane, seeks, tunings.paced(motion, lane), args.seconds);
         count += compress(slots + count, laneIndex() + static_cast<std::int32_t>(slot), reports);
     }
     return count;

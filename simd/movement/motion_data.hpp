@@ -76,6 +76,7 @@ struct alignas(64) MotionBlock {
     Column2 diversion;              ///< a velocity
     float floorHeight[kBlockSize];  ///< of a walker's floor contact, above its feet
     float halfHeight[kBlockSize];
+    float speedChange[kBlockSize];  ///< its top speeds are its type's times one plus this
     float yaw[kBlockSize];
     float turned[kBlockSize];  ///< over the last step
     std::int32_t flags[kBlockSize];

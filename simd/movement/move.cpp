@@ -58,7 +58,7 @@ private:
     THRONG_INLINE void walkOrFall(MotionBlock& block, int first, Mask active, Float left,
                                   Float terminalSpeed) {
         const int lane = laneOf(first);
-        const Tuning<Float>& tuning = tunings.of(block.type + lane);
+        const Tuning<Float>& tuning = tunings.paced(block, lane);
         const Int flags = load(block.flags + lane);
         const Mask falling = hasFlag(flags, kFalling);
         const Float3 start = load(block.velocity, lane);
@@ -119,9 +119,8 @@ private:
         const Int flags = load(block.flags + lane);
         const Int orders = ordersOf(first);
         const Float3 start = load(block.velocity, lane);
-        Float3 velocity =
-            driftVelocity(start, load(block.lastInput, lane), flags, tunings.of(block.type + lane),
-                          drifts.of(block.type + lane), medium, active, seconds);
+        Float3 velocity = driftVelocity(start, load(block.lastInput, lane), flags, tunings.paced(block, lane),
+                                        drifts.paced(block, lane), medium, active, seconds);
         const Float2 across = select(hasFlag(flags, kDiverted), load(block.diversion, lane),
                                      horizontal(select(hasFlag(flags, kKeepsVelocity), start, velocity)));
         velocity = {across.x, across.y, select(hasFlag(orders, kKeepsClimb), start.z, velocity.z)};

@@ -149,7 +149,7 @@ void publish(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
         const Members members(args, types, slot, end);
         if (none(members.takePart)) continue;
-        const Tuning<Float>& tuning = tunings.of(members.motion.type + members.lane);
+        const Tuning<Float>& tuning = tunings.paced(members.motion, members.lane);
         updateBarrier(members, tuning, args.seconds);
 
         void* rows[kWidth];

@@ -187,16 +187,6 @@ TEST(SceneFile, GivesAnUnknownKeysLineAndNearestKey) {
                 ::testing::EndsWith("or move it above this table"));
 }
 
-TEST(SceneFile, RefusesSystemsThatThisVersionLacks) {
-    for (const char* ending : {"[attributes]\nHealth = 100", "[[effect]]\nname = 'poison'",
-                               "[[event]]\ntime = 0\ndo = 'apply'\neffect = 'poison'"}) {
-        const Result<io::Scene> scene = parse(std::string(kSmallScene) + ending);
-        EXPECT_EQ(scene.status().code(), ErrorCode::Unsupported) << ending;
-        EXPECT_THAT(scene.status().message(),
-                    ::testing::MatchesRegex("s.toml:[68]: .* is not available in this version"));
-    }
-}
-
 TEST(SceneFile, NamesTheLineAndCauseOfAFault) {
     const std::string scene = kSmallScene;
     const std::string event = scene + "[[event]]\ntime = 1\n";

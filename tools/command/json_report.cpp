@@ -29,8 +29,7 @@ std::string jsonReport(const RunSummary& summary) {
     for (const char* phase : kPromisedPhases) phases.emplace(phase, phaseJson({}));
 
     Json events;
-    for (const EventKind kind : kAllEventKinds)
-        events[std::string(name(kind))] = summary.events[static_cast<std::size_t>(kind)];
+    for (const auto& [kind, count] : summary.events) events[std::string(kind)] = count;
 
     const Timing& tick = summary.tick;
     Json report = {
@@ -46,6 +45,7 @@ std::string jsonReport(const RunSummary& summary) {
         {"trapped", summary.trapped},
         {"fast_path_fraction", summary.fastPathFraction},
         {"asleep_fraction", summary.asleepFraction},
+        {"active_effects", summary.activeEffects},
         {"events", events},
         {"tick_ms", {{"mean", tick.mean}, {"median", tick.median}, {"p99", tick.p99}, {"max", tick.max}}},
         {"phases", phases},
@@ -55,7 +55,8 @@ std::string jsonReport(const RunSummary& summary) {
         entry["stamps"] = mask->stamps;
         entry["completing_tick"] = mask->completingTick ? Json(*mask->completingTick) : Json();
     }
-    return report.dump(2) + '\n';
+    if (!summary.description.empty()) report["description"] = summary.description;
+    return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 std::string jsonReport(const MaskSummary& summary) {

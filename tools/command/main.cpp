@@ -139,6 +139,8 @@ void addRunCommand(CLI::App& app, RunOptions& options) {
     command.add_flag("--json", options.json, "Print one JSON object instead of the summary");
     addPath(command, "--trace", options.trace, "Write a CSV row for each character and tick");
     addPath(command, "--mask", options.mask, "Write the mask that the characters painted as a PNG");
+    addNumber<std::size_t>(command, "--describe", options.describe, 0, kMaxCharacters,
+                           "Print this character's tags, attributes, effects and abilities at the end");
     for (const std::string name : {"--report", "--save", "--resume"}) {
         const auto refuse = [name](const std::string&) {
             return detail::invalid(name, " is not available in this version");

@@ -1,6 +1,7 @@
 #include "tools/command/run_command.hpp"
 
 #include "core/base/error.hpp"
+#include "throng/ability_system.hpp"
 #include "throng/io/scene_file.hpp"
 #include "tools/command/mask_commands.hpp"
 #include "tools/command/progress_bar.hpp"
@@ -11,20 +12,21 @@
 namespace throng::command {
 namespace {
 
-Result<std::optional<TraceWriter>> openTrace(const std::optional<std::filesystem::path>& path) {
+Result<std::optional<TraceWriter>> openTrace(const std::optional<std::filesystem::path>& path,
+                                             const World& world) {
     if (!path) return std::optional<TraceWriter>();
     // "throng run --trace scene.toml" must not cost anyone their scene.
     if (io::isSceneFile(*path) || io::isLevelFile(*path)) {
         return detail::invalid("--trace names the CSV file to write, and '", path->string(),
                                "' looks like an input");
     }
-    Result<TraceWriter> trace = TraceWriter::create(*path);
+    Result<TraceWriter> trace = TraceWriter::create(*path, world);
     THRONG_TRY(trace.status());
     return std::optional(*std::move(trace));
 }
 
 Result<RunRecord> play(io::Simulation& simulation, const RunOptions& options) {
-    Result<std::optional<TraceWriter>> opened = openTrace(options.trace);
+    Result<std::optional<TraceWriter>> opened = openTrace(options.trace, simulation.world());
     THRONG_TRY(opened.status());
     std::optional<TraceWriter>& trace = *opened;
 
@@ -53,10 +55,20 @@ Status run(const RunOptions& options) {
 
     Result<io::Simulation> simulation = io::Simulation::start(*scene);
     THRONG_TRY(simulation.status());
+    const std::span<const Character> characters = simulation->characters();
+    if (options.describe && *options.describe >= characters.size())
+        return detail::invalid("--describe is ", *options.describe, "; ids count from 0, and there are ",
+                               characters.size(), " characters");
     const Result<RunRecord> record = play(*simulation, options);
     THRONG_TRY(record.status());
     if (*maskFile) THRONG_TRY(writeMaskFile(*simulation->world().mask(), **maskFile));
-    const RunSummary summary = record->summary(*simulation, (*workers)->threadCount());
+    RunSummary summary = record->summary(*simulation, (*workers)->threadCount());
+    if (options.describe) {
+        const Result<std::string> description =
+            simulation->world().abilities().describe(characters[*options.describe]);
+        THRONG_TRY(description.status());
+        summary.description = *description;
+    }
     return writeStandardOutput(options.json ? jsonReport(summary) : textReport(summary, *scene));
 }
 

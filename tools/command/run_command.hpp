@@ -21,6 +21,7 @@ struct RunOptions {
     bool json = false;
     std::optional<std::filesystem::path> trace;
     std::optional<std::filesystem::path> mask;  ///< written
+    std::optional<std::size_t> describe;        ///< a character's id, as in the trace
 };
 
 /// Steps the scene and prints its summary. A failure prints nothing and leaves no partial trace.

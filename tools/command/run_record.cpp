@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/base/error.hpp"
+#include "throng/ability_system.hpp"
 
 namespace throng::command {
 namespace {
@@ -48,6 +49,8 @@ Status RunRecord::tick(io::Simulation& simulation) {
     solvedMoves_ += stats.solvedMoves;
     asleep_ += stats.asleep;
     for (const Event& event : simulation.world().events()) ++events_[static_cast<std::size_t>(event.kind)];
+    for (const AbilityEvent& event : simulation.world().abilities().events())
+        ++abilityEvents_[static_cast<std::size_t>(event.kind)];
     distance_ += stats.distance;
     stamps_ += stats.stamps;
     Mask* const mask = simulation.world().mask();
@@ -69,16 +72,21 @@ RunSummary RunRecord::summary(const io::Simulation& simulation, int threads) con
                        .fellOut = fellOut_,
                        .trapped = trapped_,
                        .asleepFraction = ratio(asleep_, characterTicks_),
-                       .events = events_,
+                       .activeEffects = world.abilities().activeEffectCount(),
                        .tick = summarise(tickMs_),
                        .phases = {{"events", summarise(eventsMs_)}}};
+    for (const EventKind kind : kAllEventKinds)
+        summary.events.emplace_back(name(kind), events_[static_cast<std::size_t>(kind)]);
+    for (int kind = 0; kind < kAbilityEventKinds; ++kind)
+        summary.events.emplace_back(name(static_cast<AbilityEventKind>(kind)), abilityEvents_[kind]);
     if (const Mask* mask = world.mask()) {
         summary.mask = {mask->coverage(), mask->backend() == MaskBackend::Cuda, stamps_, completingTick_};
     }
     for (const Phase phase : kAllPhases) {
         if (phase == Phase::Mask && !summary.mask) continue;
         const Timing timing = summarise(phaseMs_[static_cast<std::size_t>(phase)]);
-        if (phase != Phase::Animation || timing.max > 0) summary.phases.push_back({name(phase), timing});
+        if ((phase != Phase::Animation && phase != Phase::Effects) || timing.max > 0)
+            summary.phases.push_back({name(phase), timing});
     }
     return summary;
 }

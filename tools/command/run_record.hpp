@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "throng/ability_events.hpp"
 #include "throng/io/simulation.hpp"
 
 namespace throng::command {
@@ -20,8 +21,8 @@ struct Timing {
 
 Timing summarise(std::vector<double> milliseconds);
 
-/// Indexed by EventKind.
-using EventCounts = std::array<std::uint64_t, std::size(kAllEventKinds)>;
+/// By name, of every kind of the world's events and then its abilities'.
+using EventCounts = std::vector<std::pair<std::string_view, std::uint64_t>>;
 
 struct PhaseTiming {
     std::string_view name;
@@ -50,11 +51,13 @@ struct RunSummary {
     std::uint64_t fellOut = 0;
     std::uint64_t trapped = 0;
     double asleepFraction = 0;
-    EventCounts events = {};
+    EventCounts events;
+    std::size_t activeEffects = 0;  ///< at the end
     std::optional<TrailSummary> mask;
 
     Timing tick;
     std::vector<PhaseTiming> phases;  ///< in order; their means add up to the tick's
+    std::string description;          ///< of one character, if that was asked for
 };
 
 class RunRecord {
@@ -76,7 +79,8 @@ private:
     std::uint64_t moves_ = 0;
     std::uint64_t solvedMoves_ = 0;
     std::uint64_t asleep_ = 0;
-    EventCounts events_ = {};
+    std::array<std::uint64_t, std::size(kAllEventKinds)> events_ = {};
+    std::array<std::uint64_t, kAbilityEventKinds> abilityEvents_ = {};
     double distance_ = 0;
     std::uint64_t stamps_ = 0;
     std::optional<std::uint64_t> completingTick_;

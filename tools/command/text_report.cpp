@@ -54,10 +54,11 @@ std::string outcome(const RunSummary& summary) {
     }
     if (summary.asleepFraction > 0)
         text += fmt::format("asleep      {:.1f}%\n", 100 * summary.asleepFraction);
+    if (summary.activeEffects > 0)
+        text += fmt::format("effects     {} at the end\n", counted(summary.activeEffects, "active effect"));
     std::string events;
-    for (const EventKind kind : kAllEventKinds) {
-        const std::uint64_t count = summary.events[static_cast<std::size_t>(kind)];
-        if (count > 0) events += fmt::format("{}{} {}", events.empty() ? "" : ", ", name(kind), count);
+    for (const auto& [kind, count] : summary.events) {
+        if (count > 0) events += fmt::format("{}{} {}", events.empty() ? "" : ", ", kind, count);
     }
     return events.empty() ? text : text + "events      " + events + '\n';
 }
@@ -70,7 +71,8 @@ std::string textReport(const RunSummary& summary, const io::Scene& scene) {
                                    counted(summary.triangles, "triangle"), counted(summary.ticks, "tick"),
                                    scene.tickRate, name(summary.isa), counted(summary.threads, "thread"));
     if (summary.ticks > 0) text += timingTable(summary) + '\n' + outcome(summary);
-    return text + fmt::format("state hash  {:016x}\n", summary.stateHash);
+    text += fmt::format("state hash  {:016x}\n", summary.stateHash);
+    return summary.description.empty() ? text : text + '\n' + summary.description;
 }
 
 std::string textReport(const MaskSummary& summary) {

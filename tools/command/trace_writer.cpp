@@ -6,12 +6,13 @@
 #include <cstdint>
 
 #include "core/base/error.hpp"
+#include "throng/ability_system.hpp"
 
 namespace throng::command {
 namespace {
 
 constexpr std::size_t kBatchRows = 2048;
-constexpr std::size_t kLongestField = 32;
+constexpr std::size_t kLongestField = 40;
 constexpr std::size_t kFields = 10;
 
 char* putInteger(char* out, std::uint64_t value, char separator) {
@@ -32,21 +33,46 @@ char* putThousandths(char* out, std::int64_t value) {
     return out;
 }
 
+char* putAttribute(char* out, float value) {
+    if (std::abs(value) < 1e12F) return putThousandths(out, thousandths(value));
+    out = std::to_chars(out, out + kLongestField, value, std::chars_format::fixed, 3).ptr;
+    *out++ = ',';
+    return out;
+}
+
+std::string asCell(std::string_view text) {
+    if (text.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(text);
+    std::string cell = "\"";
+    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+    return cell + '"';
+}
+
 }  // namespace
 
-TraceWriter::TraceWriter(OutputFile file)
-    : file_(std::move(file)), rows_(kBatchRows), text_(kBatchRows * kFields * kLongestField) {}
+TraceWriter::TraceWriter(OutputFile file, std::size_t attributes)
+    : file_(std::move(file)),
+      rows_(kBatchRows),
+      attributes_(kBatchRows * attributes),
+      text_(kBatchRows * (kFields + attributes) * kLongestField) {}
 
-Result<TraceWriter> TraceWriter::create(const std::filesystem::path& path) {
+Result<TraceWriter> TraceWriter::create(const std::filesystem::path& path, const World& world) {
     Result<OutputFile> file = OutputFile::create(path);
     THRONG_TRY(file.status());
-    THRONG_TRY(file->write("tick,id,x,y,z,vx,vy,vz,yaw,mode\n"));
-    return TraceWriter(*std::move(file));
+    const AbilitySystem& abilities = world.abilities();
+    std::string header = "tick,id,x,y,z,vx,vy,vz,yaw,mode";
+    for (std::uint32_t i = 0; i < abilities.attributeCount(); ++i)
+        header += ',' + asCell(abilities.nameOf(Attribute{i, 1}));
+    THRONG_TRY(file->write(header + '\n'));
+    return TraceWriter(*std::move(file), abilities.attributeCount());
 }
 
 Status TraceWriter::read(const World& world, std::span<const Character> characters) {
     Row& first = rows_.front();
     const std::size_t count = characters.size();
+    const std::size_t width = attributes_.size() / kBatchRows;
+    for (std::uint32_t i = 0; i < width; ++i)
+        THRONG_TRY(
+            world.abilities().read(characters, {i, 1}, {{&attributes_[i], count, width * sizeof(float)}}));
     return world.read(characters, {.feet = {&first.feet, count, sizeof(Row)},
                                    .velocities = {&first.velocity, count, sizeof(Row)},
                                    .yaws = {&first.yaw, count, sizeof(Row)},
@@ -59,6 +85,7 @@ Status TraceWriter::record(const io::Simulation& simulation) {
         const std::size_t count = std::min(kBatchRows, characters.size() - id);
         THRONG_TRY(read(simulation.world(), characters.subspan(id, count)));
         char* out = text_.data();
+        const float* attribute = attributes_.data();
         for (const Row& row : std::span(rows_).first(count)) {
             out = putInteger(out, simulation.ticksDone(), ',');
             out = putInteger(out, id++, ',');
@@ -67,7 +94,10 @@ Status TraceWriter::record(const io::Simulation& simulation) {
             const std::int64_t yaw = thousandths(row.yaw);
             out = putThousandths(out, yaw == -180'000 ? -yaw : yaw);  // stays in (-180, 180] once rounded
             out = std::ranges::copy(name(row.mode), out).out;
-            *out++ = '\n';
+            *out++ = ',';
+            for (std::size_t i = 0; i < attributes_.size() / kBatchRows; ++i)
+                out = putAttribute(out, *attribute++);
+            out[-1] = '\n';
         }
         THRONG_TRY(file_.write({text_.data(), out}));
     }

@@ -12,7 +12,7 @@ namespace throng::command {
 class TraceWriter {
 public:
     /// Writes the header.
-    static Result<TraceWriter> create(const std::filesystem::path& path);
+    static Result<TraceWriter> create(const std::filesystem::path& path, const World& world);
 
     /// Appends the present state, as the tick numbered Simulation::ticksDone().
     Status record(const io::Simulation& simulation);
@@ -26,13 +26,14 @@ private:
         MovementMode mode;
     };
 
-    explicit TraceWriter(OutputFile file);
+    TraceWriter(OutputFile file, std::size_t attributes);
 
     Status read(const World& world, std::span<const Character> characters);
 
     OutputFile file_;
-    std::vector<Row> rows_;   ///< one batch, so that memory does not grow with the crowd
-    std::vector<char> text_;  ///< likewise
+    std::vector<Row> rows_;          ///< one batch, so that memory does not grow with the crowd
+    std::vector<float> attributes_;  ///< likewise, row by row
+    std::vector<char> text_;         ///< likewise
 };
 
 }  // namespace throng::command

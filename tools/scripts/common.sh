@@ -59,12 +59,12 @@ install_for_tests() { install_packages "${product_packages[@]}" "${test_packages
 install_for_benchmarks() {
     install_for_tests "${bench_packages[@]}"
     install_packages "${peer_packages[@]}"
-    if [[ -d $root/build/peers/include/Jolt ]]; then return; fi
+    if [[ -d $root/build/peers/include/Jolt && -d $root/build/peers/include/entt ]]; then return; fi
     if ! command -v micromamba >/dev/null; then
-        note "micromamba is not installed, so Jolt is left out"
+        note "micromamba is not installed, so Jolt and EnTT are left out"
     elif ! micromamba create --yes --quiet --prefix "$root/build/peers" --override-channels \
-        --channel conda-forge jolt-physics </dev/null >&2; then
-        note "could not install Jolt, so it is left out"
+        --channel conda-forge jolt-physics entt </dev/null >&2; then
+        note "could not install Jolt and EnTT, so they are left out"
     fi
 }
 

@@ -6,6 +6,7 @@
 
 #include "throng/brush.hpp"
 #include "throng/math.hpp"
+#include "throng/tag.hpp"
 
 namespace throng {
 
@@ -17,6 +18,8 @@ struct TrailDef {
     /// heights paint. By default the level's present bounds, at any height.
     std::optional<Boundsd> area;
     std::uint32_t groups = ~0U;  ///< those who share a bit with it paint
+    /// A gameplay event for all of those, at the end of the step that finds the mask newly completed.
+    Tag completedEvent;
 };
 
 }  // namespace throng

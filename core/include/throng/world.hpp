@@ -23,6 +23,7 @@
 
 namespace throng {
 
+class AbilitySystem;
 class Octree;
 namespace detail {
 struct WorldState;
@@ -121,10 +122,11 @@ enum class Phase : std::uint8_t {
     Activation,  ///< waking and falling asleep
     Mask,        ///< painting trails
     Animation,   ///< root motion, warping and sources
+    Effects,     ///< timers, abilities and their searches
 };
 /// In the order of a step.
-inline constexpr Phase kAllPhases[] = {Phase::Drive, Phase::Animation, Phase::Avoidance, Phase::Movement,
-                                       Phase::Mask,  Phase::Spatial,   Phase::Activation};
+inline constexpr Phase kAllPhases[] = {Phase::Drive,    Phase::Effects, Phase::Animation, Phase::Avoidance,
+                                       Phase::Movement, Phase::Mask,    Phase::Spatial,   Phase::Activation};
 
 /// In lower case, such as "movement".
 std::string_view name(Phase phase);
@@ -160,6 +162,11 @@ public:
     /// assigned.
     [[nodiscard]] Animator& animator();
     [[nodiscard]] const Animator& animator() const;
+
+    /// Include throng/ability_system.hpp to use it. It knows the world's characters, and sleepers' timers run
+    /// on. It may not be moved or assigned.
+    [[nodiscard]] AbilitySystem& abilities();
+    [[nodiscard]] const AbilitySystem& abilities() const;
 
     /// Replaces the earlier ones.
     Status setVolumes(Strided<const Volume> volumes);
@@ -259,7 +266,8 @@ public:
 
     /// Advances every character, in substeps if need be. Allocates only when the level has changed, or it has
     /// more characters, sleepers or events than ever before. If a custom mode or modifier gives an invalid
-    /// motion, that character stops, and step() completes and then returns the failure.
+    /// motion, that character stops, and step() completes and then returns the failure. So it does for a
+    /// fault among the abilities.
     Status step(float seconds);
     /// The last step's, by character index, then kind, then the other's index or the window. Valid until the
     /// next step.

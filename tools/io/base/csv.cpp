@@ -5,7 +5,6 @@
 #include "tools/io/base/files.hpp"
 
 namespace throng::io {
-namespace {
 
 std::string_view trimmed(std::string_view text) {
     for (std::size_t before = 0; before != text.size();) {
@@ -17,8 +16,6 @@ std::string_view trimmed(std::string_view text) {
     }
     return text;
 }
-
-}  // namespace
 
 Result<bool> CsvReader::nextRow() {
     cells_.clear();

@@ -9,6 +9,9 @@
 
 namespace throng::io {
 
+/// Without spaces, tabs or no-break spaces at either end.
+std::string_view trimmed(std::string_view text);
+
 /// Splits text into rows of cells, which may be quoted. Empty rows and lines that start with "# " are passed
 /// over.
 class CsvReader {

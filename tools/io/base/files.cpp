@@ -5,6 +5,35 @@
 #include <system_error>
 
 namespace throng::io {
+namespace {
+
+bool isUtf16(std::string_view bytes) {
+    return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+}
+
+std::string withoutByteOrderMark(std::string text) {
+    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+    if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+    return text;
+}
+
+Result<std::string> fromUtf16(std::string_view bytes) {
+    if (bytes.size() % 2 != 0) return badFile("the UTF-16 text ends in half a character");
+    const std::size_t high = bytes.starts_with('\xff') ? 1 : 0;
+    std::u16string units;
+    for (std::size_t i = 0; i < bytes.size(); i += 2)
+        units += static_cast<char16_t>(static_cast<unsigned char>(bytes[i + high]) << 8 |
+                                       static_cast<unsigned char>(bytes[i + 1 - high]));
+    try {
+        const std::u8string text =
+            std::filesystem::path(units).u8string();  // the standard library's converter
+        return std::string(text.begin(), text.end());
+    } catch (const std::system_error&) {
+        return badFile("the UTF-16 text holds a broken surrogate pair");
+    }
+}
+
+}  // namespace
 
 Result<std::string> readBytes(const std::filesystem::path& path) {
     std::error_code error;
@@ -28,35 +57,20 @@ Result<std::string> readBytes(const std::filesystem::path& path) {
 Result<std::string> readText(const std::filesystem::path& path) {
     Result<std::string> text = readBytes(path);
     if (!text) return text;
-    if (text->starts_with("\xff\xfe") || text->starts_with("\xfe\xff")) {
-        return locate(badFile("the text is UTF-16; save it as UTF-8"), path);
-    }
-    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-    if (text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());
-    return text;
+    if (isUtf16(*text)) return locate(badFile("the text is UTF-16; save it as UTF-8"), path);
+    return withoutByteOrderMark(*std::move(text));
 }
 
-std::string lowerCase(std::string_view text) {
-    std::string lowered(text);
-    for (char& letter : lowered) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    }
-    return lowered;
-}
-
-std::string quote(std::string_view text) {
-    constexpr std::size_t kLongest = 60;
-    constexpr std::string_view kHexDigits = "0123456789abcdef";
-    std::string quoted = "'";
-    for (const char letter : text.substr(0, kLongest)) {
-        const auto byte = static_cast<unsigned char>(letter);
-        if (byte < 0x20 || byte == 0x7f) {
-            quoted += {'\\', 'x', kHexDigits[byte / 16], kHexDigits[byte % 16]};
-        } else {
-            quoted += letter;
-        }
-    }
-    return quoted + (text.size() > kLongest ? "...'" : "'");
+Result<std::string> readUnicode(const std::filesystem::path& path) {
+    Result<std::string> bytes = readBytes(path);
+    if (!bytes) return bytes;
+    Result<std::string> text = isUtf16(*bytes) ? fromUtf16(*bytes) : bytes;
+    THRONG_TRY(locate(text.status(), path));
+    if (text->find('\0') != std::string::npos)
+        return locate(
+            badFile("the text holds zero bytes; save it as UTF-8, or as UTF-16 with a byte-order mark"),
+            path);
+    return withoutByteOrderMark(*std::move(text));
 }
 
 Status locate(const Status& status, const std::filesystem::path& file, std::size_t line) {

@@ -7,8 +7,12 @@
 #include <string_view>
 
 #include "core/base/error.hpp"
+#include "core/base/spelling.hpp"
 
 namespace throng::io {
+
+using detail::lowerCase;
+using detail::quote;
 
 /// Refuses an empty file. A failure's message starts with the path.
 Result<std::string> readBytes(const std::filesystem::path& path);
@@ -16,16 +20,13 @@ Result<std::string> readBytes(const std::filesystem::path& path);
 /// As readBytes, for UTF-8: drops a byte-order mark and refuses UTF-16.
 Result<std::string> readText(const std::filesystem::path& path);
 
-/// ASCII only, whatever the locale.
-std::string lowerCase(std::string_view text);
+/// As readText, but it turns UTF-16 with a byte-order mark into UTF-8.
+Result<std::string> readUnicode(const std::filesystem::path& path);
 
 /// Such as ".obj".
 inline std::string lowerCaseExtension(const std::filesystem::path& path) {
     return lowerCase(path.extension().string());
 }
-
-/// A file's own text in quotes for a message: shortened, with control characters escaped.
-std::string quote(std::string_view text);
 
 template <class... Parts>
 Status badFile(const Parts&... parts) {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/base/angles.hpp"
-#include "tools/io/base/spelling.hpp"
+#include "core/base/spelling.hpp"
 #include "tools/io/clip/rig.hpp"
 
 namespace throng::io {
@@ -72,7 +72,7 @@ std::string unknownAmong(std::string_view kind, std::string_view name, const Nam
     std::vector<std::string_view> names(all.begin(), all.end());
     std::erase(names, "");
     return "no " + std::string(kind) + " is named " + quote(name) +
-           (names.empty() ? "" : "; the nearest is " + quote(nearestWord(name, names)));
+           (names.empty() ? "" : "; the nearest is " + quote(detail::nearestWord(name, names)));
 }
 
 Result<std::size_t> findAnimation(const Rig& rig, const std::string& name) {

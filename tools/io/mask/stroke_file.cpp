@@ -7,9 +7,9 @@
 #include <limits>
 #include <utility>
 
+#include "core/base/spelling.hpp"
 #include "tools/io/base/csv.hpp"
 #include "tools/io/base/files.hpp"
-#include "tools/io/base/spelling.hpp"
 
 namespace throng::io {
 namespace {
@@ -58,7 +58,7 @@ private:
             const auto known = std::ranges::find(kColumnNames, lowerCase(cell));
             if (known == kColumnNames.end()) {
                 // Other columns, such as times, are passed over, unless one looks like a slip.
-                const std::string_view nearest = nearestWord(cell, kColumnNames);
+                const std::string_view nearest = detail::nearestWord(cell, kColumnNames);
                 if (hasCell(rows_, nearest) || lowerCase(cell).substr(0, 3) != nearest.substr(0, 3)) continue;
                 return badFile("unknown column ", quote(cell), "; the nearest known column is '", nearest,
                                "'");

@@ -105,23 +105,24 @@ Status readTarget(TableReader& table, const Scene& scene, SceneTarget& target) {
         table.refuse("position", "a target needs one of 'position', 'crowd' and 'piece'");
     if (target.yaw && !table.has("position")) table.refuse("yaw", "yaw needs a position");
     TargetDef& options = target.options;
-    options.tracking = table
-                           .choice<Tracking>("tracking", {{"always", Tracking::Always},
-                                                          {"until_window_opens", Tracking::UntilWindowOpens},
-                                                          {"never", Tracking::Never}})
-                           .value_or(options.tracking);
-    options.offset = readVec3(table, "offset", kMaxRootTravel);
-    options.offsetFrame =
-        table
-            .choice<OffsetFrame>("offset_frame", {{"target", OffsetFrame::Target},
-                                                  {"toward_owner", OffsetFrame::TowardOwner},
-                                                  {"world", OffsetFrame::World}})
-            .value_or(options.offsetFrame);
+    readFollowing(table, options.tracking, options.offset, options.offsetFrame);
     readFloat(table, "yaw_offset", options.yawOffset, -360, 360);
     return table.finish();
 }
 
 }  // namespace
+
+void readFollowing(TableReader& table, Tracking& tracking, Vec3& offset, OffsetFrame& offsetFrame) {
+    readChoice<Tracking>(table, "tracking", tracking,
+                         {{"always", Tracking::Always},
+                          {"until_window_opens", Tracking::UntilWindowOpens},
+                          {"never", Tracking::Never}});
+    offset = readVec3(table, "offset", kMaxRootTravel);
+    readChoice<OffsetFrame>(table, "offset_frame", offsetFrame,
+                            {{"target", OffsetFrame::Target},
+                             {"toward_owner", OffsetFrame::TowardOwner},
+                             {"world", OffsetFrame::World}});
+}
 
 Status readClip(TableReader& table, Scene& scene) {
     SceneClip clip = {.name = readOwnName(table, "clip", scene.clips), .line = table.line()};

@@ -1,5 +1,7 @@
 #include "tools/io/scene/event_keys.hpp"
 
+#include "tools/io/rules/rule_keys.hpp"
+#include "tools/io/rules/rule_use.hpp"
 #include "tools/io/scene/clip_keys.hpp"
 #include "tools/io/scene/level_keys.hpp"
 #include "tools/io/scene/mode_keys.hpp"
@@ -54,48 +56,69 @@ constexpr std::string_view kDeedKeys[] = {"crowd",
                                           "target",
                                           "source",
                                           "point",
-                                          "direction"};
+                                          "direction",
+                                          "effect",
+                                          "tag",
+                                          "attribute",
+                                          "ability",
+                                          "level",
+                                          "from",
+                                          "at",
+                                          "values",
+                                          "stacks",
+                                          "count",
+                                          "value",
+                                          "magnitude"};
 
 Deed readDeed(TableReader& table) {
     constexpr Drive kNone = Drive::Idle;
     return table
-        .choice<Deed>("do",
-                      {{"input", {Action::Order, Drive::Input, "input"}},
-                       {"jump", {Action::Jump}},
-                       {"idle", {Action::Order, Drive::Idle}},
-                       {"wander", {Action::Order, Drive::Wander}},
-                       {"seek", {Action::Order, Drive::Seek}},
-                       {"velocity", {Action::Order, Drive::Velocity}},
-                       {"host", {Action::Order, Drive::Host}},
-                       {"stop_jumping", {Action::StopJumping}},
-                       {"crouch", {Action::Crouch}},
-                       {"stand", {Action::Stand}},
-                       {"ignore_input", {Action::IgnoreInput}},
-                       {"heed_input", {Action::HeedInput}},
-                       {"add_input", {Action::AddInput, Drive::Input, "input"}},
-                       {"look", {Action::Look, kNone, "look", 360}},
-                       {"set_control_rotation", {Action::SetControlRotation, kNone, "rotation", 360}},
-                       {"set_rotation", {Action::SetRotation, kNone, "rotation", 360}},
-                       {"set_velocity", {Action::SetVelocity, kNone, "velocity", kMaxSpeed}},
-                       {"impulse", {Action::Impulse, kNone, "impulse", kMaxPush}},
-                       {"force", {Action::Force, kNone, "force", kMaxPush}},
-                       {"launch", {Action::Launch, kNone, "velocity", kMaxSpeed}},
-                       {"teleport", {Action::Teleport, kNone, "positions"}},
-                       {"mode", {Action::SetMode, kNone, "mode"}},
-                       {"play", {Action::Play, kNone, "clip"}},
-                       {"stop", {Action::Stop}},
-                       {"set_rate", {Action::SetRate, kNone, "rate"}},
-                       {"disable_warps", {Action::DisableWarps}},
-                       {"set_targets", {Action::SetTargets, kNone, "targets"}},
-                       {"remove_target", {Action::RemoveTargets, kNone, "target"}},
-                       {"source", {Action::ApplySource, kNone, "source"}},
-                       {"remove_source", {Action::RemoveSource, kNone, "source"}},
-                       {"load", {Action::Load, kNone, "piece"}},
-                       {"unload", {Action::Unload, kNone, "piece"}},
-                       {"move", {Action::Move, kNone, "piece"}},
-                       {"set_origin", {Action::SetOrigin, kNone, "origin", kMaxCoordinate}},
-                       {"shift", {Action::Shift, kNone, "offset", kMaxCoordinate}}},
-                      {"apply"})
+        .choice<Deed>("do", {{"input", {Action::Order, Drive::Input, "input"}},
+                             {"jump", {Action::Jump}},
+                             {"idle", {Action::Order, Drive::Idle}},
+                             {"wander", {Action::Order, Drive::Wander}},
+                             {"seek", {Action::Order, Drive::Seek}},
+                             {"velocity", {Action::Order, Drive::Velocity}},
+                             {"host", {Action::Order, Drive::Host}},
+                             {"stop_jumping", {Action::StopJumping}},
+                             {"crouch", {Action::Crouch}},
+                             {"stand", {Action::Stand}},
+                             {"ignore_input", {Action::IgnoreInput}},
+                             {"heed_input", {Action::HeedInput}},
+                             {"add_input", {Action::AddInput, Drive::Input, "input"}},
+                             {"look", {Action::Look, kNone, "look", 360}},
+                             {"set_control_rotation", {Action::SetControlRotation, kNone, "rotation", 360}},
+                             {"set_rotation", {Action::SetRotation, kNone, "rotation", 360}},
+                             {"set_velocity", {Action::SetVelocity, kNone, "velocity", kMaxSpeed}},
+                             {"impulse", {Action::Impulse, kNone, "impulse", kMaxPush}},
+                             {"force", {Action::Force, kNone, "force", kMaxPush}},
+                             {"launch", {Action::Launch, kNone, "velocity", kMaxSpeed}},
+                             {"teleport", {Action::Teleport, kNone, "positions"}},
+                             {"mode", {Action::SetMode, kNone, "mode"}},
+                             {"play", {Action::Play, kNone, "clip"}},
+                             {"stop", {Action::Stop}},
+                             {"set_rate", {Action::SetRate, kNone, "rate"}},
+                             {"disable_warps", {Action::DisableWarps}},
+                             {"set_targets", {Action::SetTargets, kNone, "targets"}},
+                             {"remove_target", {Action::RemoveTargets, kNone, "target"}},
+                             {"source", {Action::ApplySource, kNone, "source"}},
+                             {"remove_source", {Action::RemoveSource, kNone, "source"}},
+                             {"apply", {Action::ApplyEffect, kNone, "effect"}},
+                             {"remove_effect", {Action::RemoveEffect, kNone, "effect"}},
+                             {"add_tag", {Action::AddTag, kNone, "tag"}},
+                             {"remove_tag", {Action::RemoveTag, kNone, "tag"}},
+                             {"set_attribute", {Action::SetAttribute, kNone, "attribute"}},
+                             {"grant", {Action::Grant, kNone, "ability"}},
+                             {"revoke", {Action::Revoke, kNone, "ability"}},
+                             {"activate", {Action::Activate, kNone, "ability"}},
+                             {"cancel", {Action::Cancel, kNone, "ability"}},
+                             {"end", {Action::End, kNone, "ability"}},
+                             {"send", {Action::Send, kNone, "tag"}},
+                             {"load", {Action::Load, kNone, "piece"}},
+                             {"unload", {Action::Unload, kNone, "piece"}},
+                             {"move", {Action::Move, kNone, "piece"}},
+                             {"set_origin", {Action::SetOrigin, kNone, "origin", kMaxCoordinate}},
+                             {"shift", {Action::Shift, kNone, "offset", kMaxCoordinate}}})
         .value_or(Deed{Action::Order, Drive::Input});
 }
 
@@ -191,12 +214,15 @@ Status readEvent(TableReader& table, Scene& scene) {
     if (deed.limit > 0) event.vector = table.vector(deed.needs, deed.limit).value_or(Vec3d());
     if (deed.needs == "piece") event.piece = readName(table, "piece", "piece", scene.pieces).value_or(0);
     readOptions(table, scene, event);
+    if (usesRules(event.action)) {
+        event.use.name = table.text(deed.needs).value_or("");
+        readRuleUse(table, scene, event);
+    }
     const bool takesTargets = event.action == Action::Play || event.action == Action::SetTargets ||
                               event.action == Action::ApplySource;
     std::optional<TableReader> targets = takesTargets ? table.table("targets") : std::nullopt;
     const std::string misplaced = " does not go with do = " + quote(table.text("do").value_or(""));
     for (const std::string_view key : kDeedKeys) table.refuseIfUnread(key, std::string(key) + misplaced);
-    table.reserve({"effect"});
     THRONG_TRY(table.finish());
     if (targets) THRONG_TRY(readTargets(*targets, scene, event.targets));
     scene.events.push_back(std::move(event));

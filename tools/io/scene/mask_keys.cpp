@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "throng/ability_system.hpp"
 #include "throng/io/png_file.hpp"
 #include "tools/io/base/files.hpp"
 #include "tools/io/scene/table_reader.hpp"
@@ -56,6 +57,11 @@ Status lay(const SceneMask& plan, const Runtime& runtime, World& world) {
     Result<Mask> mask = Mask::create(def);
     THRONG_TRY(mask.status());
     TrailDef trail = plan.trail;
+    if (!plan.completedEvent.empty()) {
+        const Result<Tag> event = world.abilities().findTag(plan.completedEvent);
+        THRONG_TRY(event.status());
+        trail.completedEvent = *event;
+    }
     if (*tip) {
         const Result<BrushImage> image = mask->addBrushImage((*tip)->view(), def.rangeChannel);
         THRONG_TRY(image.status());
@@ -92,6 +98,7 @@ Status readMask(TableReader& table, Scene& scene) {
     plan.brushImage = readImagePath(table, "brush", scene);
     if (table.has("brush") && table.has("shape")) table.refuse("shape", "give brush or shape, not both");
     readTrail(table, plan.trail);
+    plan.completedEvent = table.text("completed_event").value_or("");
     return table.finish();
 }
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "core/base/spelling.hpp"
 #include "tools/io/base/files.hpp"
-#include "tools/io/base/spelling.hpp"
 #include "tools/io/scene/table_reader.hpp"
 
 namespace throng::io {
@@ -24,7 +24,7 @@ std::string unknownName(std::string_view kind, std::string_view name, const std:
         if (!named.name.empty()) names.emplace_back(named.name);
     }
     return "no " + std::string(kind) + " is named " + quote(name) +
-           (names.empty() ? "" : "; the nearest name is " + quote(nearestWord(name, names)));
+           (names.empty() ? "" : "; the nearest name is " + quote(detail::nearestWord(name, names)));
 }
 
 /// An index into `all`, which are of this kind, such as "crowd".

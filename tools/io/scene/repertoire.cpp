@@ -47,6 +47,14 @@ Status setTarget(const SceneTarget& target, std::span<const Character> members, 
 
 }  // namespace
 
+std::vector<NamedClip> Repertoire::namedClips(const Scene& scene) const {
+    std::vector<NamedClip> named;
+    for (std::size_t i = 0; i < clips_.size(); ++i) {
+        if (!scene.clips[i].name.empty()) named.push_back({scene.clips[i].name, clips_[i].clip});
+    }
+    return named;
+}
+
 Status Repertoire::load(const Scene& scene, Animator& animator) {
     seed_ = scene.world.seed;
     for (const SceneClip& clip : scene.clips) {

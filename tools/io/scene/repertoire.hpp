@@ -11,6 +11,8 @@ public:
     /// Reads the clips' files, and gives them and the sources to the world.
     Status load(const Scene& scene, Animator& animator);
 
+    /// Once they are loaded.
+    [[nodiscard]] std::vector<NamedClip> namedClips(const Scene& scene) const;
     /// For an action from Play to RemoveSource. The stage is the simulation's.
     Status apply(const SceneEvent& event, std::span<const Character> members, Simulation& simulation,
                  Stage& stage) const;

@@ -41,6 +41,7 @@ Status checkEvent(const SceneEvent& event, const Scene& scene) {
                                   static_cast<int>(Action::Shift)));
     THRONG_TRY(checkIndex("an event", "crowd", event.crowd, scene.crowds.size()));
     THRONG_TRY(checkIndex("an event", "mode", event.customMode, scene.modes.size()));
+    THRONG_TRY(checkIndex("an event", "crowd", event.use.others, scene.crowds.size()));
     THRONG_TRY(checkMotion(event.motion));
     if (event.action == Action::Play)
         THRONG_TRY(checkIndex("an event", "clip", event.clip, scene.clips.size()));

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "tools/io/base/files.hpp"
+#include "tools/io/rules/rule_keys.hpp"
 #include "tools/io/scene/character_keys.hpp"
 #include "tools/io/scene/clip_keys.hpp"
 #include "tools/io/scene/event_keys.hpp"
@@ -38,6 +39,7 @@ Status readCrowd(TableReader& table, Scene& scene) {
     crowd.controlRotation = readRotator(table, "control_rotation", 360);
     crowd.velocity = readVec3(table, "velocity", kMaxSpeed);
     readFloat(table, "yaw", crowd.yaw, -360, 360);
+    crowd.endowment = readEndowment(table);
     scene.crowds.push_back(std::move(crowd));
     return table.finish();
 }
@@ -111,7 +113,11 @@ Status readScene(TableReader& root, Scene& scene) {
     std::vector<TableReader> modes = root.tables("mode");
     std::vector<TableReader> clips = root.tables("clip");
     std::vector<TableReader> sources = root.tables("source");
-    root.reserve({"attributes", "effect"});
+    std::optional<TableReader> tags = root.table("tags");
+    std::optional<TableReader> attributes = root.table("attributes");
+    std::vector<TableReader> curves = root.tables("curve");
+    std::vector<TableReader> effects = root.tables("effect");
+    std::vector<TableReader> abilities = root.tables("ability");
     if (!level && pieces.empty()) root.refuse("level", "the scene needs a [level] or a [[piece]]");
     if (crowds.empty()) root.refuse("crowd", "the scene needs a [[crowd]]");
     THRONG_TRY(root.finish());
@@ -122,6 +128,11 @@ Status readScene(TableReader& root, Scene& scene) {
     for (TableReader& mode : modes) THRONG_TRY(readMode(mode, scene));
     for (TableReader& clip : clips) THRONG_TRY(readClip(clip, scene));
     for (TableReader& source : sources) THRONG_TRY(readSource(source, scene));
+    if (tags) THRONG_TRY(readTags(*tags, scene));
+    for (TableReader& curve : curves) THRONG_TRY(readCurve(curve, scene));
+    if (attributes) THRONG_TRY(readAttributes(*attributes, scene));
+    for (TableReader& effect : effects) THRONG_TRY(readEffect(effect, scene));
+    for (TableReader& ability : abilities) THRONG_TRY(readAbility(ability, scene));
     if (mask) THRONG_TRY(readMask(*mask, scene));
     for (TableReader& crowd : crowds) THRONG_TRY(readCrowd(crowd, scene));
     for (TableReader& event : events) THRONG_TRY(readEvent(event, scene));

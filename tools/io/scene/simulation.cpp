@@ -5,6 +5,7 @@
 
 #include "tools/io/base/files.hpp"
 #include "tools/io/base/random.hpp"
+#include "tools/io/rules/rule_use.hpp"
 #include "tools/io/scene/mask_keys.hpp"
 #include "tools/io/scene/repertoire.hpp"
 #include "tools/io/scene/scene_checks.hpp"
@@ -19,7 +20,6 @@ Result<World> makeWorld(const Scene& scene, Stage& stage) {
     Result<World> world = World::create(*std::move(level), scene.world);
     THRONG_TRY(locate(world.status(), scene.source));
     THRONG_TRY(locate(stage.furnish(scene, *world), scene.source));
-    THRONG_TRY(layMask(scene, *world));
     return world;
 }
 
@@ -85,7 +85,7 @@ Status act(World& world, const Stage& stage, std::span<const Character> members,
 
 bool repeats(const SceneEvent& event) {
     return event.duration > 0 && (event.action == Action::AddInput || event.action == Action::Look ||
-                                  event.action == Action::Force);
+                                  event.action == Action::Force || event.action == Action::Activate);
 }
 
 }  // namespace
@@ -100,10 +100,18 @@ Result<Simulation> Simulation::start(const Scene& scene) {
         THRONG_TRY(world.status());
         Simulation simulation(*std::move(world), std::move(stage), scene);
         THRONG_TRY(simulation.repertoire_->load(scene, simulation.world_.animator()));
+        THRONG_TRY(
+            defineRules(scene, simulation.repertoire_->namedClips(scene), simulation.world_.abilities()));
+        THRONG_TRY(layMask(scene, simulation.world_));
         for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
             const SceneCrowd& crowd = scene.crowds[i];
             THRONG_TRY(
                 locate(simulation.spawn(crowd, deriveSeed(scene.world.seed, i)), scene.source, crowd.line));
+        }
+        for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
+            for (const SceneEvent& event : scene.crowds[i].endowment)
+                THRONG_TRY(locate(useRules(event, simulation.crowd(i), {}, simulation.world_.abilities()),
+                                  scene.source, event.line));
         }
         THRONG_TRY(locate(simulation.world_.setBoundary(scene.boundary), scene.source));
         THRONG_TRY(locate(simulation.activate(scene.regions), scene.source));
@@ -210,6 +218,9 @@ Status Simulation::apply(const SceneEvent& event) {
             THRONG_TRY(give(index, event.orders));
         } else if (event.action < Action::Play) {
             THRONG_TRY(act(world_, *stage_, crowd(index), event));
+        } else if (usesRules(event.action)) {
+            const auto others = event.use.others ? crowd(*event.use.others) : std::span<const Character>();
+            THRONG_TRY(useRules(event, crowd(index), others, world_.abilities()));
         } else {
             THRONG_TRY(repertoire_->apply(event, crowd(index), *this, *stage_));
         }
@@ -234,7 +245,7 @@ Status Simulation::tick() {
         for (std::size_t index = 0; index < glides_.size(); ++index) {
             if (glides_[index]) THRONG_TRY(glide(crowd(index), *glides_[index], tickSeconds_));
         }
-        THRONG_TRY(world_.step(tickSeconds_));
+        THRONG_TRY(locate(world_.step(tickSeconds_), source_));
         ++ticksDone_;
         return {};
     });

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/spelling.hpp"
 #include "tools/io/base/files.hpp"
-#include "tools/io/base/spelling.hpp"
 
 namespace throng::io {
 namespace {
@@ -96,6 +96,8 @@ std::vector<float> TableReader::numbers(std::string_view key, double limit) {
 std::vector<std::string_view> TableReader::keys() const {
     std::vector<std::string_view> names;
     for (const auto& [key, value] : table_) names.push_back(key.str());
+    std::ranges::sort(names, std::less(),
+                      [&](std::string_view name) { return table_.find(name)->first.source().begin; });
     return names;
 }
 
@@ -121,10 +123,41 @@ std::vector<TableReader> TableReader::tables(std::string_view key) {
     return result;
 }
 
-void TableReader::reserve(std::initializer_list<std::string_view> keys) {
-    for (const std::string_view key : keys) {
-        if (find(key) != nullptr) refuseAsUnavailable(key, quote(key));
-    }
+std::vector<std::string> TableReader::texts(std::string_view key) {
+    std::vector<std::string> result;
+    each(key, [&](const std::string& text) { result.push_back(text); }, {});
+    return result;
+}
+
+void TableReader::readInner(const toml::table& table, std::string_view key, const ReadTable& read) {
+    TableReader inner(table, *this, std::string(key));
+    inner.isValue_ = true;
+    read(inner);
+    if (fault_) fault_ = inner.finish();
+}
+
+void TableReader::within(std::string_view key, const ReadTable& read) {
+    const toml::node* node = find(key);
+    if (node == nullptr) return;
+    if (node->is_table()) return readInner(*node->as_table(), key, read);
+    mistyped(*node, key, "a table, written { ... }");
+}
+
+void TableReader::each(std::string_view key, const std::function<void(const std::string&)>& readText,
+                       const ReadTable& readTable) {
+    const auto read = [&](const toml::node& node, const std::string& what) {
+        if (node.is_string() && readText) return readText(node.as_string()->get());
+        if (node.is_table() && readTable) return readInner(*node.as_table(), key, readTable);
+        mistyped(node, what,
+                 !readTable  ? "text in quotes"
+                 : !readText ? "a table, written { ... }"
+                             : "text in quotes or a table");
+    };
+    const toml::node* node = find(key);
+    if (node == nullptr) return;
+    if (!node->is_array()) return read(*node, std::string(key));
+    for (std::size_t i = 0; i < node->as_array()->size(); ++i)
+        read((*node->as_array())[i], std::string(key) + "[" + std::to_string(i) + "]");
 }
 
 void TableReader::refuseIfUnread(std::string_view key, const std::string& cause) {
@@ -133,10 +166,6 @@ void TableReader::refuseIfUnread(std::string_view key, const std::string& cause)
 
 void TableReader::refuse(std::string_view key, const std::string& cause) {
     record(badFile(cause), line(key));
-}
-
-void TableReader::refuseAsUnavailable(std::string_view key, std::string_view what) {
-    record(detail::fail(ErrorCode::Unsupported, what, " is not available in this version"), line(key));
 }
 
 void TableReader::require(std::string_view key) {
@@ -155,11 +184,11 @@ Status TableReader::finish() const {
         if (!knows(key.str()) && (!unknown || line(key.str()) < line(*unknown))) unknown = key.str();
     }
     if (!unknown) return fault_;
-    const bool misplaced = parent_ != nullptr && parent_->knows(*unknown);
-    return locate(
-        badFile("unknown key ", quote(*unknown), " in ", title_, "; the nearest known key is ",
-                quote(nearestWord(*unknown, knownKeys_)), misplaced ? ", or move it above this table" : ""),
-        file_, line(*unknown));
+    const bool misplaced = parent_ != nullptr && !isValue_ && parent_->knows(*unknown);
+    return locate(badFile("unknown key ", quote(*unknown), " in ", title_, "; the nearest known key is ",
+                          quote(detail::nearestWord(*unknown, knownKeys_)),
+                          misplaced ? ", or move it above this table" : ""),
+                  file_, line(*unknown));
 }
 
 const toml::node* TableReader::find(std::string_view key) {
@@ -169,16 +198,12 @@ const toml::node* TableReader::find(std::string_view key) {
 
 bool TableReader::knows(std::string_view key) const { return std::ranges::count(knownKeys_, key) > 0; }
 
-std::optional<std::size_t> TableReader::choose(std::string_view key, std::span<const std::string_view> names,
-                                               std::initializer_list<std::string_view> unavailable) {
+std::optional<std::size_t> TableReader::choose(std::string_view key,
+                                               std::span<const std::string_view> names) {
     const std::optional<std::string> value = text(key);
     if (!value) return std::nullopt;
     if (const auto found = std::ranges::find(names, *value); found != names.end())
         return found - names.begin();
-    if (std::ranges::count(unavailable, *value) > 0) {
-        refuseAsUnavailable(key, std::string(key) + " = " + quote(*value));
-        return std::nullopt;
-    }
     std::string options;
     for (std::size_t i = 0; i < names.size(); ++i) {
         options.append(i == 0 ? "" : i + 1 < names.size() ? ", " : " or ").append(quote(names[i]));

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -36,31 +37,37 @@ public:
     std::optional<TableReader> table(std::string_view key);
     std::vector<TableReader> tables(std::string_view key);
 
-    /// One of the named values. `unavailable` names those that a later version will accept.
+    /// One text, or a list of them.
+    std::vector<std::string> texts(std::string_view key);
+
+    // These two finish the inner tables, whose faults become this one's.
+    using ReadTable = std::function<void(TableReader&)>;
+    void within(std::string_view key, const ReadTable& read);
+    /// Reads a list, or a lone element, in order. Texts or tables are refused if their function is empty.
+    void each(std::string_view key, const std::function<void(const std::string&)>& readText,
+              const ReadTable& readTable);
+
+    /// One of the named values.
     template <class T>
     std::optional<T> choice(std::string_view key,
-                            std::initializer_list<std::pair<std::string_view, T>> options,
-                            std::initializer_list<std::string_view> unavailable = {}) {
+                            std::initializer_list<std::pair<std::string_view, T>> options) {
         std::vector<std::string_view> names;
         for (const auto& option : options) names.push_back(option.first);
-        const std::optional<std::size_t> index = choose(key, names, unavailable);
+        const std::optional<std::size_t> index = choose(key, names);
         return index ? std::optional(options.begin()[*index].second) : std::nullopt;
     }
-
-    /// Knows the keys, and refuses them as not available in this version.
-    void reserve(std::initializer_list<std::string_view> keys);
 
     /// Knows a key that has not been asked for, and refuses it with this cause.
     void refuseIfUnread(std::string_view key, const std::string& cause);
 
     /// Records a fault at the key's line, or at the table's if the key is absent.
     void refuse(std::string_view key, const std::string& cause);
-    void refuseAsUnavailable(std::string_view key, std::string_view what);
     void require(std::string_view key);
 
     [[nodiscard]] bool has(std::string_view key) const { return table_.contains(key); }
     [[nodiscard]] bool hasTable(std::string_view key) const { return table_[key].is_table(); }
-    /// For a table whose keys are names. They last as long as it does.
+    [[nodiscard]] bool hasText(std::string_view key) const { return table_[key].is_string(); }
+    /// For a table whose keys are names, in the file's order. They last as long as it does.
     [[nodiscard]] std::vector<std::string_view> keys() const;
     /// The key's line, or the table's if the key is absent; 0 for the root table.
     [[nodiscard]] std::size_t line(std::string_view key = {}) const;
@@ -73,8 +80,8 @@ private:
         : table_(table), file_(parent.file_), parent_(&parent), title_(std::move(title)) {}
 
     const toml::node* find(std::string_view key);
-    std::optional<std::size_t> choose(std::string_view key, std::span<const std::string_view> names,
-                                      std::initializer_list<std::string_view> unavailable);
+    std::optional<std::size_t> choose(std::string_view key, std::span<const std::string_view> names);
+    void readInner(const toml::table& table, std::string_view key, const ReadTable& read);
     std::optional<double> toNumber(const toml::node& node, std::string_view what, double low, double high);
     std::optional<Vec3d> toVector(const toml::node& node, std::string_view what, double limit);
     std::nullopt_t mistyped(const toml::node& node, std::string_view what, std::string_view wanted);
@@ -84,6 +91,7 @@ private:
     const toml::table& table_;
     const std::filesystem::path& file_;
     const TableReader* parent_ = nullptr;
+    bool isValue_ = false;  ///< so no key of its parent's can have slipped under its heading
     std::string title_ = "the scene";
     std::vector<std::string_view> knownKeys_;  ///< string literals, or the table's own
     Status fault_;
@@ -110,6 +118,16 @@ inline std::vector<Vec3> readVec3s(TableReader& table, std::string_view key, dou
 inline std::optional<Rotator> readRotator(TableReader& table, std::string_view key, double limit) {
     const Vec3 angles = readVec3(table, key, limit);
     return table.has(key) ? std::optional(Rotator{angles.x, angles.y, angles.z}) : std::nullopt;
+}
+
+inline void readInt(TableReader& table, std::string_view key, int& value, int low, int high) {
+    value = static_cast<int>(table.integer(key, low, high).value_or(value));
+}
+
+template <class T>
+void readChoice(TableReader& table, std::string_view key, T& value,
+                std::initializer_list<std::pair<std::string_view, T>> options) {
+    value = table.choice<T>(key, options).value_or(value);
 }
 
 /// One bit a layer or a group, or any other 32-bit word. Leaves the value alone if the key is absent.

@@ -12,6 +12,7 @@
 #include "throng/io/clip_file.hpp"
 #include "throng/io/level_file.hpp"
 #include "throng/mesh.hpp"
+#include "throng/rules.hpp"
 #include "throng/world.hpp"
 
 namespace throng::io {
@@ -98,21 +99,6 @@ struct Orders {
     bool relativeToControl = false;  ///< Input
 };
 
-struct SceneCrowd {
-    std::string name;
-    std::vector<Vec3d> positions;  ///< of the feet
-    std::size_t count = 0;         ///< scattered over the level, if there are no positions
-    CharacterDef character;
-    Orders orders;
-    Vec3 velocity;  ///< at the spawn
-    float yaw = 0;
-    std::size_t line = 0;
-    std::optional<Rotator> controlRotation;
-    std::optional<std::size_t> customMode;  ///< an index into Scene::modes
-
-    [[nodiscard]] std::size_t size() const { return positions.empty() ? count : positions.size(); }
-};
-
 enum class Action : std::uint8_t {
     Order,  ///< follow SceneEvent::orders from now on
     Jump,
@@ -140,12 +126,35 @@ enum class Action : std::uint8_t {
     ApplySource,
     RemoveSource,
 
+    // These read SceneEvent::use.
+    ApplyEffect,
+    RemoveEffect,
+    AddTag,
+    RemoveTag,
+    SetAttribute,
+    Grant,
+    Revoke,
+    Activate,
+    Cancel,
+    End,
+    Send,
+
     // These are not for a crowd.
     Load,
     Unload,
     Move,  ///< the piece follows SceneEvent::motion from now on
     SetOrigin,
     Shift,
+};
+
+struct RuleUse {
+    std::string name;  ///< of the effect, tag, attribute or ability
+    /// An index into Scene::crowds, whose members are dealt out in turn as sources, targets or instigators.
+    std::optional<std::size_t> others;
+    float level = 1;
+    float value = 0;  ///< a base, or an event's magnitude
+    int count = 0;    ///< of tags, where 0 is one; or of stacks, where 0 is all
+    std::vector<std::pair<std::string, float>> values;  ///< the caller's, by tag
 };
 
 /// Takes effect in the first tick that starts at or after its time. Those of one tick go by time, then
@@ -161,7 +170,7 @@ struct SceneEvent {
 
     /// A velocity, an impulse, a force, the origin or an offset; or a rotation, as (pitch, yaw, roll).
     Vec3d vector;
-    double duration = 0;  ///< for which AddInput, Look and Force repeat in every tick
+    double duration = 0;  ///< for which AddInput, Look, Force and Activate repeat in every tick
     bool forced = false;
     ImpulseDef impulse;
     LaunchDef launch;
@@ -183,6 +192,25 @@ struct SceneEvent {
     bool startsAtRandom = false;
     std::vector<SceneTarget> targets;
     std::size_t source = 0;  ///< an index into Scene::sources; its vector is `vector`
+
+    RuleUse use;
+};
+
+struct SceneCrowd {
+    std::string name;
+    std::vector<Vec3d> positions;  ///< of the feet
+    std::size_t count = 0;         ///< scattered over the level, if there are no positions
+    CharacterDef character;
+    Orders orders;
+    Vec3 velocity;  ///< at the spawn
+    float yaw = 0;
+    std::size_t line = 0;
+    std::optional<Rotator> controlRotation;
+    std::optional<std::size_t> customMode;  ///< an index into Scene::modes
+    /// Events from ApplyEffect to Send, which happen to it as it spawns. Their times and crowds are not read.
+    std::vector<SceneEvent> endowment;
+
+    [[nodiscard]] std::size_t size() const { return positions.empty() ? count : positions.size(); }
 };
 
 struct SceneRegion {
@@ -196,6 +224,13 @@ struct SceneMask {
     MaskDef mask;  ///< its runtime is not read
     TrailDef trail;
     std::filesystem::path range, brushImage;  ///< PNG files, read by MaskDef::rangeChannel; empty for none
+    std::size_t line = 0;
+    std::string completedEvent;  ///< a tag, in place of the trail's
+};
+
+/// Where a rule is in Scene::source, for messages.
+struct RuleLine {
+    std::string rule;  ///< such as "effect 'poison'"; empty for the tags
     std::size_t line = 0;
 };
 
@@ -219,6 +254,9 @@ struct Scene {
     std::vector<SceneMode> modes;
     std::vector<SceneClip> clips;
     std::vector<SceneSource> sources;
+    Rules rules;  ///< its clips are not read: abilities may play the scene's
+    TagNames listenedTags;
+    std::vector<RuleLine> ruleLines;
 
     [[nodiscard]] std::size_t characterCount() const;
 };

@@ -1,13 +1,11 @@
-#include "tools/io/base/spelling.hpp"
+#include "core/base/spelling.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <string>
 #include <vector>
 
-#include "tools/io/base/files.hpp"
-
-namespace throng::io {
+namespace throng::detail {
 namespace {
 
 /// Counts insertions, deletions, substitutions and swaps of neighbours.
@@ -39,6 +37,29 @@ std::size_t remoteness(std::string_view word, std::string_view candidate) {
 
 }  // namespace
 
+std::string lowerCase(std::string_view text) {
+    std::string lowered(text);
+    for (char& letter : lowered) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return lowered;
+}
+
+std::string quote(std::string_view text) {
+    constexpr std::size_t kLongest = 60;
+    constexpr std::string_view kHexDigits = "0123456789abcdef";
+    std::string quoted = "'";
+    for (const char letter : text.substr(0, kLongest)) {
+        const auto byte = static_cast<unsigned char>(letter);
+        if (byte < 0x20 || byte == 0x7f) {
+            quoted += {'\\', 'x', kHexDigits[byte / 16], kHexDigits[byte % 16]};
+        } else {
+            quoted += letter;
+        }
+    }
+    return quoted + (text.size() > kLongest ? "...'" : "'");
+}
+
 std::string_view nearestWord(std::string_view word, std::span<const std::string_view> candidates) {
     if (candidates.empty()) return {};
     const std::string lowered = lowerCase(word);
@@ -47,4 +68,4 @@ std::string_view nearestWord(std::string_view word, std::span<const std::string_
     });
 }
 
-}  // namespace throng::io
+}  // namespace throng::detail

@@ -1,0 +1,11 @@
+throng_add_benchmark(effects effects_bench.cpp)
+
+cmake_path(ABSOLUTE_PATH THRONG_PEERS_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE peers)
+find_path(THRONG_ENTT_HEADERS entt/entity/registry.hpp HINTS ${peers}/include)
+if(NOT THRONG_ENTT_HEADERS)
+  message(STATUS "EnTT is not in THRONG_PEERS_DIR: the effects benchmark runs without its peer")
+  return()
+endif()
+target_sources(effects_bench PRIVATE entt_peer.cpp)
+target_compile_definitions(effects_bench PRIVATE THRONG_HAS_ENTT)
+target_include_directories(effects_bench SYSTEM PRIVATE ${THRONG_ENTT_HEADERS})

@@ -1,0 +1,275 @@
+// Whether an ability may start, and starting, committing and ending it.
+#include "core/abilities/operations.hpp"
+#include "core/base/spelling.hpp"
+
+namespace throng::detail::gameplay {
+namespace {
+
+/// The first slot of this ability that is active, or idle; kNoId if there is none.
+Id findSlot(const State& state, Id id, Id ability, bool isActive) {
+    const auto all = state.activations.of(id);
+    for (Id slot = 0; slot < all.size(); ++slot) {
+        if (all[slot].ability == ability && all[slot].isActive() == isActive) return slot;
+    }
+    return kNoId;
+}
+
+void reportAbility(State& state, Id id, Id ability, AbilityEvent event) {
+    if (!state.book.abilities[ability].reportsEvents) return;
+    event.character = state.live.at(id);
+    event.ability = handleOf<Ability>(ability);
+    state.report(event);
+}
+
+Attempt reportRefusal(State& state, Id id, Id ability, const Attempt& attempt) {
+    reportAbility(state, id, ability,
+                  {.kind = AbilityEventKind::AbilityRefused,
+                   .refusal = attempt.refusal,
+                   .serial = attempt.activation.serial,
+                   .tag = attempt.tag,
+                   .attribute = attempt.attribute});
+    return attempt;
+}
+
+Attempt checkPrice(State& state, Id id, const AbilityRule& rule, float level, CommitPart part) {
+    const Rulebook& book = state.book;
+    if (rule.cooldown != kNoId && part != CommitPart::Cost) {
+        const Id tag =
+            state.tagsOf(id).firstOf(book.tags, book.ids[book.effects[rule.cooldown].grantedTags], true);
+        if (tag != kNoTag) return {Refusal::Cooldown, tagHandle(tag)};
+    }
+    if (rule.cost == kNoId || part == CommitPart::Cooldown) return {};
+    Spec spec;
+    beginSpec(state, spec, rule.cost, state.live.at(id), level);
+    captureTarget(state, spec, id);
+    computeModifiers(state, spec, id);
+    const std::span<const ModifierRule> modifiers = book.modifiers[book.effects[rule.cost].modifiers];
+    for (std::size_t i = 0; i < modifiers.size(); ++i) {
+        const ModifierRule& modifier = modifiers[i];
+        if ((modifier.op == ModifierOp::Add || modifier.op == ModifierOp::AddFinal) &&
+            state.cell(id, modifier.attribute).current + spec.magnitudes[i] < 0 &&
+            qualifies(state, id, modifier, spec.sourceTags.all()))
+            return {Refusal::Cost, {}, handleOf<Attribute>(modifier.attribute)};
+    }
+    return {};
+}
+
+/// The tag by which an active ability or effect blocks it; kNoTag if none does.
+Id blockerOf(const State& state, Id id, const AbilityRule& rule) {
+    if (rule.tags.empty()) return kNoTag;
+    const Rulebook& book = state.book;
+    const TagView own = book.viewOf(rule.tags);
+    Id tag = kNoTag;
+    for (const AbilityRecord& active : state.activations.of(id)) {
+        if (tag == kNoTag && active.isActive())
+            tag = own.firstOf(book.tags, book.ids[book.abilities[active.ability].blocks], true);
+    }
+    for (const ActiveRecord& record : state.effects.of(id)) {
+        if (tag == kNoTag && record.inhibited == 0)
+            tag = own.firstOf(book.tags, book.ids[book.effects[record.effect].blockedAbilities], true);
+    }
+    return tag;
+}
+
+Attempt checkTags(const State& state, Id id, const AbilityRule& rule, const Payload& payload, Cause cause) {
+    if (const Id tag = blockerOf(state, id, rule); tag != kNoTag)
+        return {Refusal::BlockedByAbilityTag, tagHandle(tag)};
+    struct Container {
+        Range tags;
+        Character holder;
+        bool isBlocking;
+        Refusal refusal;
+    };
+    const Container containers[] = {{rule.blockedTags, state.live.at(id), true, Refusal::HasBlockedTag},
+                                    {rule.requiredTags, state.live.at(id), false, Refusal::LacksRequiredTag},
+                                    {rule.sourceBlockedTags, payload.instigator, true, Refusal::SourceTags},
+                                    {rule.sourceRequiredTags, payload.instigator, false, Refusal::SourceTags},
+                                    {rule.targetBlockedTags, payload.target, true, Refusal::TargetTags},
+                                    {rule.targetRequiredTags, payload.target, false, Refusal::TargetTags}};
+    for (const auto& [tags, holder, isBlocking, refusal] :
+         std::span(containers).first(cause == Cause::Event ? 6 : 2)) {
+        if (tags.empty()) continue;
+        const Id tag = state.tagsOf(holder).firstOf(state.book.tags, state.book.ids[tags], isBlocking);
+        if (tag != kNoTag) return {refusal, tagHandle(tag)};
+    }
+    return {};
+}
+
+/// An idle one, with the memory that starting needs; kNoId if a limit is met.
+Id provideSlot(State& state, Id id, Id ability) {
+    const auto all = state.activations.of(id);
+    if (all.size() >= kMaxActivations &&
+        static_cast<std::size_t>(std::ranges::count_if(all, &AbilityRecord::isActive)) == kMaxActivations) {
+        state.faults.noteWith([&] {
+            return fail(ErrorCode::LimitExceeded, "ability ", quote(state.book.abilityNames[ability]),
+                        ": character ", id, " already has ", kMaxActivations,
+                        " activations, which is the limit");
+        });
+        return kNoId;
+    }
+    Id slot = findSlot(state, id, ability, false);
+    const bool provided = state.faults.allocate([&] {
+        provideTags(state, id, state.book.ids[state.book.abilities[ability].ownedTags]);
+        if (slot != kNoId) return;
+        state.activations.reserve(id, 1);
+        slot = state.activations.append(id);
+        state.activations.of(id)[slot] = {ability};
+    });
+    return provided ? slot : kNoId;
+}
+
+}  // namespace
+
+std::optional<float> grantOf(const State& state, Id id, Id ability) {
+    for (const OwnGrant& grant : state.ownGrants.of(id)) {
+        if (grant.ability == ability) return grant.level;
+    }
+    if (state.book.grants.size() == 0) return std::nullopt;
+    for (const ActiveRecord& record : state.effects.of(id)) {
+        for (const GrantRule& grant : state.book.grants[state.book.effects[record.effect].grants]) {
+            if (grant.ability == ability && grant.end != GrantEnd::Keep && record.inhibited == 0)
+                return record.level;
+        }
+    }
+    return std::nullopt;
+}
+
+void grantOwn(State& state, Id id, Id ability, float level) {
+    const auto all = state.ownGrants.of(id);
+    const std::size_t place = std::ranges::find(all, ability, &OwnGrant::ability) - all.begin();
+    if (place == all.size()) {
+        state.ownGrants.reserve(id, 1);
+        state.ownGrants.append(id);
+    }
+    state.ownGrants.of(id)[place] = {ability, level};
+}
+
+void cancelUngranted(State& state, Change& change, Id ability) {
+    if (grantOf(state, change.id, ability)) return;
+    for (Id slot = 0; (slot = findSlot(state, change.id, ability, true)) != kNoId;)
+        endActivation(state, change, slot, Ending::Early);
+}
+
+Operands operandsOf(const State& state, Id id, Id ability, float level, const Payload& payload) {
+    return {state.book.abilityNames, ability, state.live.at(id), payload.target, level, 1, payload.magnitude};
+}
+
+Payload payloadFor(const State& state, Id id, Id ability, const Payload& given, Cause cause) {
+    Payload payload = given;
+    if (cause == Cause::Event || given.target ||
+        state.book.abilities[ability].instancing != Instancing::PerActor)
+        return payload;
+    for (const AbilityRecord& last : state.activations.of(id)) {
+        if (last.ability == ability && state.live.isLive(last.payload.target))
+            payload.target = last.payload.target;
+    }
+    return payload;
+}
+
+Attempt checkActivation(State& state, Id id, Id ability, const Payload& payload, Cause cause) {
+    const AbilityRule& rule = state.book.abilities[ability];
+    const std::optional<float> level = grantOf(state, id, ability);
+    if (!level) return {Refusal::NotGranted};
+    Attempt attempt = checkPrice(state, id, rule, *level, CommitPart::Both);
+    if (attempt.refusal == Refusal::None) attempt = checkTags(state, id, rule, payload, cause);
+    if (attempt.refusal != Refusal::None) return attempt;
+    if ((state.holders[id].blockedInputs & rule.inputBit) != 0) return {Refusal::InputBlocked};
+    if (!rule.check.code.empty() &&
+        evaluateNow(state, rule.check, operandsOf(state, id, ability, *level, payload)) == 0)
+        return {Refusal::Check};
+    if (rule.instancing == Instancing::PerActor && !rule.retriggers &&
+        findSlot(state, id, ability, true) != kNoId)
+        return {Refusal::AlreadyActive};
+    return {};
+}
+
+Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause cause) {
+    const Rulebook& book = state.book;
+    const ChainLink link(state, book.abilityNames, ability);
+    const Payload payload = payloadFor(state, id, ability, given, cause);
+    const Attempt attempt =
+        link ? checkActivation(state, id, ability, payload, cause) : Attempt{Refusal::Limit};
+    if (attempt.refusal != Refusal::None) return reportRefusal(state, id, ability, attempt);
+
+    const AbilityRule& rule = book.abilities[ability];
+    const float level = *grantOf(state, id, ability);
+    Change change(state, id);
+    Id slot = rule.instancing == Instancing::PerActor ? findSlot(state, id, ability, true) : kNoId;
+    if (slot != kNoId) {
+        endActivation(state, change, slot, Ending::Finished);
+    } else if ((slot = provideSlot(state, id, ability)) == kNoId) {
+        return reportRefusal(state, id, ability, {Refusal::Limit});
+    }
+    const std::uint32_t serial = state.nextSerial(id);
+    state.activations.of(id)[slot] = {
+        .ability = ability,
+        .serial = serial,
+        .phase = rule.steps.empty() ? AbilityRecord::Phase::Hosted : AbilityRecord::Phase::Running,
+        .isCancellable = rule.isCancellable,
+        .level = level,
+        .clock = state.now,
+        .payload = payload};
+    reportAbility(state, id, ability,
+                  {.kind = AbilityEventKind::AbilityActivated,
+                   .serial = serial,
+                   .other = payload.target,
+                   .value = payload.magnitude,
+                   .place = payload.place});
+    for (const Id tag : book.ids[rule.ownedTags]) changeTag(state, change, tag, 0, 1);
+    if (!rule.cancels.empty()) {
+        cancelWhere(
+            state, change,
+            [&](Id other) {
+                return book.viewOf(book.abilities[other].tags).hasAny(book.tags, book.ids[rule.cancels]);
+            },
+            slot);
+    }
+    settle(state, change);
+    proceed(state, id, slot);
+    return {.activation = {state.live.at(id), serial}};
+}
+
+Attempt commit(State& state, Id id, Id slot, CommitPart part) {
+    const AbilityRecord active = state.activations.of(id)[slot];
+    const AbilityRule& rule = state.book.abilities[active.ability];
+    Attempt attempt = checkPrice(state, id, rule, active.level, part);
+    attempt.activation = {state.live.at(id), active.serial};
+    if (attempt.refusal != Refusal::None) return reportRefusal(state, id, active.ability, attempt);
+    reportAbility(state, id, active.ability,
+                  {.kind = AbilityEventKind::AbilityCommitted, .serial = active.serial});
+    for (const Id effect : {part == CommitPart::Cost ? kNoId : rule.cooldown,
+                            part == CommitPart::Cooldown ? kNoId : rule.cost}) {
+        if (effect == kNoId) continue;
+        Spec spec;
+        beginSpec(state, spec, effect, attempt.activation.owner, active.level);
+        apply(state, id, spec);
+    }
+    return attempt;
+}
+
+void endActivation(State& state, Change& change, Id slot, Ending ending) {
+    const Rulebook& book = state.book;
+    AbilityRecord& active = state.activations.of(change.id)[slot];
+    const AbilityRule& rule = book.abilities[active.ability];
+    active.phase = AbilityRecord::Phase::Idle;
+    if (const Clip clip = std::exchange(active.clip, {}))
+        state.faults.note(state.surroundings->stop(state.live.at(change.id), clip));
+    for (; active.lastingCues != 0; active.lastingCues &= active.lastingCues - 1) {
+        const Id tag = book.steps[rule.steps.first + std::countr_zero(active.lastingCues)].object;
+        reportStepCue(state, AbilityEventKind::CueRemoved, change.id, active, tag);
+    }
+    for (const Id tag : book.ids[rule.ownedTags]) changeTag(state, change, tag, 0, -1);
+    reportAbility(state, change.id, active.ability,
+                  {.kind = AbilityEventKind::AbilityEnded,
+                   .ending = ending,
+                   .serial = active.serial,
+                   .other = active.payload.target});
+}
+
+void endActivation(State& state, Id id, Id slot, Ending ending) {
+    Change change(state, id);
+    endActivation(state, change, slot, ending);
+    settle(state, change);
+}
+
+}  // namespace throng::detail::gameplay

@@ -1,0 +1,280 @@
+#include "core/abilities/active_effects.hpp"
+
+namespace throng::detail::gameplay {
+namespace {
+
+constexpr std::size_t kRows = 1, kDues = 2;
+constexpr Time kLongestNearPeriod = 2 * kLongestSlice;
+/// An epoch is moved up before it is this old.
+constexpr Time kOldestEpoch = 4 * kLongestSlice;
+static_assert(kOldestEpoch + kLongestNearPeriod < simd::kNotSoon);
+static_assert(sizeof(ActiveRecord) + sizeof(simd::TimerRow) + sizeof(std::int32_t) == 48);
+
+template <class T>
+std::uint32_t* write(std::uint32_t* words, std::span<const T> items) {
+    if (!items.empty()) std::memcpy(words, items.data(), items.size_bytes());
+    return words + items.size_bytes() / sizeof *words;
+}
+
+template <class List>
+const std::uint32_t* read(const std::uint32_t* words, std::size_t count, List& list) {
+    list.resize(count);
+    std::memcpy(list.all().data(), words, list.all().size_bytes());
+    return words + list.all().size_bytes() / sizeof *words;
+}
+
+}  // namespace
+
+struct ActiveEffects::Header {
+    Time nextExecution;
+    std::uint8_t magnitudes, captures, callers, sourceTags, targetTags;
+
+    static constexpr std::size_t kWords = 4;
+    [[nodiscard]] std::size_t firstTag() const {
+        return kWords + magnitudes + captures + std::size_t{2} * callers;
+    }
+    [[nodiscard]] std::size_t words() const { return firstTag() + sourceTags + targetTags; }
+};
+
+float stacked(const EffectRule& rule, ModifierOp op, float magnitude, int stacks) {
+    if (stacks == 1 || !rule.scalesModifiers || op == ModifierOp::Override) return magnitude;
+    if (op == ModifierOp::Add || op == ModifierOp::AddFinal) return saturated(stacks * double{magnitude});
+    if (op != ModifierOp::Compound) return saturated(1 + stacks * (double{magnitude} - 1));
+    double power = 1;
+    for (double square = magnitude; stacks != 0; stacks >>= 1) {
+        if ((stacks & 1) != 0) power *= square;
+        square *= square;
+    }
+    return saturated(power);
+}
+
+Id ActiveEffects::slotOf(Id id, std::uint32_t serial) const {
+    const auto records = of(id);
+    const auto found = std::ranges::find(records, serial, &ActiveRecord::serial);
+    return found == records.end() ? kNoId : static_cast<Id>(found - records.begin());
+}
+
+std::size_t ActiveEffects::count() const {
+    std::size_t total = 0;
+    for (const simd::ListHead& head : lists_.heads()) total += head.count;
+    return total;
+}
+
+std::size_t ActiveEffects::memoryBytes() const {
+    return lists_.memoryBytes() + details_.memoryBytes() + bytesHeld(wakes_) + bytesHeld(epochs_);
+}
+
+ActiveEffects::Header ActiveEffects::headerOf(Id id, const ActiveRecord& record) const {
+    static_assert(sizeof(Header) == Header::kWords * sizeof(std::uint32_t));
+    Header header = {kForever};
+    if (record.details != 0) std::memcpy(&header, &details_.of(id)[record.details - 1], sizeof header);
+    return header;
+}
+
+std::int32_t ActiveEffects::nearPeriodOf(const Spec& spec) const {
+    const EffectRule& rule = book_.effects[spec.effect];
+    const Time period = rule.isPeriodic ? periodOf(book_, rule, spec.level) : 0;
+    return period < kLongestNearPeriod ? static_cast<std::int32_t>(period) : 0;
+}
+
+std::uint32_t ActiveEffects::store(Id id, const Spec& spec) {
+    const EffectRule& rule = book_.effects[spec.effect];
+    const auto narrow = [](std::size_t count) { return static_cast<std::uint8_t>(count); };
+    const Header header = {kForever,
+                           narrow(rule.hasCode ? spec.magnitudes.size() : 0),
+                           narrow(rule.hasCode ? spec.captured.size() : 0),
+                           narrow(spec.callers.size()),
+                           narrow(spec.sourceTags.size()),
+                           narrow(spec.targetTags.size())};
+    if (header.words() == Header::kWords && (!rule.isPeriodic || nearPeriodOf(spec) != 0)) return 0;
+    details_.reserve(id, header.words());
+    const std::uint32_t place = details_.append(id, header.words());
+    std::uint32_t* words = write(&details_.of(id)[place], std::span(&header, 1));
+    words = write(words, spec.magnitudes.all().first(header.magnitudes));
+    words = write(words, spec.captured.all().first(header.captures));
+    write(write(write(words, spec.callers.all()), spec.sourceTags.all()), spec.targetTags.all());
+    return place + 1;
+}
+
+void ActiveEffects::eraseDetails(Id id, const ActiveRecord& record) {
+    const std::uint32_t erased = record.details;
+    if (erased == 0) return;
+    const auto words = static_cast<std::uint32_t>(headerOf(id, record).words());
+    details_.erase(id, erased - 1, words);
+    for (ActiveRecord& other : of(id)) {
+        if (other.details > erased) other.details = (other.details - words) & ~0U >> 1;
+    }
+}
+
+Id ActiveEffects::add(Id id, const Spec& spec, std::uint32_t serial, Time now) {
+    lists_.reserve(id, 1);
+    if (epochs_.size() < lists_.shardCount()) {
+        reserveFor(epochs_, lists_.shardCount());
+        wakes_.resize(lists_.shardCount() * kShardSize, simd::kNotSoon);
+        // Staggered, so that no step moves them all.
+        while (epochs_.size() < lists_.shardCount())
+            epochs_.push_back(now - static_cast<Time>(epochs_.size() % 1024) * (kOldestEpoch / 1024));
+    }
+    const std::uint32_t details = store(id, spec);
+    const Id slot = lists_.append(id);
+    of(id)[slot] = {kForever,
+                    spec.source,
+                    spec.level,
+                    details & ~0U >> 1,
+                    1,
+                    serial,
+                    static_cast<std::uint16_t>(spec.effect),
+                    1};
+    lists_.of<kRows>(id)[slot] = {0, nearPeriodOf(spec), 0};
+    lists_.of<kDues>(id)[slot] = simd::kNotSoon;
+    return slot;
+}
+
+void ActiveEffects::replace(Id id, Id slot, const Spec& spec, Time now) {
+    const Time next = nextExecution(id, slot);
+    const std::uint32_t details = store(id, spec);
+    ActiveRecord& record = of(id)[slot];
+    const ActiveRecord earlier = record;
+    record.details = details & ~0U >> 1;
+    record.source = spec.source;
+    record.level = spec.level;
+    eraseDetails(id, earlier);
+    lists_.of<kRows>(id)[slot].period = nearPeriodOf(spec);
+    if (const EffectRule& rule = book_.effects[spec.effect]; rule.isPeriodic)
+        setNextExecution(id, slot, std::min(next, now + periodOf(book_, rule, spec.level)));
+}
+
+void ActiveEffects::update(Id id, Id slot, const Spec& spec) {
+    std::uint32_t* const words = &details_.of(id)[of(id)[slot].details - 1];
+    write(write(words + Header::kWords, spec.magnitudes.all()), spec.captured.all());
+}
+
+void ActiveEffects::erase(Id id, Id slot) {
+    eraseDetails(id, of(id)[slot]);
+    lists_.erase(id, slot);
+}
+
+void ActiveEffects::clear(Id id) {
+    lists_.truncate(id, 0);
+    details_.truncate(id, 0);
+    if (id < wakes_.size()) wakes_[id] = simd::kNotSoon;
+}
+
+void ActiveEffects::load(Id id, Id slot, Spec& spec) const {
+    const ActiveRecord& record = of(id)[slot];
+    spec.effect = record.effect;
+    spec.level = record.level;
+    spec.source = record.source;
+    if (record.details != 0) {
+        const Header header = headerOf(id, record);
+        const std::uint32_t* words = &details_.of(id)[record.details - 1] + Header::kWords;
+        words = read(read(words, header.magnitudes, spec.magnitudes), header.captures, spec.captured);
+        words = read(words, header.callers, spec.callers);
+        read(read(words, header.sourceTags, spec.sourceTags), header.targetTags, spec.targetTags);
+    }
+    const EffectRule& rule = book_.effects[record.effect];
+    if (rule.hasCode) return;
+    for (const ModifierRule& modifier : book_.modifiers[rule.modifiers])
+        spec.magnitudes.add(book_.scaled(modifier.magnitude, record.level));
+    spec.magnitudes.add(book_.scaled(rule.duration, record.level));
+}
+
+float ActiveEffects::magnitude(Id id, const ActiveRecord& record, Id modifier) const {
+    const EffectRule& rule = book_.effects[record.effect];
+    const ModifierRule& own = book_.modifiers[rule.modifiers.first + modifier];
+    return stacked(rule, own.op,
+                   rule.hasCode
+                       ? std::bit_cast<float>(details_.of(id)[record.details - 1 + Header::kWords + modifier])
+                       : book_.scaled(own.magnitude, record.level),
+                   record.stacks);
+}
+
+std::span<const Id> ActiveEffects::tags(Id id, const ActiveRecord& record, Side side) const {
+    if (record.details == 0) return {};
+    const Header header = headerOf(id, record);
+    const auto all = details_.of(id).subspan(record.details - 1 + header.firstTag());
+    return side == Side::OfSource ? all.first(header.sourceTags)
+                                  : all.subspan(header.sourceTags, header.targetTags);
+}
+
+Time ActiveEffects::nextExecution(Id id, Id slot) const {
+    if (lists_.of<kRows>(id)[slot].period == 0) return headerOf(id, of(id)[slot]).nextExecution;
+    return epochs_[id / kShardSize] + lists_.of<kDues>(id)[slot];
+}
+
+void ActiveEffects::setNextExecution(Id id, Id slot, Time time) {
+    lists_.of<kDues>(id)[slot] = sinceEpoch(id, time);
+    if (lists_.of<kRows>(id)[slot].period == 0)
+        std::memcpy(&details_.of(id)[of(id)[slot].details - 1], &time, sizeof time);
+}
+
+void ActiveEffects::plan(Id id, Id slot) {
+    const ActiveRecord& record = of(id)[slot];
+    const EffectRule& rule = book_.effects[record.effect];
+    simd::TimerRow& row = lists_.of<kRows>(id)[slot];
+    row.action = 0;
+    if (row.period == 0 || !rule.executesQuietly || rule.modifiers.count != 1 || record.inhibited != 0)
+        return;
+    const ModifierRule& modifier = book_.modifiers[rule.modifiers.first];
+    row.amount = magnitude(id, record, 0);
+    if ((modifier.sourceTest & modifier.targetTest) != kNoId) return;
+    if (modifier.op == ModifierOp::Divide && isAboutZero(row.amount)) return;
+    constexpr std::int32_t kActions[] = {
+        0, simd::kTimerMultiplies, simd::kTimerDivides, simd::kTimerOverrides, simd::kTimerMultiplies,
+        0};  // by ModifierOp
+    row.action = static_cast<std::int32_t>(modifier.attribute) | kActions[static_cast<int>(modifier.op)] |
+                 simd::kTimerIsPlain | (rule.cues.empty() ? 0 : simd::kTimerIsNoted);
+}
+
+void ActiveEffects::armFor(Id id, Id firstSlot) {
+    std::int32_t deadline = firstSlot == 0 ? simd::kNotSoon : lists_.head(id).deadline;
+    std::int32_t wake = firstSlot == 0 ? simd::kNotSoon : wakes_[id];
+    const auto records = of(id);
+    const auto dues = lists_.of<kDues>(id);
+    for (Id slot = firstSlot; slot < records.size(); ++slot) {
+        const std::int32_t expiry = sinceEpoch(id, records[slot].expiry);
+        wake = std::min({wake, expiry, dues[slot]});
+        deadline = std::min(deadline, book_.effects[records[slot].effect].followsSource ? -1 : expiry);
+    }
+    lists_.head(id).deadline = deadline;
+    wakes_[id] = wake;
+}
+
+void ActiveEffects::arm(Id id) { armFor(id, 0); }
+void ActiveEffects::armNewest(Id id) { armFor(id, lists_.size(id) - 1); }
+
+Timer ActiveEffects::earliest(Id id) const {
+    const auto records = of(id);
+    if (records.empty()) return {};
+    const auto dues = lists_.of<kDues>(id);
+    const auto execution = static_cast<Id>(std::ranges::min_element(dues) - dues.begin());
+    const auto expiry =
+        static_cast<Id>(std::ranges::min_element(records, {}, &ActiveRecord::expiry) - records.begin());
+    const Time due =
+        dues[execution] == simd::kNotSoon ? kForever : epochs_[id / kShardSize] + dues[execution];
+    return due <= records[expiry].expiry ? Timer{due, execution}
+                                         : Timer{records[expiry].expiry, expiry, true};
+}
+
+void ActiveEffects::aim(std::size_t shard, Time now, Time until, simd::TickArgs& args) {
+    const auto firstId = static_cast<Id>(shard * kShardSize);
+    if (until - epochs_[shard] >= kOldestEpoch) {
+        const auto shift = static_cast<std::int32_t>(now - std::exchange(epochs_[shard], now));
+        for (Id id = firstId; id < firstId + kShardSize; ++id) {
+            const auto dues = lists_.of<kDues>(id);
+            for (Id slot = 0; slot < dues.size(); ++slot) {
+                dues[slot] = lists_.of<kRows>(id)[slot].period != 0 ? dues[slot] - shift
+                                                                    : sinceEpoch(id, nextExecution(id, slot));
+            }
+            arm(id);
+        }
+    }
+    args.wakes = &wakes_[firstId];
+    args.heads = &lists_.head(firstId);
+    args.dues = lists_.storage<kDues>(shard);
+    args.rows = lists_.storage<kRows>(shard);
+    args.firstId = static_cast<std::int32_t>(firstId);
+    args.until = sinceEpoch(firstId, until);
+}
+
+}  // namespace throng::detail::gameplay

@@ -1,0 +1,187 @@
+// An effect's way onto a character: the checks, executing it, and what its application sets off.
+#include "core/abilities/operations.hpp"
+#include "core/base/spelling.hpp"
+
+namespace throng::detail::gameplay {
+namespace {
+
+bool isBlocked(State& state, Id target, const Spec& spec) {
+    const Rulebook& book = state.book;
+    if (!book.hasImmunities) return false;
+    for (const ActiveRecord& record : state.effects.of(target)) {
+        for (const EffectQueryRule& query : book.effectQueries[book.effects[record.effect].immunities]) {
+            if (record.inhibited != 0 || !book.matches(query, book.tests, spec.effect, spec.sourceTags.all()))
+                continue;
+            state.report({.kind = AbilityEventKind::EffectBlocked,
+                          .refusal = Refusal::Immune,
+                          .serial = record.serial,
+                          .character = state.live.at(target),
+                          .other = spec.source,
+                          .effect = handleOf<Effect>(spec.effect)});
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Captures the target on the way.
+Refusal screen(State& state, Id target, Spec& spec) {
+    const Rulebook& book = state.book;
+    const EffectRule& rule = book.effects[spec.effect];
+    if (isBlocked(state, target, spec)) return Refusal::Immune;
+    if (rule.applicationTest != kNoId && !book.passes(rule.applicationTest, state.tagsOf(target)))
+        return Refusal::ApplicationTags;
+    if (rule.removalTest != kNoId && book.passes(rule.removalTest, state.tagsOf(target)))
+        return Refusal::RemovalTags;
+    if (const float chance = book.scaled(rule.chance, spec.level); chance < 1 && state.draw(target) >= chance)
+        return Refusal::Chance;
+    captureTarget(state, spec, target);
+    if (!rule.check.code.empty() && evaluate(state, rule.check, operandsOf(state, spec, target)) == 0)
+        return Refusal::Check;
+    if (const float period = book.scaled(rule.period, spec.level);
+        rule.isPeriodic && period < kShortestTimer) {
+        state.faults.noteWith([&] {
+            return fail(ErrorCode::LimitExceeded, "effect ", quote(book.effectNames[spec.effect]),
+                        ": its period is ", period, " at level ", spec.level, "; it must be at least ",
+                        kShortestTimer);
+        });
+        return Refusal::Limit;
+    }
+    return Refusal::None;
+}
+
+void followApplication(State& state, Change& change, const Spec& spec, std::uint32_t serial) {
+    const Rulebook& book = state.book;
+    const EffectRule& rule = book.effects[spec.effect];
+    for (const EffectQueryRule& query : book.effectQueries[rule.removes])
+        removeMatching(state, change, query, book.tests, 0, serial);
+    if (!rule.cancelsWith.empty() || !rule.cancelsWithout.empty()) {
+        cancelWhere(state, change, [&](Id ability) {
+            const TagView tags = book.viewOf(book.abilities[ability].tags);
+            return (rule.cancelsWith.empty() || tags.hasAny(book.tags, book.ids[rule.cancelsWith])) &&
+                   !tags.hasAny(book.tags, book.ids[rule.cancelsWithout]);
+        });
+    }
+    queueFollowUps(state, spec, rule.onApplication);
+    settle(state, change);
+}
+
+}  // namespace
+
+void ChainLink::breakChain(State& state, const NameTable& names, Id culprit) {
+    state.chainIsBroken = true;
+    state.faults.noteWith([&] {
+        return fail(ErrorCode::LimitExceeded, names.kind(), " ", quote(names[culprit]),
+                    " is part of a loop: more than ", kMaxChainDepth, " things set each other off at once");
+    });
+}
+
+Application apply(State& state, Id target, Spec& spec) {
+    const ChainLink link(state, state.book.effectNames, spec.effect);
+    if (!link) return {Refusal::Limit};
+    if (const Refusal refusal = screen(state, target, spec); refusal != Refusal::None) return {refusal};
+    const EffectRule& rule = state.book.effects[spec.effect];
+    computeModifiers(state, spec, target);
+    Change change(state, target);
+    Application result;
+    if (rule.isInstant) {
+        execute(state, change, spec, 1, 0);
+    } else {
+        computeDuration(state, spec, target);
+        result = attach(state, change, spec);
+    }
+    const Id slot =
+        rule.reportsEvents && result.active ? state.effects.slotOf(target, result.active.serial) : kNoId;
+    if (rule.reportsEvents && result.refusal == Refusal::None) {
+        state.report(
+            {.kind = AbilityEventKind::EffectApplied,
+             .serial = result.active.serial,
+             .character = state.live.at(target),
+             .other = spec.source,
+             .effect = handleOf<Effect>(spec.effect),
+             .value = slot == kNoId ? 1 : static_cast<float>(state.effects.of(target)[slot].stacks)});
+    }
+    settle(state, change);
+    if (result.refusal == Refusal::None) followApplication(state, change, spec, result.active.serial);
+    return result;
+}
+
+void execute(State& state, Change& change, Spec& spec, int stacks, std::uint32_t serial) {
+    const Rulebook& book = state.book;
+    const EffectRule& rule = book.effects[spec.effect];
+    bool acted = executeModifiers(state, change, spec, stacks);
+    for (const ExecutionRule& execution : book.executions[rule.executions]) {
+        recapture(state, spec, change.id);
+        const Results results = state.calculator.run(
+            book, execution.results.code, operandsOf(state, spec, change.id, stacks), state.faults);
+        for (Id i = 0; i < execution.outputs.count; ++i) {
+            const OutputRule& output = book.outputs[execution.outputs.first + i];
+            acted |=
+                executeModifier(state, change, spec, output, stacked(rule, output.op, results[i], stacks));
+        }
+        if (!execution.followUps.empty() && results[execution.outputs.count] != 0)
+            queueFollowUps(state, spec, execution.followUps);
+    }
+    if (acted || !rule.cuesNeedSuccess)
+        reportCues(state, AbilityEventKind::CueExecuted, change.id, spec, stacks, serial);
+}
+
+void queueFollowUps(State& state, const Spec& spec, Range followUps) {
+    for (const FollowUpRule& followUp : state.book.followUps[followUps]) {
+        if (!state.book.passes(followUp.sourceTest, {.listed = spec.sourceTags.all()})) continue;
+        state.faults.allocate([&] {
+            Spec& next = state.followUps.emplace_back();
+            next.effect = followUp.effect;
+            next.level = spec.level;
+            next.source = spec.source;
+            next.callers = spec.callers;
+            next.sourceTags = spec.sourceTags;
+        });
+    }
+}
+
+void removeMatching(State& state, Change& change, const EffectQueryRule& query, const TagTests& tests,
+                    int stacks, std::uint32_t spared) {
+    for (Id slot = 0; slot < state.effects.of(change.id).size();) {
+        const std::size_t count = state.effects.of(change.id).size();
+        const ActiveRecord& record = state.effects.of(change.id)[slot];
+        if (record.serial != spared &&
+            state.book.matches(query, tests, record.effect,
+                               state.effects.tags(change.id, record, Side::OfSource)))
+            removeStacks(state, change, slot, stacks);
+        if (state.effects.of(change.id).size() == count) ++slot;
+    }
+}
+
+float cueMagnitude(const Rulebook& book, const Spec& spec, const CueRule& cue, int stacks) {
+    if (cue.modifier == kNoId) return spec.level;
+    const EffectRule& rule = book.effects[spec.effect];
+    return stacked(rule, book.modifiers[rule.modifiers.first + cue.modifier].op,
+                   spec.magnitudes[cue.modifier], stacks);
+}
+
+void reportCue(State& state, AbilityEventKind kind, const CueRule& cue, const CueNote& note) {
+    const float range = cue.maxLevel - cue.minLevel;
+    state.report(
+        {.kind = kind,
+         .serial = note.serial,
+         .character = state.live.at(note.id),
+         .other = note.source,
+         .tag = tagHandle(cue.tag),
+         .handler = tagHandle(state.book.tags.nearestWith(cue.tag, kHandlesCues)),
+         .effect = handleOf<Effect>(note.effect),
+         .value = note.magnitude,
+         .normalizedLevel = range > 0 ? std::clamp((note.level - cue.minLevel) / range, 0.0F, 1.0F) : 1});
+}
+
+void reportCues(State& state, AbilityEventKind kind, Id id, const Spec& spec, int stacks,
+                std::uint32_t serial) {
+    for (const CueRule& cue : state.book.cues[state.book.effects[spec.effect].cues]) {
+        const CueNote note = {id,          serial,     spec.effect,
+                              spec.source, spec.level, cueMagnitude(state.book, spec, cue, stacks)};
+        reportCue(state, kind, cue, note);
+        if (kind == AbilityEventKind::CueAdded) reportCue(state, AbilityEventKind::CueActive, cue, note);
+    }
+}
+
+}  // namespace throng::detail::gameplay

@@ -1,0 +1,206 @@
+// The AbilitySystem's calls on abilities and gameplay events.
+#include "core/abilities/calls/checks.hpp"
+
+namespace throng {
+
+using namespace detail;
+using namespace detail::gameplay;
+
+namespace {
+
+Status checkAbilityCall(const State& state, std::span<const Character> characters, Ability ability) {
+    THRONG_TRY(checkLive(state, characters));
+    return checkKnown(state.book.abilityNames, ability);
+}
+
+/// kNoId if it has ended.
+Id slotOfActivation(const State& state, const ActiveAbility& activation) {
+    if (!state.live.isLive(activation.owner)) return kNoId;
+    const auto all = state.activations.of(activation.owner.index);
+    const auto found = std::ranges::find(all, activation.serial, &AbilityRecord::serial);
+    return found != all.end() && found->isActive() ? static_cast<Id>(found - all.begin()) : kNoId;
+}
+
+/// Calls act(id, slot, active) for each that has not ended.
+template <class Act>
+Status forEachActivation(State& state, std::span<const ActiveAbility> activations, const Act& act) {
+    return guarded([&] {
+        return actOnEach(state, activations.size(), [&](std::size_t i) {
+            const Id id = activations[i].owner.index;
+            if (const Id slot = slotOfActivation(state, activations[i]); slot != kNoId)
+                act(id, slot, state.activations.of(id)[slot]);
+        });
+    });
+}
+
+/// Sets each result to attempt(id, payload).
+template <class Try>
+Status attemptEach(State& state, std::span<const Character> characters, Ability ability,
+                   Strided<const Character> targets, Strided<Attempt> results, const Try& attempt) {
+    THRONG_TRY(checkAbilityCall(state, characters, ability));
+    THRONG_TRY(checkOthers(state, "targets", targets, characters.size()));
+    THRONG_TRY(checkOneEach("results", results.size(), characters.size(), true));
+    const auto payloadOf = [&](std::size_t i) {
+        return payloadFor(state, characters[i].index, ability.index,
+                          {.target = elementOr(targets, i, Character())}, Cause::Call);
+    };
+    const Quantity& check = state.book.abilities[ability.index].check;
+    const Rehearsal rehearsal(state, check.calls && characters.size() > 1, [&] {
+        for (std::size_t i = 0; i < characters.size(); ++i) {
+            const std::optional<float> level = grantOf(state, characters[i].index, ability.index);
+            if (!level) continue;
+            Operands operands = operandsOf(state, characters[i].index, ability.index, *level, payloadOf(i));
+            Captured room;
+            observe(state, check, operands, room);
+            state.calculator.rehearse(state.book, check, operands);
+        }
+    });
+    return actOnEach(state, characters.size(), [&](std::size_t i) {
+        const Attempt result = attempt(state, characters[i].index, ability.index, payloadOf(i), Cause::Call);
+        if (!results.empty()) results.set(i, result);
+    });
+}
+
+}  // namespace
+
+Status AbilitySystem::grant(std::span<const Character> characters, Ability ability,
+                            Strided<const float> levels) {
+    return guarded([&]() -> Status {
+        State& state = *state_;
+        THRONG_TRY(checkAbilityCall(state, characters, ability));
+        THRONG_TRY(checkNumbers("levels", levels, characters.size(), true, kMaxLevel));
+        for (const Character character : characters) state.ownGrants.expect(character.index);
+        return actOnEach(state, characters.size(), [&](std::size_t i) {
+            const Id id = characters[i].index;
+            const bool isNew = !grantOf(state, id, ability.index);
+            if (state.faults.allocate(
+                    [&] { grantOwn(state, id, ability.index, elementOr(levels, i, 1.0F)); }) &&
+                isNew)
+                state.signal({Signal::Kind::Granted, id, ability.index});
+        });
+    });
+}
+
+Status AbilitySystem::revoke(std::span<const Character> characters, Ability ability) {
+    return guarded([&]() -> Status {
+        State& state = *state_;
+        THRONG_TRY(checkAbilityCall(state, characters, ability));
+        return changeEach(state, characters, [&](Change& change, std::size_t /*i*/) {
+            const auto all = state.ownGrants.of(change.id);
+            if (const auto own = std::ranges::find(all, ability.index, &OwnGrant::ability); own != all.end())
+                state.ownGrants.erase(change.id, own - all.begin());
+            cancelUngranted(state, change, ability.index);
+        });
+    });
+}
+
+Status AbilitySystem::activate(std::span<const Character> characters, Ability ability,
+                               Strided<const Character> targets, Strided<Attempt> results) {
+    return guarded(
+        [&] { return attemptEach(*state_, characters, ability, targets, results, gameplay::activate); });
+}
+
+Status AbilitySystem::canActivate(std::span<const Character> characters, Ability ability,
+                                  Strided<Attempt> results) {
+    return guarded([&] { return attemptEach(*state_, characters, ability, {}, results, checkActivation); });
+}
+
+Status AbilitySystem::send(std::span<const Character> recipients, const GameplayEventDef& def) {
+    return guarded([&]() -> Status {
+        State& state = *state_;
+        const std::size_t count = recipients.size();
+        THRONG_TRY(checkLive(state, recipients));
+        THRONG_TRY(checkKnown(state.book.tags.names(), def.tag));
+        THRONG_TRY(checkOthers(state, "instigators", def.instigators, count));
+        THRONG_TRY(checkOthers(state, "targets", def.targets, count));
+        THRONG_TRY(checkNumbers("magnitudes", def.magnitudes, count, true));
+        THRONG_TRY(checkOneEach("places", def.places.size(), count, true));
+        THRONG_TRY(checkPositions("place ", def.places));
+        return actOnEach(state, count, [&](std::size_t i) {
+            state.signal({Signal::Kind::Event,
+                          recipients[i].index,
+                          def.tag.index,
+                          {elementOr(def.instigators, i, Character()),
+                           elementOr(def.targets, i, recipients[i]), elementOr(def.magnitudes, i, 0.0F),
+                           def.places.empty() ? std::nullopt : std::optional(def.places[i])}});
+        });
+    });
+}
+
+Status AbilitySystem::blockInput(std::span<const Character> characters, int input, bool blocked) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(checkLive(*state_, characters));
+        THRONG_TRY(checkRange("the input", input, 0, kMaxAbilityInputs - 1));
+        if (!state_->hasRules) return invalid("no rules have been defined");
+        for (const Character character : characters) {
+            std::uint32_t& inputs = state_->holders[character.index].blockedInputs;
+            inputs = blocked ? inputs | 1U << input : inputs & ~(1U << input);
+        }
+        return {};
+    });
+}
+
+Status AbilitySystem::commit(std::span<const ActiveAbility> activations, Strided<Attempt> results,
+                             CommitPart part) {
+    return guarded([&]() -> Status {
+        State& state = *state_;
+        THRONG_TRY(checkOneEach("results", results.size(), activations.size(), true));
+        return actOnEach(state, activations.size(), [&](std::size_t i) {
+            const Id slot = slotOfActivation(state, activations[i]);
+            const Attempt result = slot == kNoId
+                                       ? Attempt{Refusal::NotActive}
+                                       : gameplay::commit(state, activations[i].owner.index, slot, part);
+            if (!results.empty()) results.set(i, result);
+        });
+    });
+}
+
+Status AbilitySystem::end(std::span<const ActiveAbility> activations) {
+    return forEachActivation(*state_, activations, [&](Id id, Id slot, const AbilityRecord& /*active*/) {
+        endActivation(*state_, id, slot, Ending::Finished);
+    });
+}
+
+Status AbilitySystem::cancel(std::span<const ActiveAbility> activations) {
+    return forEachActivation(*state_, activations, [&](Id id, Id slot, const AbilityRecord& active) {
+        if (active.isCancellable) endActivation(*state_, id, slot, Ending::Early);
+    });
+}
+
+Status AbilitySystem::cancel(std::span<const Character> characters, Ability ability) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(checkAbilityCall(*state_, characters, ability));
+        return changeEach(*state_, characters, [&](Change& change, std::size_t /*i*/) {
+            cancelWhere(*state_, change, [&](Id other) { return other == ability.index; });
+        });
+    });
+}
+
+Status AbilitySystem::setCancellable(std::span<const ActiveAbility> activations, bool cancellable) {
+    return forEachActivation(*state_, activations, [&](Id /*id*/, Id /*slot*/, AbilityRecord& active) {
+        active.isCancellable = cancellable;
+    });
+}
+
+Result<std::size_t> AbilitySystem::readActivations(Character character,
+                                                   std::span<ActivationStatus> activations) const {
+    return guarded([&]() -> Result<std::size_t> {
+        THRONG_TRY(checkLive(*state_, {&character, 1}));
+        std::size_t count = 0;
+        for (const AbilityRecord& active : state_->activations.of(character.index)) {
+            if (!active.isActive() || ++count > activations.size()) continue;
+            const Payload& payload = active.payload;
+            activations[count - 1] = {{character, active.serial},
+                                      handleOf<Ability>(active.ability),
+                                      payload.target,
+                                      payload.instigator,
+                                      active.level,
+                                      payload.magnitude,
+                                      payload.place,
+                                      active.step};
+        }
+        return count;
+    });
+}
+
+}  // namespace throng

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/abilities/rules/pool.hpp"
+#include "core/base/error.hpp"
+
+namespace throng::detail::gameplay {
+
+/// The first thing that went wrong in a call that goes on regardless.
+class Faults {
+public:
+    [[nodiscard]] bool none() const { return first_.ok(); }
+    void note(Status fault) {
+        if (none()) first_ = std::move(fault);
+    }
+    /// make() gives the Status, and is called only for the first.
+    template <class Make>
+    void noteWith(const Make& make) {
+        if (none()) first_ = make();
+    }
+    /// Whether the body found the memory that it needed.
+    template <class Body>
+    bool allocate(const Body& body) {
+        try {
+            body();
+            return true;
+        } catch (const std::bad_alloc&) {
+            note({ErrorCode::OutOfMemory, "out of memory"});
+            return false;
+        }
+    }
+    Status take() { return std::exchange(first_, Status()); }
+
+private:
+    Status first_;
+};
+
+}  // namespace throng::detail::gameplay

@@ -1,0 +1,282 @@
+// The life of a lasting effect: stacking, inhibition and removal, and following each change through.
+#include "core/abilities/operations.hpp"
+#include "core/base/spelling.hpp"
+
+namespace throng::detail::gameplay {
+namespace {
+
+Time durationOf(const Spec& spec) {
+    constexpr float kInPlaceOfNone = 0.1F;
+    const float seconds = spec.magnitudes.all().back();
+    return toTime(seconds <= 0 ? kInPlaceOfNone : std::max(seconds, kShortestTimer));
+}
+
+AbilityEvent eventAbout(const State& state, AbilityEventKind kind, Id id, const ActiveRecord& record) {
+    return {.kind = kind,
+            .serial = record.serial,
+            .character = state.live.at(id),
+            .other = record.source,
+            .effect = handleOf<Effect>(record.effect),
+            .value = static_cast<float>(record.stacks)};
+}
+
+void raiseCues(State& state, AbilityEventKind kind, Id id, Id slot) {
+    const ActiveRecord& record = state.effects.of(id)[slot];
+    if (state.book.effects[record.effect].cues.empty()) return;
+    Spec spec;
+    state.effects.load(id, slot, spec);
+    reportCues(state, kind, id, spec, record.stacks, record.serial);
+}
+
+void startPeriod(State& state, Id id, Id slot, bool executesNow) {
+    const ActiveRecord& record = state.effects.of(id)[slot];
+    const EffectRule& rule = state.book.effects[record.effect];
+    if (rule.isPeriodic)
+        state.effects.setNextExecution(
+            id, slot, state.now + (executesNow ? 0 : periodOf(state.book, rule, record.level)));
+}
+
+/// Gives or takes all that an effect holds only while it is not inhibited.
+void setInForce(State& state, Change& change, Id slot, bool isInForce) {
+    const Rulebook& book = state.book;
+    ActiveRecord& record = state.effects.of(change.id)[slot];
+    const EffectRule& rule = book.effects[record.effect];
+    record.inhibited = isInForce ? 0 : 1;
+    change.dirty |= rule.aggregated;
+    state.effects.plan(change.id, slot);
+    for (const Id tag : book.ids[rule.grantedTags]) changeTag(state, change, tag, 0, isInForce ? 1 : -1);
+    raiseCues(state, isInForce ? AbilityEventKind::CueAdded : AbilityEventKind::CueRemoved, change.id, slot);
+    for (const GrantRule& grant : book.grants[rule.grants]) {
+        if (isInForce) {
+            if (grant.end == GrantEnd::Keep)
+                state.faults.allocate([&] { grantOwn(state, change.id, grant.ability, record.level); });
+            state.signal({Signal::Kind::Granted, change.id, grant.ability});
+        } else if (grant.end == GrantEnd::Cancel) {
+            cancelUngranted(state, change, grant.ability);
+        }
+    }
+}
+
+void remove(State& state, Change& change, Id slot, Ending ending) {
+    const ActiveRecord& record = state.effects.of(change.id)[slot];
+    const EffectRule& rule = state.book.effects[record.effect];
+    if (record.inhibited == 0) setInForce(state, change, slot, false);
+    if (rule.reportsEvents) {
+        AbilityEvent event = eventAbout(state, AbilityEventKind::EffectRemoved, change.id, record);
+        event.ending = ending;
+        state.report(event);
+    }
+    if (const Range own = ending == Ending::Finished ? rule.onExpiry : rule.onEarlyEnd;
+        own.count + rule.onAnyEnd.count > 0) {
+        Spec spec;
+        state.effects.load(change.id, slot, spec);
+        queueFollowUps(state, spec, own);
+        queueFollowUps(state, spec, rule.onAnyEnd);
+    }
+    state.effects.erase(change.id, slot);
+    change.dirty |= rule.aggregated;
+    change.timersChanged = true;
+}
+
+void setStacks(State& state, Change& change, Id slot, int stacks) {
+    ActiveRecord& record = state.effects.of(change.id)[slot];
+    const EffectRule& rule = state.book.effects[record.effect];
+    const int before = std::exchange(record.stacks, static_cast<std::uint16_t>(stacks));
+    change.dirty |= rule.aggregated;
+    state.effects.plan(change.id, slot);
+    if (!rule.reportsEvents || stacks == before) return;
+    AbilityEvent event = eventAbout(state, AbilityEventKind::EffectStacked, change.id, record);
+    event.previous = static_cast<float>(before);
+    state.report(event);
+}
+
+/// Its slot, if it still follows `id`.
+Id slotOfFollower(const State& state, Id id, const Follower& follower) {
+    const Id target = follower.target.index;
+    const Id slot =
+        state.live.isLive(follower.target) ? state.effects.slotOf(target, follower.serial) : kNoId;
+    return slot != kNoId && (target == id || state.effects.of(target)[slot].source == state.live.at(id))
+               ? slot
+               : kNoId;
+}
+
+/// May throw std::bad_alloc. Those that have ended are dropped whenever the list is full.
+void addFollower(State& state, Id id, const Follower& follower) {
+    if (state.followers.isFull(id)) {
+        const auto all = state.followers.of(id);
+        const auto ended = std::ranges::remove_if(
+            all, [&](const Follower& other) { return slotOfFollower(state, id, other) == kNoId; });
+        state.followers.truncate(id, all.size() - ended.size());
+        state.followers.reserve(id, 1 + state.followers.size(id) / 4);
+    }
+    const Id place = state.followers.append(id);
+    state.followers.of(id)[place] = follower;
+}
+
+/// May throw std::bad_alloc. `earlier` is the stack that the spec joins, if any.
+void follow(State& state, Id id, const Spec& spec, std::uint32_t serial, const ActiveRecord* earlier) {
+    const EffectRule& rule = state.book.effects[spec.effect];
+    if (!rule.followsSource && !rule.followsTarget) return;
+    const Follower follower = {state.live.at(id), serial};
+    if (earlier == nullptr) addFollower(state, id, follower);
+    const bool isNewSource =
+        spec.source != follower.target && (earlier == nullptr || earlier->source != spec.source);
+    if (rule.followsSource && isNewSource && state.live.isLive(spec.source))
+        addFollower(state, spec.source.index, follower);
+}
+
+Application addToStack(State& state, Change& change, const Spec& spec, Id slot) {
+    const Id id = change.id;
+    const EffectRule& rule = state.book.effects[spec.effect];
+    ActiveRecord& record = state.effects.of(id)[slot];
+    const bool overflows = record.stacks >= rule.stackLimit;
+    if (overflows) queueFollowUps(state, spec, rule.onOverflow);
+    if (overflows && rule.deniesOverflow) {
+        if (rule.clearsOnOverflow) remove(state, change, slot, Ending::Early);
+        return {Refusal::Overflow};
+    }
+    if (!state.faults.allocate([&] {
+            follow(state, id, spec, record.serial, &record);
+            state.effects.replace(id, slot, spec, state.now);
+        }))
+        return {Refusal::Limit};
+    if (rule.stackDuration != StackDuration::Keep)
+        record.expiry =
+            later(rule.stackDuration == StackDuration::Extend ? record.expiry : state.now, durationOf(spec));
+    if (rule.restartsPeriod) startPeriod(state, id, slot, rule.executesOnApplication);
+    change.timersChanged = true;
+    setStacks(state, change, slot, record.stacks + (overflows ? 0 : 1));
+    if (record.inhibited == 0 && !rule.cuesOnlyForFirstStack)
+        raiseCues(state, AbilityEventKind::CueAdded, id, slot);
+    return {Refusal::None, {state.live.at(id), record.serial}};
+}
+
+/// One pass over the effects that watch the character's tags. Returns the last whose state it changed.
+Id reviewEffects(State& state, Change& change) {
+    const Rulebook& book = state.book;
+    Id changed = kNoId;
+    for (Id slot = 0; slot < state.effects.of(change.id).size(); ++slot) {
+        const ActiveRecord& record = state.effects.of(change.id)[slot];
+        const EffectRule& rule = book.effects[record.effect];
+        if (!rule.watchesTags) continue;
+        change.dirty |= rule.aggregated;
+        const TagView tags = state.tagsOf(change.id);
+        if (rule.removalTest != kNoId && book.passes(rule.removalTest, tags)) {
+            changed = record.effect;
+            remove(state, change, slot--, Ending::Early);
+        } else if (const bool passes = book.passes(rule.ongoingTest, tags);
+                   passes == (record.inhibited != 0)) {
+            changed = record.effect;
+            setInForce(state, change, slot, passes);
+            if (!passes || rule.afterInhibition == AfterInhibition::KeepPeriod) continue;
+            startPeriod(state, change.id, slot, rule.afterInhibition == AfterInhibition::ExecuteAndReset);
+            change.timersChanged = true;
+        }
+    }
+    return changed;
+}
+
+void settleTags(State& state, Change& change) {
+    for (int pass = 1; std::exchange(change.tagsChanged, false); ++pass) {
+        const Id changed = reviewEffects(state, change);
+        if (pass < kMaxChainDepth || !change.tagsChanged) continue;
+        change.tagsChanged = false;
+        state.faults.noteWith([&] {
+            return fail(ErrorCode::LimitExceeded, "effect ", quote(state.book.effectNames[changed]),
+                        " is part of a loop: its tags had not settled after ", kMaxChainDepth, " passes");
+        });
+    }
+}
+
+void updateFollowers(State& state, Id id) {
+    for (const Follower& follower : state.followers.of(id)) {
+        const Id target = follower.target.index;
+        const Id slot = slotOfFollower(state, id, follower);
+        if (slot == kNoId) continue;
+        Spec spec;
+        state.effects.load(target, slot, spec);
+        if (!recapture(state, spec, target)) continue;
+        const ChainLink link(state, state.book.effectNames, spec.effect);
+        if (!link) return;
+        computeModifiers(state, spec, target);
+        state.effects.update(target, slot, spec);
+        Change change(state, target);
+        change.dirty = state.book.effects[spec.effect].aggregated;
+        settle(state, change);
+    }
+}
+
+}  // namespace
+
+Application attach(State& state, Change& change, const Spec& spec) {
+    const Id id = change.id;
+    const Rulebook& book = state.book;
+    const EffectRule& rule = book.effects[spec.effect];
+    const auto records = state.effects.of(id);
+    for (Id slot = 0; rule.stacking != Stacking::None && slot < records.size(); ++slot) {
+        if (records[slot].effect == spec.effect &&
+            (rule.stacking == Stacking::ByTarget || records[slot].source == spec.source))
+            return addToStack(state, change, spec, slot);
+    }
+    if (records.size() == kMaxActiveEffects) {
+        state.faults.noteWith([&] {
+            return fail(ErrorCode::LimitExceeded, "effect ", quote(book.effectNames[spec.effect]),
+                        ": character ", id, " already has ", kMaxActiveEffects,
+                        " active effects, which is the limit");
+        });
+        return {Refusal::Limit};
+    }
+    const std::uint32_t serial = state.nextSerial(id);
+    Id slot = 0;
+    if (!state.faults.allocate([&] {
+            provideTags(state, id, book.ids[rule.grantedTags]);
+            follow(state, id, spec, serial, nullptr);
+            slot = state.effects.add(id, spec, serial, state.now);
+        }))
+        return {Refusal::Limit};
+    state.effects.of(id)[slot].expiry = later(state.now, durationOf(spec));
+    startPeriod(state, id, slot, rule.executesOnApplication);
+    state.effects.armNewest(id);
+    change.dirty |= rule.aggregated;
+    if (rule.ongoingTest == kNoId || book.passes(rule.ongoingTest, state.tagsOf(id)))
+        setInForce(state, change, slot, true);
+    return {Refusal::None, {state.live.at(id), serial}};
+}
+
+void removeStacks(State& state, Change& change, Id slot, int stacks) {
+    const int left = state.effects.of(change.id)[slot].stacks - stacks;
+    if (stacks == 0 || left <= 0) return remove(state, change, slot, Ending::Early);
+    setStacks(state, change, slot, left);
+}
+
+void expire(State& state, Change& change, Id slot) {
+    ActiveRecord& record = state.effects.of(change.id)[slot];
+    const StackExpiry policy = state.book.effects[record.effect].stackExpiry;
+    if (policy == StackExpiry::ClearAll || (policy == StackExpiry::DropOne && record.stacks == 1))
+        return remove(state, change, slot, Ending::Finished);
+    Spec spec;
+    state.effects.load(change.id, slot, spec);
+    record.expiry = later(record.expiry, durationOf(spec));
+    change.timersChanged = true;
+    if (policy == StackExpiry::DropOne) setStacks(state, change, slot, record.stacks - 1);
+}
+
+void settle(State& state, Change& change) {
+    if (change.tagsChanged) settleTags(state, change);
+    settleAttributes(state, change);
+    if (std::exchange(change.timersChanged, false)) state.effects.arm(change.id);
+    if (!change.followed.empty()) {
+        change.followed = {};
+        updateFollowers(state, change.id);
+    }
+    const std::size_t end = state.followUps.size();
+    if (end == change.firstFollowUp) return;
+    for (std::size_t i = change.firstFollowUp; i < end; ++i) {
+        Spec spec = state.followUps[i];
+        captureSource(state, spec);
+        apply(state, change.id, spec);
+    }
+    state.followUps.resize(change.firstFollowUp);
+}
+
+}  // namespace throng::detail::gameplay

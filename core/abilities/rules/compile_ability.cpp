@@ -1,0 +1,165 @@
+#include "core/abilities/rules/compiler.hpp"
+#include "throng/ability_system.hpp"
+
+namespace throng::detail::gameplay {
+namespace {
+
+constexpr float kLongestSearch = 1e8F;  ///< cm
+
+/// Fills in a StepRule from each kind of step.
+struct StepCompiler {
+    Compiler& compiler;
+    StepRule& rule;
+
+    void area(const AreaDef& area) const {
+        rule.search = {.radius = compiler.number("the radius", area.radius, 0, kLongestSearch),
+                       .halfAngle = compiler.number("the half angle", area.halfAngle, 0, 180),
+                       .usesTarget = area.isAroundTarget,
+                       .includesOwner = area.includesOwner,
+                       .allegiance = compiler.choice("the allegiance", area.allegiance, Allegiance::Friends),
+                       .groups = area.groups};
+        rule.targetTest = compiler.test(area.tags);
+    }
+    void recipient(Recipient who, const AreaDef& within) const {
+        rule.recipient = compiler.choice("the recipient", who, Recipient::Area);
+        if (who == Recipient::Area) area(within);
+    }
+
+    void operator()(const steps::Commit& step) const {
+        rule.part = compiler.choice("the part", step.part, CommitPart::Cooldown);
+    }
+    void operator()(const steps::Wait& step) const {
+        rule.quantity = compiler.magnitude(step.seconds, Setting::Moment);
+        compiler.number("the wait", rule.quantity.value, 0, kLongestTimer);
+        rule.spread = compiler.number("the spread", step.spread, 0, kLongestTimer);
+    }
+    void operator()(const steps::WaitForEvent& step) const { rule.object = compiler.tag(step.tag); }
+    void operator()(const steps::Require& step) const {
+        rule.ownerTest = compiler.test(step.ownerTags);
+        rule.targetTest = compiler.test(step.targetTags);
+        rule.quantity = compiler.calculation(step.check, 1, Setting::Moment);
+    }
+    void operator()(const steps::Pick& step) const { area(step.area); }
+    void operator()(const steps::Sweep& step) const {
+        rule.search = {.radius = compiler.number("the radius", step.radius, 0, 1e4F),
+                       .length = compiler.number("the length", step.length, 0, kLongestSearch),
+                       .usesTarget = step.aimsAtTarget,
+                       .allegiance = compiler.choice("the allegiance", step.allegiance, Allegiance::Friends),
+                       .groups = step.groups,
+                       .layers = step.layers};
+    }
+    void operator()(const steps::Play& step) const {
+        const Id clip = compiler.find(compiler.book.clipNames, step.clip);
+        for (int axis = 0; axis < 3; ++axis)
+            compiler.number("the offset", step.offset[axis], -kMaxRootTravel, kMaxRootTravel);
+        rule.play = {compiler.fault() ? compiler.book.clips[clip] : Clip(),
+                     compiler.number("the rate", step.rate, -kMaxPlayRate, kMaxPlayRate),
+                     compiler.choice("until", step.until, steps::PlayUntil::ClipEnds),
+                     compiler.book.texts.add(step.warpTarget),
+                     compiler.choice("the tracking", step.tracking, Tracking::Never),
+                     step.offset,
+                     compiler.choice("the offset's frame", step.offsetFrame, OffsetFrame::World)};
+    }
+    void operator()(const steps::FinishClip& /*step*/) const {}
+    void operator()(const steps::Apply& step) const {
+        rule.object = compiler.find(compiler.book.effectNames, step.effect);
+        recipient(step.to, step.area);
+        if (step.values.size() > kMaxCallerValues)
+            compiler.refuse("it gives more than ", kMaxCallerValues, " values");
+        rule.callers = compiler.book.callers.addEach(step.values, [&](const CallerMagnitude& value) {
+            return CallerRule{compiler.tag(value.tag), compiler.magnitude(value.magnitude, Setting::Moment)};
+        });
+    }
+    void operator()(const steps::RemoveEffect& step) const {
+        rule.object = compiler.find(compiler.book.effectNames, step.effect);
+        recipient(step.from, step.area);
+    }
+    void operator()(const steps::Send& step) const {
+        rule.object = compiler.tag(step.event);
+        recipient(step.to, step.area);
+        rule.quantity = compiler.magnitude(step.magnitude, Setting::Moment);
+    }
+    void operator()(const steps::Activate& step) const {
+        rule.object = compiler.find(compiler.book.abilityNames, step.ability);
+    }
+    void operator()(const steps::Cue& step) const {
+        rule.object = compiler.cueTag(step.tag);
+        rule.lasts = step.lasts;
+    }
+};
+
+void compileSteps(Compiler& compiler, const AbilityDef& def, AbilityRule& rule) {
+    if (def.steps.size() > kMaxSteps) compiler.refuse("it has more than ", kMaxSteps, " steps");
+    if (def.rounds < 0) compiler.refuse("rounds is ", def.rounds, "; it must be 0 or more");
+    rule.rounds = def.rounds;
+    std::size_t number = 0;
+    bool maySkip = false;
+    bool alwaysWaits = false;
+    rule.steps = compiler.book.steps.addEach(def.steps, [&](const AbilityStep& step) {
+        const Compiler::Place place(compiler, "step", ++number);
+        StepRule compiled = {static_cast<StepKind>(step.action.index()),
+                             compiler.choice("onFailure", step.onFailure, AbilityStep::OnFailure::SkipRest)};
+        std::visit(StepCompiler{compiler, compiled}, step.action);
+        const bool waits = compiled.kind == StepKind::Wait || compiled.kind == StepKind::WaitForEvent;
+        const bool plays = compiled.kind == StepKind::Play;
+        if (!compiler.hasWorld && (plays || compiled.searches())) compiler.refuse("it needs a world");
+        if (def.instancing == Instancing::None && (waits || plays))
+            compiler.refuse("an ability that is not instanced cannot wait or play a clip");
+        alwaysWaits |= waits && !maySkip;
+        maySkip |= step.onFailure == AbilityStep::OnFailure::SkipRest;
+        return compiled;
+    });
+    if (def.rounds != 1 && !alwaysWaits)
+        compiler.refuse(
+            "steps that repeat must wait for a time or an event, before any that may skip the rest");
+}
+
+void compilePrices(Compiler& compiler, const AbilityDef& def, AbilityRule& rule) {
+    const Rulebook& book = compiler.book;
+    rule.cost = compiler.findAny(book.effectNames, def.cost);
+    rule.cooldown = compiler.findAny(book.effectNames, def.cooldown);
+    if (!compiler.fault()) return;
+    if (rule.cost != kNoId && !book.effects[rule.cost].isInstant)
+        compiler.refuse("its cost ", quote(def.cost), " must be an instant effect");
+    if (rule.cooldown != kNoId && book.effects[rule.cooldown].grantedTags.empty())
+        compiler.refuse("its cooldown ", quote(def.cooldown), " must have a duration and grant a tag");
+}
+
+}  // namespace
+
+AbilityRule compileAbility(Compiler& compiler, const AbilityDef& def, Id id) {
+    AbilityRule rule = {
+        .tags = compiler.tags(def.tags),
+        .cancels = compiler.tags(def.cancels),
+        .blocks = compiler.tags(def.blocks),
+        .ownedTags = compiler.tags(def.ownedTags),
+        .requiredTags = compiler.tags(def.requiredTags),
+        .blockedTags = compiler.tags(def.blockedTags),
+        .sourceRequiredTags = compiler.tags(def.sourceRequiredTags),
+        .sourceBlockedTags = compiler.tags(def.sourceBlockedTags),
+        .targetRequiredTags = compiler.tags(def.targetRequiredTags),
+        .targetBlockedTags = compiler.tags(def.targetBlockedTags),
+        .check = compiler.calculation(def.check, 1, Setting::Moment),
+        .instancing = compiler.choice("the instancing", def.instancing, Instancing::PerExecution),
+        .activatesOnGrant = def.activatesOnGrant,
+        .retriggers = def.retriggers,
+        .isCancellable = def.isCancellable,
+        .reportsEvents = def.reportsEvents};
+    compiler.require(checkRange("the input", def.input, -1, kMaxAbilityInputs - 1));
+    if (def.input >= 0 && def.input < kMaxAbilityInputs) rule.inputBit = 1U << def.input;
+    compilePrices(compiler, def, rule);
+
+    const Id firstPresence = compiler.book.ids.size();
+    for (const AbilityTrigger& trigger : def.triggers) {
+        using Kind = AbilityTrigger::Kind;
+        const Id tag = compiler.tag(trigger.tag, trigger.kind == Kind::Event ? 0 : kTriggers);
+        compiler.book.triggers.add(
+            {tag, id, compiler.choice("a trigger's kind", trigger.kind, Kind::TagPresent)});
+        if (trigger.kind == Kind::TagPresent) compiler.book.ids.add(tag);
+    }
+    rule.presenceTags = compiler.book.ids.since(firstPresence);
+    compileSteps(compiler, def, rule);
+    return rule;
+}
+
+}  // namespace throng::detail::gameplay

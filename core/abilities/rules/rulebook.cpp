@@ -1,0 +1,210 @@
+// Compiles a whole set of rules, and works out what each may leave undone.
+#include "core/abilities/rules/compiler.hpp"
+
+namespace throng::detail::gameplay {
+namespace {
+
+/// Of attributes that bound each other.
+constexpr int kLongestClampChain = 8;
+
+template <class Def>
+void declare(Compiler& compiler, NameTable& names, const std::vector<Def>& defs, std::size_t limit) {
+    if (names.size() + defs.size() > limit) {
+        return compiler.refuse("there would be ", names.size() + defs.size(), " ", names.kind(),
+                               " definitions; the limit is ", limit);
+    }
+    for (const Def& def : defs) {
+        if (def.name.empty()) return compiler.refuse("every ", names.kind(), " needs a name");
+        if (names.find(def.name) != kNoId)
+            return compiler.refuse(names.kind(), " ", quote(def.name), ": another has that name");
+        names.add(def.name);
+    }
+}
+
+template <class Def, class Rule, class Compile>
+void compileEach(Compiler& compiler, std::string_view kind, const std::vector<Def>& defs, Pool<Rule>& rules,
+                 const Compile& compileOne) {
+    for (const Def& def : defs) {
+        if (!compiler.fault()) return;
+        const Compiler::Place place(compiler, std::string(kind) + " " + quote(def.name));
+        rules.add(compileOne(compiler, def));
+    }
+}
+
+void compileRedirects(Compiler& compiler, const std::vector<TagRedirect>& redirects) {
+    NameTable olds(*compiler.book.allocator, "tag");
+    Pool<const TagRedirect*> firsts(*compiler.book.allocator);
+    for (const TagRedirect& redirect : redirects) {
+        compiler.require(TagTree::checkName(redirect.from));
+        if (olds.find(redirect.from) != kNoId || compiler.book.tags.redirects(redirect.from)) continue;
+        olds.add(redirect.from);
+        firsts.add(&redirect);
+    }
+    for (const TagRedirect* redirect : firsts.all()) {
+        // A tag may have been renamed several times. One that only changes case is at its end.
+        const TagRedirect* last = redirect;
+        for (Id hops = 0, next = 0; (next = olds.find(last->to)) != kNoId && firsts[next] != last; ++hops) {
+            if (hops == olds.size())
+                return compiler.refuse("the redirects of ", quote(redirect->from), " form a loop");
+            last = firsts[next];
+        }
+        const Id known = compiler.book.tags.find(last->to);
+        compiler.book.tags.redirect(redirect->from, known != kNoId ? known : compiler.listTag(last->to));
+    }
+}
+
+Curve compileCurve(Compiler& compiler, const CurveDef& def) {
+    if (def.keys.empty() || def.keys.size() != def.values.size()) {
+        compiler.refuse("it has ", def.keys.size(), " keys and ", def.values.size(), " values");
+        return {};
+    }
+    const Id first = compiler.book.curveKeys.size();
+    for (std::size_t i = 0; i < def.keys.size(); ++i) {
+        compiler.book.curveKeys.add(
+            {compiler.number("a key", def.keys[i]), compiler.number("a value", def.values[i])});
+        if (i > 0 && def.keys[i] <= def.keys[i - 1])
+            compiler.refuse("the key ", def.keys[i], " follows ", def.keys[i - 1], "; keys must ascend");
+    }
+    return {compiler.book.curveKeys.since(first),
+            compiler.choice("the interpolation", def.interpolation, Interpolation::Cubic)};
+}
+
+BoundRule compileBound(Compiler& compiler, const AttributeBound& bound) {
+    if (const auto* name = std::get_if<std::string>(&bound))
+        return {0, compiler.find(compiler.book.attributeNames, *name)};
+    const float value = std::clamp(*std::get_if<float>(&bound), -kMaxMagnitude, kMaxMagnitude);
+    return {compiler.number("a bound", value)};
+}
+
+AttributeRule compileAttribute(Compiler& compiler, const AttributeDef& def) {
+    const AttributeRule rule = {
+        .base = compiler.number("the base", def.base),
+        .min = compileBound(compiler, def.min),
+        .max = compileBound(compiler, def.max),
+        .everyoneHasIt = def.everyoneHasIt,
+        .lastOverrideWins = def.lastOverrideWins,
+        .keepsOnlyWorstPenalty = def.keepsOnlyWorstPenalty,
+        .isMeta = def.isMeta,
+        .reportsChanges = def.reportsChanges,
+        .role = compiler.choice("the role", def.role, AttributeRole::SpeedScale),
+        .allowsModifier = compiler.calculation(def.allowsModifier, 1, Setting::Moment),
+        .afterModifier = compiler.execution(def.afterModifier, Setting::Moment),
+        .emptiedEvent = def.emptiedEvent.empty() ? kNoTag : compiler.tag(def.emptiedEvent)};
+    if (rule.min.attribute == kNoId && rule.max.attribute == kNoId && rule.min.value > rule.max.value)
+        compiler.refuse("its min of ", rule.min.value, " is above its max of ", rule.max.value);
+    if (rule.emptiedEvent != kNoTag && rule.min.value == -kMaxMagnitude)
+        compiler.refuse("it needs a min to raise an event when it is emptied");
+    if (!rule.afterModifier.followUps.empty()) compiler.refuse("a hook has no conditional effects");
+    if (def.role != AttributeRole::None) {
+        Id& holder =
+            def.role == AttributeRole::WalkSpeed ? compiler.book.walkSpeed : compiler.book.speedScale;
+        if (holder != kNoId)
+            compiler.refuse(quote(compiler.book.attributeNames[holder]), " already has its role");
+        holder = compiler.book.attributes.size();
+    }
+    return rule;
+}
+
+bool clampsEndWithin(const Rulebook& book, Id attribute, int links) {
+    if (attribute == kNoId) return true;
+    const AttributeRule& rule = book.attributes[attribute];
+    return links > 0 && clampsEndWithin(book, rule.min.attribute, links - 1) &&
+           clampsEndWithin(book, rule.max.attribute, links - 1);
+}
+
+void findQuietAttributes(Compiler& compiler) {
+    Rulebook& book = compiler.book;
+    for (Id id = 0; id < book.attributes.size(); ++id) {
+        AttributeRule& rule = book.attributes[id];
+        if (!clampsEndWithin(book, id, kLongestClampChain)) {
+            compiler.refuse("attribute ", quote(book.attributeNames[id]),
+                            ": its bounds form a loop, or a chain of more than ", kLongestClampChain);
+        }
+        rule.isQuiet &= !rule.isMeta && !rule.reportsChanges && rule.role == AttributeRole::None &&
+                        rule.allowsModifier.code.empty() && rule.afterModifier.results.code.empty();
+        for (const Id bound : {rule.min.attribute, rule.max.attribute}) {
+            if (bound == kNoId) continue;
+            book.attributes[bound].bounded.add(id);
+            book.attributes[bound].isQuiet = false;
+        }
+    }
+    // Only timers run out of order, so what abilities and fresh applications read does not count.
+    const auto noteReads = [&](Range captures, bool isFollowed) {
+        for (const Capture& capture : book.captures[captures]) {
+            AttributeRule& rule = book.attributes[capture.attribute];
+            rule.isFollowed |= isFollowed && !capture.snapshot;
+            rule.isQuiet &= capture.side != Side::OfSource && !rule.isFollowed;
+        }
+    };
+    for (const EffectRule& effect : book.effects.all()) {
+        const bool follows = effect.followsSource || effect.followsTarget;
+        if (follows || effect.recaptures) noteReads(effect.captures, follows);
+    }
+    for (const FollowUpRule& followUp : book.followUps.all())
+        noteReads(book.effects[followUp.effect].captures, false);
+    for (const AttributeRule& rule : book.attributes.all()) {
+        noteReads(rule.allowsModifier.captures, false);
+        noteReads(rule.afterModifier.results.captures, false);
+    }
+}
+
+void findQuietEffects(Rulebook& book) {
+    for (EffectRule& rule : book.effects.all()) {
+        const bool isQuiet = std::ranges::all_of(
+            book.modifiers[rule.modifiers],
+            [&](const ModifierRule& modifier) { return book.attributes[modifier.attribute].isQuiet; });
+        book.hasImmunities |= !rule.immunities.empty();
+        book.hasPeriodicCues |= rule.isPeriodic && !rule.cues.empty();
+        rule.executesQuietly = isQuiet && rule.executions.empty() && !rule.recaptures && rule.cues.count <= 1;
+        rule.endsQuietly = (isQuiet || rule.isPeriodic) && rule.stackExpiry == StackExpiry::ClearAll &&
+                           !rule.reportsEvents && rule.cues.empty() && rule.grantedTags.empty() &&
+                           rule.grants.empty() && rule.onAnyEnd.empty() && rule.onExpiry.empty();
+    }
+}
+
+}  // namespace
+
+bool Rulebook::matches(const EffectQueryRule& query, const TagTests& queryTests, Id effect,
+                       std::span<const Id> sourceTags) const {
+    const EffectRule& rule = effects[effect];
+    const auto modifiesIt = [&](const ModifierRule& modifier) {
+        return modifier.attribute == query.attribute;
+    };
+    return (query.effect == kNoId || query.effect == effect) &&
+           queryTests.passes(query.assetTest, tags, viewOf(rule.assetTags)) &&
+           queryTests.passes(query.grantedTest, tags, viewOf(rule.grantedTags)) &&
+           queryTests.passes(query.sourceTest, tags, {.listed = sourceTags}) &&
+           (query.attribute == kNoId || std::ranges::any_of(modifiers[rule.modifiers], modifiesIt));
+}
+
+Result<Rulebook> compile(const Rulebook& earlier, const Rules& rules, bool hasWorld) {
+    Rulebook book = earlier;
+    Compiler compiler(book, rules.tagsMustBeListed, hasWorld);
+    for (const std::string& name : rules.tags) compiler.listTag(name);
+    compileRedirects(compiler, rules.tagRedirects);
+    declare(compiler, book.curveNames, rules.curves, kMaxTags);
+    declare(compiler, book.attributeNames, rules.attributes, kMaxAttributes);
+    declare(compiler, book.effectNames, rules.effects, kMaxEffectDefs);
+    declare(compiler, book.abilityNames, rules.abilities, kMaxAbilityDefs);
+    declare(compiler, book.clipNames, rules.clips, kMaxAbilityDefs);
+
+    for (const NamedClip& clip : rules.clips) book.clips.add(clip.clip);
+    compileEach(compiler, "curve", rules.curves, book.curves, compileCurve);
+    compileEach(compiler, "attribute", rules.attributes, book.attributes, compileAttribute);
+    compileEach(compiler, "effect", rules.effects, book.effects, compileEffect);
+    compileEach(compiler, "ability", rules.abilities, book.abilities, [&](Compiler&, const AbilityDef& def) {
+        return compileAbility(compiler, def, book.abilities.size());
+    });
+    for (const std::string& name : rules.cueHandlers) compiler.cueTag(name, kHandlesCues);
+    for (const std::string& name : rules.immobilizingTags)
+        book.immobilizingTags.add(compiler.tag(name, kImmobilizes));
+    THRONG_TRY(compiler.fault());
+
+    std::ranges::sort(book.triggers.all());
+    findQuietAttributes(compiler);
+    THRONG_TRY(compiler.fault());
+    findQuietEffects(book);
+    return book;
+}
+
+}  // namespace throng::detail::gameplay

@@ -1,0 +1,244 @@
+// Rules as they run: flat tables, with every name resolved.
+#pragma once
+
+#include "core/abilities/rules/program.hpp"
+#include "core/abilities/rules/tags.hpp"
+#include "throng/rules.hpp"
+
+namespace throng::detail::gameplay {
+
+inline constexpr std::size_t kMaxSteps = 64;
+
+/// An effect that follows another, if the source's tags pass the test.
+struct FollowUpRule {
+    Id effect = 0;
+    Id sourceTest = kNoId;
+};
+
+struct OutputRule {
+    Id attribute = 0;
+    ModifierOp op = ModifierOp::Add;
+};
+
+struct ExecutionRule {
+    Quantity results;
+    Range outputs, followUps;
+};
+
+struct BoundRule {
+    float value = 0;
+    Id attribute = kNoId;
+};
+
+struct AttributeRule {
+    float base = 0;
+    BoundRule min, max;
+    bool everyoneHasIt = true, lastOverrideWins = false, keepsOnlyWorstPenalty = false, isMeta = false;
+    bool reportsChanges = false;
+    AttributeRole role = AttributeRole::None;
+    Quantity allowsModifier;
+    ExecutionRule afterModifier;
+    Id emptiedEvent = kNoTag;
+
+    AttributeSet bounded;     ///< by it
+    bool isFollowed = false;  ///< by a lasting modifier's live capture
+    /// Nothing else depends on its value, and no other character reads it, so it may change on any thread.
+    bool isQuiet = true;
+};
+
+struct ModifierRule {
+    Id attribute = 0;
+    ModifierOp op = ModifierOp::Add;
+    std::uint8_t channel = 0;
+    Quantity magnitude;
+    Id sourceTest = kNoId, targetTest = kNoId;
+};
+
+struct EffectQueryRule {
+    Id effect = kNoId, attribute = kNoId;
+    Id assetTest = kNoId, grantedTest = kNoId, sourceTest = kNoId;
+};
+
+struct GrantRule {
+    Id ability = 0;
+    GrantEnd end = GrantEnd::Cancel;
+};
+
+struct CueRule {
+    Id tag = kNoTag;
+    Id modifier = kNoId;  ///< its place in the effect
+    float minLevel = 0, maxLevel = 0;
+};
+
+struct EffectRule {
+    // What a scan of a character's effects reads comes first.
+    AttributeSet aggregated;  ///< what its lasting modifiers act on
+    bool isInstant = false, isPeriodic = false;
+    bool watchesTags = false;                           ///< of its target
+    bool followsSource = false, followsTarget = false;  ///< a lasting modifier captures it live
+    bool recaptures = false;                            ///< each period
+    bool hasCode = false;                               ///< so its captures and magnitudes are stored
+    bool calls = false;                                 ///< a host's function
+    // It does this with no effect but on its target's quiet attributes, and one cue.
+    bool executesQuietly = false, endsQuietly = false;
+    Range immunities, grants, blockedAbilities;
+
+    Range modifiers, executions, captures;
+    Quantity duration, period, chance, check;
+    bool executesOnApplication = true;
+    AfterInhibition afterInhibition = AfterInhibition::KeepPeriod;
+
+    Stacking stacking = Stacking::None;
+    StackDuration stackDuration = StackDuration::Refresh;
+    StackExpiry stackExpiry = StackExpiry::ClearAll;
+    bool restartsPeriod = true, scalesModifiers = true, deniesOverflow = false, clearsOnOverflow = false;
+    int stackLimit = kMaxStacks;
+
+    Range assetTags, grantedTags, cancelsWith, cancelsWithout;
+    Id applicationTest = kNoId, ongoingTest = kNoId, removalTest = kNoId;
+    Range removes, cues;
+    Range onOverflow, onApplication, onAnyEnd, onExpiry, onEarlyEnd;
+    bool cuesNeedSuccess = false, cuesOnlyForFirstStack = false, reportsEvents = false;
+    Range uiText;
+};
+
+/// An area or a sweep.
+struct SearchRule {
+    float radius = 0, halfAngle = 180, length = 0;
+    bool usesTarget = false;  ///< as the area's centre or the sweep's aim
+    bool includesOwner = false;
+    Allegiance allegiance = Allegiance::Anyone;
+    std::uint32_t groups = ~0U, layers = ~0U;
+};
+
+struct PlayRule {
+    Clip clip;
+    float rate = 1;
+    steps::PlayUntil until = steps::PlayUntil::ClipEnds;
+    Range warpTarget;  ///< text
+    Tracking tracking = Tracking::Always;
+    Vec3 offset;
+    OffsetFrame offsetFrame = OffsetFrame::Target;
+};
+
+struct CallerRule {
+    Id tag = kNoTag;
+    Quantity magnitude;
+};
+
+/// In the order of AbilityStep::action.
+enum class StepKind : std::uint8_t {
+    Commit,
+    Wait,
+    WaitForEvent,
+    Require,
+    Pick,
+    Sweep,
+    Play,
+    FinishClip,
+    Apply,
+    RemoveEffect,
+    Send,
+    Activate,
+    Cue,
+};
+
+struct StepRule {
+    StepKind kind = StepKind::Commit;
+    AbilityStep::OnFailure onFailure = AbilityStep::OnFailure::End;
+    Recipient recipient = Recipient::Owner;
+    CommitPart part = CommitPart::Both;
+    bool lasts = false;
+    Id object = kNoId;  ///< its effect, ability or tag
+    Quantity quantity;  ///< its seconds, check or magnitude
+    float spread = 0;
+    Id ownerTest = kNoId;
+    Id targetTest = kNoId;  ///< or that of its area
+    Range callers;
+    SearchRule search;
+    PlayRule play;
+
+    [[nodiscard]] bool searches() const {
+        return kind == StepKind::Pick || kind == StepKind::Sweep || recipient == Recipient::Area;
+    }
+};
+
+struct AbilityRule {
+    Range tags, cancels, blocks, ownedTags, requiredTags, blockedTags;
+    Range sourceRequiredTags, sourceBlockedTags, targetRequiredTags, targetBlockedTags;
+    Range presenceTags;  ///< of its TagPresent triggers
+    Id cost = kNoId, cooldown = kNoId;
+    Quantity check;
+    std::uint32_t inputBit = 0;
+    Instancing instancing = Instancing::PerActor;
+    bool activatesOnGrant = false, retriggers = false, isCancellable = true, reportsEvents = true;
+    Range steps;
+    std::uint32_t rounds = 1;
+};
+
+struct TriggerRule {
+    Id tag = kNoTag;
+    Id ability = 0;
+    AbilityTrigger::Kind kind = AbilityTrigger::Kind::Event;
+
+    auto operator<=>(const TriggerRule&) const = default;
+};
+
+struct Rulebook {
+    explicit Rulebook(Allocator& host) : allocator(&host) {}
+
+    [[nodiscard]] double curveAt(Id curve, double at) const {
+        return evaluateCurve(curveKeys[curves[curve].keys], curves[curve].interpolation, at);
+    }
+    /// Of one without code.
+    [[nodiscard]] float scaled(const Quantity& quantity, float level) const {
+        return quantity.curve == kNoId ? quantity.value
+                                       : saturated(quantity.value * curveAt(quantity.curve, level));
+    }
+    [[nodiscard]] bool passes(Id test, const TagView& view) const { return tests.passes(test, tags, view); }
+    [[nodiscard]] TagView viewOf(Range listed) const { return {.listed = ids[listed]}; }
+    /// `queryTests` are those that the query's are among.
+    [[nodiscard]] bool matches(const EffectQueryRule& query, const TagTests& queryTests, Id effect,
+                               std::span<const Id> sourceTags) const;
+
+    Allocator* allocator;
+    TagTree tags{*allocator};
+    TagTests tests{*allocator};
+    NameTable curveNames{*allocator, "curve"}, attributeNames{*allocator, "attribute"};
+    NameTable effectNames{*allocator, "effect"}, abilityNames{*allocator, "ability"};
+    NameTable clipNames{*allocator, "clip"};
+    // By their names' ids.
+    Pool<Curve> curves{*allocator};
+    Pool<AttributeRule> attributes{*allocator};
+    Pool<EffectRule> effects{*allocator};
+    Pool<AbilityRule> abilities{*allocator};
+    Pool<Clip> clips{*allocator};
+
+    // What the ranges are of.
+    Pool<Id> ids{*allocator};
+    Texts texts{*allocator};
+    Pool<CurveKey> curveKeys{*allocator};
+    Pool<Instruction> code{*allocator};
+    Pool<Function> functions{*allocator};
+    Pool<Capture> captures{*allocator};
+    Pool<ModifierRule> modifiers{*allocator};
+    Pool<ExecutionRule> executions{*allocator};
+    Pool<OutputRule> outputs{*allocator};
+    Pool<FollowUpRule> followUps{*allocator};
+    Pool<EffectQueryRule> effectQueries{*allocator};
+    Pool<GrantRule> grants{*allocator};
+    Pool<CueRule> cues{*allocator};
+    Pool<StepRule> steps{*allocator};
+    Pool<CallerRule> callers{*allocator};
+
+    Pool<TriggerRule> triggers{*allocator};  ///< sorted
+    Pool<Id> immobilizingTags{*allocator};
+    Id walkSpeed = kNoId, speedScale = kNoId;  ///< the attributes with those roles
+    bool capturesTags = false;                 ///< any tag is kAskedOfSource or kAskedOfTarget
+    bool hasImmunities = false, hasPeriodicCues = false;
+};
+
+/// The earlier rules with the new ones. May throw std::bad_alloc.
+Result<Rulebook> compile(const Rulebook& earlier, const Rules& rules, bool hasWorld);
+
+}  // namespace throng::detail::gameplay

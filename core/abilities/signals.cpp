@@ -1,0 +1,141 @@
+// Changing a character's tags, and what tags and gameplay events trigger.
+#include "core/abilities/operations.hpp"
+
+namespace throng::detail::gameplay {
+namespace {
+
+constexpr int kWatched = kTriggers | kImmobilizes | kReportsGains | kReportsCounts;
+/// So that adding the granted count cannot overflow.
+constexpr std::int64_t kMaxLooseCount = 1 << 30;
+
+void noteCount(State& state, Id id, Id tag, std::uint32_t before, std::uint32_t after) {
+    const std::uint8_t uses = state.book.tags.uses(tag);
+    const bool flipped = (before == 0) != (after == 0);
+    if ((uses & (flipped ? kReportsGains | kReportsCounts : kReportsCounts)) != 0) {
+        state.report({.kind = AbilityEventKind::TagChanged,
+                      .character = state.live.at(id),
+                      .tag = tagHandle(tag),
+                      .value = static_cast<float>(after),
+                      .previous = static_cast<float>(before)});
+    }
+    if (flipped && (uses & kImmobilizes) != 0) state.remobilize(id);
+    if (flipped && (uses & kTriggers) != 0)
+        state.signal({after != 0 ? Signal::Kind::TagGained : Signal::Kind::TagLost, id, tag});
+}
+
+std::span<const TriggerRule> triggersOf(const Rulebook& book, Id tag) {
+    const auto found = std::ranges::equal_range(book.triggers.all(), tag, {}, &TriggerRule::tag);
+    return {found.begin(), found.end()};
+}
+
+void trigger(State& state, const Signal& signal, Id ability) {
+    if (grantOf(state, signal.id, ability))
+        activate(state, signal.id, ability, signal.payload,
+                 signal.kind == Signal::Kind::Event ? Cause::Event : Cause::Call);
+}
+
+void deliverEvent(State& state, const Signal& signal) {
+    const Rulebook& book = state.book;
+    const Id id = signal.id;
+    if (book.tags.nearestWith(signal.object, kReportsGains | kReportsCounts) != kNoTag) {
+        state.report({.kind = AbilityEventKind::GameplayEvent,
+                      .character = state.live.at(id),
+                      .other = signal.payload.instigator,
+                      .tag = tagHandle(signal.object),
+                      .value = signal.payload.magnitude,
+                      .place = signal.payload.place});
+    }
+    // Only those that were already waiting hear it. A new activation has a later serial.
+    const std::uint32_t lastSerial = state.holders[id].lastSerial;
+    for (Id slot = 0; slot < state.activations.size(id); ++slot) {
+        AbilityRecord& active = state.activations.of(id)[slot];
+        if (active.phase != AbilityRecord::Phase::Event ||
+            active.serial - lastSerial - 1 < state.holders[id].lastSerial - lastSerial ||
+            !book.tags.isWithin(signal.object,
+                                book.steps[book.abilities[active.ability].steps.first + active.step].object))
+            continue;
+        active.payload = signal.payload;
+        active.clock = state.now;
+        resume(state, id, slot);
+    }
+    for (Id tag = signal.object; tag != kNoTag; tag = book.tags.parentOf(tag)) {
+        for (const TriggerRule& rule : triggersOf(book, tag)) {
+            if (rule.kind == AbilityTrigger::Kind::Event) trigger(state, signal, rule.ability);
+        }
+    }
+}
+
+void deliverTagChange(State& state, const Signal& signal) {
+    for (const TriggerRule& rule : triggersOf(state.book, signal.object)) {
+        const bool isHeld = state.tagsOf(signal.id).count(state.book.tags, signal.object) != 0;
+        const bool needsPresence = rule.kind == AbilityTrigger::Kind::TagPresent;
+        if (signal.kind == Signal::Kind::TagGained) {
+            if (needsPresence ? isHeld : rule.kind == AbilityTrigger::Kind::TagAdded)
+                trigger(state, signal, rule.ability);
+        } else if (needsPresence && !isHeld) {
+            Change change(state, signal.id);
+            cancelWhere(state, change, [&](Id ability) { return ability == rule.ability; });
+            settle(state, change);
+        }
+    }
+}
+
+void deliverGrant(State& state, const Signal& signal) {
+    const AbilityRule& rule = state.book.abilities[signal.object];
+    if (rule.activatesOnGrant ||
+        state.tagsOf(signal.id).hasAny(state.book.tags, state.book.ids[rule.presenceTags]))
+        trigger(state, signal, signal.object);
+}
+
+}  // namespace
+
+void provideTags(State& state, Id id, std::span<const Id> tags) {
+    for (const Id tag : tags) {
+        const auto held = state.heldTags.of(id);
+        if (std::ranges::find(held, tag, &HeldTag::tag) != held.end()) continue;
+        state.heldTags.reserve(id, 1);
+        const Id place = state.heldTags.append(id);
+        state.heldTags.of(id)[place] = {tag, 0, 0};
+    }
+}
+
+void changeTag(State& state, Change& change, Id tag, std::int64_t loose, int granted) {
+    const auto all = state.heldTags.of(change.id);
+    const auto held = std::ranges::find(all, tag, &HeldTag::tag);
+    if (held == all.end()) return;
+    const std::uint32_t before = held->count();
+    held->loose =
+        static_cast<std::uint32_t>(std::clamp<std::int64_t>(held->loose + loose, 0, kMaxLooseCount));
+    held->granted += granted;
+    const std::uint32_t after = held->count();
+    if (after == before) return;
+    change.tagsChanged |= before == 0 || after == 0;
+    const TagTree& tree = state.book.tags;
+    for (Id watched = tag; (watched = tree.nearestWith(watched, kWatched)) != kNoTag;
+         watched = tree.parentOf(watched)) {
+        const std::uint32_t count = state.tagsOf(change.id).count(tree, watched);
+        noteCount(state, change.id, watched, count - after + before, count);
+    }
+}
+
+void deliverSignals(State& state, std::size_t first) {
+    const std::size_t end = state.signals.size();
+    for (std::size_t i = first; i < end; ++i) {
+        const Signal signal = state.signals[i];
+        const bool isGrant = signal.kind == Signal::Kind::Granted;
+        const ChainLink link(state, isGrant ? state.book.abilityNames : state.book.tags.names(),
+                             signal.object);
+        if (!link) break;
+        if (isGrant) {
+            deliverGrant(state, signal);
+        } else if (signal.kind == Signal::Kind::Event) {
+            deliverEvent(state, signal);
+        } else {
+            deliverTagChange(state, signal);
+        }
+        deliverSignals(state, end);
+    }
+    state.signals.resize(first);
+}
+
+}  // namespace throng::detail::gameplay

@@ -1,0 +1,179 @@
+#include "core/abilities/operations.hpp"
+#include "core/base/hashed_words.hpp"
+#include "core/base/random.hpp"
+
+namespace throng::detail::gameplay {
+namespace {
+
+/// Hashes any number of fields, a few at a time.
+class Hasher {
+public:
+    explicit Hasher(std::uint64_t start) : hash_(start) {}
+
+    template <class... Fields>
+    void add(const Fields&... fields) {
+        HashedWords words;
+        words.addAll(fields...);
+        hash_ = words.hash(hash_);
+    }
+    void add(const Spec& spec) {
+        add(spec.effect, spec.level, spec.source.index, spec.source.generation);
+        for (const CallerValue& caller : spec.callers.all()) add(caller.tag, caller.value);
+        for (const Id tag : spec.sourceTags.all()) add(tag);
+        for (const Id tag : spec.targetTags.all()) add(~tag);
+        for (const float number : spec.captured.all()) add(number);
+        for (const float number : spec.magnitudes.all()) add(number);
+    }
+    void add(const AbilityRecord& active) {
+        const Payload& payload = active.payload;
+        add(active.ability, active.serial, static_cast<Id>(active.phase), Id{active.isCancellable},
+            Id{active.step}, active.round, active.level, active.clip.index,
+            static_cast<std::uint64_t>(active.clock), active.lastingCues, payload.instigator.index,
+            payload.instigator.generation, payload.target.index, payload.target.generation, payload.magnitude,
+            Id{payload.place.has_value()}, payload.place.value_or(Vec3d()));
+    }
+    [[nodiscard]] std::uint64_t hash() const { return hash_; }
+
+private:
+    std::uint64_t hash_;
+};
+
+void hashCharacter(const State& state, Character character, Hasher& hasher) {
+    const Id id = character.index;
+    const Holder& holder = state.holders[id];
+    hasher.add(id, character.generation, holder.lastSerial, holder.draws, holder.blockedInputs);
+    for (Id attribute = 0; attribute < state.columns.size(); ++attribute) {
+        if (const Cell& cell = state.cell(id, attribute); isPresent(cell))
+            hasher.add(attribute, cell.base, cell.current);
+    }
+    for (const HeldTag& held : state.heldTags.of(id)) {
+        if (held.count() != 0) hasher.add(held.tag, held.loose, held.granted);
+    }
+    for (Id slot = 0; slot < state.effects.of(id).size(); ++slot) {
+        const ActiveRecord& record = state.effects.of(id)[slot];
+        Spec spec;
+        state.effects.load(id, slot, spec);
+        hasher.add(spec);
+        hasher.add(record.serial, Id{record.stacks}, Id{record.inhibited},
+                   static_cast<std::uint64_t>(record.expiry),
+                   static_cast<std::uint64_t>(state.effects.nextExecution(id, slot)));
+    }
+    for (const OwnGrant& grant : state.ownGrants.of(id)) hasher.add(grant.ability, grant.level);
+    for (const AbilityRecord& active : state.activations.of(id)) hasher.add(active);
+}
+
+}  // namespace
+
+double State::draw(Id id) {
+    constexpr std::uint64_t kOwnStream = 0x6162696c69747921;
+    return randomUnit(randomBits(randomBits(seed ^ kOwnStream, live.at(id).generation), id),
+                      holders[id].draws++);
+}
+
+void State::cover(std::size_t idLimit) {
+    if (idLimit <= holders.size()) return;
+    for (Array<Cell>& column : columns) reserveFor(column, idLimit);
+    if (surroundings != nullptr) reserveFor(remobilized, idLimit);
+    reserveFor(holders, idLimit);
+    holders.resize(idLimit);
+    for (Array<Cell>& column : columns) column.resize(idLimit, kAbsentCell);
+}
+
+void State::initialize(Id id, Id firstAttribute) {
+    Change change(*this, id);
+    for (Id attribute = 0; attribute < columns.size(); ++attribute) {
+        const AttributeRule& rule = book.attributes[attribute];
+        if (attribute >= firstAttribute)
+            cell(id, attribute) = rule.everyoneHasIt ? Cell{rule.base, rule.base, 1, 0} : kAbsentCell;
+        change.dirty.add(attribute);
+    }
+    settleAttributes(*this, change);
+    for (Id slot = 0; slot < effects.of(id).size(); ++slot) effects.plan(id, slot);
+    if ((book.walkSpeed & book.speedScale) != kNoId || book.immobilizingTags.size() > 0) remobilize(id);
+}
+
+void State::forget(Id id) {
+    if (!hasRules) return;
+    holders[id] = {.isRemobilized = holders[id].isRemobilized};
+    heldTags.truncate(id, 0);
+    effects.clear(id);
+    followers.truncate(id, 0);
+    ownGrants.truncate(id, 0);
+    activations.truncate(id, 0);
+}
+
+void State::prepareStep() { prepareTimers(*this); }
+
+void State::step(float seconds) {
+    runTimers(*this, now + rounder(seconds));
+    deliverSignals(*this);
+    runAbilities(*this);
+}
+
+void State::publish() {
+    published.clear();
+    const auto idOf = [](const AbilityEvent& event) { return event.character.index; };
+    if (std::ranges::is_sorted(pending, {}, idOf)) {
+        published.swap(pending);
+        faults.allocate([&] { pending.reserve(published.capacity()); });
+    } else {
+        faults.allocate([&] {
+            reserveFor(eventOrder, pending.capacity());
+            reserveFor(published, pending.capacity());
+            eventOrder.clear();
+            for (const AbilityEvent& event : pending)
+                eventOrder.push_back(std::uint64_t{idOf(event)} << 32 | eventOrder.size());
+            std::ranges::sort(eventOrder);
+            for (const std::uint64_t key : eventOrder)
+                published.push_back(pending[static_cast<std::uint32_t>(key)]);
+        });
+    }
+    pending.clear();
+    if (surroundings == nullptr) return;
+    for (AbilityEvent& event : published) {
+        if (live.isLive(event.character)) event.userBits = surroundings->userBitsOf(event.character);
+    }
+}
+
+void State::shift(Vec3d offset) {
+    const auto move = [&](std::optional<Vec3d>& place) {
+        if (place) place = *place + offset;
+    };
+    for (AbilityEvent& event : pending) move(event.place);
+    for (Id id = 0; id < holders.size(); ++id) {
+        for (AbilityRecord& active : activations.of(id)) move(active.payload.place);
+    }
+}
+
+Mobility State::mobilityOf(Id id) const {
+    const auto valueOf = [&](Id attribute) {
+        const bool has = attribute != kNoId && isPresent(cell(id, attribute));
+        return has ? std::optional(std::max(cell(id, attribute).current, 0.0F)) : std::nullopt;
+    };
+    return {valueOf(book.walkSpeed), valueOf(book.speedScale).value_or(1),
+            tagsOf(id).hasAny(book.tags, book.immobilizingTags.all())};
+}
+
+std::uint64_t State::hash(std::uint64_t start) const {
+    if (!hasRules) return start;
+    Hasher hasher(start);
+    hasher.add(static_cast<std::uint64_t>(now), rounder.carried);
+    for (Id id = 0; id < live.indexLimit(); ++id) {
+        if (const Character character = live.at(id)) hashCharacter(*this, character, hasher);
+    }
+    for (Id index = 0; index < specHandles.indexLimit(); ++index) {
+        if (specHandles.at(index)) hasher.add(preparedSpecs[index]);
+    }
+    return hasher.hash();
+}
+
+std::size_t State::memoryBytes() const {
+    std::size_t bytes = heldTags.memoryBytes() + effects.memoryBytes() + followers.memoryBytes() +
+                        ownGrants.memoryBytes() + activations.memoryBytes();
+    for (const Array<Cell>& column : columns) bytes += bytesHeld(column);
+    const auto sum = [](const auto&... arrays) { return (bytesHeld(arrays) + ...); };
+    return bytes + sum(holders, preparedSpecs, alarms, searchers, remobilized, pending, published, followUps,
+                       signals, shardReports, due, dueAgain, cueNotes, searching, searches, eventOrder);
+}
+
+}  // namespace throng::detail::gameplay

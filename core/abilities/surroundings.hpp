@@ -1,0 +1,53 @@
+// What abilities ask of a world.
+#pragma once
+
+#include <optional>
+
+#include "core/abilities/rules/rulebook.hpp"
+
+namespace throng::detail::gameplay {
+
+/// A search for the nearest finds this many, in case the first few have the wrong tags.
+inline constexpr std::size_t kNearestFound = 4;
+
+/// Who acts, and on what. The target is live or null.
+struct Aim {
+    Character owner, target;
+    std::optional<Vec3d> place;
+};
+
+struct Search {
+    enum class Kind : std::uint8_t { Nearest, Area, Sweep };
+    Kind kind;
+    const SearchRule* rule;
+    Aim aim;
+};
+
+struct Shot {
+    Character hit;
+    Vec3d place;
+};
+
+class Surroundings {
+public:
+    /// Runs them as batches. The next three give the results, until the next call.
+    virtual Status search(std::span<const Search> searches) = 0;
+    /// Ids for characterFound(): ascending for an area, and otherwise nearest first.
+    [[nodiscard]] virtual std::span<const std::uint32_t> found(std::size_t search) const = 0;
+    /// From an area's centre to one who was found.
+    [[nodiscard]] virtual float distanceTo(std::size_t search, Character character) const = 0;
+    [[nodiscard]] virtual Shot shot(std::size_t search) const = 0;
+    /// Null if it has been removed.
+    [[nodiscard]] virtual Character characterFound(std::uint32_t id) const = 0;
+
+    [[nodiscard]] virtual Status checkClip(Clip clip) const = 0;
+    virtual Status play(const Aim& aim, const PlayRule& rule, std::string_view warpTarget) = 0;
+    /// Unless it has gone on to another.
+    virtual Status stop(Character character, Clip clip) = 0;
+    [[nodiscard]] virtual std::uint64_t userBitsOf(Character character) const = 0;
+
+protected:
+    ~Surroundings() = default;
+};
+
+}  // namespace throng::detail::gameplay

@@ -1,0 +1,202 @@
+// Runs the effects' timers as if in order of time and then character, in three tiers. What changes only a
+// character's own quiet attributes commutes with everything else, so each shard's task runs that first: the
+// kernel for plain executions, and then the rest one at a time. Whatever remains runs in order on this
+// thread.
+#include "core/abilities/operations.hpp"
+
+namespace throng::detail::gameplay {
+namespace {
+
+constexpr std::size_t kShardsPerTask = 4;
+
+/// An expiry gives way to an execution that is due within the tolerance.
+Timer nextTimer(const State& state, Id id) {
+    Timer timer = state.effects.earliest(id);
+    if (timer.expires && state.effects.nextExecution(id, timer.slot) - timer.time <= kExpiryTolerance)
+        timer.expires = false;
+    return timer;
+}
+
+void advancePeriod(State& state, Id id, Id slot) {
+    const ActiveRecord& record = state.effects.of(id)[slot];
+    const Time period = periodOf(state.book, state.book.effects[record.effect], record.level);
+    state.effects.setNextExecution(id, slot, state.effects.nextExecution(id, slot) + period);
+}
+
+class ShardRunner {
+public:
+    ShardRunner(State& state, std::size_t shard)
+        : state_(state), shard_(shard), firstId_(static_cast<Id>(shard * kShardSize)) {}
+
+    ShardReport run(Time until, simd::TickArgs args) {
+        std::array<std::int32_t, kShardSize + simd::kMaxWidth> handedOver;
+        std::array<simd::NotedExecution, kShardSize> noted;
+        state_.effects.aim(shard_, state_.now, until, args);
+        const std::size_t members = std::min(kShardSize, state_.holders.size() - firstId_);
+        args.memberCount =
+            static_cast<std::int32_t>((members + simd::kMaxWidth - 1) / simd::kMaxWidth * simd::kMaxWidth);
+        args.handedOver = handedOver.data();
+        args.noted = noted.data();
+        const simd::TickTotals totals = simd::effectKernels(state_.context.target).tick(args);
+
+        for (const auto [member, slot] : std::span(noted).first(totals.noted))
+            noteCue(firstId_ + member, slot - args.heads[member].first);
+        for (const std::int32_t member : std::span(handedOver).first(totals.handedOver)) {
+            const Id id = firstId_ + member;
+            Timer timer = nextTimer(state_, id);
+            while (timer.time <= until && runQuietly(id, timer)) timer = nextTimer(state_, id);
+            state_.effects.arm(id);
+            if (timer.time <= until) state_.due[firstId_ + report_.due++] = {timer.time, id};
+        }
+        return report_;
+    }
+
+private:
+    void noteCue(Id id, Id slot) {
+        const ActiveRecord& record = state_.effects.of(id)[slot];
+        const Id modifier = state_.book.cues[state_.book.effects[record.effect].cues.first].modifier;
+        state_.cueNotes[firstId_ + report_.cues++] = {
+            id,
+            record.serial,
+            record.effect,
+            record.source,
+            record.level,
+            modifier == kNoId ? record.level : state_.effects.magnitude(id, record, modifier)};
+    }
+
+    bool runQuietly(Id id, const Timer& timer) {
+        if (state_.effects.followsAnother(id)) return false;
+        const ActiveRecord& record = state_.effects.of(id)[timer.slot];
+        const EffectRule& rule = state_.book.effects[record.effect];
+        Change change(state_, id);
+        if (timer.expires) {
+            if (!rule.endsQuietly) return false;
+            change.dirty = rule.aggregated;
+            state_.effects.erase(id, timer.slot);
+        } else {
+            if (record.inhibited == 0 && !executeQuietly(change, timer.slot, rule)) return false;
+            advancePeriod(state_, id, timer.slot);
+        }
+        settleAttributes(state_, change);
+        return true;
+    }
+
+    bool executeQuietly(Change& change, Id slot, const EffectRule& rule) {
+        if (!rule.executesQuietly || (!rule.cues.empty() && report_.cues == kShardSize)) return false;
+        Spec spec;
+        state_.effects.load(change.id, slot, spec);
+        const bool acted = executeModifiers(state_, change, spec, state_.effects.of(change.id)[slot].stacks);
+        if (wouldEmpty(state_, change)) {
+            for (Id attribute = 0; (attribute = change.rebased.first()) != kNoId;
+                 change.rebased.remove(attribute))
+                state_.cell(change.id, attribute).base = change.baseBefore[attribute];
+            return false;
+        }
+        if (!rule.cues.empty() && (acted || !rule.cuesNeedSuccess)) noteCue(change.id, slot);
+        return true;
+    }
+
+    State& state_;
+    std::size_t shard_;
+    Id firstId_;
+    ShardReport report_;
+};
+
+/// Returns how many characters are left to run, at the start of state.due.
+std::size_t runShards(State& state, Time until) {
+    std::array<Cell*, kMaxAttributes> columns;
+    for (Id attribute = 0; attribute < state.columns.size(); ++attribute)
+        columns[attribute] = state.columns[attribute].data();
+    const std::size_t shards = state.effects.shardCount();
+    state.context.forEachRange(shards, kShardsPerTask, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t shard = begin; shard < end; ++shard)
+            state.shardReports[shard] = ShardRunner(state, shard).run(until, {.columns = columns.data()});
+    });
+    std::size_t count = 0;
+    for (std::size_t shard = 0; shard < shards; ++shard) {
+        const ShardReport report = state.shardReports[shard];
+        for (std::size_t i = 0; i < report.cues; ++i) {
+            const CueNote& note = state.cueNotes[shard * kShardSize + i];
+            reportCue(state, AbilityEventKind::CueExecuted,
+                      state.book.cues[state.book.effects[note.effect].cues.first], note);
+        }
+        for (std::size_t i = 0; i < report.due; ++i) state.due[count++] = state.due[shard * kShardSize + i];
+    }
+    return count;
+}
+
+void fire(State& state, Id id, const Timer& timer) {
+    Change change(state, id);
+    change.timersChanged = true;
+    const ActiveRecord& record = state.effects.of(id)[timer.slot];
+    if (timer.expires) {
+        expire(state, change, timer.slot);
+    } else {
+        advancePeriod(state, id, timer.slot);
+    }
+    if (!timer.expires && record.inhibited == 0) {
+        Spec spec;
+        state.effects.load(id, timer.slot, spec);
+        if (state.book.effects[spec.effect].recaptures) {
+            recapture(state, spec, id);
+            computeModifiers(state, spec, id);
+            state.effects.update(id, timer.slot, spec);
+        }
+        execute(state, change, spec, record.stacks, record.serial);
+    }
+    settle(state, change);
+}
+
+void rehearseTimers(State& state, std::span<const DueCharacter> due) {
+    for (const DueCharacter& character : due) {
+        const Timer timer = nextTimer(state, character.id);
+        const ActiveRecord& record = state.effects.of(character.id)[timer.slot];
+        if (timer.expires || record.inhibited != 0 || !state.book.effects[record.effect].calls) continue;
+        Spec spec;
+        state.effects.load(character.id, timer.slot, spec);
+        rehearse(state, spec, character.id, record.stacks);
+    }
+}
+
+void runInOrder(State& state, std::span<DueCharacter> due, Time until) {
+    if (!std::ranges::is_sorted(due)) std::ranges::sort(due);
+    const Rehearsal rehearsal(state, state.book.functions.size() > 0, [&] { rehearseTimers(state, due); });
+    Array<DueCharacter>& again = state.dueAgain;  // a heap
+    while (!due.empty() || !again.empty()) {
+        Id id = 0;
+        if (again.empty() || (!due.empty() && due.front() < again.front())) {
+            id = due.front().id;
+            due = due.subspan(1);
+        } else {
+            std::ranges::pop_heap(again, std::greater());
+            id = again.back().id;
+            again.pop_back();
+        }
+        Timer timer = nextTimer(state, id);
+        state.now = timer.time;
+        for (; timer.time == state.now; timer = nextTimer(state, id)) fire(state, id, timer);
+        if (timer.time > until) continue;
+        again.push_back({timer.time, id});
+        std::ranges::push_heap(again, std::greater());
+    }
+}
+
+}  // namespace
+
+void prepareTimers(State& state) {
+    const std::size_t shards = state.effects.shardCount();
+    state.shardReports.resize(shards);
+    state.due.resize(shards * kShardSize);
+    reserveFor(state.dueAgain, shards * kShardSize);
+    if (state.book.hasPeriodicCues) state.cueNotes.resize(shards * kShardSize);
+}
+
+void runTimers(State& state, Time until) {
+    do {
+        const Time end = std::min(until, state.now + kLongestSlice);
+        runInOrder(state, std::span(state.due).first(runShards(state, end)), end);
+        state.now = end;
+    } while (state.now < until);
+}
+
+}  // namespace throng::detail::gameplay

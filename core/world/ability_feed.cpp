@@ -1,0 +1,124 @@
+#include "core/world/ability_feed.hpp"
+
+#include "core/abilities/operations.hpp"
+#include "core/world/world_state.hpp"
+
+namespace throng {
+namespace detail {
+
+Status AbilityFeed::begin(float seconds) {
+    gameplay::State& state = world_.abilityState();
+    state.step(seconds);
+    for (const std::uint32_t id : state.remobilized) {
+        state.holders[id].isRemobilized = false;
+        if (state.live.at(id)) applyMobility(id);
+    }
+    state.remobilized.clear();
+    return state.faults.take();
+}
+
+void AbilityFeed::applyMobility(std::uint32_t id) {
+    constexpr float kLargestScale = 1000;
+    const gameplay::Mobility mobility = world_.abilityState().mobilityOf(id);
+    const Lane lane = world_.characters.lane(id);
+    const CharacterDef& standing =
+        world_.typeDefs[lane.motion.type[lane.index] - (lane.has(simd::kCrouched) ? 1 : 0)];
+    double scale = mobility.isImmobile ? 0 : mobility.speedScale;
+    if (mobility.walkSpeed && standing.maxWalkSpeed > 0)
+        scale *= double{*mobility.walkSpeed} / standing.maxWalkSpeed;
+    scale = std::min<double>({scale, kLargestScale, kMaxSpeed / std::max(standing.maxWalkSpeed, 1.0F)});
+    lane.motion.speedChange[lane.index] = static_cast<float>(scale - 1);
+
+    CharacterRecord& record = world_.characters.record(id);
+    if (std::exchange(record.isImmobile, mobility.isImmobile) == mobility.isImmobile) return;
+    std::int32_t& flags = lane.motion.flags[lane.index];
+    if (mobility.isImmobile) {
+        flags = (flags | simd::kIgnoresInput) & ~(simd::kJumpRequested | simd::kJumpHeld);
+        lane.set(lane.motion.input, {});
+    } else if (!record.ignoresInput) {
+        flags &= ~simd::kIgnoresInput;
+    }
+}
+
+Playback AbilityFeed::playbackOf(Character character) const {
+    Playback playback;
+    return world_.animator.read({&character, 1}, {&playback, 1}) ? playback : Playback();
+}
+
+/// A clip that has been started again is not the one that the event is about. A window that ends with its
+/// clip is left to that clip's own event, since it may have been interrupted.
+void AbilityFeed::passOn(const Event& event) {
+    gameplay::State& state = world_.abilityState();
+    const bool isOfWarp = event.kind == EventKind::WarpEnded;
+    if ((!isOfWarp && event.kind != EventKind::ClipEnded && event.kind != EventKind::ClipInterrupted) ||
+        !event.clip || state.activations.size(event.character.index) == 0)
+        return;
+    const Playback playback = playbackOf(event.character);
+    const bool isPlaying = playback.clip == event.clip;
+    if (isOfWarp ? !isPlaying || playback.stateOf(static_cast<int>(event.window)) != WarpState::Ended
+                 : isPlaying)
+        return;
+    hearOfClip(state, event.character.index, event.clip,
+               isOfWarp                             ? gameplay::ClipNews::WarpEnded
+               : event.kind == EventKind::ClipEnded ? gameplay::ClipNews::Ended
+                                                    : gameplay::ClipNews::Interrupted);
+}
+
+Status AbilityFeed::finish() {
+    gameplay::State& state = world_.abilityState();
+    if (state.book.clips.size() > 0) {
+        for (const Event& event : world_.events.all()) passOn(event);
+    }
+    if (const Tag completion = world_.trails.takeCompletion()) {
+        const auto progress = static_cast<float>(world_.trails.mask->coverage().progress);
+        for (std::uint32_t id = 0; id < state.live.indexLimit(); ++id) {
+            const Character character = state.live.at(id);
+            if (!character || (world_.groupsOf(world_.characters.lane(id)) & world_.trails.groups()) == 0)
+                continue;
+            state.signal({gameplay::Signal::Kind::Event, id, completion.index, {{}, character, progress}});
+            deliverSignals(state);
+        }
+    }
+    state.publish();
+    return state.faults.take();
+}
+
+Status AbilityFeed::search(std::span<const gameplay::Search> searches) {
+    return guarded([&] { return searches_.run(world_, searches); });
+}
+
+Character AbilityFeed::characterFound(std::uint32_t id) const { return world_.characterInOctree(id); }
+
+Status AbilityFeed::checkClip(Clip clip) const { return world_.animatorState().clips.check(clip, true); }
+
+Status AbilityFeed::play(const gameplay::Aim& aim, const gameplay::PlayRule& rule,
+                         std::string_view warpTarget) {
+    const std::span<const Character> owner(&aim.owner, 1);
+    TargetDef target = {.tracking = rule.tracking, .offset = rule.offset, .offsetFrame = rule.offsetFrame};
+    if (aim.target) {
+        target.characters = {&aim.target, 1};
+    } else if (aim.place) {
+        target.positions = {&*aim.place, 1};
+    }
+    Animator& animator = world_.animator;
+    if (!warpTarget.empty()) {
+        THRONG_TRY(aim.target || aim.place ? animator.setTargets(owner, warpTarget, target)
+                                           : animator.removeTargets(owner, warpTarget));
+    }
+    return animator.play(owner, {.clip = rule.clip, .rate = rule.rate});
+}
+
+Status AbilityFeed::stop(Character character, Clip clip) {
+    return playbackOf(character).clip == clip ? world_.animator.stop({&character, 1}) : Status();
+}
+
+std::uint64_t AbilityFeed::userBitsOf(Character character) const {
+    return world_.characters.record(character.index).userBits;
+}
+
+}  // namespace detail
+
+AbilitySystem& World::abilities() { return state_->abilities; }
+const AbilitySystem& World::abilities() const { return state_->abilities; }
+
+}  // namespace throng

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/world/searches.hpp"
+
+namespace throng::detail {
+
+/// Steps a world's AbilitySystem, and joins it to movement, the octree, root motion and the mask.
+class AbilityFeed final : public gameplay::Surroundings {
+public:
+    AbilityFeed(WorldState& world, Allocator& allocator) : world_(world), searches_(allocator) {}
+
+    // Each completes even if it fails.
+
+    /// Before the characters are driven.
+    Status begin(float seconds);
+    /// Once the world's events are in order.
+    Status finish();
+
+    Status search(std::span<const gameplay::Search> searches) override;
+    [[nodiscard]] std::span<const std::uint32_t> found(std::size_t search) const override {
+        return searches_.found(search);
+    }
+    [[nodiscard]] float distanceTo(std::size_t search, Character character) const override {
+        return searches_.distanceTo(world_, search, character);
+    }
+    [[nodiscard]] gameplay::Shot shot(std::size_t search) const override { return searches_.shot(search); }
+    [[nodiscard]] Character characterFound(std::uint32_t id) const override;
+    [[nodiscard]] Status checkClip(Clip clip) const override;
+    Status play(const gameplay::Aim& aim, const gameplay::PlayRule& rule,
+                std::string_view warpTarget) override;
+    Status stop(Character character, Clip clip) override;
+    [[nodiscard]] std::uint64_t userBitsOf(Character character) const override;
+
+private:
+    void applyMobility(std::uint32_t id);
+    void passOn(const Event& event);
+    [[nodiscard]] Playback playbackOf(Character character) const;
+
+    WorldState& world_;
+    Searches searches_;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,118 @@
+#include "core/world/searches.hpp"
+
+#include "core/world/world_state.hpp"
+
+namespace throng::detail {
+namespace {
+
+using gameplay::kNearestFound;
+using gameplay::Search;
+
+Vec3d capsuleCenter(const ConstLane& lane) {
+    return lane.feet() + Vec3d{0, 0, lane.motion.halfHeight[lane.index]};
+}
+
+Vec3 directionOf(double pitch, double yaw) {
+    return narrowed(yawed({cosDegrees(pitch), 0, sinDegrees(pitch)}, yaw));
+}
+
+Vec3 sweepDirection(const ConstLane& owner, Vec3d towardTarget) {
+    if (const double distance = length(towardTarget); distance > 1e-3)
+        return narrowed(towardTarget * (1 / distance));
+    const Vec3 view = owner.has(simd::kHasView) ? owner.get(owner.control->view) : facingOf(owner);
+    return directionOf(view.x, view.y);
+}
+
+}  // namespace
+
+Searches::Entry Searches::add(const WorldState& world, const Search& search) {
+    const gameplay::SearchRule& rule = *search.rule;
+    const gameplay::Aim& aim = search.aim;
+    const ConstLane owner = world.characters.lane(aim.owner.index);
+    const Vec3d own = capsuleCenter(owner);
+    const std::optional<Vec3d> center = !rule.usesTarget ? own
+                                        : aim.target ? capsuleCenter(world.characters.lane(aim.target.index))
+                                                     : aim.place;
+    if (!center) return {Batch::Nowhere, 0, own};
+    const std::uint32_t groups = world.groupsOf(owner);
+    const std::uint32_t mask = rule.groups & (rule.allegiance == Allegiance::Foes      ? ~groups
+                                              : rule.allegiance == Allegiance::Friends ? groups
+                                                                                       : kAllGroups);
+    const auto last = [&](Batch batch, const auto& list) {
+        return Entry{batch, static_cast<std::uint32_t>(list.size() - 1), *center};
+    };
+    if (search.kind == Search::Kind::Sweep) {
+        casts_.push_back({own, sweepDirection(owner, *center - own), rule.length, rule.radius, 0, rule.layers,
+                          mask, aim.owner});
+        return last(Batch::Sweeps, casts_);
+    }
+    const Vec3 point = narrowed(*center - world.origin);
+    const std::uint32_t ignored = rule.includesOwner ? ~0U : aim.owner.index;
+    if (rule.halfAngle < 180) {
+        cones_.all.push_back(
+            {{point, directionOf(0, facingOf(owner).y), rule.radius, rule.halfAngle}, mask, ignored});
+        return last(Batch::Cones, cones_.all);
+    }
+    const bool isNearest = search.kind == Search::Kind::Nearest;
+    auto& list = (isNearest ? nearest_ : spheres_).all;
+    list.push_back({{point, rule.radius}, mask, ignored});
+    return last(isNearest ? Batch::Nearest : Batch::Spheres, list);
+}
+
+Status Searches::findNearest(const Octree& octree) {
+    const auto& queries = nearest_.all;
+    if (queries.empty()) return {};
+    nearestCounts_.resize(queries.size());
+    nearestIds_.resize(queries.size() * kNearestFound);
+    nearestDistances_.resize(queries.size() * kNearestFound);
+    float furthest = 0;
+    for (const auto& query : queries) furthest = std::max(furthest, query.shape.radius);
+    const Strided<const Vec3> points(&queries.front().shape.center, queries.size(), sizeof queries.front());
+    THRONG_TRY(octree.findNearest(points, {static_cast<int>(kNearestFound), furthest},
+                                  {nearestCounts_, nearestIds_, nearestDistances_}, nearest_.filter()));
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+        std::uint32_t& count = nearestCounts_[i];
+        while (count > 0 && nearestDistances_[i * kNearestFound + count - 1] > queries[i].shape.radius)
+            --count;
+    }
+    return {};
+}
+
+Status Searches::run(WorldState& world, std::span<const Search> searches) {
+    if (world.octreeLacksSomeone) THRONG_TRY(world.rebuildOctree());
+    const auto clear = [](auto&... lists) { (lists.clear(), ...); };
+    clear(entries_, nearest_.all, spheres_.all, cones_.all, casts_);
+    for (const Search& search : searches) entries_.push_back(add(world, search));
+    THRONG_TRY(findNearest(world.octree));
+    THRONG_TRY(world.octree.findInSpheres(spheres_.shapes(), inSpheres_, spheres_.filter()));
+    THRONG_TRY(world.octree.findInCones(cones_.shapes(), inCones_, cones_.filter()));
+    hits_.resize(casts_.size());
+    return world.cast(casts_, hits_);
+}
+
+std::span<const std::uint32_t> Searches::found(std::size_t search) const {
+    const auto [batch, place, center] = entries_[search];
+    if (batch == Batch::Nearest)
+        return std::span(nearestIds_).subspan(place * kNearestFound, nearestCounts_[place]);
+    if (batch == Batch::Nowhere) return {};
+    return (batch == Batch::Spheres ? inSpheres_ : inCones_)[place];
+}
+
+float Searches::distanceTo(const WorldState& world, std::size_t search, Character character) const {
+    const ConstLane lane = world.characters.lane(character.index);
+    const Extent extent = world.extentOf(lane);
+    Vec3d apart = capsuleCenter(lane) - entries_[search].center;
+    apart.z = std::max(std::abs(apart.z) - extent.halfSize.z, 0.0);
+    return static_cast<float>(std::max(length(apart) - extent.radius, 0.0));
+}
+
+gameplay::Shot Searches::shot(std::size_t search) const {
+    const Entry& entry = entries_[search];
+    if (entry.batch == Batch::Nowhere) return {{}, entry.center};
+    const Cast& cast = casts_[entry.place];
+    const CastHit& hit = hits_[entry.place];
+    return {hit.character,
+            cast.origin + widened(cast.direction) * std::min<double>(hit.distance, cast.length)};
+}
+
+}  // namespace throng::detail
