@@ -24,7 +24,7 @@ constexpr float kStep = 1.0F / 64;
 constexpr float kPeriod = kStepsAPeriod * kStep;
 
 /// Every effect starts in a step drawn at random. The peer gets them sorted by target, which suits it best.
-std::vector<PeerEffect> poisonEveryone(Party& party) {
+std::vector<PeerEffect> poisonEveryone(Party& party, const char* poison) {
     Dice dice(1);
     std::vector<PeerEffect> effects;
     std::vector<std::vector<Character>> byStep(kStepsAPeriod);
@@ -35,7 +35,7 @@ std::vector<PeerEffect> poisonEveryone(Party& party) {
     }
     for (const std::vector<Character>& targets : byStep) {
         party.step(kStep);
-        must(party.system.apply(targets, {must(party.system.findEffect("poison"))}));
+        must(party.system.apply(targets, {must(party.system.findEffect(poison))}));
     }
     return effects;
 }
@@ -44,14 +44,15 @@ Rules benchRules() {
     EffectDef stun = lasting("stun", ModifierOp::Multiply, 0.5F, kStep, "Power");
     stun.grantedTags = {"State.Stunned"};
     return {.attributes = {{"Health", 10000, 0.0F}, {"Power", 100}},
-            .effects = {periodic("poison", -1.0F, 3600, kPeriod),
+            .effects = {periodic("computed", formula("-snapshot(source.Power) / 100"), 3600, kPeriod),
+                        periodic("poison", -1.0F, 3600, kPeriod),
                         lasting("weak", ModifierOp::Multiply, 0.5F, kStep, "Power"), stun}};
 }
 
-void ticking(benchmark::State& state, Isa isa, Executor* executor) {
+void ticking(benchmark::State& state, Isa isa, Executor* executor, const char* poison) {
     Party party(benchRules(), kCharacters, {.executor = executor, .isa = isa});
     const std::size_t bytesWithout = party.system.memoryBytes();
-    [[maybe_unused]] const std::vector<PeerEffect> effects = poisonEveryone(party);
+    [[maybe_unused]] const std::vector<PeerEffect> effects = poisonEveryone(party, poison);
     Runner peer = {"entt"};
 #if defined(THRONG_HAS_ENTT)
     const auto tick = makeEnttTicker(kCharacters, effects, kStep);
@@ -96,13 +97,15 @@ void applyAndExpire(benchmark::State& state, const char* name) {
 }
 
 const bool registered = [] {
-    const auto add = [](const std::string& label, Isa isa, Executor& executor) {
-        benchmark::RegisterBenchmark(("ticking/" + label).c_str(), ticking, isa, &executor)
+    const auto add = [](const std::string& label, Isa isa, Executor& executor,
+                        const char* poison = "poison") {
+        benchmark::RegisterBenchmark(("ticking/" + label).c_str(), ticking, isa, &executor, poison)
             ->UseManualTime()
             ->Iterations(200)
             ->Unit(benchmark::kMillisecond);
     };
     for (const Isa isa : supportedIsas()) add(std::string(name(isa)), isa, serialExecutor());
+    add("computed_amounts", Isa::Auto, serialExecutor(), "computed");
     add("all_threads", Isa::Auto, defaultExecutor());
     return true;
 }();

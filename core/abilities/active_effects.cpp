@@ -1,14 +1,17 @@
 #include "core/abilities/active_effects.hpp"
 
+#include "core/base/random.hpp"
+
 namespace throng::detail::gameplay {
 namespace {
 
-constexpr std::size_t kRows = 1, kDues = 2;
+constexpr std::size_t kRows = 1, kDues = 2, kSharedRowOf = 3;
+constexpr std::size_t kSharedRows = simd::kOwnRow + 1;
 constexpr Time kLongestNearPeriod = 2 * kLongestSlice;
 /// An epoch is moved up before it is this old.
 constexpr Time kOldestEpoch = 4 * kLongestSlice;
 static_assert(kOldestEpoch + kLongestNearPeriod < simd::kNotSoon);
-static_assert(sizeof(ActiveRecord) + sizeof(simd::TimerRow) + sizeof(std::int32_t) == 48);
+static_assert(sizeof(ActiveRecord) + sizeof(simd::TimerRow) + sizeof(std::int32_t) + 1 == 49);
 
 template <class T>
 std::uint32_t* write(std::uint32_t* words, std::span<const T> items) {
@@ -61,7 +64,8 @@ std::size_t ActiveEffects::count() const {
 }
 
 std::size_t ActiveEffects::memoryBytes() const {
-    return lists_.memoryBytes() + details_.memoryBytes() + bytesHeld(wakes_) + bytesHeld(epochs_);
+    return lists_.memoryBytes() + details_.memoryBytes() + bytesHeld(sharedRows_) + bytesHeld(wakes_) +
+           bytesHeld(epochs_);
 }
 
 ActiveEffects::Header ActiveEffects::headerOf(Id id, const ActiveRecord& record) const {
@@ -110,6 +114,7 @@ Id ActiveEffects::add(Id id, const Spec& spec, std::uint32_t serial, Time now) {
     lists_.reserve(id, 1);
     if (epochs_.size() < lists_.shardCount()) {
         reserveFor(epochs_, lists_.shardCount());
+        sharedRows_.resize(lists_.shardCount() * kSharedRows, {});
         wakes_.resize(lists_.shardCount() * kShardSize, simd::kNotSoon);
         // Staggered, so that no step moves them all.
         while (epochs_.size() < lists_.shardCount())
@@ -127,6 +132,7 @@ Id ActiveEffects::add(Id id, const Spec& spec, std::uint32_t serial, Time now) {
                     1};
     lists_.of<kRows>(id)[slot] = {0, nearPeriodOf(spec), 0};
     lists_.of<kDues>(id)[slot] = simd::kNotSoon;
+    lists_.of<kSharedRowOf>(id)[slot] = simd::kOwnRow;
     return slot;
 }
 
@@ -213,6 +219,7 @@ void ActiveEffects::plan(Id id, Id slot) {
     const EffectRule& rule = book_.effects[record.effect];
     simd::TimerRow& row = lists_.of<kRows>(id)[slot];
     row.action = 0;
+    lists_.of<kSharedRowOf>(id)[slot] = simd::kOwnRow;
     if (row.period == 0 || !rule.executesQuietly || rule.modifiers.count != 1 || record.inhibited != 0)
         return;
     const ModifierRule& modifier = book_.modifiers[rule.modifiers.first];
@@ -224,6 +231,18 @@ void ActiveEffects::plan(Id id, Id slot) {
         0};  // by ModifierOp
     row.action = static_cast<std::int32_t>(modifier.attribute) | kActions[static_cast<int>(modifier.op)] |
                  simd::kTimerIsPlain | (rule.cues.empty() ? 0 : simd::kTimerIsNoted);
+    // Computed amounts would fill the table with rows that nobody else has.
+    if (!rule.hasCode) lists_.of<kSharedRowOf>(id)[slot] = share(id, row);
+}
+
+std::uint8_t ActiveEffects::share(Id id, const simd::TimerRow& row) {
+    const auto words = std::bit_cast<std::array<std::uint32_t, 3>>(row);
+    const std::uint64_t place =
+        randomBits(std::uint64_t{words[0]} << 32 | words[1], words[2]) % simd::kOwnRow;
+    simd::TimerRow& shared = sharedRows_[id / kShardSize * kSharedRows + place];
+    if (shared.action == 0) shared = row;
+    return std::bit_cast<std::array<std::uint32_t, 3>>(shared) == words ? static_cast<std::uint8_t>(place)
+                                                                        : simd::kOwnRow;
 }
 
 void ActiveEffects::armFor(Id id, Id firstSlot) {
@@ -270,9 +289,12 @@ void ActiveEffects::aim(std::size_t shard, Time now, Time until, simd::TickArgs&
         }
     }
     args.wakes = &wakes_[firstId];
+    args.nextWakes = args.wakes + (shard + 1 < shardCount() ? kShardSize : 0);
     args.heads = &lists_.head(firstId);
     args.dues = lists_.storage<kDues>(shard);
     args.rows = lists_.storage<kRows>(shard);
+    args.sharedRowOf = lists_.storage<kSharedRowOf>(shard);
+    args.sharedRows = &sharedRows_[shard * kSharedRows];
     args.firstId = static_cast<std::int32_t>(firstId);
     args.until = sinceEpoch(firstId, until);
 }

@@ -13,7 +13,7 @@ inline constexpr Time kLongestSlice = Time{1} << 28;
 /// An execution that is due this soon after its effect's end still happens.
 inline constexpr Time kExpiryTolerance = kSecond / 10000;
 
-/// With its timer and the kernel's row, 48 bytes.
+/// With its timer and the kernel's row, 49 bytes.
 struct ActiveRecord {
     Time expiry;
     Character source;
@@ -42,7 +42,12 @@ inline Time periodOf(const Rulebook& book, const EffectRule& rule, float level) 
 class ActiveEffects {
 public:
     ActiveEffects(Allocator& allocator, const Rulebook& book)
-        : book_(book), lists_(allocator), details_(allocator), wakes_(allocator), epochs_(allocator) {}
+        : book_(book),
+          lists_(allocator),
+          details_(allocator),
+          sharedRows_(allocator),
+          wakes_(allocator),
+          epochs_(allocator) {}
 
     [[nodiscard]] std::span<ActiveRecord> of(Id id) { return lists_.of(id); }
     [[nodiscard]] std::span<const ActiveRecord> of(Id id) const { return lists_.of(id); }
@@ -93,15 +98,17 @@ private:
     [[nodiscard]] std::int32_t nearPeriodOf(const Spec& spec) const;
     std::uint32_t store(Id id, const Spec& spec);
     void eraseDetails(Id id, const ActiveRecord& record);
+    std::uint8_t share(Id id, const simd::TimerRow& row);
     void armFor(Id id, Id firstSlot);
 
     const Rulebook& book_;
     /// A row's period is 0 unless it is short enough for the kernel; a longer one's timer is in its details.
-    Lists<ActiveRecord, simd::TimerRow, std::int32_t> lists_;
+    Lists<ActiveRecord, simd::TimerRow, std::int32_t, std::uint8_t> lists_;
     /// Words: a Header, and with code the magnitudes and captures, and then the callers' values and the tags.
     Lists<std::uint32_t> details_;
-    Array<std::int32_t> wakes_;  ///< by id
-    Array<Time> epochs_;         ///< by shard
+    Array<simd::TimerRow> sharedRows_;  ///< a hash table for each shard, in which the first row to come stays
+    Array<std::int32_t> wakes_;         ///< by id
+    Array<Time> epochs_;                ///< by shard
 };
 
 }  // namespace throng::detail::gameplay

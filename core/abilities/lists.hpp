@@ -133,8 +133,8 @@ private:
         if (total >= kExpected / 2) throw std::bad_alloc();
 
         Shard& shard = shards_[id / kShardSize];
-        const bool grows = total + total / 8 > static_cast<std::size_t>(shard.size());
-        Shard larger(allocator, grows ? total + total / 4 + 16 : 0);
+        const bool grows = total + total / 10 > static_cast<std::size_t>(shard.size());
+        Shard larger(allocator, grows ? total + total * 3 / 16 + 16 : 0);
         if (const std::int32_t size = std::max(larger.size(), shard.size()); scratch_.size() < size)
             scratch_ = Shard(allocator, size);
         Shard& to = grows ? larger : scratch_;

@@ -98,7 +98,7 @@ struct CueNote {
 };
 
 struct DueCharacter {
-    Time time;
+    std::int32_t time;  ///< from the end of the slice that is being run
     Id id;
 
     auto operator<=>(const DueCharacter&) const = default;

@@ -46,7 +46,8 @@ public:
             Timer timer = nextTimer(state_, id);
             while (timer.time <= until && runQuietly(id, timer)) timer = nextTimer(state_, id);
             state_.effects.arm(id);
-            if (timer.time <= until) state_.due[firstId_ + report_.due++] = {timer.time, id};
+            if (timer.time <= until)
+                state_.due[firstId_ + report_.due++] = {static_cast<std::int32_t>(timer.time - until), id};
         }
         return report_;
     }
@@ -104,7 +105,7 @@ private:
 
 /// Returns how many characters are left to run, at the start of state.due.
 std::size_t runShards(State& state, Time until) {
-    std::array<Cell*, kMaxAttributes> columns;
+    std::array<Cell*, kMaxAttributes> columns = {};
     for (Id attribute = 0; attribute < state.columns.size(); ++attribute)
         columns[attribute] = state.columns[attribute].data();
     const std::size_t shards = state.effects.shardCount();
@@ -176,7 +177,7 @@ void runInOrder(State& state, std::span<DueCharacter> due, Time until) {
         state.now = timer.time;
         for (; timer.time == state.now; timer = nextTimer(state, id)) fire(state, id, timer);
         if (timer.time > until) continue;
-        again.push_back({timer.time, id});
+        again.push_back({static_cast<std::int32_t>(timer.time - until), id});
         std::ranges::push_heap(again, std::greater());
     }
 }

@@ -38,6 +38,10 @@ struct TimerRow {
     std::int32_t action;
 };
 
+/// A shard has a small table of the rows that many of its effects have in common, which stays in the cache.
+/// An effect names one of those, or with this number its own.
+inline constexpr std::uint8_t kOwnRow = 255;
+
 /// One attribute of one character.
 struct AttributeCell {
     float base, current;
@@ -52,11 +56,15 @@ struct NotedExecution {
 
 struct TickArgs {
     // By place in the shard.
-    std::int32_t* wakes;  ///< when anything of the character's is next due
+    std::int32_t* wakes;            ///< when anything of the character's is next due
+    const std::int32_t* nextWakes;  ///< likewise, of the shard to prefetch
     const ListHead* heads;
     // By slot.
     std::int32_t* dues;  ///< of the next execution
     const TimerRow* rows;
+    const std::uint8_t* sharedRowOf;
+
+    const TimerRow* sharedRows;  ///< kOwnRow of them, and one more to overread
 
     AttributeCell* const* columns;  ///< by attribute, and then by id
     std::int32_t firstId;
@@ -69,7 +77,6 @@ struct TickArgs {
 
 struct TickTotals {
     int handedOver = 0, noted = 0;
-    std::int64_t executions = 0;
 };
 
 struct EffectKernels {

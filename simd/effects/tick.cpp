@@ -7,6 +7,9 @@
 namespace throng::simd::THRONG_ISA {
 namespace {
 
+/// How many characters one stage is ahead of the next.
+constexpr int kLead = 48;
+
 struct HeadLanes {
     Int first, count, capacity, deadline;
 };
@@ -27,21 +30,53 @@ public:
 
     TickTotals tick() {
         int count = 0;
-        for (int first = 0; first < args_.memberCount; first += kWidth)
+        for (int first = 0; first < args_.memberCount; first += kWidth) {
+            prefetch(args_.nextWakes + first);
             count += compress(due_ + count, laneIndex() + first, load(args_.wakes + first) <= args_.until);
+        }
         while (count > 0) {
             store(due_ + count, Int(due_[0]));
-            // Two passes, so that each row is on its way long before it is read.
-            for (int first = 0; first < count; first += kWidth) findEarliest(first);
             int stillDue = 0;
-            for (int first = 0; first < count; first += kWidth)
-                stillDue += execute(first, firstLanes(count - first), stillDue);
+            // Each stage fetches what the next will read, which runs a little behind it.
+            for (int first = -4 * kLead; first < count; first += kWidth) {
+                const auto isListed = [&](int lead) {
+                    return static_cast<unsigned>(first + lead) < static_cast<unsigned>(count);
+                };
+                if (isListed(4 * kLead)) fetchHeads(first + 4 * kLead);
+                if (isListed(3 * kLead)) fetchDues(first + 3 * kLead);
+                if (isListed(2 * kLead)) findEarliest(first + 2 * kLead);
+                if (isListed(kLead)) fetchCells(first + kLead);
+                if (first >= 0) stillDue += execute(first, firstLanes(count - first), stillDue);
+            }
             count = stillDue;
         }
         return totals_;
     }
 
 private:
+    THRONG_INLINE void fetchHeads(int first) const {
+        for (int lane = 0; lane < kWidth; ++lane) prefetch(args_.heads + due_[first + lane]);
+    }
+
+    THRONG_INLINE void fetchDues(int first) const {
+        for (int lane = 0; lane < kWidth; ++lane) {
+            const ListHead& head = args_.heads[due_[first + lane]];
+            prefetch(args_.dues + head.first);
+            prefetch(args_.dues + head.first + head.count + kListOverread - 1);
+            prefetch(args_.sharedRowOf + head.first);
+        }
+    }
+
+    THRONG_INLINE void fetchCells(int first) {
+        for (int i = first; i < first + kWidth; ++i) {
+            const std::int32_t action = static_cast<const TimerRow*>(rows_[i])->action;
+            cells_[i] = (action & kTimerIsPlain) != 0
+                            ? args_.columns[action & kTimerAttributeBits] + args_.firstId + due_[i]
+                            : &unusedCell_;
+            prefetch(cells_[i]);
+        }
+    }
+
     THRONG_INLINE void findEarliest(int first) {
         const void* rows[kWidth];
         for (int lane = 0; lane < kWidth; ++lane) rows[lane] = args_.heads + due_[first + lane];
@@ -64,14 +99,16 @@ private:
         store(slots_ + first, heads.first + place);
         store(earliest_ + first, select(earliest <= heads.deadline, earliest, Int(kNotSoon)));
         store(otherwise_ + first, min(second, heads.deadline));
-        for (int lane = 0; lane < kWidth; ++lane) prefetch(args_.rows + slots_[first + lane]);
+        for (int i = first; i < first + kWidth; ++i) {
+            const std::uint8_t shared = args_.sharedRowOf[slots_[i]];
+            rows_[i] = shared == kOwnRow ? args_.rows + slots_[i] : args_.sharedRows + shared;
+            prefetch(rows_[i]);
+        }
     }
 
     /// Lists those who are still due at due_[kept], and returns their count.
     THRONG_INLINE int execute(int first, Mask active, int kept) {
-        const void* rows[kWidth];
-        for (int lane = 0; lane < kWidth; ++lane) rows[lane] = args_.rows + slots_[first + lane];
-        const auto row = loadRows<RowLanes>(rows);
+        const auto row = loadRows<RowLanes>(rows_ + first);
         const Int members = load(due_ + first);
         const Int time = load(earliest_ + first);
         Mask runs = active & (time <= args_.until) & hasFlag(row.action, kTimerIsPlain);
@@ -79,18 +116,13 @@ private:
 
         Int wake = kNotSoon;
         if (any(runs)) {
-            const Spilled attributes(row.action & kTimerAttributeBits);
-            AttributeCell* cells[kWidth];
-            for (int lane = 0; lane < kWidth; ++lane)
-                rows[lane] = cells[lane] =
-                    args_.columns[attributes[lane]] + args_.firstId + due_[first + lane];
-            const auto cell = loadRows<CellLanes>(rows);
+            const auto cell = loadRows<CellLanes>(cells_ + first);
             const Float result = min(max(modified(cell.base, row), cell.low), cell.high);
             // Emptying an attribute may raise an event.
             runs &= (cell.low <= cell.high) & ((result > cell.low) | (cell.base <= cell.low));
             const Int next = time + row.period;
             wake = min(next, load(otherwise_ + first));
-            commit(first, runs, cells, result, next, wake);
+            commit(first, runs, result, next, wake);
             for (std::uint32_t noted = bits(runs & hasFlag(row.action, kTimerIsNoted)); noted != 0;) {
                 const int i = first + popLane(noted);
                 args_.noted[totals_.noted++] = {due_[i], slots_[i]};
@@ -109,17 +141,16 @@ private:
                              select(hasFlag(row.action, kTimerOverrides), row.amount, sum)));
     }
 
-    THRONG_INLINE void commit(int first, Mask runs, AttributeCell* const* cells, Float result, Int next,
-                              Int wake) {
+    THRONG_INLINE void commit(int first, Mask runs, Float result, Int next, Int wake) {
         const Spilled results(result);
         const Spilled nexts(next);
         const Spilled wakes(wake);
         std::int32_t* const allDues = args_.dues;
         std::int32_t* const allWakes = args_.wakes;
-        totals_.executions += countBits(bits(runs));
         for (std::uint32_t lanes = bits(runs); lanes != 0;) {
             const int lane = popLane(lanes);
-            cells[lane]->base = cells[lane]->current = results[lane];
+            auto* const cell = static_cast<AttributeCell*>(cells_[first + lane]);
+            cell->base = cell->current = results[lane];
             allDues[slots_[first + lane]] = nexts[lane];
             allWakes[due_[first + lane]] = wakes[lane];
         }
@@ -127,11 +158,14 @@ private:
 
     const TickArgs args_;
     TickTotals totals_;
+    AttributeCell unusedCell_ = {};
     // One element for each character that is due.
     alignas(64) std::int32_t due_[kShardSize + kMaxWidth];  ///< its place in the shard
     std::int32_t slots_[kShardSize];                        ///< of its earliest execution
     std::int32_t earliest_[kShardSize];   ///< when that is, unless something else comes first
     std::int32_t otherwise_[kShardSize];  ///< when the next thing after it is
+    const void* rows_[kShardSize];
+    void* cells_[kShardSize];
 };
 
 TickTotals tickShard(const TickArgs& args) { return ShardTicker(args).tick(); }
