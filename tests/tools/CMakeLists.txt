@@ -3,7 +3,7 @@ throng_configure_target(throng_scratch_folder)
 
 find_package(ZLIB REQUIRED)
 throng_add_tests(io arena_test.cpp clip_file_test.cpp gltf_test.cpp mask_files_test.cpp obj_test.cpp
-  scene_actions_test.cpp scene_file_test.cpp simulation_test.cpp)
+  rule_files_test.cpp scene_actions_test.cpp scene_file_test.cpp simulation_test.cpp)
 target_link_libraries(io_tests PRIVATE throng::io throng_scratch_folder ZLIB::ZLIB)
 
 if(UNIX)

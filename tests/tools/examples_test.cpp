@@ -85,6 +85,23 @@ TEST(Examples, TheVaultMeetsTheEdgeAndEndsOnTop) {
     EXPECT_NEAR(heroAfter("vault.toml", 200)[2], 152.15, 0.1);
 }
 
+TEST(Examples, TheWeaponFiresFiveRoundsAndReloadsForFiveSeconds) {
+    const Shell shell;
+    const Outcome outcome = shell.run(
+        "throng run examples/scenes/weapon.toml --ticks 400 --trace t.csv --json --describe 5 >&2;"
+        "head -n 1 t.csv; awk -F, '$2 == 0 && $12 != last { last = $12; printf \"%s:%d \", $1, $12 }' t.csv;"
+        "echo; tail -n 3 t.csv | cut -d, -f11");
+    // The fifth shot is at 1.5 s, and the sixth follows the tick that ends at 6.5 s.
+    EXPECT_THAT(
+        split(outcome.out, '\n'),
+        ::testing::ElementsAre("tick,id,x,y,z,vx,vy,vz,yaw,mode,Health,Ammo",
+                               "0:5 31:4 46:3 61:2 76:1 91:0 390:5 391:4 ", "52.000", "52.000", "100.000"));
+    EXPECT_THAT(outcome.err, ::testing::HasSubstr("\"cue_added\": 3"));
+    EXPECT_THAT(outcome.err, ::testing::HasSubstr("\"description\": \"character 5 at 6.667 s"));
+    EXPECT_THAT(shell.run("throng run examples/scenes/weapon.toml --describe 6").err,
+                ::testing::HasSubstr("there are 6 characters"));
+}
+
 TEST(Examples, EmbeddedCharactersStopARadiusFromTheWall) {
     EXPECT_THAT(split(Shell().run("embed_example").out, '\n'),
                 ::testing::ElementsAre("stopped at x = 458, y = -100", "stopped at x = 458, y = 0",
@@ -93,9 +110,11 @@ TEST(Examples, EmbeddedCharactersStopARadiusFromTheWall) {
 
 TEST(Manual, ScenesRun) {
     Shell shell;
-    for (const std::string& scene : codeBlocks("docs/scenes.md", "toml")) {
-        shell.write("s.toml", scene);
-        expectToRun(shell, "throng run s.toml --ticks 3");
+    for (const char* page : {"docs/scenes.md", "docs/scene-rules.md"}) {
+        for (const std::string& scene : codeBlocks(page, "toml")) {
+            shell.write("s.toml", scene);
+            expectToRun(shell, "throng run s.toml --ticks 3");
+        }
     }
 }
 
