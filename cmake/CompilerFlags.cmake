@@ -13,7 +13,8 @@ function(throng_group_by_folder target)
 endfunction()
 
 # Gives a target the project's language level, warnings and floating-point rules. All of it is
-# private, so nothing reaches a consumer. The MSVC flags are untested.
+# private, so nothing reaches a consumer. The MSVC flags are untested. With UNINSTRUMENTED, sanitizers are only
+# linked in.
 function(throng_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
@@ -34,8 +35,10 @@ function(throng_configure_target target)
     target_compile_options(${target} PRIVATE -Wno-restrict)
   endif()
   if(THRONG_SANITIZE)
-    target_compile_options(${target} PRIVATE -fsanitize=${THRONG_SANITIZE} -fno-sanitize-recover=all
-                                             -fno-omit-frame-pointer)
     target_link_options(${target} PUBLIC -fsanitize=${THRONG_SANITIZE})
+  endif()
+  if(THRONG_SANITIZE AND NOT "UNINSTRUMENTED" IN_LIST ARGN)
+    target_compile_options(${target} PRIVATE -fsanitize=${THRONG_SANITIZE} -fno-sanitize-recover=all
+                                             -fno-omit-frame-pointer -Og -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
   endif()
 endfunction()

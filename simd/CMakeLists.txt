@@ -20,6 +20,9 @@ function(throng_add_kernels owner name)
     # Unoptimised code keeps its own copies of shared inline functions, and the linker may then hand
     # the AVX copy to everyone.
     set(common_flags $<$<NOT:$<CONFIG:Release>>:-O2>)
+    if(THRONG_SANITIZE)
+      set(common_flags -O2)
+    endif()
     if(THRONG_SANITIZE MATCHES address)
       # Watching the scope of every inlined temporary makes a kernel take minutes to compile.
       list(APPEND common_flags -fno-sanitize-address-use-after-scope)

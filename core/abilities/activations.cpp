@@ -95,6 +95,17 @@ Attempt checkTags(const State& state, Id id, const AbilityRule& rule, const Payl
     return {};
 }
 
+void backdate(State& state, const ActiveEffect& effect, Time start) {
+    Change change(state, effect.owner.index);
+    const Id slot = state.effects.slotOf(change.id, effect.serial);
+    if (slot == kNoId) return;
+    Time& expiry = state.effects.of(change.id)[slot].expiry;
+    if (expiry != kForever) expiry = std::max(expiry - (state.now - start), state.now);
+    change.timersChanged = true;
+    if (expiry == state.now) expire(state, change, slot);
+    settle(state, change);
+}
+
 /// An idle one, with the memory that starting needs; kNoId if a limit is met.
 Id provideSlot(State& state, Id id, Id ability) {
     const auto all = state.activations.of(id);
@@ -183,7 +194,7 @@ Attempt checkActivation(State& state, Id id, Id ability, const Payload& payload,
     return {};
 }
 
-Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause cause) {
+Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause cause, Time due) {
     const Rulebook& book = state.book;
     const ChainLink link(state, book.abilityNames, ability);
     const Payload payload = payloadFor(state, id, ability, given, cause);
@@ -197,8 +208,9 @@ Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause ca
     Id slot = rule.instancing == Instancing::PerActor ? findSlot(state, id, ability, true) : kNoId;
     if (slot != kNoId) {
         endActivation(state, change, slot, Ending::Finished);
-    } else if ((slot = provideSlot(state, id, ability)) == kNoId) {
-        return reportRefusal(state, id, ability, {Refusal::Limit});
+    } else {
+        slot = provideSlot(state, id, ability);
+        if (slot == kNoId) return reportRefusal(state, id, ability, {Refusal::Limit});
     }
     const std::uint32_t serial = state.nextSerial(id);
     state.activations.of(id)[slot] = {
@@ -207,7 +219,7 @@ Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause ca
         .phase = rule.steps.empty() ? AbilityRecord::Phase::Hosted : AbilityRecord::Phase::Running,
         .isCancellable = rule.isCancellable,
         .level = level,
-        .clock = state.now,
+        .clock = due,
         .payload = payload};
     reportAbility(state, id, ability,
                   {.kind = AbilityEventKind::AbilityActivated,
@@ -229,7 +241,7 @@ Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause ca
     return {.activation = {state.live.at(id), serial}};
 }
 
-Attempt commit(State& state, Id id, Id slot, CommitPart part) {
+Attempt commit(State& state, Id id, Id slot, CommitPart part, Time due) {
     const AbilityRecord active = state.activations.of(id)[slot];
     const AbilityRule& rule = state.book.abilities[active.ability];
     Attempt attempt = checkPrice(state, id, rule, active.level, part);
@@ -242,7 +254,8 @@ Attempt commit(State& state, Id id, Id slot, CommitPart part) {
         if (effect == kNoId) continue;
         Spec spec;
         beginSpec(state, spec, effect, attempt.activation.owner, active.level);
-        apply(state, id, spec);
+        if (const ActiveEffect cooldown = apply(state, id, spec).active; cooldown && due < state.now)
+            backdate(state, cooldown, due);
     }
     return attempt;
 }

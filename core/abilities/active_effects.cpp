@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::size_t kRows = 1, kDues = 2, kSharedRowOf = 3;
 constexpr std::size_t kSharedRows = simd::kOwnRow + 1;
+constexpr std::size_t kWordBytes = 4;
 constexpr Time kLongestNearPeriod = 2 * kLongestSlice;
 /// An epoch is moved up before it is this old.
 constexpr Time kOldestEpoch = 4 * kLongestSlice;
@@ -16,14 +17,14 @@ static_assert(sizeof(ActiveRecord) + sizeof(simd::TimerRow) + sizeof(std::int32_
 template <class T>
 std::uint32_t* write(std::uint32_t* words, std::span<const T> items) {
     if (!items.empty()) std::memcpy(words, items.data(), items.size_bytes());
-    return words + items.size_bytes() / sizeof *words;
+    return words + items.size_bytes() / kWordBytes;
 }
 
 template <class List>
 const std::uint32_t* read(const std::uint32_t* words, std::size_t count, List& list) {
     list.resize(count);
     std::memcpy(list.all().data(), words, list.all().size_bytes());
-    return words + list.all().size_bytes() / sizeof *words;
+    return words + list.all().size_bytes() / kWordBytes;
 }
 
 }  // namespace

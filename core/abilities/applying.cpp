@@ -68,12 +68,19 @@ void followApplication(State& state, Change& change, const Spec& spec, std::uint
 
 }  // namespace
 
-void ChainLink::breakChain(State& state, const NameTable& names, Id culprit) {
-    state.chainIsBroken = true;
+void noteLoop(State& state, const NameTable& names, Id culprit, std::string_view symptom) {
     state.faults.noteWith([&] {
         return fail(ErrorCode::LimitExceeded, names.kind(), " ", quote(names[culprit]),
-                    " is part of a loop: more than ", kMaxChainDepth, " things set each other off at once");
+                    " is part of a loop: ", symptom);
     });
+}
+
+void ChainLink::breakChain(State& state, const NameTable& names, Id culprit) {
+    static_assert(kMaxChainDepth == 32 && kMaxChainLinks == 16384);
+    state.chainIsBroken = true;
+    noteLoop(state, names, culprit,
+             state.chainDepth > kMaxChainDepth ? "more than 32 things set each other off in a row"
+                                               : "one thing set off more than 16384 others");
 }
 
 Application apply(State& state, Id target, Spec& spec) {

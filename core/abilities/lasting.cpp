@@ -41,19 +41,18 @@ void setInForce(State& state, Change& change, Id slot, bool isInForce) {
     const Rulebook& book = state.book;
     ActiveRecord& record = state.effects.of(change.id)[slot];
     const EffectRule& rule = book.effects[record.effect];
+    for (const GrantRule& grant : book.grants[isInForce ? rule.grants : Range()]) {
+        announceGrant(state, change.id, grant.ability);
+        if (grant.end == GrantEnd::Keep)
+            state.faults.allocate([&] { grantOwn(state, change.id, grant.ability, record.level); });
+    }
     record.inhibited = isInForce ? 0 : 1;
     change.dirty |= rule.aggregated;
     state.effects.plan(change.id, slot);
     for (const Id tag : book.ids[rule.grantedTags]) changeTag(state, change, tag, 0, isInForce ? 1 : -1);
     raiseCues(state, isInForce ? AbilityEventKind::CueAdded : AbilityEventKind::CueRemoved, change.id, slot);
     for (const GrantRule& grant : book.grants[rule.grants]) {
-        if (isInForce) {
-            if (grant.end == GrantEnd::Keep)
-                state.faults.allocate([&] { grantOwn(state, change.id, grant.ability, record.level); });
-            state.signal({Signal::Kind::Granted, change.id, grant.ability});
-        } else if (grant.end == GrantEnd::Cancel) {
-            cancelUngranted(state, change, grant.ability);
-        }
+        if (!isInForce && grant.end == GrantEnd::Cancel) cancelUngranted(state, change, grant.ability);
     }
 }
 
@@ -160,6 +159,12 @@ Id reviewEffects(State& state, Change& change) {
         const EffectRule& rule = book.effects[record.effect];
         if (!rule.watchesTags) continue;
         change.dirty |= rule.aggregated;
+        if (rule.readsTargetTags) {
+            Spec spec;
+            state.effects.load(change.id, slot, spec);
+            computeModifiers(state, spec, change.id);
+            state.effects.update(change.id, slot, spec);
+        }
         const TagView tags = state.tagsOf(change.id);
         if (rule.removalTest != kNoId && book.passes(rule.removalTest, tags)) {
             changed = record.effect;
@@ -181,14 +186,19 @@ void settleTags(State& state, Change& change) {
         const Id changed = reviewEffects(state, change);
         if (pass < kMaxChainDepth || !change.tagsChanged) continue;
         change.tagsChanged = false;
-        state.faults.noteWith([&] {
-            return fail(ErrorCode::LimitExceeded, "effect ", quote(state.book.effectNames[changed]),
-                        " is part of a loop: its tags had not settled after ", kMaxChainDepth, " passes");
-        });
+        noteLoop(state, state.book.effectNames, changed, "its tags keep switching it on and off");
     }
 }
 
-void updateFollowers(State& state, Id id) {
+void queueFollowed(State& state, Change& change) {
+    bool& isQueued = state.holders[change.id].isInFollowed;
+    if (!std::exchange(change.followed, {}).empty() && !isQueued)
+        isQueued = state.faults.allocate([&] { state.followed.push_back(change.id); });
+}
+
+/// Returns the last effect whose captures had changed; kNoId if none had.
+Id updateFollowers(State& state, Id id) {
+    Id changed = kNoId;
     for (const Follower& follower : state.followers.of(id)) {
         const Id target = follower.target.index;
         const Id slot = slotOfFollower(state, id, follower);
@@ -196,13 +206,32 @@ void updateFollowers(State& state, Id id) {
         Spec spec;
         state.effects.load(target, slot, spec);
         if (!recapture(state, spec, target)) continue;
-        const ChainLink link(state, state.book.effectNames, spec.effect);
-        if (!link) return;
+        changed = spec.effect;
         computeModifiers(state, spec, target);
         state.effects.update(target, slot, spec);
         Change change(state, target);
         change.dirty = state.book.effects[spec.effect].aggregated;
-        settle(state, change);
+        settleAttributes(state, change);
+        queueFollowed(state, change);
+    }
+    return changed;
+}
+
+/// In passes, each of which takes a character once, so that those who follow each other can converge.
+void settleFollowers(State& state) {
+    constexpr int kMaxPasses = 256;
+    Id changed = kNoId;
+    for (int pass = 0; !state.followed.empty(); ++pass) {
+        if (pass == kMaxPasses)
+            noteLoop(state, state.book.effectNames, changed, "its live captures do not settle");
+        const std::size_t count = state.followed.size();
+        for (std::size_t i = 0; i < count; ++i) {
+            state.holders[state.followed[i]].isInFollowed = false;
+            const Id effect = pass < kMaxPasses ? updateFollowers(state, state.followed[i]) : kNoId;
+            if (effect != kNoId) changed = effect;
+        }
+        state.followed.erase(state.followed.begin(),
+                             state.followed.begin() + static_cast<std::ptrdiff_t>(count));
     }
 }
 
@@ -266,8 +295,8 @@ void settle(State& state, Change& change) {
     settleAttributes(state, change);
     if (std::exchange(change.timersChanged, false)) state.effects.arm(change.id);
     if (!change.followed.empty()) {
-        change.followed = {};
-        updateFollowers(state, change.id);
+        queueFollowed(state, change);
+        settleFollowers(state);
     }
     const std::size_t end = state.followUps.size();
     if (end == change.firstFollowUp) return;

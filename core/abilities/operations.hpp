@@ -19,11 +19,15 @@ struct Change {
     std::array<float, kMaxAttributes> baseBefore;
 };
 
+void noteLoop(State& state, const NameTable& names, Id culprit, std::string_view symptom);
+
 /// One link in a chain of things that set each other off. Once a chain is too long, all of it is cut short.
 class ChainLink {
 public:
     ChainLink(State& state, const NameTable& names, Id culprit) : state_(state) {
-        if (++state.chainDepth > kMaxChainDepth) breakChain(state, names, culprit);
+        state.chainLinks = state.chainDepth == 0 ? 1 : state.chainLinks + 1;
+        if (++state.chainDepth > kMaxChainDepth || state.chainLinks > kMaxChainLinks)
+            breakChain(state, names, culprit);
     }
     ChainLink(const ChainLink&) = delete;
     ChainLink& operator=(const ChainLink&) = delete;
@@ -130,6 +134,8 @@ void runTimers(State& state, Time until);
 /// After this, changing these tags cannot fail. May throw std::bad_alloc.
 void provideTags(State& state, Id id, std::span<const Id> tags);
 void changeTag(State& state, Change& change, Id tag, std::int64_t loose, int granted);
+/// Call it just before granting an ability, and before any tags that come with it.
+void announceGrant(State& state, Id id, Id ability);
 /// Delivers the signals from this one on, each with all that it leads to before the next.
 void deliverSignals(State& state, std::size_t first = 0);
 
@@ -146,8 +152,9 @@ enum class Cause : std::uint8_t { Call, Event };
 /// With the target that a PerActor ability inherits.
 Payload payloadFor(const State& state, Id id, Id ability, const Payload& given, Cause cause);
 Attempt checkActivation(State& state, Id id, Id ability, const Payload& payload, Cause cause);
-Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause cause);
-Attempt commit(State& state, Id id, Id slot, CommitPart part);
+// A step that was due within the last tick runs at its end. `due` keeps waits and cooldowns from drifting.
+Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause cause, Time due);
+Attempt commit(State& state, Id id, Id slot, CommitPart part, Time due);
 void endActivation(State& state, Change& change, Id slot, Ending ending);
 /// And settles the change.
 void endActivation(State& state, Id id, Id slot, Ending ending);

@@ -91,7 +91,7 @@ private:
         if (step.searches()) return startSearch(step);
         switch (step.kind) {
             case StepKind::Commit:
-                return commit(state_, id(), self_.slot, step.part).refusal == Refusal::None;
+                return commit(state_, id(), self_.slot, step.part, active().clock).refusal == Refusal::None;
             case StepKind::Wait:
                 return wait(step);
             case StepKind::WaitForEvent:
@@ -105,8 +105,9 @@ private:
             case StepKind::FinishClip:
                 return !active().clip || waitFor(Phase::Clip);
             case StepKind::Activate:
-                return activate(state_, id(), step.object, Payload(active().payload), Cause::Call).refusal ==
-                       Refusal::None;
+                return activate(state_, id(), step.object, Payload(active().payload), Cause::Call,
+                                active().clock)
+                           .refusal == Refusal::None;
             case StepKind::Cue:
                 return cue(step);
             default: {

@@ -31,7 +31,7 @@ std::span<const TriggerRule> triggersOf(const Rulebook& book, Id tag) {
 void trigger(State& state, const Signal& signal, Id ability) {
     if (grantOf(state, signal.id, ability))
         activate(state, signal.id, ability, signal.payload,
-                 signal.kind == Signal::Kind::Event ? Cause::Event : Cause::Call);
+                 signal.kind == Signal::Kind::Event ? Cause::Event : Cause::Call, state.now);
 }
 
 void deliverEvent(State& state, const Signal& signal) {
@@ -54,7 +54,9 @@ void deliverEvent(State& state, const Signal& signal) {
             !book.tags.isWithin(signal.object,
                                 book.steps[book.abilities[active.ability].steps.first + active.step].object))
             continue;
-        active.payload = signal.payload;
+        const Character target = std::exchange(active.payload, signal.payload).target;
+        if (!active.payload.target || active.payload.target == state.live.at(id))
+            active.payload.target = target;
         active.clock = state.now;
         resume(state, id, slot);
     }
@@ -78,13 +80,6 @@ void deliverTagChange(State& state, const Signal& signal) {
             settle(state, change);
         }
     }
-}
-
-void deliverGrant(State& state, const Signal& signal) {
-    const AbilityRule& rule = state.book.abilities[signal.object];
-    if (rule.activatesOnGrant ||
-        state.tagsOf(signal.id).hasAny(state.book.tags, state.book.ids[rule.presenceTags]))
-        trigger(state, signal, signal.object);
 }
 
 }  // namespace
@@ -118,6 +113,13 @@ void changeTag(State& state, Change& change, Id tag, std::int64_t loose, int gra
     }
 }
 
+void announceGrant(State& state, Id id, Id ability) {
+    const AbilityRule& rule = state.book.abilities[ability];
+    const bool starts =
+        rule.activatesOnGrant || state.tagsOf(id).hasAny(state.book.tags, state.book.ids[rule.presenceTags]);
+    if (starts && !grantOf(state, id, ability)) state.signal({Signal::Kind::Granted, id, ability});
+}
+
 void deliverSignals(State& state, std::size_t first) {
     const std::size_t end = state.signals.size();
     for (std::size_t i = first; i < end; ++i) {
@@ -127,7 +129,7 @@ void deliverSignals(State& state, std::size_t first) {
                              signal.object);
         if (!link) break;
         if (isGrant) {
-            deliverGrant(state, signal);
+            trigger(state, signal, signal.object);
         } else if (signal.kind == Signal::Kind::Event) {
             deliverEvent(state, signal);
         } else {

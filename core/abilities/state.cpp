@@ -88,6 +88,7 @@ void State::initialize(Id id, Id firstAttribute) {
         change.dirty.add(attribute);
     }
     settleAttributes(*this, change);
+    signals.clear();  // one that starts out empty has not been emptied
     for (Id slot = 0; slot < effects.of(id).size(); ++slot) effects.plan(id, slot);
     if ((book.walkSpeed & book.speedScale) != kNoId || book.immobilizingTags.size() > 0) remobilize(id);
 }
@@ -172,8 +173,9 @@ std::size_t State::memoryBytes() const {
                         ownGrants.memoryBytes() + activations.memoryBytes();
     for (const Array<Cell>& column : columns) bytes += bytesHeld(column);
     const auto sum = [](const auto&... arrays) { return (bytesHeld(arrays) + ...); };
-    return bytes + sum(holders, preparedSpecs, alarms, searchers, remobilized, pending, published, followUps,
-                       signals, shardReports, due, dueAgain, cueNotes, searching, searches, eventOrder);
+    return bytes + sum(holders, preparedSpecs, alarms, searchers, remobilized, pending, published, followed,
+                       followUps, signals, shardReports, due, dueAgain, cueNotes, searching, searches,
+                       eventOrder);
 }
 
 }  // namespace throng::detail::gameplay

@@ -25,7 +25,7 @@ struct Holder {
     std::uint32_t lastSerial = 0;
     std::uint32_t draws = 0;  ///< the random counter
     std::uint32_t blockedInputs = 0;
-    bool isRemobilized = false;
+    bool isRemobilized = false, isInFollowed = false;  ///< whether those lists have it
 };
 
 /// An ability that no effect has to keep granting.
@@ -195,10 +195,11 @@ struct State {
 
     // Empty between calls.
     Faults faults;
-    int chainDepth = 0;
+    int chainDepth = 0, chainLinks = 0;
     bool chainIsBroken = false;
     Array<Spec> followUps{allocator};  ///< a stack
     Array<Signal> signals{allocator};  ///< likewise
+    Array<Id> followed{allocator};     ///< a queue of those whose followers are out of date
     Calculator calculator{allocator};
 
     // Scratch for a step.

@@ -126,7 +126,8 @@ std::size_t runShards(State& state, Time until) {
     return count;
 }
 
-void fire(State& state, Id id, const Timer& timer) {
+/// With `skips`, an execution does nothing but advance.
+void fire(State& state, Id id, const Timer& timer, bool skips) {
     Change change(state, id);
     change.timersChanged = true;
     const ActiveRecord& record = state.effects.of(id)[timer.slot];
@@ -135,7 +136,7 @@ void fire(State& state, Id id, const Timer& timer) {
     } else {
         advancePeriod(state, id, timer.slot);
     }
-    if (!timer.expires && record.inhibited == 0) {
+    if (!timer.expires && record.inhibited == 0 && !skips) {
         Spec spec;
         state.effects.load(id, timer.slot, spec);
         if (state.book.effects[spec.effect].recaptures) {
@@ -146,6 +147,23 @@ void fire(State& state, Id id, const Timer& timer) {
         execute(state, change, spec, record.stacks, record.serial);
     }
     settle(state, change);
+}
+
+/// Fires all of a character's timers that are due at its earliest one's instant, and returns the next.
+Timer fireInstant(State& state, Id id) {
+    Timer timer = nextTimer(state, id);
+    state.now = timer.time;
+    // Each effect may execute and expire, and so may one that follows it. More means that they restart each
+    // other.
+    std::size_t allowed = 0;
+    for (std::size_t fired = 0; timer.time == state.now; ++fired, timer = nextTimer(state, id)) {
+        allowed = std::max(allowed, kMaxChainDepth + 4 * state.effects.of(id).size());
+        if (fired >= allowed)
+            noteLoop(state, state.book.effectNames, state.effects.of(id)[timer.slot].effect,
+                     "it keeps executing at one instant");
+        fire(state, id, timer, fired >= allowed);
+    }
+    return timer;
 }
 
 void rehearseTimers(State& state, std::span<const DueCharacter> due) {
@@ -173,9 +191,7 @@ void runInOrder(State& state, std::span<DueCharacter> due, Time until) {
             id = again.back().id;
             again.pop_back();
         }
-        Timer timer = nextTimer(state, id);
-        state.now = timer.time;
-        for (; timer.time == state.now; timer = nextTimer(state, id)) fire(state, id, timer);
+        const Timer timer = fireInstant(state, id);
         if (timer.time > until) continue;
         again.push_back({static_cast<std::int32_t>(timer.time - until), id});
         std::ranges::push_heap(again, std::greater());

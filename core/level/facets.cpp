@@ -115,6 +115,7 @@ private:
 Result<std::size_t> makeFacets(const TrianglesDef& def, const Grid& grid, Array<Facet>& facets) {
     const std::size_t triangles = def.indices.size() / 3;
     facets.reserve(triangles);
+    // NOLINTNEXTLINE(bugprone-float-loop-counter): doubling is exact
     for (double tile = kPreciseSpan; tile * grid.unitsPerCm <= kLongestSpanUnits; tile *= 2) {
         facets.clear();
         FacetMaker maker(grid, tile, triangles + triangles / 2 + kFreeFacets, facets);

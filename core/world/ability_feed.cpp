@@ -8,12 +8,13 @@ namespace detail {
 
 Status AbilityFeed::begin(float seconds) {
     gameplay::State& state = world_.abilityState();
-    state.step(seconds);
+    // Movement goes by the start of the step, so that an effect holds it for all of its duration.
     for (const std::uint32_t id : state.remobilized) {
         state.holders[id].isRemobilized = false;
         if (state.live.at(id)) applyMobility(id);
     }
     state.remobilized.clear();
+    state.step(seconds);
     return state.faults.take();
 }
 

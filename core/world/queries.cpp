@@ -46,7 +46,7 @@ Status WorldState::rebuildOctree() {
          .extents = {extents.data(), count, apart * sizeof(Extent)},
          .box = octreeBox()}));
     ++octreeBuilds;
-    octreeLacksSomeone = false;
+    octreeLacksSomeone = octreeHasSomeoneGone = false;
     return {};
 }
 

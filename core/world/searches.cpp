@@ -79,7 +79,9 @@ Status Searches::findNearest(const Octree& octree) {
 }
 
 Status Searches::run(WorldState& world, std::span<const Search> searches) {
-    if (world.octreeLacksSomeone) THRONG_TRY(world.rebuildOctree());
+    // Other searches can pass over one who has been removed, but a sweep would stop there.
+    const bool sweeps = std::ranges::count(searches, Search::Kind::Sweep, &Search::kind) > 0;
+    if (world.octreeLacksSomeone || (world.octreeHasSomeoneGone && sweeps)) THRONG_TRY(world.rebuildOctree());
     const auto clear = [](auto&... lists) { (lists.clear(), ...); };
     clear(entries_, nearest_.all, spheres_.all, cones_.all, casts_);
     for (const Search& search : searches) entries_.push_back(add(world, search));

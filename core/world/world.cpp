@@ -73,6 +73,7 @@ void removeOne(WorldState& world, Character character) {
     world.animatorState().forget(id);
     world.abilityState().forget(id);
     world.characters.remove(character);
+    world.octreeHasSomeoneGone = true;
 }
 
 }  // namespace

@@ -130,6 +130,7 @@ struct WorldState {
     Octree octree;
     std::uint64_t octreeBuilds = 0;
     bool octreeLacksSomeone = false;  ///< who has been spawned, released, woken or teleported since
+    bool octreeHasSomeoneGone = false;
     StepStats stats;
     EventLog events;
 

@@ -196,6 +196,42 @@ TEST(Abilities, RoundsOfWaitsNeverDrift) {
     }
 }
 
+TEST(Abilities, AWaitOutlastsAnEqualCooldownAtAnyTickRate) {
+    for (const float tick : {1.0F / 60, 1.0F / 30, 0.5F}) {
+        Party party(rulesWith(
+            {instant("cost", Add, -1.0F), granting("cooldown", "Cooling", 0.11F)},
+            {{.name = "hold",
+              .activatesOnGrant = true,
+              .steps = {{steps::Activate{"fire"}}, {steps::Wait{0.11F}}},
+              .rounds = 0},
+             {.name = "fire", .cost = "cost", .cooldown = "cooldown", .steps = {{steps::Commit{}}}}}));
+        party.grant("fire");
+        party.grant("hold");
+        party.step(tick, static_cast<int>(5 / tick + 0.01F));
+        EXPECT_EQ(party.current(), 100 - 46) << tick;
+    }
+}
+
+TEST(Abilities, StartOnceForAGrantAndKeepTheirTargetThroughAnEvent) {
+    EffectDef gift = granting("gift", "Gifted");
+    gift.grantedAbilities = {{"present"}, {"eager"}};
+    Party party(
+        rulesWith({gift, instant("hit", Add, -1.0F)},
+                  {{.name = "present",
+                    .triggers = {{"Gifted", AbilityTrigger::Kind::TagPresent}},
+                    .instancing = Instancing::PerExecution},
+                   {.name = "eager", .activatesOnGrant = true, .instancing = Instancing::PerExecution},
+                   {.name = "ambush",
+                    .steps = {{steps::WaitForEvent{"Go"}}, {steps::Apply{"hit", Recipient::Target}}}}}));
+    party.apply("gift");
+    party.apply("gift");
+    EXPECT_EQ(party.activations().size(), 2U);
+    party.grant("ambush");
+    party.activate("ambush", 0, 1);
+    party.send("Go");
+    EXPECT_EQ(party.current("Health", 1), 99);
+}
+
 TEST(Abilities, StepsFailAsTheyAreTold) {
     using enum AbilityStep::OnFailure;
     for (const auto& [onFailure, health] : {std::pair(End, 100.0F), {Continue, 98}, {SkipRest, 99}}) {

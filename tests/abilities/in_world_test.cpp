@@ -65,7 +65,7 @@ TEST(AbilitiesInAWorld, ATagBlocksMovement) {
     must(crowd.world.jump(crowd.characters));
     must(crowd.world.ignoreInput(crowd.only(0), false));
     must(crowd.world.ignoreInput(crowd.only(1)));
-    crowd.step(39);
+    crowd.step(40);
     EXPECT_TRUE(isNear(crowd[0].feet, onFloor(0)));
     crowd.step(30);
     EXPECT_NEAR(crowd[0].speed(), 500, 0.01);
@@ -147,6 +147,13 @@ TEST(AbilitiesInAWorld, SweepsMeetCharactersAndTheLevel) {
     EXPECT_TRUE(isNear(*events[0].place, {456, 0, 88 + kFloorGap}, 0.05));
     EXPECT_TRUE(isNear(*events[1].place, {990, 300, 88 + kFloorGap}, 0.05));
     EXPECT_FALSE(events[1].other);
+
+    must(crowd.world.teleport(crowd.only(5), {std::vector{onFloor(800)}}));
+    crowd.step();
+    must(crowd.world.remove(crowd.only(3)));
+    roster.activate("shoot");
+    crowd.step();
+    EXPECT_EQ(roster.current("Health", 5), 98);
 }
 
 class Lunge : public ::testing::Test {

@@ -44,6 +44,9 @@ TEST(AbilityLimits, BadRulesAreRefusedWhole) {
     ability({.name = "a", .steps = {{steps::Commit{}}, {steps::Sweep{}}}},
             "ability 'a': step 2: it needs a world");
     ability({.name = "a", .instancing = Instancing::None, .steps = {{steps::Wait{}}}}, "not instanced");
+    expectRefused({.effects = {instant("e", Add, SetByCaller{"X"})},
+                   .abilities = {{.name = "a", .steps = {{steps::Apply{"e"}}}}}},
+                  "step 1: the effect 'e' needs a value for 'X'");
     expectRefused({.attributes = {{"A", 0, "B"}, {"B", 0, 0.0F, "A"}}}, "its bounds form a loop");
     expectRefused({.attributes = {{"A", 0, 2.0F, 1.0F}}}, "above its max");
     expectRefused({.curves = {{"c", {1, 1}, {2, 3}}}}, "keys must ascend");
@@ -107,6 +110,26 @@ TEST(AbilityLimits, LoopsEndInAnError) {
     EXPECT_TRUE(isRefused(party.system.step(0.013F), "already has 4096 active effects", kLimit));
     EXPECT_EQ(party.effects(2).size(), kMaxActiveEffects);
     EXPECT_EQ(party.current(), 100);
+}
+
+TEST(AbilityLimits, SoDoExecutionsThatRestartAndChainsThatBranch) {
+    EffectDef burn = {.name = "burn",
+                      .duration = 5.0F,
+                      .period = Scalable{1},
+                      .executions = {{{{"1"}}, {}, {{"burn"}}}},
+                      .stacking = {Stacking::ByTarget}};
+    Rules rules = rulesWith({burn, {"30"}});
+    for (int depth = 0; depth < 30; ++depth) {
+        const std::string next = std::to_string(depth + 1);
+        rules.effects.push_back({.name = std::to_string(depth), .onApplication = {{next}, {next}}});
+    }
+    Party party(rules);
+    EXPECT_TRUE(isRefused(party.tryApply("0"), "more than 16384 others", kLimit));
+    party.apply("20");
+    party.apply("burn");
+    EXPECT_TRUE(
+        isRefused(party.system.step(0.5F), "effect 'burn' is part of a loop: it keeps executing", kLimit));
+    party.step(0.25F);
 }
 
 TEST(AbilityLimits, ValuesSaturate) {

@@ -142,6 +142,27 @@ TEST(Magnitudes, TargetCapturesAndChainsOfLiveOnes) {
     EXPECT_EQ(party.current(), 200);
 }
 
+TEST(Magnitudes, ThoseWhoFollowEachOtherConverge) {
+    Party party(rulesWith({lasting("rally", Add, formula("0.05 * source.Power"), kForever, "Power")}), 8);
+    for (std::size_t pair = 0; pair < 64; ++pair) {
+        if (pair / 8 != pair % 8) party.apply("rally", pair / 8, pair % 8);
+    }
+    for (std::size_t who = 0; who < 8; ++who)
+        EXPECT_NEAR(party.current("Power", who), 100 / (1 - 7 * 0.05), 1e-3);
+}
+
+TEST(Magnitudes, FormulasFollowTheTargetsTags) {
+    const Magnitude wetness = formula("if(has(target, Wet), 10, 1)");
+    Party party(rulesWith({periodic("shock", wetness, 9, 1), lasting("charge", Add, wetness, 9, "Power")}));
+    party.apply("shock");
+    party.apply("charge");
+    party.step(1);
+    party.addTag("Wet");
+    EXPECT_EQ(party.current("Power"), 110);
+    party.step(1);
+    EXPECT_EQ(party.current(), 111);
+}
+
 TEST(Magnitudes, FiltersChooseTheModifiersThatCount) {
     EffectDef gear = lasting("gear", Add, 1.0F, kForever, "Power");
     gear.assetTags = {"Kind.Gear"};

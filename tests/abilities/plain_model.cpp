@@ -242,6 +242,7 @@ Refusal PlainModel::attach(int who, const Active& fresh, FollowUps& followUps, A
         effects.push_back(
             {&def, fresh.source, fresh.snapshot, 1, !passes(who, def.ongoingTags), now + lifeOf(def), first});
         attached = &effects.back();
+        attached->number = ++numbers_;
         return Refusal::None;
     }
     if (stack->stacks != stacking.limit) {
@@ -279,8 +280,7 @@ Refusal PlainModel::apply(const std::string& name, int target, int source) {
     Active* attached = nullptr;
     if (!def.duration) execute(target, fresh);
     const Refusal refusal = def.duration ? attach(target, fresh, followUps, attached) : Refusal::None;
-    const std::int64_t own =
-        attached == nullptr ? 0 : attached->number = attached->number != 0 ? attached->number : ++numbers_;
+    const std::int64_t own = attached == nullptr ? 0 : attached->number;
     settle(target, std::exchange(followUps, {}));
     if (refusal != Refusal::None) return refusal;
     for (auto place = effects.begin(); place != effects.end();)
@@ -295,7 +295,8 @@ Refusal PlainModel::apply(const std::string& name, int target, int source) {
 void PlainModel::removeStacks(int who, std::size_t place, int stacks) {
     const auto active = std::next(actors[who].effects.begin(), static_cast<std::ptrdiff_t>(place));
     FollowUps followUps;
-    if (stacks == 0 || (active->stacks -= stacks) <= 0) remove(who, active, false, followUps);
+    active->stacks -= stacks;
+    if (stacks == 0 || active->stacks <= 0) remove(who, active, false, followUps);
     settle(who, followUps);
 }
 

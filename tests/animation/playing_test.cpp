@@ -68,7 +68,8 @@ TEST(Playing, FollowsUnevenKeysAndJumpsWithinTheTolerance) {
     Troupe troupe;
     troupe.play(keys);
     std::size_t key = 0;
-    for (float time = 1.0F / 256; time < keys.times.back(); time += 1.0F / 256) {
+    for (int tick = 1; static_cast<float>(tick) / 256 < keys.times.back(); ++tick) {
+        const float time = static_cast<float>(tick) / 256;
         while (keys.times[key + 1] <= time) ++key;
         const double share =
             std::max((time - keys.times[key]) / (keys.times[key + 1] - keys.times[key]), 0.0F);

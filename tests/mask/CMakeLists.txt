@@ -12,7 +12,7 @@ endif()
 
 # One suite, linked to two runtimes.
 add_library(throng_back_end_suite OBJECT back_ends_test.cpp)
-throng_configure_target(throng_back_end_suite)
+throng_configure_target(throng_back_end_suite UNINSTRUMENTED)
 target_compile_options(throng_back_end_suite PRIVATE -O0)
 target_link_libraries(throng_back_end_suite PRIVATE throng::throng GTest::gtest)
 

@@ -5,3 +5,4 @@ if(THRONG_BUILD_TOOLS)
   target_sources(movement_tests PRIVATE real_levels_test.cpp)
   target_link_libraries(movement_tests PRIVATE throng::io)
 endif()
+set_tests_properties(movement PROPERTIES COST 2) # the longest start first

@@ -58,7 +58,7 @@ TEST(Jump, FallingOffSomethingCostsOne) {
 TEST(Jump, AHoldEndsAtItsLimitAtAnyTickRate) {
     for (const float seconds : {1 / 144.0F, 1 / 30.0F, 0.11F, 0.3F}) {
         Crowd crowd = standing({.jumpCount = 2, .jumpHoldTime = 0.25F, .gravityDuringJumpHold = false});
-        for (float time = 0; time < 0.25F; time += seconds) {
+        for (int tick = 0; static_cast<float>(tick) * seconds < 0.25F; ++tick) {
             must(crowd.world.jump(crowd.characters));  // as a host that passes on the button's state does
             crowd.step(1, seconds);
         }

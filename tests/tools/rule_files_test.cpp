@@ -117,7 +117,7 @@ TEST(SceneRules, UseRealFiles) {
 attributes = {Health = 100}
 effect = [{name = 'bolt', modifiers = {attribute = 'Health', value = {curve = 'ct.Abilities.FireBolt', coefficient = -1}}}])";
     io::Simulation simulation =
-        must(startWithRules(rules, "effects = 'bolt'\nability_level = 3\ntags = 'State.Sprinting'"));
+        must(startWithRules(rules, "effects = 'bolt'\neffect_level = 3\ntags = 'State.Sprinting'"));
     EXPECT_EQ(playedFor(simulation, 0).current(), 80);
     EXPECT_TRUE(
         isRefused(startWithRules(rules, "tags = 'State.Sprintng'"), "the nearest name is 'State.Sprinting'"));
@@ -237,6 +237,12 @@ abilities
 )");
 }
 
+TEST(SceneRules, ACrowdsBoundsAreSetFirst) {
+    io::Simulation simulation = must(startWithRules(
+        "attributes = {Health = {base = 1, max = 'Top'}, Top = 1}", "attributes = {Health = 5, Top = 5}"));
+    EXPECT_EQ(playedFor(simulation, 0).current(), 5);
+}
+
 TEST(SceneRules, FaultsNameTheLine) {
     const std::string effect = "[attributes]\nHealth = 100\n[[effect]]\nname = 'e'\n";
     const std::pair<std::string, const char*> cases[] = {
@@ -254,6 +260,8 @@ TEST(SceneRules, FaultsNameTheLine) {
         {"[[ability]]\nname = 'a'\nsteps = [{do = 'wiat', seconds = 1}]", "s.toml:3: do is 'wiat'"},
         {"[[ability]]\nname = 'a'\nsteps = [{do = 'send', tag = 'T', radius = 1}]",
          "radius needs to = \"area\""},
+        {"[[ability]]\nname = 'a'\nsteps = [{do = 'apply', effect = 'e', values = {Data.Harm = 1}}]",
+         "in quotes, as in \"Data.Harm\""},
         {"[attributes]\nHealth = 'full'", "s.toml:2: Health is the text 'full'"},
         {"[tags]\nnames = ['A..B']", "s.toml:1: the tag 'A..B'"},
         {"[[curve]]\nfile = 'absent.csv'", "s.toml:2: absent.csv: cannot open"}};

@@ -44,7 +44,7 @@ Outcome Shell::run(const std::string& commandLine) const {
     const std::string script = "cd " + shellWord(path()) + " && PATH=" + shellWord(THRONG_PROGRAM_DIR) +
                                ":$PATH && (" + commandLine + "\n) </dev/null >" + shellWord(out) + " 2>" +
                                shellWord(err);
-    const int status = std::system(script.c_str());
+    const int status = std::system(script.c_str());  // NOLINT(bugprone-command-processor): that is its job
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, readFile(out), readFile(err)};
 }
 

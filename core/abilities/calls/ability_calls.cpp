@@ -56,7 +56,7 @@ Status attemptEach(State& state, std::span<const Character> characters, Ability 
         }
     });
     return actOnEach(state, characters.size(), [&](std::size_t i) {
-        const Attempt result = attempt(state, characters[i].index, ability.index, payloadOf(i), Cause::Call);
+        const Attempt result = attempt(characters[i].index, payloadOf(i));
         if (!results.empty()) results.set(i, result);
     });
 }
@@ -72,11 +72,8 @@ Status AbilitySystem::grant(std::span<const Character> characters, Ability abili
         for (const Character character : characters) state.ownGrants.expect(character.index);
         return actOnEach(state, characters.size(), [&](std::size_t i) {
             const Id id = characters[i].index;
-            const bool isNew = !grantOf(state, id, ability.index);
-            if (state.faults.allocate(
-                    [&] { grantOwn(state, id, ability.index, elementOr(levels, i, 1.0F)); }) &&
-                isNew)
-                state.signal({Signal::Kind::Granted, id, ability.index});
+            announceGrant(state, id, ability.index);
+            state.faults.allocate([&] { grantOwn(state, id, ability.index, elementOr(levels, i, 1.0F)); });
         });
     });
 }
@@ -96,13 +93,21 @@ Status AbilitySystem::revoke(std::span<const Character> characters, Ability abil
 
 Status AbilitySystem::activate(std::span<const Character> characters, Ability ability,
                                Strided<const Character> targets, Strided<Attempt> results) {
-    return guarded(
-        [&] { return attemptEach(*state_, characters, ability, targets, results, gameplay::activate); });
+    return guarded([&] {
+        return attemptEach(
+            *state_, characters, ability, targets, results, [&](Id id, const Payload& payload) {
+                return gameplay::activate(*state_, id, ability.index, payload, Cause::Call, state_->now);
+            });
+    });
 }
 
 Status AbilitySystem::canActivate(std::span<const Character> characters, Ability ability,
                                   Strided<Attempt> results) {
-    return guarded([&] { return attemptEach(*state_, characters, ability, {}, results, checkActivation); });
+    return guarded([&] {
+        return attemptEach(*state_, characters, ability, {}, results, [&](Id id, const Payload& payload) {
+            return checkActivation(*state_, id, ability.index, payload, Cause::Call);
+        });
+    });
 }
 
 Status AbilitySystem::send(std::span<const Character> recipients, const GameplayEventDef& def) {
@@ -147,9 +152,9 @@ Status AbilitySystem::commit(std::span<const ActiveAbility> activations, Strided
         THRONG_TRY(checkOneEach("results", results.size(), activations.size(), true));
         return actOnEach(state, activations.size(), [&](std::size_t i) {
             const Id slot = slotOfActivation(state, activations[i]);
-            const Attempt result = slot == kNoId
-                                       ? Attempt{Refusal::NotActive}
-                                       : gameplay::commit(state, activations[i].owner.index, slot, part);
+            const Attempt result =
+                slot == kNoId ? Attempt{Refusal::NotActive}
+                              : gameplay::commit(state, activations[i].owner.index, slot, part, state.now);
             if (!results.empty()) results.set(i, result);
         });
     });

@@ -6,6 +6,17 @@ namespace {
 
 constexpr float kLongestSearch = 1e8F;  ///< cm
 
+void requireCallers(Compiler& compiler, Id effect, Range given) {
+    const Rulebook& book = compiler.book;
+    if (!compiler.fault() || effect == kNoId) return;
+    for (const Instruction& instruction : book.code[book.effects[effect].code]) {
+        if (instruction.op == Op::Caller &&
+            std::ranges::count(book.callers[given], instruction.operand, &CallerRule::tag) == 0)
+            compiler.refuse("the effect ", quote(book.effectNames[effect]), " needs a value for ",
+                            quote(book.tags.names()[instruction.operand]));
+    }
+}
+
 /// Fills in a StepRule from each kind of step.
 struct StepCompiler {
     Compiler& compiler;
@@ -69,6 +80,7 @@ struct StepCompiler {
         rule.callers = compiler.book.callers.addEach(step.values, [&](const CallerMagnitude& value) {
             return CallerRule{compiler.tag(value.tag), compiler.magnitude(value.magnitude, Setting::Moment)};
         });
+        requireCallers(compiler, rule.object, rule.callers);
     }
     void operator()(const steps::RemoveEffect& step) const {
         rule.object = compiler.find(compiler.book.effectNames, step.effect);
@@ -118,6 +130,8 @@ void compilePrices(Compiler& compiler, const AbilityDef& def, AbilityRule& rule)
     const Rulebook& book = compiler.book;
     rule.cost = compiler.findAny(book.effectNames, def.cost);
     rule.cooldown = compiler.findAny(book.effectNames, def.cooldown);
+    requireCallers(compiler, rule.cost, {});
+    requireCallers(compiler, rule.cooldown, {});
     if (!compiler.fault()) return;
     if (rule.cost != kNoId && !book.effects[rule.cost].isInstant)
         compiler.refuse("its cost ", quote(def.cost), " must be an instant effect");

@@ -67,6 +67,10 @@ void compileModifiers(Compiler& compiler, const EffectDef& def, EffectRule& rule
                                        compiler.test(modifier.targetTags)};
         if (aggregates) rule.aggregated.add(compiled.attribute);
         rule.watchesTags |= aggregates && compiled.targetTest != kNoId;
+        if (std::ranges::count(book.code[compiled.magnitude.code], Op::TargetHas, &Instruction::op) > 0) {
+            rule.recaptures |= rule.isPeriodic;
+            rule.watchesTags |= rule.readsTargetTags = aggregates;
+        }
         rule.hasCode |= !compiled.magnitude.code.empty();
         rule.calls |= compiled.magnitude.calls;
         return compiled;
@@ -165,11 +169,13 @@ EffectRule compileEffect(Compiler& compiler, const EffectDef& def) {
     rule.isPeriodic = def.period.has_value();
     // The modifiers go first, so that only their captures are followed.
     compiler.beginCaptures();
+    const Id firstInstruction = compiler.book.code.size();
     compileModifiers(compiler, def, rule);
     compileTiming(compiler, def, rule);
     compileStacking(compiler, def.stacking, rule);
     compileComponents(compiler, def, rule);
     rule.captures = compiler.captures();
+    rule.code = compiler.book.code.since(firstInstruction);
     rule.hasCode |= !rule.duration.code.empty();
     rule.calls |= rule.duration.calls || rule.check.calls;
     rule.cues = compiler.book.cues.addEach(

@@ -75,6 +75,7 @@ struct EffectRule {
     AttributeSet aggregated;  ///< what its lasting modifiers act on
     bool isInstant = false, isPeriodic = false;
     bool watchesTags = false;                           ///< of its target
+    bool readsTargetTags = false;                       ///< in a lasting modifier's formula
     bool followsSource = false, followsTarget = false;  ///< a lasting modifier captures it live
     bool recaptures = false;                            ///< each period
     bool hasCode = false;                               ///< so its captures and magnitudes are stored
@@ -83,7 +84,7 @@ struct EffectRule {
     bool executesQuietly = false, endsQuietly = false;
     Range immunities, grants, blockedAbilities;
 
-    Range modifiers, executions, captures;
+    Range modifiers, executions, captures, code;
     Quantity duration, period, chance, check;
     bool executesOnApplication = true;
     AfterInhibition afterInhibition = AfterInhibition::KeepPeriod;

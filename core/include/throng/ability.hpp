@@ -65,7 +65,7 @@ struct Wait {
     float spread = 0;  ///< up to this much more, at random
 };
 
-/// Takes the event's payload.
+/// Takes the event's payload, but keeps its target unless the event names one other than the owner.
 struct WaitForEvent {
     std::string tag;
 };

@@ -21,8 +21,9 @@ inline constexpr int kMaxStacks = 65535;
 inline constexpr float kShortestTimer = 0.001F;
 /// The longest; a longer duration is infinite.
 inline constexpr float kLongestTimer = 1e9F;
-/// How far effects, events and abilities may set each other off at one instant.
+/// How far effects, events and abilities may set each other off at one instant: in a row, and in all.
 inline constexpr int kMaxChainDepth = 32;
+inline constexpr int kMaxChainLinks = 16384;
 
 struct EffectModifier {
     std::string attribute;  ///< a target that lacks it is skipped

@@ -15,6 +15,6 @@ Status readAbility(TableReader& table, Scene& scene);
 /// The keys of an event from Action::ApplyEffect to Action::Send.
 void readRuleUse(TableReader& table, const Scene& scene, SceneEvent& event);
 /// What a crowd starts with.
-std::vector<SceneEvent> readEndowment(TableReader& table);
+std::vector<SceneEvent> readEndowment(TableReader& table, const Scene& scene);
 
 }  // namespace throng::io

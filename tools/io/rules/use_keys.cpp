@@ -16,6 +16,19 @@ std::vector<std::pair<std::string, float>> readNamedNumbers(TableReader& table, 
     return numbers;
 }
 
+/// The length of the chain of attributes that bound this one, and so must be set before it.
+int boundsBehind(const Rules& rules, const std::string& name, int allowed = 8) {
+    int longest = 0;
+    for (const AttributeDef& def : rules.attributes) {
+        if (allowed == 0 || lowerCase(def.name) != lowerCase(name)) continue;
+        for (const std::string* bound :
+             {std::get_if<std::string>(&def.min), std::get_if<std::string>(&def.max)}) {
+            if (bound != nullptr) longest = std::max(longest, 1 + boundsBehind(rules, *bound, allowed - 1));
+        }
+    }
+    return longest;
+}
+
 }  // namespace
 
 void readRuleUse(TableReader& table, const Scene& scene, SceneEvent& event) {
@@ -39,17 +52,19 @@ void readRuleUse(TableReader& table, const Scene& scene, SceneEvent& event) {
     }
 }
 
-std::vector<SceneEvent> readEndowment(TableReader& table) {
+std::vector<SceneEvent> readEndowment(TableReader& table, const Scene& scene) {
     std::vector<SceneEvent> events;
-    float level = 1;
-    readFloat(table, "ability_level", level, -kMaxLevel, kMaxLevel);
     for (const auto& [name, value] : readNamedNumbers(table, "attributes"))
         events.push_back({.action = Action::SetAttribute,
                           .line = table.line("attributes"),
                           .use = {.name = name, .value = value}});
-    for (const auto& [key, action] :
-         {std::pair("tags", Action::AddTag), std::pair("effects", Action::ApplyEffect),
-          std::pair("abilities", Action::Grant)}) {
+    std::ranges::stable_sort(
+        events, {}, [&](const SceneEvent& event) { return boundsBehind(scene.rules, event.use.name); });
+    for (const auto& [key, levelKey, action] :
+         {std::tuple("tags", "", Action::AddTag), std::tuple("effects", "effect_level", Action::ApplyEffect),
+          std::tuple("abilities", "ability_level", Action::Grant)}) {
+        float level = 1;
+        if (action != Action::AddTag) readFloat(table, levelKey, level, -kMaxLevel, kMaxLevel);
         for (const std::string& name : table.texts(key))
             events.push_back(
                 {.action = action, .line = table.line(key), .use = {.name = name, .level = level}});

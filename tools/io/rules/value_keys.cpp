@@ -90,6 +90,9 @@ Magnitude readMagnitude(TableReader& table, std::string_view key) {
         } else if (own.has("caller")) {
             magnitude = SetByCaller{readRequiredText(own, "caller")};
         } else {
+            if (const auto keys = own.keys(); !keys.empty() && lowerCase(keys[0]) != keys[0])
+                table.refuse(key, "write a dotted tag in quotes, as in \"" + std::string(key) + "." +
+                                      std::string(keys[0]) + "\" = 1");
             for (const std::string_view kind : {"attribute", "formula", "caller"}) own.text(kind);
             if (!own.has("curve"))
                 own.refuse("curve", std::string(key) + " needs 'curve', 'attribute', 'formula' or 'caller'");

@@ -39,7 +39,7 @@ Status readCrowd(TableReader& table, Scene& scene) {
     crowd.controlRotation = readRotator(table, "control_rotation", 360);
     crowd.velocity = readVec3(table, "velocity", kMaxSpeed);
     readFloat(table, "yaw", crowd.yaw, -360, 360);
-    crowd.endowment = readEndowment(table);
+    crowd.endowment = readEndowment(table, scene);
     scene.crowds.push_back(std::move(crowd));
     return table.finish();
 }
