@@ -21,11 +21,19 @@ function(throng_add_kernels owner name)
     # the AVX copy to everyone.
     set(common_flags $<$<NOT:$<CONFIG:Release>>:-O2>)
     if(THRONG_SANITIZE)
-      set(common_flags -O2)
+      set(common_flags -O1)
     endif()
     if(THRONG_SANITIZE MATCHES address)
       # Watching the scope of every inlined temporary makes a kernel take minutes to compile.
       list(APPEND common_flags -fno-sanitize-address-use-after-scope)
+    endif()
+    if(THRONG_SANITIZE MATCHES address AND THRONG_SANITIZE MATCHES undefined)
+      # Both at once compile four times as slowly. The source is one, so the scalar kernels are checked for
+      # undefined behaviour, and the vector ones, which reach further, for addresses.
+      set(flags_scalar -fno-sanitize=address)
+      foreach(isa IN ITEMS sse4 avx2 avx512 neon)
+        list(APPEND flags_${isa} -fno-sanitize=undefined,float-cast-overflow)
+      endforeach()
     endif()
   endif()
   foreach(isa IN LISTS THRONG_ISAS)
