@@ -11,6 +11,7 @@ function(throng_add_benchmark name)
 endfunction()
 
 set(THRONG_PEERS_DIR "" CACHE PATH "A prefix that holds conda-forge's jolt-physics and entt")
+cmake_path(ABSOLUTE_PATH THRONG_PEERS_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE peers)
 
 add_subdirectory(animation)
 add_subdirectory(effects)

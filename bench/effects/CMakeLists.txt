@@ -1,6 +1,5 @@
 throng_add_benchmark(effects effects_bench.cpp)
 
-cmake_path(ABSOLUTE_PATH THRONG_PEERS_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE peers)
 find_path(THRONG_ENTT_HEADERS entt/entity/registry.hpp HINTS ${peers}/include)
 if(NOT THRONG_ENTT_HEADERS)
   message(STATUS "EnTT is not in THRONG_PEERS_DIR: the effects benchmark runs without its peer")

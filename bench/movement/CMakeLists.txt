@@ -3,7 +3,6 @@ target_link_libraries(movement_bench PRIVATE throng::io)
 
 # The package's own CMake target asks for a Release configuration that its library was not built with, so
 # the library is linked directly. Its folder stays off the prefix path: the rest of it needs a newer libstdc++.
-cmake_path(ABSOLUTE_PATH THRONG_PEERS_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE peers)
 find_library(THRONG_JOLT_LIBRARY Jolt PATHS ${peers}/lib NO_DEFAULT_PATH)
 if(NOT THRONG_JOLT_LIBRARY)
   message(STATUS "Jolt is not in THRONG_PEERS_DIR: the movement benchmark runs without its peer")

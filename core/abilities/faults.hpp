@@ -8,14 +8,11 @@ namespace throng::detail::gameplay {
 /// The first thing that went wrong in a call that goes on regardless.
 class Faults {
 public:
-    [[nodiscard]] bool none() const { return first_.ok(); }
-    void note(Status fault) {
-        if (none()) first_ = std::move(fault);
-    }
+    void note(Status fault) { keepFirst(first_, std::move(fault)); }
     /// make() gives the Status, and is called only for the first.
     template <class Make>
     void noteWith(const Make& make) {
-        if (none()) first_ = make();
+        if (first_) first_ = make();
     }
     /// Whether the body found the memory that it needed.
     template <class Body>

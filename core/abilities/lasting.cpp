@@ -162,8 +162,7 @@ Id reviewEffects(State& state, Change& change) {
         if (rule.readsTargetTags) {
             Spec spec;
             state.effects.load(change.id, slot, spec);
-            computeModifiers(state, spec, change.id);
-            state.effects.update(change.id, slot, spec);
+            recomputeModifiers(state, spec, change.id, slot);
         }
         const TagView tags = state.tagsOf(change.id);
         if (rule.removalTest != kNoId && book.passes(rule.removalTest, tags)) {
@@ -207,8 +206,7 @@ Id updateFollowers(State& state, Id id) {
         state.effects.load(target, slot, spec);
         if (!recapture(state, spec, target)) continue;
         changed = spec.effect;
-        computeModifiers(state, spec, target);
-        state.effects.update(target, slot, spec);
+        recomputeModifiers(state, spec, target, slot);
         Change change(state, target);
         change.dirty = state.book.effects[spec.effect].aggregated;
         settleAttributes(state, change);

@@ -67,6 +67,8 @@ void captureTarget(State& state, Spec& spec, Id target);
 /// Takes the live captures again, and returns whether any has changed.
 bool recapture(const State& state, Spec& spec, Id target);
 void computeModifiers(State& state, Spec& spec, Id target);
+/// Of a lasting effect that was loaded from this slot, and stores them there.
+void recomputeModifiers(State& state, Spec& spec, Id target, Id slot);
 void computeDuration(State& state, Spec& spec, Id target);
 Operands operandsOf(const State& state, const Spec& spec, Id target, int stacks = 1);
 float evaluate(State& state, const Quantity& quantity, const Operands& operands);

@@ -106,6 +106,11 @@ void computeModifiers(State& state, Spec& spec, Id target) {
     }
 }
 
+void recomputeModifiers(State& state, Spec& spec, Id target, Id slot) {
+    computeModifiers(state, spec, target);
+    state.effects.update(target, slot, spec);
+}
+
 void computeDuration(State& state, Spec& spec, Id target) {
     const Quantity& duration = state.book.effects[spec.effect].duration;
     spec.magnitudes.all().back() = duration.code.empty()

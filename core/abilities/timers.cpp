@@ -141,8 +141,7 @@ void fire(State& state, Id id, const Timer& timer, bool skips) {
         state.effects.load(id, timer.slot, spec);
         if (state.book.effects[spec.effect].recaptures) {
             recapture(state, spec, id);
-            computeModifiers(state, spec, id);
-            state.effects.update(id, timer.slot, spec);
+            recomputeModifiers(state, spec, id, timer.slot);
         }
         execute(state, change, spec, record.stacks, record.serial);
     }

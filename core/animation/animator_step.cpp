@@ -175,8 +175,7 @@ Status resumeParked(AnimatorState& state, float seconds, const Stances& stances)
         for (auto first = state.parked.begin(); first != state.parked.end();) {
             const auto end =
                 std::ranges::upper_bound(state.parked, first->modifier, {}, &AnimatorState::Parked::modifier);
-            if (Status called = callModifier(state, {std::exchange(first, end), end}); fault)
-                fault = std::move(called);
+            keepFirst(fault, callModifier(state, {std::exchange(first, end), end}));
         }
         for (const AnimatorState::Parked& parked : state.parked) {
             const Player player = state.players[parked.slot];

@@ -50,6 +50,11 @@ Status invalid(const Parts&... parts) {
     return fail(ErrorCode::InvalidArgument, parts...);
 }
 
+/// For work that goes on after a failure, and reports the first.
+inline void keepFirst(Status& fault, Status another) {
+    if (fault) fault = std::move(another);
+}
+
 /// Refuses NaN too.
 template <class Number>
 Status checkRange(std::string_view what, Number value, std::type_identity_t<Number> low,

@@ -65,4 +65,13 @@ Status staleHandle(Handle<Tag> handle, const Parts&... what) {
                 ") is null, removed or from elsewhere");
 }
 
+/// Refuses the first that is not live. `what` names one of them, such as "character ".
+template <class HandleType, class List>
+Status checkAllLive(const HandleTable<HandleType>& table, const List& handles, std::string_view what) {
+    for (std::size_t i = 0; i < handles.size(); ++i) {
+        if (!table.isLive(handles[i])) return staleHandle(handles[i], what, i, " of the list");
+    }
+    return {};
+}
+
 }  // namespace throng::detail

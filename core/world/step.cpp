@@ -37,10 +37,6 @@ void applyControls(WorldState& world, float seconds) {
     });
 }
 
-void keepFirst(Status& fault, Status another) {
-    if (fault) fault = std::move(another);
-}
-
 /// Charges the time since the last lap to a phase.
 class PhaseClock {
 public:

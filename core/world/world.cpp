@@ -79,11 +79,7 @@ void removeOne(WorldState& world, Character character) {
 }  // namespace
 
 Status WorldState::checkLive(std::span<const Character> handles) const {
-    for (std::size_t i = 0; i < handles.size(); ++i) {
-        if (!characters.handles().isLive(handles[i]))
-            return staleHandle(handles[i], "character ", i, " of the list");
-    }
-    return {};
+    return checkAllLive(characters.handles(), handles, "character ");
 }
 
 Status WorldState::reserve(std::size_t more) {

@@ -7,11 +7,7 @@
 namespace throng::detail::gameplay {
 
 inline Status checkLive(const State& state, std::span<const Character> characters) {
-    for (std::size_t i = 0; i < characters.size(); ++i) {
-        if (!state.live.isLive(characters[i]))
-            return staleHandle(characters[i], "character ", i, " of the list");
-    }
-    return {};
+    return checkAllLive(state.live, characters, "character ");
 }
 
 /// An optional buffer of characters that are live or null. `what` is its plural name.

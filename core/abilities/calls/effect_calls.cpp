@@ -27,13 +27,6 @@ void makeSpec(State& state, const ApplyDef& def, std::size_t i, Character defaul
               elementOr(def.levels, i, 1.0F));
 }
 
-Status checkSpecs(const State& state, Strided<const EffectSpec> specs) {
-    for (std::size_t i = 0; i < specs.size(); ++i) {
-        if (!state.specHandles.isLive(specs[i])) return staleHandle(specs[i], "spec ", i, " of the list");
-    }
-    return {};
-}
-
 /// specFor(i, spec) fills in a fresh spec.
 template <class SpecFor>
 Status applyToEach(State& state, std::span<const Character> targets, bool mayCall,
@@ -93,7 +86,7 @@ Status AbilitySystem::apply(std::span<const Character> targets, Strided<const Ef
         State& state = *state_;
         THRONG_TRY(checkLive(state, targets));
         THRONG_TRY(checkOneEach("specs", specs.size(), targets.size(), false));
-        THRONG_TRY(checkSpecs(state, specs));
+        THRONG_TRY(checkAllLive(state.specHandles, specs, "spec "));
         THRONG_TRY(checkOneEach("results", results.size(), targets.size(), true));
         return applyToEach(state, targets, state.book.functions.size() > 0, results,
                            [&](std::size_t i, Spec& spec) { spec = state.preparedSpecs[specs[i].index]; });
@@ -102,7 +95,7 @@ Status AbilitySystem::apply(std::span<const Character> targets, Strided<const Ef
 
 Status AbilitySystem::release(std::span<const EffectSpec> specs) {
     return guarded([&]() -> Status {
-        THRONG_TRY(checkSpecs(*state_, specs));
+        THRONG_TRY(checkAllLive(state_->specHandles, specs, "spec "));
         for (const EffectSpec spec : specs) {
             if (state_->specHandles.isLive(spec)) state_->specHandles.retire(spec);  // it may be listed twice
         }

@@ -23,6 +23,11 @@ Result<std::string> readText(const std::filesystem::path& path);
 /// As readText, but it turns UTF-16 with a byte-order mark into UTF-8.
 Result<std::string> readUnicode(const std::filesystem::path& path);
 
+/// The file that a UTF-8 name inside another file stands for.
+inline std::filesystem::path beside(const std::filesystem::path& file, std::string_view name) {
+    return file.parent_path() / std::u8string(name.begin(), name.end());
+}
+
 /// Such as ".obj".
 inline std::string lowerCaseExtension(const std::filesystem::path& path) {
     return lowerCase(path.extension().string());

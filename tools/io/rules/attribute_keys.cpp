@@ -7,10 +7,6 @@
 namespace throng::io {
 namespace {
 
-std::filesystem::path besideScene(const Scene& scene, const std::string& name) {
-    return scene.source.parent_path() / std::u8string(name.begin(), name.end());
-}
-
 void readBound(TableReader& table, std::string_view key, AttributeBound& bound) {
     constexpr double kInfinite = std::numeric_limits<double>::infinity();
     if (table.hasText(key)) {
@@ -54,7 +50,7 @@ Status readTags(TableReader& table, Scene& scene) {
     scene.listenedTags = table.texts("listen");
     THRONG_TRY(table.finish());
     for (const std::string& file : files) {
-        const Result<TagList> list = loadTagList(besideScene(scene, file));
+        const Result<TagList> list = loadTagList(beside(scene.source, file));
         THRONG_TRY(locate(list.status(), scene.source, table.line("files")));
         rules.tags.insert(rules.tags.end(), list->tags.begin(), list->tags.end());
         rules.tagRedirects.insert(rules.tagRedirects.end(), list->redirects.begin(), list->redirects.end());
@@ -80,7 +76,7 @@ Status readCurve(TableReader& table, Scene& scene) {
     for (const std::string_view key : {"name", "keys", "values"})
         table.refuseIfUnread(key, std::string(key) + " does not go with a file");
     THRONG_TRY(table.finish());
-    Result<std::vector<CurveDef>> curves = loadCurveTable(besideScene(scene, *file), interpolation);
+    Result<std::vector<CurveDef>> curves = loadCurveTable(beside(scene.source, *file), interpolation);
     THRONG_TRY(locate(curves.status(), scene.source, table.line("file")));
     for (CurveDef& curve : *curves) {
         curve.name.insert(0, prefix);

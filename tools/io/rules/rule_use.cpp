@@ -2,6 +2,7 @@
 
 #include "throng/ability_system.hpp"
 #include "tools/io/base/files.hpp"
+#include "tools/io/scene/members.hpp"
 
 namespace throng::io {
 namespace {
@@ -30,11 +31,6 @@ std::size_t lineFor(const Scene& scene, const Status& fault) {
     return line;
 }
 
-template <class T>
-Strided<const T> forAll(std::span<const Character> members, const T& value) {
-    return Strided<const T>::repeat(value, members.size());
-}
-
 /// Calls use(handle) if it was found.
 template <class Kind, class Use>
 Status with(const Result<Kind>& found, const Use& use) {
@@ -47,10 +43,10 @@ Status applyEffect(const RuleUse& use, std::span<const Character> members, std::
     for (const auto& [name, value] : use.values) {
         const Result<Tag> tag = abilities.findTag(name);
         THRONG_TRY(tag.status());
-        values.push_back({*tag, forAll(members, value)});
+        values.push_back({*tag, forEach(members, value)});
     }
     return with(abilities.findEffect(use.name), [&](Effect effect) {
-        return abilities.apply(members, {effect, sources, forAll(members, use.level), values});
+        return abilities.apply(members, {effect, sources, forEach(members, use.level), values});
     });
 }
 
@@ -100,8 +96,7 @@ Status defineRules(const Scene& scene, std::vector<NamedClip> clips, AbilitySyst
 Status useRules(const SceneEvent& event, std::span<const Character> members,
                 std::span<const Character> others, AbilitySystem& abilities) {
     const RuleUse& use = event.use;
-    std::vector<Character> dealt(use.others ? members.size() : 0);
-    for (std::size_t i = 0; i < dealt.size() && !others.empty(); ++i) dealt[i] = others[i % others.size()];
+    const std::vector<Character> dealt = use.others ? dealtOut(members, others) : std::vector<Character>();
     if (event.action == Action::ApplyEffect) return applyEffect(use, members, dealt, abilities);
     if (event.action == Action::RemoveEffect)
         return with(abilities.findEffect(use.name), [&](Effect /*known*/) {
@@ -109,14 +104,14 @@ Status useRules(const SceneEvent& event, std::span<const Character> members,
         });
     if (event.action == Action::SetAttribute) {
         return with(abilities.findAttribute(use.name), [&](Attribute attribute) {
-            return abilities.setBase(members, attribute, forAll(members, use.value));
+            return abilities.setBase(members, attribute, forEach(members, use.value));
         });
     }
     if (namesTag(event.action)) {
         return with(abilities.findTag(use.name), [&](Tag tag) {
             if (event.action == Action::Send)
                 return abilities.send(
-                    members, {.tag = tag, .instigators = dealt, .magnitudes = forAll(members, use.value)});
+                    members, {.tag = tag, .instigators = dealt, .magnitudes = forEach(members, use.value)});
             const int count = std::max(use.count, 1);
             return event.action == Action::AddTag ? abilities.addTag(members, tag, count)
                                                   : abilities.removeTag(members, tag, count);
@@ -125,7 +120,7 @@ Status useRules(const SceneEvent& event, std::span<const Character> members,
     return with(abilities.findAbility(use.name), [&](Ability ability) {
         switch (event.action) {
             case Action::Grant:
-                return abilities.grant(members, ability, forAll(members, use.level));
+                return abilities.grant(members, ability, forEach(members, use.level));
             case Action::Revoke:
                 return abilities.revoke(members, ability);
             case Action::Activate:

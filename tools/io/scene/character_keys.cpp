@@ -112,7 +112,7 @@ CharacterDef readCharacter(TableReader& table) {
         def.*field = static_cast<float>(table.number(key, -kLargest, kLargest).value_or(def.*field));
     }
     for (const auto& [key, field] : kSwitches) def.*field = table.boolean(key).value_or(def.*field);
-    def.jumpCount = static_cast<int>(table.integer("jump_count", 0, kMaxJumpCount).value_or(def.jumpCount));
+    readInt(table, "jump_count", def.jumpCount, 0, kMaxJumpCount);
     def.viewMin = readRotator(table, "view_min", kLargest).value_or(def.viewMin);
     def.viewMax = readRotator(table, "view_max", kLargest).value_or(def.viewMax);
     def.lookScale = readRotator(table, "look_scale", kLargest).value_or(def.lookScale);

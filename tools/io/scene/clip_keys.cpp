@@ -25,38 +25,35 @@ void readTranslationWarp(TableReader& table, SceneWarp& window) {
     window.pointBone = table.text("point_bone").value_or("");
     if (warp.point && table.has("point_bone"))
         table.refuse("point_bone", "give point or point_bone, not both");
-    warp.easing = table
-                      .choice<Easing>("easing", {{"linear", Easing::Linear},
-                                                 {"cubic", Easing::Cubic},
-                                                 {"sinusoidal", Easing::Sinusoidal},
-                                                 {"quadratic_in_out", Easing::QuadraticInOut},
-                                                 {"cubic_in_out", Easing::CubicInOut},
-                                                 {"quartic_in_out", Easing::QuarticInOut},
-                                                 {"quintic_in_out", Easing::QuinticInOut},
-                                                 {"circular_in", Easing::CircularIn},
-                                                 {"circular_out", Easing::CircularOut},
-                                                 {"circular_in_out", Easing::CircularInOut},
-                                                 {"exponential_in", Easing::ExponentialIn},
-                                                 {"exponential_out", Easing::ExponentialOut},
-                                                 {"exponential_in_out", Easing::ExponentialInOut}})
-                      .value_or(warp.easing);
+    readChoice<Easing>(table, "easing", warp.easing,
+                       {{"linear", Easing::Linear},
+                        {"cubic", Easing::Cubic},
+                        {"sinusoidal", Easing::Sinusoidal},
+                        {"quadratic_in_out", Easing::QuadraticInOut},
+                        {"cubic_in_out", Easing::CubicInOut},
+                        {"quartic_in_out", Easing::QuarticInOut},
+                        {"quintic_in_out", Easing::QuinticInOut},
+                        {"circular_in", Easing::CircularIn},
+                        {"circular_out", Easing::CircularOut},
+                        {"circular_in_out", Easing::CircularInOut},
+                        {"exponential_in", Easing::ExponentialIn},
+                        {"exponential_out", Easing::ExponentialOut},
+                        {"exponential_in_out", Easing::ExponentialInOut}});
     warp.easingCurve = table.numbers("easing_curve", 100);
 }
 
 void readRotationWarp(TableReader& table, WarpDef& warp) {
     readFlag(table, "warp_rotation", warp.warpsRotation);
-    warp.aim = table
-                   .choice<WarpAim>("aim", {{"target", WarpAim::Target},
-                                            {"facing", WarpAim::Facing},
-                                            {"opposite_target", WarpAim::OppositeTarget},
-                                            {"opposite_facing", WarpAim::OppositeFacing}})
-                   .value_or(warp.aim);
-    warp.turn = table
-                    .choice<WarpTurn>("turn", {{"slerp", WarpTurn::Slerp},
-                                               {"clamped_slerp", WarpTurn::ClampedSlerp},
-                                               {"constant_rate", WarpTurn::ConstantRate},
-                                               {"scale", WarpTurn::Scale}})
-                    .value_or(warp.turn);
+    readChoice<WarpAim>(table, "aim", warp.aim,
+                        {{"target", WarpAim::Target},
+                         {"facing", WarpAim::Facing},
+                         {"opposite_target", WarpAim::OppositeTarget},
+                         {"opposite_facing", WarpAim::OppositeFacing}});
+    readChoice<WarpTurn>(table, "turn", warp.turn,
+                         {{"slerp", WarpTurn::Slerp},
+                          {"clamped_slerp", WarpTurn::ClampedSlerp},
+                          {"constant_rate", WarpTurn::ConstantRate},
+                          {"scale", WarpTurn::Scale}});
     readFloat(table, "turn_time_multiplier", warp.turnTimeMultiplier, 0, kLargeFactor);
     readFloat(table, "max_turn_rate", warp.maxTurnRate, 0, kLargeFactor);
 }
@@ -158,17 +155,15 @@ Status readSource(TableReader& table, Scene& scene) {
     SceneSource entry = {.name = readOwnName(table, "source", scene.sources), .line = table.line()};
     SourceDef& def = entry.source;
     table.require("kind");
-    def.kind = table
-                   .choice<SourceKind>("kind", {{"constant", SourceKind::Constant},
-                                                {"radial", SourceKind::Radial},
-                                                {"move_to", SourceKind::MoveTo},
-                                                {"jump", SourceKind::Jump}})
-                   .value_or(def.kind);
+    readChoice<SourceKind>(table, "kind", def.kind,
+                           {{"constant", SourceKind::Constant},
+                            {"radial", SourceKind::Radial},
+                            {"move_to", SourceKind::MoveTo},
+                            {"jump", SourceKind::Jump}});
     readFloat(table, "duration", def.duration, 0, std::numeric_limits<double>::infinity());
     readFlag(table, "additive", def.additive);
-    def.priority = static_cast<int>(
-        table.integer("priority", std::numeric_limits<int>::min(), std::numeric_limits<int>::max())
-            .value_or(0));
+    readInt(table, "priority", def.priority, std::numeric_limits<int>::min(),
+            std::numeric_limits<int>::max());
     readFlag(table, "ignore_z", def.ignoresZ);
     readFlag(table, "lift_off_at_once", def.liftsOffAtOnce);
     readFlag(table, "partial_last_step", def.partialLastStep);

@@ -51,7 +51,7 @@ std::filesystem::path readImport(TableReader& table, std::string_view key, const
     def.unitCm = table.number("unit_cm", kMinUnitCm, kMaxUnitCm).value_or(defaults.unitCm);
     if (file) {
         if (file->empty()) table.refuse(key, std::string(key) + " is empty; it must name a file");
-        return scene.source.parent_path() / std::u8string(file->begin(), file->end());
+        return beside(scene.source, *file);
     }
     if (def.up != defaults.up) table.refuse("up", "up applies only to a " + std::string(key));
     if (def.unitCm != defaults.unitCm)

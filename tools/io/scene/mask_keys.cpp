@@ -14,7 +14,7 @@ std::filesystem::path readImagePath(TableReader& table, std::string_view key, co
     const std::optional<std::string> name = table.text(key);
     if (!name) return {};
     if (name->empty()) table.refuse(key, std::string(key) + " is empty; it must name a file");
-    return scene.source.parent_path() / std::u8string(name->begin(), name->end());
+    return beside(scene.source, *name);
 }
 
 void readTrail(TableReader& table, TrailDef& trail) {
@@ -22,11 +22,9 @@ void readTrail(TableReader& table, TrailDef& trail) {
     readFloat(table, "brush_size", brush.size, 1, kMaxCoordinate);
     readFloat(table, "strength", brush.strength, 0.01, 1);
     readFloat(table, "spacing", brush.spacing, 0.01, kMaxBrushSpacing);
-    brush.shape = table
-                      .choice<BrushShape>("shape", {{"square", BrushShape::Square},
-                                                    {"hard", BrushShape::HardDisc},
-                                                    {"soft", BrushShape::SoftDisc}})
-                      .value_or(brush.shape);
+    readChoice<BrushShape>(
+        table, "shape", brush.shape,
+        {{"square", BrushShape::Square}, {"hard", BrushShape::HardDisc}, {"soft", BrushShape::SoftDisc}});
     trail.groups = static_cast<std::uint32_t>(
         table.integer("groups", 0, std::numeric_limits<std::uint32_t>::max()).value_or(trail.groups));
     const std::vector<Vec3d> corners = table.vectors("area", kMaxCoordinate);
@@ -77,23 +75,20 @@ Status readMask(TableReader& table, Scene& scene) {
     SceneMask& plan = scene.mask.emplace();
     plan.line = table.line();
     MaskDef& def = plan.mask;
-    def.width = static_cast<int>(table.integer("width", 1, kMaxImageSide).value_or(def.width));
-    def.height = static_cast<int>(table.integer("height", 1, kMaxImageSide).value_or(def.height));
-    def.rangeChannel = table
-                           .choice<Channel>("channel", {{"r", Channel::Red},
-                                                        {"g", Channel::Green},
-                                                        {"b", Channel::Blue},
-                                                        {"a", Channel::Alpha},
-                                                        {"rgb", Channel::Rgb},
-                                                        {"rgba", Channel::Rgba}})
-                           .value_or(def.rangeChannel);
+    readInt(table, "width", def.width, 1, kMaxImageSide);
+    readInt(table, "height", def.height, 1, kMaxImageSide);
+    readChoice<Channel>(table, "channel", def.rangeChannel,
+                        {{"r", Channel::Red},
+                         {"g", Channel::Green},
+                         {"b", Channel::Blue},
+                         {"a", Channel::Alpha},
+                         {"rgb", Channel::Rgb},
+                         {"rgba", Channel::Rgba}});
     def.thresholds.reveal = table.number("reveal", 0, 1).value_or(def.thresholds.reveal);
     def.thresholds.completion = table.number("completion", 0, 1).value_or(def.thresholds.completion);
-    def.backend = table
-                      .choice<MaskBackend>("backend", {{"auto", MaskBackend::Auto},
-                                                       {"cpu", MaskBackend::Cpu},
-                                                       {"cuda", MaskBackend::Cuda}})
-                      .value_or(def.backend);
+    readChoice<MaskBackend>(
+        table, "backend", def.backend,
+        {{"auto", MaskBackend::Auto}, {"cpu", MaskBackend::Cpu}, {"cuda", MaskBackend::Cuda}});
     plan.range = readImagePath(table, "range", scene);
     plan.brushImage = readImagePath(table, "brush", scene);
     if (table.has("brush") && table.has("shape")) table.refuse("shape", "give brush or shape, not both");

@@ -2,6 +2,7 @@
 
 #include "core/base/random.hpp"
 #include "tools/io/base/files.hpp"
+#include "tools/io/scene/members.hpp"
 #include "tools/io/scene/stage.hpp"
 
 namespace throng::io {
@@ -29,18 +30,18 @@ Status setTarget(const SceneTarget& target, std::span<const Character> members, 
     if (target.piece) {
         const Result<Marker> marker = stage.markerOf(*target.piece, animator);
         THRONG_TRY(marker.status());
-        def.markers = Strided<const Marker>::repeat(*marker, members.size());
+        def.markers = forEach(members, *marker);
         return animator.setTargets(members, target.name, def);
     }
     std::vector<Character> followed;
     if (target.crowd) {
         const std::span<const Character> others = simulation.crowd(*target.crowd);
         if (others.empty()) return animator.removeTargets(members, target.name);
-        for (std::size_t i = 0; i < members.size(); ++i) followed.push_back(others[i % others.size()]);
+        followed = dealtOut(members, others);
         def.characters = followed;
     } else {
-        def.positions = Strided<const Vec3d>::repeat(target.position, members.size());
-        if (target.yaw) def.yaws = Strided<const float>::repeat(*target.yaw, members.size());
+        def.positions = forEach(members, target.position);
+        if (target.yaw) def.yaws = forEach(members, *target.yaw);
     }
     return animator.setTargets(members, target.name, def);
 }
@@ -105,12 +106,11 @@ Status Repertoire::apply(const SceneEvent& event, std::span<const Character> mem
         case Action::Stop:
             return animator.stop(members);
         case Action::SetRate:
-            return animator.setRate(members, Strided<const float>::repeat(event.play.rate, members.size()));
+            return animator.setRate(members, forEach(members, event.play.rate));
         case Action::DisableWarps:
             return animator.disableWindows(members);
         case Action::ApplySource:
-            return animator.applySource(members, sources_[event.source],
-                                        Strided<const Vec3d>::repeat(event.vector, members.size()));
+            return animator.applySource(members, sources_[event.source], forEach(members, event.vector));
         case Action::RemoveSource:
             return animator.removeSource(members, sources_[event.source]);
         default:

@@ -83,10 +83,8 @@ void readWorld(TableReader& root, WorldDef& world) {
     readFloat(root, "fluid_friction", world.fluidFriction, 0, kMaxFluidFriction);
     readFloat(root, "fall_out_depth", world.fallOutDepth, 0, std::numeric_limits<double>::infinity());
     readFloat(root, "max_substep", world.maxSubstep, kMinSubstep, kMaxStepSeconds);
-    world.maxSubsteps =
-        static_cast<int>(root.integer("max_substeps", 1, kMaxSubsteps).value_or(world.maxSubsteps));
-    world.avoidanceNeighbors = static_cast<int>(
-        root.integer("avoidance_neighbors", 1, kMaxAvoidanceNeighbors).value_or(world.avoidanceNeighbors));
+    readInt(root, "max_substeps", world.maxSubsteps, 1, kMaxSubsteps);
+    readInt(root, "avoidance_neighbors", world.avoidanceNeighbors, 1, kMaxAvoidanceNeighbors);
     world.sleepsOverUnloadedGround =
         root.boolean("sleep_over_unloaded_ground").value_or(world.sleepsOverUnloadedGround);
     world.movementEvents = root.boolean("movement_events").value_or(world.movementEvents);

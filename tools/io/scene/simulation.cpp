@@ -7,6 +7,7 @@
 #include "tools/io/base/random.hpp"
 #include "tools/io/rules/rule_use.hpp"
 #include "tools/io/scene/mask_keys.hpp"
+#include "tools/io/scene/members.hpp"
 #include "tools/io/scene/repertoire.hpp"
 #include "tools/io/scene/scene_checks.hpp"
 #include "tools/io/scene/stage.hpp"
@@ -21,11 +22,6 @@ Result<World> makeWorld(const Scene& scene, Stage& stage) {
     THRONG_TRY(locate(world.status(), scene.source));
     THRONG_TRY(locate(stage.furnish(scene, *world), scene.source));
     return world;
-}
-
-template <class T>
-Strided<const T> forEach(std::span<const Character> members, const T& value) {
-    return Strided<const T>::repeat(value, members.size());
 }
 
 Strided<const Vec3d> oneOrOneEach(std::span<const Character> members, const std::vector<Vec3d>& points) {

@@ -1,0 +1,26 @@
+// Giving something to each member of a crowd.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "throng/character.hpp"
+#include "throng/strided.hpp"
+
+namespace throng::io {
+
+/// The value must outlive the view.
+template <class T>
+Strided<const T> forEach(std::span<const Character> members, const T& value) {
+    return Strided<const T>::repeat(value, members.size());
+}
+
+/// One of the others for each member, in turn; null if there are none.
+inline std::vector<Character> dealtOut(std::span<const Character> members,
+                                       std::span<const Character> others) {
+    std::vector<Character> dealt(members.size());
+    for (std::size_t i = 0; i < dealt.size() && !others.empty(); ++i) dealt[i] = others[i % others.size()];
+    return dealt;
+}
+
+}  // namespace throng::io
