@@ -1,4 +1,5 @@
-add_library(throng STATIC base/context.cpp base/executor.cpp base/memory.cpp base/spelling.cpp)
+add_library(throng STATIC base/context.cpp base/executor.cpp base/memory.cpp base/spelling.cpp
+  base/zone_scope.cpp)
 add_library(throng::throng ALIAS throng)
 throng_configure_target(throng)
 target_include_directories(throng PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

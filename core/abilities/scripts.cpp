@@ -36,6 +36,7 @@ public:
                 if (rule_.rounds != 0 && ++active().round == rule_.rounds) return end(Ending::Finished);
                 active().step = 0;
             }
+            ++state_.stepsTaken;
             conclude(take(step()));
         }
     }
@@ -82,6 +83,12 @@ private:
             next == AbilityStep::OnFailure::Continue ? active().step + 1 : rule_.steps.count);
     }
 
+    bool succeeds(Status status) {
+        const bool ok = status.ok();
+        state_.faults.note(std::move(status));
+        return ok;
+    }
+
     bool waitFor(Phase phase) {
         active().phase = phase;
         return true;
@@ -108,6 +115,15 @@ private:
                 return activate(state_, id(), step.object, Payload(active().payload), Cause::Call,
                                 active().clock)
                            .refusal == Refusal::None;
+            case StepKind::Seek:
+                return (aim().target || aim().place) &&
+                       succeeds(state_.surroundings->seek(aim(), step.search.radius));
+            case StepKind::Wander:
+                state_.surroundings->wander(self_.owner);
+                return true;
+            case StepKind::Halt:
+                state_.surroundings->halt(self_.owner);
+                return true;
             case StepKind::Cue:
                 return cue(step);
             default: {
@@ -152,10 +168,7 @@ private:
         }
         settle(state_, change);
         if (!isRunning()) return false;
-        if (Status played = state_.surroundings->play(aim(), rule, book_.texts[rule.warpTarget]); !played) {
-            state_.faults.note(std::move(played));
-            return false;
-        }
+        if (!succeeds(state_.surroundings->play(aim(), rule, book_.texts[rule.warpTarget]))) return false;
         active().clip = rule.clip;
         return rule.until == steps::PlayUntil::Started ||
                waitFor(rule.until == steps::PlayUntil::WarpEnds ? Phase::Warp : Phase::Clip);
@@ -260,7 +273,11 @@ void runSearches(State& state, std::span<const Waiter> waiters) {
     state.searches.clear();
     for (const Waiter& waiter : waiters)
         state.searches.push_back(Script(state, waiter.owner.index, waiter.slot).search(waiter.searchesAll));
-    Status searched = state.surroundings->search(state.searches);
+    Status searched;
+    state.context.inZone(zones::kAbilitySearches, waiters.size(), [&](Zone& zone) {
+        searched = state.surroundings->search(state.searches);
+        zone.slowItems = std::ranges::count(waiters, true, &Waiter::searchesAll);
+    });
     const bool hasResults = searched.ok();
     state.faults.note(std::move(searched));
     for (std::size_t i = 0; i < waiters.size(); ++i) {

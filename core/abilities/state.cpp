@@ -38,17 +38,26 @@ private:
     std::uint64_t hash_;
 };
 
-void hashCharacter(const State& state, Character character, Hasher& hasher) {
-    const Id id = character.index;
-    const Holder& holder = state.holders[id];
-    hasher.add(id, character.generation, holder.lastSerial, holder.draws, holder.blockedInputs);
+void hashCounters(const State& state, Character character, Hasher& hasher) {
+    const Holder& holder = state.holders[character.index];
+    hasher.add(character.index, character.generation, holder.lastSerial, holder.draws, holder.blockedInputs);
+}
+
+void hashAttributes(const State& state, Character character, Hasher& hasher) {
     for (Id attribute = 0; attribute < state.columns.size(); ++attribute) {
-        if (const Cell& cell = state.cell(id, attribute); isPresent(cell))
+        if (const Cell& cell = state.cell(character.index, attribute); isPresent(cell))
             hasher.add(attribute, cell.base, cell.current);
     }
-    for (const HeldTag& held : state.heldTags.of(id)) {
+}
+
+void hashTags(const State& state, Character character, Hasher& hasher) {
+    for (const HeldTag& held : state.heldTags.of(character.index)) {
         if (held.count() != 0) hasher.add(held.tag, held.loose, held.granted);
     }
+}
+
+void hashEffects(const State& state, Character character, Hasher& hasher) {
+    const Id id = character.index;
     for (Id slot = 0; slot < state.effects.of(id).size(); ++slot) {
         const ActiveRecord& record = state.effects.of(id)[slot];
         Spec spec;
@@ -58,6 +67,10 @@ void hashCharacter(const State& state, Character character, Hasher& hasher) {
                    static_cast<std::uint64_t>(record.expiry),
                    static_cast<std::uint64_t>(state.effects.nextExecution(id, slot)));
     }
+}
+
+void hashAbilities(const State& state, Character character, Hasher& hasher) {
+    const Id id = character.index;
     for (const OwnGrant& grant : state.ownGrants.of(id)) hasher.add(grant.ability, grant.level);
     for (const AbilityRecord& active : state.activations.of(id)) hasher.add(active);
 }
@@ -107,8 +120,13 @@ void State::prepareStep() { prepareTimers(*this); }
 
 void State::step(float seconds) {
     runTimers(*this, now + rounder(seconds));
-    deliverSignals(*this);
-    runAbilities(*this);
+    context.inZone(zones::kAbilitySteps, signals.size() + alarms.size() + searchers.size(), [&](Zone& zone) {
+        stepsTaken = 0;
+        deliverSignals(*this);
+        runAbilities(*this);
+        zone.items = stepsTaken;
+        zone.truncatedItems = searchers.size();
+    });
 }
 
 void State::publish() {
@@ -160,12 +178,23 @@ std::uint64_t State::hash(std::uint64_t start) const {
     Hasher hasher(start);
     hasher.add(static_cast<std::uint64_t>(now), rounder.carried);
     for (Id id = 0; id < live.indexLimit(); ++id) {
-        if (const Character character = live.at(id)) hashCharacter(*this, character, hasher);
+        if (!live.at(id)) continue;
+        for (const auto part : {hashCounters, hashAttributes, hashTags, hashEffects, hashAbilities})
+            part(*this, live.at(id), hasher);
     }
     for (Id index = 0; index < specHandles.indexLimit(); ++index) {
         if (specHandles.at(index)) hasher.add(preparedSpecs[index]);
     }
     return hasher.hash();
+}
+
+Digests State::digestsOf(Character character) const {
+    const auto digest = [&](const auto& part) {
+        Hasher hasher(0);
+        part(*this, character, hasher);
+        return hasher.hash();
+    };
+    return {digest(hashCounters), digest(hashTags), digest(hashEffects), digest(hashAbilities)};
 }
 
 std::size_t State::memoryBytes() const {

@@ -106,7 +106,7 @@ struct DueCharacter {
 
 /// What a task leaves for the stepping thread.
 struct ShardReport {
-    std::uint32_t due = 0, cues = 0;
+    std::uint32_t due = 0, cues = 0, handedOver = 0;
 };
 
 /// What the rules make of a character's movement.
@@ -114,6 +114,11 @@ struct Mobility {
     std::optional<float> walkSpeed;
     float speedScale = 1;
     bool isImmobile = false;
+};
+
+/// Hashes of the parts of a character's state other than its attributes.
+struct Digests {
+    std::uint64_t counters, tags, effects, abilities;
 };
 
 struct State {
@@ -163,6 +168,7 @@ struct State {
     void shift(Vec3d offset);
     [[nodiscard]] Mobility mobilityOf(Id id) const;
     [[nodiscard]] std::uint64_t hash(std::uint64_t start) const;
+    [[nodiscard]] Digests digestsOf(Character character) const;
     [[nodiscard]] std::size_t memoryBytes() const;
 
     Context context;
@@ -203,6 +209,7 @@ struct State {
     Calculator calculator{allocator};
 
     // Scratch for a step.
+    std::uint64_t stepsTaken = 0;  ///< for the profiler
     Array<ShardReport> shardReports{allocator};
     Array<DueCharacter> due{allocator}, dueAgain{allocator};  ///< tasks write each shard's at its first id
     Array<CueNote> cueNotes{allocator};                       ///< likewise

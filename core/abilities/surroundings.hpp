@@ -44,6 +44,10 @@ public:
     virtual Status play(const Aim& aim, const PlayRule& rule, std::string_view warpTarget) = 0;
     /// Unless it has gone on to another.
     virtual Status stop(Character character, Clip clip) = 0;
+    /// The aim has a target or a place.
+    virtual Status seek(const Aim& aim, float arrivalRadius) = 0;
+    virtual void wander(Character character) = 0;
+    virtual void halt(Character character) = 0;
     [[nodiscard]] virtual std::uint64_t userBitsOf(Character character) const = 0;
 
 protected:

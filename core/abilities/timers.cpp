@@ -39,6 +39,7 @@ public:
         args.noted = noted.data();
         const simd::TickTotals totals = simd::effectKernels(state_.context.target).tick(args);
 
+        report_.handedOver = totals.handedOver;
         for (const auto [member, slot] : std::span(noted).first(totals.noted))
             noteCue(firstId_ + member, slot - args.heads[member].first);
         for (const std::int32_t member : std::span(handedOver).first(totals.handedOver)) {
@@ -104,7 +105,7 @@ private:
 };
 
 /// Returns how many characters are left to run, at the start of state.due.
-std::size_t runShards(State& state, Time until) {
+std::size_t runShards(State& state, Time until, Zone& zone) {
     std::array<Cell*, kMaxAttributes> columns = {};
     for (Id attribute = 0; attribute < state.columns.size(); ++attribute)
         columns[attribute] = state.columns[attribute].data();
@@ -116,6 +117,7 @@ std::size_t runShards(State& state, Time until) {
     std::size_t count = 0;
     for (std::size_t shard = 0; shard < shards; ++shard) {
         const ShardReport report = state.shardReports[shard];
+        zone.slowItems += report.handedOver;
         for (std::size_t i = 0; i < report.cues; ++i) {
             const CueNote& note = state.cueNotes[shard * kShardSize + i];
             reportCue(state, AbilityEventKind::CueExecuted,
@@ -210,7 +212,11 @@ void prepareTimers(State& state) {
 void runTimers(State& state, Time until) {
     do {
         const Time end = std::min(until, state.now + kLongestSlice);
-        runInOrder(state, std::span(state.due).first(runShards(state, end)), end);
+        std::size_t due = 0;
+        state.context.inZone(zones::kEffectTimers, state.holders.size(),
+                             [&](Zone& zone) { due = runShards(state, end, zone); });
+        state.context.inZone(zones::kOrderedTimers, due,
+                             [&] { runInOrder(state, std::span(state.due).first(due), end); });
         state.now = end;
     } while (state.now < until);
 }

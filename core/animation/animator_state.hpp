@@ -40,9 +40,7 @@ struct AnimatorState {
     Status step(float seconds, const Stances& stances);
     void forget(std::uint32_t id);
     void shift(Vec3d offset);
-    [[nodiscard]] std::uint64_t hash(std::uint64_t seed) const {
-        return sources.hash(targets.hash(players.hash(seed)));
-    }
+    [[nodiscard]] std::uint64_t hash(std::uint64_t seed) const;
 
     Context context;
     const HandleTable<Character>* live;

@@ -3,6 +3,7 @@
 
 #include "core/animation/animator_state.hpp"
 #include "core/base/block_lanes.hpp"
+#include "core/base/hashed_words.hpp"
 #include "core/level/geometry.hpp"
 
 namespace throng::detail {
@@ -210,13 +211,16 @@ Status AnimatorState::step(float seconds, const Stances& stances) {
     motions.resize(blocksFor(players.size()) * simd::kPlayersPerBlock);
     flagged.resize(players.size());
     flaggedCounts.resize((players.size() + kChunk - 1) / kChunk);
-    context.forEachRange(players.size(), kChunk, [&](std::size_t begin, std::size_t end) {
-        followTargets(*this, begin, end, stances);
-        playChunk(*this, begin, end, seconds, stances, false);
+    Status fault;
+    context.inZone(zones::kRootMotion, players.size() + sources.size(), [&] {
+        context.forEachRange(players.size(), kChunk, [&](std::size_t begin, std::size_t end) {
+            followTargets(*this, begin, end, stances);
+            playChunk(*this, begin, end, seconds, stances, false);
+        });
+        fault = resumeParked(*this, seconds, stances);
+        motions.resize(players.size());
+        sources.step(context, seconds, stances, players, targets, clips.curves, motions, pending);
     });
-    Status fault = resumeParked(*this, seconds, stances);
-    motions.resize(players.size());
-    sources.step(context, seconds, stances, players, targets, clips.curves, motions, pending);
 
     for (std::size_t chunk = 0; chunk < flaggedCounts.size(); ++chunk) {
         for (const PlayerNews& news : std::span(flagged).subspan(chunk * kChunk, flaggedCounts[chunk]))
@@ -236,6 +240,15 @@ void AnimatorState::forget(std::uint32_t id) {
     if (const std::optional<std::size_t> slot = players.slotOf(id)) players.remove(*slot);
     targets.forget(id);
     sources.forget(id);
+}
+
+std::uint64_t AnimatorState::hash(std::uint64_t seed) const {
+    const auto chain = [&](std::uint32_t /*id*/, const HashedWords& words) { seed = words.hash(seed); };
+    players.list(chain);
+    targets.list(chain);
+    std::uint64_t sum = 0;  // since the uses may be in any order
+    sources.list([&](std::uint32_t /*id*/, const HashedWords& words) { sum += words.hash(seed); });
+    return seed + sum;
 }
 
 void AnimatorState::shift(Vec3d offset) {

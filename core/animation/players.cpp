@@ -120,7 +120,7 @@ Playback Players::playbackOf(std::uint32_t id, const Clips& clips) const {
     return playback;
 }
 
-std::uint64_t Players::hash(std::uint64_t seed) const {
+void Players::list(const WordsVisitor& visit) const {
     for (const std::uint32_t entry : slots_) {
         if (entry == 0) continue;
         const ConstPlayer player = (*this)[entry - 1];
@@ -131,9 +131,8 @@ std::uint64_t Players::hash(std::uint64_t seed) const {
                      note.easedFrom[i], player.moveIn(note.easedWay));
         for (const simd::PoseColumns* pose : {&note.suppliedEnd, &note.suppliedStep})
             words.addAll(player.moveIn(*pose), pose->yaw[i]);
-        seed = words.hash(seed);
+        visit(characters[entry - 1].index, words);
     }
-    return seed;
 }
 
 }  // namespace throng::detail

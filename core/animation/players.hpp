@@ -2,6 +2,7 @@
 
 #include "core/animation/clips.hpp"
 #include "core/base/event_list.hpp"
+#include "core/base/words_visitor.hpp"
 
 namespace throng::detail {
 
@@ -71,7 +72,7 @@ public:
     }
 
     [[nodiscard]] Playback playbackOf(std::uint32_t id, const Clips& clips) const;
-    [[nodiscard]] std::uint64_t hash(std::uint64_t seed) const;
+    void list(const WordsVisitor& visit) const;
 
     Array<Character> characters;  ///< by slot
     Array<simd::PlayBlock> blocks;

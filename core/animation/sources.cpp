@@ -221,17 +221,14 @@ void Sources::shift(Vec3d offset) {
     }
 }
 
-std::uint64_t Sources::hash(std::uint64_t seed) const {
-    // A sum, since the uses may be in any order.
-    std::uint64_t sum = 0;
+void Sources::list(const WordsVisitor& visit) const {
     for (const Use& use : uses_) {
         if (use.state == Use::State::Forgotten) continue;
         HashedWords words;
         words.addAll(use.character.index, use.type, use.sequence, use.vector, use.start, use.elapsed,
                      static_cast<std::int32_t>(use.state), std::int32_t{use.acts}, use.velocity);
-        sum += words.hash(seed);
+        visit(use.character.index, words);
     }
-    return seed + sum;
 }
 
 }  // namespace throng::detail

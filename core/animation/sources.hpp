@@ -38,7 +38,7 @@ public:
         }
     }
     void shift(Vec3d offset);
-    [[nodiscard]] std::uint64_t hash(std::uint64_t seed) const;
+    void list(const WordsVisitor& visit) const;
 
 private:
     struct Type {

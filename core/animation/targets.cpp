@@ -221,7 +221,7 @@ void Targets::shift(Vec3d offset) {
     for (Stance& marker : markers_) marker.position = marker.position + offset;
 }
 
-std::uint64_t Targets::hash(std::uint64_t seed) const {
+void Targets::list(const WordsVisitor& visit) const {
     for (std::int32_t name = 0; name < nameCount(); ++name) {
         const Named& named = names_[name];
         for (std::uint32_t id = 0; id < named.rows.size(); ++id) {
@@ -233,10 +233,9 @@ std::uint64_t Targets::hash(std::uint64_t seed) const {
             words.addAll(name, id, row.flags, positionIn(row), row.yaw, offset.x, offset.y, offset.z,
                          offset.yaw, link.character.index, link.marker.index,
                          static_cast<std::int32_t>(link.tracking));
-            seed = words.hash(seed);
+            visit(id, words);
         }
     }
-    return seed;
 }
 
 }  // namespace throng::detail

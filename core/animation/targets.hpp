@@ -2,6 +2,7 @@
 
 #include "core/animation/stances.hpp"
 #include "core/base/handle_table.hpp"
+#include "core/base/words_visitor.hpp"
 #include "throng/animator.hpp"
 
 namespace throng::detail {
@@ -37,7 +38,7 @@ public:
     [[nodiscard]] std::int32_t nameCount() const { return static_cast<std::int32_t>(names_.size()); }
     [[nodiscard]] const simd::TargetTable* tables() const { return tables_.data(); }
     void shift(Vec3d offset);
-    [[nodiscard]] std::uint64_t hash(std::uint64_t seed) const;
+    void list(const WordsVisitor& visit) const;
 
 private:
     struct Link {

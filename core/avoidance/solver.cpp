@@ -1,5 +1,7 @@
 #include "core/avoidance/solver.hpp"
 
+#include <atomic>
+
 #include "core/level/geometry.hpp"
 #include "core/spatial/octree_access.hpp"
 
@@ -85,9 +87,22 @@ void AvoidanceSolver::solve(const Octree& crowd, const Octree* blockers, float s
         .seconds = seconds,
         .neighbors = neighbors_,
         .results = results.data()};
-    context_.forEachRange(crowd.size(), simd::kSteerGrain, [&](std::size_t begin, std::size_t end) {
-        kernels_.steer(args, static_cast<int>(begin), static_cast<int>(end));
+    context_.inZone(zones::kSteer, crowd.size(), [&](Zone& zone) {
+        std::atomic<std::uint64_t> crowded = 0;
+        context_.forEachRange(crowd.size(), simd::kSteerGrain, [&](std::size_t begin, std::size_t end) {
+            kernels_.steer(args, static_cast<int>(begin), static_cast<int>(end));
+            if (context_.profiler != nullptr) crowded += countFullLists(begin, end);
+        });
+        zone.truncatedItems = crowded;
     });
+}
+
+std::size_t AvoidanceSolver::countFullLists(std::size_t begin, std::size_t end) const {
+    std::size_t count = 0;
+    for (std::size_t place = begin; place < end; ++place)
+        count +=
+            (roles[place] & simd::kSteered) != 0 && (results[place].flags & simd::kListIsFull) != 0 ? 1 : 0;
+    return count;
 }
 
 }  // namespace throng::detail

@@ -42,6 +42,8 @@ public:
     Array<simd::Steering> results;
 
 private:
+    [[nodiscard]] std::size_t countFullLists(std::size_t begin, std::size_t end) const;
+
     Context context_;
     const simd::AvoidanceKernels& kernels_;
     int neighbors_;

@@ -62,7 +62,7 @@ Result<detail::Context> detail::Context::resolve(const Runtime& runtime) {
     }
     const Isa isa = runtime.isa == Isa::Auto ? bestIsa() : runtime.isa;
     return Context{runtime.executor != nullptr ? *runtime.executor : defaultExecutor(),
-                   allocatorOrHeap(runtime.allocator), isa, targetOf(isa)};
+                   allocatorOrHeap(runtime.allocator), isa, targetOf(isa), runtime.profiler};
 }
 
 }  // namespace throng

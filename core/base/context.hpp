@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
+#include "core/base/zone_scope.hpp"
+#include "core/base/zone_sites.hpp"
 #include "simd/float_mode.hpp"
 #include "simd/target.hpp"
 #include "throng/runtime.hpp"
@@ -17,6 +20,7 @@ struct Context {
     Allocator& allocator;
     Isa isa;
     simd::Target target;
+    Profiler* profiler;
 
     static Result<Context> resolve(const Runtime& runtime);
 
@@ -30,7 +34,24 @@ struct Context {
         };
         void* context = const_cast<Body*>(&body);
         if (count == 1) task(context, 0);
-        if (count > 1) executor.run(static_cast<std::uint32_t>(count), task, context);
+        if (count <= 1) return;
+        if (profiler == nullptr) return executor.run(static_cast<std::uint32_t>(count), task, context);
+        ZoneScope::runTasks(*profiler, executor, static_cast<std::uint32_t>(count), task, context);
+    }
+
+    /// Calls body(), or body(zone) for one that has counts to fill in, as a kernel; with no items it is not
+    /// announced. A profiler may rewind the allocator's memory and have it called again, so outside that
+    /// memory it may only assign.
+    template <class Body>
+    void inZone(const ZoneSite& site, std::uint64_t items, const Body& body) const {
+        ZoneScope scope(items > 0 ? profiler : nullptr, site, items);
+        do {
+            if constexpr (std::is_invocable_v<Body, Zone&>) {
+                body(scope.zone);
+            } else {
+                body();
+            }
+        } while (scope.repeats());
     }
 
     /// Calls body(begin, end) on consecutive ranges of `grain` items; the last may be shorter. The

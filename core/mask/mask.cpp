@@ -176,9 +176,13 @@ Status Mask::check(const Brush& brush, std::optional<ViewSize> view) const {
 Status Mask::stamp(Strided<const Stamp> stamps) {
     return guarded([&]() -> Status {
         THRONG_TRY(checkStamps(stamps, state_->target()));
-        Painter painter(*state_);
-        for (std::size_t i = 0; i < stamps.size(); ++i) painter.add(stamps[i]);
-        return painter.finish();
+        Status status;
+        state_->context.inZone(zones::kStamp, stamps.size(), [&] {
+            Painter painter(*state_);
+            for (std::size_t i = 0; i < stamps.size(); ++i) painter.add(stamps[i]);
+            status = painter.finish();
+        });
+        return status;
     });
 }
 

@@ -67,21 +67,28 @@ public:
           objects_(objects),
           count_(objects.positions.size()),
           context_{count_ > kMostOnOneThread ? state.context.executor : serialExecutor(),
-                   state.context.allocator, state.context.isa, state.context.target},
+                   state.context.allocator, state.context.isa, state.context.target, state.context.profiler},
           kernels_(simd::buildKernels(context_.target)),
           buffers_(state.storage.sort),
           alike_{objects.groups.empty() || objects.groups.strideBytes() == 0,
                  !objects.extents.empty() && objects.extents.strideBytes() == 0} {}
 
     Status run() {
-        THRONG_TRY(checkExtents());
-        THRONG_TRY(makeKeys());
+        Status status;
+        context_.inZone(zones::kMortonKeys, count_, [&](Zone& zone) {
+            status = checkExtents();
+            if (status) status = makeKeys();
+            zone.truncatedItems = status ? state_.outsideCount : 0;
+        });
+        if (!status) return status;
         state_.size = count_;
         state_.tree = {state_.storage.objects, state_.storage.nodes, 0, 0, 0};
         if (count_ == 0) return {};
-        sortByKey(context_, objects_.positions, buffers_);
-        prepareColumns();
-        buildLevels();
+        context_.inZone(zones::kKeySort, count_, [&] { sortByKey(context_, objects_.positions, buffers_); });
+        context_.inZone(zones::kOctreeNodes, count_, [&] {
+            prepareColumns();
+            buildLevels();
+        });
         state_.storage.filledGroups = alike_.groups ? count_ : 0;
         state_.storage.filledExtents = alike_.extents ? count_ : 0;
         return {};

@@ -9,10 +9,12 @@ namespace detail {
 Status AbilityFeed::begin(float seconds) {
     gameplay::State& state = world_.abilityState();
     // Movement goes by the start of the step, so that an effect holds it for all of its duration.
-    for (const std::uint32_t id : state.remobilized) {
-        state.holders[id].isRemobilized = false;
-        if (state.live.at(id)) applyMobility(id);
-    }
+    world_.context.inZone(zones::kMobility, state.remobilized.size(), [&] {
+        for (const std::uint32_t id : state.remobilized) {
+            state.holders[id].isRemobilized = false;
+            if (state.live.at(id)) applyMobility(id);
+        }
+    });
     state.remobilized.clear();
     state.step(seconds);
     return state.faults.take();
@@ -111,6 +113,21 @@ Status AbilityFeed::play(const gameplay::Aim& aim, const gameplay::PlayRule& rul
 
 Status AbilityFeed::stop(Character character, Clip clip) {
     return playbackOf(character).clip == clip ? world_.animator.stop({&character, 1}) : Status();
+}
+
+Status AbilityFeed::seek(const gameplay::Aim& aim, float arrivalRadius) {
+    const Vec3d goal = aim.target ? world_.characters.lane(aim.target.index).feet() : *aim.place;
+    return guarded([&] {
+        return world_.pursuit.seek(world_, {&aim.owner, 1}, {&goal, 1}, {.arrivalRadius = arrivalRadius});
+    });
+}
+
+void AbilityFeed::wander(Character character) {
+    world_.pursuit.wander(world_.characters.lane(character.index), character.index);
+}
+
+void AbilityFeed::halt(Character character) {
+    world_.pursuit.stop(world_.characters.lane(character.index), character.index);
 }
 
 std::uint64_t AbilityFeed::userBitsOf(Character character) const {

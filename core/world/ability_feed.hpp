@@ -29,6 +29,9 @@ public:
     Status play(const gameplay::Aim& aim, const gameplay::PlayRule& rule,
                 std::string_view warpTarget) override;
     Status stop(Character character, Clip clip) override;
+    Status seek(const gameplay::Aim& aim, float arrivalRadius) override;
+    void wander(Character character) override;
+    void halt(Character character) override;
     [[nodiscard]] std::uint64_t userBitsOf(Character character) const override;
 
 private:

@@ -79,13 +79,8 @@ Status World::holdInput(std::span<const Character> characters, Strided<const Vec
 }
 
 Status World::wander(std::span<const Character> characters) {
-    return forEachLane(*state_, characters, [&](const Lane& lane, std::uint32_t id) {
-        std::int32_t& draw = lane.drive.nextDraw[lane.index];
-        if ((draw & simd::kWandering) != 0) return;
-        state_->pursuit.stop(lane, id);
-        draw |= simd::kWandering;
-        lane.drive.untilTurn[lane.index] = 0;
-    });
+    return forEachLane(*state_, characters,
+                       [&](const Lane& lane, std::uint32_t id) { state_->pursuit.wander(lane, id); });
 }
 
 Status World::requestVelocity(std::span<const Character> characters, Strided<const Vec3> velocities) {

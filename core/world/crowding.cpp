@@ -58,10 +58,10 @@ Status Crowding::steer(WorldState& world, float seconds) {
                                   .agents = solver.agents.data(),
                                   .results = solver.results.data()};
     const simd::AgentKernels& kernels = simd::agentKernels(world.context.target);
-    world.forEachSlots(kStreamGrain,
+    world.forEachSlots(zones::kGatherAgents, kStreamGrain,
                        [&](std::uint32_t begin, std::uint32_t end) { kernels.publish(args, begin, end); });
     solver.solve(world.octree, &world.hostDriven.tree(), seconds);
-    world.forEachSlots(kStreamGrain,
+    world.forEachSlots(zones::kDivert, kStreamGrain,
                        [&](std::uint32_t begin, std::uint32_t end) { kernels.divert(args, begin, end); });
     return {};
 }

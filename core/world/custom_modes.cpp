@@ -90,7 +90,7 @@ void CustomModes::listMembers(const WorldState& world) {
 }
 
 Status CustomModes::update(WorldState& world, float seconds) {
-    if (mostMembers_ == 0) return {};
+    if (!isInUse()) return {};
     listMembers(world);
     Status fault;
     for (std::size_t mode = 0; mode < defs_.size(); ++mode) {

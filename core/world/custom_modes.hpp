@@ -15,6 +15,7 @@ public:
     Status expect(const WorldState& world, CustomMode mode, std::size_t more);
     [[nodiscard]] bool collides(CustomMode mode) const { return defs_[mode.index].collides; }
 
+    [[nodiscard]] bool isInUse() const { return mostMembers_ > 0; }
     /// Before the move. Names the first character that was given an invalid velocity, having stopped them
     /// all.
     Status update(WorldState& world, float seconds);

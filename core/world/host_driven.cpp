@@ -116,7 +116,10 @@ void HostDriven::noteMoves(WorldState& world) {
 }
 
 void HostDriven::reportContacts(WorldState& world) {
-    if (!ids_.empty() && !findContacts(world)) ++world.stats.memoryShortages;
+    if (ids_.empty()) return;
+    world.context.inZone(zones::kContacts, ids_.size(), [&] {
+        if (!findContacts(world)) ++world.stats.memoryShortages;
+    });
 }
 
 /// Characters block each other as upright cylinders, so they touch as those do.

@@ -77,6 +77,14 @@ void Pursuit::request(const Lane& lane, std::uint32_t id, Vec3 velocity) {
     lane.set(lane.pursuit.goal, velocity);
 }
 
+void Pursuit::wander(const Lane& lane, std::uint32_t id) {
+    std::int32_t& draw = lane.drive.nextDraw[lane.index];
+    if ((draw & simd::kWandering) != 0) return;
+    stop(lane, id);
+    draw |= simd::kWandering;
+    lane.drive.untilTurn[lane.index] = 0;
+}
+
 void Pursuit::reserve(const WorldState& world, std::size_t more) {
     const std::size_t count = world.characters.size() + more;
     reserveFor(reporters_, count + simd::kBlockSize);
@@ -135,7 +143,7 @@ Status Pursuit::followRoute(WorldState& world, std::span<const Character> charac
 void Pursuit::addInput(WorldState& world, float seconds) const {
     if (pursuers_ == 0) return;
     const simd::PursuitArgs args = pursuitArgs(world, seconds);
-    world.forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
+    world.forEachSlots(zones::kSeek, kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
         world.kernels.pursue(args, begin, end);
     });
 }
@@ -146,13 +154,16 @@ void Pursuit::review(WorldState& world, float seconds) {
     reporters_.resize(count + simd::kBlockSize);
     reportCounts_.resize((count + kStreamGrain - 1) / kStreamGrain);
     const simd::PursuitArgs args = pursuitArgs(world, seconds);
-    world.forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
-        reportCounts_[begin / kStreamGrain] =
-            world.kernels.reviewPursuit(args, begin, end, &reporters_[begin]);
+    world.context.inZone(zones::kReviewGoals, count, [&] {
+        world.forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
+            reportCounts_[begin / kStreamGrain] =
+                world.kernels.reviewPursuit(args, begin, end, &reporters_[begin]);
+        });
+        for (std::size_t task = 0; task < reportCounts_.size(); ++task) {
+            for (int i = 0; i < reportCounts_[task]; ++i)
+                takeReport(world, reporters_[task * kStreamGrain + i]);
+        }
     });
-    for (std::size_t task = 0; task < reportCounts_.size(); ++task) {
-        for (int i = 0; i < reportCounts_[task]; ++i) takeReport(world, reporters_[task * kStreamGrain + i]);
-    }
 }
 
 void Pursuit::takeReport(WorldState& world, std::size_t slot) {

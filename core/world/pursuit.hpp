@@ -17,6 +17,8 @@ public:
                 const SeekDef& def);
     Status followRoute(WorldState& world, std::span<const Character> characters, const RouteDef& def);
     void request(const Lane& lane, std::uint32_t id, Vec3 velocity);
+    /// One who wanders already keeps its heading.
+    void wander(const Lane& lane, std::uint32_t id);
     /// Ends whatever drives the character, held input and wandering too.
     void stop(const Lane& lane, std::uint32_t id);
 

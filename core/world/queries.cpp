@@ -31,7 +31,7 @@ Status WorldState::rebuildOctree() {
     const simd::CenterArgs args = {awake.motion.data(),
                                    kernelOrigin(),
                                    {centers.data(), centers.data() + padded, centers.data() + 2 * padded}};
-    forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
+    forEachSlots(zones::kCenters, kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
         kernels.centers(args, begin, end);
         for (std::size_t slot = begin; slot < std::min<std::size_t>(end, distinct); ++slot) {
             extents[slot] = extentOf(awake[slot]);

@@ -195,7 +195,9 @@ Status Sleep::settle(WorldState& world) {
 }
 
 void Sleep::settleThoseLeft(WorldState& world) {
-    if (active_ && !guarded([&] { return settle(world); })) ++world.stats.memoryShortages;
+    world.context.inZone(zones::kSleep, active_ ? world.characters.awake.size() : 0, [&] {
+        if (active_ && !guarded([&] { return settle(world); })) ++world.stats.memoryShortages;
+    });
     world.stats.asleep = static_cast<std::uint32_t>(world.characters.asleep.size());
 }
 

@@ -23,8 +23,9 @@ void drive(WorldState& world, float seconds) {
         args.center[axis] = static_cast<float>(bounds.center()[axis]);
         args.halfSize[axis] = static_cast<float>(std::max(halfSize - kWanderMargin, 0.0));
     }
-    world.forEachSlots(
-        kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) { world.kernels.drive(args, begin, end); });
+    world.forEachSlots(zones::kDrive, kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
+        world.kernels.drive(args, begin, end);
+    });
 }
 
 void applyControls(WorldState& world, float seconds) {
@@ -32,9 +33,27 @@ void applyControls(WorldState& world, float seconds) {
     if (!awake.hasControl) return;
     const simd::ControlArgs args = {awake.motion.data(), awake.control.data(), world.types.data(), seconds,
                                     kMaxSpeed};
-    world.forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
+    world.forEachSlots(zones::kControl, kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
         world.kernels.control(args, begin, end);
     });
+}
+
+void move(WorldState& world, float seconds) {
+    world.context.inZone(zones::kMove, world.characters.awake.size(), [&](Zone& zone) {
+        world.motion.move(world, seconds);
+        zone.items = world.stats.moves;
+        zone.slowItems = world.stats.solvedMoves;
+        zone.truncatedItems = world.stats.trapped;
+    });
+}
+
+void publishEvents(WorldState& world) {
+    world.context.inZone(zones::kSortEvents, world.events.all().size() + world.events.dropped,
+                         [&](Zone& zone) {
+                             const std::uint32_t dropped = world.events.publish(world.characters);
+                             world.stats.memoryShortages += dropped;
+                             zone.truncatedItems = dropped;
+                         });
 }
 
 /// Charges the time since the last lap to a phase.
@@ -99,28 +118,36 @@ Status World::step(float seconds) {
         drive(world, seconds);
         world.pursuit.addInput(world, seconds);
         clock.lap(world.stats, Phase::Drive);
-        keepFirst(fault, world.customModes.update(world, seconds));
+        world.context.inZone(zones::kCustomModes,
+                             world.customModes.isInUse() ? world.characters.awake.size() : 0,
+                             [&] { keepFirst(fault, world.customModes.update(world, seconds)); });
         clock.lap(world.stats, Phase::Movement);
         if (world.animatorState().isBusy()) {
-            keepFirst(fault, world.rootMotion.feed(world, seconds));
+            const std::size_t motions =
+                world.animatorState().players.size() + world.animatorState().sources.size();
+            world.context.inZone(zones::kRootVelocity, motions,
+                                 [&] { keepFirst(fault, world.rootMotion.feed(world, seconds)); });
             clock.lap(world.stats, Phase::Animation);
         }
         THRONG_TRY(world.crowding.steer(world, seconds));
         clock.lap(world.stats, Phase::Avoidance);
-        world.motion.move(world, seconds);
+        move(world, seconds);
         world.hostDriven.noteMoves(world);
         clock.lap(world.stats, Phase::Movement);
         world.pursuit.review(world, seconds);
         clock.lap(world.stats, Phase::Drive);
         if (world.trails.mask) {  // before anyone wakes or sleeps, so that those awake are those who moved
-            keepFirst(fault, world.trails.paint(world));
+            world.context.inZone(zones::kTrails, world.characters.awake.size(),
+                                 [&] { keepFirst(fault, world.trails.paint(world)); });
             clock.lap(world.stats, Phase::Mask);
         }
 
-        world.sleep.wakeThoseReached(world);
+        world.context.inZone(zones::kWake, world.characters.asleep.size(),
+                             [&] { world.sleep.wakeThoseReached(world); });
         clock.lap(world.stats, Phase::Activation);
         THRONG_TRY(world.rebuildOctree());
-        world.characters.driftToward(world.octree.order());
+        world.context.inZone(zones::kReorder, world.characters.awake.size(),
+                             [&] { world.characters.driftToward(world.octree.order()); });
         clock.lap(world.stats, Phase::Spatial);
         world.hostDriven.reportContacts(world);
         clock.lap(world.stats, Phase::Avoidance);
@@ -128,10 +155,12 @@ Status World::step(float seconds) {
         clock.lap(world.stats, Phase::Activation);
 
         world.levelState().clearJournal();
-        world.stats.memoryShortages += world.events.publish(world.characters);
+        publishEvents(world);
         clock.lap(world.stats, Phase::Drive);
         if (hasRules) {
-            keepFirst(fault, world.abilityFeed.finish());
+            const std::size_t events = world.events.all().size() + world.abilityState().pending.size();
+            world.context.inZone(zones::kAbilityEvents, events,
+                                 [&] { keepFirst(fault, world.abilityFeed.finish()); });
             clock.lap(world.stats, Phase::Effects);
         }
         return fault;

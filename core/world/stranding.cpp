@@ -75,10 +75,13 @@ Status Sleep::strand(WorldState& world) {
 }
 
 void Sleep::followLevel(WorldState& world) {
-    if (world.characters.asleep.size() > 0 && !guarded([&] { return wakeThoseDisturbed(world); }))
-        ++world.stats.memoryShortages;
-    if (world.def.sleepsOverUnloadedGround && !guarded([&] { return strand(world); }))
-        ++world.stats.memoryShortages;
+    const bool strands = world.def.sleepsOverUnloadedGround;
+    world.context.inZone(
+        zones::kFollowLevel, strands ? world.characters.size() : world.characters.asleep.size(), [&] {
+            if (world.characters.asleep.size() > 0 && !guarded([&] { return wakeThoseDisturbed(world); }))
+                ++world.stats.memoryShortages;
+            if (strands && !guarded([&] { return strand(world); })) ++world.stats.memoryShortages;
+        });
 }
 
 }  // namespace throng::detail

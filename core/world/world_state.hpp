@@ -92,6 +92,12 @@ struct WorldState {
         });
     }
 
+    /// The same, as a kernel of its own.
+    template <class Kernel>
+    void forEachSlots(const ZoneSite& site, std::size_t grain, const Kernel& kernel) const {
+        context.inZone(site, characters.awake.size(), [&] { forEachSlots(grain, kernel); });
+    }
+
     [[nodiscard]] simd::Origin kernelOrigin() const;
     /// Its crouched form while it is crouched.
     [[nodiscard]] const CharacterDef& defOf(const ConstLane& lane) const {

@@ -65,9 +65,10 @@ struct AgentOf {
 using Agent = AgentOf<float, std::int32_t>;
 
 enum SteeringFlag : std::int32_t {
-    kReplacesFree = 1,  ///< the velocity replaces the free one
-    kCrowdedOut = 2,    ///< it may settle, and touches one who has settled nearer the same goal
-    kMustBackOff = 4,   ///< it is impatient, and faces one who has right of way or is backing into it
+    kReplacesFree = 1,     ///< the velocity replaces the free one
+    kCrowdedOut = 2,       ///< it may settle, and touches one who has settled nearer the same goal
+    kMustBackOff = 4,      ///< it is impatient, and faces one who has right of way or is backing into it
+    kListIsFull = 1 << 3,  ///< it may have more neighbours than it heeded
 };
 
 template <class Number, class Word>

@@ -69,6 +69,7 @@ public:
           crowdedOut_(hemmedIn_),
           heaped_(hemmedIn_),
           backsOff_(hemmedIn_),
+          listIsFull_(hemmedIn_),
           args_(args),
           perSecond_(1 / args.seconds),
           places_(places) {}
@@ -148,6 +149,7 @@ private:
     THRONG_NOINLINE void heedCrowd() {
         CapsuleSearch<Count> search(args_.crowd, args_.roles, agents_, avoids_, range_);
         search.run(max(places_[0] - 6, 0), min(places_[0] + kWidth + 6, args_.crowdSize));
+        listIsFull_ = search.found.keys[args_.neighbors - 1] != kNoKey;
         for (int i = 0; i < args_.neighbors && any(search.found.keys[i] != kNoKey); ++i)
             heed(search.found.keys[i]);
     }
@@ -290,9 +292,9 @@ private:
         // Over several substeps, a character left to itself would not keep to the velocity that was checked.
         Mask diverted = hindered | (haste > 0.0F);
         if (args_.seconds > kLongestSubstep) diverted |= hemmedIn_;
-        const Int flags = select(diverted, Int(kReplacesFree), Int(0)) |
-                          select(crowdedOut_, Int(kCrowdedOut), Int(0)) |
-                          select(backsOff_, Int(kMustBackOff), Int(0));
+        const Int flags =
+            select(diverted, Int(kReplacesFree), Int(0)) | select(crowdedOut_, Int(kCrowdedOut), Int(0)) |
+            select(backsOff_, Int(kMustBackOff), Int(0)) | select(listIsFull_, Int(kListIsFull), Int(0));
         return {velocity.x + 0.0F, velocity.y + 0.0F, flags, clearance_};
     }
 
@@ -308,6 +310,7 @@ private:
     Mask crowdedOut_;
     Mask heaped_;
     Mask backsOff_;
+    Mask listIsFull_;
     HalfPlane barrier_;
     HalfPlanes<kMostFirm> firm_;
     HalfPlanes<kMostForeseeing> foreseeing_;

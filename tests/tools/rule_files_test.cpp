@@ -1,6 +1,8 @@
 // Unreal's curve tables and tag lists, and a scene's rules.
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "tests/support/data_files.hpp"
 #include "tests/support/party.hpp"
 #include "tests/support/refusal.hpp"
@@ -21,6 +23,46 @@ std::string asUtf16(std::u16string_view text, bool isBigEndian) {
             bytes += static_cast<char>(unit >> shift);
     }
     return bytes;
+}
+
+TEST(SceneRules, StepsSeekHaltAndWander) {
+    io::Simulation simulation = must(io::Simulation::start(must(io::parseScene(R"(
+        level.boxes = [{ center = [0, 0, -50], size = [9000, 9000, 100] }]
+        [[ability]]
+        name = "errand"
+        activate_on_grant = true
+        steps = [
+            { do = "seek", on_failure = "continue" },  # there is no target yet
+            { do = "wait", seconds = 0.5 },
+            { do = "pick", radius = 2000 },
+            { do = "seek", arrival_radius = 50 },
+            { do = "wait", seconds = 3 },
+            { do = "wander" },
+            { do = "wait", seconds = 0.5 },
+            { do = "halt" },
+        ]
+        [[crowd]]
+        positions = [[0, 0, 2.15]]
+        abilities = ["errand"]
+        [[crowd]]
+        positions = [[600, 800, 2.15]]
+    )",
+                                                                               "s.toml"))));
+    const auto stateAt = [&](std::uint64_t tick) {
+        while (simulation.ticksDone() < tick) must(simulation.tick());
+        Vec3d feet;
+        Vec3 velocity;
+        must(
+            simulation.world().read(simulation.crowd(0), {.feet = {&feet, 1}, .velocities = {&velocity, 1}}));
+        return std::pair(std::hypot(feet.x - 600, feet.y - 800), std::hypot(velocity.x, velocity.y));
+    };
+    EXPECT_EQ(stateAt(28), std::pair(1000.0, 0.0F));
+    EXPECT_LE(stateAt(205).first, 50);
+    EXPECT_GT(stateAt(235).second, 500);
+    EXPECT_EQ(stateAt(300).second, 0);
+    EXPECT_TRUE(isRefused(
+        must(AbilitySystem::create()).define({.abilities = {{.name = "a", .steps = {{steps::Wander()}}}}}),
+        "needs a world"));
 }
 
 TEST(CurveTables, AreReadHoweverTheyWereSaved) {

@@ -98,6 +98,11 @@ struct StepCompiler {
         rule.object = compiler.cueTag(step.tag);
         rule.lasts = step.lasts;
     }
+    void operator()(const steps::Seek& step) const {
+        rule.search.radius = compiler.number("the arrival radius", step.arrivalRadius, 0.1F, kLongestSearch);
+    }
+    void operator()(const steps::Wander& /*step*/) const {}
+    void operator()(const steps::Halt& /*step*/) const {}
 };
 
 void compileSteps(Compiler& compiler, const AbilityDef& def, AbilityRule& rule) {
@@ -114,7 +119,8 @@ void compileSteps(Compiler& compiler, const AbilityDef& def, AbilityRule& rule) 
         std::visit(StepCompiler{compiler, compiled}, step.action);
         const bool waits = compiled.kind == StepKind::Wait || compiled.kind == StepKind::WaitForEvent;
         const bool plays = compiled.kind == StepKind::Play;
-        if (!compiler.hasWorld && (plays || compiled.searches())) compiler.refuse("it needs a world");
+        if (!compiler.hasWorld && (plays || compiled.searches() || compiled.drives()))
+            compiler.refuse("it needs a world");
         if (def.instancing == Instancing::None && (waits || plays))
             compiler.refuse("an ability that is not instanced cannot wait or play a clip");
         alwaysWaits |= waits && !maySkip;

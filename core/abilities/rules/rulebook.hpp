@@ -142,6 +142,9 @@ enum class StepKind : std::uint8_t {
     Send,
     Activate,
     Cue,
+    Seek,
+    Wander,
+    Halt,
 };
 
 struct StepRule {
@@ -156,9 +159,10 @@ struct StepRule {
     Id ownerTest = kNoId;
     Id targetTest = kNoId;  ///< or that of its area
     Range callers;
-    SearchRule search;
+    SearchRule search;  ///< of a Seek, only its arrival radius
     PlayRule play;
 
+    [[nodiscard]] bool drives() const { return kind >= StepKind::Seek; }
     [[nodiscard]] bool searches() const {
         return kind == StepKind::Pick || kind == StepKind::Sweep || recipient == Recipient::Area;
     }

@@ -51,7 +51,7 @@ struct CallerMagnitude {
 };
 
 /// In a step's formulas the source is the owner, the target is the ability's, and `magnitude` is the event's.
-/// Areas, Pick, Sweep and Play need a world.
+/// Areas, Pick, Sweep, Play and the three drives need a world.
 namespace steps {
 
 /// Fails if the cost or the cooldown forbids it.
@@ -143,12 +143,22 @@ struct Cue {
     bool lasts = false;  ///< until the ability ends
 };
 
+// Each of these three replaces the owner's drive, which outlasts the ability.
+
+/// Heads for where the target's feet are now, or else for the place; to chase, repeat it. Fails if there is
+/// neither.
+struct Seek {
+    float arrivalRadius = 10;
+};
+struct Wander {};
+struct Halt {};
+
 }  // namespace steps
 
 struct AbilityStep {
     std::variant<steps::Commit, steps::Wait, steps::WaitForEvent, steps::Require, steps::Pick, steps::Sweep,
                  steps::Play, steps::FinishClip, steps::Apply, steps::RemoveEffect, steps::Send,
-                 steps::Activate, steps::Cue>
+                 steps::Activate, steps::Cue, steps::Seek, steps::Wander, steps::Halt>
         action;
     enum class OnFailure : std::uint8_t {
         End,

@@ -1,10 +1,11 @@
-// What a host lends to Throng: threads, memory and the choice of instruction set.
+// What a host lends to Throng: threads, memory, a profiler and the choice of instruction set.
 #pragma once
 
 #include <cstddef>
 
 #include "throng/executor.hpp"
 #include "throng/isa.hpp"
+#include "throng/profiler.hpp"
 
 namespace throng {
 
@@ -19,11 +20,12 @@ public:
     virtual void deallocate(void* memory, std::size_t bytes, std::size_t alignment) = 0;
 };
 
-/// The executor and allocator must outlive everything created with them.
+/// The executor, allocator and profiler must outlive everything created with them.
 struct Runtime {
     Executor* executor = nullptr;    ///< null: defaultExecutor()
     Allocator* allocator = nullptr;  ///< null: the C++ heap
     Isa isa = Isa::Auto;
+    Profiler* profiler = nullptr;  ///< null: a zone costs a test of this pointer
 };
 
 }  // namespace throng

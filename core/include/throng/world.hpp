@@ -25,6 +25,7 @@ namespace throng {
 
 class AbilitySystem;
 class Octree;
+class StateVisitor;
 namespace detail {
 struct WorldState;
 }
@@ -295,6 +296,8 @@ public:
 
     /// Equal on every machine, instruction set and executor for the same sequence of calls.
     [[nodiscard]] std::uint64_t stateHash() const;
+    /// Shows all that the hash covers of each character. Include throng/state_visitor.hpp to use it.
+    void visitState(StateVisitor& visitor) const;
 
     /// The instruction set in use; never Auto.
     [[nodiscard]] Isa isa() const;

@@ -107,6 +107,12 @@ StepAction readCueStep(TableReader& table) {
     return steps::Cue{readRequiredText(table, "tag"), table.boolean("lasts").value_or(false)};
 }
 
+StepAction readSeekStep(TableReader& table) {
+    steps::Seek step;
+    readFloat(table, "arrival_radius", step.arrivalRadius, 0.1, kMaxRootTravel);
+    return step;
+}
+
 AbilityStep readStep(TableReader& table) {
     using Read = StepAction (*)(TableReader&);
     table.require("do");
@@ -126,7 +132,10 @@ AbilityStep readStep(TableReader& table) {
          {"send", readSend},
          {"activate",
           [](TableReader& own) -> StepAction { return steps::Activate{readRequiredText(own, "ability")}; }},
-         {"cue", readCueStep}});
+         {"cue", readCueStep},
+         {"seek", readSeekStep},
+         {"wander", [](TableReader& /*own*/) -> StepAction { return steps::Wander{}; }},
+         {"halt", [](TableReader& /*own*/) -> StepAction { return steps::Halt{}; }}});
     AbilityStep step;
     if (read) {
         step.action = (*read)(table);
