@@ -24,6 +24,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/CompilerFlags.cmake)
+include(cmake/EmbedText.cmake)
 include(cmake/InstructionSets.cmake)
 
 add_subdirectory(simd)

@@ -42,11 +42,75 @@ TEST_F(Command, ExplainsItself) {
     EXPECT_EQ(succeed("throng run --version").out, succeed("throng --version").out);
     EXPECT_THAT(succeed("throng --help").out, HasSubstr("Examples:"));
     EXPECT_THAT(succeed("throng run --help").out, ContainsRegex("--trace FILE.*Examples:"));
+    for (const std::string command :
+         {"run", "sweep", "profile", "verify", "coverage", "paint", "inspect", "info"}) {
+        EXPECT_THAT(succeed("throng --help").out, HasSubstr("\n  " + command + " "));
+        EXPECT_THAT(succeed("throng " + command + " --help").out,
+                    HasSubstr("Examples:\n  throng " + command));
+    }
+}
+
+TEST_F(Command, DescribesTheMachine) {
+    const Outcome info = succeed("throng info --json");
+    EXPECT_EQ(info.text("version"), version());
+    EXPECT_EQ(info.text("isa"), name(bestIsa()));
+    EXPECT_EQ(info.text("/isas/0"), "scalar");
+    EXPECT_EQ(info.numbers().at("/threads"), defaultExecutor().threadCount());
+    const Result<std::string> gpu = cudaDeviceName();
+    EXPECT_EQ(info.text("gpu"), gpu ? *gpu : "null");
+    EXPECT_THAT(succeed("throng info").out, HasSubstr(gpu ? *gpu : gpu.status().message()));
+    if (!gpu) expectRefusal("throng run --backend cuda", gpu.status().message());
+}
+
+TEST_F(Command, PutsTheBattleOnAnotherLevel) {
+    shell.write("z.obj", "v 0 0 1\nv 900 0 1\nv 0 900 1\nf 1 2 3\n");
+    const auto report =
+        succeed("throng run --level z.obj --up z --unit-cm 10 --characters 50 --ticks 1 --json --trace t.csv")
+            .numbers();
+    EXPECT_EQ(report.at("/triangles"), 1);
+    EXPECT_THAT(readFile(shell.path() / "t.csv"),
+                ContainsRegex("mode,Health,.*\n0,0,[0-9.]+,-[0-9.]+,12.150,"));
+}
+
+TEST_F(Command, MeasuresDensityAndWhoIsStuck) {
+    // 3,200 on 1,600 square metres. The cells along the edges are half empty, which takes off a tenth.
+    writeScene("[[crowd]]\ncount = 3200");
+    const auto spread = succeed("throng run s.toml --ticks 1 --json").numbers();
+    EXPECT_NEAR(spread.at("/density"), 2 * 0.9, 0.1);
+    EXPECT_EQ(spread.at("/stuck_fraction"), 0);
+    // One pushes at a wall, one walks away from it, and two stand still.
+    shell.write("s.toml",
+                "[level]\nboxes = [{center = [0, 0, -50], size = [4000, 4000, 100]}, {center = [100, 0, 0], "
+                "size = [100, 4000, 900]}]\n"
+                "[[crowd]]\npositions = [[15.9, 0, 2.15]]\ndrive = 'input'\ninput = [1, 0, 0]\n"
+                "[[crowd]]\npositions = [[0, 200, 2.15]]\ndrive = 'input'\ninput = [-1, 0, 0]\n"
+                "[[crowd]]\npositions = [[0, 400, 2.15], [0, 600, 2.15]]");
+    EXPECT_EQ(succeed("throng run s.toml --ticks 60 --json").numbers().at("/stuck_fraction"), 0.25);
+}
+
+TEST_F(Command, KeepsAnAttributesNameTextInTheTrace) {
+    writeScene("[attributes]\n'=1+1' = 0\n'a,\"b' = 0\n[[crowd]]\ncount = 1");
+    EXPECT_THAT(succeed("throng run s.toml --ticks 0 --trace t.csv >/dev/null; head -n 1 t.csv").out,
+                HasSubstr(",mode,\"'=1+1\",\"a,\"\"b\"\n"));
+}
+
+TEST_F(Command, EndsWithTheResultsSoFarOnCtrlC) {
+    const Outcome outcome =
+        interrupt("throng run --characters 20 --ticks 10000000 --json --report r.html --trace t.csv",
+                  "[ -s t.csv.partial ]");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.text("interrupted"), "true");
+    const auto ticks = static_cast<std::size_t>(outcome.numbers().at("/ticks"));
+    EXPECT_EQ(split(readFile(shell.path() / "t.csv"), '\n').size(), 1 + 20 * (ticks + 1));
+    EXPECT_THAT(shell.names(), ElementsAre("examples", "r.html", "t.csv"));
+    EXPECT_EQ(
+        outcome.text("state_hash"),
+        succeed("throng run --characters 20 --json --ticks " + std::to_string(ticks)).text("state_hash"));
 }
 
 TEST_F(Command, SummarisesTheDefaultScene) {
     const std::string summary = succeed("throng run --ticks 1").out;
-    EXPECT_THAT(summary, ::testing::StartsWith("50,000 characters on the arena"));
+    EXPECT_THAT(summary, ::testing::StartsWith("20,000 characters on the arena"));
     EXPECT_THAT(summary, ContainsRegex("\nmovement +[0-9].*\nspatial +[0-9].*\ntick +[0-9]"));
 }
 
@@ -56,10 +120,13 @@ TEST_F(Command, JsonPhasesAddUpToTheTick) {
     EXPECT_EQ(report.at("/ticks"), 30);
     EXPECT_LE(report.at("/tick_ms/median"), report.at("/tick_ms/p99"));
     EXPECT_LE(report.at("/tick_ms/p99"), report.at("/tick_ms/max"));
-    for (const std::string phase : {"drive", "movement", "spatial"})
+    for (const std::string phase :
+         {"drive", "effects", "animation", "avoidance", "movement", "mask", "spatial"})
         EXPECT_GT(report.at("/phases/" + phase + "/median_ms"), 0);
+    const auto walkers =
+        succeed("throng run examples/scenes/courtyard.obj --characters 9 --ticks 9 --json").numbers();
     for (const std::string phase : {"animation", "effects", "mask"})
-        EXPECT_EQ(report.at("/phases/" + phase + "/mean_ms"), 0);
+        EXPECT_EQ(walkers.at("/phases/" + phase + "/mean_ms"), 0);
     double sum = 0;
     for (const auto& [key, value] : report) sum += key.ends_with("/mean_ms") ? value : 0;
     EXPECT_NEAR(sum, report.at("/tick_ms/mean"), 1e-9);
@@ -183,7 +250,12 @@ TEST_F(Command, RefusesBadUsage) {
         {"a.obj --unit-cm nan", "--unit-cm is 'nan'"},
         {"--up z", "apply only to a level file"},
         {"examples/scenes/obstacle_course.toml --characters 5", "no crowd has a count"},
-        {"--report r.html", "--report is not available in this version"},
+        {"--report t.csv --trace ./t.csv", "--trace and --report both name"},
+        {"--report castle.obj", "--report names the file to write, and 'castle.obj' looks like an input"},
+        {"--level castle.fbx", "--level is 'castle.fbx'"},
+        {"--level gone.obj", "throng: gone.obj: cannot open"},
+        {"a.obj --level b.obj", "both name a level"},
+        {"--backend gpu", "--backend is 'gpu'; choose from auto, cpu, cuda"},
         {"--save state", "--save is not available in this version"},
         {"--resume state", "--resume is not available in this version"},
     };

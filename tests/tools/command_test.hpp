@@ -25,6 +25,12 @@ protected:
         EXPECT_EQ(shell.names(), before);
     }
 
+    /// Presses Ctrl-C once a shell condition holds.
+    Outcome interrupt(const std::string& commandLine, const std::string& condition) {
+        return shell.run(commandLine + " & until " + condition +
+                         " || ! kill -0 $!; do sleep 0.02; done; kill -INT $!; wait $!");
+    }
+
     Shell shell;
 };
 

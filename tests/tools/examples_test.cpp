@@ -129,6 +129,19 @@ TEST(Manual, CommandsRun) {
     }
 }
 
+TEST(Manual, MeasuringAndVerifyingCommandsRun) {
+    const Shell shell;
+    for (const char* page : {"docs/measuring.md", "docs/verifying.md"}) {
+        for (const std::string& block : codeBlocks(page, "sh")) {
+            for (const std::string& line : split(block, '\n')) {
+                const bool setsTicks = line.find("--ticks") != std::string::npos;
+                const bool warmsUp = !line.starts_with("throng verify");
+                expectToRun(shell, line + (setsTicks ? "" : " --ticks 3") + (warmsUp ? " --warmup 2" : ""));
+            }
+        }
+    }
+}
+
 TEST(Manual, ShowsTheTraceThatIsWritten) {
     const Outcome outcome =
         Shell().run("throng run examples/scenes/obstacle_course.toml --ticks 2 --trace t.csv >&2; cat t.csv");

@@ -134,7 +134,7 @@ TEST_F(MaskCommands, RunTakesABrushImageAnAreaAndGroups) {
 }
 
 TEST_F(MaskCommands, RunHasAMaskOnlyIfAsked) {
-    const std::string run = "throng run --characters 9 --ticks 2 --json";
+    const std::string run = "throng run examples/scenes/courtyard.obj --characters 9 --ticks 2 --json";
     EXPECT_FALSE(succeed(run).numbers().contains("/mask/progress"));
     EXPECT_GT(succeed(run + " --mask m.png").numbers().at("/mask/progress"), 0);
     EXPECT_EQ(readPng("m.png").size(), 1024U * 1024);

@@ -30,7 +30,10 @@ std::map<std::string, double> Outcome::numbers() const {
 }
 
 std::string Outcome::text(const std::string& key) const {
-    return nlohmann::json::parse(out).at(key).get<std::string>();
+    const nlohmann::json json = nlohmann::json::parse(out);
+    const nlohmann::json& value =
+        key.starts_with('/') ? json.at(nlohmann::json::json_pointer(key)) : json.at(key);
+    return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
 Shell::Shell() {

@@ -17,6 +17,7 @@ struct Outcome {
 
     /// Standard output as a JSON object, flattened to keys like "/tick_ms/mean". Throws if it is not one.
     [[nodiscard]] std::map<std::string, double> numbers() const;
+    /// By a top-level key or a flattened one. What is no string comes as JSON.
     [[nodiscard]] std::string text(const std::string& key) const;
 };
 

@@ -5,8 +5,7 @@
 
 #include "throng/composite.hpp"
 #include "throng/io/png_file.hpp"
-#include "throng/io/scene_file.hpp"
-#include "tools/command/reports.hpp"
+#include "tools/command/formats/reports.hpp"
 #include "tools/command/workers.hpp"
 #include "tools/io/base/files.hpp"
 
@@ -59,12 +58,6 @@ Status print(const MaskSummary& summary, const MaskOptions& options) {
     return writeStandardOutput(options.json ? jsonReport(summary) : textReport(summary));
 }
 
-bool isSameFile(const fs::path& a, const fs::path& b) {
-    std::error_code unknown;
-    return fs::equivalent(a, b, unknown) ||
-           fs::absolute(a, unknown).lexically_normal() == fs::absolute(b, unknown).lexically_normal();
-}
-
 Status checkIsNoInput(const fs::path& output, std::initializer_list<std::optional<fs::path>> inputs) {
     if (std::ranges::none_of(inputs, [&](const auto& input) { return input && isSameFile(output, *input); }))
         return {};
@@ -72,9 +65,7 @@ Status checkIsNoInput(const fs::path& output, std::initializer_list<std::optiona
 }
 
 Status checkOutputs(const PaintOptions& options) {
-    if (options.mask && options.composite && isSameFile(*options.mask, *options.composite)) {
-        return detail::invalid("--mask and --composite both name '", options.mask->string(), "'");
-    }
+    THRONG_TRY(checkAllDiffer({{"--mask", options.mask}, {"--composite", options.composite}}));
     for (const auto& output : {options.mask, options.composite}) {
         if (!output) continue;
         THRONG_TRY(checkIsNoInput(
@@ -112,12 +103,6 @@ Status replay(const std::vector<io::PointerSample>& samples, const Brush& brush,
         if (mask.takeEvents().completed) summary.completingStroke = summary.strokes;
     }
     return {};
-}
-
-Result<io::Image> pixelsOf(const Mask& mask) {
-    Result<io::Image> pixels = io::Image::create(mask.width(), mask.height(), PixelFormat::R8);
-    if (pixels) THRONG_TRY(mask.read(pixels->writable()));
-    return pixels;
 }
 
 Status writePng(const io::Image& image, OutputFile& file) {
@@ -233,18 +218,17 @@ Status paint(const PaintOptions& options) {
     return print(summary, options);
 }
 
+Result<io::Image> pixelsOf(const Mask& mask) {
+    Result<io::Image> pixels = io::Image::create(mask.width(), mask.height(), PixelFormat::R8);
+    if (pixels) THRONG_TRY(mask.read(pixels->writable()));
+    return pixels;
+}
+
 Result<std::optional<OutputFile>> openMaskFile(const std::optional<fs::path>& path, io::Scene& scene) {
     if (!path) return std::optional<OutputFile>();
-    // "throng run --mask scene.toml" must not cost anyone their scene.
-    if (io::isSceneFile(*path) || io::isLevelFile(*path)) {
-        return detail::invalid("--mask names the PNG file to write, and '", path->string(),
-                               "' looks like an input");
-    }
     if (!scene.mask) scene.mask.emplace();
     THRONG_TRY(checkIsNoInput(*path, {scene.mask->range, scene.mask->brushImage}));
-    Result<OutputFile> file = OutputFile::create(*path);
-    THRONG_TRY(file.status());
-    return std::optional(*std::move(file));
+    return openOutput("--mask", path);
 }
 
 Status writeMaskFile(const Mask& mask, OutputFile& file) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "throng/io/png_file.hpp"
 #include "throng/io/scene.hpp"
 #include "throng/io/stroke_file.hpp"
 #include "tools/command/output_file.hpp"
@@ -46,6 +47,8 @@ struct PaintOptions : MaskOptions {
 /// partial file.
 Status measure(const CoverageOptions& options);
 Status paint(const PaintOptions& options);
+
+Result<io::Image> pixelsOf(const Mask& mask);
 
 /// Comes before a run, so that a bad path costs no time. With a path, a scene that has no mask gets the
 /// default.

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "throng/status.hpp"
@@ -33,6 +34,22 @@ private:
     std::filesystem::path path_;
     std::unique_ptr<std::FILE, Discard> file_;
 };
+
+/// Opens the file that an option names, if it names one. "--trace scene.toml" must not cost anyone their
+/// scene, so what looks like a scene or a level is refused.
+Result<std::optional<OutputFile>> openOutput(std::string_view option,
+                                             const std::optional<std::filesystem::path>& path);
+
+struct NamedPath {
+    std::string_view option;
+    const std::optional<std::filesystem::path>& path;
+};
+Status checkAllDiffer(std::initializer_list<NamedPath> paths);
+
+bool isSameFile(const std::filesystem::path& a, const std::filesystem::path& b);
+
+/// Writes all of a file and commits it.
+Status complete(OutputFile& file, std::string_view bytes);
 
 /// Writes and flushes, so that a full disk is noticed.
 Status writeStandardOutput(std::string_view text);

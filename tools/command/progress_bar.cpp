@@ -25,7 +25,8 @@ bool standardErrorIsTerminal() {
 
 }  // namespace
 
-ProgressBar::ProgressBar(std::uint64_t ticks) : ticks_(ticks), visible_(standardErrorIsTerminal()) {}
+ProgressBar::ProgressBar(std::uint64_t ticks, std::string label)
+    : ticks_(ticks), label_(std::move(label)), visible_(standardErrorIsTerminal()) {}
 
 ProgressBar::~ProgressBar() {
     if (width_ > 0) std::fprintf(stderr, "\r%*s\r", static_cast<int>(width_), "");
@@ -37,12 +38,12 @@ void ProgressBar::update(std::uint64_t done) {
     if (now < nextDraw_) return;
     nextDraw_ = now + std::chrono::milliseconds(100);
 
-    constexpr std::size_t kCells = 30;
+    constexpr std::size_t kCells = 20;
     const double secondsEach =
         std::chrono::duration<double>(now - start_).count() / static_cast<double>(done);
-    const std::string line =
-        fmt::format("[{:-<{}}] tick {} of {}, {:.0f} s left", std::string(kCells * done / ticks_, '#'),
-                    kCells, done, ticks_, secondsEach * static_cast<double>(ticks_ - done));
+    const std::string line = fmt::format(
+        "[{:-<{}}] tick {} of {}, {:.0f} s left{}{}", std::string(kCells * done / ticks_, '#'), kCells, done,
+        ticks_, secondsEach * static_cast<double>(ticks_ - done), label_.empty() ? "" : ": ", label_);
     width_ = std::max(width_, line.size());
     std::fprintf(stderr, "\r%-*s", static_cast<int>(width_), line.c_str());
 }

@@ -3,13 +3,14 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace throng::command {
 
 /// One line on standard error, drawn only if that is a terminal, and wiped when the bar is destroyed.
 class ProgressBar {
 public:
-    explicit ProgressBar(std::uint64_t ticks);
+    explicit ProgressBar(std::uint64_t ticks, std::string label = {});
     ProgressBar(const ProgressBar&) = delete;
     ProgressBar& operator=(const ProgressBar&) = delete;
     ~ProgressBar();
@@ -21,6 +22,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     std::uint64_t ticks_;
+    std::string label_;
     bool visible_;
     Clock::time_point start_ = Clock::now();
     Clock::time_point nextDraw_ = start_;

@@ -2,43 +2,36 @@
 
 #include "core/base/error.hpp"
 #include "throng/ability_system.hpp"
-#include "throng/io/scene_file.hpp"
+#include "tools/command/formats/reports.hpp"
+#include "tools/command/interrupt.hpp"
 #include "tools/command/mask_commands.hpp"
-#include "tools/command/progress_bar.hpp"
-#include "tools/command/reports.hpp"
+#include "tools/command/replay/replay_recorder.hpp"
 #include "tools/command/trace_writer.hpp"
 #include "tools/command/workers.hpp"
 
 namespace throng::command {
 namespace {
 
-Result<std::optional<TraceWriter>> openTrace(const std::optional<std::filesystem::path>& path,
-                                             const World& world) {
-    if (!path) return std::optional<TraceWriter>();
-    // "throng run --trace scene.toml" must not cost anyone their scene.
-    if (io::isSceneFile(*path) || io::isLevelFile(*path)) {
-        return detail::invalid("--trace names the CSV file to write, and '", path->string(),
-                               "' looks like an input");
-    }
-    Result<TraceWriter> trace = TraceWriter::create(*path, world);
-    THRONG_TRY(trace.status());
-    return std::optional(*std::move(trace));
-}
+/// Those who look at the state at the spawn and after each tick.
+struct Watchers {
+    std::optional<TraceWriter> trace;
+    std::optional<ReplayRecorder> replay;
 
-Result<RunRecord> play(io::Simulation& simulation, const RunOptions& options) {
-    Result<std::optional<TraceWriter>> opened = openTrace(options.trace, simulation.world());
-    THRONG_TRY(opened.status());
-    std::optional<TraceWriter>& trace = *opened;
-
-    RunRecord record;
-    ProgressBar progress(options.ticks);
-    if (trace) THRONG_TRY(trace->record(simulation));
-    for (std::uint64_t tick = 1; tick <= options.ticks; ++tick) {
-        THRONG_TRY(record.tick(simulation));
+    Status look(const io::Simulation& simulation) {
         if (trace) THRONG_TRY(trace->record(simulation));
+        return replay ? replay->record(simulation) : Status();
+    }
+};
+
+Result<RunRecord> play(io::Simulation& simulation, std::uint64_t ticks, Watchers& watchers) {
+    RunRecord record;
+    ProgressBar progress(ticks);
+    THRONG_TRY(watchers.look(simulation));
+    for (std::uint64_t tick = 1; tick <= ticks && !isInterrupted(); ++tick) {
+        THRONG_TRY(record.tick(simulation));
+        THRONG_TRY(watchers.look(simulation));
         progress.update(tick);
     }
-    if (trace) THRONG_TRY(trace->commit());
     return record;
 }
 
@@ -50,8 +43,12 @@ Status run(const RunOptions& options) {
     Result<io::Scene> scene = chooseScene(options.scene);
     THRONG_TRY(scene.status());
     scene->world.runtime = {.executor = workers->get(), .isa = options.isa};
+    THRONG_TRY(
+        checkAllDiffer({{"--trace", options.trace}, {"--mask", options.mask}, {"--report", options.report}}));
     Result<std::optional<OutputFile>> maskFile = openMaskFile(options.mask, *scene);
     THRONG_TRY(maskFile.status());
+    Result<std::optional<OutputFile>> reportFile = openOutput("--report", options.report);
+    THRONG_TRY(reportFile.status());
 
     Result<io::Simulation> simulation = io::Simulation::start(*scene);
     THRONG_TRY(simulation.status());
@@ -59,17 +56,34 @@ Status run(const RunOptions& options) {
     if (options.describe && *options.describe >= characters.size())
         return detail::invalid("--describe is ", *options.describe, "; ids count from 0, and there are ",
                                characters.size(), " characters");
-    const Result<RunRecord> record = play(*simulation, options);
+    Watchers watchers;
+    Result<std::optional<OutputFile>> traceFile = openOutput("--trace", options.trace);
+    THRONG_TRY(traceFile.status());
+    if (*traceFile) {
+        Result<TraceWriter> trace = TraceWriter::create(**std::move(traceFile), simulation->world());
+        THRONG_TRY(trace.status());
+        watchers.trace.emplace(*std::move(trace));
+    }
+    if (*reportFile) watchers.replay.emplace(*scene, options.ticks);
+
+    const Result<RunRecord> record = play(*simulation, options.ticks, watchers);
     THRONG_TRY(record.status());
-    if (*maskFile) THRONG_TRY(writeMaskFile(*simulation->world().mask(), **maskFile));
-    RunSummary summary = record->summary(*simulation, (*workers)->threadCount());
+    Result<RunSummary> summary = record->summary(*simulation, (*workers)->threadCount());
+    THRONG_TRY(summary.status());
     if (options.describe) {
         const Result<std::string> description =
             simulation->world().abilities().describe(characters[*options.describe]);
         THRONG_TRY(description.status());
-        summary.description = *description;
+        summary->description = *description;
     }
-    return writeStandardOutput(options.json ? jsonReport(summary) : textReport(summary, *scene));
+    if (watchers.trace) THRONG_TRY(watchers.trace->commit());
+    if (*maskFile) THRONG_TRY(writeMaskFile(*simulation->world().mask(), **maskFile));
+    if (*reportFile) {
+        const Result<Replay> replay = watchers.replay->finish(*simulation);
+        THRONG_TRY(replay.status());
+        THRONG_TRY(complete(**reportFile, htmlReport(*summary, *record, *replay, *scene)));
+    }
+    return writeStandardOutput(options.json ? jsonReport(*summary) : textReport(*summary, *scene));
 }
 
 }  // namespace throng::command

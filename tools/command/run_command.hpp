@@ -10,9 +10,6 @@
 
 namespace throng::command {
 
-/// Every tick's times are kept for the medians, so their number is bounded.
-inline constexpr std::uint64_t kMaxTicks = 10'000'000;
-
 struct RunOptions {
     SceneOptions scene;
     std::uint64_t ticks = 600;
@@ -21,10 +18,12 @@ struct RunOptions {
     bool json = false;
     std::optional<std::filesystem::path> trace;
     std::optional<std::filesystem::path> mask;  ///< written
-    std::optional<std::size_t> describe;        ///< a character's id, as in the trace
+    std::optional<std::filesystem::path> report;
+    std::optional<std::size_t> describe;  ///< a character's id, as in the trace
 };
 
-/// Steps the scene and prints its summary. A failure prints nothing and leaves no partial trace.
+/// Steps the scene and prints its summary, of the ticks so far after Ctrl-C. A failure prints nothing and
+/// leaves no partial trace.
 Status run(const RunOptions& options);
 
 }  // namespace throng::command

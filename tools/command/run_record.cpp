@@ -1,11 +1,12 @@
 #include "tools/command/run_record.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <numeric>
 
 #include "core/base/error.hpp"
 #include "throng/ability_system.hpp"
+#include "tools/command/interrupt.hpp"
+#include "tools/command/stopwatch.hpp"
 
 namespace throng::command {
 namespace {
@@ -28,9 +29,9 @@ Timing summarise(std::vector<double> milliseconds) {
 }
 
 Status RunRecord::tick(io::Simulation& simulation) {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     THRONG_TRY(simulation.tick());
-    const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
+    const double elapsed = stopwatch.milliseconds();
 
     const StepStats& stats = simulation.world().stats();
     double stepMs = 0;
@@ -38,7 +39,7 @@ Status RunRecord::tick(io::Simulation& simulation) {
         stepMs += phaseMs_[phase].emplace_back(stats.phaseSeconds[phase] * 1000);
     }
     // What the world's phases do not cover is the scene's events and the call itself.
-    eventsMs_.push_back(std::max(elapsed.count() - stepMs, 0.0));
+    eventsMs_.push_back(std::max(elapsed - stepMs, 0.0));
     tickMs_.push_back(stepMs + eventsMs_.back());
 
     characterTicks_ += simulation.world().size();
@@ -55,10 +56,28 @@ Status RunRecord::tick(io::Simulation& simulation) {
     stamps_ += stats.stamps;
     Mask* const mask = simulation.world().mask();
     if (mask != nullptr && mask->takeEvents().completed) completingTick_ = simulation.ticksDone();
+    constexpr std::size_t kTicksBetweenSamples = 8;
+    return tickMs_.size() % kTicksBetweenSamples == 1 ? countStuck(simulation, stuck_) : Status();
+}
+
+Status RunRecord::runUntil(std::uint64_t ticks, io::Simulation& simulation, ProgressBar& progress) {
+    while (tickMs_.size() < ticks && !isInterrupted()) {
+        THRONG_TRY(tick(simulation));
+        progress.update(simulation.ticksDone());
+    }
     return {};
 }
 
-RunSummary RunRecord::summary(const io::Simulation& simulation, int threads) const {
+const std::vector<double>& RunRecord::phaseMs(std::string_view phase) const {
+    for (const Phase own : kAllPhases) {
+        if (name(own) == phase) return phaseMs_[static_cast<std::size_t>(own)];
+    }
+    return eventsMs_;
+}
+
+Result<RunSummary> RunRecord::summary(const io::Simulation& simulation, int threads) const {
+    const Result<double> density = measureDensity(simulation);
+    THRONG_TRY(density.status());
     const World& world = simulation.world();
     RunSummary summary{.characters = world.size(),
                        .triangles = world.level().triangleCount(),
@@ -72,9 +91,12 @@ RunSummary RunRecord::summary(const io::Simulation& simulation, int threads) con
                        .fellOut = fellOut_,
                        .trapped = trapped_,
                        .asleepFraction = ratio(asleep_, characterTicks_),
+                       .density = *density,
+                       .stuckFraction = ratio(stuck_.stuck, stuck_.sampled),
                        .activeEffects = world.abilities().activeEffectCount(),
                        .tick = summarise(tickMs_),
-                       .phases = {{"events", summarise(eventsMs_)}}};
+                       .phases = {{"events", summarise(eventsMs_)}},
+                       .interrupted = isInterrupted()};
     for (const EventKind kind : kAllEventKinds)
         summary.events.emplace_back(name(kind), events_[static_cast<std::size_t>(kind)]);
     for (int kind = 0; kind < kAbilityEventKinds; ++kind)

@@ -8,8 +8,15 @@
 
 #include "throng/ability_events.hpp"
 #include "throng/io/simulation.hpp"
+#include "tools/command/crowding.hpp"
+#include "tools/command/progress_bar.hpp"
 
 namespace throng::command {
+
+/// Every tick's times are kept for the medians, so their number is bounded.
+inline constexpr std::uint64_t kMaxTicks = 10'000'000;
+/// By then the default scene's crowd has spread out and is fighting.
+inline constexpr std::uint64_t kDefaultWarmup = 120;
 
 /// In milliseconds; all zero for no samples.
 struct Timing {
@@ -51,6 +58,8 @@ struct RunSummary {
     std::uint64_t fellOut = 0;
     std::uint64_t trapped = 0;
     double asleepFraction = 0;
+    double density = 0;        ///< at the end; see measureDensity()
+    double stuckFraction = 0;  ///< see countStuck()
     EventCounts events;
     std::size_t activeEffects = 0;  ///< at the end
     std::optional<TrailSummary> mask;
@@ -58,6 +67,7 @@ struct RunSummary {
     Timing tick;
     std::vector<PhaseTiming> phases;  ///< in order; their means add up to the tick's
     std::string description;          ///< of one character, if that was asked for
+    bool interrupted = false;
 };
 
 class RunRecord {
@@ -65,7 +75,13 @@ public:
     /// Runs one tick and notes what it did and cost.
     Status tick(io::Simulation& simulation);
 
-    [[nodiscard]] RunSummary summary(const io::Simulation& simulation, int threads) const;
+    /// Runs ticks until there have been this many, or Ctrl-C is pressed.
+    Status runUntil(std::uint64_t ticks, io::Simulation& simulation, ProgressBar& progress);
+
+    [[nodiscard]] Result<RunSummary> summary(const io::Simulation& simulation, int threads) const;
+    [[nodiscard]] const std::vector<double>& tickMs() const { return tickMs_; }
+    /// By the name of one of the summary's phases.
+    [[nodiscard]] const std::vector<double>& phaseMs(std::string_view phase) const;
 
 private:
     std::vector<double> tickMs_;
@@ -82,6 +98,7 @@ private:
     std::array<std::uint64_t, std::size(kAllEventKinds)> events_ = {};
     std::array<std::uint64_t, kAbilityEventKinds> abilityEvents_ = {};
     double distance_ = 0;
+    StuckCount stuck_;
     std::uint64_t stamps_ = 0;
     std::optional<std::uint64_t> completingTick_;
 };

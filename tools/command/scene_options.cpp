@@ -6,13 +6,17 @@
 namespace throng::command {
 namespace {
 
+io::ImportDef importOf(const SceneOptions& options) {
+    const io::ImportDef defaults;
+    return {options.up.value_or(defaults.up), options.unitCm.value_or(defaults.unitCm)};
+}
+
 Result<io::Scene> openScene(const SceneOptions& options) {
     if (options.file && io::isLevelFile(*options.file)) {
-        const io::ImportDef defaults;
-        return io::sceneOnLevel(*options.file,
-                                {options.up.value_or(defaults.up), options.unitCm.value_or(defaults.unitCm)});
+        if (!options.level) return io::sceneOnLevel(*options.file, importOf(options));
+        return detail::invalid("'", options.file->string(), "' and --level both name a level; give one");
     }
-    if (options.up || options.unitCm) {
+    if ((options.up || options.unitCm) && !options.level) {
         return detail::invalid(
             "--up and --unit-cm apply only to a level file; a scene sets them in its [level]");
     }
@@ -22,12 +26,44 @@ Result<io::Scene> openScene(const SceneOptions& options) {
                            "' is neither a scene (.toml) nor a level (.obj, .gltf or .glb)");
 }
 
+Status replaceLevel(io::Scene& scene, const SceneOptions& options) {
+    if (!io::isLevelFile(*options.level))
+        return detail::invalid("--level is '", options.level->string(),
+                               "'; it must be a .obj, .gltf or .glb file");
+    scene.level = {.mesh = *options.level,
+                   .meshImport = importOf(options),
+                   .surface = scene.level.surface,
+                   .layers = scene.level.layers};
+    // Read here too, so that a fault in it is not laid at the scene's door.
+    return io::loadLevelMesh(scene.level.mesh, scene.level.meshImport).status();
+}
+
 }  // namespace
 
 Result<io::Scene> chooseScene(const SceneOptions& options) {
     Result<io::Scene> scene = openScene(options);
-    if (scene && options.characters) THRONG_TRY(io::scaleCrowds(*scene, *options.characters));
+    THRONG_TRY(scene.status());
+    if (options.level) THRONG_TRY(replaceLevel(*scene, options));
+    if (options.characters) THRONG_TRY(io::scaleCrowds(*scene, *options.characters));
+    if (options.backend == MaskBackend::Cuda) THRONG_TRY(cudaDeviceName().status());
+    if (options.backend) chooseMaskBackend(*scene, *options.backend);
     return scene;
+}
+
+void chooseMaskBackend(io::Scene& scene, MaskBackend backend) {
+    if (!scene.mask && backend == MaskBackend::Cuda) scene.mask.emplace();
+    if (scene.mask) scene.mask->mask.backend = backend;
+}
+
+std::string levelName(const io::Scene& scene) {
+    if (!scene.level.mesh.empty()) return scene.level.mesh.filename().string();
+    if (scene.level.arena) return "the arena";
+    return scene.level.boxes.empty() ? "pieces" : "boxes";
+}
+
+std::string titleOf(const io::Scene& scene) {
+    return (scene.source == scene.level.mesh ? "wanderers" : scene.source.filename().string()) + " on " +
+           levelName(scene);
 }
 
 }  // namespace throng::command

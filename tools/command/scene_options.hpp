@@ -12,10 +12,19 @@ namespace throng::command {
 struct SceneOptions {
     std::optional<std::filesystem::path> file;  ///< a scene or a bare level; nothing means the default scene
     std::optional<std::size_t> characters;
-    std::optional<io::UpAxis> up;  ///< for a bare level
-    std::optional<double> unitCm;  ///< likewise
+    std::optional<io::UpAxis> up;                ///< for a bare level, or `level`
+    std::optional<double> unitCm;                ///< likewise
+    std::optional<std::filesystem::path> level;  ///< in place of the scene's
+    std::optional<MaskBackend> backend;
 };
 
 Result<io::Scene> chooseScene(const SceneOptions& options);
+
+/// For CUDA, a scene that has no mask gets the default.
+void chooseMaskBackend(io::Scene& scene, MaskBackend backend);
+
+/// Such as "battle.toml on the arena".
+std::string titleOf(const io::Scene& scene);
+std::string levelName(const io::Scene& scene);
 
 }  // namespace throng::command

@@ -7,6 +7,7 @@
 
 #include "core/base/error.hpp"
 #include "throng/ability_system.hpp"
+#include "tools/command/formats/text.hpp"
 
 namespace throng::command {
 namespace {
@@ -40,13 +41,6 @@ char* putAttribute(char* out, float value) {
     return out;
 }
 
-std::string asCell(std::string_view text) {
-    if (text.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(text);
-    std::string cell = "\"";
-    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-    return cell + '"';
-}
-
 }  // namespace
 
 TraceWriter::TraceWriter(OutputFile file, std::size_t attributes)
@@ -55,15 +49,13 @@ TraceWriter::TraceWriter(OutputFile file, std::size_t attributes)
       attributes_(kBatchRows * attributes),
       text_(kBatchRows * (kFields + attributes) * kLongestField) {}
 
-Result<TraceWriter> TraceWriter::create(const std::filesystem::path& path, const World& world) {
-    Result<OutputFile> file = OutputFile::create(path);
-    THRONG_TRY(file.status());
+Result<TraceWriter> TraceWriter::create(OutputFile file, const World& world) {
     const AbilitySystem& abilities = world.abilities();
     std::string header = "tick,id,x,y,z,vx,vy,vz,yaw,mode";
     for (std::uint32_t i = 0; i < abilities.attributeCount(); ++i)
-        header += ',' + asCell(abilities.nameOf(Attribute{i, 1}));
-    THRONG_TRY(file->write(header + '\n'));
-    return TraceWriter(*std::move(file), abilities.attributeCount());
+        header += ',' + csvCell(abilities.nameOf(Attribute{i, 1}));
+    THRONG_TRY(file.write(header + '\n'));
+    return TraceWriter(std::move(file), abilities.attributeCount());
 }
 
 Status TraceWriter::read(const World& world, std::span<const Character> characters) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <vector>
 
 #include "throng/io/simulation.hpp"
@@ -12,7 +11,7 @@ namespace throng::command {
 class TraceWriter {
 public:
     /// Writes the header.
-    static Result<TraceWriter> create(const std::filesystem::path& path, const World& world);
+    static Result<TraceWriter> create(OutputFile file, const World& world);
 
     /// Appends the present state, as the tick numbered Simulation::ticksDone().
     Status record(const io::Simulation& simulation);

@@ -18,6 +18,7 @@ add_library(throng_io STATIC
   scene/clip_keys.cpp scene/repertoire.cpp scene/stage.cpp scene/table_reader.cpp)
 add_library(throng::io ALIAS throng_io)
 throng_configure_target(throng_io)
+throng_embed_text(throng_io ${PROJECT_SOURCE_DIR}/examples/scenes/battle.toml)
 target_include_directories(throng_io PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(throng_io
   PUBLIC throng::throng

@@ -7,7 +7,7 @@ root=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/../.." >/dev/null && pwd)
 # Debian 12's names.
 product_packages=(
     g++ cmake ninja-build libtbb-dev libxsimd-dev libxxhash-dev
-    libcli11-dev libfmt-dev libpng-dev libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev
+    libcli11-dev libfmt-dev libpng-dev libtinygltf-dev libtomlplusplus-dev libzstd-dev nlohmann-json3-dev
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 bench_packages=(libbenchmark-dev)

@@ -2,16 +2,15 @@
 
 #include <cmath>
 
+#include "throng/io/scene_file.hpp"
 #include "tools/io/base/files.hpp"
 
 namespace throng::io {
 namespace {
 
-Scene wanderers(std::size_t count) {
-    Scene scene;
-    scene.crowds.push_back({.name = "wanderers", .count = count, .orders = {Drive::Wander}});
-    return scene;
-}
+constexpr char kBattle[] = {
+#include "battle.toml.inc"
+};
 
 }  // namespace
 
@@ -22,13 +21,13 @@ std::size_t Scene::characterCount() const {
 }
 
 Scene defaultScene() {
-    Scene scene = wanderers(50'000);
-    scene.level.arena = true;
-    return scene;
+    Result<Scene> scene = parseScene(kBattle, "battle.toml");
+    return scene ? *std::move(scene) : Scene();
 }
 
 Scene sceneOnLevel(const std::filesystem::path& level, const ImportDef& def) {
-    Scene scene = wanderers(10'000);
+    Scene scene;
+    scene.crowds.push_back({.name = "wanderers", .count = 10'000, .orders = {Drive::Wander}});
     scene.source = level;
     scene.level.mesh = level;
     scene.level.meshImport = def;

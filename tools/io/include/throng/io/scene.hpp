@@ -261,7 +261,7 @@ struct Scene {
     [[nodiscard]] std::size_t characterCount() const;
 };
 
-/// 50,000 wanderers on the arena.
+/// A battle of 20,000 on the arena: examples/scenes/battle.toml. Empty if memory runs out.
 Scene defaultScene();
 
 /// 10,000 wanderers on a level file.

@@ -2,26 +2,14 @@
 
 #include <cmath>
 
-#include "tools/command/reports.hpp"
+#include "tools/command/formats/phrases.hpp"
+#include "tools/command/scene_options.hpp"
 
 namespace throng::command {
 namespace {
 
-/// Such as "50,000 characters" or "1 tick".
-std::string counted(std::uint64_t count, std::string_view noun) {
-    std::string digits = std::to_string(count);
-    for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-    return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
-}
-
-std::string levelName(const io::SceneLevel& level) {
-    if (!level.mesh.empty()) return level.mesh.filename().string();
-    if (level.arena) return "the arena";
-    return level.boxes.empty() ? "pieces" : "boxes";
-}
-
 std::string timingRow(std::string_view label, const Timing& timing, const RunSummary& summary) {
-    const double share = summary.tick.mean > 0 ? timing.mean / summary.tick.mean : 0;
+    const double share = shareOf(timing.mean, summary.tick.mean);
     return fmt::format("{:<11}{:>9.3f}{:>11.3f}{:>10.3f}{:>10.3f}{:>14.1f}{:>7.0f}%\n", label, timing.mean,
                        timing.median, timing.p99, timing.max,
                        timing.mean * 1e6 / static_cast<double>(summary.characters), 100 * share);
@@ -43,6 +31,8 @@ std::string progressOf(const Coverage& coverage) {
 std::string outcome(const RunSummary& summary) {
     std::string text = fmt::format("grounded    {:.1f}%\n", 100 * summary.groundedFraction);
     text += fmt::format("mean speed  {:.1f} cm/s\n", summary.meanSpeed);
+    text += fmt::format("density     {:.2f} a square metre, {:.1f}% stuck\n", summary.density,
+                        100 * summary.stuckFraction);
     text += fmt::format("fast path   {:.1f}% of moves\n", 100 * summary.fastPathFraction);
     text += fmt::format("fell out    {}\n", counted(summary.fellOut, "time"));
     if (summary.trapped > 0) text += fmt::format("trapped     {}\n", counted(summary.trapped, "time"));
@@ -66,10 +56,10 @@ std::string outcome(const RunSummary& summary) {
 }  // namespace
 
 std::string textReport(const RunSummary& summary, const io::Scene& scene) {
-    std::string text = fmt::format("{} on {} ({})\n{} at {:g} Hz, {}, {}\n\n",
-                                   counted(summary.characters, "character"), levelName(scene.level),
-                                   counted(summary.triangles, "triangle"), counted(summary.ticks, "tick"),
-                                   scene.tickRate, name(summary.isa), counted(summary.threads, "thread"));
+    std::string text = fmt::format(
+        "{} on {} ({})\n{} at {:g} Hz, {}{}\n\n", counted(summary.characters, "character"), levelName(scene),
+        counted(summary.triangles, "triangle"), counted(summary.ticks, "tick"), scene.tickRate,
+        runtimeText(summary.isa, summary.threads), summary.interrupted ? "; interrupted" : "");
     if (summary.ticks > 0) text += timingTable(summary) + '\n' + outcome(summary);
     text += fmt::format("state hash  {:016x}\n", summary.stateHash);
     return summary.description.empty() ? text : text + '\n' + summary.description;
@@ -83,7 +73,7 @@ std::string textReport(const MaskSummary& summary) {
         text += fmt::format(" by stroke {}", *summary.replay->completingStroke);
     }
     if (summary.coverage.rangeSum == 0) text += "; the range is empty";
-    text += fmt::format("\nbackend   {}", summary.onDevice ? "cuda" : "cpu");
+    text += fmt::format("\nbackend   {}", backendName(summary.onDevice));
     return text + (summary.backendNote.empty() ? "\n" : " (" + summary.backendNote + ")\n");
 }
 

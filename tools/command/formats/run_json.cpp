@@ -1,13 +1,7 @@
-#include <fmt/core.h>
-
-#include <nlohmann/json.hpp>
-
-#include "tools/command/reports.hpp"
+#include "tools/command/formats/json.hpp"
 
 namespace throng::command {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 /// Scripts may count on these, so one that did not run is listed at zero.
 constexpr const char* kPromisedPhases[] = {"movement",  "spatial", "avoidance",
@@ -18,12 +12,12 @@ Json phaseJson(const Timing& timing) { return {{"mean_ms", timing.mean}, {"media
 Json coverageJson(const Coverage& coverage, bool onDevice) {
     return {{"progress", coverage.progress},
             {"completed", coverage.completed},
-            {"backend", onDevice ? "cuda" : "cpu"}};
+            {"backend", backendName(onDevice)}};
 }
 
 }  // namespace
 
-std::string jsonReport(const RunSummary& summary) {
+Json toJson(const RunSummary& summary) {
     Json phases;
     for (const PhaseTiming& phase : summary.phases) phases[std::string(phase.name)] = phaseJson(phase.timing);
     for (const char* phase : kPromisedPhases) phases.emplace(phase, phaseJson({}));
@@ -38,26 +32,31 @@ std::string jsonReport(const RunSummary& summary) {
         {"ticks", summary.ticks},
         {"isa", name(summary.isa)},
         {"threads", summary.threads},
-        {"state_hash", fmt::format("{:016x}", summary.stateHash)},
+        {"state_hash", hashText(summary.stateHash)},
         {"grounded_fraction", summary.groundedFraction},
         {"mean_speed", summary.meanSpeed},
         {"fell_out", summary.fellOut},
         {"trapped", summary.trapped},
         {"fast_path_fraction", summary.fastPathFraction},
         {"asleep_fraction", summary.asleepFraction},
+        {"density", summary.density},
+        {"stuck_fraction", summary.stuckFraction},
         {"active_effects", summary.activeEffects},
         {"events", events},
         {"tick_ms", {{"mean", tick.mean}, {"median", tick.median}, {"p99", tick.p99}, {"max", tick.max}}},
         {"phases", phases},
+        {"interrupted", summary.interrupted},
     };
     if (const std::optional<TrailSummary>& mask = summary.mask) {
         Json& entry = report["mask"] = coverageJson(mask->coverage, mask->onDevice);
         entry["stamps"] = mask->stamps;
-        entry["completing_tick"] = mask->completingTick ? Json(*mask->completingTick) : Json();
+        entry["completing_tick"] = orNull(mask->completingTick);
     }
     if (!summary.description.empty()) report["description"] = summary.description;
-    return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return report;
 }
+
+std::string jsonReport(const RunSummary& summary) { return printed(toJson(summary)); }
 
 std::string jsonReport(const MaskSummary& summary) {
     Json report = coverageJson(summary.coverage, summary.onDevice);
@@ -66,9 +65,9 @@ std::string jsonReport(const MaskSummary& summary) {
     report["height"] = summary.height;
     if (const std::optional<MaskSummary::Replay>& replay = summary.replay) {
         report["strokes"] = replay->strokes;
-        report["completing_stroke"] = replay->completingStroke ? Json(*replay->completingStroke) : Json();
+        report["completing_stroke"] = orNull(replay->completingStroke);
     }
-    return report.dump(2) + '\n';
+    return printed(report);
 }
 
 }  // namespace throng::command

@@ -1,0 +1,40 @@
+#include "tools/command/formats/phrases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace throng::command {
+
+std::string runtimeText(Isa isa, int threads) {
+    return fmt::format("{}, {}", name(isa), counted(threads, "thread"));
+}
+
+std::string_view backendName(bool onDevice) { return onDevice ? "cuda" : "cpu"; }
+
+const PhaseTiming& costliestPhase(const RunSummary& summary) {
+    return *std::ranges::max_element(summary.phases, {},
+                                     [](const PhaseTiming& phase) { return phase.timing.mean; });
+}
+
+double shareOf(double part, double whole) { return whole > 0 ? part / whole : 0; }
+
+std::string describe(const Difference& difference) {
+    std::string text = fmt::format("tick {}, {}", difference.tick, difference.system);
+    text += difference.kernel.empty() ? ": " : " (kernel " + difference.kernel + "): ";
+    if (difference.character) text += fmt::format("character {}, ", *difference.character);
+    text += difference.pixel ? fmt::format("pixel ({}, {})", difference.pixel->x, difference.pixel->y)
+                             : difference.field;
+    text += fmt::format(" is {}, not {}", difference.found, difference.expected);
+    if (difference.count > 1)
+        text +=
+            fmt::format("; {} differ", counted(difference.count, difference.pixel ? "pixel" : "character"));
+    return text;
+}
+
+std::string_view name(VerifyCase::State state) {
+    constexpr std::string_view kNames[] = {"passed", "failed", "skipped"};
+    return kNames[static_cast<int>(state)];
+}
+
+}  // namespace throng::command

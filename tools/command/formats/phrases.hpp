@@ -1,0 +1,22 @@
+// Parts of several commands' reports.
+#pragma once
+
+#include "tools/command/formats/reports.hpp"
+#include "tools/command/formats/text.hpp"
+
+namespace throng::command {
+
+inline constexpr std::string_view kStatisticNames[] = {"median", "p99", "max"};
+
+/// Such as "avx2, 2 threads".
+std::string runtimeText(Isa isa, int threads);
+std::string_view backendName(bool onDevice);
+/// The phase with the greatest mean.
+const PhaseTiming& costliestPhase(const RunSummary& summary);
+/// 0 of nothing is 0.
+double shareOf(double part, double whole);
+/// Such as "tick 3, movement: character 17, velocity.x is 1.5, not 1.4999999".
+std::string describe(const Difference& difference);
+std::string_view name(VerifyCase::State state);
+
+}  // namespace throng::command

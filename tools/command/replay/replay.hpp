@@ -1,0 +1,60 @@
+// A run as seen from above, cut down to what a page can hold. X runs right and Y down, in centimetres.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "throng/character.hpp"
+
+namespace throng::command {
+
+/// Bytes stretched over an area, whose heights mean nothing.
+struct Picture {
+    Boundsd area;
+    int width = 0, height = 0;
+    std::vector<std::uint8_t> pixels;
+};
+
+/// The tight box of one of the octree's nodes.
+struct Cell {
+    Boundsd box;
+    int depth = 0;
+};
+
+/// Lists with an element for each character and frame hold one whole frame after another.
+struct Replay {
+    struct Attribute {
+        std::string name;
+        std::vector<float> values;  ///< NaN for one who lacks it
+    };
+    struct Piece {
+        Picture picture;  ///< in its own frame
+        /// By frame: where its X and Y axes point and its origin lies; nothing while it is unloaded.
+        std::vector<std::optional<std::array<double, 6>>> poses;
+    };
+    struct MaskShot {
+        std::uint64_t tick = 0;
+        Picture picture;
+    };
+
+    std::vector<std::uint64_t> ticks;        ///< of the frames
+    std::vector<std::uint32_t> ids, crowds;  ///< of the sampled characters
+    std::optional<Boundsd> focus;            ///< if they are a sample: where nobody was left out at the spawn
+
+    std::vector<Vec3d> feet;
+    std::vector<float> yaws;
+    std::vector<std::uint8_t> modes;  ///< a MovementMode, or kAsleep
+    std::vector<Attribute> attributes;
+
+    std::vector<Picture> level;  ///< all of it, and then any focus; 0 is no ground
+    std::vector<Piece> pieces;
+    std::vector<MaskShot> masks;
+    std::vector<std::vector<Cell>> cells;  ///< by frame
+
+    static constexpr std::uint8_t kAsleep = static_cast<std::uint8_t>(MovementMode::None) + 1;
+};
+
+}  // namespace throng::command

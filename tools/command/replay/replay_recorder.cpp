@@ -1,0 +1,210 @@
+#include "tools/command/replay/replay_recorder.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "core/level/geometry.hpp"
+#include "throng/ability_system.hpp"
+#include "tools/command/replay/level_picture.hpp"
+#include "tools/command/replay/octree_cells.hpp"
+#include "tools/io/scene/stage.hpp"
+
+namespace throng::command {
+namespace {
+
+// Together these keep a page to a few megabytes.
+constexpr std::size_t kMostCharacters = 2000;
+constexpr std::size_t kMostCharacterFrames = 240'000;
+constexpr std::size_t kMostFrames = 1200;
+constexpr std::size_t kMostAttributes = 16;
+constexpr std::size_t kMostPieces = 64;
+constexpr std::size_t kMostCells = 50'000;  ///< over all frames
+constexpr std::uint64_t kMostMasks = 8;
+constexpr int kMaskSide = 512, kLevelSide = 1200, kPieceSide = 160;
+
+std::uint64_t strideFor(std::uint64_t ticks, std::uint64_t most) {
+    return std::max<std::uint64_t>((ticks + most - 1) / most, 1);
+}
+
+std::size_t framesFor(const io::Scene& scene) {
+    return std::min(
+        kMostCharacterFrames / std::clamp<std::size_t>(scene.characterCount(), 1, kMostCharacters),
+        kMostFrames);
+}
+
+/// Averages whole blocks of pixels.
+Result<Picture> shrink(const Mask& mask, const Boundsd& area) {
+    const int block = (std::max(mask.width(), mask.height()) + kMaskSide - 1) / kMaskSide;
+    Picture picture = {area, (mask.width() + block - 1) / block, (mask.height() + block - 1) / block};
+    std::vector<std::uint8_t> band(static_cast<std::size_t>(mask.width()) * block);
+    for (int top = 0; top < mask.height(); top += block) {
+        const int rows = std::min(block, mask.height() - top);
+        THRONG_TRY(mask.read({band, mask.width(), rows}, PixelRect{0, top, mask.width(), rows}));
+        for (int left = 0; left < mask.width(); left += block) {
+            const int columns = std::min(block, mask.width() - left);
+            int sum = 0;
+            for (int y = 0; y < rows; ++y) {
+                const std::uint8_t* first = &band[static_cast<std::size_t>(y) * mask.width() + left];
+                sum = std::accumulate(first, first + columns, sum);
+            }
+            picture.pixels.push_back(static_cast<std::uint8_t>(sum / (rows * columns)));
+        }
+    }
+    return picture;
+}
+
+std::array<double, 6> poseFromAbove(const Transform& transform, Vec3d shift) {
+    const auto& [x, y, z, w] = transform.rotation;
+    const double twice = 2 / (x * x + y * y + z * z + w * w);
+    const Vec3d origin = transform.translation - shift;
+    return {1 - twice * (y * y + z * z),
+            twice * (x * y + z * w),
+            twice * (x * y - z * w),
+            1 - twice * (x * x + z * z),
+            origin.x,
+            origin.y};
+}
+
+}  // namespace
+
+ReplayRecorder::ReplayRecorder(const io::Scene& scene, std::uint64_t ticks)
+    : scene_(scene),
+      ticksBetweenFrames_(strideFor(ticks, framesFor(scene))),
+      ticksBetweenMasks_(strideFor(ticks, kMostMasks)),
+      cellsPerFrame_(kMostCells / (ticks / ticksBetweenFrames_ + 1)) {}
+
+/// Half are spread over the crowd, and half are all of those in one place, so that zooming in shows them
+/// meet.
+Status ReplayRecorder::chooseSample(const io::Simulation& simulation) {
+    const std::span<const Character> everyone = simulation.characters();
+    std::vector<std::uint32_t>& ids = replay_.ids;
+    ids.resize(everyone.size());
+    std::iota(ids.begin(), ids.end(), 0U);
+    if (ids.size() <= kMostCharacters) return {};
+
+    std::vector<Vec3d> feet(everyone.size());
+    THRONG_TRY(simulation.world().read(everyone, {.feet = feet}));
+    Vec3d center =
+        std::accumulate(feet.begin(), feet.end(), Vec3d()) * (1 / static_cast<double>(feet.size()));
+    const auto distanceOf = [&](std::uint32_t id) {
+        return std::max(std::abs(feet[id].x - center.x), std::abs(feet[id].y - center.y));
+    };
+    center = feet[std::ranges::min(ids, {}, distanceOf)];
+    constexpr std::size_t kHalf = kMostCharacters / 2;
+    std::ranges::nth_element(ids, ids.begin() + kHalf, {}, distanceOf);
+    const double reach = std::max(distanceOf(ids[kHalf]), 100.0);
+    replay_.focus = Boundsd{center - Vec3d{reach, reach, 0}, center + Vec3d{reach, reach, 0}};
+
+    ids.resize(kHalf);
+    for (std::size_t i = 0; i < kHalf; ++i)
+        ids.push_back(static_cast<std::uint32_t>(i * (everyone.size() - 1) / (kHalf - 1)));
+    std::ranges::sort(ids);
+    ids.erase(std::ranges::unique(ids).begin(), ids.end());
+    return {};
+}
+
+Status ReplayRecorder::start(const io::Simulation& simulation) {
+    THRONG_TRY(chooseSample(simulation));
+    std::uint32_t crowd = 0;
+    std::size_t crowdEnd = scene_.crowds.front().size();
+    for (const std::uint32_t id : replay_.ids) {
+        while (id >= crowdEnd) crowdEnd += scene_.crowds[++crowd].size();
+        replay_.crowds.push_back(crowd);
+        sample_.push_back(simulation.characters()[id]);
+    }
+    const AbilitySystem& abilities = simulation.world().abilities();
+    for (std::uint32_t i = 0; i < std::min(abilities.attributeCount(), kMostAttributes); ++i)
+        replay_.attributes.push_back({std::string(abilities.nameOf(Attribute{i, 1}))});
+    replay_.pieces.resize(std::min(scene_.pieces.size(), kMostPieces));
+    if (scene_.mask) maskArea_ = scene_.mask->trail.area.value_or(simulation.world().level().bounds());
+    return {};
+}
+
+Vec3d ReplayRecorder::shiftAfter(std::uint64_t ticks) const {
+    Vec3d sum;
+    for (const io::SceneEvent& event : scene_.events) {
+        if (event.action == io::Action::Shift && io::firstTickAtOrAfter(event.time, scene_.tickRate) < ticks)
+            sum = sum + event.vector;
+    }
+    return sum;
+}
+
+Status ReplayRecorder::addFrame(const io::Simulation& simulation) {
+    const World& world = simulation.world();
+    const std::size_t count = sample_.size();
+    const Vec3d shift = shiftAfter(simulation.ticksDone());
+    const auto extend = [count](auto& list) {
+        list.resize(list.size() + count);
+        return std::span(list).last(count);
+    };
+    const std::span feet = extend(replay_.feet);
+    std::array<MovementMode, kMostCharacters> modes = {};
+    std::array<bool, kMostCharacters> flags = {};
+    THRONG_TRY(world.read(sample_, {.feet = feet,
+                                    .yaws = extend(replay_.yaws),
+                                    .modes = {modes.data(), count},
+                                    .asleep = {flags.data(), count}}));
+    for (std::size_t i = 0; i < count; ++i) {
+        feet[i] = feet[i] - shift;
+        replay_.modes.push_back(flags[i] ? Replay::kAsleep : static_cast<std::uint8_t>(modes[i]));
+    }
+    for (std::uint32_t attribute = 0; attribute < replay_.attributes.size(); ++attribute) {
+        const std::span values = extend(replay_.attributes[attribute].values);
+        THRONG_TRY(world.abilities().read(sample_, {attribute, 1},
+                                          {.current = values, .present = {flags.data(), count}}));
+        for (std::size_t i = 0; i < count; ++i)
+            values[i] = flags[i] ? values[i] : std::numeric_limits<float>::quiet_NaN();
+    }
+    for (std::size_t piece = 0; piece < replay_.pieces.size(); ++piece) {
+        const Result<PlacementDef> placed = world.level().placementOf(simulation.placement(piece));
+        replay_.pieces[piece].poses.push_back(placed ? std::optional(poseFromAbove(placed->transform, shift))
+                                                     : std::nullopt);
+    }
+    const auto focus = replay_.focus ? std::optional(detail::shifted(*replay_.focus, shift)) : std::nullopt;
+    for (Cell& cell : replay_.cells.emplace_back(listCells(world, focus, cellsPerFrame_)))
+        cell.box = detail::shifted(cell.box, shift * -1);
+    replay_.ticks.push_back(simulation.ticksDone());
+    return {};
+}
+
+Status ReplayRecorder::addMask(const io::Simulation& simulation) {
+    const Mask* mask = simulation.world().mask();
+    if (mask == nullptr || (!replay_.masks.empty() && replay_.masks.back().tick == simulation.ticksDone()))
+        return {};
+    Result<Picture> picture = shrink(*mask, maskArea_);
+    if (picture) replay_.masks.push_back({simulation.ticksDone(), *std::move(picture)});
+    return picture.status();
+}
+
+Status ReplayRecorder::record(const io::Simulation& simulation) {
+    const std::uint64_t tick = simulation.ticksDone();
+    if (tick == 0) THRONG_TRY(start(simulation));
+    if (tick % ticksBetweenFrames_ == 0) THRONG_TRY(addFrame(simulation));
+    return tick % ticksBetweenMasks_ == 0 ? addMask(simulation) : Status();
+}
+
+Result<Replay> ReplayRecorder::finish(const io::Simulation& simulation) {
+    if (replay_.ticks.back() != simulation.ticksDone()) THRONG_TRY(addFrame(simulation));
+    THRONG_TRY(addMask(simulation));
+    const Result<Mesh> level = io::makeLevelMesh(scene_);
+    THRONG_TRY(level.status());
+    if (!level->indices.empty()) {
+        const Boundsd whole = boundsOf(*level);
+        replay_.level.push_back(drawFromAbove(*level, whole, kLevelSide));
+        if (const std::optional<Boundsd>& focus = replay_.focus) {
+            const Boundsd around = {focus->min - focus->size() * 0.4, focus->max + focus->size() * 0.4};
+            if (around.size().x < detail::longestSide(whole))
+                replay_.level.push_back(drawFromAbove(*level, around, kLevelSide));
+        }
+    }
+    for (std::size_t piece = 0; piece < replay_.pieces.size(); ++piece) {
+        const Result<Mesh> mesh = io::makeShapeMesh(scene_, scene_.pieces[piece].shape);
+        THRONG_TRY(mesh.status());
+        const int side = std::max(kPieceSide, kLevelSide / static_cast<int>(replay_.pieces.size()));
+        replay_.pieces[piece].picture = drawFromAbove(*mesh, boundsOf(*mesh), side);
+    }
+    return std::move(replay_);
+}
+
+}  // namespace throng::command

@@ -1,0 +1,76 @@
+// What a sweep comes to.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/command/machine.hpp"
+#include "tools/command/run_record.hpp"
+
+namespace throng::command {
+
+/// All that a row varies but the crowd's size.
+struct Setup {
+    int threads = 1;
+    Isa isa = Isa::Scalar;
+    int maskWidth = 0, maskHeight = 0;  ///< 0: no mask
+    bool onDevice = false;
+
+    friend bool operator==(const Setup&, const Setup&) = default;
+};
+
+/// Medians, in milliseconds. The transfers are zero on the CPU.
+struct MaskCosts {
+    double scan = 0;        ///< of every pixel, where they live
+    double sendStamps = 0;  ///< the mean part of a tick's mask phase that copies stamps to the device
+    double upload = 0, download = 0;  ///< of the whole mask
+};
+
+/// A row beside the same row of an earlier sweep.
+struct Change {
+    double earlierMedianMs = 0;
+    double ratio = 1;
+    double allowedRatio = 1;
+    bool sameWork = true;  ///< by the final state's hash
+
+    [[nodiscard]] bool isSlowdown() const { return ratio > allowedRatio; }
+};
+
+struct SweepRow {
+    Setup setup;
+    RunSummary run;                         ///< of the ticks after the warm-up
+    double noise = 0;                       ///< the standard error of the median tick, as a share of it
+    std::size_t memoryBytes = 0;            ///< the most that the library held at once
+    std::vector<std::string_view> systems;  ///< the phases that had work
+    std::optional<MaskCosts> maskCosts;
+    std::optional<Change> change;
+};
+
+enum class Statistic : std::uint8_t { Median, P99, Max };
+
+inline double valueOf(const Timing& timing, Statistic statistic) {
+    return statistic == Statistic::Median ? timing.median
+           : statistic == Statistic::P99  ? timing.p99
+                                          : timing.max;
+}
+
+/// The largest crowd that fits the budget with one setup.
+struct Fit {
+    Setup setup;
+    std::optional<SweepRow> row;  ///< nothing if not even one character fits
+};
+
+struct SweepResults {
+    std::string title;
+    Machine machine;
+    std::string gpu;  ///< if a row used it
+    std::uint64_t ticks = 0, warmup = 0;
+    std::vector<SweepRow> rows;  ///< by setup, and then by size
+    std::optional<double> budgetMs;
+    Statistic budgetStatistic = Statistic::Median;
+    std::vector<Fit> fits;
+    bool interrupted = false;
+};
+
+}  // namespace throng::command
