@@ -55,6 +55,25 @@ void chooseMaskBackend(io::Scene& scene, MaskBackend backend) {
     if (scene.mask) scene.mask->mask.backend = backend;
 }
 
+std::size_t placedCount(const io::Scene& scene) {
+    std::size_t count = 0;
+    for (const io::SceneCrowd& crowd : scene.crowds) count += crowd.positions.size();
+    return count;
+}
+
+std::string argumentsFor(const SceneOptions& options) {
+    const auto word = [](const std::filesystem::path& path) {
+        const std::string text = path.string();
+        return text.find_first_of(" '&;()<>|*?") == std::string::npos ? text : '"' + text + '"';
+    };
+    std::string text;
+    if (options.file) text += ' ' + word(*options.file);
+    if (options.level) text += " --level " + word(*options.level);
+    if (options.up == io::UpAxis::Z) text += " --up z";
+    if (options.unitCm) detail::appendText(text += " --unit-cm ", *options.unitCm);
+    return text;
+}
+
 std::string levelName(const io::Scene& scene) {
     if (!scene.level.mesh.empty()) return scene.level.mesh.filename().string();
     if (scene.level.arena) return "the arena";

@@ -23,6 +23,12 @@ Result<io::Scene> chooseScene(const SceneOptions& options);
 /// For CUDA, a scene that has no mask gets the default.
 void chooseMaskBackend(io::Scene& scene, MaskBackend backend);
 
+/// How many characters have positions of their own, and so are not scaled.
+std::size_t placedCount(const io::Scene& scene);
+
+/// The scene and level as a shell would take them, each word after a space.
+std::string argumentsFor(const SceneOptions& options);
+
 /// Such as "battle.toml on the arena".
 std::string titleOf(const io::Scene& scene);
 std::string levelName(const io::Scene& scene);

@@ -16,8 +16,10 @@ Command inspectCommand(CLI::App& app) {
         ->type_name("NAME");
     addJsonFlag(command, options->json);
     command.footer(R"(Examples:
-  throng inspect moves.gltf                      each clip's length and travel
-  throng inspect castle.obj --up z --unit-cm 1   whether a level comes out the right size)");
+  throng inspect moves.gltf
+      each clip's length and travel
+  throng inspect castle.obj --up z --unit-cm 1
+      whether a level comes out the right size)");
     return {&command, [options] { return verdictOf(inspect(*options)); }};
 }
 
@@ -45,8 +47,10 @@ Command coverageCommand(CLI::App& app) {
               "Sample N x N places (default: every pixel counts)");
     addMaskOptions(command, *options);
     command.footer(R"(Examples:
-  throng coverage mask.png --range card.png               how much of the card is revealed
-  throng coverage mask.png --channel a --grid 64 --json   an estimate from the alpha, for a script)");
+  throng coverage mask.png --range card.png
+      how much of the card is revealed
+  throng coverage mask.png --channel a --grid 64 --json
+      an estimate from the alpha, for a script)");
     return {&command, [options] { return verdictOf(measure(*options)); }};
 }
 
@@ -78,8 +82,10 @@ Command paintCommand(CLI::App& app) {
               "The composite's PNG outside the range (default black)");
     addMaskOptions(command, *options);
     command.footer(R"(Examples:
-  throng paint strokes.csv --mask mask.png                         the mask that the strokes leave
-  throng paint strokes.csv --range card.png --composite seen.png   the card as a player would see it)");
+  throng paint strokes.csv --mask mask.png
+      the mask that the strokes leave
+  throng paint strokes.csv --range card.png --composite seen.png
+      the card as a player would see it)");
     return {&command, [options] { return verdictOf(paint(*options)); }};
 }
 
@@ -89,8 +95,10 @@ Command infoCommand(CLI::App& app) {
         *app.add_subcommand("info", "Show the CPU, instruction sets, threads, GPU and version");
     addJsonFlag(command, *json);
     command.footer(R"(Examples:
-  throng info          what this machine can run
-  throng info --json   the same, for a script)");
+  throng info
+      what this machine can run
+  throng info --json
+      the same, for a script)");
     return {&command, [json] { return verdictOf(printInfo(*json)); }};
 }
 

@@ -11,11 +11,16 @@ namespace {
 constexpr int kBadInput = 2;
 
 constexpr const char* kOverview = R"(Examples:
-  throng run --report battle.html                 see what happened
-  throng sweep --level castle.glb --budget-ms 4   size a crowd
-  throng profile --timeline ticks.json            profile the kernels
-  throng verify --require cuda                    verify the back ends
-  throng sweep --help                             one command's options
+  throng run --report battle.html
+      see what happened
+  throng sweep --level castle.glb --budget-ms 4
+      size a crowd
+  throng profile --timeline ticks.json
+      profile the kernels
+  throng verify --require cuda
+      verify the back ends
+  throng sweep --help
+      one command's options
 
 Exit status: 0 done, 1 a comparison failed, 2 bad input or usage.)";
 

@@ -55,11 +55,16 @@ Command runCommand(CLI::App& app) {
             ->group("");  // an empty group hides it from the help
     }
     command.footer(R"(Examples:
-  throng run                                      a battle of 20,000 on the built-in arena
-  throng run --level castle.glb --report r.html   the battle on your level, as a page to watch
-  throng run castle.glb --characters 20000        a crowd that only wanders there
-  throng run scene.toml --trace out.csv           every character's state at every tick
-  throng run --threads 1 --isa avx2 --json        timings for a script)");
+  throng run
+      a battle of 20,000 on the built-in arena
+  throng run --level castle.glb --report r.html
+      the battle on your level, as a page to watch
+  throng run castle.glb --characters 20000
+      a crowd that only wanders there
+  throng run scene.toml --trace out.csv
+      every character's state at every tick
+  throng run --threads 1 --isa avx2 --json
+      timings for a script)");
     return {&command, [options] { return verdictOf(run(*options)); }};
 }
 
@@ -95,11 +100,16 @@ Command sweepCommand(CLI::App& app) {
     command.add_flag("--csv", options->csv, "Print CSV instead of the summary")->excludes("--json");
     addOption(command, "--report", options->report, aPath(), "Write an HTML page of cost against crowd size");
     command.footer(R"(Examples:
-  throng sweep --level castle.glb --budget-ms 4                              how many fighters fit in 4 ms on your level
-  throng sweep --characters 1000,10000 --threads 1,2 --isa scalar,auto       every combination
-  throng sweep --characters 10000 --mask-size 1024,8192 --backend cpu,cuda   masks, with transfers apart
-  throng sweep --json > before.json                                          save a result,
-  throng sweep --baseline before.json                                        and check a later build against it)");
+  throng sweep --level castle.glb --budget-ms 4
+      how many fighters fit in 4 ms on your level
+  throng sweep --characters 1000,10000 --threads 1,2 --isa scalar,auto
+      every combination
+  throng sweep --characters 10000 --mask-size 1024,8192 --backend cpu,cuda
+      masks, with transfers apart
+  throng sweep --json > before.json
+      save a result,
+  throng sweep --baseline before.json
+      and check a later build against it)");
     return {&command, [options] { return sweep(*options); }};
 }
 
@@ -124,9 +134,12 @@ Command profileCommand(CLI::App& app) {
               withDefault("How many times", options->repeats))
         ->needs("--kernel");
     command.footer(R"(Examples:
-  throng profile --level castle.glb --characters 5000       the battle's kernels on your level
-  throng profile --timeline ticks.json                      to open in Perfetto
-  perf record throng profile --kernel steer --repeat 5000   one kernel under a profiler)");
+  throng profile --level castle.glb --characters 5000
+      the battle's kernels on your level
+  throng profile --timeline ticks.json
+      to open in Perfetto
+  perf record throng profile --kernel steer --repeat 5000
+      one kernel under a profiler)");
     return {&command, [options] { return verdictOf(profile(*options)); }};
 }
 
@@ -155,11 +168,16 @@ Command verifyCommand(CLI::App& app) {
     addOption(command, "--junit", options->junit, aPath(), "Write JUnit XML");
     addJsonFlag(command, options->json);
     command.footer(R"(Examples:
-  throng verify                                     a battle of 5,000, every way that this machine can run it
-  throng verify --require cuda --junit verify.xml   in CI, on a machine that must have a GPU
-  throng verify --record x86.rec                    on one machine,
-  throng verify --against x86.rec                   and then on another
-  throng verify --plant pixel                       see a failure)");
+  throng verify
+      a battle of 5,000, every way that this machine can run it
+  throng verify --require cuda --junit verify.xml
+      in CI, on a machine that must have a GPU
+  throng verify --record x86.rec
+      on one machine,
+  throng verify --against x86.rec
+      and then on another
+  throng verify --plant pixel
+      see a failure)");
     return {&command, [options] { return verify(*options); }};
 }
 

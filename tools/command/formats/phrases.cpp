@@ -17,6 +17,15 @@ const PhaseTiming& costliestPhase(const RunSummary& summary) {
                                      [](const PhaseTiming& phase) { return phase.timing.mean; });
 }
 
+std::string packingNote(const RunSummary& summary) {
+    constexpr double kPacked = 1;  // for characters of the default size
+    if (summary.density <= kPacked) return "";
+    return fmt::format(
+        "At {:.1f} a square metre, {} are packed together. The level may be too small for them, or in other "
+        "units.\n",
+        summary.density, counted(summary.characters, "character"));
+}
+
 double shareOf(double part, double whole) { return whole > 0 ? part / whole : 0; }
 
 std::string describe(const Difference& difference) {

@@ -97,6 +97,7 @@ std::string textReport(const ProfileResults& results) {
     }
     table.add(timed("(between)", "", otherMs(results)));
     table.add(timed("tick", "", run.tick.mean));
+    notes += packingNote(run);
     if (results.timelineIsCut) notes += "The timeline is full, and leaves out the last ticks.\n";
     return text + '\n' + table.text() + (notes.empty() ? "" : '\n' + notes);
 }

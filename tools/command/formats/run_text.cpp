@@ -61,7 +61,7 @@ std::string textReport(const RunSummary& summary, const io::Scene& scene) {
         counted(summary.triangles, "triangle"), counted(summary.ticks, "tick"), scene.tickRate,
         runtimeText(summary.isa, summary.threads), summary.interrupted ? "; interrupted" : "");
     if (summary.ticks > 0) text += timingTable(summary) + '\n' + outcome(summary);
-    text += fmt::format("state hash  {:016x}\n", summary.stateHash);
+    text += fmt::format("state hash  {:016x}\n", summary.stateHash) + packingNote(summary);
     return summary.description.empty() ? text : text + '\n' + summary.description;
 }
 

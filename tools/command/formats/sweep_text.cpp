@@ -7,9 +7,6 @@
 namespace throng::command {
 namespace {
 
-/// Beyond this many a square metre, characters of the default size are pressed together.
-constexpr double kPackedDensity = 1;
-
 std::string setupText(const Setup& setup) {
     std::string text = runtimeText(setup.isa, setup.threads);
     if (setup.maskWidth > 0)
@@ -76,14 +73,11 @@ std::string fitText(const Fit& fit, const SweepResults& results) {
                     counted(run.characters, "character") + (run.characters == 1 ? " fits" : " fit"),
                     *results.budgetMs, statistic, valueOf(run.tick, results.budgetStatistic));
     text += fmt::format(
-        "The bottleneck is {}, with {:.0f}% of the tick. 'throng profile --characters {}' on the same scene "
-        "shows its kernels.\n",
-        costliest.name, 100 * shareOf(costliest.timing.mean, run.tick.mean), run.characters);
-    if (run.density > kPackedDensity)
-        text += fmt::format(
-            "At {:.1f} a square metre this crowd is packed: the level may be too small for it, or in other "
-            "units (see 'throng inspect').\n",
-            run.density);
+        "The bottleneck is {}, with {:.0f}% of the tick. For its kernels:\n  throng profile{} --characters "
+        "{} --threads {}{}\n",
+        costliest.name, 100 * shareOf(costliest.timing.mean, run.tick.mean), results.sceneArguments,
+        run.characters - results.placed, run.threads,
+        run.isa == bestIsa() ? "" : fmt::format(" --isa {}", name(run.isa)));
     return text;
 }
 
@@ -98,8 +92,10 @@ std::string textReport(const SweepResults& results) {
         const std::span rows = left.first(std::ranges::count(left, setup, &SweepRow::setup));
         left = left.subspan(rows.size());
         text += '\n' + setupText(setup) + '\n' + tickTable(rows) + '\n' + phaseTable(rows);
-        if (const auto fit = std::ranges::find(results.fits, setup, &Fit::setup); fit != results.fits.end())
-            text += '\n' + fitText(*fit, results);
+        const auto fit = std::ranges::find(results.fits, setup, &Fit::setup);
+        if (fit != results.fits.end()) text += '\n' + fitText(*fit, results);
+        const bool hasFit = fit != results.fits.end() && fit->row;
+        text += packingNote((hasFit ? *fit->row : rows.back()).run);
     }
     const auto compared =
         std::ranges::count_if(results.rows, [](const SweepRow& row) { return row.change.has_value(); });

@@ -54,8 +54,9 @@ public:
                     .ticks = options.ticks.value_or(baseline_ ? baseline_->ticks : kDefaultSweepTicks),
                     .warmup = options.warmup.value_or(baseline_ ? baseline_->warmup : kDefaultWarmup),
                     .budgetMs = options.budgetMs,
-                    .budgetStatistic = options.budgetStatistic};
-        for (const io::SceneCrowd& crowd : scene.crowds) placed_ += crowd.positions.size();
+                    .budgetStatistic = options.budgetStatistic,
+                    .sceneArguments = argumentsFor(options.scene),
+                    .placed = placedCount(scene)};
     }
 
     Result<SweepResults> run() {
@@ -93,16 +94,18 @@ private:
         std::vector<TrialDef> trials;
         if (repeatsBaseline) {
             for (const Baseline::Row& row : baseline_->rows) {
-                if (row.characters >= placed_ && (setupIsOpen || std::ranges::count(setups, row.setup) > 0))
-                    trials.push_back(trialOf(row.setup, row.characters - placed_));
+                if (row.characters >= results_.placed &&
+                    (setupIsOpen || std::ranges::count(setups, row.setup) > 0))
+                    trials.push_back(trialOf(row.setup, row.characters - results_.placed));
             }
             return trials;
         }
         std::vector<std::size_t> sizes;
         for (const std::size_t size : options_.characters) addOnce(sizes, size);
         if (sizes.empty() && !options_.budgetMs)
-            sizes = scene_.characterCount() > placed_ ? std::vector<std::size_t>{1000, 10'000, 100'000}
-                                                      : std::vector<std::size_t>{0};
+            sizes = scene_.characterCount() > results_.placed
+                        ? std::vector<std::size_t>{1000, 10'000, 100'000}
+                        : std::vector<std::size_t>{0};
         for (const Setup& setup : setups) {
             for (const std::size_t size : sizes) trials.push_back(trialOf(setup, size));
         }
@@ -112,7 +115,8 @@ private:
     /// A comparison of nothing must not pass.
     Status checkIsComparable(const std::vector<TrialDef>& trials) const {
         for (const TrialDef& trial : trials) {
-            const std::size_t size = trial.characters ? *trial.characters + placed_ : scene_.characterCount();
+            const std::size_t size =
+                trial.characters ? *trial.characters + results_.placed : scene_.characterCount();
             for (const Baseline::Row& row : baseline_->rows) {
                 if (row.setup == trial.setup && row.characters == size) return {};
             }
@@ -153,7 +157,7 @@ private:
 
     /// The rows from `first` on have this setup, and give the search a start.
     Status findFit(const Setup& setup, std::size_t first) {
-        SizeSearch search(*options_.budgetMs, kMaxCharacters - placed_);
+        SizeSearch search(*options_.budgetMs, kMaxCharacters - results_.placed);
         Fit fit = {setup};
         for (std::size_t next = first; !isInterrupted(); ++next) {
             if (next == results_.rows.size()) {
@@ -163,7 +167,8 @@ private:
                 if (isInterrupted()) break;
             }
             const SweepRow& row = results_.rows[next];
-            if (search.note(row.run.characters - placed_, valueOf(row.run.tick, options_.budgetStatistic)))
+            if (search.note(row.run.characters - results_.placed,
+                            valueOf(row.run.tick, options_.budgetStatistic)))
                 fit.row = row;
         }
         if (!isInterrupted()) results_.fits.push_back(std::move(fit));
@@ -173,7 +178,6 @@ private:
     const SweepOptions& options_;
     const io::Scene& scene_;
     std::optional<Baseline> baseline_;
-    std::size_t placed_ = 0;  ///< characters that have positions, and come on top of every size
     std::vector<Setup> setups_;
     SweepResults results_;
 };

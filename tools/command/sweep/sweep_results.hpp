@@ -71,6 +71,8 @@ struct SweepResults {
     Statistic budgetStatistic = Statistic::Median;
     std::vector<Fit> fits;
     bool interrupted = false;
+    std::string sceneArguments;  ///< that choose this scene again, each after a space
+    std::size_t placed = 0;      ///< characters that have positions, and come on top of every size
 };
 
 }  // namespace throng::command

@@ -58,8 +58,7 @@ private:
         Result<Recording> recording = Recording::open(*options_.against);
         THRONG_TRY(recording.status());
         const std::string file = options_.against->string();
-        std::size_t placed = 0;
-        for (const io::SceneCrowd& crowd : scene_.crowds) placed += crowd.positions.size();
+        const std::size_t placed = placedCount(scene_);
         if (!choice.characters && scene_.characterCount() > placed && recording->characters > placed)
             THRONG_TRY(io::scaleCrowds(scene_, recording->characters - placed));
         if (recording->characters != scene_.characterCount())
