@@ -142,7 +142,7 @@ class Pages(unittest.TestCase):
         self.assertIn(MARKUP, self.element("legend").text)
         self.assertEqual(Select(self.element("colour")).options[2].text, MARKUP)
         ActionChains(self.browser).move_to_element(self.element("view")).perform()
-        self.assertEqual(self.element("note").text, f"Character 0 of {MARKUP} at (0, 0), walking, {MARKUP} 1")
+        self.assertEqual(self.element("note").text, f"Character 0 of {MARKUP} near (0, 0), walking, {MARKUP} 1 ± 0.004")
         self.assertEqual(self.browser.find_elements(By.TAG_NAME, "img"), [])
 
     def test_a_large_battle_is_sampled(self):
@@ -164,6 +164,14 @@ class Pages(unittest.TestCase):
         square = self.picture()
         self.element("scrub").send_keys(Keys.END)
         self.assertNotEqual(self.picture(), square)
+
+    def test_a_long_run_is_thinned_and_a_hero_is_never_left_out(self):
+        crowd = "[[crowd]]\ncount = 1500\n"
+        hero = "[[crowd]]\nname = 'hero'\npositions = [[4000, 4000, 2.15]]\n"
+        (self.folder / "s.toml").write_text("level.boxes = [{ center = [0, 0, -50], size = [9000, 9000, 100] }]\n" + crowd + hero + crowd)
+        self.open("run", "s.toml", "--ticks", 1500)
+        self.assertIn("hero", self.element("legend").text)
+        self.assertEqual(self.browser.execute_script("return report.replay.ticks"), list(range(0, 1501, 20)))
 
     def test_a_run_of_no_ticks_shows_the_spawn(self):
         self.open("run", EXAMPLES / "harbour.toml", "--ticks", 0)

@@ -121,7 +121,11 @@ TEST_F(Sweep, FailsOnlyWhenSlowerThanTheBaseline) {
     writeBaseline("1e-8");
     const Outcome slower = shell.run("throng sweep --baseline b.json");
     EXPECT_EQ(slower.status, 1);
-    EXPECT_THAT(slower.out, HasSubstr("1 of 1 row compared with the baseline, and 1 slower"));
+    EXPECT_THAT(slower.out, HasSubstr("1 of the baseline's 1 row compared, and 1 slower"));
+    shell.write("noisy.json", replaced(readFile(shell.path() / "b.json"), "\"noise\": 0", "\"noise\": 1e11"));
+    EXPECT_EQ(shell.run("throng sweep --baseline noisy.json --characters 30").status, 1);
+    expectRefusal("throng sweep --baseline b.json --level examples/scenes/courtyard.obj",
+                  "b.json is of battle.toml on the arena, and this sweep of battle.toml on courtyard.obj");
     expectRefusal("throng sweep --baseline b.json --characters 31", "b.json: no row has the characters");
 }
 
@@ -137,6 +141,7 @@ TEST_F(Sweep, RefusesBadBaselinesAndOptions) {
     const std::string good = readFile(shell.path() / "b.json");
     const std::pair<std::string, std::string> files[] = {
         {good.substr(0, 200), "b.json: parse error at line"},
+        {replaced(good, "\"interrupted\": false", "\"interrupted\": true"), "that sweep was interrupted"},
         {"{}", "b.json: this is not what 'throng sweep --json' prints"},
         {replaced(good, "\"version\": 1", "\"version\": 2"), "its version is 2"},
         {replaced(good, "\"median\": 1", "\"median\": 0"), "'median' must be a number from"},

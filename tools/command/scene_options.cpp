@@ -45,9 +45,16 @@ Result<io::Scene> chooseScene(const SceneOptions& options) {
     THRONG_TRY(scene.status());
     if (options.level) THRONG_TRY(replaceLevel(*scene, options));
     if (options.characters) THRONG_TRY(io::scaleCrowds(*scene, *options.characters));
+    if (options.maskSize) resizeMask(*scene, *options.maskSize);
     if (options.backend == MaskBackend::Cuda) THRONG_TRY(cudaDeviceName().status());
     if (options.backend) chooseMaskBackend(*scene, *options.backend);
     return scene;
+}
+
+void resizeMask(io::Scene& scene, PixelSize size) {
+    if (!scene.mask) scene.mask.emplace();
+    scene.mask->mask.width = size.width;
+    scene.mask->mask.height = size.height;
 }
 
 void chooseMaskBackend(io::Scene& scene, MaskBackend backend) {

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "throng/io/scene.hpp"
+#include "tools/command/mask_commands.hpp"
 
 namespace throng::command {
 
@@ -16,10 +17,13 @@ struct SceneOptions {
     std::optional<double> unitCm;                ///< likewise
     std::optional<std::filesystem::path> level;  ///< in place of the scene's
     std::optional<MaskBackend> backend;
+    std::optional<PixelSize> maskSize;
 };
 
 Result<io::Scene> chooseScene(const SceneOptions& options);
 
+/// A scene that has no mask gets the default.
+void resizeMask(io::Scene& scene, PixelSize size);
 /// For CUDA, a scene that has no mask gets the default.
 void chooseMaskBackend(io::Scene& scene, MaskBackend backend);
 

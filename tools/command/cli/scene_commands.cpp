@@ -30,6 +30,8 @@ void addSceneOptions(
     addLevelOptions(command, options);
     addOption(command, "--characters", options.characters, aCrowdSize(),
               "Scale the crowds that have a count to this total");
+    addOption(command, "--mask-size", options.maskSize, aPixelSize(),
+              "The mask's size (default: the scene's)");
     addOption(command, "--backend", options.backend, aBackend(), backendHelp);
 }
 
@@ -92,7 +94,8 @@ Command sweepCommand(CLI::App& app) {
               "Which tick must fit (default median)")
         ->needs("--budget-ms");
     addOption(command, "--baseline", options->baseline, aPath(),
-              "Compare with an earlier sweep's JSON, and exit with 1 on a slowdown");
+              "Compare with an earlier sweep's JSON, and exit with 1 on a slowdown")
+        ->excludes("--budget-ms");
     addOption(command, "--tolerance", options->tolerancePercent, numberFrom(0.0, 1e6),
               "The percentage, beyond noise, that is no slowdown (default 10)")
         ->needs("--baseline");
@@ -152,7 +155,8 @@ Command verifyCommand(CLI::App& app) {
               withDefault("How many ticks to compare", kDefaultVerifyTicks));
     addList(command, "--threads", options->threads, numberFrom(1, kMaxThreads),
             "Thread counts (default: 1, 2, 7 and one a core)");
-    addList(command, "--isa", options->isas, anIsa(), "Instruction sets (default: all)");
+    addList(command, "--isa", options->isas, oneOf<Isa>({"auto", "scalar", "sse4", "avx2", "avx512", "neon"}),
+            "Instruction sets (default: all)");
     const Syntax<std::string> aRequirement = {
         "NAME", [](const std::string& name, const std::string& text) -> Result<std::string> {
             if (text == "cuda" || parseIsa(text).value_or(Isa::Auto) != Isa::Auto) return text;

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace throng::command {
 
 std::string runtimeText(Isa isa, int threads) {
@@ -11,11 +9,6 @@ std::string runtimeText(Isa isa, int threads) {
 }
 
 std::string_view backendName(bool onDevice) { return onDevice ? "cuda" : "cpu"; }
-
-const PhaseTiming& costliestPhase(const RunSummary& summary) {
-    return *std::ranges::max_element(summary.phases, {},
-                                     [](const PhaseTiming& phase) { return phase.timing.mean; });
-}
 
 std::string packingNote(const RunSummary& summary) {
     constexpr double kPacked = 1;  // for characters of the default size

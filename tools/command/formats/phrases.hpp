@@ -11,8 +11,6 @@ inline constexpr std::string_view kStatisticNames[] = {"median", "p99", "max"};
 /// Such as "avx2, 2 threads".
 std::string runtimeText(Isa isa, int threads);
 std::string_view backendName(bool onDevice);
-/// The phase with the greatest mean.
-const PhaseTiming& costliestPhase(const RunSummary& summary);
 /// A line of warning if the crowd is pressed together, and otherwise nothing.
 std::string packingNote(const RunSummary& summary);
 /// 0 of nothing is 0.

@@ -81,10 +81,11 @@ Baseline readBaseline(const std::string& text) {
         throw std::runtime_error(
             fmt::format("its version is {}; only {} is supported", version, kSweepVersion));
     Baseline baseline = {numberAt<std::uint64_t>(json, "ticks", 1, kMaxTicks),
-                         numberAt<std::uint64_t>(json, "warmup", 0, kMaxTicks)};
-    for (const Json& row : json.at("rows")) {
-        if (row.at("interrupted") != true) baseline.rows.push_back(readRow(row));
-    }
+                         numberAt<std::uint64_t>(json, "warmup", 0, kMaxTicks), json.at("scene"),
+                         json.at("machine").at("cpu")};
+    if (json.at("interrupted") == true)
+        throw std::runtime_error("that sweep was interrupted, so rows are missing");
+    for (const Json& row : json.at("rows")) baseline.rows.push_back(readRow(row));
     return baseline;
 }
 
@@ -99,7 +100,8 @@ std::vector<std::pair<std::string, std::string>> csvColumns() {
     };
     add("", "", "", {"characters", "isa", "threads", "ticks"});
     add("/tick_ms", "", "_ms", {"median", "p99", "max", "mean"});
-    add("", "", "", {"noise", "memory_bytes", "systems", "density", "stuck_fraction", "state_hash"});
+    add("", "", "",
+        {"noise", "memory_bytes", "systems", "density", "stuck_fraction", "state_hash", "interrupted"});
     columns.emplace_back("events_ms", "/phases/events/mean_ms");
     for (const Phase phase : kAllPhases)
         columns.emplace_back(fmt::format("{}_ms", name(phase)),
@@ -137,7 +139,8 @@ Json toJson(const SweepResults& results) {
         Json entry = toJson(fit.setup);
         entry["characters"] = fit.row ? fit.row->run.characters : 0;
         entry["tick_ms"] = fit.row ? Json(valueOf(fit.row->run.tick, results.budgetStatistic)) : Json();
-        entry["bottleneck"] = fit.row ? Json(costliestPhase(fit.row->run).name) : Json();
+        entry["bottleneck"] = fit.row ? Json(fit.bottleneck) : Json();
+        entry["final"] = fit.isFinal;
         json["budget"]["fits"].push_back(entry);
     }
     return json;

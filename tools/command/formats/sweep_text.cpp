@@ -17,17 +17,18 @@ std::string setupText(const Setup& setup) {
 
 std::string millisecondsText(double milliseconds) { return fmt::format("{:.3f}", milliseconds); }
 
-std::string changeText(const std::optional<Change>& change) {
+std::string remarksOn(const SweepRow& row) {
+    if (row.run.interrupted) return "cut short at " + counted(row.run.ticks, "tick");
+    const std::optional<Change>& change = row.change;
     if (!change) return "";
-    return fmt::format(
-        "{:+.0f}%{}{}", 100 * (change->ratio - 1),
-        change->isSlowdown() ? fmt::format(" SLOWER, limit {:+.0f}%", 100 * (change->allowedRatio - 1)) : "",
-        change->sameWork ? "" : " (other work)");
+    return fmt::format("{:+.0f}% of {:+.0f}% allowed{}{}", 100 * (change->ratio - 1),
+                       100 * (change->allowedRatio - 1), change->isSlowdown() ? ": SLOWER" : "",
+                       change->sameWork ? "" : " (other work)");
 }
 
 std::string tickTable(std::span<const SweepRow> rows) {
     TextTable table({"characters", "median ms", "p99 ms", "worst ms", "ns/character", "memory MB", "per m2",
-                     "stuck", "<systems", "<baseline"});
+                     "stuck", "<systems", "<"});
     for (const SweepRow& row : rows) {
         const RunSummary& run = row.run;
         table.add({grouped(run.characters), millisecondsText(run.tick.median), millisecondsText(run.tick.p99),
@@ -35,7 +36,7 @@ std::string tickTable(std::span<const SweepRow> rows) {
                    fmt::format("{:.0f}", run.tick.median * 1e6 / static_cast<double>(run.characters)),
                    fmt::format("{:.1f}", static_cast<double>(row.memoryBytes) / 1e6),
                    fmt::format("{:.2f}", run.density), fmt::format("{:.1f}%", 100 * run.stuckFraction),
-                   joined(row.systems, " "), changeText(row.change)});
+                   joined(row.systems, " "), remarksOn(row)});
     }
     return table.text();
 }
@@ -67,18 +68,19 @@ std::string fitText(const Fit& fit, const SweepResults& results) {
     const std::string_view statistic = kStatisticNames[static_cast<int>(results.budgetStatistic)];
     if (!fit.row) return fmt::format("Not even the smallest crowd fits in {:g} ms.\n", *results.budgetMs);
     const RunSummary& run = fit.row->run;
-    const PhaseTiming& costliest = costliestPhase(run);
-    std::string text =
-        fmt::format("{} in {:g} ms: the {} tick takes {:.3g} ms.\n",
-                    counted(run.characters, "character") + (run.characters == 1 ? " fits" : " fit"),
-                    *results.budgetMs, statistic, valueOf(run.tick, results.budgetStatistic));
-    text += fmt::format(
-        "The bottleneck is {}, with {:.0f}% of the tick. For its kernels:\n  throng profile{} --characters "
-        "{} --threads {}{}\n",
-        costliest.name, 100 * shareOf(costliest.timing.mean, run.tick.mean), results.sceneArguments,
-        run.characters - results.placed, run.threads,
-        run.isa == bestIsa() ? "" : fmt::format(" --isa {}", name(run.isa)));
-    return text;
+    const Setup& setup = fit.setup;
+    std::string command = fmt::format("throng profile{} --characters {} --threads {}", results.sceneArguments,
+                                      run.characters - results.placed, run.threads);
+    if (run.isa != bestIsa()) command += fmt::format(" --isa {}", name(run.isa));
+    if (setup.maskWidth > 0)
+        command += fmt::format(" --mask-size {}x{} --backend {}", setup.maskWidth, setup.maskHeight,
+                               backendName(setup.onDevice));
+    return fmt::format(
+        "{}{} {} in {:g} ms: the {} tick takes {:.3g} ms.\nThe bottleneck is {}, which takes {:.3g} ms at "
+        "that limit. For its kernels:\n  {}\n",
+        fit.isFinal ? "" : "At least ", counted(run.characters, "character"),
+        run.characters == 1 ? "fits" : "fit", *results.budgetMs, statistic,
+        valueOf(run.tick, results.budgetStatistic), fit.bottleneck, fit.bottleneckMs, command);
 }
 
 }  // namespace
@@ -101,9 +103,12 @@ std::string textReport(const SweepResults& results) {
         std::ranges::count_if(results.rows, [](const SweepRow& row) { return row.change.has_value(); });
     const auto slower = std::ranges::count_if(
         results.rows, [](const SweepRow& row) { return row.change && row.change->isSlowdown(); });
-    if (compared > 0)
-        text += fmt::format("\n{} of {} compared with the baseline, and {} slower.\n", compared,
-                            counted(results.rows.size(), "row"), slower);
+    if (results.baselineRows > 0) {
+        text += fmt::format("\n{} of the baseline's {} compared, and {} slower.\n", compared,
+                            counted(results.baselineRows, "row"), slower);
+        if (results.baselineCpu != results.machine.cpu)
+            text += "It was measured on another CPU: " + results.baselineCpu + ".\n";
+    }
     return results.interrupted ? text + "\nInterrupted: these are the results so far.\n" : text;
 }
 

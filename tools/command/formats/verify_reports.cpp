@@ -89,14 +89,20 @@ std::string junitReport(const VerifyResults& results) {
                             xmlText(detailOf(entry)));
         cases += "</testcase>\n";
     }
+    const int errors = results.interrupted ? 1 : 0;
+    if (results.interrupted)
+        cases +=
+            R"(    <testcase classname="throng.verify" name="finishing"><error message="interrupted"/></testcase>)"
+            "\n";
     return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
-  <testsuite name="{}" tests="{}" failures="{}" errors="0" skipped="{}" time="{:.3f}">
+  <testsuite name="{}" tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}">
 {}  </testsuite>
 </testsuites>
 )",
-                       xmlText("throng verify: " + results.title), results.cases.size(),
-                       results.count(CaseState::Failed), results.count(CaseState::Skipped), seconds, cases);
+                       xmlText("throng verify: " + results.title), results.cases.size() + errors,
+                       results.count(CaseState::Failed), errors, results.count(CaseState::Skipped), seconds,
+                       cases);
 }
 
 }  // namespace throng::command

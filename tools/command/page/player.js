@@ -17,6 +17,7 @@ class Player {
   static async load(canvas, replay) {
     const count = replay.ids.length;
     const ground = (shade) => [18 + shade * 0.5, 22 + shade * 0.54, 28 + shade * 0.58, shade > 0 ? 255 : 0];
+    const prop = (shade) => [20 + shade * 0.35, 45 + shade * 0.6, 50 + shade * 0.55, shade > 0 ? 255 : 0];
     const paint = (amount) => [255, 150, 60, 170 * Math.sqrt(amount / 255)];
     const paintAll = (pictures, colourOf) => Promise.all(pictures.map((picture) => paintPicture(picture, colourOf)));
     const withValues = async (attribute) => ({ ...attribute, values: await unpack(attribute.values, Uint8Array, count) });
@@ -30,7 +31,7 @@ class Player {
       heights: await withValues(replay.heights),
       attributes: await Promise.all(replay.attributes.map(withValues)),
       level: await paintAll(replay.level, ground),
-      pieces: await paintAll(replay.pieces, ground),
+      pieces: await paintAll(replay.pieces, prop),
       masks: await paintAll(replay.masks, paint),
     });
   }

@@ -72,14 +72,17 @@ function listColourings(replay) {
   ];
 }
 
+/** A value that was stored in steps. */
+const within = (value, step) => figure(value) + (step > 0 ? ` ± ${Number((step / 2).toPrecision(1))}` : "");
+
 function describeCharacter(player, character) {
   const { replay } = player;
   const moment = player.moment();
   const entry = moment.frame * player.count + character;
   const values = replay.attributes
     .filter((attribute) => attribute.values[entry] < 255)
-    .map(({ name, low, high, values }) => `${name} ${figure(low + (values[entry] / 254) * (high - low))}`);
-  const place = `at (${player.feetOf(character, moment).map(Math.round).join(", ")})`;
+    .map(({ name, low, high, values }) => `${name} ${within(low + (values[entry] / 254) * (high - low), (high - low) / 254)}`);
+  const place = `near (${player.feetOf(character, moment).map(Math.round).join(", ")})`;
   return [`Character ${replay.ids[character]} of ${crowdName(replay, replay.crowd_of[character])} ${place}`, replay.mode_names[replay.modes[entry]], ...values].join(", ");
 }
 

@@ -23,6 +23,29 @@ constexpr std::size_t kMostCells = 50'000;  ///< over all frames
 constexpr std::uint64_t kMostMasks = 8;
 constexpr int kMaskSide = 512, kLevelSide = 1200, kPieceSide = 160;
 
+/// Frames are spaced for a run this long, and thinned out if it goes on, since Ctrl-C may end it at any time.
+constexpr std::uint64_t kFirstTicks = 1200;
+
+/// Of frames with `width` elements each.
+template <class T>
+void keepEveryOther(std::vector<T>& list, std::size_t width = 1) {
+    std::size_t kept = width;
+    for (std::size_t first = 2 * width; first < list.size(); first += 2 * width, kept += width)
+        std::ranges::move(std::span(list).subspan(first, width), &list[kept]);
+    list.resize(std::min(kept, list.size()));
+}
+
+void thinOut(Replay& replay) {
+    const std::size_t count = replay.ids.size();
+    keepEveryOther(replay.ticks);
+    keepEveryOther(replay.cells);
+    keepEveryOther(replay.feet, count);
+    keepEveryOther(replay.yaws, count);
+    keepEveryOther(replay.modes, count);
+    for (Replay::Attribute& attribute : replay.attributes) keepEveryOther(attribute.values, count);
+    for (Replay::Piece& piece : replay.pieces) keepEveryOther(piece.poses);
+}
+
 std::uint64_t strideFor(std::uint64_t ticks, std::uint64_t most) {
     return std::max<std::uint64_t>((ticks + most - 1) / most, 1);
 }
@@ -70,9 +93,9 @@ std::array<double, 6> poseFromAbove(const Transform& transform, Vec3d shift) {
 
 ReplayRecorder::ReplayRecorder(const io::Scene& scene, std::uint64_t ticks)
     : scene_(scene),
-      ticksBetweenFrames_(strideFor(ticks, framesFor(scene))),
-      ticksBetweenMasks_(strideFor(ticks, kMostMasks)),
-      cellsPerFrame_(kMostCells / (ticks / ticksBetweenFrames_ + 1)) {}
+      ticksBetweenFrames_(strideFor(std::min(ticks, kFirstTicks), framesFor(scene))),
+      ticksBetweenMasks_(strideFor(std::min(ticks, kFirstTicks), kMostMasks)),
+      cellsPerFrame_(kMostCells / (std::min(ticks, kFirstTicks) / ticksBetweenFrames_ + 1)) {}
 
 /// Half are spread over the crowd, and half are all of those in one place, so that zooming in shows them
 /// meet.
@@ -97,8 +120,17 @@ Status ReplayRecorder::chooseSample(const io::Simulation& simulation) {
     replay_.focus = Boundsd{center - Vec3d{reach, reach, 0}, center + Vec3d{reach, reach, 0}};
 
     ids.resize(kHalf);
-    for (std::size_t i = 0; i < kHalf; ++i)
-        ids.push_back(static_cast<std::uint32_t>(i * (everyone.size() - 1) / (kHalf - 1)));
+    // The first few of each crowd, so that no hero is left out.
+    constexpr std::size_t kLeaders = 8;
+    std::size_t first = 0;
+    for (const io::SceneCrowd& crowd : scene_.crowds) {
+        for (std::size_t i = 0; i < std::min(crowd.size(), kLeaders) && ids.size() < kHalf + kHalf / 2; ++i)
+            ids.push_back(static_cast<std::uint32_t>(first + i));
+        first += crowd.size();
+    }
+    const std::size_t spread = kMostCharacters - ids.size();
+    for (std::size_t i = 0; i < spread; ++i)
+        ids.push_back(static_cast<std::uint32_t>(i * everyone.size() / spread));
     std::ranges::sort(ids);
     ids.erase(std::ranges::unique(ids).begin(), ids.end());
     return {};
@@ -180,6 +212,14 @@ Status ReplayRecorder::addMask(const io::Simulation& simulation) {
 Status ReplayRecorder::record(const io::Simulation& simulation) {
     const std::uint64_t tick = simulation.ticksDone();
     if (tick == 0) THRONG_TRY(start(simulation));
+    if (tick > ticksBetweenFrames_ * framesFor(scene_)) {
+        thinOut(replay_);
+        ticksBetweenFrames_ *= 2;
+    }
+    if (tick > ticksBetweenMasks_ * kMostMasks) {
+        keepEveryOther(replay_.masks);
+        ticksBetweenMasks_ *= 2;
+    }
     if (tick % ticksBetweenFrames_ == 0) THRONG_TRY(addFrame(simulation));
     return tick % ticksBetweenMasks_ == 0 ? addMask(simulation) : Status();
 }

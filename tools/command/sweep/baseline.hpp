@@ -16,10 +16,11 @@ struct Baseline {
     };
 
     std::uint64_t ticks = 0, warmup = 0;
+    std::string title, cpu;
     std::vector<Row> rows;
 
     /// Nothing if no row has this setup and size. A slowdown must exceed the tolerance, which is a share of
-    /// the earlier time, and three standard errors besides.
+    /// the earlier time, and three standard errors besides, up to a quarter.
     [[nodiscard]] std::optional<Change> compare(const SweepRow& row, double tolerance) const;
 };
 

@@ -22,6 +22,18 @@ void addOnce(std::vector<T>& list, const T& item) {
     if (std::ranges::find(list, item) == list.end()) list.push_back(item);
 }
 
+bool usesDevice(MaskBackend backend) {
+    return backend == MaskBackend::Cuda || (backend == MaskBackend::Auto && cudaDeviceName().ok());
+}
+
+/// Of the phases' times by the statistic that the budget is of.
+void findBottleneck(const RunSummary& run, Statistic statistic, Fit& fit) {
+    const auto costOf = [&](const PhaseTiming& phase) { return valueOf(phase.timing, statistic); };
+    const PhaseTiming& costliest = *std::ranges::max_element(run.phases, {}, costOf);
+    fit.bottleneck = costliest.name;
+    fit.bottleneckMs = costOf(costliest);
+}
+
 /// Every combination of the options' lists.
 Result<std::vector<Setup>> listSetups(const SweepOptions& options, const io::Scene& scene, int cores) {
     const bool wantsCuda = std::ranges::count(options.backends, MaskBackend::Cuda) > 0;
@@ -33,9 +45,7 @@ Result<std::vector<Setup>> listSetups(const SweepOptions& options, const io::Sce
         for (const int threads : orDefault(options.threads, cores)) {
             for (const PixelSize size : orDefault(options.maskSizes, ownSize)) {
                 for (const MaskBackend backend : orDefault(options.backends, own.backend)) {
-                    const bool onDevice =
-                        size.width > 0 && (backend == MaskBackend::Cuda ||
-                                           (backend == MaskBackend::Auto && cudaDeviceName().ok()));
+                    const bool onDevice = size.width > 0 && usesDevice(backend);
                     addOnce(setups,
                             {threads, isa == Isa::Auto ? bestIsa() : isa, size.width, size.height, onDevice});
                 }
@@ -60,16 +70,10 @@ public:
     }
 
     Result<SweepResults> run() {
-        const Result<std::vector<Setup>> setups = listSetups(options_, scene_, results_.machine.threads);
-        THRONG_TRY(setups.status());
-        const std::vector<TrialDef> trials = listTrials(*setups);
-        if (baseline_) THRONG_TRY(checkIsComparable(trials));
-        for (const TrialDef& trial : trials) addOnce(setups_, trial.setup);
-        if (options_.budgetMs) setups_ = *setups;
-
+        THRONG_TRY(baseline_ ? planFromBaseline() : planCombinations());
         for (const Setup& setup : setups_) {
             const std::size_t first = results_.rows.size();
-            for (const TrialDef& trial : trials) {
+            for (const TrialDef& trial : trials_) {
                 if (trial.setup == setup && !isInterrupted()) THRONG_TRY(measure(trial));
             }
             if (options_.budgetMs) THRONG_TRY(findFit(setup, first));
@@ -86,44 +90,61 @@ private:
         return {setup, scaled > 0 ? std::optional(scaled) : std::nullopt, results_.warmup, results_.ticks};
     }
 
-    /// With a baseline, what the options leave open is as it was there.
-    [[nodiscard]] std::vector<TrialDef> listTrials(const std::vector<Setup>& setups) const {
-        const bool setupIsOpen = options_.threads.empty() && options_.isas.empty() &&
-                                 options_.maskSizes.empty() && options_.backends.empty();
-        const bool repeatsBaseline = baseline_ && !options_.budgetMs && options_.characters.empty();
-        std::vector<TrialDef> trials;
-        if (repeatsBaseline) {
-            for (const Baseline::Row& row : baseline_->rows) {
-                if (row.characters >= results_.placed &&
-                    (setupIsOpen || std::ranges::count(setups, row.setup) > 0))
-                    trials.push_back(trialOf(row.setup, row.characters - results_.placed));
-            }
-            return trials;
-        }
+    Status planCombinations() {
+        Result<std::vector<Setup>> setups = listSetups(options_, scene_, results_.machine.threads);
+        THRONG_TRY(setups.status());
+        setups_ = *std::move(setups);
         std::vector<std::size_t> sizes;
         for (const std::size_t size : options_.characters) addOnce(sizes, size);
         if (sizes.empty() && !options_.budgetMs)
             sizes = scene_.characterCount() > results_.placed
                         ? std::vector<std::size_t>{1000, 10'000, 100'000}
                         : std::vector<std::size_t>{0};
-        for (const Setup& setup : setups) {
-            for (const std::size_t size : sizes) trials.push_back(trialOf(setup, size));
+        for (const Setup& setup : setups_) {
+            for (const std::size_t size : sizes) trials_.push_back(trialOf(setup, size));
         }
-        return trials;
+        return {};
     }
 
-    /// A comparison of nothing must not pass.
-    Status checkIsComparable(const std::vector<TrialDef>& trials) const {
-        for (const TrialDef& trial : trials) {
-            const std::size_t size =
-                trial.characters ? *trial.characters + results_.placed : scene_.characterCount();
-            for (const Baseline::Row& row : baseline_->rows) {
-                if (row.setup == trial.setup && row.characters == size) return {};
-            }
+    /// Whether each of the options' lists is empty or has this row's value.
+    [[nodiscard]] bool isChosen(const Baseline::Row& row) const {
+        const Setup& setup = row.setup;
+        const auto allows = [](const auto& list, const auto& matches) {
+            return list.empty() || std::ranges::any_of(list, matches);
+        };
+        return row.characters >= results_.placed &&
+               allows(options_.characters,
+                      [&](std::size_t size) { return size + results_.placed == row.characters; }) &&
+               allows(options_.threads, [&](int threads) { return threads == setup.threads; }) &&
+               allows(options_.isas,
+                      [&](Isa isa) { return (isa == Isa::Auto ? bestIsa() : isa) == setup.isa; }) &&
+               allows(options_.maskSizes,
+                      [&](PixelSize size) {
+                          return size.width == setup.maskWidth && size.height == setup.maskHeight;
+                      }) &&
+               allows(options_.backends,
+                      [&](MaskBackend backend) { return usesDevice(backend) == setup.onDevice; });
+    }
+
+    /// A comparison of nothing, or of another scene, must not pass.
+    Status planFromBaseline() {
+        const std::string file = options_.baseline->string();
+        if (baseline_->title != results_.title)
+            return detail::invalid(file, " is of ", baseline_->title, ", and this sweep of ", results_.title);
+        for (const Baseline::Row& row : baseline_->rows) {
+            if (!isChosen(row)) continue;
+            if (!isSupported(row.setup.isa) || (row.setup.onDevice && !cudaDeviceName()))
+                return detail::invalid(file, " has rows for ",
+                                       isSupported(row.setup.isa) ? "cuda" : name(row.setup.isa),
+                                       ", which this machine lacks; choose others with --isa and --backend");
+            addOnce(setups_, row.setup);
+            trials_.push_back(trialOf(row.setup, row.characters - results_.placed));
         }
+        results_.baselineRows = baseline_->rows.size();
+        results_.baselineCpu = baseline_->cpu;
+        if (!trials_.empty()) return {};
         return detail::invalid(
-            options_.baseline->string(),
-            ": no row has the characters, threads, instruction set and mask of one in this sweep");
+            file, ": no row has the characters, threads, instruction set and mask that were asked for");
     }
 
     /// Whether a busy machine could be why a row is slower than its baseline, or misses the budget.
@@ -171,7 +192,19 @@ private:
                             valueOf(row.run.tick, options_.budgetStatistic)))
                 fit.row = row;
         }
-        if (!isInterrupted()) results_.fits.push_back(std::move(fit));
+        // What matters is what broke the budget, in the smallest crowd that did.
+        const SweepRow* limiting = nullptr;
+        for (const SweepRow& row : std::span(results_.rows).subspan(first)) {
+            const bool isOver = valueOf(row.run.tick, options_.budgetStatistic) > *options_.budgetMs &&
+                                !row.run.interrupted &&
+                                (!fit.row || row.run.characters > fit.row->run.characters);
+            if (isOver && (limiting == nullptr || row.run.characters < limiting->run.characters))
+                limiting = &row;
+        }
+        if (fit.row)
+            findBottleneck((limiting != nullptr ? *limiting : *fit.row).run, options_.budgetStatistic, fit);
+        fit.isFinal = !isInterrupted();
+        if (fit.isFinal || fit.row) results_.fits.push_back(std::move(fit));
         return {};
     }
 
@@ -179,6 +212,7 @@ private:
     const io::Scene& scene_;
     std::optional<Baseline> baseline_;
     std::vector<Setup> setups_;
+    std::vector<TrialDef> trials_;
     SweepResults results_;
 };
 

@@ -59,6 +59,9 @@ inline double valueOf(const Timing& timing, Statistic statistic) {
 struct Fit {
     Setup setup;
     std::optional<SweepRow> row;  ///< nothing if not even one character fits
+    std::string_view bottleneck;  ///< a phase
+    double bottleneckMs = 0;
+    bool isFinal = true;  ///< otherwise Ctrl-C ended the search, and more may fit
 };
 
 struct SweepResults {
@@ -73,6 +76,8 @@ struct SweepResults {
     bool interrupted = false;
     std::string sceneArguments;  ///< that choose this scene again, each after a space
     std::size_t placed = 0;      ///< characters that have positions, and come on top of every size
+    std::size_t baselineRows = 0;
+    std::string baselineCpu;
 };
 
 }  // namespace throng::command

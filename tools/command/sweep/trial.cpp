@@ -125,10 +125,10 @@ Result<SweepRow> runTrial(io::Scene scene, const TrialDef& def) {
     scene.world.runtime = {workers->get(), &allocator, setup.isa, &watcher};
     if (def.characters) THRONG_TRY(io::scaleCrowds(scene, *def.characters));
     if (setup.maskWidth > 0) {
-        if (!scene.mask) scene.mask.emplace();
-        scene.mask->mask.width = setup.maskWidth;
-        scene.mask->mask.height = setup.maskHeight;
+        resizeMask(scene, {setup.maskWidth, setup.maskHeight});
         chooseMaskBackend(scene, setup.onDevice ? MaskBackend::Cuda : MaskBackend::Cpu);
+    } else {
+        scene.mask.reset();
     }
     Result<io::Simulation> simulation = io::Simulation::start(scene);
     THRONG_TRY(simulation.status());
