@@ -65,7 +65,7 @@ public:
         return outcome;
     }
 
-    Outcome paint(const Batch& batch, std::uint64_t& fall) override {
+    Outcome send(const Batch& batch, bool waits) override {
         // One copy carries all three lists. Each is at least as aligned as the next needs.
         std::size_t staged = 0;
         const auto stage = [&](const void* list, std::size_t bytes) -> const void* {
@@ -73,7 +73,7 @@ public:
             staged += bytes;
             return batch_.get() + staged - bytes;
         };
-        const Paint paint = {
+        sent_ = {
             pixels_.get(),
             range_.get(),
             pitch_,
@@ -82,12 +82,19 @@ public:
             static_cast<const std::uint16_t*>(stage(batch.entries, batch.entryCount * sizeof(std::uint16_t))),
             brushImages_.get(),
             def_.revealByte};
-        const Outcome outcome = finish([&](cudaStream_t stream) -> Outcome {
+        sentTiles_ = static_cast<unsigned>(batch.tileCount);
+        const auto copy = [&](cudaStream_t stream) -> Outcome {
             THRONG_GPU_TRY(
                 cudaMemcpyAsync(batch_.get(), staging_.get(), staged, cudaMemcpyHostToDevice, stream));
+            return {};
+        };
+        return waits ? finish(copy) : device_.run([&] { return copy(stream_.get()); });
+    }
+
+    Outcome paint(std::uint64_t& fall) override {
+        const Outcome outcome = finish([&](cudaStream_t stream) -> Outcome {
             THRONG_GPU_TRY(sums_.queueClear(stream));
-            THRONG_GPU_TRY(
-                launchPaint(paint, static_cast<unsigned>(batch.tileCount), sums_.onDevice(), stream));
+            THRONG_GPU_TRY(launchPaint(sent_, sentTiles_, sums_.onDevice(), stream));
             return sums_.queueReturn(stream);
         });
         if (outcome.ok()) fall = sums_.returned().hidden;
@@ -146,6 +153,8 @@ private:
     DeviceMemory<std::uint8_t> pixels_;
     DeviceMemory<std::uint8_t> range_;
     DeviceMemory<std::uint8_t> brushImages_;
+    Paint sent_ = {};
+    unsigned sentTiles_ = 0;
 };
 
 }  // namespace

@@ -1,7 +1,8 @@
-// throng_gpu_check [SIDE]: checks the kernels against plain loops on a SIDE x SIDE mask, then times a scan
-// beside a device-to-device copy. Exit status: 0 done, 1 a result differs or a call failed, 2 bad usage or no
-// device.
+// throng_gpu_check [SIDE]: checks the kernels against plain loops on images of SIDE rows of SIDE bytes, and
+// times the scans beside a device-to-device copy. Exit status: 0 done, 1 a result differs or a call failed, 2
+// bad usage or no device.
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -32,20 +33,93 @@ Bytes noise(std::size_t count, std::uint64_t state) {
     return bytes;
 }
 
-/// In bytes. An empty range is 255 everywhere.
-Sums plainSums(const Bytes& mask, const Bytes& range) {
+/// A scan of the red channel.
+struct ScanCase {
+    const char* name;
+    Encoding encoding;
+    bool hasRange;
+    bool inTexture;
+};
+
+constexpr ScanCase kScanCases[] = {
+    {"R8", Encoding::Byte, false, false},
+    {"R8 with a range", Encoding::Byte, true, false},
+    {"RGBA8", Encoding::FourBytes, false, false},
+    {"RGBA8 with a range", Encoding::FourBytes, true, false},
+    {"RGBA16F", Encoding::FourHalves, false, false},
+    {"R8 texture", Encoding::Byte, false, true},
+    {"RGBA8 texture", Encoding::FourBytes, false, true},
+    {"RGBA8 texture, range", Encoding::FourBytes, true, true},
+    {"RGBA16F texture", Encoding::FourHalves, false, true},
+};
+
+/// The level of each half float, by its bits.
+std::vector<std::uint32_t> halfLevels() {
+    std::vector<std::uint32_t> levels(65536, 0);  // the negative ones and NaNs stay 0
+    for (int bits = 0; bits <= 0x7c00; ++bits) {
+        const double value =
+            bits < 1024 ? std::ldexp(bits, -24) : std::ldexp(1024 + bits % 1024, bits / 1024 - 25);
+        levels[bits] = static_cast<std::uint32_t>(std::min(value * 65536, 65535.0)) * (kFullLevel / 65535);
+    }
+    return levels;
+}
+
+/// Rows of both images are `side` bytes apart. With no range, every pixel counts in full.
+Sums plainSums(int side, const Bytes& mask, Encoding encoding, const Bytes* range) {
+    const std::vector<std::uint32_t> halves = halfLevels();
+    const std::size_t size = pixelBytes(encoding);
     Sums sums = {0, 0, 0};
-    for (std::size_t i = 0; i < mask.size(); ++i) {
-        const int weight = range.empty() ? 255 : range[i];
-        sums.range += weight;
-        if (mask[i] < kRevealByte) sums.hidden += std::min(weight, 255 - mask[i]);
+    for (std::size_t row = 0; row < mask.size(); row += side) {
+        for (std::size_t x = 0; x < side / size; ++x) {
+            const std::uint8_t* red = &mask[row + x * size];
+            const std::uint32_t level =
+                encoding == Encoding::FourHalves ? halves[red[0] + 256 * red[1]] : *red * kLevelsPerByte;
+            const std::uint32_t weight = range != nullptr ? (*range)[row + x] * kLevelsPerByte : kFullLevel;
+            sums.range += weight;
+            sums.hidden += level < kRevealByte * kLevelsPerByte ? std::min(weight, kFullLevel - level) : 0;
+        }
     }
     return sums;
 }
 
+/// A copy of a surface's pixels in an array, which is how a render target is stored.
+class Texture {
+public:
+    Texture() = default;
+    Texture(const Texture&) = delete;
+    Texture& operator=(const Texture&) = delete;
+    ~Texture() {
+        if (object_ != 0) static_cast<void>(cudaDestroyTextureObject(object_));
+    }
+
+    /// Points the surface at the copy.
+    Outcome adopt(Surface& surface) {
+        const cudaChannelFormatDesc format = channelsOf(surface.encoding);
+        cudaResourceDesc resource = {};
+        resource.resType = cudaResourceTypeArray;
+        THRONG_GPU_TRY(cudaMallocArray(&resource.res.array.array, &format, surface.width, surface.height));
+        array_.reset(resource.res.array.array);
+        THRONG_GPU_TRY(cudaMemcpy2DToArrayAsync(array_.get(), 0, 0, surface.pixels, surface.pitch,
+                                                rowBytes(surface), surface.height, cudaMemcpyDeviceToDevice,
+                                                nullptr));
+        const cudaTextureDesc sampling = {};
+        THRONG_GPU_TRY(cudaCreateTextureObject(&object_, &resource, &sampling, nullptr));
+        surface.pixels = nullptr;
+        surface.texture = object_;
+        return {};
+    }
+
+private:
+    std::unique_ptr<cudaArray, Release<cudaArray_t, cudaFreeArray>> array_;
+    cudaTextureObject_t object_ = 0;
+};
+
 class Check {
 public:
-    explicit Check(int side) : side_(side), pixels_(static_cast<std::size_t>(side) * side) {}
+    explicit Check(int side)
+        : side_(side),
+          pixels_(static_cast<std::size_t>(side) * side),
+          pitch_((side + std::size_t{255}) / 256 * 256) {}
 
     Outcome run() {
         DeviceName name;
@@ -60,8 +134,10 @@ public:
     [[nodiscard]] bool allAgree() const { return allAgree_; }
 
 private:
-    void report(const char* what, bool agrees) {
-        std::printf("%-24s %s the plain loop\n", what, agrees ? "equals" : "DIFFERS from");
+    void report(const char* what, bool agrees, double rate = 0) {
+        std::printf("%-22s %s the plain loop", what, agrees ? "equals" : "DIFFERS from");
+        if (rate > 0) std::printf(" %7.0f GB/s, %3.0f%% of the copy", rate, 100 * rate / copyRate_);
+        std::puts("");
         allAgree_ = allAgree_ && agrees;
     }
 
@@ -95,70 +171,79 @@ private:
         THRONG_GPU_TRY(openCanvas({side_, side_, true, kRevealByte, kStamps, kStamps}, canvas));
         THRONG_GPU_TRY(canvas->upload(Plane::Mask, whole, mask_.data()));
         THRONG_GPU_TRY(canvas->upload(Plane::Range, whole, range_.data()));
-        THRONG_GPU_TRY(canvas->paint(
-            {stamps.data(), kStamps, tiles.data(), tiles.size(), entries.data(), kStamps}, fall));
+        THRONG_GPU_TRY(canvas->send(
+            {stamps.data(), kStamps, tiles.data(), tiles.size(), entries.data(), kStamps}, false));
+        THRONG_GPU_TRY(canvas->paint(fall));
         THRONG_GPU_TRY(canvas->download(whole, painted.data(), side_));
         report("painted bytes", painted == expected);
-        report("painted coverage",
-               fall == plainSums(mask_, range_).hidden - plainSums(expected, range_).hidden);
+        const auto hidden = [&](const Bytes& mask) {
+            return plainSums(side_, mask, Encoding::Byte, &range_).hidden;
+        };
+        report("painted coverage", fall * kLevelsPerByte == hidden(mask_) - hidden(expected));
         return {};
     }
 
     Outcome checkScans() {
-        const std::size_t pitch = (side_ + std::size_t{255}) / 256 * 256;
-        DeviceMemory<std::uint8_t> planes[2];
-        Surface surfaces[2];
-        for (int i = 0; i < 2; ++i) {
-            THRONG_GPU_TRY(allocate(planes[i], pitch * side_));
-            THRONG_GPU_TRY(cudaMemcpy2DAsync(planes[i].get(), pitch, (i == 0 ? mask_ : range_).data(), side_,
-                                             side_, side_, cudaMemcpyHostToDevice, nullptr));
-            surfaces[i] = {planes[i].get(), pitch, side_, side_};
-        }
-        const Scan alone = {surfaces[0], {}, side_, side_, kRevealByte * kLevelsPerByte};
-        const Scan ranged = {surfaces[0], surfaces[1], side_, side_, kRevealByte * kLevelsPerByte};
-        THRONG_GPU_TRY(checkScan("scan", alone, plainSums(mask_, {})));
-        THRONG_GPU_TRY(checkScan("scan with a range", ranged, plainSums(mask_, range_)));
-
-        Device device;
-        SumsChannel sums;
-        THRONG_GPU_TRY(device.open());
-        THRONG_GPU_TRY(sums.open());
-        THRONG_GPU_TRY(sums.queueClear(nullptr));
-        const auto scanning = [&](const Scan& scan) {
-            return [&] { return launchScan(scan, device.multiprocessors, sums.onDevice(), nullptr); };
+        for (DeviceMemory<std::uint8_t>& plane : planes_) THRONG_GPU_TRY(allocate(plane, pitch_ * side_));
+        const auto upload = [&](int plane, const Bytes& bytes) {
+            return cudaMemcpy2DAsync(planes_[plane].get(), pitch_, bytes.data(), side_, side_, side_,
+                                     cudaMemcpyHostToDevice, nullptr);
         };
-        const auto copying = [&] {
-            return cudaMemcpyAsync(planes[1].get(), planes[0].get(), pixels_, cudaMemcpyDeviceToDevice,
+        const auto copy = [&] {
+            return cudaMemcpyAsync(planes_[1].get(), planes_[0].get(), pixels_, cudaMemcpyDeviceToDevice,
                                    nullptr);
         };
-        double rates[3] = {};
-        THRONG_GPU_TRY(measure(scanning(alone), pixels_, rates[0]));
-        THRONG_GPU_TRY(measure(scanning(ranged), 2 * pixels_, rates[1]));
-        THRONG_GPU_TRY(measure(copying, 2 * pixels_, rates[2]));
-        if (kEmulated) {
-            std::puts("No speeds are given, since nothing ran on a device.");
-            return {};
+        THRONG_GPU_TRY(
+            cudaMemsetAsync(planes_[0].get(), 0, pitch_ * side_, nullptr));  // the copy reads the padding
+        THRONG_GPU_TRY(upload(0, mask_));
+        THRONG_GPU_TRY(measure(copy, 2 * pixels_, copyRate_));
+        THRONG_GPU_TRY(upload(1, range_));
+        if (kEmulated)
+            std::puts("No speeds are given, since nothing runs on a device.");
+        else
+            std::printf("%-44s %7.0f GB/s\n", "copy, read plus written", copyRate_);
+        for (const ScanCase& scan : kScanCases) {
+            if (side_ >= pixelBytes(scan.encoding)) THRONG_GPU_TRY(checkScan(scan));
         }
-        std::printf("copy, read plus written %7.1f GB/s\n", rates[2]);
-        std::printf("scan                    %7.1f GB/s, %.0f%% of the copy\n", rates[0],
-                    100 * rates[0] / rates[2]);
-        std::printf("scan with a range       %7.1f GB/s, %.0f%% of the copy\n", rates[1],
-                    100 * rates[1] / rates[2]);
         return {};
     }
 
-    Outcome checkScan(const char* what, const Scan& scan, const Sums& expected) {
+    Outcome checkScan(const ScanCase& what) {
+        const int width = side_ / pixelBytes(what.encoding);
+        Scan scan = {{planes_[0].get(), pitch_, width, side_, 0, what.encoding},
+                     {},
+                     width,
+                     side_,
+                     kRevealByte * kLevelsPerByte};
+        if (what.encoding == Encoding::FourHalves) {
+            scan.mask.keep = 0xffff;
+            scan.mask.scale = kFullLevel / 65535;
+        }
+        if (what.hasRange) scan.range = {planes_[1].get(), pitch_, width, side_};
+        Texture texture;
+        if (what.inTexture) THRONG_GPU_TRY(texture.adopt(scan.mask));
+
         std::unique_ptr<Scanner> scanner;
         Sums sums = {};
         THRONG_GPU_TRY(openScanner(scanner));
         THRONG_GPU_TRY(scanner->start(scan, nullptr));
         THRONG_GPU_TRY(scanner->wait(sums));
-        report(what, sums.range == expected.range * kLevelsPerByte &&
-                         sums.hidden == expected.hidden * kLevelsPerByte);
+
+        Device device;
+        SumsChannel ignored;
+        THRONG_GPU_TRY(device.open());
+        THRONG_GPU_TRY(ignored.open());
+        THRONG_GPU_TRY(ignored.queueClear(nullptr));
+        double rate = 0;
+        THRONG_GPU_TRY(
+            measure([&] { return launchScan(scan, device.multiprocessors, ignored.onDevice(), nullptr); },
+                    (rowBytes(scan.mask) + rowBytes(scan.range)) * side_, rate));
+        const Sums expected = plainSums(side_, mask_, what.encoding, what.hasRange ? &range_ : nullptr);
+        report(what.name, sums.range == expected.range && sums.hidden == expected.hidden, rate);
         return {};
     }
 
-    /// GB/s over a run of repeats that follows one to warm up.
+    /// GB/s over a run of repeats that follows one to warm up; 0 under emulation.
     template <class Work>
     static Outcome measure(const Work& work, std::size_t bytes, double& rate) {
         constexpr int kRepeats = kEmulated ? 1 : 50;
@@ -173,13 +258,16 @@ private:
         THRONG_GPU_TRY(cudaEventSynchronize(stop.get()));
         float milliseconds = 0;
         THRONG_GPU_TRY(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()));
-        rate = static_cast<double>(bytes) * kRepeats / milliseconds / 1e6;
+        rate = kEmulated ? 0 : static_cast<double>(bytes) * kRepeats / milliseconds / 1e6;
         return {};
     }
 
     int side_;
     std::size_t pixels_;
+    std::size_t pitch_;  ///< of the planes
     Bytes mask_, range_;
+    DeviceMemory<std::uint8_t> planes_[2];  ///< the mask and the range
+    double copyRate_ = 0;                   ///< GB/s
     bool allAgree_ = true;
 };
 

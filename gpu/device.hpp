@@ -58,7 +58,7 @@ struct Region {
     int x, y, width, height;
 };
 
-/// A mask of bytes and its range, which stay on the device. It starts clear, and every call waits.
+/// A mask of bytes and its range, which stay on the device. It starts clear, and calls wait.
 class Canvas {
 public:
     virtual ~Canvas() = default;
@@ -69,8 +69,10 @@ public:
     virtual Outcome download(const Region& region, std::uint8_t* bytes, std::size_t pitch) = 0;
     /// Replaces them all, or on failure none.
     virtual Outcome setBrushImages(const std::uint8_t* bytes, std::size_t size) = 0;
-    /// Sets `fall` to how much the hidden sum fell, in bytes.
-    virtual Outcome paint(const Batch& batch, std::uint64_t& fall) = 0;
+    /// Unless it `waits`, paint() must come next.
+    virtual Outcome send(const Batch& batch, bool waits) = 0;
+    /// Paints what was sent, and sets `fall` to how much the hidden sum fell, in bytes.
+    virtual Outcome paint(std::uint64_t& fall) = 0;
     virtual Outcome scan(const Region& region, Sums& sums) = 0;
     [[nodiscard]] virtual Surface surface() const = 0;
 };

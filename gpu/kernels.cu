@@ -46,24 +46,33 @@ bool rowsAlignAlike(const Surface& a, const Surface& b) {
 
 struct ScanKernel {
     void (*function)(ScanArgs, Sums*);
-    int segmentCells;
+    int segmentCells, bandRows;
 };
 
 template <class Policy>
 ScanKernel kernelFor() {
-    return {scanKernel<Policy>, Policy::kSegmentCells};
+    return {scanKernel<Policy>, Policy::kSegmentCells, Policy::kBandRows};
+}
+
+template <bool HasRange>
+ScanKernel chunkKernelFor(const Surface& mask) {
+    if (mask.encoding == Encoding::FourBytes) return kernelFor<ColourChunks<Encoding::FourBytes, HasRange>>();
+    if (mask.encoding == Encoding::FourShorts)
+        return kernelFor<ColourChunks<Encoding::FourShorts, HasRange>>();
+    if (mask.encoding == Encoding::FourHalves)
+        return kernelFor<ColourChunks<Encoding::FourHalves, HasRange>>();
+    return isPlainBytes(mask) ? kernelFor<ByteChunks<HasRange>>() : kernelFor<AnyCells>();
 }
 
 ScanKernel chooseKernel(const Source& mask, const Scan& scan) {
     if (!hasPixelPerCell(mask, scan) || !mask.aligned) return kernelFor<AnyCells>();
-    if (mask.encoding == Encoding::FourBytes) return kernelFor<ColourChunks<Encoding::FourBytes>>();
-    if (mask.encoding == Encoding::FourShorts) return kernelFor<ColourChunks<Encoding::FourShorts>>();
-    if (mask.encoding == Encoding::FourHalves) return kernelFor<ColourChunks<Encoding::FourHalves>>();
-    if (!isPlainBytes(mask)) return kernelFor<AnyCells>();
     const Surface& range = scan.range;
-    if (range.width == 0) return kernelFor<ByteChunks<false>>();
-    const bool matches = hasPixelPerCell(range, scan) && isPlainBytes(range) && rowsAlignAlike(mask, range);
-    return matches ? kernelFor<ByteChunks<true>>() : kernelFor<AnyCells>();
+    if (range.width == 0) return chunkKernelFor<false>(mask);
+    const bool inStep = mask.encoding == Encoding::Byte
+                            ? rowsAlignAlike(mask, range)
+                            : rowsAlignAlike(mask, {}) && rowsAlignAlike(range, {});
+    return hasPixelPerCell(range, scan) && isPlainBytes(range) && inStep ? chunkKernelFor<true>(mask)
+                                                                         : kernelFor<AnyCells>();
 }
 
 }  // namespace
@@ -76,18 +85,20 @@ cudaError_t probeKernels() {
 cudaError_t launchScan(const Scan& scan, int multiprocessors, Sums* sums, cudaStream_t stream) {
     const Source mask = sourceOf(scan.mask, scan);
     const ScanKernel kernel = chooseKernel(mask, scan);
+    const int segmentsPerBand = divideUp(scan.columns, kernel.segmentCells);
     const ScanArgs args = {mask,
                            sourceOf(scan.range, scan),
                            scan.columns,
                            scan.rows,
-                           divideUp(scan.columns, kernel.segmentCells),
+                           segmentsPerBand,
+                           segmentsPerBand * divideUp(scan.rows, kernel.bandRows),
                            scan.revealLevel};
 
     int blocksEach = 0;
     const cudaError_t status =
         cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocksEach, kernel.function, kBlockThreads, 0);
     if (status != cudaSuccess) return status;
-    const int useful = divideUp(args.rows * args.segmentsPerRow, kBlockWarps);
+    const int useful = divideUp(args.segments, kBlockWarps);
     const int resident = blocksEach * multiprocessors;
     return launch(kernel.function, useful < resident ? useful : resident, args, sums, stream);
 }

@@ -21,4 +21,15 @@ inline int pixelBytes(Encoding encoding) {
     return encoding == Encoding::FourBytes ? 4 : 8;
 }
 
+inline std::size_t rowBytes(const Surface& surface) {
+    return static_cast<std::size_t>(surface.width) * pixelBytes(surface.encoding);
+}
+
+inline cudaChannelFormatDesc channelsOf(Encoding encoding) {
+    const int bits = 8 * pixelBytes(encoding);
+    if (bits <= 16) return {bits, 0, 0, 0, cudaChannelFormatKindUnsigned};
+    return {bits / 4, bits / 4, bits / 4, bits / 4,
+            encoding == Encoding::FourHalves ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned};
+}
+
 }  // namespace throng::gpu

@@ -1,6 +1,8 @@
-// Coverage. Rows are cut into segments, which the warps of a grid that just fills the device take in turn.
-// A policy says how many cells a segment has and how a warp reads one.
+// Coverage. Bands of rows are cut into segments, which the warps of a grid that just fills the device take in
+// turn. A policy says how wide and high a segment is and how a warp reads one.
 #pragma once
+
+#include <type_traits>
 
 #include "block.cuh"
 #include "pixels.cuh"
@@ -10,7 +12,7 @@ namespace throng::gpu {
 struct ScanArgs {
     Source mask, range;
     int columns, rows;
-    int segmentsPerRow;
+    int segmentsPerBand, segments;
     std::uint32_t revealLevel;
 };
 
@@ -18,24 +20,31 @@ struct ScanArgs {
 struct Tally {
     std::uint32_t range = 0, hidden = 0, nans = 0;
 
-    __device__ __forceinline__ void add(const ScanArgs& args, std::uint32_t level, int x, int y) {
-        const std::uint32_t weight = sample(args.range, x, y, nans);
+    __device__ __forceinline__ void add(const ScanArgs& args, std::uint32_t level, std::uint32_t weight) {
         range += weight;
         hidden += level < args.revealLevel ? min(weight, kFullLevel - level) : 0;
     }
+
+    template <int Count>
+    __device__ __forceinline__ void add(const ScanArgs& args, const Strip<Count>& strip) {
+        std::uint32_t levels[Count];
+        std::uint32_t weights[Count];
+        strip.sample(args.mask, levels, nans);
+        strip.sample(args.range, weights, nans);
+        unrolled<Count>([&](int i) { add(args, levels[i], i < strip.rows ? weights[i] : 0); });
+    }
 };
 
-/// Reads each cell by itself, so it suits any surfaces and any grid.
+/// Samples each cell, so it suits any surfaces and any grid. A segment is a patch, as textures are stored.
 struct AnyCells {
-    static constexpr int kSegmentCells = 4 * kWarpSize;
+    static constexpr int kSegmentCells = kWarpSize;
+    static constexpr int kBandRows = 8;
 
-    static __device__ __forceinline__ void read(const ScanArgs& args, int y, int segment, int lane,
+    static __device__ __forceinline__ void read(const ScanArgs& args, int band, int segment, int lane,
                                                 Tally& tally) {
-        const int end = min((segment + 1) * kSegmentCells, args.columns);
-#pragma unroll 1
-        for (int x = segment * kSegmentCells + lane; x < end; x += kWarpSize) {
-            tally.add(args, sample(args.mask, x, y, tally.nans), x, y);
-        }
+        const int x = segment * kSegmentCells + lane;
+        const int y = band * kBandRows;
+        if (x < args.columns) tally.add(args, Strip<kBandRows>{x, y, args.rows - y});
     }
 };
 
@@ -67,9 +76,7 @@ struct ChunkedRow {
     __device__ __forceinline__ void readEnds(const ScanArgs& args, int y, int lane, Tally& tally) const {
         const bool before = lane < kChunkBytes;
         const int x = before ? lane : (head + chunks * kChunkBytes) / PixelBytes + lane - kChunkBytes;
-        if (x < (before ? head / PixelBytes : args.columns)) {
-            tally.add(args, sample(args.mask, x, y, tally.nans), x, y);
-        }
+        if (x < (before ? head / PixelBytes : args.columns)) tally.add(args, Strip<1>{x, y, 1});
     }
 };
 
@@ -77,6 +84,7 @@ struct ChunkedRow {
 template <bool HasRange>
 struct ByteChunks {
     static constexpr int kSegmentCells = kSegmentChunks * kChunkBytes;
+    static constexpr int kBandRows = 1;
 
     static __device__ __forceinline__ void read(const ScanArgs& args, int y, int segment, int lane,
                                                 Tally& tally) {
@@ -113,37 +121,43 @@ struct ByteChunks {
     }
 };
 
-/// Aligned pixels of four components. Any range is sampled cell by cell.
-template <Encoding Kind>
+/// Aligned pixels of four components. A range is plain bytes of the mask's size, and then the rows of both
+/// start on a chunk.
+template <Encoding Kind, bool HasRange>
 struct ColourChunks {
     static constexpr int kPixelBytes = Kind == Encoding::FourBytes ? 4 : 8;
     static constexpr int kChunkCells = kChunkBytes / kPixelBytes;
     static constexpr int kSegmentCells = kSegmentChunks * kChunkCells;
+    static constexpr int kBandRows = 1;
+    /// A chunk's bytes of the range.
+    using Weights = std::conditional_t<kChunkCells == 4, unsigned, unsigned short>;
 
     static __device__ __forceinline__ void read(const ScanArgs& args, int y, int segment, int lane,
                                                 Tally& tally) {
+        constexpr int kCells = kLoadsInFlight * kChunkCells;
         const ChunkedRow row(args, y);
-        const int first = segment * kSegmentChunks + lane;
-        uint4 chunks[kLoadsInFlight];
-#pragma unroll
-        for (int k = 0; k < kLoadsInFlight; ++k) chunks[k] = row.load(args.mask, y, first + k * kWarpSize, 0);
-#pragma unroll
-        for (int k = 0; k < kLoadsInFlight; ++k) {
-            const int chunk = first + k * kWarpSize;
-            if (chunk < row.chunks)
-                add(args, chunks[k], row.head / kPixelBytes + chunk * kChunkCells, y, tally);
-        }
+        const auto* range = reinterpret_cast<const Weights*>(args.range.pixels + y * args.range.pitch);
+        uint2 pixels[kCells];
+        std::uint32_t weights[kLoadsInFlight];
+        unrolled<kLoadsInFlight>([&](int k) {
+            const int chunk = segment * kSegmentChunks + k * kWarpSize + lane;
+            const uint4 bits = row.load(args.mask, y, chunk, 0);
+            const std::uint32_t words[] = {bits.x, bits.y, bits.z, bits.w};
+            unrolled<kChunkCells>([&](int i) {
+                pixels[k * kChunkCells + i] =
+                    kChunkCells == 4 ? uint2{words[i], 0} : uint2{words[2 * i % 4], words[(2 * i + 1) % 4]};
+            });
+            weights[k] = chunk >= row.chunks ? 0 : HasRange ? __ldg(range + chunk) : ~0U;
+        });
+        std::uint32_t levels[kCells];
+        levelsOf(args.mask, Kind, pixels, levels, tally.nans);
+        unrolled<kCells>([&](int i) {
+            const std::uint32_t bytes = weights[i / kChunkCells];
+            tally.add(
+                args, levels[i],
+                HasRange ? (bytes >> 8 * (i % kChunkCells) & 255) * kLevelsPerByte : bytes & kFullLevel);
+        });
         if (segment == 0) row.readEnds<kPixelBytes>(args, y, lane, tally);
-    }
-
-    /// Pixels are shifted down in turn, since indexing would move the chunk out of registers.
-    static __device__ __forceinline__ void add(const ScanArgs& args, uint4 chunk, int x, int y,
-                                               Tally& tally) {
-#pragma unroll 1
-        for (int i = 0; i < kChunkCells; ++i) {
-            tally.add(args, levelOf(args.mask, Kind, {chunk.x, chunk.y}, tally.nans), x + i, y);
-            chunk = kPixelBytes == 4 ? uint4{chunk.y, chunk.z, chunk.w, 0} : uint4{chunk.z, chunk.w, 0, 0};
-        }
     }
 };
 
@@ -152,12 +166,11 @@ __global__ void __launch_bounds__(kBlockThreads, kResidentBlocks)
     scanKernel(const ScanArgs args, Sums* sums) {
     const auto lane = static_cast<int>(threadIdx.x % kWarpSize);
     const auto warps = static_cast<int>(gridDim.x * kBlockWarps);
-    const int segments = args.rows * args.segmentsPerRow;
     Sums own = {0, 0, 0};
-    for (auto i = static_cast<int>(blockIdx.x * kBlockWarps + threadIdx.x / kWarpSize); i < segments;
+    for (auto i = static_cast<int>(blockIdx.x * kBlockWarps + threadIdx.x / kWarpSize); i < args.segments;
          i += warps) {
         Tally tally;
-        Policy::read(args, i / args.segmentsPerRow, i % args.segmentsPerRow, lane, tally);
+        Policy::read(args, i / args.segmentsPerBand, i % args.segmentsPerBand, lane, tally);
         own.range += tally.range;
         own.hidden += tally.hidden;
         own.nans += tally.nans;

@@ -19,13 +19,9 @@ const char* faultOf(const cudaTextureDesc& sampling) {
 }
 
 bool holds(const cudaChannelFormatDesc& format, Encoding encoding) {
-    const bool grey = encoding == Encoding::Byte || encoding == Encoding::Short;
-    const int bits = 8 * pixelBytes(encoding) / (grey ? 1 : 4);
-    const int others = grey ? 0 : bits;
-    const auto kind =
-        encoding == Encoding::FourHalves ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned;
-    return format.f == kind && format.x == bits && format.y == others && format.z == others &&
-           format.w == others;
+    const cudaChannelFormatDesc wanted = channelsOf(encoding);
+    return format.f == wanted.f && format.x == wanted.x && format.y == wanted.y && format.z == wanted.z &&
+           format.w == wanted.w;
 }
 
 Outcome checkTexture(const Surface& surface, const char* subject) {
@@ -60,8 +56,7 @@ Outcome checkTexture(const Surface& surface, const char* subject) {
 Outcome checkSurface(const Surface& surface, const char* subject) {
     if (surface.width == 0) return {};
     if (surface.pixels == nullptr) return checkTexture(surface, subject);
-    const std::size_t rowBytes = static_cast<std::size_t>(surface.width) * pixelBytes(surface.encoding);
-    const std::uint8_t* last = surface.pixels + (surface.height - 1) * surface.pitch + rowBytes - 1;
+    const std::uint8_t* last = surface.pixels + (surface.height - 1) * surface.pitch + rowBytes(surface) - 1;
     for (const std::uint8_t* end : {surface.pixels, last}) {
         cudaPointerAttributes attributes = {};
         const cudaError_t status = cudaPointerGetAttributes(&attributes, end);
@@ -79,10 +74,9 @@ Outcome checkSurface(const Surface& surface, const char* subject) {
 /// Points the surface at a copy on the device, whose rows are aligned for wide loads.
 Outcome upload(Surface& surface, DeviceMemory<std::uint8_t>& copy) {
     if (surface.width == 0) return {};
-    const std::size_t rowBytes = static_cast<std::size_t>(surface.width) * pixelBytes(surface.encoding);
-    const std::size_t pitch = (rowBytes + 15) / 16 * 16;
+    const std::size_t pitch = (rowBytes(surface) + 15) / 16 * 16;
     THRONG_GPU_TRY(allocate(copy, pitch * surface.height));
-    THRONG_GPU_TRY(cudaMemcpy2DAsync(copy.get(), pitch, surface.pixels, surface.pitch, rowBytes,
+    THRONG_GPU_TRY(cudaMemcpy2DAsync(copy.get(), pitch, surface.pixels, surface.pitch, rowBytes(surface),
                                      surface.height, cudaMemcpyHostToDevice, nullptr));
     surface.pixels = copy.get();
     surface.pitch = pitch;

@@ -66,10 +66,15 @@ public:
     }
 
     Result<std::uint64_t> paint(const StampBatch& batch) override {
+        const gpu::Batch lists = {batch.stamps.data(), batch.stamps.size(),  batch.tiles.data(),
+                                  batch.tiles.size(),  batch.entries.data(), batch.entries.size()};
+        gpu::Outcome sent;
+        // Waiting for the copy keeps its time out of the kernel's.
+        context_.inZone(zones::kSendStamps, batch.stamps.size(),
+                        [&] { sent = device_->send(lists, context_.profiler != nullptr); });
+        THRONG_TRY(statusOf(sent));
         std::uint64_t fall = 0;
-        THRONG_TRY(statusOf(device_->paint({batch.stamps.data(), batch.stamps.size(), batch.tiles.data(),
-                                            batch.tiles.size(), batch.entries.data(), batch.entries.size()},
-                                           fall)));
+        THRONG_TRY(statusOf(device_->paint(fall)));
         return fall;
     }
 

@@ -204,6 +204,19 @@ TEST_F(CudaEqualsCpu, ForEveryFormatAndChannel) {
     }
 }
 
+TEST_F(CudaEqualsCpu, ForColoursWithARangeOfBytes) {
+    for (const PixelFormat format : kAllFormats) {
+        for (const int width : {3, 517, 1040}) {
+            // Rows that start on 16 bytes are read in chunks.
+            const auto padding = [&](PixelFormat of) { return (16 - width * bytesPerPixel(of) % 16) % 16; };
+            const Picture range = noise(dice, {width, 5, PixelFormat::R8, padding(PixelFormat::R8)});
+            const CoverageDef def = {kAllChannels[dice.below(6)]};
+            expectSameScan(noise(dice, {width, 5, format, padding(format)}), range, def);
+            expectSameScan(noise(dice, {width, 5, format, padding(format), 8}), range, def);
+        }
+    }
+}
+
 TEST_F(CudaEqualsCpu, ForTexturesGridsAndRangesOfOtherSizes) {
     for (const PixelFormat format : kAllFormats) {
         for (const Storage storage : {Storage::Pointer, Storage::ArrayTexture, Storage::PitchedTexture}) {
