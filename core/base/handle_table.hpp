@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "core/base/error.hpp"
 #include "core/base/memory.hpp"
@@ -43,6 +44,18 @@ public:
     [[nodiscard]] bool isLive(HandleType handle) const {
         return handle.index < generations_.size() && generations_[handle.index] == handle.generation &&
                handle.generation % 2 == 1;
+    }
+
+    /// Whether they are live and have the indices 0, 1, 2 and so on, as a first batch does.
+    [[nodiscard]] bool areTheFirst(std::span<const HandleType> handles) const {
+        if (handles.empty() || handles.size() > generations_.size() ||
+            handles.back().index != handles.size() - 1)
+            return false;
+        std::uint32_t faults = 0;
+        for (std::size_t i = 0; i < handles.size(); ++i)
+            faults |= (handles[i].index ^ static_cast<std::uint32_t>(i)) |
+                      (handles[i].generation ^ generations_[i]) | (~generations_[i] & 1);
+        return faults == 0;
     }
 
     /// The handle that holds this index now, or null.

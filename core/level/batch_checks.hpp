@@ -15,6 +15,13 @@ inline Status checkOneEach(std::string_view what, std::size_t size, std::size_t 
 
 /// Refuses NaN and components beyond the limit.
 inline Status checkVectors(std::string_view what, Strided<const Vec3> vectors, float limit = kMaxSpeed) {
+    if (vectors.strideBytes() == sizeof(Vec3)) {
+        // With no branch, so that the compiler can vectorise it.
+        const Strided<const float> parts(reinterpret_cast<const float*>(vectors.first()), 3 * vectors.size());
+        int faults = 0;
+        for (std::size_t i = 0; i < parts.size(); ++i) faults |= std::abs(parts[i]) <= limit ? 0 : 1;
+        if (faults == 0) return {};
+    }
     for (std::size_t i = 0; i < vectors.size(); ++i) {
         if (isWithin(vectors[i], limit)) continue;
         return invalid(what, " ", i, " is ", vectors[i], "; each part must be finite and within ", limit);

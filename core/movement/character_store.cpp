@@ -77,6 +77,7 @@ void CharacterStore::vacate(std::uint32_t id) {
 }
 
 void CharacterStore::remove(Character character) {
+    ++removals_;
     vacate(character.index);
     handles_.retire(character);
 }

@@ -114,6 +114,9 @@ public:
     [[nodiscard]] const HandleTable<Character>& handles() const { return handles_; }
     [[nodiscard]] bool isAsleep(std::uint32_t id) const { return (slots_[id] & kAsleep) != 0; }
 
+    /// How many have ever been removed.
+    [[nodiscard]] std::uint64_t removals() const { return removals_; }
+
     [[nodiscard]] Lane lane(std::uint32_t id) {
         return (isAsleep(id) ? asleep : awake)[slots_[id] & ~kAsleep];
     }
@@ -137,6 +140,7 @@ private:
     Array<CharacterRecord> records_;  ///< by handle index
     Array<std::uint32_t> wanted_;     ///< scratch for driftToward()
     std::size_t driftCursor_ = 0;
+    std::uint64_t removals_ = 0;
 };
 
 }  // namespace throng::detail

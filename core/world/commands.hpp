@@ -37,7 +37,30 @@ struct VectorsFor {
     float limit = kMaxSpeed;
 };
 
-/// Calls apply(lane, id, vector) for each character, if all are live and all the vectors are valid.
+template <class Apply>
+void applyInStorageOrder(CharacterBlocks& awake, std::span<const std::uint32_t> places,
+                         const Strided<const Vec3> vectors, const Apply apply) {
+    constexpr std::size_t kAhead = StorageOrder::kAhead;
+    for (std::size_t first = 0; first < places.size(); first += simd::kBlockSize) {
+        if (first + kAhead + simd::kBlockSize <= places.size()) {
+            const simd::MotionBlock& next = awake.motion[(first + kAhead) / simd::kBlockSize];
+            THRONG_PREFETCH(next.flags, 0);
+            for (int line = 0; line < 3; ++line) THRONG_PREFETCH(&next.input, line * kCacheLine);
+            for (const std::uint32_t place : places.subspan(first + kAhead, simd::kBlockSize))
+                THRONG_PREFETCH(vectors.first(), place * vectors.strideBytes());
+        }
+        const Lane head = awake[first];
+        const std::uint32_t* const ids = &awake.ids[first];
+        const auto count = static_cast<int>(std::min<std::size_t>(simd::kBlockSize, places.size() - first));
+        for (int i = 0; i < count; ++i) {
+            if (const std::uint32_t place = places[first + i]; place < vectors.size())
+                apply(Lane{head.motion, head.drive, head.pursuit, head.control, i}, ids[i], vectors[place]);
+        }
+    }
+}
+
+/// Calls apply(lane, id, vector) for each character, if all are live and all the vectors are valid. It may
+/// take them in any order, so it must leave everyone where they are stored.
 template <class Apply>
 Status forEachLane(WorldState& world, std::span<const Character> characters, const VectorsFor& given,
                    Apply&& apply) {
@@ -45,9 +68,17 @@ Status forEachLane(WorldState& world, std::span<const Character> characters, con
         THRONG_TRY(checkOneEach("vectors", given.vectors.size(), characters.size(), false));
         return checkVectors(given.what, given.vectors, given.limit);
     };
-    return forEachLane(
-        world, characters, given.needs, check,
-        [&](const Lane& lane, std::uint32_t id, std::size_t i) { apply(lane, id, given.vectors[i]); });
+    const StorageOrder order(world.characters, characters, world.listOrder);
+    if (order.empty())
+        return forEachLane(
+            world, characters, given.needs, check,
+            [&](const Lane& lane, std::uint32_t id, std::size_t i) { apply(lane, id, given.vectors[i]); });
+    return guarded([&]() -> Status {
+        THRONG_TRY(check());
+        if (given.needs == Needs::ControlBlocks) world.characters.addControlBlocks();
+        applyInStorageOrder(world.characters.awake, order.places(), given.vectors, apply);
+        return {};
+    });
 }
 
 }  // namespace throng::detail

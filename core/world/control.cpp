@@ -47,7 +47,7 @@ Needs needsOf(const InputDef& def) { return def.relativeToControl ? Needs::Contr
 Status World::addInput(std::span<const Character> characters, Strided<const Vec3> inputs,
                        const InputDef& def) {
     return forEachLane(*state_, characters, {"input", inputs, needsOf(def)},
-                       [&](const Lane& lane, std::uint32_t /*id*/, Vec3 input) {
+                       [def](const Lane& lane, std::uint32_t /*id*/, Vec3 input) {
                            if (lane.has(simd::kIgnoresInput) && !def.forced) return;
                            if (def.relativeToControl) giveView(lane);
                            lane.add(def.relativeToControl ? lane.control->relativeInput : lane.motion.input,

@@ -1,4 +1,5 @@
 // World::read().
+#include "core/world/poses.hpp"
 #include "core/world/world_state.hpp"
 
 namespace throng {
@@ -24,17 +25,6 @@ Status validate(const ReadBuffers& buffers, std::size_t count) {
         {"custom modes", buffers.customModes.size()}};
     for (const auto& [what, size] : sizes) THRONG_TRY(checkOneEach(what, size, count, true));
     return checkRange("interpolation", buffers.interpolation, 0, 1);
-}
-
-/// `rewind` is the share of the last step to go back by.
-Rotator rotationOf(const ConstLane& lane, double rewind) {
-    const Vec3 now = facingOf(lane) + Vec3{};
-    if (rewind == 0) return {now.x, now.y, now.z};
-    Vec3 turned = {0, lane.motion.turned[lane.index], 0};
-    if (lane.control != nullptr)
-        turned = {lane.control->tilted.x[lane.index], turned.y, lane.control->tilted.y[lane.index]};
-    const Vec3d then = widened(now) - widened(turned) * rewind;
-    return {signedDegrees(then.x), signedDegrees(then.y), signedDegrees(then.z)};
 }
 
 Rotator controlRotationOf(const ConstLane& lane) {
@@ -71,37 +61,49 @@ CustomMode customModeOf(const ConstLane& lane) {
     return {static_cast<std::uint32_t>(lane.control->customMode[lane.index]), 1};
 }
 
+void fillPoses(const ReadBuffers& buffers, const PoseBatch& batch) {
+    batch.write(buffers.feet,
+                [&](std::size_t i) { return Vec3d{batch.feet[0][i], batch.feet[1][i], batch.feet[2][i]}; });
+    batch.writeAngles(buffers.yaws, buffers.rotations);
+}
+
+void fillTheRest(const WorldState& world, std::span<const Character> characters, const ReadBuffers& buffers) {
+    using Id = std::uint32_t;
+    const CharacterStore& store = world.characters;
+    std::optional<StorageOrder> order;
+    const auto fill = [&](const auto buffer, const auto valueOf) {
+        if (buffer.empty()) return;
+        if (!order) order.emplace(store, characters, world.listOrder);
+        const std::span<const std::uint32_t> places = order->places();
+        for (std::size_t slot = 0; slot < places.size(); ++slot) {
+            if (places[slot] < buffer.size())
+                buffer.set(places[slot], valueOf(store.awake[slot], store.awake.ids[slot]));
+        }
+        for (std::size_t i = 0; places.empty() && i < characters.size(); ++i)
+            buffer.set(i, valueOf(store.lane(characters[i].index), characters[i].index));
+    };
+    fill(buffers.controlRotations, [](const ConstLane& lane, Id) { return controlRotationOf(lane); });
+    fill(buffers.velocities, [](const ConstLane& lane, Id) { return velocityOf(lane); });
+    fill(buffers.modes, [](const ConstLane& lane, Id) { return modeOf(lane.motion.flags[lane.index]); });
+    fill(buffers.customModes, [](const ConstLane& lane, Id) { return customModeOf(lane); });
+    fill(buffers.crouched, [](const ConstLane& lane, Id) { return lane.has(simd::kCrouched); });
+    fill(buffers.floors, [&](const ConstLane& lane, Id) { return floorOf(world.levelState(), lane); });
+    fill(buffers.asleep, [&](const ConstLane&, Id id) { return store.isAsleep(id); });
+    fill(buffers.pendingInputs, [](const ConstLane& lane, Id) { return pendingInputOf(lane); });
+    fill(buffers.lastInputs, [](const ConstLane& lane, Id) { return lane.get(lane.motion.lastInput); });
+    fill(buffers.userBits, [&](const ConstLane&, Id id) { return store.record(id).userBits; });
+}
+
 }  // namespace
 
 Status World::read(std::span<const Character> characters, const ReadBuffers& buffers) const {
     return guarded([&]() -> Status {
-        const WorldState& world = *state_;
         THRONG_TRY(validate(buffers, characters.size()));
-        THRONG_TRY(world.checkLive(characters));
-        const double rewind = 1.0 - buffers.interpolation;
-        for (std::size_t i = 0; i < characters.size(); ++i) {
-            const std::uint32_t id = characters[i].index;
-            const ConstLane lane = world.characters.lane(id);
-            const simd::MotionBlock& motion = lane.motion;
-            const auto fill = [i](const auto& buffer, const auto& value) {
-                if (!buffer.empty()) buffer.set(i, value());
-            };
-            fill(buffers.feet, [&] {
-                return rewind > 0 ? lane.feet() - widened(lane.get(motion.moved)) * rewind : lane.feet();
-            });
-            fill(buffers.yaws, [&] { return rotationOf(lane, rewind).yaw; });
-            fill(buffers.rotations, [&] { return rotationOf(lane, rewind); });
-            fill(buffers.controlRotations, [&] { return controlRotationOf(lane); });
-            fill(buffers.velocities, [&] { return velocityOf(lane); });
-            fill(buffers.modes, [&] { return modeOf(motion.flags[lane.index]); });
-            fill(buffers.customModes, [&] { return customModeOf(lane); });
-            fill(buffers.crouched, [&] { return lane.has(simd::kCrouched); });
-            fill(buffers.floors, [&] { return floorOf(world.levelState(), lane); });
-            fill(buffers.asleep, [&] { return world.characters.isAsleep(id); });
-            fill(buffers.pendingInputs, [&] { return pendingInputOf(lane); });
-            fill(buffers.lastInputs, [&] { return lane.get(motion.lastInput); });
-            fill(buffers.userBits, [&] { return world.characters.record(id).userBits; });
-        }
+        const auto fill = [&](const PoseBatch& batch) { fillPoses(buffers, batch); };
+        const bool wantsPoses = !buffers.feet.empty() || !buffers.yaws.empty() || !buffers.rotations.empty();
+        THRONG_TRY(wantsPoses ? PoseReader::read(*this, characters, 1.0 - buffers.interpolation, fill)
+                              : state_->checkLive(characters));
+        fillTheRest(*state_, characters, buffers);
         return {};
     });
 }

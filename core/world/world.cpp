@@ -88,6 +88,7 @@ Status WorldState::reserve(std::size_t more) {
     reserveFor(centers, 3 * (count + simd::kBlockSize));
     reserveFor(extents, count);
     reserveFor(groups, count);
+    listOrder.reserve(characters.handles().indexLimit(more));
     pursuit.reserve(*this, more);
     motion.reserve(count);
     if (abilityState().hasRules) abilityState().cover(characters.handles().indexLimit(more));

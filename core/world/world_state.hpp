@@ -9,6 +9,7 @@
 #include "core/movement/character_store.hpp"
 #include "core/movement/modes.hpp"
 #include "core/movement/motion_type.hpp"
+#include "core/movement/storage_order.hpp"
 #include "core/world/ability_feed.hpp"
 #include "core/world/crowding.hpp"
 #include "core/world/custom_modes.hpp"
@@ -151,6 +152,8 @@ struct WorldState {
     Crowding crowding;
     Sleep sleep;
     Trails trails;
+
+    mutable StorageOrder::Scratch listOrder{context.allocator};
 
     // Scratch for a step.
     Array<float> centers;

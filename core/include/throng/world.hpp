@@ -27,8 +27,9 @@ class AbilitySystem;
 class Octree;
 class StateVisitor;
 namespace detail {
+struct PoseReader;
 struct WorldState;
-}
+}  // namespace detail
 
 inline constexpr float kMaxPush = 1e12F;  ///< of an impulse or a force
 inline constexpr float kMinSubstep = 1e-4F;
@@ -303,6 +304,7 @@ public:
     [[nodiscard]] Isa isa() const;
 
 private:
+    friend struct detail::PoseReader;
     explicit World(detail::Owned<detail::WorldState> state) : state_(std::move(state)) {}
 
     detail::Owned<detail::WorldState> state_;
