@@ -15,6 +15,9 @@ cmake_path(ABSOLUTE_PATH THRONG_PEERS_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} O
 
 add_subdirectory(animation)
 add_subdirectory(effects)
+if(TARGET throng::c)
+  add_subdirectory(embedding)
+endif()
 add_subdirectory(mask)
 if(THRONG_BUILD_TOOLS)
   add_subdirectory(movement)

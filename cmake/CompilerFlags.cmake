@@ -42,3 +42,14 @@ function(throng_configure_target target)
                                              -fno-omit-frame-pointer -Og -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
   endif()
 endfunction()
+
+# A program in strict C99 that uses the C API.
+function(throng_add_c_program target source)
+  add_executable(${target} ${source})
+  target_link_libraries(${target} PRIVATE throng::c)
+  set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF UNITY_BUILD OFF
+                                             COMPILE_WARNING_AS_ERROR ${THRONG_WARNINGS_AS_ERRORS})
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+  endif()
+endfunction()

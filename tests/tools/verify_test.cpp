@@ -29,7 +29,7 @@ class ForgetfulExecutor final : public Executor {
 public:
     [[nodiscard]] int threadCount() const override { return 2; }
     void run(std::uint32_t count, Task task, void* context) override {
-        if (batchesUntilFault >= 0 && batchesUntilFault-- == 0) --count;
+        if (batchesUntilFault-- == 0) --count;
         serialExecutor().run(count, task, context);
     }
 
@@ -92,7 +92,7 @@ TEST_F(Verify, LocatesAPlantedDifferenceHereAndAgainstARecording) {
              {std::array<std::string, 5>{"velocity", "movement", "30", "velocity.x", "null"},
               {"attribute", "effects", "30", "Health.base", "null"},
               {"pixel", "mask", "null", "value", "[512,512]"}}) {
-            const Outcome outcome = shell.run(verify("--isa auto --json --plant " + kind) + against);
+            const Outcome outcome = shell.run(verify("--isa auto --json --plant " + kind).append(against));
             EXPECT_EQ(outcome.status, 1);
             EXPECT_EQ(outcome.text("failed"), "1");
             const auto found = [&](const char* key) {

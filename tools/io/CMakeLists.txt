@@ -1,25 +1,50 @@
+# The readers of rules stand apart, since the C API has them too.
+find_path(THRONG_TOML_HEADERS toml++/toml.h REQUIRED)
+add_library(throng_toml INTERFACE)
+target_include_directories(throng_toml SYSTEM INTERFACE ${THRONG_TOML_HEADERS})
+target_compile_definitions(throng_toml INTERFACE TOML_HEADER_ONLY=0 TOML_ENABLE_FORMATTERS=0)
+
+add_library(throng_toml_library OBJECT toml/library.cpp)
+throng_configure_target(throng_toml_library UNINSTRUMENTED)
+target_link_libraries(throng_toml_library PRIVATE throng_toml)
+
+add_library(throng_rule_files STATIC
+  base/csv.cpp base/files.cpp
+  rules/ability_keys.cpp rules/attribute_keys.cpp rules/effect_keys.cpp rules/rules_file.cpp rules/value_keys.cpp
+  scene/table_reader.cpp unreal/curve_table.cpp unreal/tag_list.cpp $<TARGET_OBJECTS:throng_toml_library>)
+throng_configure_target(throng_rule_files)
+target_include_directories(throng_rule_files PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(throng_rule_files
+  PUBLIC throng
+  PRIVATE throng_simd $<BUILD_INTERFACE:throng_toml>)
+if(NOT MSVC)
+  # Readers run once, and are slow to optimise.
+  set(read_once $<$<CONFIG:Release>:-O1>)
+  target_compile_options(throng_toml_library PRIVATE ${read_once})
+  target_compile_options(throng_rule_files PRIVATE ${read_once})
+endif()
+
+if(NOT THRONG_BUILD_IO)
+  return()
+endif()
 find_package(nlohmann_json REQUIRED)
 find_package(PNG 1.6 REQUIRED)
 find_package(TinyGLTF REQUIRED)
-find_package(tomlplusplus REQUIRED)
 
 add_library(throng_io STATIC
-  base/csv.cpp base/files.cpp
   clip/bvh_rig.cpp clip/clip_file.cpp clip/gltf_rig.cpp
   gltf/accessor.cpp gltf/document.cpp gltf/model.cpp gltf/sampler.cpp gltf/transform.cpp
   level/arena.cpp level/arena_props.cpp level/gltf_level.cpp level/level_file.cpp level/obj_level.cpp
   level/polygon.cpp
   mask/png_file.cpp mask/stroke_file.cpp
-  rules/ability_keys.cpp rules/attribute_keys.cpp rules/effect_keys.cpp rules/rule_use.cpp rules/use_keys.cpp
-  rules/value_keys.cpp
-  unreal/curve_table.cpp unreal/tag_list.cpp
+  rules/rule_use.cpp rules/use_keys.cpp
   scene/character_keys.cpp scene/event_keys.cpp scene/level_keys.cpp scene/mask_keys.cpp scene/mode_keys.cpp
   scene/order_keys.cpp scene/scene.cpp scene/scene_checks.cpp scene/scene_file.cpp scene/simulation.cpp
-  scene/clip_keys.cpp scene/repertoire.cpp scene/stage.cpp scene/table_reader.cpp)
+  scene/clip_keys.cpp scene/repertoire.cpp scene/stage.cpp)
 add_library(throng::io ALIAS throng_io)
 throng_configure_target(throng_io)
 throng_embed_text(throng_io ${PROJECT_SOURCE_DIR}/examples/scenes/battle.toml)
-target_include_directories(throng_io PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(throng_io
-  PUBLIC throng::throng
-  PRIVATE throng_simd nlohmann_json::nlohmann_json PNG::PNG TinyGLTF::TinyGLTF tomlplusplus::tomlplusplus)
+  PUBLIC throng throng_rule_files
+  PRIVATE throng_simd PNG::PNG TinyGLTF::TinyGLTF
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:throng_toml>)

@@ -205,8 +205,9 @@ Status ReplayRecorder::addMask(const io::Simulation& simulation) {
     if (mask == nullptr || (!replay_.masks.empty() && replay_.masks.back().tick == simulation.ticksDone()))
         return {};
     Result<Picture> picture = shrink(*mask, maskArea_);
-    if (picture) replay_.masks.push_back({simulation.ticksDone(), *std::move(picture)});
-    return picture.status();
+    THRONG_TRY(picture.status());
+    replay_.masks.push_back({simulation.ticksDone(), *std::move(picture)});
+    return {};
 }
 
 Status ReplayRecorder::record(const io::Simulation& simulation) {

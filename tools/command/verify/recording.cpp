@@ -3,7 +3,6 @@
 #include <zstd.h>
 
 #include <cerrno>
-#include <cstring>
 #include <fstream>
 #include <functional>
 
@@ -42,8 +41,7 @@ struct ByteReader {
     template <class Number>
     Number number() {
         Number value = 0;
-        if (const std::string_view bytes = take(sizeof value); isWhole)
-            std::memcpy(&value, bytes.data(), sizeof value);
+        take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
     std::string text() { return std::string(take(number<std::uint32_t>())); }

@@ -1,7 +1,6 @@
 // [[ability]] and its steps.
 #include "tools/io/rules/rule_keys.hpp"
 #include "tools/io/rules/value_keys.hpp"
-#include "tools/io/scene/clip_keys.hpp"
 
 namespace throng::io {
 namespace {

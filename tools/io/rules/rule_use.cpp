@@ -2,6 +2,7 @@
 
 #include "throng/ability_system.hpp"
 #include "tools/io/base/files.hpp"
+#include "tools/io/rules/rule_keys.hpp"
 #include "tools/io/scene/members.hpp"
 
 namespace throng::io {
@@ -20,15 +21,6 @@ std::vector<const SceneEvent*> usesIn(const Scene& scene) {
 
 bool namesTag(Action action) {
     return action == Action::AddTag || action == Action::RemoveTag || action == Action::Send;
-}
-
-/// Of the rule that a message starts with, the later if there are two; or else of [tags].
-std::size_t lineFor(const Scene& scene, const Status& fault) {
-    std::size_t line = 0;
-    for (const RuleLine& entry : scene.ruleLines) {
-        if (fault.message().starts_with(entry.rule) && (line == 0 || !entry.rule.empty())) line = entry.line;
-    }
-    return line;
 }
 
 /// Calls use(handle) if it was found.
@@ -67,27 +59,18 @@ Status endAbility(std::span<const Character> members, Ability ability, AbilitySy
 
 Status defineRules(const Scene& scene, std::vector<NamedClip> clips, AbilitySystem& abilities) {
     const std::vector<const SceneEvent*> uses = usesIn(scene);
-    Rules rules = scene.rules;
-    TagNames usedTags = scene.listenedTags;
-    if (scene.mask && !scene.mask->completedEvent.empty()) usedTags.push_back(scene.mask->completedEvent);
-    if (uses.empty() && usedTags.empty() && rules.tags.empty() && rules.immobilizingTags.empty() &&
-        rules.cueHandlers.empty() && rules.curves.empty() && rules.attributes.empty() &&
-        rules.effects.empty() && rules.abilities.empty())
+    const Rules& rules = scene.rules;
+    const std::string completion = scene.mask ? scene.mask->completedEvent : "";
+    if (uses.empty() && scene.listenedTags.empty() && completion.empty() && rules.tags.empty() &&
+        rules.immobilizingTags.empty() && rules.cueHandlers.empty() && rules.curves.empty() &&
+        rules.attributes.empty() && rules.effects.empty() && rules.abilities.empty())
         return {};
-    rules.clips = std::move(clips);
-    if (const Status defined = abilities.define(rules); !defined)
-        return locate(defined, scene.source, lineFor(scene, defined));
-
-    const auto provideTag = [&](const std::string& name) {
-        return rules.tagsMustBeListed || abilities.findTag(name) ? abilities.findTag(name).status()
-                                                                 : abilities.define({.tags = {name}});
-    };
-    for (const std::string& name : usedTags)
-        THRONG_TRY(locate(provideTag(name), scene.source, lineFor(scene, {})));
-    for (const std::string& name : scene.listenedTags) THRONG_TRY(abilities.listen(*abilities.findTag(name)));
+    THRONG_TRY(defineOwnRules(scene, std::move(clips), abilities));
+    if (!completion.empty())
+        THRONG_TRY(locate(provideTag(scene, completion, abilities), scene.source, lineFor(scene, {})));
     for (const SceneEvent* event : uses) {
         if (namesTag(event->action))
-            THRONG_TRY(locate(provideTag(event->use.name), scene.source, event->line));
+            THRONG_TRY(locate(provideTag(scene, event->use.name, abilities), scene.source, event->line));
         THRONG_TRY(locate(useRules(*event, {}, {}, abilities), scene.source, event->line));
     }
     return {};

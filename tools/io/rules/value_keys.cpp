@@ -128,4 +128,16 @@ ExecutionDef readOutputs(TableReader& table, std::string_view key) {
     return execution;
 }
 
+void readFollowing(TableReader& table, Tracking& tracking, Vec3& offset, OffsetFrame& offsetFrame) {
+    readChoice<Tracking>(table, "tracking", tracking,
+                         {{"always", Tracking::Always},
+                          {"until_window_opens", Tracking::UntilWindowOpens},
+                          {"never", Tracking::Never}});
+    offset = readVec3(table, "offset", kMaxRootTravel);
+    readChoice<OffsetFrame>(table, "offset_frame", offsetFrame,
+                            {{"target", OffsetFrame::Target},
+                             {"toward_owner", OffsetFrame::TowardOwner},
+                             {"world", OffsetFrame::World}});
+}
+
 }  // namespace throng::io

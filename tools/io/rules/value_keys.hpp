@@ -27,4 +27,7 @@ ModifierOp readOperation(TableReader& table);
 /// A list of { attribute, op, formula }.
 ExecutionDef readOutputs(TableReader& table, std::string_view key);
 
+/// How a warp target follows what it is on.
+void readFollowing(TableReader& table, Tracking& tracking, Vec3& offset, OffsetFrame& offsetFrame);
+
 }  // namespace throng::io

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "tools/io/rules/value_keys.hpp"
 #include "tools/io/scene/level_keys.hpp"
 #include "tools/io/scene/names.hpp"
 
@@ -109,18 +110,6 @@ Status readTarget(TableReader& table, const Scene& scene, SceneTarget& target) {
 
 }  // namespace
 
-void readFollowing(TableReader& table, Tracking& tracking, Vec3& offset, OffsetFrame& offsetFrame) {
-    readChoice<Tracking>(table, "tracking", tracking,
-                         {{"always", Tracking::Always},
-                          {"until_window_opens", Tracking::UntilWindowOpens},
-                          {"never", Tracking::Never}});
-    offset = readVec3(table, "offset", kMaxRootTravel);
-    readChoice<OffsetFrame>(table, "offset_frame", offsetFrame,
-                            {{"target", OffsetFrame::Target},
-                             {"toward_owner", OffsetFrame::TowardOwner},
-                             {"world", OffsetFrame::World}});
-}
-
 Status readClip(TableReader& table, Scene& scene) {
     SceneClip clip = {.name = readOwnName(table, "clip", scene.clips), .line = table.line()};
     ClipImportDef& def = clip.fileImport;
@@ -152,7 +141,9 @@ Status readClip(TableReader& table, Scene& scene) {
 }
 
 Status readSource(TableReader& table, Scene& scene) {
-    SceneSource entry = {.name = readOwnName(table, "source", scene.sources), .line = table.line()};
+    SceneSource entry;
+    entry.name = readOwnName(table, "source", scene.sources);
+    entry.line = table.line();
     SourceDef& def = entry.source;
     table.require("kind");
     readChoice<SourceKind>(table, "kind", def.kind,

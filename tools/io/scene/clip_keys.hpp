@@ -11,7 +11,4 @@ Status readSource(TableReader& table, Scene& scene);
 
 /// An event's `targets`: each key is a name, with a position or a table.
 Status readTargets(TableReader& table, const Scene& scene, std::vector<SceneTarget>& targets);
-/// How a warp target follows something.
-void readFollowing(TableReader& table, Tracking& tracking, Vec3& offset, OffsetFrame& offsetFrame);
-
 }  // namespace throng::io

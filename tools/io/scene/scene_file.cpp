@@ -111,11 +111,7 @@ Status readScene(TableReader& root, Scene& scene) {
     std::vector<TableReader> modes = root.tables("mode");
     std::vector<TableReader> clips = root.tables("clip");
     std::vector<TableReader> sources = root.tables("source");
-    std::optional<TableReader> tags = root.table("tags");
-    std::optional<TableReader> attributes = root.table("attributes");
-    std::vector<TableReader> curves = root.tables("curve");
-    std::vector<TableReader> effects = root.tables("effect");
-    std::vector<TableReader> abilities = root.tables("ability");
+    RuleTables rules(root);
     if (!level && pieces.empty()) root.refuse("level", "the scene needs a [level] or a [[piece]]");
     if (crowds.empty()) root.refuse("crowd", "the scene needs a [[crowd]]");
     THRONG_TRY(root.finish());
@@ -126,25 +122,13 @@ Status readScene(TableReader& root, Scene& scene) {
     for (TableReader& mode : modes) THRONG_TRY(readMode(mode, scene));
     for (TableReader& clip : clips) THRONG_TRY(readClip(clip, scene));
     for (TableReader& source : sources) THRONG_TRY(readSource(source, scene));
-    if (tags) THRONG_TRY(readTags(*tags, scene));
-    for (TableReader& curve : curves) THRONG_TRY(readCurve(curve, scene));
-    if (attributes) THRONG_TRY(readAttributes(*attributes, scene));
-    for (TableReader& effect : effects) THRONG_TRY(readEffect(effect, scene));
-    for (TableReader& ability : abilities) THRONG_TRY(readAbility(ability, scene));
+    THRONG_TRY(rules.read(scene));
     if (mask) THRONG_TRY(readMask(*mask, scene));
     for (TableReader& crowd : crowds) THRONG_TRY(readCrowd(crowd, scene));
     for (TableReader& event : events) THRONG_TRY(readEvent(event, scene));
     for (TableReader& region : regions) THRONG_TRY(readRegion(region, scene));
     for (TableReader& boundary : boundaries) THRONG_TRY(readBoundary(boundary, scene));
     return {};
-}
-
-Result<toml::table> parseToml(std::string_view text, const std::filesystem::path& source) {
-    try {
-        return toml::parse(text);
-    } catch (const toml::parse_error& error) {
-        return locate(badFile(error.description()), source, error.source().begin.line);
-    }
 }
 
 }  // namespace

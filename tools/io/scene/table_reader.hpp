@@ -19,6 +19,9 @@
 
 namespace throng::io {
 
+/// A failure's message starts with the source and line.
+Result<toml::table> parseToml(std::string_view text, const std::filesystem::path& source);
+
 /// Each getter returns nothing for a key that is absent or wrong, and remembers the first fault, so that
 /// callers read as a list of keys. The keys asked for are the known ones: ask for all, every time.
 class TableReader {

@@ -1,0 +1,340 @@
+// Rules, and their use on characters.
+#include "bindings/c/defs.hpp"
+#include "throng/ability_system.hpp"
+#include "throng/io/rules_file.hpp"
+
+namespace throng::c {
+
+namespace {
+
+template <class Kind>
+std::string_view nameOfKnown(const World& world, Kind handle, const char* what) {
+    const std::string_view text = world.abilities().nameOf(handle);
+    if (text.empty()) refuse(THRONG_ERROR_STALE_HANDLE, what, " is null or from elsewhere");
+    return text;
+}
+
+void giveText(std::string_view own, char* text, std::size_t capacity, std::size_t* needed) {
+    if (needed != nullptr) *needed = own.size() + 1;
+    checkRoom(capacity, own.size() + 1, "text");
+    *std::ranges::copy(own, &need(text, "text")).out = '\0';
+}
+
+ApplyDef applyDefOf(Call& call, const throng_apply_def* def, std::size_t count) {
+    const throng_apply_def given = readSized(def, "def");
+    const auto values =
+        call.convert(given.values, given.value_count, "values", [&](const throng_caller_values& entry) {
+            return CallerValues{alike<Tag>(entry.tag), each<float>(entry.values, count, "a caller's values")};
+        });
+    return {alike<Effect>(given.effect), each<Character>(given.sources, count, "sources"),
+            each<float>(given.levels, count, "levels"), values};
+}
+
+throng_outcome hostOutcome(const Application& own) {
+    return {static_cast<throng_refusal>(own.refusal), alike<throng_lasting>(own.active)};
+}
+
+throng_outcome hostOutcome(const Attempt& own) {
+    return {static_cast<throng_refusal>(own.refusal), alike<throng_lasting>(own.activation),
+            alike<throng_tag>(own.tag), alike<throng_attribute>(own.attribute)};
+}
+
+/// A call that meets a limit still completes, so outcomes are handed over unless it wrote none.
+template <class Own, class Act>
+Status withOutcomes(Call& call, const throng_output& outcomes, std::size_t count, const Act& act) {
+    const auto output = outputOf<throng_outcome>(outcomes, count, "outcomes");
+    const auto unwritten = enumOf<Refusal>(-1);
+    const auto own = call.make(output.size(), [&](std::size_t /*i*/) { return Own{unwritten}; });
+    Status status = act(Strided<Own>(own));
+    for (std::size_t i = 0; i < own.size(); ++i) {
+        if (own[i].refusal != unwritten) output.set(i, hostOutcome(own[i]));
+    }
+    return status;
+}
+
+throng_ability_event hostEvent(const Space& space, const AbilityEvent& event) {
+    return {static_cast<throng_ability_event_kind>(event.kind),
+            static_cast<throng_refusal>(event.refusal),
+            static_cast<throng_ending>(event.ending),
+            event.serial,
+            alike<throng_character>(event.character),
+            alike<throng_character>(event.other),
+            event.userBits,
+            alike<throng_tag>(event.tag),
+            alike<throng_tag>(event.handler),
+            alike<throng_attribute>(event.attribute),
+            alike<throng_effect>(event.effect),
+            alike<throng_ability>(event.ability),
+            space.out(event.place.value_or(Vec3d())),
+            event.value,
+            event.previous,
+            event.normalizedLevel,
+            event.place.has_value()};
+}
+
+}  // namespace
+}  // namespace throng::c
+
+using namespace throng;
+using namespace throng::c;
+
+throng_status throng_world_define_rules(throng_world* world, const char* toml, const char* path,
+                                        const throng_named_clip* clips, size_t clip_count) {
+    return on(world, "world", [&](Call& /*call*/) {
+        std::vector<NamedClip> named;
+        for (const throng_named_clip& entry : listOf<const throng_named_clip>(clips, clip_count, "clips"))
+            named.push_back({std::string(needText(entry.name, "a clip's name")), alike<Clip>(entry.clip)});
+        const std::filesystem::path source(
+            reinterpret_cast<const char8_t*>(path != nullptr ? path : "rules"));
+        return io::defineRules(needText(toml, "toml"), source, std::move(named), world->native.abilities());
+    });
+}
+
+throng_status throng_world_find_tag(const throng_world* world, const char* name, throng_tag* tag) {
+    return on(world, "world", [&](Call& /*call*/) {
+        need(tag, "tag") = alike<throng_tag>(take(world->native.abilities().findTag(needText(name, "name"))));
+    });
+}
+
+throng_status throng_world_find_attribute(const throng_world* world, const char* name,
+                                          throng_attribute* attribute) {
+    return on(world, "world", [&](Call& /*call*/) {
+        need(attribute, "attribute") =
+            alike<throng_attribute>(take(world->native.abilities().findAttribute(needText(name, "name"))));
+    });
+}
+
+throng_status throng_world_find_effect(const throng_world* world, const char* name, throng_effect* effect) {
+    return on(world, "world", [&](Call& /*call*/) {
+        need(effect, "effect") =
+            alike<throng_effect>(take(world->native.abilities().findEffect(needText(name, "name"))));
+    });
+}
+
+throng_status throng_world_find_ability(const throng_world* world, const char* name,
+                                        throng_ability* ability) {
+    return on(world, "world", [&](Call& /*call*/) {
+        need(ability, "ability") =
+            alike<throng_ability>(take(world->native.abilities().findAbility(needText(name, "name"))));
+    });
+}
+
+throng_status throng_world_tag_name(const throng_world* world, throng_tag tag, char* text, size_t capacity,
+                                    size_t* needed) {
+    return on(world, "world", [&](Call& /*call*/) {
+        giveText(nameOfKnown(world->native, alike<Tag>(tag), "the tag"), text, capacity, needed);
+    });
+}
+
+throng_status throng_world_describe(const throng_world* world, throng_character character, char* text,
+                                    size_t capacity, size_t* needed) {
+    return on(world, "world", [&](Call& /*call*/) {
+        giveText(take(world->native.abilities().describe(alike<Character>(character))), text, capacity,
+                 needed);
+    });
+}
+
+throng_status throng_world_change_tag(throng_world* world, const throng_character* characters, size_t count,
+                                      throng_tag tag, int32_t change) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        AbilitySystem& system = world->native.abilities();
+        return change >= 0 ? system.addTag(who, alike<Tag>(tag), change)
+                           : system.removeTag(who, alike<Tag>(tag), -std::max(change, -INT32_MAX));
+    });
+}
+
+throng_status throng_world_count_tag(const throng_world* world, const throng_character* characters,
+                                     size_t count, throng_tag tag, throng_bool exact, throng_output counts) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.abilities().countTag(
+            who, alike<Tag>(tag), outputOf<std::uint32_t>(counts, count, "counts"), exact != 0);
+    });
+}
+
+throng_status throng_world_listen(throng_world* world, throng_tag tag, throng_listening listening) {
+    return on(world, "world", [&](Call& /*call*/) {
+        return world->native.abilities().listen(alike<Tag>(tag), enumOf<TagListening>(listening));
+    });
+}
+
+throng_status throng_world_set_attribute(throng_world* world, const throng_character* characters,
+                                         size_t count, throng_attribute attribute, throng_input bases) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.abilities().setBase(who, alike<Attribute>(attribute),
+                                                 each<float>(bases, count, "bases"));
+    });
+}
+
+throng_status throng_world_remove_attribute(throng_world* world, const throng_character* characters,
+                                            size_t count, throng_attribute attribute) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.abilities().removeAttribute(who, alike<Attribute>(attribute));
+    });
+}
+
+throng_status throng_world_read_attribute(const throng_world* world, const throng_character* characters,
+                                          size_t count, throng_attribute attribute, throng_output current,
+                                          throng_output base, throng_output present) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.abilities().read(
+            who, alike<Attribute>(attribute),
+            {outputOf<float>(current, count, "current"), outputOf<float>(base, count, "base"),
+             outputOf<bool>(present, count, "present")});
+    });
+}
+
+throng_status throng_world_apply_effect(throng_world* world, const throng_character* characters, size_t count,
+                                        const throng_apply_def* def, throng_output outcomes) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        const ApplyDef own = applyDefOf(call, def, count);
+        return withOutcomes<Application>(call, outcomes, count, [&](auto results) {
+            return world->native.abilities().apply(who, own, results);
+        });
+    });
+}
+
+throng_status throng_world_prepare_specs(throng_world* world, const throng_apply_def* def,
+                                         throng_effect_spec* specs, size_t count) {
+    return on(world, "world", [&](Call& call) {
+        return world->native.abilities().prepare(applyDefOf(call, def, count),
+                                                 listOf<EffectSpec>(specs, count, "specs"));
+    });
+}
+
+throng_status throng_world_apply_specs(throng_world* world, const throng_character* characters, size_t count,
+                                       throng_input specs, throng_output outcomes) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return withOutcomes<Application>(call, outcomes, count, [&](auto results) {
+            return world->native.abilities().apply(who, each<EffectSpec>(specs, count, "specs"), results);
+        });
+    });
+}
+
+throng_status throng_world_release_specs(throng_world* world, const throng_effect_spec* specs, size_t count) {
+    return on(world, "world", [&](Call& /*call*/) {
+        return world->native.abilities().release(listOf<const EffectSpec>(specs, count, "specs"));
+    });
+}
+
+throng_status throng_world_remove_effect(throng_world* world, const throng_character* characters,
+                                         size_t count, throng_effect effect, int32_t stacks) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.abilities().removeEffects(
+            who, {.effect = std::string(nameOfKnown(world->native, alike<Effect>(effect), "the effect"))},
+            stacks);
+    });
+}
+
+throng_status throng_world_remove_active_effects(throng_world* world, const throng_lasting* effects,
+                                                 size_t count, int32_t stacks) {
+    return on(world, "world", [&](Call& /*call*/) {
+        return world->native.abilities().removeEffects(listOf<const ActiveEffect>(effects, count, "effects"),
+                                                       stacks);
+    });
+}
+
+throng_status throng_world_read_effects(const throng_world* world, throng_character character,
+                                        throng_effect_status* effects, size_t capacity, size_t* count) {
+    return on(world, "world", [&](Call& call) {
+        const auto output = listOf<throng_effect_status>(effects, capacity, "effects");
+        const auto own = call.room<EffectStatus>(std::min(capacity, kMaxActiveEffects));
+        need(count, "count") = take(world->native.abilities().readEffects(alike<Character>(character), own));
+        checkRoom(capacity, *count, "effects");
+        std::ranges::transform(own.first(*count), output.begin(), [](const EffectStatus& status) {
+            return throng_effect_status{status.secondsLeft,
+                                        status.untilExecution,
+                                        alike<throng_lasting>(status.active),
+                                        alike<throng_effect>(status.effect),
+                                        alike<throng_character>(status.source),
+                                        status.level,
+                                        status.stacks,
+                                        status.inhibited};
+        });
+    });
+}
+
+throng_status throng_world_grant(throng_world* world, const throng_character* characters, size_t count,
+                                 throng_ability ability, float level) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.abilities().grant(who, alike<Ability>(ability),
+                                               Strided<const float>::repeat(level, count));
+    });
+}
+
+throng_status throng_world_revoke(throng_world* world, const throng_character* characters, size_t count,
+                                  throng_ability ability) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.abilities().revoke(who, alike<Ability>(ability));
+    });
+}
+
+throng_status throng_world_activate(throng_world* world, const throng_character* characters, size_t count,
+                                    throng_ability ability, throng_input targets, throng_output outcomes) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return withOutcomes<Attempt>(call, outcomes, count, [&](auto results) {
+            return world->native.abilities().activate(who, alike<Ability>(ability),
+                                                      each<Character>(targets, count, "targets"), results);
+        });
+    });
+}
+
+throng_status throng_world_can_activate(throng_world* world, const throng_character* characters, size_t count,
+                                        throng_ability ability, throng_output outcomes) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return withOutcomes<Attempt>(call, outcomes, count, [&](auto results) {
+            return world->native.abilities().canActivate(who, alike<Ability>(ability), results);
+        });
+    });
+}
+
+throng_status throng_world_cancel(throng_world* world, const throng_character* characters, size_t count,
+                                  throng_ability ability) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.abilities().cancel(who, alike<Ability>(ability));
+    });
+}
+
+throng_status throng_world_block_input(throng_world* world, const throng_character* characters, size_t count,
+                                       int32_t input, throng_bool blocked) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.abilities().blockInput(who, input, blocked != 0);
+    });
+}
+
+throng_status throng_world_commit(throng_world* world, const throng_lasting* activations, size_t count,
+                                  throng_output outcomes) {
+    return on(world, "world", [&](Call& call) {
+        return withOutcomes<Attempt>(call, outcomes, count, [&](auto results) {
+            return world->native.abilities().commit(
+                listOf<const ActiveAbility>(activations, count, "activations"), results);
+        });
+    });
+}
+
+throng_status throng_world_end(throng_world* world, const throng_lasting* activations, size_t count,
+                               throng_bool cancels) {
+    return on(world, "world", [&](Call& /*call*/) {
+        const auto own = listOf<const ActiveAbility>(activations, count, "activations");
+        return cancels != 0 ? world->native.abilities().cancel(own) : world->native.abilities().end(own);
+    });
+}
+
+throng_status throng_world_send(throng_world* world, const throng_character* characters, size_t count,
+                                const throng_send_def* def) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        const throng_send_def given = readSized(def, "def");
+        return world->native.abilities().send(
+            who,
+            {alike<Tag>(given.tag), each<Character>(given.instigators, count, "instigators"),
+             each<Character>(given.targets, count, "targets"),
+             each<float>(given.magnitudes, count, "magnitudes"), call.points(given.places, count, "places")});
+    });
+}
+
+throng_status throng_world_ability_events(throng_world* world, const throng_ability_event** events,
+                                          size_t* count) {
+    return on(world, "world", [&](Call& call) {
+        publish(world->native.abilities().events(), world->abilityEvents, events, count,
+                [&](const AbilityEvent& event) { return hostEvent(call.space, event); });
+    });
+}

@@ -1,0 +1,291 @@
+// Clips, warps, targets and sources.
+#include "bindings/c/defs.hpp"
+
+namespace throng::c {
+
+template <class Map>
+void mirror(throng_warp_def& c, WarpDef& def, const Map& map) {
+    map.same(c.start, def.start);
+    map.same(c.end, def.end);
+    map.same(c.kind, def.kind);
+    map.same(c.aim, def.aim);
+    map.same(c.turn, def.turn);
+    map.same(c.easing, def.easing);
+    map.same(c.max_speed_ratio, def.maxSpeedRatio);
+    map.same(c.turn_time_multiplier, def.turnTimeMultiplier);
+    map.same(c.max_turn_rate, def.maxTurnRate);
+    map.same(c.scale, def.scale);
+    map.same(c.modifier, def.modifier);
+    map.same(c.warps_translation, def.warpsTranslation);
+    map.same(c.warps_rotation, def.warpsRotation);
+    map.same(c.ignores_z, def.ignoresZ);
+    map.same(c.warps_to_feet, def.warpsToFeet);
+    map.same(c.subtracts_remaining_motion, def.subtractsRemainingMotion);
+}
+
+template <class Map>
+void mirror(throng_play_def& c, PlayDef& def, const Map& map) {
+    map.same(c.rate, def.rate);
+    map.same(c.loops, def.loops);
+    map.same(c.allows_turning, def.allowsTurning);
+}
+
+template <class Map>
+void mirror(throng_target_def& c, TargetDef& def, const Map& map) {
+    map.length(c.offset, def.offset);
+    map.same(c.tracking, def.tracking);
+    map.same(c.offset_frame, def.offsetFrame);
+    map.same(c.yaw_offset, def.yawOffset);
+}
+
+template <class Map>
+void mirror(throng_source_def& c, SourceDef& def, const Map& map) {
+    map.length(c.radius, def.radius);
+    map.length(c.speed, def.speed);
+    map.length(c.distance, def.distance);
+    map.length(c.height, def.height);
+    map.length(c.finish_speed, def.finishSpeed);
+    map.length(c.finish_velocity, def.finishVelocity);
+    map.same(c.kind, def.kind);
+    map.same(c.finish, def.finish);
+    map.same(c.priority, def.priority);
+    map.same(c.duration, def.duration);
+    map.same(c.additive, def.additive);
+    map.same(c.ignores_z, def.ignoresZ);
+    map.same(c.lifts_off_at_once, def.liftsOffAtOnce);
+    map.same(c.partial_last_step, def.partialLastStep);
+}
+
+namespace {
+
+template <class T>
+std::vector<T> copyOf(Strided<const T> values) {
+    std::vector<T> copy(values.size());
+    for (std::size_t i = 0; i < copy.size(); ++i) copy[i] = values[i];
+    return copy;
+}
+
+WarpDef warpOf(const Call& call, const throng_warp_def* def) {
+    auto [given, own] = load<WarpDef>(call.space, def, "a window");
+    if (given.target != nullptr) own.target = given.target;
+    own.easingCurve = copyOf(viewOf<const float>(given.easing_curve, "easing_curve"));
+    own.scale = call.space.reorderIn(own.scale);
+    if (given.has_point != 0)
+        own.point = WarpPoint{call.space.in(given.point),
+                              given.has_point_yaw != 0 ? std::optional(given.point_yaw) : std::nullopt};
+    return own;
+}
+
+void modifyByHost(void* context, const ModifierBatch& batch) {
+    const Callback& callback = *static_cast<const Callback*>(context);
+    inCallback(*callback.world, [&](Call& call) {
+        const auto motions = call.make(batch.subjects.size(), [&](std::size_t i) {
+            const ModifierBatch::Subject& own = batch.subjects[i];
+            return throng_modified_motion{alike<throng_character>(own.character),
+                                          alike<throng_clip>(own.clip),
+                                          own.window,
+                                          own.from,
+                                          own.to,
+                                          own.windowEnd,
+                                          call.space.out(own.remainingTranslation),
+                                          call.space.out(own.toTarget),
+                                          own.remainingTurn,
+                                          call.space.out(batch.translations[i]),
+                                          batch.turns[i]};
+        });
+        callback.modify(callback.user, motions.data(), motions.size());
+        for (std::size_t i = 0; i < motions.size(); ++i) {
+            batch.translations[i] = call.space.in(motions[i].translation);
+            batch.turns[i] = motions[i].turn;
+        }
+    });
+}
+
+}  // namespace
+}  // namespace throng::c
+
+using namespace throng;
+using namespace throng::c;
+
+throng_status throng_warp_def_default(const throng_context* context, throng_warp_def* def) {
+    return giveDefaults<WarpDef>(context, def);
+}
+
+throng_status throng_world_add_clip(throng_world* world, throng_input times, throng_input positions,
+                                    throng_input yaws, const throng_warp_def* windows, size_t window_count,
+                                    throng_clip* clip) {
+    return on(world, "world", [&](Call& call) {
+        throng_clip& added = need(clip, "clip");
+        check(detail::checkRange("the number of windows", window_count, 0, kMaxClipWindows));
+        std::vector<WarpDef> warps;
+        // They lie as far apart as the host's own structs are long.
+        const std::size_t stride = window_count > 0 ? sizeOf(windows, "a window") : 0;
+        warps.reserve(window_count);
+        for (std::size_t i = 0; i < window_count; ++i)
+            warps.push_back(warpOf(call, reinterpret_cast<const throng_warp_def*>(
+                                             reinterpret_cast<const std::byte*>(windows) + i * stride)));
+        added = alike<throng_clip>(take(world->native.animator().addClip(
+            {viewOf<const float>(times, "times"), call.all<float>(positions, "positions"),
+             viewOf<const float>(yaws, "yaws"), warps})));
+    });
+}
+
+throng_status throng_world_add_warp(throng_world* world, const throng_warp_def* def, throng_clip* warp) {
+    return on(world, "world", [&](Call& call) {
+        throng_clip& added = need(warp, "warp");
+        added = alike<throng_clip>(take(world->native.animator().addWarp(warpOf(call, def))));
+    });
+}
+
+throng_status throng_world_add_modifier(throng_world* world,
+                                        void (*modify)(void* user, throng_modified_motion* motions,
+                                                       size_t count),
+                                        void* user, throng_modifier* modifier) {
+    return on(world, "world", [&](Call& /*call*/) {
+        need(modify, "modify");
+        throng_modifier& added = need(modifier, "modifier");
+        Callback& callback = world->callbacks.emplace_back(Callback{world, nullptr, modify, user});
+        added = alike<throng_modifier>(take(world->native.animator().addModifier({modifyByHost, &callback})));
+    });
+}
+
+throng_status throng_play_def_default(const throng_context* context, throng_play_def* def) {
+    return giveDefaults<PlayDef>(context, def);
+}
+
+throng_status throng_world_play(throng_world* world, const throng_character* characters, size_t count,
+                                throng_clip clip, const throng_play_def* def) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        auto [given, own] = load<PlayDef>(call.space, def);
+        own.clip = alike<Clip>(clip);
+        own.startTimes = each<float>(given.start_times, count, "start_times");
+        return world->native.animator().play(who, own);
+    });
+}
+
+throng_status throng_world_stop(throng_world* world, const throng_character* characters, size_t count) {
+    return onEach(world, characters, count,
+                  [&](Call& /*call*/, Characters who) { return world->native.animator().stop(who); });
+}
+
+throng_status throng_world_set_play_rate(throng_world* world, const throng_character* characters,
+                                         size_t count, throng_input rates) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.animator().setRate(who, each<float>(rates, count, "rates"));
+    });
+}
+
+throng_status throng_world_set_play_time(throng_world* world, const throng_character* characters,
+                                         size_t count, throng_input times) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.animator().setTime(who, each<float>(times, count, "times"));
+    });
+}
+
+throng_status throng_world_disable_windows(throng_world* world, const throng_character* characters,
+                                           size_t count, uint32_t windows) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.animator().disableWindows(who, windows);
+    });
+}
+
+throng_status throng_world_supply_motion(throng_world* world, const throng_character* characters,
+                                         size_t count, const throng_root_delta* deltas) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return world->native.animator().supply(
+            who, call.convert(deltas, count, "deltas", [&](const throng_root_delta& delta) {
+                return RootDelta{call.space.in(delta.translation),
+                                 delta.turn,
+                                 alike<Clip>(delta.warp),
+                                 call.space.in(delta.remaining_translation),
+                                 delta.remaining_turn,
+                                 delta.remaining_seconds};
+            }));
+    });
+}
+
+throng_status throng_world_read_playback(const throng_world* world, const throng_character* characters,
+                                         size_t count, throng_output playbacks) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        static_assert(sizeof(Playback) == sizeof(throng_playback));
+        return world->native.animator().read(who, outputOf<Playback>(playbacks, count, "playbacks"));
+    });
+}
+
+throng_status throng_target_def_default(const throng_context* context, throng_target_def* def) {
+    return giveDefaults<TargetDef>(context, def);
+}
+
+throng_status throng_world_set_targets(throng_world* world, const throng_character* characters, size_t count,
+                                       const char* name, const throng_target_def* def) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        auto [given, own] = load<TargetDef>(call.space, def);
+        own.positions = call.points(given.positions, count, "positions");
+        own.yaws = each<float>(given.yaws, count, "yaws");
+        own.characters = each<Character>(given.characters, count, "the targets' characters");
+        own.markers = each<Marker>(given.markers, count, "markers");
+        return world->native.animator().setTargets(who, needText(name, "name"), own);
+    });
+}
+
+throng_status throng_world_remove_targets(throng_world* world, const throng_character* characters,
+                                          size_t count, const char* name) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.animator().removeTargets(who, needText(name, "name"));
+    });
+}
+
+throng_status throng_world_add_marker(throng_world* world, const throng_dvec3* position, float yaw,
+                                      throng_marker* marker) {
+    return on(world, "world", [&](Call& call) {
+        throng_marker& added = need(marker, "marker");
+        added = alike<throng_marker>(
+            take(world->native.animator().addMarker(call.space.in(need(position, "position")), yaw)));
+    });
+}
+
+throng_status throng_world_move_markers(throng_world* world, const throng_marker* markers, size_t count,
+                                        throng_input positions, throng_input yaws) {
+    return on(world, "world", [&](Call& call) {
+        return world->native.animator().moveMarkers(listOf<const Marker>(markers, count, "markers"),
+                                                    call.points(positions, count, "positions"),
+                                                    each<float>(yaws, count, "yaws"));
+    });
+}
+
+throng_status throng_world_remove_marker(throng_world* world, throng_marker marker) {
+    return on(world, "world",
+              [&](Call& /*call*/) { return world->native.animator().removeMarker(alike<Marker>(marker)); });
+}
+
+throng_status throng_source_def_default(const throng_context* context, throng_source_def* def) {
+    return giveDefaults<SourceDef>(context, def);
+}
+
+throng_status throng_world_add_source(throng_world* world, const throng_source_def* def,
+                                      throng_source* source) {
+    return on(world, "world", [&](Call& call) {
+        throng_source& added = need(source, "source");
+        auto [given, own] = load<SourceDef>(call.space, def);
+        if (given.target != nullptr) own.target = given.target;
+        own.timeCurve = copyOf(viewOf<const float>(given.time_curve, "time_curve"));
+        own.distanceCurve = copyOf(viewOf<const float>(given.distance_curve, "distance_curve"));
+        own.pathOffsets = copyOf(call.all<float>(given.path_offsets, "path_offsets"));
+        added = alike<throng_source>(take(world->native.animator().addSource(own)));
+    });
+}
+
+throng_status throng_world_apply_source(throng_world* world, const throng_character* characters, size_t count,
+                                        throng_source source, throng_input vectors) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return world->native.animator().applySource(who, alike<Source>(source),
+                                                    call.points(vectors, count, "vectors"));
+    });
+}
+
+throng_status throng_world_remove_source(throng_world* world, const throng_character* characters,
+                                         size_t count, throng_source source) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.animator().removeSource(who, alike<Source>(source));
+    });
+}

@@ -1,0 +1,342 @@
+// Types, spawning, drives and actions.
+#include "bindings/c/defs.hpp"
+
+namespace throng::c {
+
+template <class Map>
+void mirror(throng_character_def& c, CharacterDef& def, const Map& map) {
+    map.length(c.radius, def.radius);
+    map.length(c.half_height, def.halfHeight);
+    map.length(c.step_height, def.stepHeight);
+    map.same(c.walkable_floor_z, def.walkableFloorZ);
+    map.length(c.max_walk_speed, def.maxWalkSpeed);
+    map.length(c.min_analog_walk_speed, def.minAnalogWalkSpeed);
+    map.length(c.max_acceleration, def.maxAcceleration);
+    map.same(c.ground_friction, def.groundFriction);
+    map.length(c.braking_deceleration_walking, def.brakingDecelerationWalking);
+    map.length(c.braking_deceleration_falling, def.brakingDecelerationFalling);
+    map.same(c.braking_friction_factor, def.brakingFrictionFactor);
+    map.same(c.use_separate_braking_friction, def.useSeparateBrakingFriction);
+    map.same(c.braking_friction, def.brakingFriction);
+    map.same(c.braking_substep, def.brakingSubstep);
+    map.same(c.gravity_scale, def.gravityScale);
+    map.length(c.jump_speed, def.jumpSpeed);
+    map.same(c.air_control, def.airControl);
+    map.same(c.air_control_boost_multiplier, def.airControlBoostMultiplier);
+    map.length(c.air_control_boost_threshold, def.airControlBoostThreshold);
+    map.same(c.falling_lateral_friction, def.fallingLateralFriction);
+    map.same(c.keep_horizontal_speed_on_ramps, def.keepHorizontalSpeedOnRamps);
+    map.same(c.orient_to_movement, def.orientToMovement);
+    map.same(c.yaw_rate, def.yawRate);
+    map.same(c.collision_layers, def.collisionLayers);
+    map.same(c.groups, def.groups);
+    map.same(c.avoids, def.avoids);
+    map.same(c.avoids_ledges, def.avoidsLedges);
+    map.same(c.spawn_mode, def.spawnMode);
+    map.same(c.mass, def.mass);
+    map.same(c.jump_count, def.jumpCount);
+    map.same(c.jump_hold_time, def.jumpHoldTime);
+    map.same(c.gravity_during_jump_hold, def.gravityDuringJumpHold);
+    map.same(c.can_crouch, def.canCrouch);
+    map.length(c.crouched_half_height, def.crouchedHalfHeight);
+    map.length(c.max_crouch_speed, def.maxCrouchSpeed);
+    map.same(c.can_walk_off_ledges, def.canWalkOffLedges);
+    map.same(c.can_walk_off_ledges_crouched, def.canWalkOffLedgesCrouched);
+    map.length(c.perch_threshold, def.perchThreshold);
+    map.length(c.perch_extra_height, def.perchExtraHeight);
+    map.length(c.max_fly_speed, def.maxFlySpeed);
+    map.length(c.braking_deceleration_flying, def.brakingDecelerationFlying);
+    map.same(c.can_swim, def.canSwim);
+    map.length(c.max_swim_speed, def.maxSwimSpeed);
+    map.length(c.braking_deceleration_swimming, def.brakingDecelerationSwimming);
+    map.same(c.buoyancy, def.buoyancy);
+    map.length(c.water_exit_height, def.waterExitHeight);
+    map.length(c.water_exit_speed, def.waterExitSpeed);
+    map.length(c.max_float_speed, def.maxFloatSpeed);
+    map.length(c.float_acceleration, def.floatAcceleration);
+    map.length(c.float_deceleration, def.floatDeceleration);
+    map.same(c.float_turning_boost, def.floatTurningBoost);
+    map.length(c.max_custom_speed, def.maxCustomSpeed);
+    map.same(c.copy_control_pitch, def.copyControlPitch);
+    map.same(c.copy_control_yaw, def.copyControlYaw);
+    map.same(c.copy_control_roll, def.copyControlRoll);
+    map.same(c.turn_toward_control, def.turnTowardControl);
+    map.same(c.pitch_rate, def.pitchRate);
+    map.same(c.roll_rate, def.rollRate);
+    map.same(c.turn_with_base, def.turnWithBase);
+    map.same(c.view_min, def.viewMin);
+    map.same(c.view_max, def.viewMax);
+    map.same(c.look_scale, def.lookScale);
+    mirror(c.avoidance, def.avoidance, map);
+}
+
+template <class Map>
+void mirror(throng_seek_def& c, SeekDef& def, const Map& map) {
+    map.length(c.arrival_radius, def.arrivalRadius);
+    map.length(c.waypoint_radius, def.waypointRadius);
+    map.same(c.stuck_seconds, def.stuckSeconds);
+}
+
+namespace {
+
+InputDef inputDefOf(throng_input_flags flags) {
+    check(detail::checkRange("flags", flags, 0, THRONG_INPUT_RELATIVE_TO_CONTROL | THRONG_INPUT_FORCED));
+    return {(flags & THRONG_INPUT_RELATIVE_TO_CONTROL) != 0, (flags & THRONG_INPUT_FORCED) != 0};
+}
+
+Status act(World& world, Characters who, throng_action action) {
+    switch (action) {
+        case THRONG_ACTION_JUMP:
+            return world.jump(who);
+        case THRONG_ACTION_STOP_JUMPING:
+            return world.stopJumping(who);
+        case THRONG_ACTION_CROUCH:
+            return world.crouch(who);
+        case THRONG_ACTION_STAND:
+            return world.stand(who);
+        case THRONG_ACTION_IGNORE_INPUT:
+        case THRONG_ACTION_HEED_INPUT:
+            return world.ignoreInput(who, action == THRONG_ACTION_IGNORE_INPUT);
+        case THRONG_ACTION_RELEASE:
+            return world.release(who);
+        default:
+            return detail::invalid("the action ", action, " is unknown");
+    }
+}
+
+void updateHostMode(void* context, const CustomBatch& batch) {
+    const Callback& callback = *static_cast<const Callback*>(context);
+    inCallback(*callback.world, [&](Call& call) {
+        const std::size_t count = batch.characters.size();
+        const auto outward = [&](const auto& values, auto... measure) {
+            return call.make(count, [&](std::size_t i) { return call.space.out(values[i], measure...); })
+                .data();
+        };
+        const throng_mode_batch host = {count,
+                                        reinterpret_cast<const throng_character*>(batch.characters.data()),
+                                        batch.userBits.data(),
+                                        outward(batch.feet),
+                                        outward(batch.inputs, Measure::Direction),
+                                        outward(batch.maxSpeeds),
+                                        outward(batch.blockedBy, Measure::Direction),
+                                        outward(batch.velocities),
+                                        batch.seconds};
+        callback.updateMode(callback.user, &host);
+        for (std::size_t i = 0; i < count; ++i) batch.velocities[i] = call.space.in(host.velocities[i]);
+    });
+}
+
+}  // namespace
+}  // namespace throng::c
+
+using namespace throng;
+using namespace throng::c;
+
+throng_status throng_character_def_default(const throng_context* context, throng_character_def* def) {
+    return giveDefaults<CharacterDef>(context, def);
+}
+
+throng_status throng_character_def_preset(const throng_context* context, throng_preset preset,
+                                          throng_character_def* def) {
+    return on(context, "context", [&](Call& call) {
+        check(detail::checkRange("the preset", preset, 0, THRONG_PRESET_FLOATING_PAWN));
+        const CharacterDef presets[] = {{},
+                                        CharacterDef::thirdPerson(),
+                                        CharacterDef::thirdPersonSoftStop(),
+                                        CharacterDef::floatingPawn()};
+        writeSized(def, "def", toHost<throng_character_def>(call.space, presets[preset]));
+    });
+}
+
+throng_status throng_world_add_type(throng_world* world, const throng_character_def* def,
+                                    throng_character_type* type) {
+    return on(world, "world", [&](Call& call) {
+        throng_character_type& added = need(type, "type");
+        added = alike<throng_character_type>(
+            take(world->native.addType(load<CharacterDef>(call.space, def).native)));
+    });
+}
+
+throng_status throng_world_scatter(const throng_world* world, const throng_character_def* def, uint64_t seed,
+                                   throng_output feet) {
+    return on(world, "world", [&](Call& call) {
+        const VectorOutput output(call.space, feet, feet.count, "feet", Measure::Length);
+        const auto spots = call.room<Vec3d>(feet.count);
+        check(world->native.level().scatter(load<CharacterDef>(call.space, def).native, seed, spots));
+        output.fill(spots);
+    });
+}
+
+throng_status throng_world_spawn(throng_world* world, const throng_spawn_def* def,
+                                 throng_character* characters, size_t count) {
+    return on(world, "world", [&](Call& call) {
+        const throng_spawn_def given = readSized(def, "def");
+        return world->native.spawn(
+            {alike<CharacterType>(given.type), call.points(given.feet, count, "feet"),
+             call.vectors(given.velocities, count, "velocities"), each<float>(given.yaws, count, "yaws"),
+             each<std::uint64_t>(given.user_bits, count, "user_bits")},
+            listOf<Character>(characters, count, "characters"));
+    });
+}
+
+throng_status throng_world_remove(throng_world* world, const throng_character* characters, size_t count) {
+    return onEach(world, characters, count,
+                  [&](Call& /*call*/, Characters who) { return world->native.remove(who); });
+}
+
+throng_bool throng_world_contains(const throng_world* world, throng_character character) {
+    return world != nullptr && world->native.contains(alike<Character>(character));
+}
+
+throng_status throng_seek_def_default(const throng_context* context, throng_seek_def* def) {
+    return giveDefaults<SeekDef>(context, def);
+}
+
+throng_status throng_world_add_input(throng_world* world, const throng_character* characters, size_t count,
+                                     throng_input inputs, throng_input_flags flags) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return world->native.addInput(who, call.vectors(inputs, count, "inputs", Measure::Direction),
+                                      inputDefOf(flags));
+    });
+}
+
+throng_status throng_world_hold_input(throng_world* world, const throng_character* characters, size_t count,
+                                      throng_input inputs, throng_input_flags flags) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return world->native.holdInput(who, call.vectors(inputs, count, "inputs", Measure::Direction),
+                                       inputDefOf(flags));
+    });
+}
+
+throng_status throng_world_wander(throng_world* world, const throng_character* characters, size_t count) {
+    return onEach(world, characters, count,
+                  [&](Call& /*call*/, Characters who) { return world->native.wander(who); });
+}
+
+throng_status throng_world_seek(throng_world* world, const throng_character* characters, size_t count,
+                                throng_input goals, const throng_seek_def* def) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return world->native.seek(who, call.points(goals, count, "goals"),
+                                  load<SeekDef>(call.space, def).native);
+    });
+}
+
+throng_status throng_world_follow_route(throng_world* world, const throng_character* characters, size_t count,
+                                        throng_input waypoints, throng_input lengths,
+                                        const throng_seek_def* def) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        const auto given = load<SeekDef>(call.space, def);
+        return world->native.followRoute(
+            who, {call.all<double>(waypoints, "waypoints"), each<std::uint32_t>(lengths, count, "lengths"),
+                  given.c.loops != 0, given.native});
+    });
+}
+
+throng_status throng_world_request_velocity(throng_world* world, const throng_character* characters,
+                                            size_t count, throng_input velocities) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return world->native.requestVelocity(who, call.vectors(velocities, count, "velocities"));
+    });
+}
+
+throng_status throng_world_act(throng_world* world, const throng_character* characters, size_t count,
+                               throng_action action) {
+    return onEach(world, characters, count,
+                  [&](Call& /*call*/, Characters who) { return act(world->native, who, action); });
+}
+
+throng_status throng_world_add_look(throng_world* world, const throng_character* characters, size_t count,
+                                    throng_input turns) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.addLook(who, each<Rotator>(turns, count, "turns"));
+    });
+}
+
+throng_status throng_world_set_control_rotation(throng_world* world, const throng_character* characters,
+                                                size_t count, throng_input rotations) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.setControlRotation(who, each<Rotator>(rotations, count, "rotations"));
+    });
+}
+
+throng_status throng_world_set_rotation(throng_world* world, const throng_character* characters, size_t count,
+                                        throng_input rotations) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.setRotation(who, each<Rotator>(rotations, count, "rotations"));
+    });
+}
+
+throng_status throng_world_set_velocity(throng_world* world, const throng_character* characters, size_t count,
+                                        throng_input velocities) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return world->native.setVelocity(who, call.vectors(velocities, count, "velocities"));
+    });
+}
+
+throng_status throng_world_add_impulse(throng_world* world, const throng_character* characters, size_t count,
+                                       throng_input impulses, throng_bool ignores_mass) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return world->native.addImpulse(who, call.vectors(impulses, count, "impulses"), {ignores_mass != 0});
+    });
+}
+
+throng_status throng_world_add_force(throng_world* world, const throng_character* characters, size_t count,
+                                     throng_input forces) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return world->native.addForce(who, call.vectors(forces, count, "forces"));
+    });
+}
+
+throng_status throng_world_launch(throng_world* world, const throng_character* characters, size_t count,
+                                  throng_input velocities, throng_bool replaces_horizontal,
+                                  throng_bool replaces_vertical) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return world->native.launch(who, call.vectors(velocities, count, "velocities"),
+                                    {replaces_horizontal != 0, replaces_vertical != 0});
+    });
+}
+
+throng_status throng_world_teleport(throng_world* world, const throng_character* characters, size_t count,
+                                    throng_input feet, throng_input velocities, throng_input yaws) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return world->native.teleport(
+            who, {call.points(feet, count, "feet"), call.vectors(velocities, count, "velocities"),
+                  each<float>(yaws, count, "yaws")});
+    });
+}
+
+throng_status throng_world_set_host_poses(throng_world* world, const throng_character* characters,
+                                          size_t count, throng_input feet, throng_input velocities,
+                                          throng_input yaws) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        return world->native.setHostPoses(
+            who, {call.points(feet, count, "feet"), call.vectors(velocities, count, "velocities"),
+                  each<float>(yaws, count, "yaws")});
+    });
+}
+
+throng_status throng_world_set_mode(throng_world* world, const throng_character* characters, size_t count,
+                                    throng_mode mode) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.setMode(who, enumOf<MovementMode>(mode));
+    });
+}
+
+throng_status throng_world_add_custom_mode(throng_world* world,
+                                           void (*update)(void* user, const throng_mode_batch* batch),
+                                           void* user, throng_bool collides, throng_custom_mode* mode) {
+    return on(world, "world", [&](Call& /*call*/) {
+        need(update, "update");
+        throng_custom_mode& added = need(mode, "mode");
+        Callback& callback = world->callbacks.emplace_back(Callback{world, update, nullptr, user});
+        added = alike<throng_custom_mode>(
+            take(world->native.addMode({updateHostMode, &callback, collides != 0})));
+    });
+}
+
+throng_status throng_world_set_custom_mode(throng_world* world, const throng_character* characters,
+                                           size_t count, throng_custom_mode mode) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.setMode(who, alike<CustomMode>(mode));
+    });
+}

@@ -1,0 +1,109 @@
+// Structs that start with their size. One function, mirror(c, def, map), pairs a C struct's fields with its
+// C++ twin's, and serves both ways.
+#pragma once
+
+#include "bindings/c/call.hpp"
+
+namespace throng::c {
+
+struct FromHost {
+    const Space& space;
+
+    template <class C, class Native>
+    void same(const C& c, Native& native) const {
+        if constexpr (std::is_enum_v<Native>) {
+            native = enumOf<Native>(c);
+        } else if constexpr (std::is_same_v<Native, bool>) {
+            native = c != 0;
+        } else {
+            native = alike<Native>(c);
+        }
+    }
+    template <class C, class Native>
+    void length(const C& c, Native& native) const {
+        native = space.in(c);
+    }
+};
+
+struct ToHost {
+    const Space& space;
+
+    template <class C, class Native>
+    void same(C& c, const Native& native) const {
+        if constexpr (std::is_enum_v<Native>) {
+            c = static_cast<C>(native);
+        } else {
+            c = alike<C>(native);
+        }
+    }
+    template <class C, class Native>
+    void length(C& c, const Native& native) const {
+        c = space.out(native);
+    }
+};
+
+/// An earlier release's struct is shorter, and a later one's longer.
+template <class C>
+std::size_t sizeOf(const C* given, const char* name) {
+    const std::size_t size = need(given, name).size;
+    if (size < 2 * sizeof(std::uint32_t) || size % sizeof(std::uint32_t) != 0)
+        refuse(THRONG_ERROR_INVALID_ARGUMENT, "the size of ", name, " is ", size,
+               "; set it to sizeof the struct, which is ", sizeof(C));
+    if (size > sizeof(C))
+        refuse(THRONG_ERROR_UNSUPPORTED, "the size of ", name, " is ", size,
+               ", as if from a later release; in this one it is ", sizeof(C));
+    return size;
+}
+
+/// What the host's struct lacks is taken from `rest`.
+template <class C>
+C readSized(const C* given, const char* name, C rest = {}) {
+    std::memcpy(&rest, given, sizeOf(given, name));
+    return rest;
+}
+
+template <class C>
+void writeSized(C* target, const char* name, C whole) {
+    whole.size = static_cast<std::uint32_t>(sizeOf(target, name));
+    std::memcpy(target, &whole, whole.size);
+}
+
+template <class C, class Native>
+C toHost(const Space& space, Native native) {
+    C c = {};
+    mirror(c, native, ToHost{space});
+    return c;
+}
+
+template <class C, class Native>
+struct Loaded {
+    C c;  ///< for the fields that mirror() leaves out
+    Native native;
+};
+
+/// Null gives the defaults.
+template <class Native, class C>
+Loaded<C, Native> load(const Space& space, const C* given, const char* name = "def") {
+    Loaded<C, Native> loaded = {toHost<C>(space, Native()), Native()};
+    if (given == nullptr) return loaded;
+    loaded.c = readSized(given, name, loaded.c);
+    mirror(loaded.c, loaded.native, FromHost{space});
+    return loaded;
+}
+
+template <class Native, class C>
+throng_status giveDefaults(const throng_context* context, C* def) noexcept {
+    return on(context, "context",
+              [&](Call& call) { writeSized(def, "def", toHost<C>(call.space, Native())); });
+}
+
+template <class Map>
+void mirror(throng_avoidance_def& c, AvoidanceDef& def, const Map& map) {
+    map.length(c.range, def.range);
+    map.same(c.horizon, def.horizon);
+    map.same(c.weight, def.weight);
+    map.same(c.avoid_groups, def.avoidGroups);
+    map.same(c.ignore_groups, def.ignoreGroups);
+}
+
+}  // namespace throng::c

@@ -1,0 +1,83 @@
+// The geometry that characters collide with.
+#ifndef THRONG_C_LEVEL_H
+#define THRONG_C_LEVEL_H
+
+#include "throng/c/base.h"
+
+THRONG_BEGIN_C
+
+/// Baked triangles, which never change. Bake on any thread. It may be destroyed while it is placed.
+typedef struct throng_piece throng_piece;
+
+/// Three indices a triangle. Both sides collide, but characters are scattered only where (b - a) x (c - a)
+/// points up; `flips` reverses that.
+THRONG_API throng_status throng_piece_bake_triangles(throng_context* context, throng_input vertices,
+                                                     const uint32_t* indices, size_t index_count,
+                                                     throng_bool flips, throng_piece** piece);
+THRONG_API throng_status throng_piece_bake_box(throng_context* context, const throng_box* box,
+                                               throng_piece** piece);
+
+/// Sample (column, row) lies at corner + column * column_step + row * row_step, raised by heights[row *
+/// columns + column].
+typedef struct throng_heightfield {
+    throng_dvec3 corner, column_step, row_step;
+    uint32_t columns, rows;
+    throng_input heights;  ///< float
+} throng_heightfield;
+
+THRONG_API throng_status throng_piece_bake_heightfield(throng_context* context,
+                                                       const throng_heightfield* heightfield,
+                                                       throng_piece** piece);
+THRONG_API void throng_piece_destroy(throng_piece* piece);
+
+typedef struct throng_placement_def {
+    uint32_t size;
+    uint32_t surface, layers;
+    throng_transform transform;
+} throng_placement_def;
+
+THRONG_API throng_status throng_placement_def_default(const throng_context* context,
+                                                      throng_placement_def* def);
+/// The piece must be of the world's context. `placement` may be null.
+THRONG_API throng_status throng_world_add_piece(throng_world* world, const throng_piece* piece,
+                                                const throng_placement_def* def, throng_placement* placement);
+THRONG_API throng_status throng_world_remove_piece(throng_world* world, throng_placement placement);
+/// To where it is at the end of the next step, which carries and pushes characters unless it `teleports`.
+THRONG_API throng_status throng_world_move_piece(throng_world* world, throng_placement placement,
+                                                 const throng_transform* transform, throng_bool teleports);
+THRONG_API throng_status throng_world_level_bounds(const throng_world* world, throng_box* bounds);
+
+typedef struct throng_volume {
+    throng_box box;
+    float fluid_friction, terminal_speed;
+    throng_bool water;
+} throng_volume;
+
+THRONG_API throng_status throng_world_set_volumes(throng_world* world, const throng_volume* volumes,
+                                                  size_t count);
+/// Edges that those who avoid never cross: two vectors each.
+THRONG_API throng_status throng_world_set_boundary(throng_world* world, throng_input ends);
+
+/// A ray; with a radius, a sphere; with a half height as well, an upright capsule.
+typedef struct throng_cast {
+    throng_dvec3 origin;
+    throng_vec3 direction;
+    float length, radius, half_height;
+    uint32_t layers, groups;  ///< of the pieces and the characters that it meets; 0 meets none
+    throng_character ignored;
+} throng_cast;
+
+typedef struct throng_cast_hit {
+    double distance;  ///< infinite for a miss
+    throng_vec3 normal;
+    uint32_t surface;
+    throng_placement placement;
+    throng_character character;
+} throng_cast_hit;
+
+THRONG_API throng_status throng_world_cast(const throng_world* world, const throng_cast* casts, size_t count,
+                                           throng_cast_hit* hits);
+
+THRONG_END_C
+
+#endif

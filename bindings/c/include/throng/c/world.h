@@ -1,0 +1,125 @@
+// A crowd on a level, and the call that steps it.
+#ifndef THRONG_C_WORLD_H
+#define THRONG_C_WORLD_H
+
+#include "throng/c/characters.h"
+
+THRONG_BEGIN_C
+
+typedef struct throng_world_def {
+    uint32_t size;
+    float gravity;  ///< along up, so zero or negative
+    float terminal_speed, fall_out_depth, fluid_friction, max_substep;
+    int32_t max_substeps, avoidance_neighbors;
+    uint64_t seed;
+    throng_dvec3 origin;  ///< the octree and avoidance are most precise near it
+    throng_bool sleeps_over_unloaded_ground, movement_events;
+} throng_world_def;
+
+THRONG_API throng_status throng_world_def_default(const throng_context* context, throng_world_def* def);
+/// Its level starts empty.
+THRONG_API throng_status throng_world_create(throng_context* context, const throng_world_def* def,
+                                             throng_world** world);
+THRONG_API void throng_world_destroy(throng_world* world);
+
+/// A fault in one character's custom motion or rules is returned once the step has completed.
+THRONG_API throng_status throng_world_step(throng_world* world, float seconds);
+
+typedef int32_t throng_event_kind;
+enum {
+    THRONG_EVENT_REACHED_WAYPOINT = 0,
+    THRONG_EVENT_ARRIVED = 1,
+    THRONG_EVENT_STUCK = 2,
+    THRONG_EVENT_CONTACT = 3,
+    THRONG_EVENT_ENTERED = 4,
+    THRONG_EVENT_LEFT = 5,
+    THRONG_EVENT_LANDED = 6,
+    THRONG_EVENT_HIT = 7,
+    THRONG_EVENT_MODE_CHANGED = 8,
+    THRONG_EVENT_FELL_OUT = 9,
+    THRONG_EVENT_STRANDED = 10,
+    THRONG_EVENT_RESUMED = 11,
+    THRONG_EVENT_WARP_OPENED = 12,
+    THRONG_EVENT_WARP_LACKS_TARGET = 13,
+    THRONG_EVENT_WARP_ENDED = 14,
+    THRONG_EVENT_CLIP_ENDED = 15,
+    THRONG_EVENT_CLIP_INTERRUPTED = 16,
+    THRONG_EVENT_SOURCE_ENDED = 17,
+};
+
+typedef struct throng_event {
+    throng_event_kind kind;
+    uint32_t waypoint;
+    throng_character character, other;
+    uint64_t user_bits, other_user_bits;
+    throng_vec3 normal;
+    float speed;
+    throng_placement placement;
+    uint32_t surface;
+    throng_mode previous_mode, mode;
+    uint32_t window;
+    throng_clip clip;
+    throng_source source;
+} throng_event;
+
+/// The last step's. The array is the world's, and lasts until this is called again.
+THRONG_API throng_status throng_world_events(throng_world* world, const throng_event** events, size_t* count);
+
+typedef struct throng_stats {
+    uint32_t size;
+    uint32_t characters, grounded, asleep, fell_out, moves, solved_moves, trapped, memory_shortages;
+    uint64_t stamps;
+    double distance;
+    // In seconds.
+    double drive, effects, animation, avoidance, movement, mask, spatial, activation;
+} throng_stats;
+
+THRONG_API throng_status throng_world_stats(const throng_world* world, throng_stats* stats);
+/// Equal on every machine, and to the C++ API's, for the same calls.
+THRONG_API throng_status throng_world_state_hash(const throng_world* world, uint64_t* hash);
+
+typedef int32_t throng_region_shape;
+enum {
+    THRONG_REGION_SPHERE = 0,  ///< of `radius` about `a`
+    THRONG_REGION_BOX = 1,     ///< from `a` to `b`
+    THRONG_REGION_NODE = 2,    ///< the smallest octree node that holds both
+};
+
+typedef struct throng_region {
+    throng_dvec3 a, b;
+    throng_region_shape shape;
+    float radius;
+    throng_character follows;  ///< if not null, the points are relative to its feet
+} throng_region;
+
+/// Characters in these groups sleep while they touch no region.
+THRONG_API throng_status throng_world_set_activation(throng_world* world, const throng_region* regions,
+                                                     size_t count, uint32_t groups);
+THRONG_API throng_status throng_world_clear_activation(throng_world* world);
+THRONG_API throng_status throng_world_set_origin(throng_world* world, const throng_dvec3* origin);
+/// Adds this to every position, for a host that rebases its own.
+THRONG_API throng_status throng_world_shift(throng_world* world, const throng_dvec3* offset);
+
+typedef uint32_t throng_debug_flags;
+enum {
+    THRONG_DEBUG_CAPSULES = 1,  ///< coloured by mode, with the way that each faces
+    THRONG_DEBUG_VELOCITIES = 2,
+    THRONG_DEBUG_FLOORS = 4,
+    THRONG_DEBUG_OCTREE = 8,  ///< its leaves
+    THRONG_DEBUG_LEVEL_BOUNDS = 16,
+};
+
+typedef struct throng_line {
+    throng_vec3 from, to;
+    uint32_t color;  ///< 0xRRGGBBAA
+} throng_line;
+
+/// For those awake within `range` of `center`, and relative to it. The array is the world's, and lasts until
+/// this is called again.
+THRONG_API throng_status throng_world_debug_lines(throng_world* world, throng_debug_flags flags,
+                                                  const throng_dvec3* center, float range,
+                                                  const throng_line** lines, size_t* count);
+
+THRONG_END_C
+
+#endif

@@ -1,0 +1,161 @@
+// Reading characters, with their orientations as the host's quaternions.
+#include <numbers>
+
+#include "bindings/c/defs.hpp"
+#include "core/world/poses.hpp"
+
+namespace throng::c {
+
+namespace {
+
+/// Of an angle within a quarter turn of zero, to 1e-7. Polynomials let the loop around them be vectorised.
+void sinCosOfHalf(float degrees, float& sin, float& cos) {
+    const float x = degrees * (std::numbers::pi_v<float> / 360);
+    const float xx = x * x;
+    sin =
+        x *
+        (1 + xx * (-1.0F / 6 +
+                   xx * (1.0F / 120 + xx * (-1.0F / 5040 + xx * (1.0F / 362880 + xx * (-1.0F / 39916800))))));
+    cos = 1 + xx * (-0.5F + xx * (1.0F / 24 +
+                                  xx * (-1.0F / 720 + xx * (1.0F / 40320 + xx * (-1.0F / 3628800 +
+                                                                                 xx * (1.0F / 479001600))))));
+}
+
+using detail::PoseBatch;
+
+void writeOrientations(const Space& space, const PoseBatch& batch, Strided<throng_quat> output) {
+    if (output.empty()) return;
+    float own[3][PoseBatch::kMost], w[PoseBatch::kMost];
+    auto& [x, y, z] = own;
+    const std::size_t count = batch.places.size();
+    for (std::size_t i = 0; i < count; ++i) {
+        sinCosOfHalf(batch.yaws[i], z[i], w[i]);
+        x[i] = y[i] = 0;
+    }
+    for (std::size_t i = 0; batch.tilts && i < count; ++i) {
+        float sinPitch = 0, cosPitch = 0, sinRoll = 0, cosRoll = 0;
+        sinCosOfHalf(batch.pitches[i], sinPitch, cosPitch);
+        sinCosOfHalf(batch.rolls[i], sinRoll, cosRoll);
+        const float sinYaw = z[i], cosYaw = w[i];
+        x[i] = cosRoll * sinPitch * sinYaw - sinRoll * cosPitch * cosYaw;
+        y[i] = -cosRoll * sinPitch * cosYaw - sinRoll * cosPitch * sinYaw;
+        z[i] = cosRoll * cosPitch * sinYaw - sinRoll * sinPitch * cosYaw;
+        w[i] = cosRoll * cosPitch * cosYaw + sinRoll * sinPitch * sinYaw;
+    }
+    const float* host[3] = {};
+    for (int k = 0; k < 3; ++k) {
+        const auto sign =
+            static_cast<float>(space.factorOf(k, Measure::Direction) * (space.mirrors() ? -1 : 1));
+        for (std::size_t i = 0; i < count; ++i) own[k][i] *= sign;
+        host[space.axisOf(k)] = own[k];
+    }
+    batch.write(output, [a = host[0], b = host[1], c = host[2], &w](std::size_t i) {
+        return throng_quat{a[i], b[i], c[i], w[i]};
+    });
+}
+
+template <class T>
+void writeFeet(const Space& space, const PoseBatch& batch, Strided<Vector3<T>> output) {
+    if (output.empty()) return;
+    T host[3][PoseBatch::kMost];
+    for (int k = 0; k < 3; ++k) {
+        const double factor = 1 / space.factorOf(k, Measure::Length);
+        T* const column = host[space.axisOf(k)];
+        for (std::size_t i = 0; i < batch.places.size(); ++i)
+            column[i] = static_cast<T>(batch.feet[k][i] * factor);
+    }
+    batch.write(output, [&](std::size_t i) { return Vector3<T>{host[0][i], host[1][i], host[2][i]}; });
+}
+
+/// Converted a batch at a time, straight into the host's buffers.
+class PoseOutputs {
+public:
+    PoseOutputs(const throng_read_def& def, std::size_t count)
+        : narrowFeet_(def.feet.doubles == 0 ? outputOf<Vec3>(def.feet, count, "feet") : Strided<Vec3>()),
+          wideFeet_(def.feet.doubles != 0 ? outputOf<Vec3d>(def.feet, count, "feet") : Strided<Vec3d>()),
+          orientations_(outputOf<throng_quat>(def.orientations, count, "orientations")),
+          yaws_(outputOf<float>(def.yaws, count, "yaws")),
+          rotations_(outputOf<Rotator>(def.rotations, count, "rotations")) {}
+
+    void write(const Space& space, const PoseBatch& batch) const {
+        writeFeet(space, batch, narrowFeet_);
+        writeFeet(space, batch, wideFeet_);
+        writeOrientations(space, batch, orientations_);
+        batch.writeAngles(yaws_, rotations_);
+    }
+
+private:
+    Strided<Vec3> narrowFeet_;
+    Strided<Vec3d> wideFeet_;
+    Strided<throng_quat> orientations_;
+    Strided<float> yaws_;
+    Strided<Rotator> rotations_;
+};
+
+void readTheRest(Call& call, const World& world, Characters who, const throng_read_def& def) {
+    const std::size_t count = who.size();
+    const VectorOutput velocities(call.space, def.velocities, count, "velocities", Measure::Length);
+    const VectorOutput lastInputs(call.space, def.last_inputs, count, "last_inputs", Measure::Direction);
+    const VectorOutput pendingInputs(call.space, def.pending_inputs, count, "pending_inputs",
+                                     Measure::Direction);
+    const auto modes = outputOf<throng_mode>(def.modes, count, "modes");
+    const auto floors = outputOf<throng_floor>(def.floors, count, "floors");
+
+    const auto ownVelocities = call.room<Vec3>(velocities.size());
+    const auto ownLastInputs = call.room<Vec3>(lastInputs.size());
+    const auto ownPendingInputs = call.room<Vec3>(pendingInputs.size());
+    const auto ownModes = call.room<MovementMode>(modes.size());
+    const auto ownFloors = call.room<Floor>(floors.size());
+    check(world.read(
+        who, {.velocities = ownVelocities,
+              .modes = ownModes,
+              .lastInputs = ownLastInputs,
+              .userBits = outputOf<std::uint64_t>(def.user_bits, count, "user_bits"),
+              .asleep = outputOf<bool>(def.asleep, count, "asleep"),
+              .controlRotations = outputOf<Rotator>(def.control_rotations, count, "control_rotations"),
+              .pendingInputs = ownPendingInputs,
+              .floors = ownFloors,
+              .crouched = outputOf<bool>(def.crouched, count, "crouched"),
+              .customModes = outputOf<CustomMode>(def.custom_modes, count, "custom_modes")}));
+
+    velocities.fill(ownVelocities);
+    lastInputs.fill(ownLastInputs);
+    pendingInputs.fill(ownPendingInputs);
+    for (std::size_t i = 0; i < modes.size(); ++i) modes.set(i, static_cast<throng_mode>(ownModes[i]));
+    for (std::size_t i = 0; i < floors.size(); ++i) {
+        const Floor& floor = ownFloors[i];
+        floors.set(i, {call.space.out(floor.normal, Measure::Direction), floor.surface,
+                       alike<throng_placement>(floor.placement)});
+    }
+}
+
+bool wantsAny(std::initializer_list<throng_output> outputs) {
+    return std::ranges::any_of(outputs, [](const throng_output& output) { return output.count > 0; });
+}
+
+void readInto(Call& call, const World& world, Characters who, const throng_read_def& def) {
+    const PoseOutputs poses(def, who.size());
+    const bool wantsPoses = wantsAny({def.feet, def.orientations, def.yaws, def.rotations});
+    if (!wantsPoses ||
+        wantsAny({def.velocities, def.last_inputs, def.pending_inputs, def.control_rotations, def.modes,
+                  def.custom_modes, def.floors, def.user_bits, def.asleep, def.crouched}))
+        readTheRest(call, world, who, def);
+    if (wantsPoses)
+        check(detail::PoseReader::read(world, who, def.rewind,
+                                       [&](const PoseBatch& batch) { poses.write(call.space, batch); }));
+}
+
+}  // namespace
+}  // namespace throng::c
+
+using namespace throng;
+using namespace throng::c;
+
+throng_status throng_world_read(const throng_world* world, const throng_character* characters, size_t count,
+                                const throng_read_def* def) {
+    return onEach(world, characters, count, [&](Call& call, Characters who) {
+        const throng_read_def given = readSized(def, "def");
+        check(detail::checkRange("rewind", given.rewind, 0, 1));
+        readInto(call, world->native, who, given);
+    });
+}

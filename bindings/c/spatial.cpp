@@ -1,0 +1,286 @@
+// The octree, Morton codes and avoidance.
+#include "bindings/c/defs.hpp"
+#include "core/level/geometry.hpp"
+#include "throng/morton.hpp"
+
+namespace throng::c {
+
+template <class Map>
+void mirror(throng_agent& c, AvoidanceAgent& def, const Map& map) {
+    map.length(c.feet, def.feet);
+    map.length(c.velocity, def.velocity);
+    map.length(c.wish, def.wish);
+    map.length(c.radius, def.radius);
+    map.length(c.half_height, def.halfHeight);
+    map.length(c.max_speed, def.maxSpeed);
+    map.length(c.max_acceleration, def.maxAcceleration);
+    map.same(c.groups, def.groups);
+    mirror(c.def, def.def, map);
+}
+
+namespace {
+
+const Octree& treeOf(const throng_octree& tree) { return tree.own ? *tree.own : tree.world->octree(); }
+Vec3d originOf(const throng_octree& tree) { return tree.own ? Vec3d() : tree.world->origin(); }
+Bounds localBox(const Boundsd& box, Vec3d origin) {
+    return {detail::narrowed(box.min - origin), detail::narrowed(box.max - origin)};
+}
+
+std::span<Vec3> localPoints(Call& call, const throng_octree& tree, const throng_input& input,
+                            const char* name) {
+    const Strided<const Vec3d> points = call.all<double>(input, name);
+    return call.make(points.size(), [&, origin = originOf(tree)](std::size_t i) {
+        return detail::narrowed(points[i] - origin);
+    });
+}
+
+Strided<const float> floatsFor(const throng_input& input, std::size_t count, const char* name) {
+    return exactly(each<float>(input, count, name), count, name);
+}
+
+Strided<const Vec3> directionsFor(Call& call, const throng_input& input, std::size_t count) {
+    return exactly(call.vectors(input, count, "directions", Measure::Direction), count, "directions");
+}
+
+HitLists& listsOf(const Call& call, throng_hits* hits) {
+    call.checkShares(need(hits, "hits"), "hits");
+    return hits->native;
+}
+
+QueryFilter filterOf(const throng_filter* filter, std::size_t count) {
+    if (filter == nullptr) return {};
+    return {each<std::uint32_t>(filter->groups, count, "groups"),
+            each<std::uint32_t>(filter->ignored_ids, count, "ignored_ids")};
+}
+
+Strided<const Extent> extentsOf(Call& call, const throng_objects& objects) {
+    const std::size_t most = std::max(objects.half_sizes.count, objects.radii.count);
+    const Strided<const Vec3> halfSizes =
+        objects.half_sizes.count > 0
+            ? exactly(call.vectors(objects.half_sizes, most, "half_sizes"), most, "half_sizes")
+            : Strided<const Vec3>();
+    const Strided<const float> radii =
+        objects.radii.count > 0 ? floatsFor(objects.radii, most, "radii") : Strided<const float>();
+    const auto extents = call.make(most, [&](std::size_t i) {
+        const Vec3 half = halfSizes.empty() ? Vec3() : halfSizes[i];
+        return Extent{{std::abs(half.x), std::abs(half.y), std::abs(half.z)},
+                      radii.empty() ? 0 : call.space.in(radii[i])};
+    });
+    return spread<Extent>(extents, objects.positions.count);
+}
+
+MortonGrid gridOf(const Call& call, const throng_box* box, int depth) {
+    return take(
+        MortonGrid::create({localBox(call.space.in(need(box, "box")), {}), depth}, call.context.runtime));
+}
+
+}  // namespace
+}  // namespace throng::c
+
+using namespace throng;
+using namespace throng::c;
+
+throng_status throng_octree_create(throng_context* context, throng_octree** tree) {
+    return on(context, "context", [&](Call& /*call*/) {
+        throng_octree*& made = need(tree, "tree");
+        made = makeObject<throng_octree>(*context, take(Octree::create(context->runtime)));
+    });
+}
+
+void throng_octree_destroy(throng_octree* tree) {
+    if (tree != nullptr && tree->own) destroyObject(tree);
+}
+
+throng_status throng_world_octree(throng_world* world, const throng_octree** tree) {
+    return on(world, "world", [&](Call& /*call*/) { need(tree, "tree") = &world->octree; });
+}
+
+throng_status throng_world_characters_in_octree(const throng_world* world, throng_input ids,
+                                                throng_output characters) {
+    return on(world, "world", [&](Call& /*call*/) {
+        const auto own = viewOf<const std::uint32_t>(ids, "ids");
+        const auto output = outputOf<Character>(characters, own.size(), "characters");
+        for (std::size_t i = 0; i < output.size(); ++i)
+            output.set(i, world->native.characterInOctree(own[i]));
+    });
+}
+
+throng_status throng_world_rebuild_octree(throng_world* world) {
+    return on(world, "world", [&](Call& /*call*/) { return world->native.rebuildOctree(); });
+}
+
+throng_status throng_octree_rebuild(throng_octree* tree, const throng_objects* objects) {
+    return on(tree, "tree", [&](Call& call) {
+        if (!tree->own) refuse(THRONG_ERROR_INVALID_ARGUMENT, "a world rebuilds its own octree");
+        const throng_objects given = readSized(objects, "objects");
+        const std::size_t count = given.positions.count;
+        return tree->own->rebuild(
+            {call.all<float>(given.positions, "positions"), each<std::uint32_t>(given.ids, count, "ids"),
+             each<std::uint32_t>(given.groups, count, "groups"), extentsOf(call, given)});
+    });
+}
+
+throng_status throng_hits_create(throng_context* context, throng_hits** hits) {
+    return on(context, "context", [&](Call& /*call*/) {
+        throng_hits*& made = need(hits, "hits");
+        made = makeObject<throng_hits>(*context, HitLists());
+    });
+}
+
+void throng_hits_destroy(throng_hits* hits) { destroyObject(hits); }
+
+throng_status throng_hits_get(const throng_hits* hits, size_t query, const uint32_t** ids, size_t* count) {
+    return on(hits, "hits", [&](Call& /*call*/) {
+        if (query >= hits->native.size())
+            refuse(THRONG_ERROR_INVALID_ARGUMENT, "the query is ", query, "; the last batch had ",
+                   hits->native.size());
+        need(count, "count");
+        need(ids, "ids") = hits->native[query].data();
+        *count = hits->native[query].size();
+    });
+}
+
+throng_status throng_octree_find_in_spheres(const throng_octree* tree, throng_input centers,
+                                            throng_input radii, const throng_filter* filter,
+                                            throng_hits* hits) {
+    return on(tree, "tree", [&](Call& call) {
+        const auto points = localPoints(call, *tree, centers, "centers");
+        const auto reach = floatsFor(radii, points.size(), "radii");
+        const auto spheres = call.make(
+            points.size(), [&](std::size_t i) { return Sphere{points[i], call.space.in(reach[i])}; });
+        return treeOf(*tree).findInSpheres(spheres, listsOf(call, hits), filterOf(filter, points.size()));
+    });
+}
+
+throng_status throng_octree_find_in_boxes(const throng_octree* tree, const throng_box* boxes, size_t count,
+                                          const throng_filter* filter, throng_hits* hits) {
+    return on(tree, "tree", [&](Call& call) {
+        const auto own = call.convert(boxes, count, "boxes", [&](const throng_box& box) {
+            return localBox(call.space.in(box), originOf(*tree));
+        });
+        return treeOf(*tree).findInBoxes(own, listsOf(call, hits), filterOf(filter, count));
+    });
+}
+
+throng_status throng_octree_find_in_cones(const throng_octree* tree, throng_input apexes,
+                                          throng_input directions, throng_input ranges,
+                                          throng_input half_angles, const throng_filter* filter,
+                                          throng_hits* hits) {
+    return on(tree, "tree", [&](Call& call) {
+        const auto points = localPoints(call, *tree, apexes, "apexes");
+        const auto axes = directionsFor(call, directions, points.size());
+        const auto reach = floatsFor(ranges, points.size(), "ranges");
+        const auto angles = floatsFor(half_angles, points.size(), "half_angles");
+        const auto cones = call.make(points.size(), [&](std::size_t i) {
+            return Cone{points[i], axes[i], call.space.in(reach[i]), angles[i]};
+        });
+        return treeOf(*tree).findInCones(cones, listsOf(call, hits), filterOf(filter, points.size()));
+    });
+}
+
+throng_status throng_octree_find_pairs(const throng_octree* tree, float distance, uint32_t groups,
+                                       throng_hits* hits) {
+    return on(tree, "tree", [&](Call& call) {
+        return treeOf(*tree).findPairs(call.space.in(distance), listsOf(call, hits), groups);
+    });
+}
+
+throng_status throng_octree_find_nearest(const throng_octree* tree, throng_input points, int32_t most,
+                                         float max_distance, const throng_filter* filter, throng_output found,
+                                         throng_output ids, throng_output distances) {
+    return on(tree, "tree", [&](Call& call) {
+        check(detail::checkRange("most", most, 1, kMaxNearest));
+        const auto own = localPoints(call, *tree, points, "points");
+        const std::size_t slots = own.size() * most;
+        const auto counts = outputOf<std::uint32_t>(found, own.size(), "found");
+        const auto idOutput = outputOf<std::uint32_t>(ids, slots, "ids");
+        const auto distanceOutput = outputOf<float>(distances, slots, "distances");
+        const NearestBuffers results = {call.room<std::uint32_t>(own.size()), call.room<std::uint32_t>(slots),
+                                        call.room<float>(distanceOutput.size())};
+        check(treeOf(*tree).findNearest(Strided<const Vec3>(own), {most, call.space.in(max_distance)},
+                                        results, filterOf(filter, own.size())));
+        for (std::size_t query = 0; query < own.size(); ++query) {
+            if (!counts.empty()) counts.set(query, results.found[query]);
+            for (std::size_t i = query * most; i < query * most + results.found[query]; ++i) {
+                if (!idOutput.empty()) idOutput.set(i, results.ids[i]);
+                if (!distanceOutput.empty()) distanceOutput.set(i, call.space.out(results.distances[i]));
+            }
+        }
+    });
+}
+
+throng_status throng_octree_cast(const throng_octree* tree, throng_input origins, throng_input directions,
+                                 float length, float radius, const throng_filter* filter,
+                                 throng_output hits) {
+    return on(tree, "tree", [&](Call& call) {
+        const auto points = localPoints(call, *tree, origins, "origins");
+        const auto axes = directionsFor(call, directions, points.size());
+        const auto output = outputOf<throng_ray_hit>(hits, points.size(), "hits");
+        const auto rays = call.make(points.size(), [&](std::size_t i) {
+            return Ray{points[i], axes[i], call.space.in(length), Extent::sphere(call.space.in(radius))};
+        });
+        const auto own = call.room<RayHit>(points.size());
+        check(treeOf(*tree).cast(rays, own, filterOf(filter, points.size())));
+        for (std::size_t i = 0; i < output.size(); ++i)
+            output.set(i, {call.space.out(own[i].distance), own[i].id,
+                           call.space.out(own[i].normal, Measure::Direction)});
+    });
+}
+
+throng_status throng_morton_encode(throng_context* context, const throng_box* box, int32_t depth,
+                                   throng_input positions, throng_output codes) {
+    return on(context, "context", [&](Call& call) {
+        const auto output = outputOf<std::uint64_t>(codes, positions.count, "codes");
+        const auto own = call.room<std::uint64_t>(positions.count);
+        take(gridOf(call, box, depth).encode(Positions(call.all<float>(positions, "positions")), own));
+        for (std::size_t i = 0; i < output.size(); ++i) output.set(i, own[i]);
+    });
+}
+
+throng_status throng_morton_decode(throng_context* context, const throng_box* box, int32_t depth,
+                                   throng_input codes, throng_output centers) {
+    return on(context, "context", [&](Call& call) {
+        const auto given = viewOf<const std::uint64_t>(codes, "codes");
+        const VectorOutput output(call.space, centers, given.size(), "centers", Measure::Length);
+        const auto own = call.room<Vec3>(given.size());
+        check(gridOf(call, box, depth)
+                  .decode(call.make(given.size(), [&](std::size_t i) { return given[i]; }),
+                          Strided<Vec3>(own)));
+        output.fill(own);
+    });
+}
+
+throng_status throng_agent_default(const throng_context* context, throng_agent* agent) {
+    return on(context, "context",
+              [&](Call& call) { need(agent, "agent") = toHost<throng_agent>(call.space, AvoidanceAgent()); });
+}
+
+throng_status throng_avoidance_create(throng_context* context, int32_t neighbors,
+                                      throng_avoidance** avoidance) {
+    return on(context, "context", [&](Call& /*call*/) {
+        throng_avoidance*& made = need(avoidance, "avoidance");
+        made = makeObject<throng_avoidance>(*context, take(Avoidance::create(context->runtime, neighbors)));
+    });
+}
+
+void throng_avoidance_destroy(throng_avoidance* avoidance) { destroyObject(avoidance); }
+
+throng_status throng_avoidance_set_boundary(throng_avoidance* avoidance, throng_input ends) {
+    return on(avoidance, "avoidance",
+              [&](Call& call) { return avoidance->native.setBoundary(call.edges(ends)); });
+}
+
+throng_status throng_avoidance_steer(throng_avoidance* avoidance, const throng_agent* agents, size_t count,
+                                     float seconds, throng_output velocities) {
+    return on(avoidance, "avoidance", [&](Call& call) {
+        const VectorOutput output(call.space, velocities, count, "velocities", Measure::Length);
+        const auto own = call.convert(agents, count, "agents", [&](throng_agent given) {
+            AvoidanceAgent agent;
+            mirror(given, agent, FromHost{call.space});
+            return agent;
+        });
+        const auto chosen = call.room<Vec3>(count);
+        check(avoidance->native.steer(own, seconds, chosen));
+        output.fill(chosen);
+    });
+}

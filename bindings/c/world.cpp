@@ -1,0 +1,123 @@
+// Creating and stepping a world, and what it reports.
+#include "bindings/c/defs.hpp"
+
+namespace throng::c {
+
+template <class Map>
+void mirror(throng_world_def& c, WorldDef& def, const Map& map) {
+    map.length(c.gravity, def.gravity);
+    map.length(c.terminal_speed, def.terminalSpeed);
+    map.length(c.fall_out_depth, def.fallOutDepth);
+    map.same(c.fluid_friction, def.fluidFriction);
+    map.same(c.max_substep, def.maxSubstep);
+    map.same(c.max_substeps, def.maxSubsteps);
+    map.same(c.avoidance_neighbors, def.avoidanceNeighbors);
+    map.same(c.seed, def.seed);
+    map.same(c.sleeps_over_unloaded_ground, def.sleepsOverUnloadedGround);
+    map.same(c.movement_events, def.movementEvents);
+}
+
+namespace {
+
+throng_event hostEvent(const Space& space, const Event& event) {
+    return {static_cast<throng_event_kind>(event.kind),
+            event.waypoint,
+            alike<throng_character>(event.character),
+            alike<throng_character>(event.other),
+            event.userBits,
+            event.otherUserBits,
+            space.out(event.normal, Measure::Direction),
+            space.out(event.speed),
+            alike<throng_placement>(event.placement),
+            event.surface,
+            static_cast<throng_mode>(event.previousMode),
+            static_cast<throng_mode>(event.mode),
+            event.window,
+            alike<throng_clip>(event.clip),
+            alike<throng_source>(event.source)};
+}
+
+}  // namespace
+}  // namespace throng::c
+
+using namespace throng;
+using namespace throng::c;
+
+throng_status throng_world_def_default(const throng_context* context, throng_world_def* def) {
+    return giveDefaults<WorldDef>(context, def);
+}
+
+throng_status throng_world_create(throng_context* context, const throng_world_def* def,
+                                  throng_world** world) {
+    return on(context, "context", [&](Call& call) {
+        throng_world*& made = need(world, "world");
+        auto [given, own] = load<WorldDef>(call.space, def);
+        own.runtime = context->runtime;
+        own.origin = call.space.in(given.origin);
+        made = makeObject<throng_world>(*context, take(World::create(take(Level::create(own.runtime)), own)));
+    });
+}
+
+void throng_world_destroy(throng_world* world) { destroyObject(world); }
+
+throng_status throng_world_step(throng_world* world, float seconds) {
+    return on(world, "world", [&](Call& call) {
+        check(world->native.step(seconds));
+        if (world->native.stats().memoryShortages > 0)
+            call.context.log(THRONG_LOG_WARNING,
+                             "memory ran out in a step, so events were dropped or sleepers had to wait");
+        if (const throng_status fault = std::exchange(world->callbackFault, THRONG_OK); fault != THRONG_OK)
+            refuse(fault, "a custom mode or modifier ",
+                   fault == THRONG_ERROR_EXCEPTION ? "threw" : "was skipped for want of memory");
+    });
+}
+
+throng_status throng_world_events(throng_world* world, const throng_event** events, size_t* count) {
+    return on(world, "world", [&](Call& call) {
+        publish(world->native.events(), world->events, events, count,
+                [&](const Event& event) { return hostEvent(call.space, event); });
+    });
+}
+
+throng_status throng_world_stats(const throng_world* world, throng_stats* stats) {
+    return on(world, "world", [&](Call& call) {
+        const StepStats& own = world->native.stats();
+        const auto seconds = [&](Phase phase) { return own.phaseSeconds[static_cast<std::size_t>(phase)]; };
+        writeSized(stats, "stats",
+                   {0, static_cast<std::uint32_t>(world->native.size()), own.grounded, own.asleep,
+                    own.fellOut, own.moves, own.solvedMoves, own.trapped, own.memoryShortages, own.stamps,
+                    call.space.out(own.distance), seconds(Phase::Drive), seconds(Phase::Effects),
+                    seconds(Phase::Animation), seconds(Phase::Avoidance), seconds(Phase::Movement),
+                    seconds(Phase::Mask), seconds(Phase::Spatial), seconds(Phase::Activation)});
+    });
+}
+
+throng_status throng_world_state_hash(const throng_world* world, uint64_t* hash) {
+    return on(world, "world", [&](Call& /*call*/) { need(hash, "hash") = world->native.stateHash(); });
+}
+
+throng_status throng_world_set_activation(throng_world* world, const throng_region* regions, size_t count,
+                                          uint32_t groups) {
+    return on(world, "world", [&](Call& call) {
+        const auto own = call.convert(regions, count, "regions", [&](const throng_region& region) {
+            return ActiveRegion{enumOf<ActiveRegion::Shape>(region.shape), call.space.in(region.a),
+                                call.space.in(region.b), call.space.in(region.radius),
+                                alike<Character>(region.follows)};
+        });
+        return world->native.setActivation({.regions = own, .groups = groups});
+    });
+}
+
+throng_status throng_world_clear_activation(throng_world* world) {
+    return on(world, "world", [&](Call& /*call*/) { world->native.clearActivation(); });
+}
+
+throng_status throng_world_set_origin(throng_world* world, const throng_dvec3* origin) {
+    return on(world, "world",
+              [&](Call& call) { return world->native.setOrigin(call.space.in(need(origin, "origin"))); });
+}
+
+throng_status throng_world_shift(throng_world* world, const throng_dvec3* offset) {
+    return on(world, "world",
+              [&](Call& call) { return world->native.shift(call.space.in(need(offset, "offset"))); });
+}

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# package_test.sh BUILD_FOLDER: packs and installs Throng, moves it, and builds programs against it.
+# shellcheck source=tests/embedding/expect.sh
+source "$(dirname "${BASH_SOURCE[0]}")/expect.sh"
+build=$1
+prefix="$scratch/moved here"
+hash=$("$build/bin/scenario_cpp")
+
+quietly cmake --install "$build" --prefix "$scratch/prefix"
+mv "$scratch/prefix" "$prefix"
+library=$(find "$prefix" -name libthrong_c.so)
+expect "the command runs" "$("$prefix/bin/throng" run --ticks 1 --characters 50 --json | grep -c '"characters": 50')" 1
+expect "the C library exports its headers' functions and nothing else" \
+    "$(nm --dynamic --defined-only --format=just-symbols "$library" | sort)" \
+    "$(cat "$prefix"/include/throng/c/*.h | tr '\n' ' ' | grep -oP 'THRONG_API [\w *]+ \Kthrong_\w+(?=\()' | sort)"
+
+build_consumer installed -DCMAKE_PREFIX_PATH="$prefix"
+expect "find_package: C++" "$("$scratch/installed/from_cpp")" "$hash"
+expect "find_package: C" "$("$scratch/installed/from_c")" "$hash"
+expect "find_package: throng::io" "$("$scratch/installed/from_io")" "100 characters, 3 ticks"
+
+# pkg-config cannot give a path with a space to a shell.
+mv "$prefix" "$scratch/prefix"
+PKG_CONFIG_PATH=$(dirname "$(find "$scratch/prefix" -name throng.pc)")
+export PKG_CONFIG_PATH LD_LIBRARY_PATH=$PKG_CONFIG_PATH/..
+read -ra flags <<<"$(pkg-config --cflags --libs throng)"
+cc "$here/scenario/scenario.c" "${flags[@]}" -o "$scratch/c"
+expect "pkg-config: C" "$("$scratch/c")" "$hash"
+read -ra flags <<<"$(pkg-config --cflags --libs throng-cpp)"
+c++ -std=c++20 "$here/scenario/scenario.cpp" "${flags[@]}" -o "$scratch/cpp"
+expect "pkg-config: C++" "$("$scratch/cpp")" "$hash"
+
+if command -v dpkg-shlibdeps >/dev/null; then
+    quietly cpack --config "$build/CPackConfig.cmake" -B "$scratch/packages"
+    expect "the tarball" "$(tar -tf "$scratch"/packages/throng-*.tar.gz | grep -c '/include/throng/throng.h$')" 1
+    dpkg-deb --extract "$scratch"/packages/throng_*.deb "$scratch/deb"
+    expect "the .deb" "$("$scratch/deb/usr/bin/throng" --version)" "$("$build/bin/throng" --version)"
+    expect "the .deb's needs" "$(dpkg-deb --field "$scratch"/packages/throng_*.deb Depends | grep -c libpng)" 1
+fi

@@ -1,2 +1,0 @@
-add_subdirectory(io)
-add_subdirectory(command)
