@@ -1,0 +1,22 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+# The build folder holds a package that can be imported as it is.
+set(package ${PROJECT_BINARY_DIR}/python/throng)
+file(COPY throng/py.typed DESTINATION ${package})
+configure_file(throng/__init__.py ${package}/__init__.py COPYONLY)
+
+nanobind_add_module(throng_python NB_SUPPRESS_WARNINGS
+  abilities.cpp animation.cpp character_def.cpp characters.cpp mask.cpp module.cpp octree.cpp world.cpp)
+throng_configure_target(throng_python)
+target_link_libraries(throng_python PRIVATE throng::io)
+set_target_properties(throng_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+nanobind_add_stub(throng_python_stub MODULE _core OUTPUT ${package}/_core.pyi PYTHON_PATH ${package}
+                  DEPENDS throng_python)
+
+if(SKBUILD)
+  install(TARGETS throng_python LIBRARY DESTINATION throng)
+  install(FILES ${package}/_core.pyi DESTINATION throng)
+endif()

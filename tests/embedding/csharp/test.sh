@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# test.sh BUILD_FOLDER: the C# wrapper, under Mono.
+# shellcheck source=tests/embedding/expect.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../expect.sh"
+root=$here/../..
+export LD_LIBRARY_PATH=$1/bindings/c PYTHONDONTWRITEBYTECODE=1
+
+# run SOURCE [ARGUMENTS...]
+run() {
+    mcs -warnaserror -reference:"$scratch/Throng.dll" -out:"$scratch/program.exe" "$1" >&2
+    mono "$scratch/program.exe" "${@:2}"
+}
+
+python3 "$root/bindings/csharp/generate.py" --check
+mcs -warnaserror -unsafe -target:library -out:"$scratch/Throng.dll" -recurse:"$root/bindings/csharp/Throng/*.cs"
+python3 "$here/csharp/print_layouts.py" | cc -x c -I "$root/bindings/c/include" -o "$scratch/layouts" -
+
+expect "layouts as the C compiler has them" "$(run "$here/csharp/WrapperTest.cs" layouts | sort)" "$("$scratch/layouts" | sort)"
+expect "the wrapper" "$(run "$here/csharp/WrapperTest.cs")" passed
+expect "the example" "$(run "$root/examples/Embed.cs")" "$("$1/bin/embed_c_example")"
+expect "one hash from C# and C++" "$(run "$here/scenario/Scenario.cs")" "$("$1/bin/scenario_cpp")"

@@ -1,0 +1,245 @@
+"""The Python module, as it is imported by a user. THRONG_PROGRAMS is the folder of the built programs."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import panda3d.core as p3d
+import pytest
+import throng
+
+ROOT = Path(__file__).resolve().parents[3]
+PROGRAMS = Path(os.environ["THRONG_PROGRAMS"])
+
+
+def output_of(*command):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+@pytest.fixture
+def world():
+    made = throng.World(threads=1)
+    made.add_piece(throng.Piece.box((-5000, -5000, -100), (5000, 5000, 0)))
+    return made
+
+
+def spawn(world, *spots, **fields):
+    return world.spawn(world.add_type(throng.CharacterDef(**fields)), [(x, y, 2.15) for x, y in spots])
+
+
+def run(world, ticks):
+    events = []
+    for _ in range(ticks):
+        world.step(1 / 60)
+        events += world.events()
+    return events
+
+
+def test_one_hash_from_python_and_cpp():
+    assert output_of(sys.executable, ROOT / "tests/embedding/scenario/scenario.py") == output_of(PROGRAMS / "scenario_cpp")
+
+
+def test_a_walker_stops_a_radius_from_a_turned_wall(world):
+    quarter_turn = (0, 0, np.sqrt(0.5), np.sqrt(0.5))
+    wall = world.add_piece(throng.Piece.box((400, -900, 0), (500, 900, 300)), (0, 100, 0), quarter_turn, surface=7)
+    crowd = spawn(world, (0, 0), (200, 0), radius=40)
+    world.hold_input(crowd, np.array([[0, 9, 1, 9, 0], [0, 9, 0, 9, 0]])[:, ::2])
+    [hit] = [event for event in run(world, 90) if event.kind == "hit"]
+    np.testing.assert_allclose(world.feet(crowd), [(0, 460, 2.15), (200, 0, 2.15)], atol=0.3)
+    assert (hit.character, hit.placement, hit.surface) == (crowd[0], wall, 7)
+    assert hit.normal == pytest.approx((0, -1, 0), abs=1e-5)
+    assert world.modes(crowd).tolist() == [throng.Mode.WALKING] * 2
+    assert world.stats.grounded == len(world) == 2
+    distances, _, met = world.cast([(-500, 0, 90), (-500, 460, 90)], (1, 0, 0))
+    assert (distances.tolist(), met.tolist()) == (pytest.approx([660, 460], abs=0.5), crowd[::-1].tolist())
+
+
+def test_a_heightfield_has_columns_along_x(world):
+    world.add_piece(throng.Piece.heightfield([[100, 200, 300], [100, 200, 300]], spacing=1000))
+    assert world.cast((1500, 500, 1000), (0, 0, -1))[0] == pytest.approx([750])
+
+
+def test_a_warped_clip_ends_on_its_target(world):
+    hero, foe = spawn(world, (0, 0), (300, 300))
+    world.set_targets(hero, "foe", follow=foe)
+    world.play(hero, world.add_clip([0, 1], [(0, 0, 0), (100, 0, 0)], warps=[throng.Warp(0, 1, "foe", faces_target=True)]))
+    run(world, 30)
+    assert 0 < world.yaws(hero)[0] <= 45
+    run(world, 30)
+    np.testing.assert_allclose(world.feet(hero), world.feet(foe), atol=0.1)
+
+
+def test_rules_are_used_by_name(world):
+    world.define_rules("""
+        attributes.Mana = 15
+        [[effect]]
+        name = "cost"
+        modifiers = [{ attribute = "Mana", op = "add", value = -10 }]
+        [[ability]]
+        name = "spell"
+        cost = "cost"
+        blocked_tags = ["State.Dumb"]
+        steps = [{ do = "commit" }]
+    """)
+    crowd = spawn(world, (0, 0), (100, 0), (200, 0))
+    world.grant(crowd, "spell")
+    world.set_attribute(crowd[1], "Mana", 5)
+    world.add_tag(crowd[2], "State.Dumb")
+    assert world.activate(crowd, "spell").tolist() == [True, False, False]
+    assert world.attribute(crowd, "Mana").tolist() == [5, 5, 15]
+    assert world.count_tag(crowd, "State").tolist() == [0, 0, 1]
+    world.step(0.1)
+    assert [(e.ability, e.refusal) for e in world.ability_events() if e.kind == "ability_refused"] == [
+        ("spell", "cost"),
+        ("spell", "has_blocked_tag"),
+    ]
+    with pytest.raises(throng.Error, match="Mana"):
+        world.attribute(crowd, "Manna")
+
+
+def test_a_scene_gives_the_commands_hash():
+    scene = ROOT / "examples/scenes/two_crowds.toml"
+    for path in (None, scene):
+        simulation = throng.Simulation(path, characters=300)
+        simulation.tick(20)
+        named = [path] if path else []
+        result = json.loads(output_of(PROGRAMS / "throng", "run", *named, "--characters=300", "--ticks=20", "--json"))
+        assert simulation.state_hash() == int(result["state_hash"], 16)
+        assert (simulation.ticks_done, len(simulation.characters)) == (20, result["characters"])
+
+
+def test_a_scenes_crowds_are_found_by_name():
+    simulation = throng.Simulation.from_text('level.builtin = "arena"\ncrowd = [{ count = 2 }, { name = "b", count = 3 }]')
+    assert simulation.crowd("b").tolist() == simulation.characters[2:].tolist()
+    with pytest.raises(throng.Error, match="no crowd named 'c'"):
+        simulation.crowd("c")
+
+
+def test_the_octree_agrees_with_brute_force():
+    random = np.random.default_rng(1)
+    points, centers = random.integers(0, 1000, (2000, 3)), random.integers(0, 1000, (50, 3))
+    distances = np.linalg.norm(centers[:, None] - points, axis=2)
+    tree = throng.Octree()
+    tree.rebuild(points)
+    np.testing.assert_array_equal(tree.find_in_spheres(centers, 100.25), np.nonzero(distances <= 100.25))
+    inside = (np.abs(centers[:, None] - points) <= 80).all(axis=2)
+    np.testing.assert_array_equal(tree.find_in_boxes(centers - 80, centers + 80), np.nonzero(inside))
+    ids, found = tree.find_nearest(centers, 5)
+    np.testing.assert_array_equal(ids, np.argsort(distances, axis=1, kind="stable")[:, :5])
+    np.testing.assert_allclose(found, np.sort(distances, axis=1)[:, :5], rtol=1e-6)
+    tree.rebuild([(0, 0, 0), (100, 0, 0)], radii=10, groups=[1, 2])
+    assert [column.tolist() for column in tree.cast((-50, 0, 0), (1, 0, 0), groups=2)] == [[1], [140]]
+
+
+def test_a_worlds_octree_takes_world_positions_and_keeps_the_world_alive():
+    world = throng.World(gravity=0)
+    crowd = spawn(world, (0, 0), (3000, 0))
+    world.shift((0, 7000, 0))
+    world.rebuild_octree()
+    tree = world.octree
+    assert world.characters_in_octree(tree.find_in_spheres((3000, 7000, 50), 1)[1]).tolist() == [crowd[1]]
+    del world
+    assert len(tree) == 2
+
+
+def test_a_masks_coverage_follows_the_formula():
+    random = np.random.default_rng(2)
+    pixels, bounds = random.integers(0, 256, (2, 30, 50), dtype=np.uint8)
+    revealed = np.where(pixels / 255 >= 0.9, 1, pixels / 255)
+    expected = 1 - np.minimum(bounds / 255, 1 - revealed).sum() / (bounds / 255).sum()
+    assert throng.measure_coverage(pixels, bounds).progress == pytest.approx(expected)
+    mask = throng.Mask(50, 30, range=bounds)
+    mask.load(pixels)
+    assert mask.coverage().progress == pytest.approx(expected)
+    mask.reset()
+    mask.stamp((5, 5), size=10, strength=1, shape="square")
+    mask.stroke([(5, 25), (45, 25)], size=10, strength=1, shape="square")
+    painted = np.zeros((30, 50))
+    painted[:10, :10] = painted[20:] = 255
+    np.testing.assert_array_equal(mask.pixels(), painted)
+    assert throng.measure_coverage(np.full((4, 4, 4), 0.5, np.float16), channel="a").progress == pytest.approx(0.5, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("misuse", "error", "words"),
+    [
+        (lambda world, crowd: world.add_input(crowd, [(1, 0, 0)] * 2), throng.Error, "2 elements; it needs 3"),
+        (lambda world, crowd: world.add_input(crowd, (1, 0)), throng.Error, r"shape \(n, 3\)"),
+        (lambda world, crowd: world.add_input(crowd, (np.nan, 0, 0)), throng.Error, "finite"),
+        (lambda world, crowd: world.add_input(crowd, "east"), throng.Error, "must hold numbers"),
+        (lambda world, crowd: world.add_input(crowd, None), TypeError, "incompatible"),
+        (lambda world, crowd: world.jump(crowd * 1.0), throng.Error, "whole numbers"),
+        (lambda world, crowd: world.jump([*crowd.tolist(), 99]), throng.StaleHandleError, "3 of the list"),
+        (lambda world, crowd: throng.CharacterDef(radios=3), AttributeError, "radios"),
+        (lambda world, crowd: throng.World(isa="mmx"), throng.Error, "one of: auto"),
+        (lambda world, crowd: throng.Piece.load("absent.obj"), throng.Error, "absent.obj"),
+        (lambda world, crowd: throng.measure_coverage(np.zeros((4, 4))), throng.Error, "uint8"),
+        (lambda world, crowd: throng.measure_coverage(None), TypeError, "incompatible"),
+        (lambda world, crowd: world.octree.rebuild([]), throng.Error, "its own"),
+    ],
+)
+def test_misuse_is_named_and_changes_nothing(world, misuse, error, words):
+    crowd = spawn(world, (0, 0), (100, 0), (200, 0))
+    before = world.state_hash()
+    with pytest.raises(error, match=words):
+        misuse(world, crowd)
+    assert world.state_hash() == before
+
+
+def test_other_threads_run_during_a_step(world):
+    world.wander(world.spawn(world.add_type(throng.CharacterDef()), world.scatter(20_000)))
+    stepping, seen = False, False
+
+    def step():
+        nonlocal stepping
+        while not seen and time.monotonic() < deadline:
+            stepping = True
+            world.step(0.1)
+            stepping = False
+
+    # With no forced switches, this thread runs while `stepping` is set only if the step gives up the GIL.
+    interval, deadline = sys.getswitchinterval(), time.monotonic() + 20
+    sys.setswitchinterval(1000)
+    try:
+        thread = threading.Thread(target=step)
+        thread.start()
+        while thread.is_alive() and not seen:
+            time.sleep(0.001)
+            seen = stepping
+        assert len(world) == 20_000
+        thread.join()
+    finally:
+        sys.setswitchinterval(interval)
+    assert seen
+
+
+def test_the_manuals_code_runs():
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    assert blocks
+    output_of(sys.executable, "-c", "\n".join(blocks))
+
+
+def test_the_crowd_in_panda3d(tmp_path):
+    picture = Path(os.environ.get("THRONG_SCREENSHOTS", tmp_path)) / "panda3d.png"
+    output = output_of(sys.executable, ROOT / "examples/panda3d/crowd.py", "--screenshot", picture)
+    summary = json.loads(output.splitlines()[-1])
+    assert summary["characters"] == 20_000
+    assert summary["walking"] > 0.99 * summary["awake"] > 15_000
+    assert summary["tiles_unloaded"] == 5
+    assert summary["contacts_with_player"] > 0
+    # Five seconds at 1.6 m/s, some of it in the way of others.
+    assert 6 < summary["median_metres_walked"] <= 8
+    assert summary["most_metres_off_path"] < 4
+
+    image = p3d.PNMImage(p3d.Filename.fromOsSpecific(str(picture)))
+    colors = np.array([image.getXel(x, y) for x in range(0, 960, 3) for y in range(200, 540, 3)])
+    ground = colors.max(axis=1) < 0.5
+    player = (colors[:, 0] > 0.9) & (colors[:, 1] < 0.3)
+    assert 0.5 < ground.mean() < 0.97, "the rest is the crowd"
+    assert player.any()
