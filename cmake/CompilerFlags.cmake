@@ -34,6 +34,10 @@ function(throng_configure_target target)
     # GCC 12 imagines an overlap inside "literal" + std::string.
     target_compile_options(${target} PRIVATE -Wno-restrict)
   endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # It spills AVX registers with aligned moves, to a stack that Windows aligns to 16 bytes only.
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+  endif()
   if(THRONG_SANITIZE)
     target_link_options(${target} PUBLIC -fsanitize=${THRONG_SANITIZE})
   endif()

@@ -4,7 +4,7 @@ using Throng;
 
 static class Embed {
     static void Main() {
-        using (var context = Context.Create(new ContextDef { Space = Space.Unity }))
+        using (var context = Context.Create(new ContextDef { Space = HostSpace.Unity }))
         using (var world = context.CreateWorld())
         using (var floor = context.BakeBox(new Box(new DVec3(-20, -1, -20), new DVec3(20, 0, 20))))
         using (var wall = context.BakeBox(new Box(new DVec3(-20, 0, 5), new DVec3(20, 3, 6))))

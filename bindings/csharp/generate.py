@@ -27,6 +27,13 @@ TYPES = {
     "throng_input": "InputBuffer",
     "throng_output": "OutputBuffer",
     "throng_dvec3": "DVec3",
+    # System, UnityEngine or Godot has the plain name.
+    "throng_action": "CharacterAction",
+    "throng_event": "WorldEvent",
+    "throng_image": "PixelImage",
+    "throng_rect": "PixelRect",
+    "throng_space": "HostSpace",
+    "throng_transform": "PieceTransform",
 }
 KEYWORDS = {"base"}
 # Lists that are as long as the one before them.

@@ -43,7 +43,7 @@ class Game:
         self.player = base.loader.loadModel("models/misc/sphere")
         self.player.setColor(1, 0.25, 0.2)
         self.player.reparentTo(base.render)
-        self.player.setPos(-16, 3, 0)
+        self.player.setPos(-10, 3, 0)
         self.stream_tiles()
 
         # Each walker keeps to a lane beside one of the engine's curves.

@@ -58,11 +58,11 @@ public struct Bool {
     public static implicit operator Bool(bool flag) => new Bool { value = flag ? (byte)1 : (byte)0 };
 }
 
-public partial struct Space {
-    public static Space Unreal => Native.throng_space_unreal();
-    public static Space Unity => Native.throng_space_unity();
-    public static Space Godot => Native.throng_space_godot();
-    public static Space Gltf => Native.throng_space_gltf();
+public partial struct HostSpace {
+    public static HostSpace Unreal => Native.throng_space_unreal();
+    public static HostSpace Unity => Native.throng_space_unity();
+    public static HostSpace Godot => Native.throng_space_godot();
+    public static HostSpace Gltf => Native.throng_space_gltf();
 }
 
 public sealed unsafe partial class World {

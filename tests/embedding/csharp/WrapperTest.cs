@@ -15,7 +15,7 @@ static class WrapperTest {
         if (!holds) throw new Exception("expected " + what);
     }
 
-    static void ExpectRefusal(System.Action call, Status status, string words) {
+    static void ExpectRefusal(Action call, Status status, string words) {
         try {
             call();
         } catch (ThrongException error) {
@@ -41,7 +41,7 @@ static class WrapperTest {
             PrintLayouts();
             return;
         }
-        var context = Context.Create(new ContextDef { Space = Space.Godot });
+        var context = Context.Create(new ContextDef { Space = HostSpace.Godot });
         World world = context.CreateWorld();
         world.AddPiece(context.BakeBox(new Box(new DVec3(-500, -1, -500), new DVec3(500, 0, 500))));
         var actors = Pinned.Of(new Actor { Health = 7, Position = new DVec3(1, 1, 0) }, new Actor { Position = new DVec3(9, 1, 0) });
@@ -59,7 +59,7 @@ static class WrapperTest {
             world.SetTargets(crowd, "goal", new TargetDef { Positions = forward });
             world.Step(1f / 60);
             world.Read(crowd, read);
-            EventList events = world.Events();
+            WorldEventList events = world.Events();
             for (int i = 0; i < events.Count; ++i) landings += events[i].Kind == EventKind.Landed ? 1 : 0;
         }
         Expect(GC.GetAllocatedBytesForCurrentThread() == before, "no allocation in a frame");

@@ -44,7 +44,7 @@ static class Scenario {
             if (tick == 30) {
                 world.SetTargets(wanderers, "goal", new TargetDef { Positions = goal });
                 world.Play(wanderers, lunge);
-                world.Act(steered, Throng.Action.Jump);
+                world.Act(steered, CharacterAction.Jump);
             }
             world.AddInput(steered, input);
             world.Step(1f / 60);

@@ -85,7 +85,7 @@ public unsafe partial struct Box {
     public Box(DVec3 min, DVec3 max) { Min = min; Max = max; }
 }
 
-public unsafe partial struct Transform {
+public unsafe partial struct PieceTransform {
     public DVec3 Position;
     public Quat Rotation;
 }

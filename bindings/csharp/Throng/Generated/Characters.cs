@@ -28,7 +28,7 @@ public enum Preset : int {
     Forced = 2,
 }
 
-public enum Action : int {
+public enum CharacterAction : int {
     Jump = 0,
     StopJumping = 1,
     Crouch = 2,
@@ -279,7 +279,7 @@ public sealed unsafe partial class World : NativeObject {
         ThrongException.Check(Native.throng_world_request_velocity(Handle, (Character*)characters.Address, (UIntPtr)characters.Count, velocities));
     }
 
-    public void Act(Items<Character> characters, Action action) {
+    public void Act(Items<Character> characters, CharacterAction action) {
         ThrongException.Check(Native.throng_world_act(Handle, (Character*)characters.Address, (UIntPtr)characters.Count, action));
     }
 
@@ -358,7 +358,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_seek(IntPtr world, Character* characters, UIntPtr count, InputBuffer goals, SeekDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_follow_route(IntPtr world, Character* characters, UIntPtr count, InputBuffer waypoints, InputBuffer lengths, SeekDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_request_velocity(IntPtr world, Character* characters, UIntPtr count, InputBuffer velocities);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_act(IntPtr world, Character* characters, UIntPtr count, Action action);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_act(IntPtr world, Character* characters, UIntPtr count, CharacterAction action);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_look(IntPtr world, Character* characters, UIntPtr count, InputBuffer turns);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_control_rotation(IntPtr world, Character* characters, UIntPtr count, InputBuffer rotations);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_rotation(IntPtr world, Character* characters, UIntPtr count, InputBuffer rotations);

@@ -29,7 +29,7 @@ public enum LogLevel : int {
 }
 
 /// <summary>Which of your axes point which way, in either handedness.</summary>
-public unsafe partial struct Space {
+public unsafe partial struct HostSpace {
     /// <summary>in one of your units</summary>
     public double Centimetres;
     public Axis Forward;
@@ -51,7 +51,7 @@ public unsafe partial struct Zone {
 public unsafe partial struct ContextDef {
     public uint Size;
     public Isa Isa;
-    public Space Space;
+    public HostSpace Space;
     public IntPtr User;
     /// <summary>Calls task(data, i) for each i below `count`, on any threads, and returns when all have. If it may be called from one of your jobs, it must run tasks itself while it waits. Tasks never wait, and need 128 KiB of stack.</summary>
     public IntPtr RunTasks;
@@ -86,10 +86,10 @@ public sealed unsafe partial class Context : NativeObject {
 }
 
 public static unsafe partial class Native {
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Space throng_space_unreal();
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Space throng_space_unity();
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Space throng_space_godot();
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Space throng_space_gltf();
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern HostSpace throng_space_unreal();
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern HostSpace throng_space_unity();
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern HostSpace throng_space_godot();
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern HostSpace throng_space_gltf();
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_context_def_default(ContextDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_context_create(ContextDef* def, IntPtr* context);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_context_destroy(IntPtr context);

@@ -19,7 +19,7 @@ public unsafe partial struct PlacementDef {
     public uint Size;
     public uint Surface;
     public uint Layers;
-    public Transform Transform;
+    public PieceTransform Transform;
 }
 
 public unsafe partial struct Volume {
@@ -103,7 +103,7 @@ public sealed unsafe partial class World : NativeObject {
     }
 
     /// <summary>To where it is at the end of the next step, which carries and pushes characters unless it `teleports`.</summary>
-    public void MovePiece(Placement placement, Transform? transform = null, bool teleports = default(bool)) {
+    public void MovePiece(Placement placement, PieceTransform? transform = null, bool teleports = default(bool)) {
         var ownTransform = transform.GetValueOrDefault();
         ThrongException.Check(Native.throng_world_move_piece(Handle, placement, transform.HasValue ? &ownTransform : null, teleports));
     }
@@ -137,7 +137,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_placement_def_default(IntPtr context, PlacementDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_piece(IntPtr world, IntPtr piece, PlacementDef* def, Placement* placement);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_piece(IntPtr world, Placement placement);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_move_piece(IntPtr world, Placement placement, Transform* transform, [MarshalAs(UnmanagedType.U1)] bool teleports);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_move_piece(IntPtr world, Placement placement, PieceTransform* transform, [MarshalAs(UnmanagedType.U1)] bool teleports);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_level_bounds(IntPtr world, Box* bounds);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_volumes(IntPtr world, Volume* volumes, UIntPtr count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_boundary(IntPtr world, InputBuffer ends);

@@ -42,7 +42,7 @@ public unsafe partial struct BrushImage {
 }
 
 /// <summary>Pixels of yours. All zero is no image.</summary>
-public unsafe partial struct Image {
+public unsafe partial struct PixelImage {
     public IntPtr Pixels;
     public UIntPtr Bytes;
     /// <summary>0: the rows are packed</summary>
@@ -54,12 +54,12 @@ public unsafe partial struct Image {
     public Channel Channel;
 }
 
-public unsafe partial struct Rect {
+public unsafe partial struct PixelRect {
     public int X;
     public int Y;
     public int Width;
     public int Height;
-    public Rect(int x, int y, int width, int height) { X = x; Y = y; Width = width; Height = height; }
+    public PixelRect(int x, int y, int width, int height) { X = x; Y = y; Width = width; Height = height; }
 }
 
 public unsafe partial struct Coverage {
@@ -77,7 +77,7 @@ public unsafe partial struct MaskDef {
     public Backend Backend;
     public double Reveal;
     public double Completion;
-    public Image Range;
+    public PixelImage Range;
 }
 
 public unsafe partial struct BrushDef {
@@ -110,7 +110,7 @@ public unsafe partial struct TrailDef {
     public uint Groups;
     /// <summary>all zero: the level's present bounds</summary>
     public Box Area;
-    public Image BrushImage;
+    public PixelImage BrushImage;
     public Tag CompletedEvent;
 }
 
@@ -133,11 +133,11 @@ public unsafe partial struct DeviceImage {
 }
 
 /// <summary>An array that its owner lends, until it is asked again.</summary>
-public unsafe struct RectList {
-    internal Rect* first;
+public unsafe struct PixelRectList {
+    internal PixelRect* first;
     internal UIntPtr count;
     public int Count => (int)count;
-    public Rect this[int i] => (uint)i < (ulong)count ? first[i] : throw new IndexOutOfRangeException();
+    public PixelRect this[int i] => (uint)i < (ulong)count ? first[i] : throw new IndexOutOfRangeException();
 }
 
 public sealed unsafe partial class Context : NativeObject {
@@ -178,7 +178,7 @@ public sealed unsafe partial class Context : NativeObject {
     }
 
     /// <summary>Scans your own image on the CPU. The range may be null.</summary>
-    public Coverage MeasureCoverage(Image? mask = null, Image? range = null, CoverageDef? def = null) {
+    public Coverage MeasureCoverage(PixelImage? mask = null, PixelImage? range = null, CoverageDef? def = null) {
         var ownMask = mask.GetValueOrDefault();
         var ownRange = range.GetValueOrDefault();
         var ownDef = def.GetValueOrDefault();
@@ -189,7 +189,7 @@ public sealed unsafe partial class Context : NativeObject {
     }
 
     /// <summary>The scratch card as it is seen. All but the mask and the output may be null.</summary>
-    public void Composite(Image? mask = null, Image? range = null, Image? cover = null, Image? outside = null, Image? output = null) {
+    public void Composite(PixelImage? mask = null, PixelImage? range = null, PixelImage? cover = null, PixelImage? outside = null, PixelImage? output = null) {
         var ownMask = mask.GetValueOrDefault();
         var ownRange = range.GetValueOrDefault();
         var ownCover = cover.GetValueOrDefault();
@@ -217,7 +217,7 @@ public sealed unsafe partial class Mask : NativeObject {
         return ownBackend;
     }
 
-    public BrushImage AddBrushImage(Image? image = null) {
+    public BrushImage AddBrushImage(PixelImage? image = null) {
         var ownImage = image.GetValueOrDefault();
         var ownBrushImage = new BrushImage();
         ThrongException.Check(Native.throng_mask_add_brush_image(Handle, image.HasValue ? &ownImage : null, &ownBrushImage));
@@ -244,18 +244,18 @@ public sealed unsafe partial class Mask : NativeObject {
         ThrongException.Check(Native.throng_mask_reset(Handle));
     }
 
-    public void Load(Image? image = null) {
+    public void Load(PixelImage? image = null) {
         var ownImage = image.GetValueOrDefault();
         ThrongException.Check(Native.throng_mask_load(Handle, image.HasValue ? &ownImage : null));
     }
 
-    public void Read(Rect? region = null, Image? output = null) {
+    public void Read(PixelRect? region = null, PixelImage? output = null) {
         var ownRegion = region.GetValueOrDefault();
         var ownOutput = output.GetValueOrDefault();
         ThrongException.Check(Native.throng_mask_read(Handle, region.HasValue ? &ownRegion : null, output.HasValue ? &ownOutput : null));
     }
 
-    public Coverage Coverage(Rect? region = null) {
+    public Coverage Coverage(PixelRect? region = null) {
         var ownRegion = region.GetValueOrDefault();
         var ownCoverage = new Coverage();
         ThrongException.Check(Native.throng_mask_coverage(Handle, region.HasValue ? &ownRegion : null, &ownCoverage));
@@ -271,8 +271,8 @@ public sealed unsafe partial class Mask : NativeObject {
     }
 
     /// <summary>The array is the mask's, and lasts until this is called again.</summary>
-    public RectList TakeDirtyRects() {
-        var list = new RectList();
+    public PixelRectList TakeDirtyRects() {
+        var list = new PixelRectList();
         ThrongException.Check(Native.throng_mask_take_dirty_rects(Handle, &list.first, &list.count));
         return list;
     }
@@ -320,21 +320,21 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_create(IntPtr context, MaskDef* def, IntPtr* mask);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_mask_destroy(IntPtr mask);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_backend(IntPtr mask, Backend* backend);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_add_brush_image(IntPtr mask, Image* image, BrushImage* brushImage);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_add_brush_image(IntPtr mask, PixelImage* image, BrushImage* brushImage);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_brush_def_default(IntPtr context, BrushDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_stamp(IntPtr mask, BrushDef* brush, InputBuffer points);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_stroke(IntPtr mask, BrushDef* brush, InputBuffer points, float viewWidth, float viewHeight, StrokeCursor* cursor);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_reset(IntPtr mask);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_load(IntPtr mask, Image* image);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_read(IntPtr mask, Rect* region, Image* output);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_coverage(IntPtr mask, Rect* region, Coverage* coverage);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_load(IntPtr mask, PixelImage* image);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_read(IntPtr mask, PixelRect* region, PixelImage* output);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_coverage(IntPtr mask, PixelRect* region, Coverage* coverage);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_take_events(IntPtr mask, Bool* progressChanged, Bool* completed);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_take_dirty_rects(IntPtr mask, Rect** rects, UIntPtr* count);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_take_dirty_rects(IntPtr mask, PixelRect** rects, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_trail_def_default(IntPtr context, TrailDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_mask(IntPtr world, MaskDef* def, TrailDef* trail, IntPtr* mask);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_coverage_def_default(IntPtr context, CoverageDef* def);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_measure_coverage(IntPtr context, Image* mask, Image* range, CoverageDef* def, Coverage* coverage);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_composite(IntPtr context, Image* mask, Image* range, Image* cover, Image* outside, Image* output);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_measure_coverage(IntPtr context, PixelImage* mask, PixelImage* range, CoverageDef* def, Coverage* coverage);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_composite(IntPtr context, PixelImage* mask, PixelImage* range, PixelImage* cover, PixelImage* outside, PixelImage* output);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_scanner_create(IntPtr context, IntPtr* scanner);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_scanner_destroy(IntPtr scanner);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_scanner_start(IntPtr scanner, DeviceImage* mask, DeviceImage* range, CoverageDef* def, IntPtr stream);

@@ -56,7 +56,7 @@ public unsafe partial struct WorldDef {
     public Bool MovementEvents;
 }
 
-public unsafe partial struct Event {
+public unsafe partial struct WorldEvent {
     public EventKind Kind;
     public uint Waypoint;
     public Character Character;
@@ -113,11 +113,11 @@ public unsafe partial struct Line {
 }
 
 /// <summary>An array that its owner lends, until it is asked again.</summary>
-public unsafe struct EventList {
-    internal Event* first;
+public unsafe struct WorldEventList {
+    internal WorldEvent* first;
     internal UIntPtr count;
     public int Count => (int)count;
-    public Event this[int i] => (uint)i < (ulong)count ? first[i] : throw new IndexOutOfRangeException();
+    public WorldEvent this[int i] => (uint)i < (ulong)count ? first[i] : throw new IndexOutOfRangeException();
 }
 
 /// <summary>An array that its owner lends, until it is asked again.</summary>
@@ -155,8 +155,8 @@ public sealed unsafe partial class World : NativeObject {
     }
 
     /// <summary>The last step's. The array is the world's, and lasts until this is called again.</summary>
-    public EventList Events() {
-        var list = new EventList();
+    public WorldEventList Events() {
+        var list = new WorldEventList();
         ThrongException.Check(Native.throng_world_events(Handle, &list.first, &list.count));
         return list;
     }
@@ -209,7 +209,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_create(IntPtr context, WorldDef* def, IntPtr* world);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_world_destroy(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_step(IntPtr world, float seconds);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_events(IntPtr world, Event** events, UIntPtr* count);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_events(IntPtr world, WorldEvent** events, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_stats(IntPtr world, Stats* stats);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_state_hash(IntPtr world, ulong* hash);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_activation(IntPtr world, Region* regions, UIntPtr count, uint groups);
