@@ -28,6 +28,7 @@ class Octree;
 class StateVisitor;
 namespace detail {
 struct PoseReader;
+struct WorldAccess;
 struct WorldState;
 }  // namespace detail
 
@@ -305,6 +306,7 @@ public:
 
 private:
     friend struct detail::PoseReader;
+    friend struct detail::WorldAccess;
     explicit World(detail::Owned<detail::WorldState> state) : state_(std::move(state)) {}
 
     detail::Owned<detail::WorldState> state_;

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "throng/world.hpp"
+
+namespace throng::detail {
+
+/// For the parts of the library that sit above the world.
+struct WorldAccess {
+    static WorldState& stateOf(World& world) { return *world.state_; }
+    static const WorldState& stateOf(const World& world) { return *world.state_; }
+};
+
+}  // namespace throng::detail
