@@ -12,13 +12,13 @@ namespace {
 void sinCosOfHalf(float degrees, float& sin, float& cos) {
     const float x = degrees * (std::numbers::pi_v<float> / 360);
     const float xx = x * x;
-    sin =
-        x *
-        (1 + xx * (-1.0F / 6 +
-                   xx * (1.0F / 120 + xx * (-1.0F / 5040 + xx * (1.0F / 362880 + xx * (-1.0F / 39916800))))));
-    cos = 1 + xx * (-0.5F + xx * (1.0F / 24 +
-                                  xx * (-1.0F / 720 + xx * (1.0F / 40320 + xx * (-1.0F / 3628800 +
-                                                                                 xx * (1.0F / 479001600))))));
+    sin = x * (1 + xx * (-1.0F / 6 +
+                         xx * (1.0F / 120 +
+                               xx * (-1.0F / 5040 + xx * (1.0F / 362880 + xx * (-1.0F / 39916800.0F))))));
+    cos = 1 + xx * (-0.5F +
+                    xx * (1.0F / 24 +
+                          xx * (-1.0F / 720 +
+                                xx * (1.0F / 40320 + xx * (-1.0F / 3628800 + xx * (1.0F / 479001600.0F))))));
 }
 
 using detail::PoseBatch;

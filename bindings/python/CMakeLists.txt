@@ -13,8 +13,11 @@ nanobind_add_module(throng_python NB_SUPPRESS_WARNINGS
 throng_configure_target(throng_python)
 target_link_libraries(throng_python PRIVATE throng::io)
 set_target_properties(throng_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
-nanobind_add_stub(throng_python_stub MODULE _core OUTPUT ${package}/_core.pyi PYTHON_PATH ${package}
-                  DEPENDS throng_python)
+set(draft ${CMAKE_CURRENT_BINARY_DIR}/_core.pyi)
+nanobind_add_stub(throng_python_draft MODULE _core OUTPUT ${draft} PYTHON_PATH ${package} DEPENDS throng_python)
+add_custom_command(OUTPUT ${package}/_core.pyi DEPENDS throng_python_draft ${draft} complete_stub.cmake
+  COMMAND ${CMAKE_COMMAND} -DFROM=${draft} -DTO=${package}/_core.pyi -P ${CMAKE_CURRENT_SOURCE_DIR}/complete_stub.cmake)
+add_custom_target(throng_python_stub ALL DEPENDS ${package}/_core.pyi)
 
 if(SKBUILD)
   install(TARGETS throng_python LIBRARY DESTINATION throng)

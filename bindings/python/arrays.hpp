@@ -59,6 +59,7 @@ struct Layout<Rotator> {
 template <class T>
 using NumberOf = typename Layout<T>::Number;
 template <class T>
+// NOLINTNEXTLINE(bugprone-sizeof-expression): an element may be one number
 inline constexpr std::size_t kWidthOf = sizeof(T) / sizeof(NumberOf<T>);
 
 [[noreturn]] void refuse(const std::string& message);

@@ -14,7 +14,7 @@ class StorageOrder {
 public:
     /// How many slots ahead to prefetch. The CPU foresees neither a few lines of each block nor the host's
     /// elements out of order.
-    static constexpr std::size_t kAhead = 4 * simd::kBlockSize;
+    static constexpr std::size_t kAhead = std::size_t{4} * simd::kBlockSize;
 
     /// Memory for one order at a time. Hosts give the same list frame after frame, so the last is remembered.
     struct Scratch {
