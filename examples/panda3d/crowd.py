@@ -38,7 +38,7 @@ class Game:
         self.world = throng.World(sleeps_over_unloaded_ground=True, movement_events=False)
         self.tiles: dict[tuple[int, int], tuple[p3d.NodePath, throng.Placement]] = {}
         self.tiles_unloaded = 0
-        self.contacts = 0
+        self.nearest_to_player = np.inf  # metres
 
         self.player = base.loader.loadModel("models/misc/sphere")
         self.player.setColor(1, 0.25, 0.2)
@@ -104,9 +104,10 @@ class Game:
             self.stream_tiles()
             self.steer()
             self.world.step(TICK)
-            self.contacts += sum(event.kind == "contact" for event in self.world.events())
         feet = self.world.feet(self.crowd, interpolation=self.unspent / TICK)
         self.sprites.place(to_panda(feet), hidden=self.world.asleep(self.crowd))
+        away = to_panda(feet - self.world.feet(self.hero, interpolation=self.unspent / TICK))
+        self.nearest_to_player = min(self.nearest_to_player, float(np.hypot(away[:, 0], away[:, 1]).min()))
         self.base.camera.setPos(self.player.getPos() + p3d.Vec3(-8, -50, 30))
         self.base.camera.lookAt(self.player.getPos() + p3d.Vec3(0, 12, 0))
 
@@ -118,7 +119,7 @@ class Game:
             "awake": int(awake.sum()),
             "walking": int((self.world.modes(self.crowd)[awake] == throng.Mode.WALKING).sum()),
             "tiles_unloaded": self.tiles_unloaded,
-            "contacts_with_player": self.contacts,
+            "least_metres_to_player": self.nearest_to_player,
             "median_metres_walked": float(np.median(np.linalg.norm((feet - start)[awake, :2], axis=1))),
             "most_metres_off_path": float(np.linalg.norm((feet - self.points_ahead(0))[awake, :2], axis=1).max()),
         }

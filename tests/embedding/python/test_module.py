@@ -232,7 +232,8 @@ def test_the_crowd_in_panda3d(tmp_path):
     assert summary["characters"] == 20_000
     assert summary["walking"] > 0.99 * summary["awake"] > 15_000
     assert summary["tiles_unloaded"] == 5
-    assert summary["contacts_with_player"] > 0
+    # The player runs through a ring, whose walkers make way: their radius and the player's add up to 1.22 m.
+    assert 1.22 <= summary["least_metres_to_player"] < 1.4
     # Five seconds at 1.6 m/s, some of it in the way of others.
     assert 6 < summary["median_metres_walked"] <= 8
     assert summary["most_metres_off_path"] < 4
