@@ -18,7 +18,7 @@ target_include_directories(throng SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
 target_sources(throng PRIVATE
   avoidance/avoidance.cpp avoidance/solver.cpp
   level/box_tree.cpp level/cast.cpp level/facets.cpp level/level.cpp level/mesh.cpp
-  level/patches.cpp level/piece.cpp level/piece_tree.cpp
+  level/patches.cpp level/piece.cpp level/piece_access.cpp level/piece_tree.cpp
   movement/character.cpp movement/character_store.cpp movement/motion_type.cpp movement/scatter.cpp
   world/ability_feed.cpp world/searches.cpp
   world/actions.cpp world/control.cpp world/crowding.cpp world/custom_modes.cpp world/event_log.cpp
@@ -28,5 +28,7 @@ target_sources(throng PRIVATE
   world/stranding.cpp world/trails.cpp world/volumes.cpp world/world.cpp)
 add_subdirectory(abilities)
 add_subdirectory(animation)
+add_subdirectory(codec)
 add_subdirectory(mask)
+add_subdirectory(snapshot)
 add_subdirectory(spatial)

@@ -122,4 +122,5 @@ struct throng_world : throng::c::Wrapper<throng::World> {
     throng::detail::Array<throng_event> events{context};
     throng::detail::Array<throng_ability_event> abilityEvents{context};
     throng::detail::Array<throng_line> lines{context};
+    throng::detail::Array<std::uint8_t> bytes{context};  ///< the last encoding or flush
 };

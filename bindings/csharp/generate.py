@@ -18,6 +18,7 @@ TYPES = {
     "char": "byte",
     "float": "float",
     "double": "double",
+    "uint8_t": "byte",
     "int32_t": "int",
     "uint32_t": "uint",
     "uint64_t": "ulong",
@@ -38,6 +39,8 @@ TYPES = {
 KEYWORDS = {"base"}
 # Lists that are as long as the one before them.
 TWIN_LISTS = {"hits", "deltas"}
+# Buffers that may be left out although no other comes before them.
+OPTIONAL = {"outcomes", "streamed"}
 
 
 def pascal(name: str) -> str:
@@ -110,7 +113,7 @@ def write_import(function: Function) -> str:
 
 
 def list_type(element: str) -> str:
-    return "IdList" if element == "uint32_t" else type_of(element) + "List"
+    return {"uint8_t": "ByteList", "uint32_t": "IdList"}.get(element) or type_of(element) + "List"
 
 
 def write_list(element: str) -> list[str]:
@@ -177,7 +180,7 @@ class Method:
         name = camel(parameter.name)
         kind = type_of(parameter.type) if parameter.type in OPAQUE else passed_type(parameter).rpartition("] ")[2]
         follows_buffer = any("Buffer " in declaration for declaration, _ in self.inputs)
-        is_optional = kind == "bool" or kind == "InputFlags" or (kind.endswith("Buffer") and (follows_buffer or name == "outcomes"))
+        is_optional = kind == "bool" or kind == "InputFlags" or (kind.endswith("Buffer") and (follows_buffer or name in OPTIONAL))
         self.inputs.append((f"{kind} {name}", f"default({kind})" if is_optional else ""))
         self.arguments.append(f"HandleOf({name})" if parameter.type in OPAQUE else name)
 

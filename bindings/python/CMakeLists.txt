@@ -9,7 +9,8 @@ file(COPY throng/py.typed DESTINATION ${package})
 configure_file(throng/__init__.py ${package}/__init__.py COPYONLY)
 
 nanobind_add_module(throng_python NB_SUPPRESS_WARNINGS
-  abilities.cpp animation.cpp character_def.cpp characters.cpp mask.cpp module.cpp octree.cpp world.cpp)
+  abilities.cpp animation.cpp character_def.cpp characters.cpp mask.cpp module.cpp octree.cpp snapshot.cpp
+  world.cpp)
 throng_configure_target(throng_python)
 target_link_libraries(throng_python PRIVATE throng::io)
 set_target_properties(throng_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})

@@ -66,4 +66,5 @@ NB_MODULE(_core, module) {
     bindAnimation(module, world);
     bindAbilities(module, world);
     bindTrails(world);
+    bindSnapshots(module, world);
 }

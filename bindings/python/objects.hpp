@@ -91,6 +91,7 @@ void bindCharacters(WorldClass& world);
 void bindAnimation(nb::module_& module, WorldClass& world);
 void bindAbilities(nb::module_& module, WorldClass& world);
 void bindTrails(WorldClass& world);
+void bindSnapshots(nb::module_& module, WorldClass& world);
 
 /// A Python class for a handle that is only passed back.
 template <class Kind>

@@ -89,6 +89,9 @@ public:
     void aim(std::size_t shard, Time now, Time until, simd::TickArgs& args);
 
 private:
+    template <class>
+    friend struct detail::Saved;
+
     struct Header;
     [[nodiscard]] Header headerOf(Id id, const ActiveRecord& record) const;
     [[nodiscard]] std::int32_t sinceEpoch(Id id, Time time) const {

@@ -232,6 +232,14 @@ bool wouldEmpty(const State& state, const Change& change) {
     return false;
 }
 
+void restoreClamp(State& state, Id id, Id attribute) {
+    const AttributeRule& rule = state.book.attributes[attribute];
+    Cell& cell = state.cell(id, attribute);
+    if (!isPresent(cell) || !rule.isQuiet || isAggregated(state, id, attribute)) return;
+    cell.low = boundOf(state, id, rule.min, -kMaxMagnitude);
+    cell.high = boundOf(state, id, rule.max, kMaxMagnitude);
+}
+
 void settleAttributes(State& state, Change& change) {
     for (Id attribute = 0; (attribute = change.dirty.first()) != kNoId;)
         settleAttribute(state, change, attribute);

@@ -82,6 +82,9 @@ public:
     }
 
 private:
+    template <class>
+    friend struct detail::Saved;
+
     static constexpr std::int32_t kExpected = 1 << 30;  ///< in a head's capacity
 
     struct Shard {

@@ -57,6 +57,8 @@ bool executeModifier(State& state, Change& change, const Spec& spec, const Outpu
 /// Whether settling a change of quiet attributes would raise an event.
 [[nodiscard]] bool wouldEmpty(const State& state, const Change& change);
 void settleAttributes(State& state, Change& change);
+/// For a cell that has been given settled values: lets the kernel change it if settling would have.
+void restoreClamp(State& state, Id id, Id attribute);
 
 // specs.cpp
 
@@ -177,6 +179,8 @@ void cancelWhere(State& state, Change& change, const Matches& matches, Id spared
 void proceed(State& state, Id id, Id slot);
 /// For one whose wait is over.
 void resume(State& state, Id id, Id slot);
+/// Makes a heap of alarms that are in any order.
+void orderAlarms(State& state);
 /// Those whose time has come, and those who search.
 void runAbilities(State& state);
 enum class ClipNews : std::uint8_t { WarpEnded, Ended, Interrupted };

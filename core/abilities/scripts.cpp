@@ -299,6 +299,8 @@ void resume(State& state, Id id, Id slot) {
     proceed(state, id, slot);
 }
 
+void orderAlarms(State& state) { std::ranges::make_heap(state.alarms, isLater); }
+
 void runAbilities(State& state) {
     ringAlarms(state);
     for (int round = 0; round < kSearchRounds && !state.searchers.empty(); ++round) {

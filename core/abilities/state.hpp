@@ -6,6 +6,7 @@
 #include "core/abilities/surroundings.hpp"
 #include "core/base/context.hpp"
 #include "core/base/handle_table.hpp"
+#include "core/codec/journal.hpp"
 
 namespace throng::detail::gameplay {
 
@@ -173,6 +174,7 @@ struct State {
 
     Context context;
     Allocator& allocator = context.allocator;
+    Journal* journal = nullptr;  ///< its world's
     std::uint64_t seed;
     HandleTable<Character> ownCharacters{allocator};
     const HandleTable<Character>& live;

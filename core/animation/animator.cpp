@@ -170,22 +170,35 @@ Result<Animator> Animator::create(const Runtime& runtime) {
 }
 
 Result<Clip> Animator::addClip(const ClipDef& def) {
-    return guarded([&] { return state_->clips.add(def, state_->targets); });
+    return guarded([&] {
+        Defined defined(state_->journal, &Fingerprints::clips, "Animator::addClip", def);
+        return defined.keepIfOk(state_->clips.add(def, state_->targets));
+    });
 }
 
 Result<Clip> Animator::addWarp(const WarpDef& def) {
-    return guarded([&] { return state_->clips.addWarp(def, state_->targets); });
+    return guarded([&] {
+        Defined defined(state_->journal, &Fingerprints::clips, "Animator::addWarp", def);
+        return defined.keepIfOk(state_->clips.addWarp(def, state_->targets));
+    });
 }
 
 Result<Modifier> Animator::addModifier(const ModifierDef& def) {
-    return guarded([&] { return state_->clips.addModifier(def); });
+    return guarded([&] {
+        Defined defined(state_->journal, &Fingerprints::clips, "Animator::addModifier", def);
+        return defined.keepIfOk(state_->clips.addModifier(def));
+    });
 }
 
 Result<Source> Animator::addSource(const SourceDef& def) {
-    return guarded([&] { return state_->sources.add(def, state_->clips.curves, state_->targets); });
+    return guarded([&] {
+        Defined defined(state_->journal, &Fingerprints::sources, "Animator::addSource", def);
+        return defined.keepIfOk(state_->sources.add(def, state_->clips.curves, state_->targets));
+    });
 }
 
 Status Animator::play(std::span<const Character> characters, const PlayDef& def) {
+    const Recorded recorded(state_->journal, "Animator::play", characters, def);
     AnimatorState& state = *state_;
     return withValid(state, characters, [&]() -> Status {
         THRONG_TRY(state.clips.check(def.clip, true));
@@ -208,6 +221,7 @@ Status Animator::play(std::span<const Character> characters, const PlayDef& def)
 }
 
 Status Animator::supply(std::span<const Character> characters, Strided<const RootDelta> deltas) {
+    const Recorded recorded(state_->journal, "Animator::supply", characters, deltas);
     AnimatorState& state = *state_;
     return withValid(state, characters, [&]() -> Status {
         THRONG_TRY(checkOneEach("deltas", deltas.size(), characters.size(), false));
@@ -240,6 +254,7 @@ Status Animator::supply(std::span<const Character> characters, Strided<const Roo
 }
 
 Status Animator::stop(std::span<const Character> characters) {
+    const Recorded recorded(state_->journal, "Animator::stop", characters);
     AnimatorState& state = *state_;
     return withValid(state, characters, [&] {
         for (const Character character : characters) {
@@ -253,6 +268,7 @@ Status Animator::stop(std::span<const Character> characters) {
 }
 
 Status Animator::setRate(std::span<const Character> characters, Strided<const float> rates) {
+    const Recorded recorded(state_->journal, "Animator::setRate", characters, rates);
     return withValid(*state_, characters, [&]() -> Status {
         THRONG_TRY(checkOneEach("rates", rates.size(), characters.size(), false));
         THRONG_TRY(checkNumbers("rate", rates, -kMaxPlayRate, kMaxPlayRate));
@@ -266,6 +282,7 @@ Status Animator::setRate(std::span<const Character> characters, Strided<const fl
 }
 
 Status Animator::setTime(std::span<const Character> characters, Strided<const float> times) {
+    const Recorded recorded(state_->journal, "Animator::setTime", characters, times);
     AnimatorState& state = *state_;
     return withValid(state, characters, [&]() -> Status {
         THRONG_TRY(checkOneEach("times", times.size(), characters.size(), false));
@@ -283,6 +300,7 @@ Status Animator::setTime(std::span<const Character> characters, Strided<const fl
 }
 
 Status Animator::disableWindows(std::span<const Character> characters, std::uint32_t windows) {
+    const Recorded recorded(state_->journal, "Animator::disableWindows", characters, windows);
     return withValid(*state_, characters, [&] {
         forEachPlayer(*state_, characters, [&](const Player& player, std::size_t /*i*/) {
             const std::uint32_t all =
@@ -295,6 +313,7 @@ Status Animator::disableWindows(std::span<const Character> characters, std::uint
 
 Status Animator::setTargets(std::span<const Character> characters, std::string_view name,
                             const TargetDef& def) {
+    const Recorded recorded(state_->journal, "Animator::setTargets", characters, name, def);
     return withValid(*state_, characters, [&]() -> Status {
         THRONG_TRY(state_->check(def.characters, "followed character "));
         return state_->targets.set(characters, name, def);
@@ -302,6 +321,7 @@ Status Animator::setTargets(std::span<const Character> characters, std::string_v
 }
 
 Status Animator::removeTargets(std::span<const Character> characters, std::string_view name) {
+    const Recorded recorded(state_->journal, "Animator::removeTargets", characters, name);
     return withValid(*state_, characters, [&] {
         state_->targets.remove(characters, name);
         return Status();
@@ -309,20 +329,24 @@ Status Animator::removeTargets(std::span<const Character> characters, std::strin
 }
 
 Result<Marker> Animator::addMarker(Vec3d position, float yaw) {
+    const Recorded recorded(state_->journal, "Animator::addMarker", position, yaw);
     return guarded([&] { return state_->targets.addMarker({position, yaw}); });
 }
 
 Status Animator::moveMarkers(std::span<const Marker> markers, Strided<const Vec3d> positions,
                              Strided<const float> yaws) {
+    const Recorded recorded(state_->journal, "Animator::moveMarkers", markers, positions, yaws);
     return guarded([&] { return state_->targets.moveMarkers(markers, positions, yaws); });
 }
 
 Status Animator::removeMarker(Marker marker) {
+    const Recorded recorded(state_->journal, "Animator::removeMarker", marker);
     return guarded([&] { return state_->targets.removeMarker(marker); });
 }
 
 Status Animator::applySource(std::span<const Character> characters, Source source,
                              Strided<const Vec3d> vectors) {
+    const Recorded recorded(state_->journal, "Animator::applySource", characters, source, vectors);
     return withValid(*state_, characters, [&] {
         state_->reserveStep(state_->players.size(), state_->sources.size() + characters.size());
         return state_->sources.apply(characters, source, vectors);
@@ -330,6 +354,7 @@ Status Animator::applySource(std::span<const Character> characters, Source sourc
 }
 
 Status Animator::removeSource(std::span<const Character> characters, Source source) {
+    const Recorded recorded(state_->journal, "Animator::removeSource", characters, source);
     return withValid(*state_, characters, [&] { return state_->sources.remove(characters, source); });
 }
 

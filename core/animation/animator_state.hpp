@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/animation/sources.hpp"
+#include "core/codec/journal.hpp"
 
 namespace throng::detail {
 
@@ -44,6 +45,7 @@ struct AnimatorState {
 
     Context context;
     const HandleTable<Character>* live;
+    Journal* journal = nullptr;  ///< its world's
     Clips clips;
     Targets targets;
     Players players;

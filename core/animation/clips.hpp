@@ -37,6 +37,9 @@ public:
     Curves curves;
 
 private:
+    template <class>
+    friend struct Saved;
+
     [[nodiscard]] Status validate(const WarpDef& def) const;
     /// `pointOffset` is the root's goal in the target's frame.
     void addWindow(const WarpDef& def, float start, float end, const RootFrame& endPose,

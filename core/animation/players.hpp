@@ -79,6 +79,9 @@ public:
     Array<simd::PlayNotesBlock> notes;
 
 private:
+    template <class>
+    friend struct Saved;
+
     void fitBlocks();
 
     Array<std::uint32_t> slots_;  ///< by id: its slot plus one, or 0

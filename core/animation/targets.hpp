@@ -41,6 +41,9 @@ public:
     void list(const WordsVisitor& visit) const;
 
 private:
+    template <class>
+    friend struct Saved;
+
     struct Link {
         Character character;
         Marker marker;

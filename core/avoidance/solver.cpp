@@ -25,14 +25,23 @@ Status AvoidanceSolver::setBoundary(Strided<const BoundaryEdge> edges, Vec3d ori
         return fail(ErrorCode::LimitExceeded, "there are ", edges.size(), " boundary edges; the limit is ",
                     kMaxAgents);
     }
-    Array<simd::Edge> packed(edges.size(), context_.allocator);
-    Array<Vec3> centers(edges.size(), context_.allocator);
-    Array<Extent> extents(edges.size(), context_.allocator);
+    Array<Vec3> starts(edges.size(), context_.allocator), ways(edges.size(), context_.allocator);
     for (std::size_t i = 0; i < edges.size(); ++i) {
         THRONG_TRY(checkPosition(edges[i].from, "the start of boundary edge ", i));
         THRONG_TRY(checkPosition(edges[i].to, "the end of boundary edge ", i));
-        const Vec3 from = narrowed(edges[i].from - origin);
-        const Vec3 along = narrowed(edges[i].to - origin) - from;
+        starts[i] = narrowed(edges[i].from - origin);
+        ways[i] = narrowed(edges[i].to - origin) - starts[i];
+    }
+    return setEdges(starts, ways);
+}
+
+Status AvoidanceSolver::setEdges(Strided<const Vec3> starts, Strided<const Vec3> ways) {
+    Array<simd::Edge> packed(starts.size(), context_.allocator);
+    Array<Vec3> centers(starts.size(), context_.allocator);
+    Array<Extent> extents(starts.size(), context_.allocator);
+    for (std::size_t i = 0; i < starts.size(); ++i) {
+        const Vec3 from = starts[i];
+        const Vec3 along = ways[i];
         const float flatSquared = std::max(along.x * along.x + along.y * along.y, 1e-12F);
         packed[i] = {{from.x, from.y, from.z}, 0, {along.x, along.y, along.z}, 1 / flatSquared};
         centers[i] = from + along * 0.5F;

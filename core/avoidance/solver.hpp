@@ -24,6 +24,8 @@ public:
 
     /// Edges are kept relative to `origin`, as agents are.
     Status setBoundary(Strided<const BoundaryEdge> edges, Vec3d origin);
+    /// The same, from each edge's start relative to the origin and the way to its end.
+    Status setEdges(Strided<const Vec3> starts, Strided<const Vec3> ways);
     [[nodiscard]] bool hasBoundary() const { return !edges_.empty(); }
     /// Whether a row that has been steered would cross an edge with this move. The kernel heeds only the
     /// nearest few, so a move that could reach any is checked against all.
@@ -42,6 +44,9 @@ public:
     Array<simd::Steering> results;
 
 private:
+    template <class>
+    friend struct Saved;
+
     [[nodiscard]] std::size_t countFullLists(std::size_t begin, std::size_t end) const;
 
     Context context_;

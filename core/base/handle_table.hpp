@@ -67,6 +67,9 @@ public:
     [[nodiscard]] std::size_t liveCount() const { return generations_.size() - free_.size(); }
 
 private:
+    template <class>
+    friend struct Saved;
+
     Array<std::uint32_t> generations_;
     Array<std::uint32_t> free_;
 };

@@ -14,6 +14,10 @@ namespace throng::detail {
 
 inline constexpr std::size_t kCacheLine = 64;
 
+/// core/snapshot/ specialises it to reach the state that classes keep private.
+template <class Part>
+struct Saved;
+
 /// The given allocator, or the C++ heap for null.
 Allocator& allocatorOrHeap(Allocator* allocator);
 

@@ -12,6 +12,8 @@ struct BakedPiece {
     Grid grid;
     Boundsd bounds;
     std::size_t sourceTriangles = 0;
+    std::uint64_t fingerprint =
+        0;  ///< of the caller's triangles, so it does not depend on how they are baked
     Array<simd::PackedTriangle> triangles;
     Array<simd::TreeNode> nodes;
 };

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "core/level/level_state.hpp"
+#include "core/level/piece_access.hpp"
 
 namespace throng {
 namespace detail {
@@ -227,18 +228,25 @@ Result<Level> Level::create(const Runtime& runtime) {
 }
 
 Result<Placement> Level::add(const Piece& piece, const PlacementDef& def) {
+    if (state_->recorder != nullptr && piece.baked_) {
+        detail::PieceAccess::record(*piece.baked_, *state_->recorder);
+        state_->recorder->note("Level::add", piece.baked_->fingerprint, def);
+    }
     return detail::guarded([&] { return state_->add(piece.baked_, def); });
 }
 
 Status Level::remove(Placement placement) {
+    const detail::Recorded recorded(state_->recorder, "Level::remove", placement);
     return detail::guarded([&] { return state_->remove(placement); });
 }
 
 Status Level::move(Placement placement, const Transform& transform) {
+    const detail::Recorded recorded(state_->recorder, "Level::move", placement, transform);
     return detail::guarded([&] { return state_->move(placement, transform, true); });
 }
 
 Status Level::teleport(Placement placement, const Transform& transform) {
+    const detail::Recorded recorded(state_->recorder, "Level::teleport", placement, transform);
     return detail::guarded([&] { return state_->move(placement, transform, false); });
 }
 

@@ -11,6 +11,8 @@
 
 namespace throng::detail {
 
+struct Journal;
+
 struct PlacedEntry {
     std::shared_ptr<const BakedPiece> piece;  ///< null in an unused slot
     PlacementDef def;
@@ -80,7 +82,12 @@ public:
     [[nodiscard]] Boundsd bounds() const { return empty() ? Boundsd{} : tree_.bounds(); }
     [[nodiscard]] std::size_t sourceTriangles() const { return sourceTriangles_; }
 
+    Journal* recorder = nullptr;  ///< its world's, while that is being recorded
+
 private:
+    template <class>
+    friend struct Saved;
+
     void reserveForChange();
     void notePlace(const Boundsd& box);
     void noteVanishing(std::uint32_t index);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/hashed_words.hpp"
 #include "core/level/baked_piece.hpp"
 #include "core/level/box_tree.hpp"
 #include "core/level/shapes.hpp"
@@ -51,6 +52,16 @@ void pack(std::span<const Facet> facets, BakedPiece& piece) {
     });
 }
 
+std::uint64_t fingerprintOf(const TrianglesDef& def) {
+    std::uint64_t hash = 0;
+    for (std::size_t first = 0; first < def.indices.size(); first += 3) {
+        HashedWords corners;
+        for (const std::uint32_t index : def.indices.subspan(first, 3)) corners.add(def.vertices[index]);
+        hash = corners.hash(hash);
+    }
+    return hash;
+}
+
 Status bakeInto(BakedPiece& piece, const TrianglesDef& def, Allocator& allocator) {
     THRONG_TRY(detail::validate(def));
     if (def.indices.empty()) return invalid("there are no triangles");
@@ -67,6 +78,7 @@ Status bakeInto(BakedPiece& piece, const TrianglesDef& def, Allocator& allocator
     THRONG_TRY(kept.status());
     if (facets.empty()) return invalid("none of the ", def.indices.size() / 3, " triangles has any area");
     piece.sourceTriangles = *kept;
+    piece.fingerprint = fingerprintOf(def);
     joinPatches(facets, allocator);
 
     Array<TreeItem> items = treeItemsFor(facets, allocator);

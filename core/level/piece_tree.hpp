@@ -42,6 +42,9 @@ public:
     }
 
 private:
+    template <class>
+    friend struct Saved;
+
     static constexpr std::int32_t kRoot = 0;
 
     struct Child {

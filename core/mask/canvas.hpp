@@ -24,6 +24,10 @@ public:
 
     [[nodiscard]] virtual Result<CoverageSums> sum(const PixelRect& region) const = 0;
     virtual Status read(const PixelRect& region, std::uint8_t* bytes, std::size_t pitch) const = 0;
+    /// All of it, in packed rows. There must be one.
+    virtual Status readRange(std::uint8_t* /*bytes*/) const {
+        return {ErrorCode::Unsupported, "a mask that has a range cannot be recorded while it is on a device"};
+    }
     [[nodiscard]] virtual std::optional<DeviceImage> deviceImage() const = 0;
 };
 

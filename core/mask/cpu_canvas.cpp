@@ -82,15 +82,12 @@ public:
     }
 
     Status read(const PixelRect& region, std::uint8_t* bytes, std::size_t pitch) const override {
-        forEachTile(region, [&](int column, int row) {
-            const PixelRect part = partInTile(region, column, row);
-            const std::uint8_t* from = &pixels_[offsetOf(grid_.indexOf(column, row), part.x, part.y)];
-            std::uint8_t* to = bytes + (row * kTileSide + part.y - region.y) * pitch +
-                               (column * kTileSide + part.x - region.x);
-            for (std::size_t y = 0; y < std::size_t(part.height); ++y) {
-                std::memcpy(to + y * pitch, from + y * kTileSide, part.width);
-            }
-        });
+        copyOut(pixels_, region, bytes, pitch);
+        return {};
+    }
+
+    Status readRange(std::uint8_t* bytes) const override {
+        copyOut(range_, {0, 0, grid_.width, grid_.height}, bytes, grid_.width);
         return {};
     }
 
@@ -113,6 +110,19 @@ private:
     /// The part of a tile that lies on the mask. The rest stays zero.
     [[nodiscard]] PixelRect extentOf(int column, int row) const {
         return partInTile({0, 0, grid_.width, grid_.height}, column, row);
+    }
+
+    void copyOut(const Array<std::uint8_t>& plane, const PixelRect& region, std::uint8_t* bytes,
+                 std::size_t pitch) const {
+        forEachTile(region, [&](int column, int row) {
+            const PixelRect part = partInTile(region, column, row);
+            const std::uint8_t* from = &plane[offsetOf(grid_.indexOf(column, row), part.x, part.y)];
+            std::uint8_t* to = bytes + (row * kTileSide + part.y - region.y) * pitch +
+                               (column * kTileSide + part.x - region.x);
+            for (std::size_t y = 0; y < std::size_t(part.height); ++y) {
+                std::memcpy(to + y * pitch, from + y * kTileSide, part.width);
+            }
+        });
     }
 
     /// Fills a row of tiles from an image, or with zeros.

@@ -3,6 +3,7 @@
 
 #include "core/mask/brush.hpp"
 #include "core/mask/canvas.hpp"
+#include "core/mask/mask_access.hpp"
 
 namespace throng {
 namespace detail {
@@ -30,6 +31,12 @@ struct MaskState {
         return counted.status();
     }
 
+    Status load(const ImageView& image, Channel channel) {
+        THRONG_TRY(canvas->load(sampler(image, channel, grid.width, grid.height)));
+        dirty.mark(whole());
+        return recount();
+    }
+
     Context context;
     TileGrid grid;
     CoverageThresholds thresholds;
@@ -40,6 +47,7 @@ struct MaskState {
     Owned<Canvas> canvas;
     CoverageSums sums;
     CoverageWatcher watcher;
+    Journal* journal = nullptr;  ///< its world's, while that is being recorded
 };
 
 namespace {
@@ -111,6 +119,33 @@ Status checkFits(std::string_view what, const ImageView& image, const PixelRect&
 }
 
 }  // namespace
+
+void MaskAccess::setJournal(Mask& mask, Journal* journal) { mask.state_->journal = journal; }
+
+CoverageThresholds MaskAccess::thresholdsOf(const Mask& mask) { return mask.state_->thresholds; }
+
+Result<MaskImage> MaskAccess::describe(const Mask& mask, Arena& arena) {
+    const MaskState& state = *mask.state_;
+    const std::size_t count = static_cast<std::size_t>(mask.width()) * mask.height();
+    const bool isFull = state.sums.range == count * kCoverageUnit;
+    const std::span<std::uint8_t> range = arena.make<std::uint8_t>(isFull ? 0 : count);
+    if (!isFull) THRONG_TRY(state.canvas->readRange(range.data()));
+    const auto imageOf = [&](const StoredBrushImage& image) {
+        return GreyImage{
+            image.width, image.height,
+            ByteView(state.brushBytes).subspan(image.offset, std::size_t{image.width} * image.height)};
+    };
+    return MaskImage{
+        {mask.width(), mask.height(), range}, state.thresholds, arena.map(state.brushImages, imageOf)};
+}
+
+Status MaskAccess::restore(Mask& mask, ByteView pixels) {
+    MaskState& state = *mask.state_;
+    THRONG_TRY(state.load({pixels, mask.width(), mask.height()}, Channel::Red));
+    if (!mask.coverage().completed) state.watcher.rearm();
+    return {};
+}
+
 }  // namespace detail
 
 using namespace detail;
@@ -138,6 +173,7 @@ int Mask::height() const { return state_->grid.height; }
 MaskBackend Mask::backend() const { return deviceImage() ? MaskBackend::Cuda : MaskBackend::Cpu; }
 
 Result<BrushImage> Mask::addBrushImage(const ImageView& image, Channel channel) {
+    const Recorded recorded(state_->journal, "Mask::addBrushImage", image, channel);
     return guarded([&]() -> Result<BrushImage> {
         MaskState& mask = *state_;
         THRONG_TRY(checkSides("the brush image", image.width, image.height, kMaxBrushImageSide));
@@ -174,6 +210,7 @@ Status Mask::check(const Brush& brush, std::optional<ViewSize> view) const {
 }
 
 Status Mask::stamp(Strided<const Stamp> stamps) {
+    const Recorded recorded(state_->journal, "Mask::stamp", stamps);
     return guarded([&]() -> Status {
         THRONG_TRY(checkStamps(stamps, state_->target()));
         Status status;
@@ -195,7 +232,11 @@ Status Mask::stroke(std::span<const Stroke> strokes, std::optional<ViewSize> vie
             StrokeCursor& cursor = path.cursor != nullptr ? *path.cursor : own;
             for (std::size_t i = 0; i < path.points.size(); ++i) {
                 drag(cursor, stampOf(path.brush, path.points[i], view, width(), height()), path.brush.spacing,
-                     [&](const Stamp& due) { painter.add(due); });
+                     [&](const Stamp& due) {
+                         const Recorded recorded(state_->journal, "Mask::stamp",
+                                                 Strided<const Stamp>(&due, 1));
+                         painter.add(due);
+                     });
             }
         }
         return painter.finish();
@@ -203,6 +244,7 @@ Status Mask::stroke(std::span<const Stroke> strokes, std::optional<ViewSize> vie
 }
 
 Status Mask::reset() {
+    const Recorded recorded(state_->journal, "Mask::reset");
     return guarded([&]() -> Status {
         MaskState& mask = *state_;
         THRONG_TRY(mask.canvas->clear());
@@ -214,13 +256,12 @@ Status Mask::reset() {
 }
 
 Status Mask::load(const ImageView& image, Channel channel) {
+    const Recorded recorded(state_->journal, "Mask::load", image, channel);
     return guarded([&]() -> Status {
         MaskState& mask = *state_;
         THRONG_TRY(checkImage("the image", image, channel));
         THRONG_TRY(checkFits("the image", image, mask.whole()));
-        THRONG_TRY(mask.canvas->load(mask.sampler(image, channel, width(), height())));
-        mask.dirty.mark(mask.whole());
-        return mask.recount();
+        return mask.load(image, channel);
     });
 }
 

@@ -130,6 +130,9 @@ public:
     CharacterBlocks awake, asleep;
 
 private:
+    template <class>
+    friend struct Saved;
+
     static constexpr std::uint32_t kAsleep = 1U << 31;
 
     /// Fills the character's slot with the last one.

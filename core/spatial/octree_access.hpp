@@ -12,6 +12,9 @@ struct OctreeAccess {
         return octree.size() == 0 ? simd::Tree{} : octree.state_->tree;
     }
 
+    static OctreeState& stateOf(Octree& octree) { return *octree.state_; }
+    static const OctreeState& stateOf(const Octree& octree) { return *octree.state_; }
+
     /// One valid ray, on this thread.
     static RayHit cast(const Octree& octree, const Ray& ray, simd::Filter filter);
 

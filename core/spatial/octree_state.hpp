@@ -38,6 +38,27 @@ struct OctreeState {
     explicit OctreeState(const Context& resolved) : context(resolved), storage(resolved.allocator) {}
 };
 
+template <class Visit>
+void forEachColumn(simd::ObjectColumns& to, const simd::ObjectColumns& from, bool withExtents,
+                   const Visit& visit) {
+    for (int axis = 0; axis < 3; ++axis) visit(to.position[axis], from.position[axis]);
+    visit(to.id, from.id);
+    visit(to.groups, from.groups);
+    if (!withExtents) return;
+    for (int axis = 0; axis < 3; ++axis) visit(to.halfSize[axis], from.halfSize[axis]);
+    visit(to.radius, from.radius);
+}
+
+template <class Visit>
+void forEachColumn(simd::NodeColumns& to, const simd::NodeColumns& from, const Visit& visit) {
+    for (int axis = 0; axis < 3; ++axis) {
+        visit(to.min[axis], from.min[axis]);
+        visit(to.max[axis], from.max[axis]);
+    }
+    visit(to.groups, from.groups);
+    visit(to.children, from.children);
+}
+
 /// Items of one level that one task cuts into runs.
 inline constexpr std::size_t kBuildGrain = simd::kMostRunItems;
 

@@ -34,6 +34,9 @@ public:
     Status find(Strided<const Sphere> spheres, Strided<const Bounds> boxes, Array<std::uint32_t>& ids);
 
 private:
+    template <class>
+    friend struct Saved;
+
     static constexpr std::uint32_t kShelfSize = 4096;
     static constexpr std::uint32_t kGone = ~0U;
 

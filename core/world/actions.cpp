@@ -19,6 +19,7 @@ void addPush(const Lane& lane, simd::Column3& sum, Vec3 push) {
 }  // namespace
 
 Status World::jump(std::span<const Character> characters) {
+    const Recorded recorded(&state_->journal, "World::jump", characters);
     return forEachLane(*state_, characters, [&](const Lane& lane, std::uint32_t id) {
         if (!lane.has(simd::kJumpHeld) && !state_->characters.record(id).isImmobile)
             lane.motion.flags[lane.index] |= simd::kJumpRequested | simd::kJumpHeld;
@@ -26,12 +27,14 @@ Status World::jump(std::span<const Character> characters) {
 }
 
 Status World::stopJumping(std::span<const Character> characters) {
+    const Recorded recorded(&state_->journal, "World::stopJumping", characters);
     return forEachLane(*state_, characters, [](const Lane& lane, std::uint32_t /*id*/) {
         lane.motion.flags[lane.index] &= ~simd::kJumpHeld;
     });
 }
 
 Status World::crouch(std::span<const Character> characters) {
+    const Recorded recorded(&state_->journal, "World::crouch", characters);
     const auto check = [&]() -> Status {
         for (std::size_t i = 0; i < characters.size(); ++i) {
             if (!state_->defOf(state_->characters.lane(characters[i].index)).canCrouch)
@@ -46,6 +49,7 @@ Status World::crouch(std::span<const Character> characters) {
 }
 
 Status World::stand(std::span<const Character> characters) {
+    const Recorded recorded(&state_->journal, "World::stand", characters);
     return forEachLane(*state_, characters, [](const Lane& lane, std::uint32_t /*id*/) {
         if (lane.control != nullptr) lane.control->flags[lane.index] &= ~simd::kWantsToCrouch;
     });
@@ -53,6 +57,7 @@ Status World::stand(std::span<const Character> characters) {
 
 Status World::addImpulse(std::span<const Character> characters, Strided<const Vec3> impulses,
                          const ImpulseDef& def) {
+    const Recorded recorded(&state_->journal, "World::addImpulse", characters, impulses, def);
     return forEachLane(*state_, characters, {"impulse", impulses, Needs::ControlBlocks, kMaxPush},
                        [&](const Lane& lane, std::uint32_t /*id*/, Vec3 impulse) {
                            const double mass = def.ignoresMass ? 1 : state_->defOf(lane).mass;
@@ -61,6 +66,7 @@ Status World::addImpulse(std::span<const Character> characters, Strided<const Ve
 }
 
 Status World::addForce(std::span<const Character> characters, Strided<const Vec3> forces) {
+    const Recorded recorded(&state_->journal, "World::addForce", characters, forces);
     return forEachLane(*state_, characters, {"force", forces, Needs::ControlBlocks, kMaxPush},
                        [&](const Lane& lane, std::uint32_t /*id*/, Vec3 force) {
                            addPush(lane, lane.control->thrust,
@@ -70,6 +76,7 @@ Status World::addForce(std::span<const Character> characters, Strided<const Vec3
 
 Status World::launch(std::span<const Character> characters, Strided<const Vec3> velocities,
                      const LaunchDef& def) {
+    const Recorded recorded(&state_->journal, "World::launch", characters, velocities, def);
     return forEachLane(*state_, characters, {"velocity", velocities, Needs::ControlBlocks},
                        [&](const Lane& lane, std::uint32_t /*id*/, Vec3 velocity) {
                            Vec3 kept = lane.get(lane.motion.velocity);
@@ -82,6 +89,7 @@ Status World::launch(std::span<const Character> characters, Strided<const Vec3> 
 }
 
 Status World::setVelocity(std::span<const Character> characters, Strided<const Vec3> velocities) {
+    const Recorded recorded(&state_->journal, "World::setVelocity", characters, velocities);
     return forEachLane(*state_, characters, {"velocity", velocities},
                        [](const Lane& lane, std::uint32_t /*id*/, Vec3 velocity) {
                            if (lane.onGround()) velocity.z = 0;

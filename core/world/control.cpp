@@ -46,6 +46,7 @@ Needs needsOf(const InputDef& def) { return def.relativeToControl ? Needs::Contr
 
 Status World::addInput(std::span<const Character> characters, Strided<const Vec3> inputs,
                        const InputDef& def) {
+    const Recorded recorded(&state_->journal, "World::addInput", characters, inputs, def);
     return forEachLane(*state_, characters, {"input", inputs, needsOf(def)},
                        [def](const Lane& lane, std::uint32_t /*id*/, Vec3 input) {
                            if (lane.has(simd::kIgnoresInput) && !def.forced) return;
@@ -56,6 +57,7 @@ Status World::addInput(std::span<const Character> characters, Strided<const Vec3
 }
 
 Status World::ignoreInput(std::span<const Character> characters, bool ignored) {
+    const Recorded recorded(&state_->journal, "World::ignoreInput", characters, ignored);
     return forEachLane(*state_, characters, [&](const Lane& lane, std::uint32_t id) {
         CharacterRecord& record = state_->characters.record(id);
         record.ignoresInput = ignored;
@@ -66,6 +68,7 @@ Status World::ignoreInput(std::span<const Character> characters, bool ignored) {
 
 Status World::holdInput(std::span<const Character> characters, Strided<const Vec3> inputs,
                         const InputDef& def) {
+    const Recorded recorded(&state_->journal, "World::holdInput", characters, inputs, def);
     if (def.forced)
         return guarded(
             [] { return invalid("held input cannot be forced; add it before each step instead"); });
@@ -79,11 +82,13 @@ Status World::holdInput(std::span<const Character> characters, Strided<const Vec
 }
 
 Status World::wander(std::span<const Character> characters) {
+    const Recorded recorded(&state_->journal, "World::wander", characters);
     return forEachLane(*state_, characters,
                        [&](const Lane& lane, std::uint32_t id) { state_->pursuit.wander(lane, id); });
 }
 
 Status World::requestVelocity(std::span<const Character> characters, Strided<const Vec3> velocities) {
+    const Recorded recorded(&state_->journal, "World::requestVelocity", characters, velocities);
     return forEachLane(*state_, characters, {"velocity", velocities},
                        [&](const Lane& lane, std::uint32_t id, Vec3 velocity) {
                            state_->pursuit.request(lane, id, velocity);
@@ -91,6 +96,7 @@ Status World::requestVelocity(std::span<const Character> characters, Strided<con
 }
 
 Status World::addLook(std::span<const Character> characters, Strided<const Rotator> turns) {
+    const Recorded recorded(&state_->journal, "World::addLook", characters, turns);
     return forEachRotator(
         *state_, characters, "look", turns, Needs::ControlBlocks, [&](const Lane& lane, Vec3d turn) {
             giveView(lane);
@@ -101,6 +107,7 @@ Status World::addLook(std::span<const Character> characters, Strided<const Rotat
 }
 
 Status World::setControlRotation(std::span<const Character> characters, Strided<const Rotator> rotations) {
+    const Recorded recorded(&state_->journal, "World::setControlRotation", characters, rotations);
     return forEachRotator(*state_, characters, "rotation", rotations, Needs::ControlBlocks,
                           [](const Lane& lane, Vec3d angles) {
                               giveView(lane);
@@ -109,6 +116,7 @@ Status World::setControlRotation(std::span<const Character> characters, Strided<
 }
 
 Status World::setRotation(std::span<const Character> characters, Strided<const Rotator> rotations) {
+    const Recorded recorded(&state_->journal, "World::setRotation", characters, rotations);
     bool tilts = false;
     for (std::size_t i = 0; i < rotations.size(); ++i)
         tilts |= rotations[i].pitch != 0 || rotations[i].roll != 0;

@@ -34,11 +34,15 @@ Result<CustomMode> CustomModes::add(const CustomModeDef& def) {
 Status CustomModes::expect(const WorldState& world, CustomMode mode, std::size_t more) {
     if (mode.generation != 1 || mode.index >= defs_.size()) return staleHandle(mode, "the mode");
     const std::size_t count = std::min(mostMembers_ + more, world.characters.size());
-    const auto reserveAll = [&](auto&... arrays) { (reserveFor(arrays, count), ...); };
-    reserveAll(members_, characters_, userBits_, feet_, inputs_, blockedBy_, velocities_, maxSpeeds_);
-    present_.resize(world.characters.handles().indexLimit() / 64 + 1, 0);
+    reserve(count, world.characters.handles().indexLimit());
     mostMembers_ = count;
     return {};
+}
+
+void CustomModes::reserve(std::size_t count, std::size_t idLimit) {
+    const auto reserveAll = [&](auto&... arrays) { (reserveFor(arrays, count), ...); };
+    reserveAll(members_, characters_, userBits_, feet_, inputs_, blockedBy_, velocities_, maxSpeeds_);
+    present_.resize(std::max(present_.size(), idLimit / 64 + 1), 0);
 }
 
 void CustomModes::gather(const WorldState& world, std::span<const std::uint32_t> ids) {
@@ -117,7 +121,10 @@ Status CustomModes::update(WorldState& world, float seconds) {
 }  // namespace detail
 
 Result<CustomMode> World::addMode(const CustomModeDef& def) {
-    return detail::guarded([&] { return state_->customModes.add(def); });
+    return detail::guarded([&] {
+        detail::Defined defined(&state_->journal, &detail::Fingerprints::modes, "World::addMode", def);
+        return defined.keepIfOk(state_->customModes.add(def));
+    });
 }
 
 }  // namespace throng

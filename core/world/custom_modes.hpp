@@ -21,6 +21,10 @@ public:
     Status update(WorldState& world, float seconds);
 
 private:
+    template <class>
+    friend struct Saved;
+
+    void reserve(std::size_t count, std::size_t idLimit);
     /// Lists those awake in a custom mode, by mode and then by id.
     void listMembers(const WorldState& world);
     void gather(const WorldState& world, std::span<const std::uint32_t> ids);

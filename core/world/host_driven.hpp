@@ -33,6 +33,9 @@ public:
     void reportContacts(WorldState& world);
 
 private:
+    template <class>
+    friend struct Saved;
+
     struct Pose {
         Vec3d feet;
         float yaw;

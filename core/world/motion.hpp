@@ -18,6 +18,9 @@ public:
     void shift(Vec3d offset) { lowestGround_ += offset.z; }
 
 private:
+    template <class>
+    friend struct Saved;
+
     double lowestGround_ = kHuge;
     Array<simd::MoveTotals> totals_;   ///< by task
     Array<simd::MoveReport> reports_;  ///< each task's start at its first slot's place

@@ -56,6 +56,7 @@ void shiftCharacters(CharacterStore& store, Vec3d offset) {
 }  // namespace
 
 Status World::setOrigin(Vec3d origin) {
+    const Recorded recorded(&state_->journal, "World::setOrigin", origin);
     return guarded([&]() -> Status {
         WorldState& world = *state_;
         THRONG_TRY(checkPosition(origin, "the origin"));
@@ -69,6 +70,7 @@ Status World::setOrigin(Vec3d origin) {
 }
 
 Status World::shift(Vec3d offset) {
+    const Recorded recorded(&state_->journal, "World::shift", offset);
     return guarded([&]() -> Status {
         WorldState& world = *state_;
         THRONG_TRY(checkShift(world, offset));

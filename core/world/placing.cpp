@@ -70,6 +70,7 @@ void WorldState::placeAtSpawn(std::size_t slot, Vec3 velocity) {
 using namespace detail;
 
 Status World::teleport(std::span<const Character> characters, const TeleportDef& def) {
+    const Recorded recorded(&state_->journal, "World::teleport", characters, def);
     WorldState& world = *state_;
     const auto check = [&] { return checkPoses(def.feet, def.velocities, def.yaws, characters.size()); };
     return forEachLane(world, characters, Needs::Nothing, check,
@@ -92,6 +93,7 @@ Status World::teleport(std::span<const Character> characters, const TeleportDef&
 }
 
 Status World::setMode(std::span<const Character> characters, MovementMode mode) {
+    const Recorded recorded(&state_->journal, "World::setMode", characters, mode);
     return forEachLane(
         *state_, characters, Needs::Nothing, [&] { return checkChoosable("the mode", mode); },
         [&](const Lane& lane, std::uint32_t id, std::size_t /*i*/) {

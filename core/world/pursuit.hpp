@@ -38,6 +38,9 @@ public:
     }
 
 private:
+    template <class>
+    friend struct Saved;
+
     /// The waypoints of one call, shared by all who follow them.
     struct Itinerary {
         Array<Vec3d> waypoints;  ///< less shifted_

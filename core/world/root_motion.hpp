@@ -16,6 +16,9 @@ public:
     Status feed(WorldState& world, float seconds);
 
 private:
+    template <class>
+    friend struct Saved;
+
     Array<Character> moved_;  ///< in the last step: they have flags to take down
 };
 

@@ -204,9 +204,13 @@ void Sleep::settleThoseLeft(WorldState& world) {
 }  // namespace detail
 
 Status World::setActivation(const ActivationDef& def) {
+    const detail::Recorded recorded(&state_->journal, "World::setActivation", def);
     return detail::guarded([&] { return state_->sleep.setActivation(*state_, def); });
 }
 
-void World::clearActivation() { state_->sleep.clearActivation(); }
+void World::clearActivation() {
+    const detail::Recorded recorded(&state_->journal, "World::clearActivation");
+    state_->sleep.clearActivation();
+}
 
 }  // namespace throng

@@ -45,6 +45,9 @@ public:
     void shift(Vec3d offset);
 
 private:
+    template <class>
+    friend struct Saved;
+
     /// There must be room among the sleepers.
     void putToSleep(WorldState& world, std::uint32_t id, bool stranded);
     Status wakeThoseDisturbed(WorldState& world);

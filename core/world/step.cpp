@@ -96,6 +96,7 @@ std::string_view name(Phase phase) {
 }
 
 Status World::step(float seconds) {
+    const Recorded recorded(&state_->journal, "World::step", seconds);
     return guarded([&]() -> Status {
         WorldState& world = *state_;
         THRONG_TRY(checkRange("the step's length in seconds", seconds, 0, kMaxStepSeconds));

@@ -5,6 +5,8 @@
 #include <limits>
 
 #include "core/base/hashed_words.hpp"
+#include "core/mask/mask_access.hpp"
+#include "core/snapshot/recorder.hpp"
 #include "core/world/world_state.hpp"
 #include "simd/world/trails.hpp"
 
@@ -53,6 +55,8 @@ Status Trails::start(WorldState& world, Mask&& newMask, const TrailDef& def) {
     THRONG_TRY(stamp.status());
     stamps_.reserve(kStampsPerFlush);
 
+    const Vec3d half = {area->size().x / 2, area->size().y / 2, 0};
+    def_ = {def.brush, Boundsd{half * -1, half}, def.groups, def.completedEvent};
     corner_ = area->min;
     pixelsPerCm_ = {newMask.width() / area->size().x, newMask.height() / area->size().y, 1};
     stamp_ = *stamp;
@@ -70,6 +74,7 @@ Status Trails::start(WorldState& world, Mask&& newMask, const TrailDef& def) {
     for (CharacterBlocks* blocks : {&world.characters.awake, &world.characters.asleep}) {
         for (simd::DriveBlock& block : blocks->drive) std::ranges::fill(block.untilStamp, 0.0F);
     }
+    recordMask(world);
     return {};
 }
 
@@ -154,7 +159,11 @@ Status World::setMask(Mask&& mask, const TrailDef& def) {
     return detail::guarded([&] { return state_->trails.start(*state_, std::move(mask), def); });
 }
 
-std::optional<Mask> World::takeMask() { return std::exchange(state_->trails.mask, std::nullopt); }
+std::optional<Mask> World::takeMask() {
+    const detail::Recorded recorded(&state_->journal, "World::takeMask");
+    if (state_->trails.mask) detail::MaskAccess::setJournal(*state_->trails.mask, nullptr);
+    return std::exchange(state_->trails.mask, std::nullopt);
+}
 Mask* World::mask() { return state_->trails.mask ? &*state_->trails.mask : nullptr; }
 const Mask* World::mask() const { return state_->trails.mask ? &*state_->trails.mask : nullptr; }
 

@@ -27,6 +27,9 @@ public:
     }
 
 private:
+    template <class>
+    friend struct Saved;
+
     Array<Volume> volumes_;
     Array<simd::Volume> packed_;  ///< beside volumes_
     Array<simd::TreeNode> nodes_;

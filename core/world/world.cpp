@@ -126,6 +126,7 @@ Result<CharacterType> World::addType(const CharacterDef& def) {
         WorldState& world = *state_;
         if (world.typeRows.size() == kMaxTypes)
             return fail(ErrorCode::LimitExceeded, "a world holds at most ", kMaxTypes, " types");
+        Defined defined(&world.journal, &Fingerprints::types, "World::addType", def);
         const std::size_t row = world.types.size();
         reserveFor(world.typeRows, world.typeRows.size() + 1);
         reserveFor(world.typeDefs, row + 2);
@@ -133,6 +134,7 @@ Result<CharacterType> World::addType(const CharacterDef& def) {
         reserveFor(world.agentTypes, row + 2);
         if (needsControlBlocks(def)) world.characters.addControlBlocks();
 
+        defined.keep();
         world.typeRows.push_back(static_cast<std::int32_t>(row));
         addTypeRow(world, def);
         if (def.canCrouch) {
@@ -145,6 +147,7 @@ Result<CharacterType> World::addType(const CharacterDef& def) {
 }
 
 Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
+    const Recorded recorded(&state_->journal, "World::spawn", def, handles);
     return guarded([&]() -> Status {
         WorldState& world = *state_;
         THRONG_TRY(validate(world, def, handles.size()));
@@ -188,6 +191,7 @@ Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
 }
 
 Status World::remove(std::span<const Character> characters) {
+    const Recorded recorded(&state_->journal, "World::remove", characters);
     return guarded([&]() -> Status {
         THRONG_TRY(state_->checkLive(characters));
         for (const Character character : characters) {

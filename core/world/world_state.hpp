@@ -4,6 +4,7 @@
 #include "core/animation/animator_state.hpp"
 #include "core/base/angles.hpp"
 #include "core/base/context.hpp"
+#include "core/codec/journal.hpp"
 #include "core/level/batch_checks.hpp"
 #include "core/level/level_state.hpp"
 #include "core/movement/character_store.hpp"
@@ -62,7 +63,9 @@ struct WorldState {
           trails(resolved.allocator),
           centers(resolved.allocator),
           extents(resolved.allocator),
-          groups(resolved.allocator) {}
+          groups(resolved.allocator) {
+        animatorState().journal = abilityState().journal = &journal;
+    }
 
     [[nodiscard]] const LevelState& levelState() const { return *level.state_; }
     [[nodiscard]] LevelState& levelState() { return *level.state_; }
@@ -152,6 +155,10 @@ struct WorldState {
     Crowding crowding;
     Sleep sleep;
     Trails trails;
+
+    Journal journal{context.allocator};
+    /// Its snapshots share this, so that no later world can be taken for it.
+    std::shared_ptr<const void> identity = std::allocate_shared<char>(HostAllocator<char>(context.allocator));
 
     mutable StorageOrder::Scratch listOrder{context.allocator};
 

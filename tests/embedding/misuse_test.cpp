@@ -44,7 +44,8 @@ TEST(CMisuse, EveryFunctionRefusesNulls) {
     EXPECT_THAT(accepted,
                 ::testing::ElementsAre("throng_mask_reset", "throng_octree_find_pairs",
                                        "throng_world_clear_activation", "throng_world_rebuild_octree",
-                                       "throng_world_set_mask", "throng_world_step"));
+                                       "throng_world_set_mask", "throng_world_start_recording",
+                                       "throng_world_step", "throng_world_stop_recording"));
     EXPECT_FALSE(throng_world_contains(nullptr, {}));
 }
 

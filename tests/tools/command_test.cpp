@@ -256,8 +256,8 @@ TEST_F(Command, RefusesBadUsage) {
         {"--level gone.obj", "throng: gone.obj: cannot open"},
         {"a.obj --level b.obj", "both name a level"},
         {"--backend gpu", "--backend is 'gpu'; choose from auto, cpu, cuda"},
-        {"--save state", "--save is not available in this version"},
-        {"--resume state", "--resume is not available in this version"},
+        {"--save scene.toml", "--save names the file to write"},
+        {"--resume absent.snap", "absent.snap: cannot open"},
     };
     for (const auto& [arguments, cause] : faults) expectRefusal("throng run " + arguments, cause);
 }

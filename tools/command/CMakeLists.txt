@@ -2,8 +2,6 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
-find_path(THRONG_ZSTD_HEADERS zstd.h REQUIRED)
-find_library(THRONG_ZSTD zstd REQUIRED)
 
 add_library(throng_command_formats OBJECT
   formats/machine_reports.cpp formats/pages.cpp formats/phrases.cpp formats/profile_reports.cpp formats/run_json.cpp

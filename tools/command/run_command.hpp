@@ -10,15 +10,18 @@
 
 namespace throng::command {
 
+inline constexpr std::uint64_t kDefaultRunTicks = 600;
+
 struct RunOptions {
     SceneOptions scene;
-    std::uint64_t ticks = 600;
+    std::optional<std::uint64_t> ticks;
     std::optional<int> threads;
     Isa isa = Isa::Auto;
     bool json = false;
     std::optional<std::filesystem::path> trace;
     std::optional<std::filesystem::path> mask;  ///< written
     std::optional<std::filesystem::path> report;
+    std::optional<std::filesystem::path> save, resume;
     std::optional<std::size_t> describe;  ///< a character's id, as in the trace
 };
 

@@ -2,6 +2,8 @@
 
 #include "core/base/error.hpp"
 #include "throng/io/scene_file.hpp"
+#include "throng/io/snapshot_file.hpp"
+#include "tools/command/run_record.hpp"
 
 namespace throng::command {
 namespace {
@@ -12,6 +14,13 @@ io::ImportDef importOf(const SceneOptions& options) {
 }
 
 Result<io::Scene> openScene(const SceneOptions& options) {
+    if (options.file && io::isRecordingFile(*options.file)) {
+        if (!options.level && !options.up && !options.unitCm && !options.maskSize)
+            return io::sceneOfRecording(*options.file);
+        return detail::invalid(
+            "a recording has its own level and mask, so --level, --up, --unit-cm and --mask-size do not "
+            "apply");
+    }
     if (options.file && io::isLevelFile(*options.file)) {
         if (!options.level) return io::sceneOnLevel(*options.file, importOf(options));
         return detail::invalid("'", options.file->string(), "' and --level both name a level; give one");
@@ -22,8 +31,9 @@ Result<io::Scene> openScene(const SceneOptions& options) {
     }
     if (!options.file) return io::defaultScene();
     if (io::isSceneFile(*options.file)) return io::loadScene(*options.file);
-    return detail::invalid("'", options.file->string(),
-                           "' is neither a scene (.toml) nor a level (.obj, .gltf or .glb)");
+    return detail::invalid(
+        "'", options.file->string(),
+        "' is neither a scene (.toml) nor a level (.obj, .gltf or .glb), nor a recording (.replay)");
 }
 
 Status replaceLevel(io::Scene& scene, const SceneOptions& options) {
@@ -58,8 +68,13 @@ void resizeMask(io::Scene& scene, PixelSize size) {
 }
 
 void chooseMaskBackend(io::Scene& scene, MaskBackend backend) {
-    if (!scene.mask && backend == MaskBackend::Cuda) scene.mask.emplace();
+    if (!scene.mask && !scene.recording && backend == MaskBackend::Cuda) scene.mask.emplace();
     if (scene.mask) scene.mask->mask.backend = backend;
+}
+
+std::uint64_t ticksOf(const io::Scene& scene, std::optional<std::uint64_t> wanted, std::uint64_t usual) {
+    return scene.recording ? std::min(wanted.value_or(kMaxTicks), scene.recording->ticks)
+                           : wanted.value_or(usual);
 }
 
 std::size_t placedCount(const io::Scene& scene) {
@@ -82,6 +97,7 @@ std::string argumentsFor(const SceneOptions& options) {
 }
 
 std::string levelName(const io::Scene& scene) {
+    if (scene.recording) return "the recorded level";
     if (!scene.level.mesh.empty()) return scene.level.mesh.filename().string();
     if (scene.level.arena) return "the arena";
     return scene.level.boxes.empty() ? "pieces" : "boxes";

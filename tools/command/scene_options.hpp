@@ -11,7 +11,7 @@
 namespace throng::command {
 
 struct SceneOptions {
-    std::optional<std::filesystem::path> file;  ///< a scene or a bare level; nothing means the default scene
+    std::optional<std::filesystem::path> file;  ///< a scene, a level or a recording; by default the battle
     std::optional<std::size_t> characters;
     std::optional<io::UpAxis> up;                ///< for a bare level, or `level`
     std::optional<double> unitCm;                ///< likewise
@@ -26,6 +26,9 @@ Result<io::Scene> chooseScene(const SceneOptions& options);
 void resizeMask(io::Scene& scene, PixelSize size);
 /// For CUDA, a scene that has no mask gets the default.
 void chooseMaskBackend(io::Scene& scene, MaskBackend backend);
+
+/// A recording is played to its end unless fewer are wanted, and never further.
+std::uint64_t ticksOf(const io::Scene& scene, std::optional<std::uint64_t> wanted, std::uint64_t usual);
 
 /// How many characters have positions of their own, and so are not scaled.
 std::size_t placedCount(const io::Scene& scene);

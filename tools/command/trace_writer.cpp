@@ -80,7 +80,7 @@ Status TraceWriter::record(const io::Simulation& simulation) {
         const float* attribute = attributes_.data();
         for (const Row& row : std::span(rows_).first(count)) {
             out = putInteger(out, simulation.ticksDone(), ',');
-            out = putInteger(out, id++, ',');
+            out = putInteger(out, characters[id++].index, ',');
             for (int axis = 0; axis < 3; ++axis) out = putThousandths(out, thousandths(row.feet[axis]));
             for (int axis = 0; axis < 3; ++axis) out = putThousandths(out, thousandths(row.velocity[axis]));
             const std::int64_t yaw = thousandths(row.yaw);

@@ -9,7 +9,7 @@ throng_configure_target(throng_toml_library UNINSTRUMENTED)
 target_link_libraries(throng_toml_library PRIVATE throng_toml)
 
 add_library(throng_rule_files STATIC
-  base/csv.cpp base/files.cpp
+  base/csv.cpp base/files.cpp base/output_file.cpp
   rules/ability_keys.cpp rules/attribute_keys.cpp rules/effect_keys.cpp rules/rules_file.cpp rules/value_keys.cpp
   scene/table_reader.cpp unreal/curve_table.cpp unreal/tag_list.cpp $<TARGET_OBJECTS:throng_toml_library>)
 throng_configure_target(throng_rule_files)
@@ -30,6 +30,8 @@ endif()
 find_package(nlohmann_json REQUIRED)
 find_package(PNG 1.6 REQUIRED)
 find_package(TinyGLTF REQUIRED)
+find_path(THRONG_ZSTD_HEADERS zstd.h REQUIRED)
+find_library(THRONG_ZSTD zstd REQUIRED)
 
 add_library(throng_io STATIC
   clip/bvh_rig.cpp clip/clip_file.cpp clip/gltf_rig.cpp
@@ -40,11 +42,13 @@ add_library(throng_io STATIC
   rules/rule_use.cpp rules/use_keys.cpp
   scene/character_keys.cpp scene/event_keys.cpp scene/level_keys.cpp scene/mask_keys.cpp scene/mode_keys.cpp
   scene/order_keys.cpp scene/scene.cpp scene/scene_checks.cpp scene/scene_file.cpp scene/simulation.cpp
-  scene/clip_keys.cpp scene/repertoire.cpp scene/stage.cpp)
+  scene/clip_keys.cpp scene/progress.cpp scene/repertoire.cpp scene/stage.cpp
+  snapshot/snapshot_file.cpp)
 add_library(throng::io ALIAS throng_io)
 throng_configure_target(throng_io)
 throng_embed_text(throng_io ${PROJECT_SOURCE_DIR}/examples/scenes/battle.toml)
+target_include_directories(throng_io SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS} ${THRONG_ZSTD_HEADERS})
 target_link_libraries(throng_io
   PUBLIC throng throng_rule_files
-  PRIVATE throng_simd PNG::PNG TinyGLTF::TinyGLTF
+  PRIVATE throng_simd PNG::PNG TinyGLTF::TinyGLTF ${THRONG_ZSTD}
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:throng_toml>)

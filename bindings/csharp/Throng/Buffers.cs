@@ -70,6 +70,15 @@ public sealed class Pinned<T> : IDisposable where T : struct {
     public static implicit operator OutputBuffer(Pinned<T> pinned) => pinned.All;
 }
 
+public static class ByteLists {
+    /// <summary>A copy that outlasts the loan.</summary>
+    public static unsafe byte[] ToArray(this ByteList bytes) {
+        var copy = new byte[bytes.Count];
+        Marshal.Copy((IntPtr)bytes.first, copy, 0, copy.Length);
+        return copy;
+    }
+}
+
 public static class Pinned {
     public static Pinned<T> Of<T>(params T[] elements) where T : struct => new Pinned<T>(elements);
 

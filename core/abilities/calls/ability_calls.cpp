@@ -65,6 +65,7 @@ Status attemptEach(State& state, std::span<const Character> characters, Ability 
 
 Status AbilitySystem::grant(std::span<const Character> characters, Ability ability,
                             Strided<const float> levels) {
+    const Recorded recorded(state_->journal, "AbilitySystem::grant", characters, ability, levels);
     return guarded([&]() -> Status {
         State& state = *state_;
         THRONG_TRY(checkAbilityCall(state, characters, ability));
@@ -79,6 +80,7 @@ Status AbilitySystem::grant(std::span<const Character> characters, Ability abili
 }
 
 Status AbilitySystem::revoke(std::span<const Character> characters, Ability ability) {
+    const Recorded recorded(state_->journal, "AbilitySystem::revoke", characters, ability);
     return guarded([&]() -> Status {
         State& state = *state_;
         THRONG_TRY(checkAbilityCall(state, characters, ability));
@@ -93,6 +95,8 @@ Status AbilitySystem::revoke(std::span<const Character> characters, Ability abil
 
 Status AbilitySystem::activate(std::span<const Character> characters, Ability ability,
                                Strided<const Character> targets, Strided<Attempt> results) {
+    const Recorded recorded(state_->journal, "AbilitySystem::activate", characters, ability, targets,
+                            results);
     return guarded([&] {
         return attemptEach(
             *state_, characters, ability, targets, results, [&](Id id, const Payload& payload) {
@@ -111,6 +115,7 @@ Status AbilitySystem::canActivate(std::span<const Character> characters, Ability
 }
 
 Status AbilitySystem::send(std::span<const Character> recipients, const GameplayEventDef& def) {
+    const Recorded recorded(state_->journal, "AbilitySystem::send", recipients, def);
     return guarded([&]() -> Status {
         State& state = *state_;
         const std::size_t count = recipients.size();
@@ -133,6 +138,7 @@ Status AbilitySystem::send(std::span<const Character> recipients, const Gameplay
 }
 
 Status AbilitySystem::blockInput(std::span<const Character> characters, int input, bool blocked) {
+    const Recorded recorded(state_->journal, "AbilitySystem::blockInput", characters, input, blocked);
     return guarded([&]() -> Status {
         THRONG_TRY(checkLive(*state_, characters));
         THRONG_TRY(checkRange("the input", input, 0, kMaxAbilityInputs - 1));
@@ -147,6 +153,7 @@ Status AbilitySystem::blockInput(std::span<const Character> characters, int inpu
 
 Status AbilitySystem::commit(std::span<const ActiveAbility> activations, Strided<Attempt> results,
                              CommitPart part) {
+    const Recorded recorded(state_->journal, "AbilitySystem::commit", activations, results, part);
     return guarded([&]() -> Status {
         State& state = *state_;
         THRONG_TRY(checkOneEach("results", results.size(), activations.size(), true));
@@ -161,18 +168,21 @@ Status AbilitySystem::commit(std::span<const ActiveAbility> activations, Strided
 }
 
 Status AbilitySystem::end(std::span<const ActiveAbility> activations) {
+    const Recorded recorded(state_->journal, "AbilitySystem::end", activations);
     return forEachActivation(*state_, activations, [&](Id id, Id slot, const AbilityRecord& /*active*/) {
         endActivation(*state_, id, slot, Ending::Finished);
     });
 }
 
 Status AbilitySystem::cancel(std::span<const ActiveAbility> activations) {
+    const Recorded recorded(state_->journal, "AbilitySystem::cancel", activations);
     return forEachActivation(*state_, activations, [&](Id id, Id slot, const AbilityRecord& active) {
         if (active.isCancellable) endActivation(*state_, id, slot, Ending::Early);
     });
 }
 
 Status AbilitySystem::cancel(std::span<const Character> characters, Ability ability) {
+    const Recorded recorded(state_->journal, "AbilitySystem::cancelAbility", characters, ability);
     return guarded([&]() -> Status {
         THRONG_TRY(checkAbilityCall(*state_, characters, ability));
         return changeEach(*state_, characters, [&](Change& change, std::size_t /*i*/) {
@@ -182,6 +192,7 @@ Status AbilitySystem::cancel(std::span<const Character> characters, Ability abil
 }
 
 Status AbilitySystem::setCancellable(std::span<const ActiveAbility> activations, bool cancellable) {
+    const Recorded recorded(state_->journal, "AbilitySystem::setCancellable", activations, cancellable);
     return forEachActivation(*state_, activations, [&](Id /*id*/, Id /*slot*/, AbilityRecord& active) {
         active.isCancellable = cancellable;
     });

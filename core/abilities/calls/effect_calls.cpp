@@ -50,6 +50,7 @@ Status applyToEach(State& state, std::span<const Character> targets, bool mayCal
 
 Status AbilitySystem::apply(std::span<const Character> targets, const ApplyDef& def,
                             Strided<Application> results) {
+    const Recorded recorded(state_->journal, "AbilitySystem::apply", targets, def, results);
     return guarded([&]() -> Status {
         State& state = *state_;
         THRONG_TRY(checkLive(state, targets));
@@ -65,6 +66,7 @@ Status AbilitySystem::apply(std::span<const Character> targets, const ApplyDef& 
 }
 
 Status AbilitySystem::prepare(const ApplyDef& def, std::span<EffectSpec> specs) {
+    const Recorded recorded(state_->journal, "AbilitySystem::prepare", def, specs);
     return guarded([&]() -> Status {
         State& state = *state_;
         THRONG_TRY(checkApplyDef(state, def, specs.size()));
@@ -82,6 +84,7 @@ Status AbilitySystem::prepare(const ApplyDef& def, std::span<EffectSpec> specs) 
 
 Status AbilitySystem::apply(std::span<const Character> targets, Strided<const EffectSpec> specs,
                             Strided<Application> results) {
+    const Recorded recorded(state_->journal, "AbilitySystem::applySpecs", targets, specs, results);
     return guarded([&]() -> Status {
         State& state = *state_;
         THRONG_TRY(checkLive(state, targets));
@@ -94,6 +97,7 @@ Status AbilitySystem::apply(std::span<const Character> targets, Strided<const Ef
 }
 
 Status AbilitySystem::release(std::span<const EffectSpec> specs) {
+    const Recorded recorded(state_->journal, "AbilitySystem::release", specs);
     return guarded([&]() -> Status {
         THRONG_TRY(checkAllLive(state_->specHandles, specs, "spec "));
         for (const EffectSpec spec : specs) {
@@ -104,6 +108,7 @@ Status AbilitySystem::release(std::span<const EffectSpec> specs) {
 }
 
 Status AbilitySystem::removeEffects(std::span<const ActiveEffect> effects, int stacks) {
+    const Recorded recorded(state_->journal, "AbilitySystem::removeEffects", effects, stacks);
     return guarded([&]() -> Status {
         State& state = *state_;
         THRONG_TRY(checkRange("the number of stacks", stacks, 0, std::numeric_limits<int>::max()));
@@ -120,6 +125,8 @@ Status AbilitySystem::removeEffects(std::span<const ActiveEffect> effects, int s
 
 Status AbilitySystem::removeEffects(std::span<const Character> characters, const EffectQuery& query,
                                     int stacks) {
+    const Recorded recorded(state_->journal, "AbilitySystem::removeEffectsMatching", characters, query,
+                            stacks);
     return guarded([&]() -> Status {
         State& state = *state_;
         THRONG_TRY(checkLive(state, characters));

@@ -86,6 +86,7 @@ Status AbilitySystem::define(const Rules& rules) {
         THRONG_TRY(checkClips(state, rules.clips));
         Result<Rulebook> book = compile(state.book, rules, state.surroundings != nullptr);
         THRONG_TRY(book.status());
+        Defined defined(state.journal, &Fingerprints::rules, "AbilitySystem::define", rules);
         state.cover(state.live.indexLimit());
         const Id firstNew = state.book.attributes.size();
         Array<Array<Cell>> added(state.allocator);
@@ -96,6 +97,7 @@ Status AbilitySystem::define(const Rules& rules) {
         for (Array<Cell>& column : added) state.columns.push_back(std::move(column));
         state.book = *std::move(book);
         state.hasRules = true;
+        defined.keep();
         for (Id id = 0; id < state.live.indexLimit(); ++id) {
             if (state.live.at(id)) state.initialize(id, firstNew);
         }

@@ -39,10 +39,12 @@ Status askEach(const State& state, std::span<const Character> characters, Stride
 }  // namespace
 
 Status AbilitySystem::addTag(std::span<const Character> characters, Tag tag, int count) {
+    const Recorded recorded(state_->journal, "AbilitySystem::addTag", characters, tag, count);
     return changeLooseTag(*state_, characters, tag, count, 1);
 }
 
 Status AbilitySystem::removeTag(std::span<const Character> characters, Tag tag, int count) {
+    const Recorded recorded(state_->journal, "AbilitySystem::removeTag", characters, tag, count);
     return changeLooseTag(*state_, characters, tag, count, -1);
 }
 
@@ -69,18 +71,17 @@ Status AbilitySystem::match(std::span<const Character> characters, const TagQuer
 }
 
 Status AbilitySystem::listen(Tag tag, TagListening listening) {
+    const Recorded recorded(state_->journal, "AbilitySystem::listen", tag, listening);
     return guarded([&]() -> Status {
         THRONG_TRY(checkKnown(state_->book.tags.names(), tag));
-        std::uint8_t& uses = state_->book.tags.uses(tag.index);
-        uses &= static_cast<std::uint8_t>(~(kReportsGains | kReportsCounts));
-        if (listening != TagListening::Nothing)
-            uses |= listening == TagListening::EveryCount ? kReportsCounts : kReportsGains;
+        state_->book.tags.listen(tag.index, listening);
         return {};
     });
 }
 
 Status AbilitySystem::setBase(std::span<const Character> characters, Attribute attribute,
                               Strided<const float> bases) {
+    const Recorded recorded(state_->journal, "AbilitySystem::setBase", characters, attribute, bases);
     return guarded([&]() -> Status {
         THRONG_TRY(checkLive(*state_, characters));
         THRONG_TRY(checkKnown(state_->book.attributeNames, attribute));
@@ -92,6 +93,7 @@ Status AbilitySystem::setBase(std::span<const Character> characters, Attribute a
 }
 
 Status AbilitySystem::removeAttribute(std::span<const Character> characters, Attribute attribute) {
+    const Recorded recorded(state_->journal, "AbilitySystem::removeAttribute", characters, attribute);
     return guarded([&]() -> Status {
         THRONG_TRY(checkLive(*state_, characters));
         THRONG_TRY(checkKnown(state_->book.attributeNames, attribute));

@@ -43,6 +43,11 @@ public:
 
     std::uint8_t& uses(Id tag) { return nodes_[tag].uses; }
     [[nodiscard]] std::uint8_t uses(Id tag) const { return nodes_[tag].uses; }
+    void listen(Id tag, TagListening listening) {
+        uses(tag) &= static_cast<std::uint8_t>(~(kReportsGains | kReportsCounts));
+        if (listening != TagListening::Nothing)
+            uses(tag) |= listening == TagListening::EveryCount ? kReportsCounts : kReportsGains;
+    }
     /// The tag or its nearest ancestor that has any of these uses; kNoTag if none has.
     [[nodiscard]] Id nearestWith(Id tag, int anyUses) const {
         while (tag != kNoTag && (uses(tag) & anyUses) == 0) tag = parentOf(tag);

@@ -16,6 +16,7 @@ namespace throng {
 namespace detail {
 struct BakedPiece;
 class LevelState;
+struct PieceAccess;
 struct WorldState;
 }  // namespace detail
 
@@ -42,6 +43,7 @@ public:
 
 private:
     friend class Level;
+    friend struct detail::PieceAccess;
     explicit Piece(std::shared_ptr<const detail::BakedPiece> baked) : baked_(std::move(baked)) {}
 
     std::shared_ptr<const detail::BakedPiece> baked_;

@@ -13,8 +13,9 @@
 namespace throng {
 
 namespace detail {
+struct MaskAccess;
 struct MaskState;
-}
+}  // namespace detail
 
 /// Where the pixels live and are painted. Both give the same bytes and sums.
 enum class MaskBackend : std::uint8_t {
@@ -76,6 +77,7 @@ public:
     [[nodiscard]] std::optional<DeviceImage> deviceImage() const;
 
 private:
+    friend struct detail::MaskAccess;
     explicit Mask(detail::Owned<detail::MaskState> state) : state_(std::move(state)) {}
 
     detail::Owned<detail::MaskState> state_;

@@ -15,8 +15,11 @@ enum class ErrorCode : std::uint8_t {
     LimitExceeded,
     OutOfMemory,
     Unsupported,    ///< by this CPU or this build
-    BadFile,        ///< from throng::io only
+    BadFile,        ///< from throng::io, or of a snapshot or a recording
     DeviceFailure,  ///< a CUDA call failed
+    // Of a snapshot. The C API has two codes of its own before these.
+    OtherLevel = 10,
+    OtherDefinitions,
 };
 
 /// Success, or a code with a message that names the value at fault and its limit.

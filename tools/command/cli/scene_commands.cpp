@@ -18,8 +18,8 @@ std::string withDefault(const std::string& help, std::uint64_t value) {
 
 void addLevelOptions(CLI::App& command, SceneOptions& options) {
     addOption(command, "scene", options.file, aPath(),
-              "A scene (.toml), or a level (.obj, .gltf, .glb) for a wandering crowd (default: the built-in "
-              "battle)");
+              "A scene (.toml), a level (.obj, .gltf, .glb) for a wandering crowd, or a host's recording "
+              "(.replay) (default: the built-in battle)");
     addOption(command, "--level", options.level, aPath(), "Put the scene on this level instead of its own");
     addUnitOptions(command, options.up, options.unitCm);
 }
@@ -39,8 +39,9 @@ Command runCommand(CLI::App& app) {
     const auto options = std::make_shared<RunOptions>();
     CLI::App& command = *app.add_subcommand("run", "Step a scene and show what each phase costs");
     addSceneOptions(command, options->scene);
-    addOption(command, "--ticks", options->ticks, ticksFrom(0),
-              withDefault("How many ticks to step", options->ticks));
+    addOption(
+        command, "--ticks", options->ticks, ticksFrom(0),
+        "How many ticks to step (default " + std::to_string(kDefaultRunTicks) + ", or all of a recording)");
     addRuntimeOptions(command, options->threads, options->isa);
     addJsonFlag(command, options->json);
     addOption(command, "--report", options->report, aPath(), "Write an HTML page with a replay and charts");
@@ -49,13 +50,9 @@ Command runCommand(CLI::App& app) {
               "Write the mask that the characters painted as a PNG");
     addOption(command, "--describe", options->describe, numberFrom<std::size_t>(0, kMaxCharacters),
               "Print this character's tags, attributes, effects and abilities at the end");
-    for (const std::string name : {"--save", "--resume"}) {
-        const auto refuse = [name](const std::string&) {
-            throw CLI::ValidationError(name + " is not available in this version");
-        };
-        command.add_option_function<std::string>(name, refuse)
-            ->group("");  // an empty group hides it from the help
-    }
+    addOption(command, "--save", options->save, aPath(), "Write a snapshot at the end");
+    addOption(command, "--resume", options->resume, aPath(),
+              "Start from a snapshot of the same scene, and step --ticks more");
     command.footer(R"(Examples:
   throng run
       a battle of 20,000 on the built-in arena
@@ -65,6 +62,8 @@ Command runCommand(CLI::App& app) {
       a crowd that only wanders there
   throng run scene.toml --trace out.csv
       every character's state at every tick
+  throng run --resume a.snap --save b.snap
+      600 ticks more of a run that was saved
   throng run --threads 1 --isa avx2 --json
       timings for a script)");
     return {&command, [options] { return verdictOf(run(*options)); }};

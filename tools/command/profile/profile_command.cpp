@@ -130,7 +130,14 @@ Status profile(const ProfileOptions& options) {
     Result<io::Scene> scene = chooseScene(options.scene);
     THRONG_TRY(scene.status());
     scene->world.runtime = {.executor = workers->get(), .isa = options.isa};
-    return options.kernel != nullptr ? isolateKernel(*scene, options) : profileKernels(*scene, options);
+    ProfileOptions fitted = options;
+    if (scene->recording) {
+        const std::uint64_t recorded = scene->recording->ticks;
+        if (recorded == 0) return detail::invalid(scene->source.string(), " has no ticks");
+        if (fitted.warmup >= recorded) fitted.warmup = recorded / 2;
+        fitted.ticks = std::min(fitted.ticks, recorded - fitted.warmup);
+    }
+    return options.kernel != nullptr ? isolateKernel(*scene, fitted) : profileKernels(*scene, fitted);
 }
 
 }  // namespace throng::command

@@ -137,6 +137,7 @@ Status ReplayRecorder::chooseSample(const io::Simulation& simulation) {
 }
 
 Status ReplayRecorder::start(const io::Simulation& simulation) {
+    firstTick_ = simulation.ticksDone();
     THRONG_TRY(chooseSample(simulation));
     std::uint32_t crowd = 0;
     std::size_t crowdEnd = scene_.crowds.front().size();
@@ -196,23 +197,23 @@ Status ReplayRecorder::addFrame(const io::Simulation& simulation) {
     const auto focus = replay_.focus ? std::optional(detail::shifted(*replay_.focus, shift)) : std::nullopt;
     for (Cell& cell : replay_.cells.emplace_back(listCells(world, focus, cellsPerFrame_)))
         cell.box = detail::shifted(cell.box, shift * -1);
-    replay_.ticks.push_back(simulation.ticksDone());
+    replay_.ticks.push_back(tickOf(simulation));
     return {};
 }
 
 Status ReplayRecorder::addMask(const io::Simulation& simulation) {
     const Mask* mask = simulation.world().mask();
-    if (mask == nullptr || (!replay_.masks.empty() && replay_.masks.back().tick == simulation.ticksDone()))
+    if (mask == nullptr || (!replay_.masks.empty() && replay_.masks.back().tick == tickOf(simulation)))
         return {};
     Result<Picture> picture = shrink(*mask, maskArea_);
     THRONG_TRY(picture.status());
-    replay_.masks.push_back({simulation.ticksDone(), *std::move(picture)});
+    replay_.masks.push_back({tickOf(simulation), *std::move(picture)});
     return {};
 }
 
 Status ReplayRecorder::record(const io::Simulation& simulation) {
-    const std::uint64_t tick = simulation.ticksDone();
-    if (tick == 0) THRONG_TRY(start(simulation));
+    if (replay_.ticks.empty()) THRONG_TRY(start(simulation));
+    const std::uint64_t tick = tickOf(simulation);
     if (tick > ticksBetweenFrames_ * framesFor(scene_)) {
         thinOut(replay_);
         ticksBetweenFrames_ *= 2;
@@ -226,7 +227,7 @@ Status ReplayRecorder::record(const io::Simulation& simulation) {
 }
 
 Result<Replay> ReplayRecorder::finish(const io::Simulation& simulation) {
-    if (replay_.ticks.back() != simulation.ticksDone()) THRONG_TRY(addFrame(simulation));
+    if (replay_.ticks.back() != tickOf(simulation)) THRONG_TRY(addFrame(simulation));
     THRONG_TRY(addMask(simulation));
     const Result<Mesh> level = io::makeLevelMesh(scene_);
     THRONG_TRY(level.status());

@@ -23,8 +23,13 @@ private:
     Status addMask(const io::Simulation& simulation);
     /// By how much the scene's events have moved the world from under the level's picture.
     [[nodiscard]] Vec3d shiftAfter(std::uint64_t ticks) const;
+    /// A resumed run counts from where it took up.
+    [[nodiscard]] std::uint64_t tickOf(const io::Simulation& simulation) const {
+        return simulation.ticksDone() - firstTick_;
+    }
 
     const io::Scene& scene_;
+    std::uint64_t firstTick_ = 0;
     std::uint64_t ticksBetweenFrames_, ticksBetweenMasks_;
     std::size_t cellsPerFrame_;
     std::vector<Character> sample_;

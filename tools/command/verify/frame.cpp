@@ -31,12 +31,7 @@ void forEachEvent(const World& world, const Visit& visit) {
 
 class FrameFiller final : public StateVisitor {
 public:
-    FrameFiller(Frame& frame, std::span<const Character> characters) : frame_(frame) {
-        for (std::uint32_t id = 0; id < characters.size(); ++id) {
-            if (idOf_.size() <= characters[id].index) idOf_.resize(characters[id].index + std::size_t{1});
-            idOf_[characters[id].index] = id;
-        }
-    }
+    explicit FrameFiller(Frame& frame) : frame_(frame) {}
 
     void visit(std::uint32_t index, const StateField& field, std::uint32_t bits) override {
         const auto [known, isNew] = columns_.try_emplace({field.name.data(), field.part.data()});
@@ -56,12 +51,11 @@ public:
     }
 
     std::uint32_t& cell(std::size_t column, std::uint32_t index) {
-        return frame_.columns[column].bits[idOf_[index]];
+        return frame_.columns[column].bits[index];
     }
 
 private:
     Frame& frame_;
-    std::vector<std::uint32_t> idOf_;  ///< by handle index
     std::map<std::pair<const char*, const char*>, std::size_t>
         columns_;  ///< by the addresses of a field's texts
 };
@@ -90,8 +84,8 @@ std::uint64_t hashOfTick(const io::Simulation& simulation) {
 
 Result<Frame> captureFrame(const io::Simulation& simulation) {
     const World& world = simulation.world();
-    Frame frame = {hashOfTick(simulation), simulation.characters().size()};
-    FrameFiller filler(frame, simulation.characters());
+    Frame frame = {hashOfTick(simulation), simulation.indexLimit()};
+    FrameFiller filler(frame);
     world.visitState(filler);
     forEachEvent(world, [&](Character character, const char* field, const detail::HashedWords& words) {
         std::uint32_t& digest =

@@ -35,6 +35,8 @@ Status checkCanPlant(Plant kind, const io::Scene& scene) {
 
 Status plant(Plant kind, io::Simulation& simulation) {
     World& world = simulation.world();
+    if (kind == Plant::Pixel ? world.mask() == nullptr : simulation.characters().empty())
+        return detail::invalid("there is nothing to plant an error in at tick ", simulation.ticksDone());
     if (kind == Plant::Pixel) return plantPixel(*world.mask());
     const std::span<const Character> victim =
         simulation.characters().subspan(simulation.characters().size() / 2, 1);

@@ -49,8 +49,8 @@ private:
         Result<io::Scene> scene = chooseScene(choice);
         THRONG_TRY(scene.status());
         scene_ = *std::move(scene);
-        if (isRequired("cuda") && !scene_.mask) scene_.mask.emplace();
-        results_.ticks = options_.ticks.value_or(kDefaultVerifyTicks);
+        if (isRequired("cuda") && !scene_.mask && !scene_.recording) scene_.mask.emplace();
+        results_.ticks = ticksOf(scene_, options_.ticks, kDefaultVerifyTicks);
         if (!options_.against)
             return choice.file || choice.characters ? Status()
                                                     : io::scaleCrowds(scene_, kDefaultVerifyCharacters);
@@ -58,7 +58,7 @@ private:
         Result<Recording> recording = Recording::open(*options_.against);
         THRONG_TRY(recording.status());
         const std::string file = options_.against->string();
-        const std::size_t placed = placedCount(scene_);
+        const std::size_t placed = scene_.recording ? scene_.characterCount() : placedCount(scene_);
         if (!choice.characters && scene_.characterCount() > placed && recording->characters > placed)
             THRONG_TRY(io::scaleCrowds(scene_, recording->characters - placed));
         if (recording->characters != scene_.characterCount())
@@ -117,6 +117,8 @@ private:
             return planMissing("cuda", bestIsa(), "--backend is cpu");
         const Result<std::string> device = cudaDeviceName();
         if (!device) return planMissing("cuda", bestIsa(), device.status().message());
+        if (!scene_.mask && scene_.recording)
+            return planMissing("cuda", bestIsa(), "the recording starts without a mask");
         if (!scene_.mask)
             return planMissing("cuda", bestIsa(), "the scene has no mask; --require cuda gives it one");
         plan({bestIsa(), 1, true}, *device);

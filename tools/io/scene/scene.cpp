@@ -36,6 +36,7 @@ Scene sceneOnLevel(const std::filesystem::path& level, const ImportDef& def) {
 
 Status scaleCrowds(Scene& scene, std::size_t total) {
     THRONG_TRY(detail::checkRange("the number of characters", total, 1, kMaxCharacters));
+    if (scene.recording) return locate(detail::invalid("a recording's crowd cannot be scaled"), scene.source);
     std::uint64_t present = 0;
     for (const SceneCrowd& crowd : scene.crowds) present += crowd.positions.empty() ? crowd.count : 0;
     if (present == 0) return locate(detail::invalid("no crowd has a count to scale"), scene.source);

@@ -8,6 +8,7 @@
 #include "tools/io/rules/rule_use.hpp"
 #include "tools/io/scene/mask_keys.hpp"
 #include "tools/io/scene/members.hpp"
+#include "tools/io/scene/progress.hpp"
 #include "tools/io/scene/repertoire.hpp"
 #include "tools/io/scene/scene_checks.hpp"
 #include "tools/io/scene/stage.hpp"
@@ -90,6 +91,7 @@ Result<Mesh> makeLevelMesh(const Scene& scene) { return makeShapeMesh(scene, sce
 
 Result<Simulation> Simulation::start(const Scene& scene) {
     return detail::guarded([&]() -> Result<Simulation> {
+        if (scene.recording) return replay(scene);
         THRONG_TRY(checkScene(scene));
         auto stage = std::make_unique<Stage>();
         Result<World> world = makeWorld(scene, *stage);
@@ -115,6 +117,17 @@ Result<Simulation> Simulation::start(const Scene& scene) {
     });
 }
 
+Result<Simulation> Simulation::replay(const Scene& scene) {
+    Result<Replayer> replayer = Replayer::open(scene.recording->bytes, scene.world.runtime,
+                                               scene.mask ? scene.mask->mask.backend : MaskBackend::Cpu);
+    THRONG_TRY(locate(replayer.status(), scene.source));
+    Result<World> world = replayer->start();
+    THRONG_TRY(locate(world.status(), scene.source));
+    Simulation simulation(*std::move(world), std::make_unique<Stage>(), scene);
+    simulation.replayer_ = *std::move(replayer);
+    return simulation;
+}
+
 Simulation::Simulation(World world, std::unique_ptr<Stage> stage, const Scene& scene)
     : world_(std::move(world)),
       stage_(std::move(stage)),
@@ -122,7 +135,9 @@ Simulation::Simulation(World world, std::unique_ptr<Stage> stage, const Scene& s
       source_(scene.source),
       tickRate_(scene.tickRate),
       tickSeconds_(static_cast<float>(1 / scene.tickRate)),
-      events_(scene.events) {
+      events_(scene.events),
+      fingerprint_(fingerprintOf(scene)),
+      recording_(scene.recording) {
     std::ranges::stable_sort(events_, {}, &SceneEvent::time);
 }
 
@@ -200,6 +215,7 @@ Status Simulation::glide(std::span<const Character> members, Vec3 velocity, floa
 }
 
 std::span<const Character> Simulation::crowd(std::size_t index) const {
+    if (replayer_) return characters();
     return characters().subspan(crowdStarts_[index], crowdStarts_[index + 1] - crowdStarts_[index]);
 }
 
@@ -241,7 +257,7 @@ Status Simulation::tick() {
         for (std::size_t index = 0; index < glides_.size(); ++index) {
             if (glides_[index]) THRONG_TRY(glide(crowd(index), *glides_[index], tickSeconds_));
         }
-        THRONG_TRY(locate(world_.step(tickSeconds_), source_));
+        THRONG_TRY(locate(replayer_ ? replayer_->tick(world_) : world_.step(tickSeconds_), source_));
         ++ticksDone_;
         return {};
     });

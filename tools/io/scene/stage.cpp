@@ -142,6 +142,33 @@ Status Stage::advance(World& world, double time) {
     return {};
 }
 
+void Stage::describe(Progress& progress) const {
+    progress.pieceTime = time_;
+    for (const auto& [baked, course, since, placed, marker] : props_)
+        progress.pieces.push_back({course.position, course.angles, course.motion, since, placed, marker});
+}
+
+void Stage::resume(const Progress& progress) {
+    time_ = progress.pieceTime;
+    for (std::size_t i = 0; i < props_.size(); ++i) {
+        const PieceProgress& piece = progress.pieces[i];
+        Prop& prop = props_[i];
+        prop.course.position = piece.position;
+        prop.course.angles = piece.angles;
+        prop.course.motion = piece.motion;
+        prop.since = piece.since;
+        prop.placement = piece.placement;
+        prop.marker = piece.marker;
+    }
+}
+
+std::vector<Piece> Stage::pieces() const {
+    std::vector<Piece> all;
+    all.reserve(props_.size());
+    for (const Prop& prop : props_) all.push_back(prop.baked);
+    return all;
+}
+
 Result<Marker> Stage::markerOf(std::size_t piece, Animator& animator) {
     Prop& prop = props_[piece];
     if (prop.marker) return prop.marker;

@@ -5,6 +5,7 @@
 
 #include "throng/io/scene.hpp"
 #include "throng/world.hpp"
+#include "tools/io/scene/progress.hpp"
 
 namespace throng::io {
 
@@ -28,6 +29,13 @@ public:
     Status advance(World& world, double time);
     /// One that follows the piece from now on.
     Result<Marker> markerOf(std::size_t piece, Animator& animator);
+
+    /// Fills in its part.
+    void describe(Progress& progress) const;
+    /// The progress must have as many pieces.
+    void resume(const Progress& progress);
+    /// Loaded or not.
+    [[nodiscard]] std::vector<Piece> pieces() const;
 
     [[nodiscard]] Placement placement(std::size_t piece) const { return props_[piece].placement; }
     [[nodiscard]] CustomMode mode(std::size_t index) const { return modeHandles_[index]; }

@@ -15,6 +15,8 @@ public enum Status : int {
     ErrorDeviceFailure = 7,
     ErrorBufferTooSmall = 8,
     ErrorException = 9,
+    ErrorOtherLevel = 10,
+    ErrorOtherDefinitions = 11,
 }
 
 public unsafe partial struct Character {

@@ -40,7 +40,9 @@ enum {
     THRONG_ERROR_BAD_FILE = 6,
     THRONG_ERROR_DEVICE_FAILURE = 7,
     THRONG_ERROR_BUFFER_TOO_SMALL = 8,
-    THRONG_ERROR_EXCEPTION = 9,  ///< one of the host's functions threw
+    THRONG_ERROR_EXCEPTION = 9,     ///< one of the host's functions threw
+    THRONG_ERROR_OTHER_LEVEL = 10,  ///< than a snapshot was made for
+    THRONG_ERROR_OTHER_DEFINITIONS = 11,
 };
 
 /// major * 1,000,000 + minor * 1,000 + patch

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -234,6 +235,11 @@ struct RuleLine {
     std::size_t line = 0;
 };
 
+struct SceneRecording {
+    std::vector<std::uint8_t> bytes;  ///< for a Replayer
+    std::uint64_t ticks = 0;
+};
+
 inline constexpr double kMinTickRate = 0.01;
 inline constexpr double kMaxTickRate = 1e5;
 inline constexpr double kMaxEventTime = 1e9;
@@ -257,6 +263,8 @@ struct Scene {
     Rules rules;  ///< its clips are not read: abilities may play the scene's
     TagNames listenedTags;
     std::vector<RuleLine> ruleLines;
+    /// Played in place of all the above but the runtime and the mask's back end.
+    std::shared_ptr<const SceneRecording> recording;
 
     [[nodiscard]] std::size_t characterCount() const;
 };

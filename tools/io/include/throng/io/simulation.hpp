@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "throng/io/scene.hpp"
+#include "throng/recording.hpp"
 #include "throng/world.hpp"
 
 namespace throng::io {
@@ -31,13 +32,27 @@ public:
     /// Applies the events that are due, then steps the world once.
     Status tick();
 
+    // As a world's snapshots, with how far the scene has come. They fit a simulation of the same scene.
+
+    Status save(Snapshot& snapshot) const;
+    Status restore(const Snapshot& snapshot);
+    Status encode(ByteSink& sink) const;
+    Status decode(std::span<const std::uint8_t> bytes);
+
     [[nodiscard]] std::uint64_t ticksDone() const { return ticksDone_; }
     [[nodiscard]] float tickSeconds() const { return tickSeconds_; }
 
     [[nodiscard]] World& world() { return world_; }
     [[nodiscard]] const World& world() const { return world_; }
-    /// In the scene's order, crowd after crowd.
-    [[nodiscard]] std::span<const Character> characters() const { return characters_; }
+    /// In the scene's order, crowd after crowd. A recording's come and go, and are in the order of their
+    /// indices.
+    [[nodiscard]] std::span<const Character> characters() const {
+        return replayer_ ? replayer_->characters() : characters_;
+    }
+    /// Above the index of every character that the scene or recording ever has.
+    [[nodiscard]] std::size_t indexLimit() const {
+        return replayer_ ? replayer_->info().indexLimit : characters_.size();
+    }
     /// `index` must be below the scene's number of crowds.
     [[nodiscard]] std::span<const Character> crowd(std::size_t index) const;
     /// Where the scene's piece of this index is in the level; null while it is unloaded.
@@ -45,6 +60,14 @@ public:
 
 private:
     Simulation(World world, std::unique_ptr<Stage> stage, const Scene& scene);
+
+    static Result<Simulation> replay(const Scene& scene);
+    /// Calls use(notes).
+    template <class Use>
+    Status withProgress(const Use& use) const;
+    /// Takes up the progress in the notes, if that fits and restoreWorld(pieces) succeeds.
+    template <class RestoreWorld>
+    Status resume(std::span<const std::uint8_t> notes, const RestoreWorld& restoreWorld);
 
     Status spawn(const SceneCrowd& crowd, std::uint64_t seed);
     Status activate(std::span<const SceneRegion> regions);
@@ -66,6 +89,9 @@ private:
     std::size_t eventsDone_ = 0;
     std::vector<std::size_t> lasting_;  ///< into events_: those that have begun and may repeat
     std::uint64_t ticksDone_ = 0;
+    std::uint64_t fingerprint_;  ///< of the scene
+    std::shared_ptr<const SceneRecording> recording_;
+    std::optional<Replayer> replayer_;  ///< of that
 };
 
 }  // namespace throng::io

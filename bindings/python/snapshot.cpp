@@ -1,0 +1,113 @@
+// Snapshots in memory, as bytes and in files, and recording.
+#include "bindings/python/objects.hpp"
+#include "throng/io/snapshot_file.hpp"
+
+namespace throng::python {
+
+namespace {
+
+using Pieces = std::vector<Piece>;
+
+struct PySnapshot {
+    std::mutex mutex;
+    Snapshot native = check(Snapshot::create());
+};
+
+struct ByteKeeper final : ByteSink {
+    Status write(std::span<const std::uint8_t> bytes) override {
+        kept.assign(bytes.begin(), bytes.end());
+        return {};
+    }
+    [[nodiscard]] nb::bytes toPython() const { return nb::bytes(kept.data(), kept.size()); }
+
+    std::vector<std::uint8_t> kept;
+};
+
+// A Simulation's progress goes with its world.
+
+Status encodeFrom(Home& home, ByteSink& sink) {
+    return home.simulation ? home.simulation->encode(sink) : encodeSnapshot(home.world(), sink);
+}
+
+Status decodeInto(Home& home, std::span<const std::uint8_t> bytes, const Pieces& streamed) {
+    return home.simulation ? home.simulation->decode(bytes) : decodeSnapshot(home.world(), bytes, streamed);
+}
+
+void bindRecording(WorldClass& world) {
+    world
+        .def(
+            "start_recording", [](const PyWorld& self) { self.with(startRecording); },
+            "Notes its level, definitions and state, and every call that changes it from now on.")
+        .def(
+            "flush_recording",
+            [](const PyWorld& self) {
+                ByteKeeper sink;
+                self.with([&](World& own) { return flushRecording(own, sink); });
+                return sink.toPython();
+            },
+            "What has been noted since the last flush, to add to a .replay file.")
+        .def("stop_recording", [](const PyWorld& self) { self.with(stopRecording); });
+}
+
+}  // namespace
+
+void bindSnapshots(nb::module_& module, WorldClass& world) {
+    nb::class_<PySnapshot>(module, "Snapshot", "A world's state in memory, which each save uses again.")
+        .def(nb::init<>());
+    const auto streamed = "streamed"_a = nb::tuple();
+    world
+        .def(
+            "save",
+            [](const PyWorld& self, PySnapshot& snapshot) {
+                self.run([&] {
+                    const std::lock_guard lock(snapshot.mutex);
+                    Home& home = *self.home;
+                    return home.simulation ? home.simulation->save(snapshot.native)
+                                           : snapshot.native.save(home.world());
+                });
+            },
+            "snapshot"_a)
+        .def(
+            "restore",
+            [](const PyWorld& self, PySnapshot& snapshot, const Pieces& pieces) {
+                self.run([&] {
+                    const std::lock_guard lock(snapshot.mutex);
+                    Home& home = *self.home;
+                    return home.simulation ? home.simulation->restore(snapshot.native)
+                                           : snapshot.native.restore(home.world(), pieces);
+                });
+            },
+            "snapshot"_a, streamed)
+        .def(
+            "encode",
+            [](const PyWorld& self) {
+                ByteKeeper sink;
+                self.run([&] { return encodeFrom(*self.home, sink); });
+                return sink.toPython();
+            },
+            "Its state, as bytes that any machine and later release can decode.")
+        .def(
+            "decode",
+            [](const PyWorld& self, const nb::bytes& data, const Pieces& pieces) {
+                const std::span bytes(static_cast<const std::uint8_t*>(data.data()), data.size());
+                self.run([&] { return decodeInto(*self.home, bytes, pieces); });
+            },
+            "data"_a, streamed,
+            "Every piece must be in both the snapshot's level and this one, or be streamed.")
+        .def(
+            "save_file",
+            [](const PyWorld& self, const std::filesystem::path& path) {
+                io::SnapshotFile file(path);
+                self.run([&] { return encodeFrom(*self.home, file); });
+            },
+            "path"_a, "Compressed, and whole or not at all.")
+        .def(
+            "load_file",
+            [](const PyWorld& self, const std::filesystem::path& path, const Pieces& pieces) {
+                self.run([&] { return decodeInto(*self.home, check(io::readPackedFile(path)), pieces); });
+            },
+            "path"_a, streamed);
+    bindRecording(world);
+}
+
+}  // namespace throng::python

@@ -1,0 +1,36 @@
+// Pieces as recordings hold them.
+#pragma once
+
+#include "core/codec/journal.hpp"
+#include "core/level/baked_piece.hpp"
+#include "throng/level.hpp"
+
+namespace throng::detail {
+
+struct FacetImage {
+    GridPoint a, b, c;
+    Vec3 normal;
+    std::uint8_t flags = 0;  ///< simd::TriangleFlag
+};
+
+/// A piece keeps only its baked triangles, so this has those, in their order, and not the host's.
+struct PieceImage {
+    std::uint64_t fingerprint = 0;
+    Vec3d origin;
+    double unitsPerCm = 0;
+    Boundsd bounds;
+    std::uint32_t sourceTriangles = 0;
+    std::span<const FacetImage> facets;
+};
+
+struct PieceAccess {
+    /// Null if it has been moved from.
+    static const std::shared_ptr<const BakedPiece>& bakedOf(const Piece& piece) { return piece.baked_; }
+
+    /// Unless the journal has it already.
+    static void record(const BakedPiece& piece, Journal& journal);
+    /// Throws Unreadable and std::bad_alloc.
+    static Piece build(const PieceImage& image, Allocator& allocator);
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,152 @@
+// Copying and describing tags, attributes, effects and abilities. build_abilities.cpp reads them back.
+#include "core/snapshot/parts.hpp"
+
+namespace throng::detail {
+namespace {
+
+using gameplay::Id;
+
+SpecImage describeSpec(const gameplay::Spec& spec, bool keepsNumbers, Arena& arena) {
+    const auto callerOf = [](const gameplay::CallerValue& caller) {
+        return CallerValueImage{caller.tag, caller.value};
+    };
+    SpecImage image = {spec.effect,
+                       spec.level,
+                       spec.source,
+                       arena.map(spec.callers.all(), callerOf),
+                       arena.copy(spec.sourceTags.all()),
+                       arena.copy(spec.targetTags.all())};
+    if (!keepsNumbers) return image;
+    image.captured = arena.copy(spec.captured.all());
+    image.magnitudes = arena.copy(spec.magnitudes.all());
+    return image;
+}
+
+Rows<EffectImage> describeEffects(const gameplay::State& state, Id id, Arena& arena) {
+    Id slot = 0;
+    return arena.map(state.effects.of(id), [&](const gameplay::ActiveRecord& record) {
+        gameplay::Spec spec;
+        state.effects.load(id, slot, spec);
+        return EffectImage{
+            record.serial, describeSpec(spec, state.book.effects[record.effect].hasCode, arena),
+            record.stacks, record.inhibited != 0,
+            record.expiry, state.effects.nextExecution(id, slot++)};
+    });
+}
+
+ActivationImage describeActivation(const gameplay::AbilityRecord& active) {
+    const auto& [ability, serial, phase, isCancellable, step, round, level, clip, clock, cues, payload] =
+        active;
+    return {ability,
+            serial,
+            static_cast<std::uint8_t>(phase),
+            step,
+            isCancellable,
+            round,
+            level,
+            clip,
+            clock,
+            cues,
+            payload.instigator,
+            payload.target,
+            payload.magnitude,
+            payload.place};
+}
+
+HolderImage describeHolder(const gameplay::State& state, Id id, Arena& arena) {
+    const gameplay::Holder& holder = state.holders[id];
+    const auto attributeOf = [&](const Array<gameplay::Cell>& column) {
+        const gameplay::Cell& cell = column[id];
+        return gameplay::isPresent(cell) ? AttributeImage{true, cell.base, cell.current}
+                                         : AttributeImage{false};
+    };
+    const auto tagOf = [](const gameplay::HeldTag& held) {
+        return HeldTagImage{held.tag, held.loose, held.granted};
+    };
+    const auto followerOf = [](const gameplay::Follower& own) {
+        return ActiveEffect{own.target, own.serial};
+    };
+    const auto grantOf = [](const gameplay::OwnGrant& grant) {
+        return GrantImage{grant.ability, grant.level};
+    };
+    return {holder.lastSerial,
+            holder.draws,
+            holder.blockedInputs,
+            holder.isRemobilized,
+            arena.map(state.columns, attributeOf),
+            arena.map(state.heldTags.of(id), tagOf),
+            describeEffects(state, id, arena),
+            arena.map(state.followers.of(id), followerOf),
+            arena.map(state.ownGrants.of(id), grantOf),
+            arena.map(state.activations.of(id), describeActivation)};
+}
+
+}  // namespace
+
+template <>
+struct Saved<gameplay::State> {
+    template <class... Columns>
+    static void copyLists(Copier& copy, const gameplay::Lists<Columns...>& from,
+                          gameplay::Lists<Columns...>& to) {
+        using Shard = typename gameplay::Lists<Columns...>::Shard;
+        copy(from.heads_, to.heads_);
+        const auto make = [&] { return Shard(to.heads_.get_allocator().host()); };
+        copy.nested(from.shards_, to.shards_, make, [&](const Shard& source, Shard& target) {
+            (copy(std::get<Array<Columns>>(source.columns), std::get<Array<Columns>>(target.columns),
+                  source.used),
+             ...);
+            copy(source.used, target.used);
+        });
+    }
+
+    static void copyEffects(Copier& copy, const gameplay::ActiveEffects& from, gameplay::ActiveEffects& to) {
+        using Effects = gameplay::ActiveEffects;
+        copyLists(copy, from.lists_, to.lists_);
+        copyLists(copy, from.details_, to.details_);
+        copy.members(from, to, &Effects::sharedRows_, &Effects::wakes_, &Effects::epochs_);
+    }
+};
+
+void copyAbilities(Copier& copy, const gameplay::State& from, gameplay::State& to) {
+    using gameplay::State;
+    using Column = Array<gameplay::Cell>;
+    if (copy.makesRoom()) reserveFor(to.remobilized, from.holders.size());
+    copy.members(from, to, &State::now, &State::rounder, &State::holders, &State::preparedSpecs,
+                 &State::alarms, &State::searchers, &State::remobilized, &State::pending, &State::published);
+    copy.nested(
+        from.columns, to.columns, [&] { return Column(to.allocator); },
+        [&](const Column& source, Column& target) { copy(source, target); });
+    Saved<State>::copyLists(copy, from.heldTags, to.heldTags);
+    Saved<State>::copyEffects(copy, from.effects, to.effects);
+    Saved<State>::copyLists(copy, from.followers, to.followers);
+    Saved<State>::copyLists(copy, from.ownGrants, to.ownGrants);
+    Saved<State>::copyLists(copy, from.activations, to.activations);
+    SavedHandles<EffectSpec>::copy(copy, from.specHandles, to.specHandles);
+}
+
+TagListening listeningOf(const gameplay::State& state, Id tag) {
+    const std::uint8_t uses = state.book.tags.uses(tag);
+    return (uses & gameplay::kReportsCounts) != 0  ? TagListening::EveryCount
+           : (uses & gameplay::kReportsGains) != 0 ? TagListening::GainedOrLost
+                                                   : TagListening::Nothing;
+}
+
+AbilitiesImage describeAbilities(const gameplay::State& state, Arena& arena) {
+    const std::span<TagListening> listening = arena.make<TagListening>(state.book.tags.names().size());
+    for (Id tag = 0; tag < listening.size(); ++tag) listening[tag] = listeningOf(state, tag);
+    const Rows<Id> holders = state.hasRules ? liveIndices(state.live, arena) : Rows<Id>();
+    const auto specOf = [&](Id index) { return describeSpec(state.preparedSpecs[index], true, arena); };
+    const auto searcherOf = [](const gameplay::Waiter& waiter) {
+        return SearcherImage{waiter.owner, waiter.slot, waiter.serial, waiter.searchesAll};
+    };
+    return {state.now,
+            state.rounder.carried,
+            listening,
+            arena.map(holders, [&](Id id) { return describeHolder(state, id, arena); }),
+            SavedHandles<EffectSpec>::describe(state.specHandles),
+            arena.map(liveIndices(state.specHandles, arena), specOf),
+            arena.map(state.searchers, searcherOf),
+            state.pending};
+}
+
+}  // namespace throng::detail

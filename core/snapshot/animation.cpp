@@ -1,0 +1,302 @@
+// Who plays what, their warp targets and their sources.
+#include "core/base/block_lanes.hpp"
+#include "core/snapshot/lane_fields.hpp"
+#include "core/snapshot/parts.hpp"
+
+namespace throng::detail {
+namespace {
+
+#define THRONG_PLAY(name, member, limit) THRONG_LANE_FIELD(name, 0, simd::PlayBlock, member, limit)
+#define THRONG_NOTE(name, member, limit) THRONG_LANE_FIELD(name, 1, simd::PlayNotesBlock, member, limit)
+
+/// Left out are copies from the clip's row, and what lasts only within a step.
+constexpr LaneField kPlayerFields[] = {
+    THRONG_NOTE("clip", clip, 0),
+    THRONG_PLAY("flags", flags, 0),
+    THRONG_PLAY("time", time, kFarthest),
+    THRONG_PLAY("owed", owed, 1000),
+    THRONG_PLAY("rate", rate, kMaxPlayRate),
+    THRONG_PLAY("pose", pose, kFarthest),
+    THRONG_PLAY("edge", edge, std::numeric_limits<float>::infinity()),
+    THRONG_PLAY("open", open, 0),
+    THRONG_PLAY("started", started, 0),
+    THRONG_PLAY("disabled", disabled, 0),
+    THRONG_NOTE("easedWindow", easedWindow, 0),
+    THRONG_NOTE("easedRevision", easedRevision, 0),
+    THRONG_NOTE("easedFrom", easedFrom, kFarthest),
+    THRONG_NOTE("easedWay", easedWay, kFarthest),
+    THRONG_NOTE("suppliedEnd", suppliedEnd, kFarthest),
+    THRONG_NOTE("suppliedStep", suppliedStep, kFarthest),
+};
+
+#undef THRONG_PLAY
+#undef THRONG_NOTE
+
+std::span<const LanePlace> placesOf(const Players& players, Rows<std::uint32_t> ids, Arena& arena) {
+    return arena.map(ids, [&](std::uint32_t id) {
+        const ConstPlayer player = players[*players.slotOf(id)];
+        return placeOf(player.lane, &player.block, &player.notes);
+    });
+}
+
+/// Tracks are sampled, and windows looked up, without any further check.
+void checkPlayer(const Player& player, const simd::ClipRow& clip) {
+    const auto& [block, notes, i] = player;
+    demand(player.has(simd::kPlays) && block.flags[i] > 0 && block.flags[i] < simd::kParked &&
+               player.has(simd::kSupplied) == std::isinf(clip.length),
+           "a character plays its clip in an unknown way");
+    const auto isInClip = [&](float time) { return time >= 0 && time <= clip.length; };
+    demand(player.has(simd::kSupplied) ? block.rate[i] == 1 && !player.has(simd::kLoops)
+                                       : isInClip(block.time[i]) && isInClip(block.edge[i]),
+           "a character is outside its clip");
+    demand((block.open[i] | block.started[i] | block.disabled[i]) >> clip.windowCount == 0,
+           "a character is in a window that its clip lacks");
+}
+
+}  // namespace
+
+template <>
+struct Saved<AnimatorState> {
+    using Named = Targets::Named;
+    using Use = Sources::Use;
+
+    static void publish(Targets& targets) {
+        for (std::size_t i = 0; i < targets.tables_.size(); ++i) {
+            const Named& named = targets.names_[i];
+            targets.tables_[i] = {named.rows.data(), named.offsets.data(),
+                                  static_cast<std::int32_t>(named.rows.size())};
+        }
+    }
+
+    static void copyTargets(Copier& copy, const Targets& from, Targets& to) {
+        Allocator& allocator = to.names_.get_allocator().host();
+        const auto make = [&] {
+            return Named{Array<char>(allocator), Array<simd::TargetRow>(allocator),
+                         Array<simd::RootPose>(allocator), Array<Targets::Link>(allocator)};
+        };
+        try {
+            copy.nested(from.names_, to.names_, make, [&](const Named& source, Named& target) {
+                copy.members(source, target, &Named::name, &Named::rows, &Named::offsets, &Named::links,
+                             &Named::followers);
+            });
+        } catch (const std::bad_alloc&) {
+            publish(to);  // since making room moves the rows
+            throw;
+        }
+        if (!copy.makesRoom()) to.tables_.resize(to.names_.size());
+        publish(to);
+        reserveFor(to.tables_, from.names_.size());
+        SavedHandles<Marker>::copy(copy, from.markerHandles_, to.markerHandles_);
+        copy.members(from, to, &Targets::unsighted_, &Targets::markers_);
+    }
+
+    static void copy(Copier& copy, const WorldState& source, WorldState& target) {
+        const AnimatorState& from = source.animatorState();
+        AnimatorState& to = target.animatorState();
+        copy.members(from.players, to.players, &Players::characters, &Players::blocks, &Players::notes,
+                     &Players::slots_);
+        copyTargets(copy, from.targets, to.targets);
+        copy.members(from.sources, to.sources, &Sources::uses_, &Sources::sorted_, &Sources::applied_);
+        copy.members(from, to, &AnimatorState::hasSupplied, &AnimatorState::motions);
+        copy.members(from.pending, to.pending, &EventList::events, &EventList::dropped);
+        copy.members(from.published, to.published, &EventList::events, &EventList::dropped);
+        copy(source.rootMotion.moved_, target.rootMotion.moved_);
+        if (!copy.makesRoom() || from.players.size() + from.sources.size() == 0) return;
+        to.reserveStep(from.players.size(), from.sources.size());
+        reserveFor(to.sources.moves_, from.sources.size());
+        reserveFor(to.sources.endings_, 2 * from.sources.size());
+    }
+
+    /// Calls visit(place, name) for each target that a window or a source names.
+    template <class State, class Visit>
+    static void forEachNamedTarget(State& state, const Visit& visit) {
+        const auto tell = [&](auto& place) {
+            if (place == simd::kNoTarget) return;
+            const Array<char>& text = state.targets.names_[place].name;
+            visit(place, std::string_view(text.data(), text.size()));
+        };
+        for (auto& window : state.clips.windows_) tell(window.target);
+        for (auto& type : state.sources.types_) tell(type.target);
+    }
+
+    static void retarget(const AnimatorState& from, AnimatorState& to) {
+        forEachNamedTarget(
+            to, [&](std::int32_t& place, std::string_view text) { place = *from.targets.find(text); });
+    }
+
+    static Rows<TargetNameImage> describeTargets(const Targets& targets, Arena& arena) {
+        const auto rows = arena.map(targets.names_, [&](const Named& named) {
+            const std::span<TargetImage> all = arena.make<TargetImage>(named.rows.size());
+            for (std::size_t id = 0; id < all.size(); ++id) {
+                const auto& [coarse, fine, yaw, flags] = named.rows[id];
+                const simd::RootPose& offset = named.offsets[id];
+                const Targets::Link& link = named.links[id];
+                all[id] = {{coarse[0], coarse[1], coarse[2]},
+                           {fine[0], fine[1], fine[2]},
+                           yaw,
+                           flags,
+                           {offset.x, offset.y, offset.z},
+                           offset.yaw,
+                           link.character,
+                           link.marker,
+                           link.tracking};
+            }
+            return all;
+        });
+        for (const auto& [number, id] : targets.unsighted_) rows[number][id].isUnsighted = true;
+        const auto* next = rows.data();
+        return arena.map(targets.names_, [&](const Named& named) {
+            return TargetNameImage{{named.name.data(), named.name.size()}, *next++};
+        });
+    }
+
+    static Rows<SourceUseImage> describeUses(const Sources& sources, Arena& arena) {
+        const std::span<SourceUseImage> uses = arena.make<SourceUseImage>(sources.size());
+        std::size_t count = 0;
+        for (const Use& use : sources.uses_) {
+            if (use.state == Use::State::Forgotten) continue;
+            uses[count++] = {use.character.index,
+                             use.type,
+                             use.sequence,
+                             use.vector,
+                             use.start,
+                             use.elapsed,
+                             static_cast<std::uint8_t>(use.state),
+                             use.acts,
+                             use.velocity};
+        }
+        std::ranges::sort(uses.first(count), {},
+                          [](const SourceUseImage& use) { return std::pair(use.id, use.sequence); });
+        return uses.first(count);
+    }
+
+    static AnimationImage describe(const AnimatorState& state, Arena& arena) {
+        const auto ids = arena.map(state.players.characters, [](Character player) { return player.index; });
+        std::ranges::sort(ids);
+        const std::span<RootMotion> motions = arena.copy<RootMotion>(state.motions);
+        std::ranges::sort(motions, {}, [](const RootMotion& motion) {
+            return std::pair(motion.character.index, motion.kind);
+        });
+        const auto poseOf = [](const Stance& marker) { return PoseImage{marker.position, marker.yaw}; };
+        const auto eventOf = [](const Event& event) {
+            return ClipEventImage{event.kind, event.character, event.clip, event.window};
+        };
+        return {ids,
+                gatherLanes(kPlayerFields, placesOf(state.players, ids, arena), arena),
+                describeTargets(state.targets, arena),
+                SavedHandles<Marker>::describe(state.targets.markerHandles_),
+                arena.map(state.targets.markers_, poseOf),
+                describeUses(state.sources, arena),
+                state.sources.applied_,
+                motions,
+                arena.map(state.pending.events, eventOf)};
+    }
+
+    static void buildPlayers(const AnimationImage& image, const Clips& clips, AnimatorState& made) {
+        Arena arena(made.context.allocator);
+        Players& players = made.players;
+        for (const std::uint32_t id : image.players) {
+            demand(isInUse(*made.live, id) && id >= players.idLimit(), "an unknown character plays a clip");
+            players.characters.push_back(made.live->at(id));
+            reserveFor(players.slots_, id + 1);
+            players.slots_.resize(id + 1, 0);
+            players.slots_[id] = static_cast<std::uint32_t>(players.size());
+        }
+        players.fitBlocks();
+        scatterLanes(kPlayerFields, image.playerFields, placesOf(players, image.players, arena));
+        for (std::size_t slot = 0; slot < players.size(); ++slot) {
+            const Player player = players[slot];
+            const auto& [block, notes, i] = player;
+            demand(static_cast<std::uint32_t>(notes.clip[i]) < clips.rows_.size(), "a clip is unknown");
+            const simd::ClipRow& clip = clips.row(notes.clip[i]);
+            checkPlayer(player, clip);
+            block.id[i] = static_cast<std::int32_t>(players.characters[slot].index);
+            block.generation[i] = static_cast<std::int32_t>(players.characters[slot].generation);
+            block.firstWindow[i] = clip.firstWindow;
+            block.firstBucket[i] = clip.firstBucket;
+            block.bucketRate[i] = clip.bucketRate;
+            made.hasSupplied |= player.has(simd::kSupplied);
+        }
+    }
+
+    static void buildTargets(const AnimationImage& image, Targets& made) {
+        for (const auto& [text, targets] : image.targetNames) {
+            const std::int32_t number = made.nameCount();
+            demand(made.indexOf(text) == number, "a warp target's name is there twice");
+            Named& named = made.names_[number];
+            for (const TargetImage& target : targets) {
+                const auto& [coarse, fine, yaw, flags, offset, yawOffset, character, marker, tracking,
+                             isNew] = target;
+                demand(isWithin(coarse, kFarthest) && isWithin(fine, 1024) && std::abs(yaw) <= 360 &&
+                           isWithin(offset, kMaxRootTravel) && std::abs(yawOffset) <= 360 &&
+                           tracking <= Tracking::Never,
+                       "a warp target is out of range");
+                if (isNew) made.unsighted_.emplace_back(number, named.rows.size());
+                named.rows.push_back({{coarse.x, coarse.y, coarse.z}, {fine.x, fine.y, fine.z}, yaw, flags});
+                named.offsets.push_back({offset.x, offset.y, offset.z, yawOffset});
+                named.links.push_back({character, marker, tracking});
+                named.followers += tracking != Tracking::Never ? 1 : 0;
+            }
+        }
+        SavedHandles<Marker>::build(image.markerHandles, image.markers.size(), made.markerHandles_);
+        for (const auto& [position, yaw] : image.markers) {
+            demand(isWithin(position, kFarthest) && std::abs(yaw) <= 360, "a marker is out of range");
+            made.markers_.push_back({position, yaw});
+        }
+    }
+
+    static void buildUses(const AnimationImage& image, const Sources& sources, AnimatorState& made) {
+        for (const SourceUseImage& use : image.sourceUses) {
+            const auto state = static_cast<Use::State>(use.state);
+            demand(isInUse(*made.live, use.id) && use.source < sources.types_.size() &&
+                       state <= Use::State::Over,
+                   "a source's use is unknown");
+            demand(isWithin(use.vector, kFarthest) && isWithin(use.start, kFarthest) && use.elapsed >= 0 &&
+                       use.elapsed <= kFarthest && isWithin(use.velocity, kMaxMagnitude),
+                   "a source's use is out of range");
+            made.sources.uses_.push_back({made.live->at(use.id), use.source, use.sequence, use.vector,
+                                          use.start, use.elapsed, state, use.acts, use.velocity});
+        }
+        made.sources.sorted_ = false;
+        made.sources.applied_ = image.sourcesApplied;
+    }
+
+    static void build(const AnimationImage& image, const AnimatorState& state, WorldState& world) {
+        AnimatorState& made = world.animatorState();
+        buildPlayers(image, state.clips, made);
+        buildTargets(image, made.targets);
+        forEachNamedTarget(state, [&](std::int32_t /*place*/, std::string_view text) {
+            demand(made.targets.find(text).has_value(), "a warp target's name is missing");
+        });
+        buildUses(image, state.sources, made);
+        for (const RootMotion& motion : image.motions) {
+            demand(world.characters.awake.hasControl && motion.kind <= RootMotion::Kind::Added,
+                   "a root motion is unknown");
+            made.motions.push_back(motion);
+            world.rootMotion.moved_.push_back(motion.character);
+        }
+        for (const auto& [kind, character, clip, window] : image.events) {
+            demand(kind >= EventKind::WarpOpened && kind <= EventKind::ClipInterrupted &&
+                       window < kMaxClipWindows,
+                   "a clip's event is unknown");
+            made.pending.events.push_back(
+                {.kind = kind, .character = character, .clip = clip, .window = window});
+        }
+    }
+};
+
+void copyAnimation(Copier& copy, const WorldState& from, WorldState& to) {
+    Saved<AnimatorState>::copy(copy, from, to);
+}
+
+void retarget(const AnimatorState& from, AnimatorState& to) { Saved<AnimatorState>::retarget(from, to); }
+
+AnimationImage describeAnimation(const WorldState& world, Arena& arena) {
+    return Saved<AnimatorState>::describe(world.animatorState(), arena);
+}
+
+void buildAnimation(const AnimationImage& image, const WorldState& world, WorldState& made) {
+    Saved<AnimatorState>::build(image, world.animatorState(), made);
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,222 @@
+// Builds tags, attributes, effects and abilities from their image, with the timers and caches that follow.
+#include "core/abilities/operations.hpp"
+#include "core/snapshot/parts.hpp"
+
+namespace throng::detail {
+namespace gameplay {
+namespace {
+
+using Wait = AbilityRecord::Phase;
+
+/// Some 5,000 years.
+constexpr Time kLatestTime = Time{1} << 60;
+/// How far a script that searches may have fallen behind. It catches up a wait at a time.
+constexpr Time kLongestLag = 86'400 * kSecond;
+
+bool isMagnitude(float value) { return std::abs(value) <= kMaxMagnitude; }
+bool isLevel(float level) { return std::abs(level) <= kMaxLevel; }
+
+/// Gives the character's list convert(row) for each.
+template <class T, class Row, class Convert>
+void fillList(Lists<T>& lists, Id id, Rows<Row> rows, const Convert& convert) {
+    if (rows.empty()) return;
+    lists.reserve(id, rows.size());
+    lists.append(id, rows.size());
+    std::ranges::transform(rows, lists.of(id).begin(), convert);
+}
+
+class AbilityBuilder {
+public:
+    explicit AbilityBuilder(State& made) : state_(made), book_(made.book) {}
+
+    void addHolder(Id id, const HolderImage& image) {
+        state_.holders[id] = {image.lastSerial, image.draws, image.blockedInputs};
+        if (image.isRemobilized) state_.remobilize(id);
+        fillList(state_.heldTags, id, image.tags, [&](const HeldTagImage& held) {
+            return HeldTag{checkedTag(held.tag), held.loose, held.granted};
+        });
+        demand(image.effects.size() <= kMaxActiveEffects, "a character has too many effects");
+        for (const EffectImage& effect : image.effects) addEffect(id, effect);
+        if (!image.effects.empty()) state_.effects.arm(id);
+        setAttributes(id, image.attributes);
+        fillList(state_.ownGrants, id, image.grants, [&](const GrantImage& grant) {
+            demand(grant.ability < book_.abilities.size() && isLevel(grant.level), "a grant is unknown");
+            return OwnGrant{grant.ability, grant.level};
+        });
+        Id slot = 0;
+        fillList(state_.activations, id, image.activations, [&](const ActivationImage& own) {
+            const AbilityRecord active = activationOf(own);
+            if (active.phase == Wait::Timer)
+                state_.alarms.push_back({active.clock, {state_.live.at(id), slot, active.serial}});
+            ++slot;
+            return active;
+        });
+    }
+
+    /// Once everyone has their effects. Those that have ended are kept, as nobody's.
+    void addFollowers(Id id, Rows<ActiveEffect> followers) {
+        fillList(state_.followers, id, followers, [&](const ActiveEffect& own) {
+            const Id target = own.owner.index;
+            const Id slot = state_.live.isLive(own.owner) ? state_.effects.slotOf(target, own.serial) : kNoId;
+            if (slot == kNoId) return Follower{};
+            demand(book_.effects[state_.effects.of(target)[slot].effect].hasCode,
+                   "an effect has nothing to follow");
+            return Follower{own.owner, own.serial};
+        });
+    }
+
+    /// Likewise.
+    void addSearcher(const SearcherImage& image) {
+        const bool isThere =
+            state_.live.isLive(image.owner) && image.slot < state_.activations.size(image.owner.index);
+        state_.searchers.push_back(isThere ? Waiter{image.owner, image.slot, image.serial, image.searchesAll}
+                                           : Waiter());
+    }
+
+    /// `isLasting` for one that has been applied, and otherwise it has only been prepared.
+    void loadSpec(const SpecImage& image, bool isLasting, Spec& spec) const {
+        demand(image.effect < book_.effects.size() && isLevel(image.level), "an effect is unknown");
+        const EffectRule& rule = book_.effects[image.effect];
+        demand(image.captured.size() == (isLasting && !rule.hasCode ? 0 : rule.captures.count) &&
+                   image.magnitudes.size() == (isLasting && rule.hasCode ? rule.modifiers.count + 1 : 0),
+               "an effect's numbers do not match its definition");
+        spec.effect = image.effect;
+        spec.level = image.level;
+        spec.source = image.source;
+        bool fits = true;
+        for (const auto& [tag, value] : image.callers)
+            fits &= isMagnitude(value) && spec.callers.add({checkedTag(tag), value});
+        for (const Id tag : image.sourceTags) fits &= spec.sourceTags.add(checkedTag(tag));
+        for (const Id tag : image.targetTags) fits &= spec.targetTags.add(checkedTag(tag));
+        for (const float value : image.captured) fits &= isMagnitude(value) && spec.captured.add(value);
+        for (const float value : image.magnitudes) fits &= isMagnitude(value) && spec.magnitudes.add(value);
+        demand(fits, "an effect's numbers are out of range");
+    }
+
+private:
+    [[nodiscard]] Id checkedTag(Id tag) const {
+        demand(tag < book_.tags.names().size(), "a tag is unknown");
+        return tag;
+    }
+
+    void addEffect(Id id, const EffectImage& image) {
+        Spec spec;
+        loadSpec(image.spec, true, spec);
+        const EffectRule& rule = book_.effects[spec.effect];
+        const Time now = state_.now;
+        demand(!rule.isInstant && image.stacks > 0 && image.expiry >= now, "an effect has ended");
+        if (rule.isPeriodic)
+            demand(book_.scaled(rule.period, spec.level) >= kShortestTimer && image.nextExecution >= now &&
+                       image.nextExecution <= now + periodOf(book_, rule, spec.level) + kSecond,
+                   "an effect is not due within its period");
+        ActiveEffects& effects = state_.effects;
+        const Id slot = effects.add(id, spec, image.serial, now);
+        ActiveRecord& record = effects.of(id)[slot];
+        record.expiry = image.expiry;
+        record.stacks = image.stacks;
+        record.inhibited = image.isInhibited ? 1 : 0;
+        if (rule.isPeriodic) effects.setNextExecution(id, slot, image.nextExecution);
+        effects.plan(id, slot);
+    }
+
+    void setAttributes(Id id, Rows<AttributeImage> attributes) {
+        demand(attributes.size() == state_.columns.size(), "a character's attributes do not match the rules");
+        for (Id attribute = 0; attribute < attributes.size(); ++attribute) {
+            const auto& [isThere, base, current] = attributes[attribute];
+            demand(isMagnitude(base) && isMagnitude(current), "an attribute is out of range");
+            if (isThere) state_.cell(id, attribute) = {base, current, 1, 0};
+        }
+        for (Id attribute = 0; attribute < attributes.size(); ++attribute)
+            restoreClamp(state_, id, attribute);
+    }
+
+    /// A script goes on from the step that it waits at without asking what that is.
+    [[nodiscard]] bool waitsRightly(const AbilityRecord& active, const AbilityRule& rule) const {
+        if (!active.isActive()) return !active.clip && active.lastingCues == 0;
+        if (active.phase == Wait::Hosted) return rule.steps.empty();
+        if (active.step >= rule.steps.count || (rule.rounds != 0 && active.round >= rule.rounds))
+            return false;
+        const StepRule& step = book_.steps[rule.steps.first + active.step];
+        switch (active.phase) {
+            case Wait::Timer:
+                return step.kind == StepKind::Wait && active.clock >= state_.now;
+            case Wait::Event:
+                return step.kind == StepKind::WaitForEvent;
+            case Wait::Search:
+                return step.searches() && active.clock >= state_.now - kLongestLag;
+            case Wait::Warp:
+            case Wait::Clip:
+                return step.kind == StepKind::Play || step.kind == StepKind::FinishClip;
+            default:
+                return false;
+        }
+    }
+
+    [[nodiscard]] AbilityRecord activationOf(const ActivationImage& image) const {
+        const AbilityRecord active = {image.ability,
+                                      image.serial,
+                                      static_cast<Wait>(image.phase),
+                                      image.isCancellable,
+                                      image.step,
+                                      image.round,
+                                      image.level,
+                                      image.clip,
+                                      image.clock,
+                                      image.lastingCues,
+                                      {image.instigator, image.target, image.magnitude, image.place}};
+        demand(active.ability < book_.abilities.size(), "an ability is unknown");
+        const AbilityRule& rule = book_.abilities[active.ability];
+        demand(isLevel(active.level) && isMagnitude(image.magnitude) && active.clock >= 0 &&
+                   active.clock <= 2 * kLatestTime && isWithin(image.place.value_or(Vec3d()), kFarthest),
+               "an ability's numbers are out of range");
+        demand(waitsRightly(active, rule), "an ability waits at a step that does not");
+        for (std::uint64_t cues = active.lastingCues; cues != 0; cues &= cues - 1) {
+            const auto step = static_cast<Id>(std::countr_zero(cues));
+            demand(step < rule.steps.count && book_.steps[rule.steps.first + step].kind == StepKind::Cue,
+                   "an ability's cue is unknown");
+        }
+        return active;
+    }
+
+    State& state_;
+    const Rulebook& book_;
+};
+
+}  // namespace
+}  // namespace gameplay
+
+void buildAbilities(const AbilitiesImage& image, const gameplay::State& state, gameplay::State& made) {
+    using gameplay::Id;
+    demand(image.now >= 0 && image.now <= gameplay::kLatestTime && std::abs(image.carried) <= 1,
+           "its clock is out of range");
+    demand(image.listening.size() == state.book.tags.names().size(), "its tags do not match the rules");
+    made.now = image.now;
+    made.rounder.carried = image.carried;
+    made.book = state.book;
+    made.columns.resize(state.columns.size(), Array<gameplay::Cell>(made.allocator));
+    if (state.hasRules) made.cover(made.live.indexLimit());
+
+    Arena arena(made.allocator);
+    const Rows<Id> ids = state.hasRules ? liveIndices(made.live, arena) : Rows<Id>();
+    demand(image.holders.size() == ids.size(), "its abilities do not match its characters");
+    gameplay::AbilityBuilder builder(made);
+    for (std::size_t i = 0; i < ids.size(); ++i) builder.addHolder(ids[i], image.holders[i]);
+    for (std::size_t i = 0; i < ids.size(); ++i) builder.addFollowers(ids[i], image.holders[i].followers);
+    for (const SearcherImage& searcher : image.searchers) builder.addSearcher(searcher);
+    orderAlarms(made);
+
+    SavedHandles<EffectSpec>::build(image.specHandles, ~Id{0}, made.specHandles);
+    const Rows<Id> specs = liveIndices(made.specHandles, arena);
+    demand(image.specs.size() == specs.size(), "its prepared effects do not match their handles");
+    made.preparedSpecs.resize(made.specHandles.indexLimit());
+    for (std::size_t i = 0; i < specs.size(); ++i)
+        builder.loadSpec(image.specs[i], false, made.preparedSpecs[specs[i]]);
+    for (const AbilityEvent& event : image.events) {
+        demand(static_cast<int>(event.kind) < kAbilityEventKinds &&
+                   event.character.index < made.live.indexLimit(),
+               "an ability's event is unknown");
+        made.pending.push_back(event);
+    }
+}
+
+}  // namespace throng::detail

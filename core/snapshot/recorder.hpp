@@ -1,0 +1,19 @@
+// The entries of a recording that are not plain calls.
+#pragma once
+
+#include "core/codec/journal.hpp"
+
+namespace throng::detail {
+
+struct WorldState;
+
+inline constexpr std::string_view kRecordingMagic = "THRONGRC";
+
+// Each does nothing unless the world is being recorded.
+
+/// All of its state, after a change that no call describes.
+void recordState(WorldState& world);
+/// A mask that it has just been given, and then its state.
+void recordMask(WorldState& world);
+
+}  // namespace throng::detail

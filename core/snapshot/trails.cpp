@@ -1,0 +1,61 @@
+// A world's mask. How it is painted counts as a definition; its pixels and its place are state.
+#include "core/base/hashed_words.hpp"
+#include "core/mask/mask_access.hpp"
+#include "core/snapshot/parts.hpp"
+
+namespace throng::detail {
+
+template <>
+struct Saved<Trails> {
+    static void copy(Copier& copy, const Trails& from, Trails& to) {
+        copy.members(from, to, &Trails::corner_, &Trails::wasComplete_);
+        copy(from.reach_.min.z, to.reach_.min.z);
+        copy(from.reach_.max.z, to.reach_.max.z);
+    }
+    static TrailsImage describe(const Trails& trails) {
+        if (!trails.mask) return {};
+        return {{}, trails.corner_, trails.reach_.min.z, trails.reach_.max.z, trails.wasComplete_};
+    }
+    static void build(const TrailsImage& image, Trails& made) {
+        demand(isWithin(image.corner, kFarthest), "its mask is too far");
+        made.corner_ = image.corner;
+        made.reach_.min.z = image.lowest;
+        made.reach_.max.z = image.highest;
+        made.wasComplete_ = image.wasComplete;
+    }
+};
+
+void copyTrails(Copier& copy, const Trails& from, Trails& to) { Saved<Trails>::copy(copy, from, to); }
+
+TrailsImage describeTrails(const Trails& trails) { return Saved<Trails>::describe(trails); }
+
+void buildTrails(const TrailsImage& image, const Trails& trails, Trails& made) {
+    demand(image.pixels.size() == pixelCountOf(trails), "its pixels do not fit the mask");
+    Saved<Trails>::build(image, made);
+}
+
+std::uint64_t fingerprintOf(const Trails& trails) {
+    if (!trails.mask) return 0;
+    const Mask& mask = *trails.mask;
+    const auto& [brush, area, groups, completedEvent] = trails.definition();
+    const CoverageThresholds thresholds = MaskAccess::thresholdsOf(mask);
+    HashedWords words;
+    words.addAll(mask.width(), mask.height(), mask.coverage().rangeSum, thresholds.reveal,
+                 thresholds.completion, brush.size, brush.strength, static_cast<std::uint32_t>(brush.shape),
+                 brush.image.generation, brush.spacing, area->size(), groups, completedEvent.index);
+    return words.hash(0);
+}
+
+std::size_t pixelCountOf(const Trails& trails) {
+    return trails.mask ? static_cast<std::size_t>(trails.mask->width()) * trails.mask->height() : 0;
+}
+
+Status readPixels(const Trails& trails, std::span<std::uint8_t> pixels) {
+    return trails.mask ? trails.mask->read({pixels, trails.mask->width(), trails.mask->height()}) : Status();
+}
+
+Status loadPixels(ByteView pixels, Trails& trails) {
+    return trails.mask ? MaskAccess::restore(*trails.mask, pixels) : Status();
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,111 @@
+#include "throng/io/snapshot_file.hpp"
+
+#include <zstd.h>
+
+#include <fstream>
+
+#include "tools/io/base/files.hpp"
+#include "tools/io/base/output_file.hpp"
+
+namespace throng::io {
+namespace {
+
+Result<std::string> compressed(std::span<const std::uint8_t> bytes) {
+    std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+    const std::size_t size =
+        ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), ZSTD_CLEVEL_DEFAULT);
+    if (ZSTD_isError(size) != 0)
+        return detail::fail(ErrorCode::OutOfMemory, "cannot compress: ", ZSTD_getErrorName(size));
+    packed.resize(size);
+    return packed;
+}
+
+/// It grows with what really comes out, whatever size a frame claims.
+Result<std::vector<std::uint8_t>> unpacked(std::string_view packed) {
+    const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+    if (!context) throw std::bad_alloc();
+    std::vector<std::uint8_t> bytes;
+    std::vector<std::uint8_t> block(ZSTD_DStreamOutSize());
+    ZSTD_inBuffer input = {packed.data(), packed.size(), 0};
+    for (std::size_t wanted = 1; wanted != 0 || input.pos < input.size;) {
+        ZSTD_outBuffer output = {block.data(), block.size(), 0};
+        const bool hasInput = input.pos < input.size;
+        wanted = ZSTD_decompressStream(context.get(), &output, &input);
+        if (ZSTD_isError(wanted) != 0) return badFile("the file is damaged: ", ZSTD_getErrorName(wanted));
+        if (!hasInput && output.pos == 0 && wanted != 0)
+            return badFile("the file is damaged: it is cut short");
+        if (bytes.size() + output.pos > kMaxUnpackedBytes)
+            return detail::fail(ErrorCode::LimitExceeded, "it unpacks to more than ", kMaxUnpackedBytes,
+                                " bytes");
+        bytes.insert(bytes.end(), block.data(), block.data() + output.pos);
+    }
+    return bytes;
+}
+
+}  // namespace
+
+Status SnapshotFile::write(std::span<const std::uint8_t> bytes) {
+    return detail::guarded([&]() -> Status {
+        const Result<std::string> packed = compressed(bytes);
+        return packed ? replaceFile(path_, *packed) : packed.status();
+    });
+}
+
+Status RecordingFile::write(std::span<const std::uint8_t> bytes) {
+    return detail::guarded([&]() -> Status {
+        const Result<std::string> packed = compressed(bytes);
+        THRONG_TRY(packed.status());
+        if (size_ == 0) {
+            THRONG_TRY(replaceFile(path_, *packed));
+        } else {
+            std::ofstream file(path_, std::ios::binary | std::ios::app);
+            file << *packed;
+            file.close();
+            if (!file) {
+                std::error_code error(errno, std::generic_category());
+                const Status fault = badFile("cannot write: ", error.message());
+                std::filesystem::resize_file(path_, size_,
+                                             error);  // so that the earlier flushes stay readable
+                return locate(fault, path_);
+            }
+        }
+        size_ += packed->size();
+        return {};
+    });
+}
+
+Result<std::vector<std::uint8_t>> readPackedFile(const std::filesystem::path& path) {
+    return detail::guarded([&]() -> Result<std::vector<std::uint8_t>> {
+        const Result<std::string> stored = readBytes(path);
+        THRONG_TRY(stored.status());
+        if (!stored->starts_with("\x28\xb5\x2f\xfd"))
+            return std::vector<std::uint8_t>(stored->begin(), stored->end());
+        Result<std::vector<std::uint8_t>> bytes = unpacked(*stored);
+        THRONG_TRY(locate(bytes.status(), path));
+        return bytes;
+    });
+}
+
+bool isRecordingFile(const std::filesystem::path& path) { return lowerCaseExtension(path) == ".replay"; }
+
+Result<Scene> sceneOfRecording(const std::filesystem::path& path) {
+    return detail::guarded([&]() -> Result<Scene> {
+        Result<std::vector<std::uint8_t>> bytes = readPackedFile(path);
+        THRONG_TRY(bytes.status());
+        const auto recording = std::make_shared<SceneRecording>(SceneRecording{*std::move(bytes)});
+        Result<Replayer> replayer = Replayer::open(recording->bytes);
+        THRONG_TRY(locate(replayer.status(), path));
+        const Result<World> world = replayer->start();
+        THRONG_TRY(locate(world.status(), path));
+
+        const RecordingInfo& info = replayer->info();
+        recording->ticks = info.ticks;
+        Scene scene = {.source = path, .recording = recording};
+        if (info.seconds > 0) scene.tickRate = static_cast<double>(info.ticks) / info.seconds;
+        scene.crowds.push_back({.name = "recorded", .count = info.indexLimit});
+        if (world->mask() != nullptr) scene.mask.emplace();
+        return scene;
+    });
+}
+
+}  // namespace throng::io
