@@ -135,8 +135,12 @@ void listEntries(ByteView bytes, ReplayerState& state) {
             Arguments arguments(state.entries.back(), state.allocator);
             if (state.entries.back().name == kStepCall) {
                 const auto seconds = arguments.take<float>();
-                ++info.ticks;
-                info.seconds += seconds >= 0 && seconds <= kMaxStepSeconds ? seconds : 0;
+                if (seconds >= 0 && seconds <= kMaxStepSeconds) {
+                    ++info.ticks;
+                    info.seconds += seconds;
+                } else {
+                    state.entries.pop_back();  // it was refused, so it is no tick
+                }
             } else if (state.entries.back().name == "check") {
                 arguments.take<std::uint64_t>();
                 info.indexLimit = std::max<std::size_t>(info.indexLimit, arguments.take<std::uint64_t>());

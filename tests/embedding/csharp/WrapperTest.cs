@@ -70,7 +70,25 @@ static class WrapperTest {
         Expect(first.Health == 7 && first.Position.Z < -15 && actors.Array[1].Position.Z == 0, "one to walk along -Z");
         Expect(Math.Abs(first.Rotation.Y + Math.Sqrt(0.5)) < 1e-6, "a right turn to be negative about Y");
 
+        Snapshot snapshot = context.CreateSnapshot();
+        snapshot.Save(world);
+        byte[] bytes = world.Encode().ToArray();
+        Func<ulong> walkOn = () => {
+            world.AddInput(crowd, forward);
+            world.Step(0.1f);
+            return world.StateHash();
+        };
+        ulong expected = walkOn();
+        Expect(walkOn() != expected, "another step to change the hash");
+        snapshot.Restore(world);
+        Expect(walkOn() == expected, "a rollback to go on as before");
+        world.Decode(Pinned.Of(bytes));
+        Expect(walkOn() == expected, "decoded bytes to go on as before");
+        bytes[bytes.Length / 2] ^= 1;
+        ExpectRefusal(() => world.Decode(Pinned.Of(bytes)), Status.ErrorBadFile, "checksum");
+
         world.DefineRules("tags.names = ['État.Lent']", null, new Items<NamedClip>());
+        ExpectRefusal(() => snapshot.Restore(world), Status.ErrorOtherDefinitions, "the rules differ");
         Expect(world.TagName(world.FindTag("État.Lent")) == "État.Lent", "text in UTF-8");
         world.Remove(crowd.Slice(1, 1));
         Expect(world.Contains(crowd.Array[0]) && !world.Contains(crowd.Array[1]), "one to be left");

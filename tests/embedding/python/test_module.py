@@ -219,6 +219,43 @@ def test_other_threads_run_during_a_step(world):
     assert seen
 
 
+def test_a_simulation_rolls_back_and_resumes(tmp_path):
+    battle, snapshot = throng.Simulation(characters=100), throng.Snapshot()
+    battle.tick(40)
+    battle.save(snapshot)
+    battle.save_file(tmp_path / "battle.snap")
+    data = battle.encode()
+    battle.tick(20)
+    other = throng.Simulation(characters=100, threads=1, isa="scalar")
+    for restore, saved in [(other.restore, snapshot), (other.decode, data), (other.load_file, tmp_path / "battle.snap")]:
+        restore(saved)
+        assert other.ticks_done == 40
+        other.tick(20)
+        assert other.state_hash() == battle.state_hash()
+    with pytest.raises(throng.Error, match="cut short"):
+        other.decode(data[:-1])
+
+
+def test_a_snapshot_needs_its_level_or_the_streamed_pieces(world):
+    data = world.encode()
+    crate = throng.Piece.box((0, 0, 0), (50, 50, 50))
+    world.add_piece(crate)
+    with pytest.raises(throng.Error, match="another level"):
+        world.decode(data)
+    world.decode(data, streamed=[crate])
+    assert world.encode() == data
+
+
+def test_the_command_replays_a_recording(world, tmp_path):
+    world.start_recording()
+    world.wander(world.spawn(world.add_type(throng.CharacterDef()), world.scatter(20)))
+    for _ in range(10):
+        world.step(0.05)
+    (tmp_path / "game.replay").write_bytes(world.flush_recording())
+    summary = json.loads(output_of(PROGRAMS / "throng", "run", tmp_path / "game.replay", "--json"))
+    assert (summary["ticks"], int(summary["state_hash"], 16)) == (10, world.state_hash())
+
+
 def test_the_manuals_code_runs():
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     assert blocks

@@ -1,0 +1,52 @@
+// Changes encoded bytes by docs/snapshots.md, without the library's own codec.
+#pragma once
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <cstring>
+
+#include "tests/snapshot/carnival.hpp"
+
+namespace throng::testing {
+
+inline constexpr std::size_t kVersionAt = 8, kContentsAt = 20, kChecksumBytes = 8;
+
+/// Gives one envelope the length and the checksum of what it now holds.
+inline Bytes resealed(Bytes bytes) {
+    const std::uint64_t length = bytes.size() - kContentsAt - kChecksumBytes;
+    std::memcpy(&bytes[kContentsAt - sizeof length], &length, sizeof length);
+    const std::uint64_t checksum = XXH64(bytes.data(), bytes.size() - kChecksumBytes, 0);
+    std::memcpy(&bytes[bytes.size() - kChecksumBytes], &checksum, kChecksumBytes);
+    return bytes;
+}
+
+/// Where the text first starts; the size if it is not there.
+inline std::size_t placeOf(const Bytes& bytes, std::string_view text) {
+    return std::search(bytes.begin(), bytes.end(), text.begin(), text.end()) - bytes.begin();
+}
+
+/// One or two changes, of the kinds that find faults in readers, from `first` on.
+inline Bytes mutated(Bytes bytes, Dice& dice, std::size_t first = kContentsAt) {
+    constexpr std::uint32_t kWords[] = {
+        0, 1, 2, 255, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, 0x7F800000, 0x7FC00000, 0xBF800000, 0x4E000000};
+    for (int changes = 1 + dice.below(2); changes > 0; --changes) {
+        const auto anywhere = [&] {
+            return &bytes[first + dice.below(static_cast<int>(bytes.size() - first - kChecksumBytes - 4))];
+        };
+        std::uint8_t* const place = anywhere();
+        const int kind = dice.below(8);
+        if (kind < 3) {
+            *place ^= static_cast<std::uint8_t>(1 << dice.below(8));
+        } else if (kind < 5) {
+            *place = static_cast<std::uint8_t>(kind == 3 ? dice.below(256) : *place + dice.below(2) * 2 - 1);
+        } else if (kind < 7) {
+            std::memcpy(place, &kWords[dice.below(std::size(kWords))], 4);
+        } else {
+            std::memmove(place, anywhere(), 4);
+        }
+    }
+    return resealed(std::move(bytes));
+}
+
+}  // namespace throng::testing
