@@ -28,7 +28,6 @@ target_sources(throng PRIVATE
   world/stranding.cpp world/trails.cpp world/volumes.cpp world/world.cpp)
 add_subdirectory(abilities)
 add_subdirectory(animation)
-add_subdirectory(codec)
 add_subdirectory(mask)
 add_subdirectory(snapshot)
 add_subdirectory(spatial)

@@ -1,3 +1,13 @@
-target_sources(throng PRIVATE
+add_library(throng_snapshots OBJECT
+  ../codec/codec.cpp ../codec/journal.cpp ../codec/rule_shapes.cpp ../codec/world_shapes.cpp
   abilities.cpp animation.cpp build_abilities.cpp calls.cpp crowd.cpp images.cpp lane_fields.cpp level.cpp
   recorder.cpp replayer.cpp snapshot.cpp space.cpp trails.cpp)
+throng_configure_target(throng_snapshots)
+target_include_directories(throng_snapshots PRIVATE ${PROJECT_SOURCE_DIR}/core/include)
+target_include_directories(throng_snapshots SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
+target_link_libraries(throng_snapshots PRIVATE throng_simd)
+if(NOT MSVC)
+  # Saving and restoring spend their time in memcpy, and the rest is slow to optimise.
+  target_compile_options(throng_snapshots PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()
+target_sources(throng PRIVATE $<TARGET_OBJECTS:throng_snapshots>)

@@ -17,7 +17,7 @@ struct Saved<Trails> {
         return {{}, trails.corner_, trails.reach_.min.z, trails.reach_.max.z, trails.wasComplete_};
     }
     static void build(const TrailsImage& image, Trails& made) {
-        demand(isWithin(image.corner, kFarthest), "its mask is too far");
+        demand(isWithin(Vec3d{image.corner.x, image.corner.y, 0}, kFarthest), "its mask is too far");
         made.corner_ = image.corner;
         made.reach_.min.z = image.lowest;
         made.reach_.max.z = image.highest;

@@ -3,6 +3,8 @@
 
 #include <bit>
 
+#include "throng/octree.hpp"
+
 namespace throng::testing {
 namespace {
 

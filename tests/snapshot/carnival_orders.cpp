@@ -74,7 +74,7 @@ void Carnival::steer(int choice, Some some, Vec3 vector, Dice& dice) {
         case 5:
             return must(world.setRotation(some, alike(some, angles)));
         case 6:
-            return must(world.seek(some, alike(some, spots[0])));
+            return must(world.seek(some, alike(some, spots[0]), {.arrivalRadius = 600}));
         case 7:
             return must(world.followRoute(some, {spots, {}, true, {.waypointRadius = 700}}));
         case 8:

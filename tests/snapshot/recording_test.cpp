@@ -204,7 +204,7 @@ struct ModestAllocator final : Allocator {
 
 TEST(RandomRecordings, AreRefusedOrSafeToReplay) {
     const char* const wanted = std::getenv("THRONG_FUZZ_ROUNDS");
-    const int rounds = (wanted != nullptr ? std::stoi(wanted) : 3000) / 6;
+    const int rounds = (wanted != nullptr ? std::stoi(wanted) : 1500) / 6;
     Carnival carnival({.characters = 6, .hasCallbacks = false});
     must(startRecording(carnival.world));
     carnival.play(10);

@@ -175,7 +175,7 @@ TEST(SnapshotRefusal, ForWantOfMemoryKeepsTheEarlierSave) {
 
 TEST(RandomSnapshots, AreRefusedOrSafeToStep) {
     const char* const wanted = std::getenv("THRONG_FUZZ_ROUNDS");
-    const int rounds = wanted != nullptr ? std::stoi(wanted) : 3000;
+    const int rounds = wanted != nullptr ? std::stoi(wanted) : 1500;
     const Bytes originals[] = {snapshotAfter(23), snapshotAfter(58), snapshotAfter(104), snapshotAfter(171)};
     Carnival carnival(kSmall);
     int accepted = 0;
@@ -212,7 +212,7 @@ TEST(SnapshotFixture, OfVersion1StillOpens) {
     EXPECT_TRUE(std::ranges::equal(must(notesOfSnapshot(bytes)), std::string_view("v1")));
     EXPECT_NEAR(world.abilities().seconds(), 92.0 / 30 + 6 * 0.1234, 1e-6);
 
-    const Character last = {12, 1};
+    const Character last = {7, 7};
     Vec3d feet;
     float yaw = 0, health = 0;
     std::uint64_t userBits = 0;

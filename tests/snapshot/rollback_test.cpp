@@ -6,6 +6,7 @@
 #include "tests/snapshot/carnival.hpp"
 #include "tests/support/backward_executor.hpp"
 #include "tests/support/crowd.hpp"
+#include "tests/support/fairground.hpp"
 #include "tests/support/runtimes.hpp"
 
 namespace throng::testing {
@@ -89,6 +90,16 @@ TEST(Rollback, IntoAnotherWorldOnAnyInstructionSetAndThreads) {
             ASSERT_TRUE(goesOnUnbroken(other, 20));
         }
         ASSERT_TRUE(goesOnUnbroken(original, 6));
+    }
+}
+
+TEST(Rollback, ThroughBytesAfterEveryTickOfAFairgroundChangesNothing) {
+    Fairground plain({}, 100, 4), decoded({}, 100, 4);
+    for (int tick = 0; tick < 150; ++tick) {
+        for (Fairground* fair : {&plain, &decoded}) fair->play(0.07F);
+        ASSERT_EQ(decoded.world.stateHash(), plain.world.stateHash()) << tick;
+        ASSERT_EQ(decoded.eventHash, plain.eventHash) << tick;
+        must(decodeSnapshot(decoded.world, encoded(decoded.world)));
     }
 }
 

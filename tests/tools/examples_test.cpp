@@ -129,6 +129,11 @@ TEST(Manual, CommandsRun) {
     }
 }
 
+TEST(Manual, SnapshotCommandsRun) {
+    for (const std::string& block : codeBlocks("docs/snapshots.md", "sh"))
+        expectToRun(Shell(), "set -e; " + block);
+}
+
 TEST(Manual, MeasuringAndVerifyingCommandsRun) {
     const Shell shell;
     for (const char* page : {"docs/measuring.md", "docs/verifying.md"}) {

@@ -256,8 +256,10 @@ def test_the_command_replays_a_recording(world, tmp_path):
     assert (summary["ticks"], int(summary["state_hash"], 16)) == (10, world.state_hash())
 
 
-def test_the_manuals_code_runs():
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+@pytest.mark.parametrize("page", ["python.md", "snapshots.md"])
+def test_the_manuals_code_runs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     assert blocks
     output_of(sys.executable, "-c", "\n".join(blocks))
 
