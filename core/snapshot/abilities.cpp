@@ -34,6 +34,17 @@ Rows<EffectImage> describeEffects(const gameplay::State& state, Id id, Arena& ar
     });
 }
 
+/// Without those that have ended, which stay until their room is needed.
+Rows<ActiveEffect> describeFollowers(const gameplay::State& state, Id id, Arena& arena) {
+    const std::span<ActiveEffect> followers = arena.make<ActiveEffect>(state.followers.size(id));
+    std::size_t count = 0;
+    for (const auto& [target, serial] : state.followers.of(id)) {
+        if (state.live.isLive(target) && state.effects.slotOf(target.index, serial) != gameplay::kNoId)
+            followers[count++] = {target, serial};
+    }
+    return followers.first(count);
+}
+
 ActivationImage describeActivation(const gameplay::AbilityRecord& active) {
     const auto& [ability, serial, phase, isCancellable, step, round, level, clip, clock, cues, payload] =
         active;
@@ -63,9 +74,6 @@ HolderImage describeHolder(const gameplay::State& state, Id id, Arena& arena) {
     const auto tagOf = [](const gameplay::HeldTag& held) {
         return HeldTagImage{held.tag, held.loose, held.granted};
     };
-    const auto followerOf = [](const gameplay::Follower& own) {
-        return ActiveEffect{own.target, own.serial};
-    };
     const auto grantOf = [](const gameplay::OwnGrant& grant) {
         return GrantImage{grant.ability, grant.level};
     };
@@ -76,7 +84,7 @@ HolderImage describeHolder(const gameplay::State& state, Id id, Arena& arena) {
             arena.map(state.columns, attributeOf),
             arena.map(state.heldTags.of(id), tagOf),
             describeEffects(state, id, arena),
-            arena.map(state.followers.of(id), followerOf),
+            describeFollowers(state, id, arena),
             arena.map(state.ownGrants.of(id), grantOf),
             arena.map(state.activations.of(id), describeActivation)};
 }
@@ -136,7 +144,9 @@ AbilitiesImage describeAbilities(const gameplay::State& state, Arena& arena) {
     for (Id tag = 0; tag < listening.size(); ++tag) listening[tag] = listeningOf(state, tag);
     const Rows<Id> holders = state.hasRules ? liveIndices(state.live, arena) : Rows<Id>();
     const auto specOf = [&](Id index) { return describeSpec(state.preparedSpecs[index], true, arena); };
-    const auto searcherOf = [](const gameplay::Waiter& waiter) {
+    // One who has been removed keeps its place, since searches are run in batches.
+    const auto searcherOf = [&](const gameplay::Waiter& waiter) {
+        if (!state.live.isLive(waiter.owner)) return SearcherImage();
         return SearcherImage{waiter.owner, waiter.slot, waiter.serial, waiter.searchesAll};
     };
     return {state.now,

@@ -53,24 +53,22 @@ public:
         });
     }
 
-    /// Once everyone has their effects. Those that have ended are kept, as nobody's.
+    /// Once everyone has their effects.
     void addFollowers(Id id, Rows<ActiveEffect> followers) {
         fillList(state_.followers, id, followers, [&](const ActiveEffect& own) {
             const Id target = own.owner.index;
             const Id slot = state_.live.isLive(own.owner) ? state_.effects.slotOf(target, own.serial) : kNoId;
-            if (slot == kNoId) return Follower{};
-            demand(book_.effects[state_.effects.of(target)[slot].effect].hasCode,
+            demand(slot != kNoId && book_.effects[state_.effects.of(target)[slot].effect].hasCode,
                    "an effect has nothing to follow");
             return Follower{own.owner, own.serial};
         });
     }
 
-    /// Likewise.
     void addSearcher(const SearcherImage& image) {
-        const bool isThere =
-            state_.live.isLive(image.owner) && image.slot < state_.activations.size(image.owner.index);
-        state_.searchers.push_back(isThere ? Waiter{image.owner, image.slot, image.serial, image.searchesAll}
-                                           : Waiter());
+        const auto& [owner, slot, serial, searchesAll] = image;
+        demand(!owner || (state_.live.isLive(owner) && slot < state_.activations.size(owner.index)),
+               "an unknown ability searches");
+        state_.searchers.push_back({owner, slot, serial, searchesAll});
     }
 
     /// `isLasting` for one that has been applied, and otherwise it has only been prepared.

@@ -191,9 +191,11 @@ TEST(RandomSnapshots, AreRefusedOrSafeToStep) {
         ++accepted;
         for (const float seconds : {0.02F, 0.3F, 0.02F}) {
             const Status stepped = carnival.world.step(seconds);
-            // A forged effect may lack a caller's value, which a step reports as it would a host's.
-            ASSERT_TRUE(stepped.ok() || stepped.message().starts_with("effect "))
-                << round << ": " << stepped.message();
+            // A step completes, and then reports an effect that lacks a caller's value or a sweep from too
+            // far away.
+            const std::string& fault = stepped.message();
+            ASSERT_TRUE(stepped.ok() || fault.starts_with("effect ") || fault.starts_with("cast "))
+                << round << ": " << fault;
         }
     }
     EXPECT_GT(accepted, rounds / 10);

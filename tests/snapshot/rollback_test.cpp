@@ -87,6 +87,7 @@ TEST(Rollback, IntoAnotherWorldOnAnyInstructionSetAndThreads) {
                              : snapshot.restore(other.world, other.pieces));
             other.book = original.book;
             ASSERT_EQ(other.world.stateHash(), original.world.stateHash());
+            ASSERT_EQ(encoded(other.world), bytes);
             ASSERT_TRUE(goesOnUnbroken(other, 20));
         }
         ASSERT_TRUE(goesOnUnbroken(original, 6));

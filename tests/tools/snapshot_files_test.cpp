@@ -28,7 +28,7 @@ io::Scene busyScene() {
         crowd = [{ name = "riders", positions = [[0, 0, 23], [900, 0, 3]] }, { name = "ghost", positions = [[-900, 0, 3]] }]
         event = [
             { time = 0.2, crowd = "riders", do = "force", force = [0, 300000, 0], duration = 0.9 },
-            { time = 0.5, crowd = "ghost", do = "host", velocity = [200, 0, 0] },
+            { time = 0.5, crowd = "ghost", do = "host", host_velocity = [200, 0, 0] },
             { time = 0.7, do = "move", piece = "raft", velocity = [0, 50, 0], yaw_rate = 20 },
             { time = 1.0, crowd = "riders", do = "play", clip = "hop", targets = { goal = { piece = "raft" } } },
             { time = 1.6, do = "shift", offset = [100, 0, 0] },
