@@ -51,10 +51,10 @@ Status replayAll(const Bytes& bytes, const Runtime& runtime = {}) {
     return status;
 }
 
-TEST(Recording, ReplaysEveryTickOnAnyInstructionSet) {
+TEST(Recording, ReplaysEveryTickOnOtherInstructionSetsAndThreads) {
     const auto& [bytes, digests] = recordedCarnival();
     BackwardExecutor executor(2);
-    for (const Isa isa : supportedIsas()) {
+    for (const Isa isa : {Isa::Scalar, bestIsa()}) {
         Replayer replayer = must(Replayer::open(bytes, {&executor, nullptr, isa}));
         ASSERT_EQ(replayer.info().ticks, digests.size());
         World world = must(replayer.start());

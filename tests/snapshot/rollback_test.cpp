@@ -90,7 +90,7 @@ TEST(Rollback, IntoAnotherWorldOnAnyInstructionSetAndThreads) {
             ASSERT_EQ(encoded(other.world), bytes);
             ASSERT_TRUE(goesOnUnbroken(other, 20));
         }
-        ASSERT_TRUE(goesOnUnbroken(original, 6));
+        ASSERT_TRUE(goesOnUnbroken(original, 13));
     }
 }
 
