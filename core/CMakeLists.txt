@@ -23,11 +23,12 @@ target_sources(throng PRIVATE
   world/ability_feed.cpp world/searches.cpp
   world/actions.cpp world/control.cpp world/crowding.cpp world/custom_modes.cpp world/event_log.cpp
   world/host_driven.cpp world/level_changes.cpp world/motion.cpp world/origin.cpp world/placing.cpp world/poses.cpp
-  world/pursuit.cpp world/queries.cpp world/read_back.cpp world/root_motion.cpp
+  world/pursuit.cpp world/queries.cpp world/read_back.cpp world/regions.cpp world/root_motion.cpp
   world/sleep.cpp world/state_hash.cpp world/step.cpp
   world/stranding.cpp world/trails.cpp world/volumes.cpp world/world.cpp)
 add_subdirectory(abilities)
 add_subdirectory(animation)
 add_subdirectory(mask)
 add_subdirectory(snapshot)
+add_subdirectory(net)
 add_subdirectory(spatial)

@@ -1,9 +1,19 @@
 // Rules, and their use on characters.
 #include "bindings/c/defs.hpp"
+#include "bindings/c/shared.hpp"
 #include "throng/ability_system.hpp"
 #include "throng/io/rules_file.hpp"
 
 namespace throng::c {
+
+throng_outcome hostOutcome(const Application& own) {
+    return {static_cast<throng_refusal>(own.refusal), alike<throng_lasting>(own.active)};
+}
+
+throng_outcome hostOutcome(const Attempt& own) {
+    return {static_cast<throng_refusal>(own.refusal), alike<throng_lasting>(own.activation),
+            alike<throng_tag>(own.tag), alike<throng_attribute>(own.attribute)};
+}
 
 namespace {
 
@@ -28,15 +38,6 @@ ApplyDef applyDefOf(Call& call, const throng_apply_def* def, std::size_t count) 
         });
     return {alike<Effect>(given.effect), each<Character>(given.sources, count, "sources"),
             each<float>(given.levels, count, "levels"), values};
-}
-
-throng_outcome hostOutcome(const Application& own) {
-    return {static_cast<throng_refusal>(own.refusal), alike<throng_lasting>(own.active)};
-}
-
-throng_outcome hostOutcome(const Attempt& own) {
-    return {static_cast<throng_refusal>(own.refusal), alike<throng_lasting>(own.activation),
-            alike<throng_tag>(own.tag), alike<throng_attribute>(own.attribute)};
 }
 
 /// A call that meets a limit still completes, so outcomes are handed over unless it wrote none.

@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "bindings/c/defs.hpp"
+#include "bindings/c/shared.hpp"
 #include "core/world/poses.hpp"
 
 namespace throng::c {
@@ -146,6 +147,20 @@ void readInto(Call& call, const World& world, Characters who, const throng_read_
 }
 
 }  // namespace
+
+throng_quat orientationOf(const Space& space, Rotator rotation) {
+    const std::uint32_t place = 0;
+    PoseBatch batch;
+    batch.places = {&place, 1};
+    batch.tilts = true;
+    batch.pitches[0] = rotation.pitch;
+    batch.yaws[0] = rotation.yaw;
+    batch.rolls[0] = rotation.roll;
+    throng_quat orientation = {};
+    writeOrientations(space, batch, {&orientation, 1});
+    return orientation;
+}
+
 }  // namespace throng::c
 
 using namespace throng;

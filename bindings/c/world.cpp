@@ -1,5 +1,6 @@
 // Creating and stepping a world, and what it reports.
 #include "bindings/c/defs.hpp"
+#include "bindings/c/shared.hpp"
 
 namespace throng::c {
 
@@ -38,6 +39,25 @@ throng_event hostEvent(const Space& space, const Event& event) {
 }
 
 }  // namespace
+
+void finishStep(throng_world& world, const Status& stepped) {
+    check(stepped);
+    if (world.native.stats().memoryShortages > 0)
+        world.context.log(THRONG_LOG_WARNING,
+                          "memory ran out in a step, so events were dropped or sleepers had to wait");
+    if (const throng_status fault = std::exchange(world.callbackFault, THRONG_OK); fault != THRONG_OK)
+        refuse(fault, "a custom mode or modifier ",
+               fault == THRONG_ERROR_EXCEPTION ? "threw" : "was skipped for want of memory");
+}
+
+std::span<ActiveRegion> regionsOf(Call& call, const throng_region* regions, std::size_t count) {
+    return call.convert(regions, count, "regions", [&](const throng_region& region) {
+        return ActiveRegion{enumOf<ActiveRegion::Shape>(region.shape), call.space.in(region.a),
+                            call.space.in(region.b), call.space.in(region.radius),
+                            alike<Character>(region.follows)};
+    });
+}
+
 }  // namespace throng::c
 
 using namespace throng;
@@ -58,18 +78,12 @@ throng_status throng_world_create(throng_context* context, const throng_world_de
     });
 }
 
-void throng_world_destroy(throng_world* world) { destroyObject(world); }
+void throng_world_destroy(throng_world* world) {
+    if (world != nullptr && --world->holders == 0) destroyObject(world);
+}
 
 throng_status throng_world_step(throng_world* world, float seconds) {
-    return on(world, "world", [&](Call& call) {
-        check(world->native.step(seconds));
-        if (world->native.stats().memoryShortages > 0)
-            call.context.log(THRONG_LOG_WARNING,
-                             "memory ran out in a step, so events were dropped or sleepers had to wait");
-        if (const throng_status fault = std::exchange(world->callbackFault, THRONG_OK); fault != THRONG_OK)
-            refuse(fault, "a custom mode or modifier ",
-                   fault == THRONG_ERROR_EXCEPTION ? "threw" : "was skipped for want of memory");
-    });
+    return on(world, "world", [&](Call& /*call*/) { finishStep(*world, world->native.step(seconds)); });
 }
 
 throng_status throng_world_events(throng_world* world, const throng_event** events, size_t* count) {
@@ -99,12 +113,7 @@ throng_status throng_world_state_hash(const throng_world* world, uint64_t* hash)
 throng_status throng_world_set_activation(throng_world* world, const throng_region* regions, size_t count,
                                           uint32_t groups) {
     return on(world, "world", [&](Call& call) {
-        const auto own = call.convert(regions, count, "regions", [&](const throng_region& region) {
-            return ActiveRegion{enumOf<ActiveRegion::Shape>(region.shape), call.space.in(region.a),
-                                call.space.in(region.b), call.space.in(region.radius),
-                                alike<Character>(region.follows)};
-        });
-        return world->native.setActivation({.regions = own, .groups = groups});
+        return world->native.setActivation({.regions = regionsOf(call, regions, count), .groups = groups});
     });
 }
 

@@ -21,16 +21,6 @@ void reportAbility(State& state, Id id, Id ability, AbilityEvent event) {
     state.report(event);
 }
 
-Attempt reportRefusal(State& state, Id id, Id ability, const Attempt& attempt) {
-    reportAbility(state, id, ability,
-                  {.kind = AbilityEventKind::AbilityRefused,
-                   .refusal = attempt.refusal,
-                   .serial = attempt.activation.serial,
-                   .tag = attempt.tag,
-                   .attribute = attempt.attribute});
-    return attempt;
-}
-
 Attempt checkPrice(State& state, Id id, const AbilityRule& rule, float level, CommitPart part) {
     const Rulebook& book = state.book;
     if (rule.cooldown != kNoId && part != CommitPart::Cost) {
@@ -131,6 +121,23 @@ Id provideSlot(State& state, Id id, Id ability) {
 
 }  // namespace
 
+Attempt reportRefusal(State& state, Id id, Id ability, const Attempt& attempt) {
+    reportAbility(state, id, ability,
+                  {.kind = AbilityEventKind::AbilityRefused,
+                   .refusal = attempt.refusal,
+                   .serial = attempt.activation.serial,
+                   .tag = attempt.tag,
+                   .attribute = attempt.attribute});
+    return attempt;
+}
+
+Id slotOfActivation(const State& state, const ActiveAbility& activation) {
+    if (!state.live.isLive(activation.owner)) return kNoId;
+    const auto all = state.activations.of(activation.owner.index);
+    const auto found = std::ranges::find(all, activation.serial, &AbilityRecord::serial);
+    return found != all.end() && found->isActive() ? static_cast<Id>(found - all.begin()) : kNoId;
+}
+
 std::optional<float> grantOf(const State& state, Id id, Id ability) {
     for (const OwnGrant& grant : state.ownGrants.of(id)) {
         if (grant.ability == ability) return grant.level;
@@ -153,6 +160,12 @@ void grantOwn(State& state, Id id, Id ability, float level) {
         state.ownGrants.append(id);
     }
     state.ownGrants.of(id)[place] = {ability, level};
+}
+
+void revokeOwn(State& state, Id id, Id ability) {
+    const auto all = state.ownGrants.of(id);
+    if (const auto own = std::ranges::find(all, ability, &OwnGrant::ability); own != all.end())
+        state.ownGrants.erase(id, own - all.begin());
 }
 
 void cancelUngranted(State& state, Change& change, Id ability) {
@@ -195,15 +208,18 @@ Attempt checkActivation(State& state, Id id, Id ability, const Payload& payload,
 }
 
 Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause cause, Time due) {
-    const Rulebook& book = state.book;
-    const ChainLink link(state, book.abilityNames, ability);
+    if (state.network != nullptr && !state.network->admits(id, ability)) return {Refusal::Remote};
+    const ChainLink link(state, state.book.abilityNames, ability);
     const Payload payload = payloadFor(state, id, ability, given, cause);
     const Attempt attempt =
         link ? checkActivation(state, id, ability, payload, cause) : Attempt{Refusal::Limit};
     if (attempt.refusal != Refusal::None) return reportRefusal(state, id, ability, attempt);
+    return start(state, id, ability, payload, *grantOf(state, id, ability), due);
+}
 
+Attempt start(State& state, Id id, Id ability, const Payload& payload, float level, Time due) {
+    const Rulebook& book = state.book;
     const AbilityRule& rule = book.abilities[ability];
-    const float level = *grantOf(state, id, ability);
     Change change(state, id);
     Id slot = rule.instancing == Instancing::PerActor ? findSlot(state, id, ability, true) : kNoId;
     if (slot != kNoId) {
@@ -227,6 +243,7 @@ Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause ca
                    .other = payload.target,
                    .value = payload.magnitude,
                    .place = payload.place});
+    if (state.network != nullptr) state.network->noteStart(id, state.activations.of(id)[slot]);
     for (const Id tag : book.ids[rule.ownedTags]) changeTag(state, change, tag, 0, 1);
     if (!rule.cancels.empty()) {
         cancelWhere(
@@ -244,7 +261,8 @@ Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause ca
 Attempt commit(State& state, Id id, Id slot, CommitPart part, Time due) {
     const AbilityRecord active = state.activations.of(id)[slot];
     const AbilityRule& rule = state.book.abilities[active.ability];
-    Attempt attempt = checkPrice(state, id, rule, active.level, part);
+    // The server may have paid already, and a replica then shows that.
+    Attempt attempt = state.awaitsServer(id) ? Attempt() : checkPrice(state, id, rule, active.level, part);
     attempt.activation = {state.live.at(id), active.serial};
     if (attempt.refusal != Refusal::None) return reportRefusal(state, id, active.ability, attempt);
     reportAbility(state, id, active.ability,
@@ -265,6 +283,7 @@ void endActivation(State& state, Change& change, Id slot, Ending ending) {
     AbilityRecord& active = state.activations.of(change.id)[slot];
     const AbilityRule& rule = book.abilities[active.ability];
     active.phase = AbilityRecord::Phase::Idle;
+    if (state.network != nullptr) state.network->noteEnd(change.id, active, ending);
     if (const Clip clip = std::exchange(active.clip, {}))
         state.faults.note(state.surroundings->stop(state.live.at(change.id), clip));
     for (; active.lastingCues != 0; active.lastingCues &= active.lastingCues - 1) {

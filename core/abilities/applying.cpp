@@ -86,15 +86,17 @@ void ChainLink::breakChain(State& state, const NameTable& names, Id culprit) {
 Application apply(State& state, Id target, Spec& spec) {
     const ChainLink link(state, state.book.effectNames, spec.effect);
     if (!link) return {Refusal::Limit};
+    if (state.awaitsServer(target)) return {Refusal::Remote};
     if (const Refusal refusal = screen(state, target, spec); refusal != Refusal::None) return {refusal};
     const EffectRule& rule = state.book.effects[spec.effect];
     computeModifiers(state, spec, target);
+    if (!rule.isInstant) computeDuration(state, spec, target);
+    if (state.isReplica(target)) return state.network->predict(target, spec);
     Change change(state, target);
     Application result;
     if (rule.isInstant) {
         execute(state, change, spec, 1, 0);
     } else {
-        computeDuration(state, spec, target);
         result = attach(state, change, spec);
     }
     const Id slot =
@@ -167,18 +169,21 @@ float cueMagnitude(const Rulebook& book, const Spec& spec, const CueRule& cue, i
                    spec.magnitudes[cue.modifier], stacks);
 }
 
-void reportCue(State& state, AbilityEventKind kind, const CueRule& cue, const CueNote& note) {
+float normalizedLevel(const CueRule& cue, float level) {
     const float range = cue.maxLevel - cue.minLevel;
-    state.report(
-        {.kind = kind,
-         .serial = note.serial,
-         .character = state.live.at(note.id),
-         .other = note.source,
-         .tag = tagHandle(cue.tag),
-         .handler = tagHandle(state.book.tags.nearestWith(cue.tag, kHandlesCues)),
-         .effect = handleOf<Effect>(note.effect),
-         .value = note.magnitude,
-         .normalizedLevel = range > 0 ? std::clamp((note.level - cue.minLevel) / range, 0.0F, 1.0F) : 1});
+    return range > 0 ? std::clamp((level - cue.minLevel) / range, 0.0F, 1.0F) : 1;
+}
+
+void reportCue(State& state, AbilityEventKind kind, const CueRule& cue, const CueNote& note) {
+    state.report({.kind = kind,
+                  .serial = note.serial,
+                  .character = state.live.at(note.id),
+                  .other = note.source,
+                  .tag = tagHandle(cue.tag),
+                  .handler = tagHandle(state.book.tags.nearestWith(cue.tag, kHandlesCues)),
+                  .effect = handleOf<Effect>(note.effect),
+                  .value = note.magnitude,
+                  .normalizedLevel = normalizedLevel(cue, note.level)});
 }
 
 void reportCues(State& state, AbilityEventKind kind, Id id, const Spec& spec, int stacks,

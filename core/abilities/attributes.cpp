@@ -62,20 +62,6 @@ bool isAggregated(const State& state, Id id, Id attribute) {
     });
 }
 
-float modified(float base, ModifierOp op, float magnitude) {
-    switch (op) {
-        case ModifierOp::Multiply:
-        case ModifierOp::Compound:
-            return base * magnitude;
-        case ModifierOp::Divide:
-            return isAboutZero(magnitude) ? base : base / magnitude;
-        case ModifierOp::Override:
-            return magnitude;
-        default:
-            return base + magnitude;
-    }
-}
-
 bool modifyBase(State& state, Change& change, const OutputRule& output, float magnitude) {
     const Cell& cell = state.cell(change.id, output.attribute);
     if (isPresent(cell))
@@ -127,18 +113,42 @@ void settleAttribute(State& state, Change& change, Id attribute) {
     const bool isSame = isPresent(cell) ? cell.base == baseBefore : std::isnan(baseBefore);
     if (isSame && cell.current == currentBefore) return;
     change.dirty |= rule.bounded;
-    if (rule.role != AttributeRole::None) state.remobilize(id);
-    if (rule.reportsChanges) {
-        state.report({.kind = AbilityEventKind::AttributeChanged,
-                      .character = state.live.at(id),
-                      .other = change.instigator,
-                      .attribute = handleOf<Attribute>(attribute),
-                      .value = cell.current,
-                      .previous = currentBefore});
-    }
+    announceAttribute(state, change, attribute, currentBefore);
 }
 
 }  // namespace
+
+float modified(float value, ModifierOp op, float magnitude) {
+    switch (op) {
+        case ModifierOp::Multiply:
+        case ModifierOp::Compound:
+            return value * magnitude;
+        case ModifierOp::Divide:
+            return isAboutZero(magnitude) ? value : value / magnitude;
+        case ModifierOp::Override:
+            return magnitude;
+        default:
+            return value + magnitude;
+    }
+}
+
+float withinBounds(const State& state, Id id, Id attribute, float value) {
+    const AttributeRule& rule = state.book.attributes[attribute];
+    return clamped(value, boundOf(state, id, rule.min, -kMaxMagnitude),
+                   boundOf(state, id, rule.max, kMaxMagnitude));
+}
+
+void announceAttribute(State& state, const Change& change, Id attribute, float currentBefore) {
+    const AttributeRule& rule = state.book.attributes[attribute];
+    if (rule.role != AttributeRole::None) state.remobilize(change.id);
+    if (!rule.reportsChanges) return;
+    state.report({.kind = AbilityEventKind::AttributeChanged,
+                  .character = state.live.at(change.id),
+                  .other = change.instigator,
+                  .attribute = handleOf<Attribute>(attribute),
+                  .value = state.cell(change.id, attribute).current,
+                  .previous = currentBefore});
+}
 
 bool qualifies(const State& state, Id id, const ModifierRule& modifier, std::span<const Id> sourceTags) {
     return (modifier.sourceTest & modifier.targetTest) == kNoId ||

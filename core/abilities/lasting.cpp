@@ -5,21 +5,6 @@
 namespace throng::detail::gameplay {
 namespace {
 
-Time durationOf(const Spec& spec) {
-    constexpr float kInPlaceOfNone = 0.1F;
-    const float seconds = spec.magnitudes.all().back();
-    return toTime(seconds <= 0 ? kInPlaceOfNone : std::max(seconds, kShortestTimer));
-}
-
-AbilityEvent eventAbout(const State& state, AbilityEventKind kind, Id id, const ActiveRecord& record) {
-    return {.kind = kind,
-            .serial = record.serial,
-            .character = state.live.at(id),
-            .other = record.source,
-            .effect = handleOf<Effect>(record.effect),
-            .value = static_cast<float>(record.stacks)};
-}
-
 void raiseCues(State& state, AbilityEventKind kind, Id id, Id slot) {
     const ActiveRecord& record = state.effects.of(id)[slot];
     if (state.book.effects[record.effect].cues.empty()) return;
@@ -235,6 +220,21 @@ void settleFollowers(State& state) {
 
 }  // namespace
 
+Time durationOf(const Spec& spec) {
+    constexpr float kInPlaceOfNone = 0.1F;
+    const float seconds = spec.magnitudes.all().back();
+    return toTime(seconds <= 0 ? kInPlaceOfNone : std::max(seconds, kShortestTimer));
+}
+
+AbilityEvent eventAbout(const State& state, AbilityEventKind kind, Id id, const ActiveRecord& record) {
+    return {.kind = kind,
+            .serial = record.serial,
+            .character = state.live.at(id),
+            .other = record.source,
+            .effect = handleOf<Effect>(record.effect),
+            .value = static_cast<float>(record.stacks)};
+}
+
 Application attach(State& state, Change& change, const Spec& spec) {
     const Id id = change.id;
     const Rulebook& book = state.book;
@@ -271,6 +271,7 @@ Application attach(State& state, Change& change, const Spec& spec) {
 }
 
 void removeStacks(State& state, Change& change, Id slot, int stacks) {
+    if (state.isReplica(change.id)) return;
     const int left = state.effects.of(change.id)[slot].stacks - stacks;
     if (stacks == 0 || left <= 0) return remove(state, change, slot, Ending::Early);
     setStacks(state, change, slot, left);
@@ -289,6 +290,7 @@ void expire(State& state, Change& change, Id slot) {
 }
 
 void settle(State& state, Change& change) {
+    if (state.isReplica(change.id)) return;
     if (change.tagsChanged) settleTags(state, change);
     settleAttributes(state, change);
     if (std::exchange(change.timersChanged, false)) state.effects.arm(change.id);

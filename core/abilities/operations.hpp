@@ -46,6 +46,11 @@ private:
 
 /// Before its clamp, counting the modifiers that the capture does.
 float aggregate(const State& state, Id id, const Capture& capture);
+/// What one executed modifier makes of a value.
+float modified(float value, ModifierOp op, float magnitude);
+float withinBounds(const State& state, Id id, Id attribute, float value);
+/// Tells movement and the host of an attribute that has changed.
+void announceAttribute(State& state, const Change& change, Id attribute, float currentBefore);
 /// Unclamped, until the change is settled.
 void setBase(State& state, Change& change, Id attribute, float base);
 /// Acts on the bases, with the attributes' hooks. Returns whether any modifier acted.
@@ -113,12 +118,16 @@ void queueFollowUps(State& state, const Spec& spec, Range followUps);
 void removeMatching(State& state, Change& change, const EffectQueryRule& query, const TagTests& tests,
                     int stacks, std::uint32_t spared = 0);
 float cueMagnitude(const Rulebook& book, const Spec& spec, const CueRule& cue, int stacks);
+/// From 0 to 1 over the cue's range.
+float normalizedLevel(const CueRule& cue, float level);
 void reportCue(State& state, AbilityEventKind kind, const CueRule& cue, const CueNote& note);
 void reportCues(State& state, AbilityEventKind kind, Id id, const Spec& spec, int stacks,
                 std::uint32_t serial);
 
 // lasting.cpp
 
+Time durationOf(const Spec& spec);
+AbilityEvent eventAbout(const State& state, AbilityEventKind kind, Id id, const ActiveRecord& record);
 /// Adds a lasting effect, or adds to its stack.
 Application attach(State& state, Change& change, const Spec& spec);
 void removeStacks(State& state, Change& change, Id slot, int stacks);
@@ -140,6 +149,8 @@ void provideTags(State& state, Id id, std::span<const Id> tags);
 void changeTag(State& state, Change& change, Id tag, std::int64_t loose, int granted);
 /// Call it just before granting an ability, and before any tags that come with it.
 void announceGrant(State& state, Id id, Id ability);
+/// The abilities that this very tag triggers.
+std::span<const TriggerRule> triggersOf(const Rulebook& book, Id tag);
 /// Delivers the signals from this one on, each with all that it leads to before the next.
 void deliverSignals(State& state, std::size_t first = 0);
 
@@ -149,6 +160,7 @@ void deliverSignals(State& state, std::size_t first = 0);
 std::optional<float> grantOf(const State& state, Id id, Id ability);
 /// May throw std::bad_alloc.
 void grantOwn(State& state, Id id, Id ability, float level);
+void revokeOwn(State& state, Id id, Id ability);
 /// Cancels it, cancellable or not, unless it is still granted.
 void cancelUngranted(State& state, Change& change, Id ability);
 Operands operandsOf(const State& state, Id id, Id ability, float level, const Payload& payload);
@@ -158,6 +170,11 @@ Payload payloadFor(const State& state, Id id, Id ability, const Payload& given, 
 Attempt checkActivation(State& state, Id id, Id ability, const Payload& payload, Cause cause);
 // A step that was due within the last tick runs at its end. `due` keeps waits and cooldowns from drifting.
 Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause cause, Time due);
+/// Without any check.
+Attempt start(State& state, Id id, Id ability, const Payload& payload, float level, Time due);
+Attempt reportRefusal(State& state, Id id, Id ability, const Attempt& attempt);
+/// kNoId if it has ended.
+Id slotOfActivation(const State& state, const ActiveAbility& activation);
 Attempt commit(State& state, Id id, Id slot, CommitPart part, Time due);
 void endActivation(State& state, Change& change, Id slot, Ending ending);
 /// And settles the change.

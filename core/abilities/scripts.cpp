@@ -102,7 +102,9 @@ private:
             case StepKind::Wait:
                 return wait(step);
             case StepKind::WaitForEvent:
-                return waitFor(Phase::Event);
+                return (state_.network != nullptr &&
+                        state_.network->takeEarlyEvent(id(), active(), step.object)) ||
+                       waitFor(Phase::Event);
             case StepKind::Require:
                 return book_.passes(step.ownerTest, state_.tagsOf(id())) &&
                        book_.passes(step.targetTest, state_.tagsOf(active().payload.target)) &&
@@ -111,10 +113,12 @@ private:
                 return play(step.play);
             case StepKind::FinishClip:
                 return !active().clip || waitFor(Phase::Clip);
-            case StepKind::Activate:
-                return activate(state_, id(), step.object, Payload(active().payload), Cause::Call,
-                                active().clock)
-                           .refusal == Refusal::None;
+            case StepKind::Activate: {
+                const Refusal refusal = activate(state_, id(), step.object, Payload(active().payload),
+                                                 Cause::Call, active().clock)
+                                            .refusal;
+                return refusal == Refusal::None || refusal == Refusal::Remote;
+            }
             case StepKind::Seek:
                 return (aim().target || aim().place) &&
                        succeeds(state_.surroundings->seek(aim(), step.search.radius));

@@ -23,11 +23,6 @@ void noteCount(State& state, Id id, Id tag, std::uint32_t before, std::uint32_t 
         state.signal({after != 0 ? Signal::Kind::TagGained : Signal::Kind::TagLost, id, tag});
 }
 
-std::span<const TriggerRule> triggersOf(const Rulebook& book, Id tag) {
-    const auto found = std::ranges::equal_range(book.triggers.all(), tag, {}, &TriggerRule::tag);
-    return {found.begin(), found.end()};
-}
-
 void trigger(State& state, const Signal& signal, Id ability) {
     if (grantOf(state, signal.id, ability))
         activate(state, signal.id, ability, signal.payload,
@@ -83,6 +78,11 @@ void deliverTagChange(State& state, const Signal& signal) {
 }
 
 }  // namespace
+
+std::span<const TriggerRule> triggersOf(const Rulebook& book, Id tag) {
+    const auto found = std::ranges::equal_range(book.triggers.all(), tag, {}, &TriggerRule::tag);
+    return {found.begin(), found.end()};
+}
 
 void provideTags(State& state, Id id, std::span<const Id> tags) {
     for (const Id tag : tags) {

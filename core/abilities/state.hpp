@@ -3,6 +3,7 @@
 
 #include "core/abilities/active_effects.hpp"
 #include "core/abilities/calculator.hpp"
+#include "core/abilities/network_role.hpp"
 #include "core/abilities/surroundings.hpp"
 #include "core/base/context.hpp"
 #include "core/base/handle_table.hpp"
@@ -138,6 +139,9 @@ struct State {
     [[nodiscard]] TagView tagsOf(Character character) const {
         return live.isLive(character) ? tagsOf(character.index) : TagView();
     }
+    [[nodiscard]] bool isReplica(Id id) const { return network != nullptr && network->isReplica(id); }
+    /// Whether what would be done to it has to be left to the server.
+    [[nodiscard]] bool awaitsServer(Id id) const { return isReplica(id) && !network->isPredicting(id); }
     std::uint32_t nextSerial(Id id) {
         std::uint32_t& serial = holders[id].lastSerial;
         return ++serial != 0 ? serial : ++serial;
@@ -179,6 +183,7 @@ struct State {
     HandleTable<Character> ownCharacters{allocator};
     const HandleTable<Character>& live;
     Surroundings* surroundings;
+    NetworkRole* network = nullptr;
 
     Rulebook book{allocator};
     bool hasRules = false;  ///< until then nothing is kept for any character

@@ -55,7 +55,7 @@ THRONG_SHAPE(AbilityTrigger, tag, kind);
 THRONG_SHAPE(AbilityDef, name, tags, cancels, blocks, ownedTags, requiredTags, blockedTags,
              sourceRequiredTags, sourceBlockedTags, targetRequiredTags, targetBlockedTags, cost, cooldown,
              check, input, triggers, activatesOnGrant, instancing, retriggers, isCancellable, steps, rounds,
-             reportsEvents);
+             reportsEvents, execution, security, respectsClientEnding);
 
 THRONG_SHAPE(NamedClip, name, clip);
 THRONG_SHAPE(Rules, tags, tagRedirects, tagsMustBeListed, curves, attributes, effects, abilities, clips,

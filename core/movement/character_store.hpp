@@ -113,6 +113,8 @@ public:
     [[nodiscard]] std::size_t size() const { return awake.size() + asleep.size(); }
     [[nodiscard]] const HandleTable<Character>& handles() const { return handles_; }
     [[nodiscard]] bool isAsleep(std::uint32_t id) const { return (slots_[id] & kAsleep) != 0; }
+    /// Among those awake, or among the sleepers.
+    [[nodiscard]] std::uint32_t slotOf(std::uint32_t id) const { return slots_[id] & ~kAsleep; }
 
     /// How many have ever been removed.
     [[nodiscard]] std::uint64_t removals() const { return removals_; }

@@ -55,6 +55,8 @@ Status startRecording(World& world) {
         WorldState& state = WorldAccess::stateOf(world);
         Journal& journal = state.journal;
         if (journal.isRecording) return invalid("the world is being recorded already");
+        if (state.hooks != nullptr)
+            return invalid("the world has a server or a client, whose messages a recording would miss");
         THRONG_TRY(checkRecordable(journal));
         journal.isRecording = true;
         journal.mostIndices = 0;

@@ -83,6 +83,8 @@ Status save(const WorldState& world, ByteView notes, SnapshotState& saved) {
 }
 
 Status restore(const SnapshotState& saved, WorldState& world) {
+    if (world.hooks != nullptr)
+        return invalid("the world has a server or a client, which would not be restored with it");
     Copier copy(world.context);
     reserveForCrowd(saved.world, world);
     copyParts(copy, saved.world, world);

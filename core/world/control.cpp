@@ -56,14 +56,18 @@ Status World::addInput(std::span<const Character> characters, Strided<const Vec3
                        });
 }
 
+void WorldState::ignoreInput(std::uint32_t id, bool ignored) {
+    const Lane lane = characters.lane(id);
+    CharacterRecord& record = characters.record(id);
+    record.ignoresInput = ignored;
+    lane.motion.flags[lane.index] &= ~simd::kIgnoresInput;
+    if (ignored || record.isImmobile) lane.motion.flags[lane.index] |= simd::kIgnoresInput;
+}
+
 Status World::ignoreInput(std::span<const Character> characters, bool ignored) {
     const Recorded recorded(&state_->journal, "World::ignoreInput", characters, ignored);
-    return forEachLane(*state_, characters, [&](const Lane& lane, std::uint32_t id) {
-        CharacterRecord& record = state_->characters.record(id);
-        record.ignoresInput = ignored;
-        lane.motion.flags[lane.index] &= ~simd::kIgnoresInput;
-        if (ignored || record.isImmobile) lane.motion.flags[lane.index] |= simd::kIgnoresInput;
-    });
+    return forEachLane(*state_, characters,
+                       [&](const Lane& /*lane*/, std::uint32_t id) { state_->ignoreInput(id, ignored); });
 }
 
 Status World::holdInput(std::span<const Character> characters, Strided<const Vec3> inputs,

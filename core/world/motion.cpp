@@ -1,5 +1,6 @@
 #include "core/world/motion.hpp"
 
+#include "core/base/block_lanes.hpp"
 #include "core/world/world_state.hpp"
 
 namespace throng::detail {
@@ -45,34 +46,69 @@ void Motion::reserve(std::size_t characters) {
     reserveFor(reports_, characters);
 }
 
-void Motion::move(WorldState& world, float seconds) {
+void Motion::reserveAlone() {
+    alone_.resize(1, {});
+    controlAlone_.resize(1, {});
+}
+
+simd::MoveArgs Motion::argsFor(WorldState& world, float seconds) {
     CharacterBlocks& awake = world.characters.awake;
     const LevelState& level = world.levelState();
-    if (level.journal().everything) {
-        for (simd::MotionBlock& block : awake.motion) std::ranges::fill(block.regionKind, simd::kNoRegion);
-    }
-    totals_.resize((awake.size() + kMoveGrain - 1) / kMoveGrain);
-    reports_.resize(awake.size());
     // Ground that has been unloaded is still where the world reaches down to.
     if (!world.def.sleepsOverUnloadedGround) lowestGround_ = kHuge;
     if (!level.empty()) lowestGround_ = std::min(lowestGround_, level.bounds().min.z);
     const double fallOutZ =
         level.empty() ? -kHuge
                       : std::min(lowestGround_, world.volumes.lowestWater()) - world.def.fallOutDepth;
-    const simd::MoveArgs args = {.blocks = awake.motion.data(),
-                                 .control = awake.hasControl ? awake.control.data() : nullptr,
-                                 .types = world.types.data(),
-                                 .level = level.view(),
-                                 .pieceLimit = static_cast<std::int32_t>(level.entries().size()),
-                                 .changes = world.levelChanges.view(),
-                                 .volumes = world.volumes.view(),
-                                 .seconds = seconds,
-                                 .longestSubstep = world.def.maxSubstep,
-                                 .maxSubsteps = world.def.maxSubsteps,
-                                 .fallOutZ = static_cast<float>(fallOutZ),
-                                 .fastestBase = kMaxSpeed,
-                                 .cacheContacts = world.def.contactCaches,
-                                 .reports = reports_.data()};
+    return {.blocks = awake.motion.data(),
+            .control = awake.hasControl ? awake.control.data() : nullptr,
+            .types = world.types.data(),
+            .level = level.view(),
+            .pieceLimit = static_cast<std::int32_t>(level.entries().size()),
+            .changes = world.levelChanges.view(),
+            .volumes = world.volumes.view(),
+            .seconds = seconds,
+            .longestSubstep = world.def.maxSubstep,
+            .maxSubsteps = world.def.maxSubsteps,
+            .fallOutZ = static_cast<float>(fallOutZ),
+            .fastestBase = kMaxSpeed,
+            .cacheContacts = world.def.contactCaches,
+            .reports = reports_.data()};
+}
+
+void Motion::moveAlone(WorldState& world, std::uint32_t id, const AloneDef& def) {
+    CharacterBlocks& awake = world.characters.awake;
+    const std::uint32_t slot = world.characters.slotOf(id);
+    const auto swap = [&] {
+        swapLanes(awake.motion, slot, alone_, 0);
+        swapLanes(awake.control, slot, controlAlone_, 0);
+    };
+    simd::MoveReport report;
+    simd::MoveArgs args = argsFor(world, def.seconds);
+    args.blocks = alone_.data();
+    args.control = controlAlone_.data();
+    args.reports = &report;
+    if (!def.meetsChanges) args.changes = {};
+
+    swap();
+    alone_[0].regionKind[0] = simd::kNoRegion;  // the level may have changed since it was found
+    const bool hasReport = world.kernels.move(args, 0, 1).reports > 0;
+    if (def.meetsChanges) alone_[0].movesSeen[0] = world.levelState().journal().moveCount;
+    swap();
+    if (!hasReport) return;
+    report.slot = slot;
+    settleReport(world, report);
+    if (world.def.movementEvents && !def.isReplay) logReport(world, report);
+}
+
+void Motion::move(WorldState& world, float seconds) {
+    CharacterBlocks& awake = world.characters.awake;
+    if (world.levelState().journal().everything) {
+        for (simd::MotionBlock& block : awake.motion) std::ranges::fill(block.regionKind, simd::kNoRegion);
+    }
+    totals_.resize((awake.size() + kMoveGrain - 1) / kMoveGrain);
+    reports_.resize(awake.size());
+    const simd::MoveArgs args = argsFor(world, seconds);
     const auto reportsOf = [&](std::size_t task) {
         return std::span(reports_).subspan(task * kMoveGrain, totals_[task].reports);
     };

@@ -1,28 +1,10 @@
 #include "core/world/sleep.hpp"
 
+#include "core/world/regions.hpp"
 #include "core/world/world_state.hpp"
 
 namespace throng {
 namespace detail {
-namespace {
-
-Status validate(const WorldState& world, const ActiveRegion& region) {
-    THRONG_TRY(
-        checkRange("shape", static_cast<int>(region.shape), 0, static_cast<int>(ActiveRegion::Shape::Node)));
-    THRONG_TRY(checkPosition(region.a, "a"));
-    THRONG_TRY(checkPosition(region.b, "b"));
-    THRONG_TRY(checkRange("radius", region.radius, 0, kMaxSpatialCoordinate));
-    if (region.follows && !world.characters.handles().isLive(region.follows))
-        return staleHandle(region.follows, "the character that it follows");
-    return {};
-}
-
-Result<MortonGrid> makeGrid(const WorldState& world, const Boundsd& box, int depth, Vec3d origin) {
-    return MortonGrid::create({{narrowed(box.min - origin), narrowed(box.max - origin)}, depth},
-                              world.def.runtime);
-}
-
-}  // namespace
 
 Sleep::Sleep(const Context& context)
     : regions_(context.allocator),
@@ -36,29 +18,17 @@ Sleep::Sleep(const Context& context)
 
 Status Sleep::setActivation(WorldState& world, const ActivationDef& def) {
     const std::size_t count = def.regions.size();
-    bool needsGrid = false;
-    for (std::size_t i = 0; i < count; ++i) {
-        if (const Status fault = validate(world, def.regions[i]); !fault)
-            return fail(fault.code(), "region ", i, ": ", fault.message());
-        needsGrid |= def.regions[i].shape == ActiveRegion::Shape::Node;
-    }
-    std::optional<MortonGrid> grid;
-    const Boundsd gridBox = def.gridBox.value_or(world.levelWithHeadroom());
-    if (needsGrid) {
-        if (!def.gridBox && world.level.empty())
-            return invalid("node regions in an empty level need a gridBox");
-        const Result<MortonGrid> made = makeGrid(world, gridBox, def.gridDepth, world.origin);
-        THRONG_TRY(made.status());
-        grid = *made;
-    }
+    THRONG_TRY(validateRegions(world, def.regions));
+    const Result<std::optional<MortonGrid>> grid = gridFor(world, def);
+    THRONG_TRY(grid.status());
     reserveFor(regions_, count);
     reserveFor(spheres_, count);
     reserveFor(boxes_, count);
 
     regions_.resize(count);
     for (std::size_t i = 0; i < count; ++i) regions_[i] = def.regions[i];
-    grid_ = grid;
-    gridBox_ = gridBox;
+    grid_ = *grid;
+    gridBox_ = def.gridBox.value_or(world.levelWithHeadroom());
     gridDepth_ = def.gridDepth;
     groupsChanged_ |= groups_ != def.groups;
     groups_ = def.groups;
@@ -71,26 +41,6 @@ void Sleep::clearActivation() {
     groups_ = 0;
     groupsChanged_ = true;
     active_ = false;
-}
-
-void Sleep::placeRegions(const WorldState& world) {
-    spheres_.clear();
-    boxes_.clear();
-    for (const ActiveRegion& region : regions_) {
-        if (region.follows && !world.characters.handles().isLive(region.follows)) continue;
-        const Vec3d base =
-            (region.follows ? world.characters.lane(region.follows.index).feet() : Vec3d{}) - world.origin;
-        const Vec3 a = narrowed(base + region.a);
-        const Vec3 b = narrowed(base + region.b);
-        if (region.shape == ActiveRegion::Shape::Sphere) {
-            spheres_.push_back({a, region.radius});
-        } else if (region.shape == ActiveRegion::Shape::Node) {
-            boxes_.push_back(*grid_->box(*grid_->nodeHolding(a, b)));
-        } else {
-            boxes_.push_back({{std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)},
-                              {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}});
-        }
-    }
 }
 
 void Sleep::forget(const WorldState& world, std::uint32_t id) {
@@ -159,7 +109,7 @@ Status Sleep::findReached(const WorldState& world) {
 
 void Sleep::wakeThoseReached(WorldState& world) {
     world.stats.grounded += static_cast<std::uint32_t>(sleepingWalkers_);
-    placeRegions(world);
+    placeRegions(world, regions_, grid_, spheres_, boxes_);
     ids_.clear();
     if (!guarded([&] { return findReached(world); })) ++world.stats.memoryShortages;
     for (const std::uint32_t id : ids_) {

@@ -52,7 +52,6 @@ private:
     void putToSleep(WorldState& world, std::uint32_t id, bool stranded);
     Status wakeThoseDisturbed(WorldState& world);
     Status strand(WorldState& world);
-    void placeRegions(const WorldState& world);
     Status findReached(const WorldState& world);
     Status settle(WorldState& world);
 

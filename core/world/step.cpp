@@ -119,6 +119,7 @@ Status World::step(float seconds) {
         drive(world, seconds);
         world.pursuit.addInput(world, seconds);
         clock.lap(world.stats, Phase::Drive);
+        if (world.hooks != nullptr) world.hooks->beforeMotion(seconds);
         world.context.inZone(zones::kCustomModes,
                              world.customModes.isInUse() ? world.characters.awake.size() : 0,
                              [&] { keepFirst(fault, world.customModes.update(world, seconds)); });
@@ -134,6 +135,7 @@ Status World::step(float seconds) {
         clock.lap(world.stats, Phase::Avoidance);
         move(world, seconds);
         world.hostDriven.noteMoves(world);
+        if (world.hooks != nullptr) world.hooks->afterMove(seconds);
         clock.lap(world.stats, Phase::Movement);
         world.pursuit.review(world, seconds);
         clock.lap(world.stats, Phase::Drive);

@@ -21,6 +21,7 @@
 #include "core/world/pursuit.hpp"
 #include "core/world/root_motion.hpp"
 #include "core/world/sleep.hpp"
+#include "core/world/step_hooks.hpp"
 #include "core/world/trails.hpp"
 #include "core/world/volumes.hpp"
 #include "simd/movement/kernels.hpp"
@@ -84,6 +85,7 @@ struct WorldState {
     void findFooting(const Lane& lane) const;
     /// Walking, nav-walking and swimming give way to whichever suits the place.
     void giveMode(const Lane& lane, std::int32_t modeFlags) const;
+    void ignoreInput(std::uint32_t id, bool ignored);
     Status rebuildOctree();
     [[nodiscard]] Character characterInOctree(std::uint32_t id) const;
     Status cast(Strided<const Cast> casts, Strided<CastHit> hits) const;
@@ -155,6 +157,7 @@ struct WorldState {
     Crowding crowding;
     Sleep sleep;
     Trails trails;
+    StepHooks* hooks = nullptr;
 
     Journal journal{context.allocator};
     /// Its snapshots share this, so that no later world can be taken for it.

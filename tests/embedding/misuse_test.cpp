@@ -30,11 +30,14 @@ TEST(CMisuse, EveryFunctionRefusesNulls) {
     const auto hits = make(throng_hits_destroy, throng_hits_create, host.context());
     const auto mask = make(throng_mask_destroy, throng_mask_create, host.context(), nullptr);
     const auto avoidance = make(throng_avoidance_destroy, throng_avoidance_create, host.context(), 4);
+    const Host serving, joining;
+    const auto server = make(throng_server_destroy, throng_server_create, serving.world(), nullptr);
+    const auto client = make(throng_client_destroy, throng_client_create, joining.world(), nullptr);
     std::set<std::string> accepted;
     const auto tryNulls = [&](const char* name, auto function) {
         EXPECT_TRUE(fails(callWithNulls(function), "is null")) << name;
         if (callWithNulls(function, host.context(), host.world(), tree.get(), hits.get(), mask.get(),
-                          avoidance.get()) == THRONG_OK)
+                          avoidance.get(), server.get(), client.get()) == THRONG_OK)
             accepted.insert(name);
     };
 #define THRONG_FUNCTION(name) tryNulls(#name, name);
@@ -42,7 +45,8 @@ TEST(CMisuse, EveryFunctionRefusesNulls) {
 #undef THRONG_FUNCTION
     // These need no other pointer.
     EXPECT_THAT(accepted,
-                ::testing::ElementsAre("throng_mask_reset", "throng_octree_find_pairs",
+                ::testing::ElementsAre("throng_client_step", "throng_mask_reset", "throng_octree_find_pairs",
+                                       "throng_server_step", "throng_server_trigger",
                                        "throng_world_clear_activation", "throng_world_rebuild_octree",
                                        "throng_world_set_mask", "throng_world_start_recording",
                                        "throng_world_step", "throng_world_stop_recording"));

@@ -13,14 +13,6 @@ Status checkAbilityCall(const State& state, std::span<const Character> character
     return checkKnown(state.book.abilityNames, ability);
 }
 
-/// kNoId if it has ended.
-Id slotOfActivation(const State& state, const ActiveAbility& activation) {
-    if (!state.live.isLive(activation.owner)) return kNoId;
-    const auto all = state.activations.of(activation.owner.index);
-    const auto found = std::ranges::find(all, activation.serial, &AbilityRecord::serial);
-    return found != all.end() && found->isActive() ? static_cast<Id>(found - all.begin()) : kNoId;
-}
-
 /// Calls act(id, slot, active) for each that has not ended.
 template <class Act>
 Status forEachActivation(State& state, std::span<const ActiveAbility> activations, const Act& act) {
@@ -85,9 +77,7 @@ Status AbilitySystem::revoke(std::span<const Character> characters, Ability abil
         State& state = *state_;
         THRONG_TRY(checkAbilityCall(state, characters, ability));
         return changeEach(state, characters, [&](Change& change, std::size_t /*i*/) {
-            const auto all = state.ownGrants.of(change.id);
-            if (const auto own = std::ranges::find(all, ability.index, &OwnGrant::ability); own != all.end())
-                state.ownGrants.erase(change.id, own - all.begin());
+            revokeOwn(state, change.id, ability.index);
             cancelUngranted(state, change, ability.index);
         });
     });

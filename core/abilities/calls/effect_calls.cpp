@@ -149,19 +149,22 @@ Result<std::size_t> AbilitySystem::readEffects(Character character, std::span<Ef
         const State& state = *state_;
         THRONG_TRY(checkLive(state, {&character, 1}));
         const auto until = [&](Time time) {
-            return time == kForever ? std::numeric_limits<double>::infinity() : toSeconds(time - state.now);
+            return time == kForever ? std::numeric_limits<double>::infinity()
+                                    : toSeconds(std::max<Time>(time - state.now, 0));
         };
         const auto records = state.effects.of(character.index);
         for (Id slot = 0; slot < std::min(records.size(), effects.size()); ++slot) {
             const ActiveRecord& record = records[slot];
-            effects[slot] = {{character, record.serial},
-                             handleOf<Effect>(record.effect),
-                             record.source,
-                             record.level,
-                             record.stacks,
-                             record.inhibited != 0,
-                             until(record.expiry),
-                             until(state.effects.nextExecution(character.index, slot))};
+            effects[slot] = {
+                {character, record.serial},
+                handleOf<Effect>(record.effect),
+                record.source,
+                record.level,
+                record.stacks,
+                record.inhibited != 0,
+                until(record.expiry),
+                until(state.isReplica(character.index) ? kForever
+                                                       : state.effects.nextExecution(character.index, slot))};
         }
         return records.size();
     });

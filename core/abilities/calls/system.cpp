@@ -58,9 +58,11 @@ std::string_view name(Refusal refusal) {
                                            "already_active",
                                            "not_active",
                                            "check",
-                                           "limit"};
-    static_assert(std::size(kNames) == static_cast<std::size_t>(Refusal::Limit) + 1);
-    return refusal <= Refusal::Limit ? kNames[static_cast<int>(refusal)] : "unknown";
+                                           "limit",
+                                           "remote",
+                                           "security"};
+    static_assert(std::size(kNames) == static_cast<std::size_t>(Refusal::Security) + 1);
+    return refusal <= Refusal::Security ? kNames[static_cast<int>(refusal)] : "unknown";
 }
 
 std::string_view name(AbilityEventKind kind) {

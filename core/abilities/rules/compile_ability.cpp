@@ -164,7 +164,10 @@ AbilityRule compileAbility(Compiler& compiler, const AbilityDef& def, Id id) {
         .activatesOnGrant = def.activatesOnGrant,
         .retriggers = def.retriggers,
         .isCancellable = def.isCancellable,
-        .reportsEvents = def.reportsEvents};
+        .reportsEvents = def.reportsEvents,
+        .execution = compiler.choice("the execution", def.execution, NetExecution::ServerOnly),
+        .security = compiler.choice("the security", def.security, NetSecurity::ServerOnly),
+        .respectsClientEnding = def.respectsClientEnding};
     compiler.require(checkRange("the input", def.input, -1, kMaxAbilityInputs - 1));
     if (def.input >= 0 && def.input < kMaxAbilityInputs) rule.inputBit = 1U << def.input;
     compilePrices(compiler, def, rule);

@@ -179,6 +179,16 @@ struct AbilityRule {
     bool activatesOnGrant = false, retriggers = false, isCancellable = true, reportsEvents = true;
     Range steps;
     std::uint32_t rounds = 1;
+    NetExecution execution = NetExecution::LocalPredicted;
+    NetSecurity security = NetSecurity::ClientOrServer;
+    bool respectsClientEnding = true;
+
+    [[nodiscard]] bool clientMayStart() const {
+        return security == NetSecurity::ClientOrServer || security == NetSecurity::ServerOnlyTermination;
+    }
+    [[nodiscard]] bool clientMayEnd() const {
+        return security == NetSecurity::ClientOrServer || security == NetSecurity::ServerOnlyExecution;
+    }
 };
 
 struct TriggerRule {

@@ -184,6 +184,22 @@ enum class Instancing : std::uint8_t {
     PerExecution,  ///< any number at once
 };
 
+/// Where an ability runs if a client owns its character.
+enum class NetExecution : std::uint8_t {
+    LocalPredicted,   ///< on the owner first, then on the server
+    LocalOnly,        ///< on the owner alone, where it applies no effects
+    ServerInitiated,  ///< on the server first, then on the owner
+    ServerOnly,
+};
+
+/// What the server keeps for itself.
+enum class NetSecurity : std::uint8_t {
+    ClientOrServer,
+    ServerOnlyExecution,    ///< a client may not start it
+    ServerOnlyTermination,  ///< a client may not end or cancel it
+    ServerOnly,             ///< it may do neither
+};
+
 struct AbilityDef {
     std::string name;
     TagNames tags;
@@ -211,6 +227,10 @@ struct AbilityDef {
     /// step that may skip the rest.
     int rounds = 1;
     bool reportsEvents = true;
+
+    NetExecution execution = NetExecution::LocalPredicted;
+    NetSecurity security = NetSecurity::ClientOrServer;
+    bool respectsClientEnding = true;  ///< Client::end() and cancel() end the server's copy too
 };
 
 }  // namespace throng

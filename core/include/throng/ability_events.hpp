@@ -51,6 +51,9 @@ enum class Refusal : std::uint8_t {
     // Of either.
     Check,
     Limit,  ///< or memory ran out; the call's Status says which
+    // On a network.
+    Remote,    ///< the other side decides that
+    Security,  ///< its NetSecurity forbids it
 };
 
 /// In lower case, such as "lacks_required_tag".

@@ -183,6 +183,17 @@ Status readAbility(TableReader& table, Scene& scene) {
     table.each("steps", {}, [&](TableReader& own) { def.steps.push_back(readStep(own)); });
     readInt(table, "rounds", def.rounds, 0, std::numeric_limits<int>::max());
     readFlag(table, "report", def.reportsEvents);
+    readChoice<NetExecution>(table, "execution", def.execution,
+                             {{"local_predicted", NetExecution::LocalPredicted},
+                              {"local_only", NetExecution::LocalOnly},
+                              {"server_initiated", NetExecution::ServerInitiated},
+                              {"server_only", NetExecution::ServerOnly}});
+    readChoice<NetSecurity>(table, "security", def.security,
+                            {{"client_or_server", NetSecurity::ClientOrServer},
+                             {"server_only_execution", NetSecurity::ServerOnlyExecution},
+                             {"server_only_termination", NetSecurity::ServerOnlyTermination},
+                             {"server_only", NetSecurity::ServerOnly}});
+    readFlag(table, "respect_client_ending", def.respectsClientEnding);
     scene.rules.abilities.push_back(std::move(def));
     return table.finish();
 }

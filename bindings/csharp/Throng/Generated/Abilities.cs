@@ -30,6 +30,8 @@ public enum Refusal : int {
     NotActive = 16,
     Check = 17,
     Limit = 18,
+    Remote = 19,
+    Security = 20,
 }
 
 public enum AbilityEventKind : int {

@@ -85,6 +85,8 @@ enum {
     THRONG_REFUSAL_NOT_ACTIVE = 16,
     THRONG_REFUSAL_CHECK = 17,
     THRONG_REFUSAL_LIMIT = 18,
+    THRONG_REFUSAL_REMOTE = 19,
+    THRONG_REFUSAL_SECURITY = 20,
 };
 
 /// An active effect or ability. It goes stale when that ends.

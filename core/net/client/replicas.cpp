@@ -1,0 +1,170 @@
+#include "core/net/client/replicas.hpp"
+
+namespace throng::detail::net {
+namespace {
+
+/// e to the power of -seconds / period, without libm, whose last bit differs between platforms.
+double decay(double seconds, double period) {
+    if (period <= 0) return 0;
+    const double x = seconds / period / 8;
+    double share = 1 / (1 + x * (1 + x / 2 * (1 + x / 3 * (1 + x / 4))));
+    for (int squaring = 0; squaring < 3; ++squaring) share *= share;
+    return share;
+}
+
+}  // namespace
+
+Replicas::Replicas(Endpoint& client, const ClientDef& def)
+    : client_(client),
+      def_(def),
+      all_(client.allocator),
+      byLocal_(client.allocator),
+      owned_(client.allocator) {}
+
+Replicas::~Replicas() {
+    for (const auto& [id, replica] : all_) {
+        if (client_.host.contains(replica.local)) static_cast<void>(client_.host.remove({&replica.local, 1}));
+    }
+}
+
+Replica* Replicas::withRemoteId(Id id) {
+    const auto found = all_.find(id);
+    return found != all_.end() && client_.host.contains(found->second.local) ? &found->second : nullptr;
+}
+
+Replica* Replicas::ofRemote(Character remote) {
+    Replica* const replica = withRemoteId(remote.index);
+    return replica != nullptr && replica->remote == remote ? replica : nullptr;
+}
+
+Replica* Replicas::ofLocal(Character local) const {
+    Replica* const replica = local.index < byLocal_.size() ? byLocal_[local.index] : nullptr;
+    return replica != nullptr && replica->local == local && client_.host.contains(local) ? replica : nullptr;
+}
+
+Character Replicas::toLocal(Character remote) {
+    const Replica* const replica = ofRemote(remote);
+    return replica != nullptr ? replica->local : Character();
+}
+
+Character Replicas::toRemote(Character local) const {
+    const Replica* const replica = ofLocal(local);
+    return replica != nullptr ? replica->remote : Character();
+}
+
+Replica& Replicas::spawn(const Introduce& introduction, const Pose& pose) {
+    forget(introduction.character.index);
+    byLocal_.resize(std::max(byLocal_.size(), client_.world.characters.handles().indexLimit(1)), nullptr);
+    Replica& replica = all_.try_emplace(introduction.character.index, client_.allocator).first->second;
+    const Vec3d feet = pose.position();
+    expectRoom(client_.host.spawn(
+        {.type = {introduction.type, 1}, .feet = {&feet, 1}, .userBits = {&introduction.label, 1}},
+        {&replica.local, 1}));
+    replica.remote = introduction.character;
+    byLocal_[replica.local.index] = &replica;
+    gatherFacts(client_.world, replica.local.index, {}, replica.shown);
+    client_.events.add({.kind = NetEventKind::Appeared, .character = replica.local});
+    return replica;
+}
+
+Replica& Replicas::introduce(const Introduce& introduction, std::uint64_t message, std::uint64_t step) {
+    const Pose pose = introduction.pose.appliedTo({});
+    Replica* const known = ofRemote(introduction.character);
+    Replica& replica = known != nullptr ? *known : spawn(introduction, pose);
+    if (known != nullptr && replica.isOwned != introduction.owned.has_value())
+        client_.events.add({.kind = NetEventKind::RoleChanged, .character = replica.local});
+    replica.isOwned = introduction.owned.has_value();
+    replica.introducedIn = message;
+    replica.history = {};
+    replica.latest = replica.history[introduction.place] = {pose};
+    replica.lag = {};
+    replica.turnLag = {};
+    replica.told.clear();
+    std::erase(owned_, &replica);
+
+    WorldState& world = client_.world;
+    const std::span<const Character> one(&replica.local, 1);
+    const Id id = replica.local.index;
+    expectRoom(client_.host.release(one));
+    if (introduction.owned) {
+        owned_.push_back(&replica);
+        replica.moves.restart(step);
+        adoptState(world, id, *introduction.owned);
+    } else {
+        world.pursuit.stop(world.characters.lane(id), id);
+        world.animatorState().forget(id);
+        expectRoom(client_.host.setMode(one, MovementMode::None));
+        place(replica);
+    }
+    const Lane lane = world.characters.lane(id);
+    lane.motion.flags[lane.index] = withModeReported(lane.motion.flags[lane.index]);
+    return replica;
+}
+
+void Replicas::forget(Id remoteId) {
+    const auto found = all_.find(remoteId);
+    if (found == all_.end()) return;
+    const Character local = found->second.local;
+    if (client_.host.contains(local)) {
+        client_.events.add({.kind = NetEventKind::Vanished, .character = local});
+        expectRoom(client_.host.remove({&local, 1}));
+    }
+    if (local && byLocal_[local.index] == &found->second) byLocal_[local.index] = nullptr;
+    std::erase(owned_, &found->second);
+    all_.erase(found);
+}
+
+/// One whom the server's host drives is in the way of others here too.
+void Replicas::place(const Replica& replica) {
+    const Pose& pose = replica.latest.pose;
+    const std::span<const Character> one(&replica.local, 1);
+    const Vec3d feet = pose.position();
+    if (pose.manner.mode == MovementMode::HostDriven) {
+        expectRoom(client_.host.setHostPoses(one, {.feet = {&feet, 1}}));
+    } else {
+        expectRoom(client_.host.release(one));
+        expectRoom(client_.host.teleport(one, {.feet = {&feet, 1}}));
+    }
+    const Lane lane = client_.world.characters.lane(replica.local.index);
+    const auto [x, y, z] = pose.velocity;
+    lane.set(lane.motion.velocity, {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)});
+    lane.control->flags[lane.index] &= ~simd::kHasView;
+    setFacing(lane, pose.facing());
+    setCrouched(client_.world, lane, pose.manner.isCrouched);
+}
+
+void Replicas::update(Id remoteId, const PoseUpdate& update, const Header& packet) {
+    Replica* const replica = withRemoteId(remoteId);
+    if (replica == nullptr || replica->isOwned || replica->introducedIn > packet.reliables) return;
+    const Replica::KnownPose& baseline =
+        replica->history[(update.place + kPoseHistory - update.age) % kPoseHistory];
+    Replica::KnownPose& kept = replica->history[update.place];
+    // A later packet has then brought a later pose, which is the one that the server will build on.
+    if (kept.packet > packet.sequence || (update.age != 0 && baseline.packet > packet.sequence)) return;
+    kept = {update.change.appliedTo(update.age != 0 ? baseline.pose : Pose()), packet.sequence};
+    if (replica->latest.packet > packet.sequence) return;
+
+    const Pose before = std::exchange(replica->latest, kept).pose;
+    place(*replica);
+    const Vec3d jump = before.position() - kept.pose.position();
+    const bool snaps = length(jump) > def_.snapDistance;
+    replica->lag = snaps || def_.positionSmoothing == 0 ? Vec3d() : replica->lag + jump;
+    if (const double distance = length(replica->lag); distance > def_.maxSmoothedDistance)
+        replica->lag = replica->lag * (def_.maxSmoothedDistance / distance);
+    const Vec3 turn = replica->turnLag + before.facing() - kept.pose.facing();
+    for (int axis = 0; axis < 3; ++axis)
+        replica->turnLag[axis] = snaps || def_.rotationSmoothing == 0 ? 0 : signedDegrees(turn[axis]);
+}
+
+void Replicas::smooth(float seconds) {
+    const double position = decay(seconds, def_.positionSmoothing);
+    const auto rotation = static_cast<float>(decay(seconds, def_.rotationSmoothing));
+    // Tiny remainders go, or they would end up as slow denormals.
+    constexpr float kNothing = 1e-4F;
+    for (auto& [id, replica] : all_) {
+        replica.lag = isWithin(replica.lag, kNothing) ? Vec3d() : replica.lag * position;
+        replica.turnLag = isWithin(replica.turnLag, kNothing) ? Vec3() : replica.turnLag * rotation;
+    }
+}
+
+}  // namespace throng::detail::net

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/net/client/saved_moves.hpp"
+#include "core/net/endpoint.hpp"
+#include "throng/client.hpp"
+
+namespace throng::detail::net {
+
+/// One of the server's characters in a client's world.
+struct Replica {
+    struct KnownPose {
+        Pose pose;
+        std::uint64_t packet = 0;
+    };
+    /// Effects and cues are shown with serials of this side's.
+    struct Alias {
+        std::uint32_t remote, local;
+    };
+
+    explicit Replica(Allocator& allocator)
+        : told(allocator), shown(allocator), aliases(allocator), moves(allocator) {}
+
+    Character remote, local;
+    bool isOwned = false;
+    std::uint64_t introducedIn = 0;  ///< the reliable message
+
+    std::array<KnownPose, kPoseHistory> history;
+    KnownPose latest;
+    Vec3d lag;  ///< from its capsule to where it is drawn
+    Vec3 turnLag;
+
+    Facts told;   ///< by the server
+    Facts shown;  ///< in the world, with predictions
+    Array<Alias> aliases;
+    bool isDirty = false;
+    bool isNew = true;  ///< nothing has been shown yet
+
+    SavedMoves moves;
+};
+
+/// Adds, places and removes them. One that the host has removed counts as unknown.
+class Replicas {
+public:
+    Replicas(Endpoint& client, const ClientDef& def);
+    Replicas(const Replicas&) = delete;
+    Replicas& operator=(const Replicas&) = delete;
+    ~Replicas();
+
+    // Null if there is none.
+    [[nodiscard]] Replica* withRemoteId(Id id);
+    [[nodiscard]] Replica* ofRemote(Character remote);
+    [[nodiscard]] Replica* ofLocal(Character local) const;
+    [[nodiscard]] Character toLocal(Character remote);
+    [[nodiscard]] Character toRemote(Character local) const;
+    [[nodiscard]] std::size_t size() const { return all_.size(); }
+
+    /// Calls visit(replica).
+    template <class Visit>
+    void forEachOwned(const Visit& visit) {
+        for (Replica* const replica : owned_) {
+            if (client_.host.contains(replica->local)) visit(*replica);
+        }
+    }
+
+    /// `step` is the client's last.
+    Replica& introduce(const Introduce& introduction, std::uint64_t message, std::uint64_t step);
+    void forget(Id remoteId);
+    void update(Id remoteId, const PoseUpdate& update, const Header& packet);
+    void smooth(float seconds);
+
+private:
+    Replica& spawn(const Introduce& introduction, const Pose& pose);
+    void place(const Replica& replica);
+
+    Endpoint& client_;
+    const ClientDef& def_;
+    IdMap<Replica> all_;       ///< by the server's index
+    Array<Replica*> byLocal_;  ///< by this side's
+    Array<Replica*> owned_;
+};
+
+}  // namespace throng::detail::net

@@ -1,0 +1,137 @@
+#include "core/net/facts.hpp"
+
+#include "core/abilities/operations.hpp"
+#include "core/world/world_state.hpp"
+
+namespace throng::detail::net {
+namespace {
+
+using namespace gameplay;
+
+bool isRunBy(const Audience& audience, const AbilityRecord& active) {
+    return std::ranges::find(audience.runs, active.serial) != audience.runs.end();
+}
+
+void gatherTags(const State& state, Id id, const Audience& audience, Facts& facts) {
+    for (const HeldTag& held : state.heldTags.of(id)) {
+        std::uint32_t count = held.count();
+        for (const AbilityRecord& active : state.activations.of(id)) {
+            if (count == 0 || !active.isActive() || !isRunBy(audience, active)) continue;
+            const std::span<const Id> owned = state.book.ids[state.book.abilities[active.ability].ownedTags];
+            count -= static_cast<std::uint32_t>(std::ranges::count(owned, held.tag));
+        }
+        if (count != 0) facts.push_back({.kind = Fact::Kind::Tag, .key = held.tag, .count = count});
+    }
+}
+
+void gatherEffects(const State& state, Id id, const Audience& audience, Facts& facts) {
+    const auto records = state.effects.of(id);
+    for (Id slot = 0; slot < records.size(); ++slot) {
+        const ActiveRecord& record = records[slot];
+        if (audience.seesEffects) {
+            facts.push_back({.kind = Fact::Kind::Effect,
+                             .key = record.serial,
+                             .effect = record.effect,
+                             .other = record.source,
+                             .value = record.level,
+                             .count = record.stacks,
+                             .isOff = record.inhibited != 0,
+                             .expiry = record.expiry});
+        }
+        if (record.inhibited != 0 || state.book.effects[record.effect].cues.empty()) continue;
+        Spec spec;
+        state.effects.load(id, slot, spec);
+        addCues(state.book, spec, record.stacks, record.serial, facts);
+    }
+}
+
+void gatherStepCues(const State& state, Id id, const Audience& audience, Facts& facts) {
+    for (const AbilityRecord& active : state.activations.of(id)) {
+        if (active.lastingCues == 0 || isRunBy(audience, active)) continue;
+        for (std::uint64_t steps = active.lastingCues; steps != 0; steps &= steps - 1) {
+            const auto step = static_cast<Id>(std::countr_zero(steps));
+            facts.push_back(
+                {.kind = Fact::Kind::Cue,
+                 .key = active.serial,
+                 .part = step,
+                 .ability = active.ability,
+                 .tag = state.book.steps[state.book.abilities[active.ability].steps.first + step].object,
+                 .other = active.payload.target,
+                 .value = active.level,
+                 .basis = 1,
+                 .place = active.payload.place});
+        }
+    }
+}
+
+void gatherGrants(const State& state, Id id, Facts& facts) {
+    const auto add = [&](Id ability) {
+        if (const std::optional<float> level = grantOf(state, id, ability))
+            facts.push_back({.kind = Fact::Kind::Grant, .key = ability, .value = *level});
+    };
+    for (const OwnGrant& grant : state.ownGrants.of(id)) add(grant.ability);
+    for (const ActiveRecord& record : state.effects.of(id)) {
+        for (const GrantRule& grant : state.book.grants[state.book.effects[record.effect].grants])
+            add(grant.ability);
+    }
+}
+
+}  // namespace
+
+void gatherFacts(const WorldState& world, Id id, const Audience& audience, Facts& facts) {
+    const State& state = world.abilityState();
+    facts.clear();
+    if (state.hasRules) {
+        for (Id attribute = 0; attribute < state.columns.size(); ++attribute) {
+            if (const Cell& cell = state.cell(id, attribute); isPresent(cell))
+                facts.push_back({.key = attribute, .value = cell.current, .basis = cell.base});
+        }
+        gatherTags(state, id, audience, facts);
+        gatherEffects(state, id, audience, facts);
+        gatherStepCues(state, id, audience, facts);
+    }
+    if (audience.isOwner) {
+        gatherGrants(state, id, facts);
+        facts.push_back({.kind = Fact::Kind::Input,
+                         .count = state.hasRules ? state.holders[id].blockedInputs : 0,
+                         .isOff = world.characters.record(id).ignoresInput});
+    }
+    sortFacts(facts);
+    facts.erase(std::unique(facts.begin(), facts.end()), facts.end());  // an ability may be granted twice
+}
+
+void addCues(const Rulebook& book, const Spec& spec, int stacks, std::uint32_t serial, Facts& facts) {
+    std::uint32_t part = 0;
+    for (const CueRule& cue : book.cues[book.effects[spec.effect].cues]) {
+        facts.push_back({.kind = Fact::Kind::Cue,
+                         .key = serial,
+                         .part = part++,
+                         .effect = spec.effect,
+                         .tag = cue.tag,
+                         .other = spec.source,
+                         .value = cueMagnitude(book, spec, cue, stacks),
+                         .basis = normalizedLevel(cue, spec.level)});
+    }
+}
+
+Fact cueOf(const AbilityEvent& event) {
+    return {.kind = Fact::Kind::Cue,
+            .effect = event.effect ? event.effect.index : kNoId,
+            .ability = event.ability ? event.ability.index : kNoId,
+            .tag = event.tag.index,
+            .other = event.other,
+            .value = event.value,
+            .basis = event.normalizedLevel,
+            .place = event.place};
+}
+
+void sortFacts(Facts& facts) {
+    if (!std::ranges::is_sorted(facts, {}, &Fact::name)) std::ranges::sort(facts, {}, &Fact::name);
+}
+
+Fact& provideFact(Facts& facts, const Fact& named) {
+    const auto place = std::ranges::lower_bound(facts, named.name(), {}, &Fact::name);
+    return place != facts.end() && place->name() == named.name() ? *place : *facts.insert(place, named);
+}
+
+}  // namespace throng::detail::net

@@ -1,0 +1,146 @@
+#include "core/net/server/pilots.hpp"
+
+#include "core/world/world_state.hpp"
+
+namespace throng::detail::net {
+namespace {
+
+/// After this long without a move, the character moves with no input.
+constexpr double kLongestSilence = 0.25;
+/// Moves that were held up come all at once. A client's clock may also run this much faster.
+constexpr double kFirstAllowance = 0.25, kLargestAllowance = 0.75, kClockTolerance = 1.001;
+constexpr double kVerdictGap = 0.1, kLargeErrorGap = 0.05;
+constexpr double kLargeError = 15;  // cm
+
+/// Whether the step moves it, or leaves it, by something other than its input.
+bool isDriven(const WorldState& world, Id id) {
+    const ConstLane lane = world.characters.lane(id);
+    const AnimatorState& animator = world.animatorState();
+    bool hasSource = false;
+    animator.sources.forEachUser([&](Character user) { hasSource |= user.index == id; });
+    return hasSource || animator.players.slotOf(id) || world.characters.isAsleep(id) ||
+           (lane.motion.flags[lane.index] & (simd::kCustomMode | simd::kNoMode | simd::kHostDriven)) != 0;
+}
+
+}  // namespace
+
+Pilot::Pilot(Allocator& allocator, Character character)
+    : character_(character), queue_(allocator), allowance_(kFirstAllowance) {
+    queue_.reserve(kMaxSavedMoves);
+}
+
+Drop Pilot::enqueue(const Moves& run) {
+    for (std::size_t i = 0; i < run.count; ++i) {
+        const Move& move = run.moves[i];
+        if (run.first + i <= newest_) continue;
+        if (move.seconds > kMaxMoveSeconds || move.seconds > allowance_) return Drop::TooMuchTime;
+        if (queue_.size() == kMaxSavedMoves) return Drop::TooFrequent;
+        newest_ = run.first + i;
+        allowance_ -= move.seconds;
+        silence_ = 0;
+        queue_.push_back({newest_, move, i + 1 == run.count ? run.claim : std::nullopt});
+    }
+    return Drop::None;
+}
+
+void Pilot::aim(WorldState& world) const {
+    if (!queue_.empty()) applyView(world, world.characters.lane(character_.index), queue_.back().move);
+}
+
+/// The last of them is left to ride the step, with any jump that the others had.
+void Pilot::swallowThoseOvertaken() {
+    auto next = queue_.begin();
+    for (; next != queue_.end() && ahead_ > next->move.seconds / 2; ++next) {
+        ahead_ -= next->move.seconds;
+        const int jump = riding_ ? riding_->move.flags & Move::kJumps : 0;
+        last_ = next->move;
+        riding_ = *next;
+        riding_->move.flags |= static_cast<std::uint8_t>(jump);
+    }
+    queue_.erase(queue_.begin(), next);
+    last_.flags &= static_cast<std::uint8_t>(~Move::kJumps);
+}
+
+void Pilot::beforeMotion(WorldState& world, float seconds) {
+    const Id id = character_.index;
+    const Lane lane = world.characters.lane(id);
+    allowance_ = std::min(allowance_ + seconds * kClockTolerance, kLargestAllowance + seconds);
+    silence_ += seconds;
+    riding_.reset();
+    movedAlone_ = {};
+    if (queue_.empty() && silence_ > kLongestSilence) {
+        allowance_ = std::max(allowance_ - seconds, kFirstAllowance);
+        ahead_ = 0;
+        last_ = {.flags = static_cast<std::uint8_t>(last_.flags & Move::kCrouches)};
+        return applyMove(world, id, lane, last_);
+    }
+    if (isDriven(world, id)) {
+        ahead_ = std::min(ahead_, kLongestSilence) + seconds;
+        swallowThoseOvertaken();
+        applyMove(world, id, lane, riding_ ? riding_->move : last_);
+        if (riding_ && ahead_ > seconds / 2) riding_->claim.reset();  // it is of an earlier time
+        return;
+    }
+
+    swallowThoseOvertaken();
+    riding_.reset();
+    applyOrders(lane, {});
+    bool meetsChanges = !world.levelChanges.places().empty();
+    for (const Queued& queued : queue_) {
+        applyMove(world, id, lane, queued.move);
+        last_ = queued.move;
+        if (&queued == &queue_.back() && queued.move.seconds == seconds) {
+            riding_ = queued;
+        } else {
+            moveAlone(world, queued.move.seconds, std::exchange(meetsChanges, false));
+            judge(world, queued);
+        }
+    }
+    queue_.clear();
+    if (riding_) return;
+    if (meetsChanges) moveAlone(world, 0, true);
+    hold(lane);
+}
+
+void Pilot::moveAlone(WorldState& world, float seconds, bool meetsChanges) {
+    world.motion.moveAlone(world, character_.index, {.seconds = seconds, .meetsChanges = meetsChanges});
+    const Lane lane = world.characters.lane(character_.index);
+    movedAlone_ = movedAlone_ + lane.get(lane.motion.moved);
+}
+
+void Pilot::hold(const Lane& lane) {
+    std::int32_t& flags = lane.motion.flags[lane.index];
+    held_ = {flags & simd::kReportedModeBits, lane.get(lane.motion.lastInput)};
+    flags = withModeReported(flags | simd::kNoMode);
+}
+
+void Pilot::afterMove(WorldState& world) {
+    const Lane lane = world.characters.lane(character_.index);
+    lane.add(lane.motion.moved, movedAlone_);
+    if (held_) {
+        std::int32_t& flags = lane.motion.flags[lane.index];
+        flags = (flags & ~(simd::kNoMode | simd::kReportedModeBits)) | held_->reportedMode;
+        lane.set(lane.motion.lastInput, held_->lastInput);
+        held_.reset();
+    }
+    if (riding_) judge(world, *riding_);
+}
+
+void Pilot::judge(const WorldState& world, const Queued& queued) {
+    if (!queued.claim) return;
+    const ConstLane lane = world.characters.lane(character_.index);
+    error_ = disagreement(world, *queued.claim, claimOf(world, lane));
+    verdict_ = {character_, queued.number,
+                error_ > 0 ? std::optional(captureState(world, lane)) : std::nullopt};
+}
+
+std::optional<Verdict> Pilot::takeVerdict(double now) {
+    constexpr double kRounding = 1e-4;
+    double& last = error_ > 0 ? correctedAt_ : acknowledgedAt_;
+    if (!verdict_ || now - last + kRounding < (error_ > kLargeError ? kLargeErrorGap : kVerdictGap))
+        return std::nullopt;
+    last = now;
+    return std::exchange(verdict_, std::nullopt);
+}
+
+}  // namespace throng::detail::net

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/net/records.hpp"
+
+namespace throng::detail::net {
+
+/// Moves one owned character as its client did, for as long as the client can have had.
+class Pilot {
+public:
+    Pilot(Allocator& allocator, Character character);
+
+    /// Passes over those that it has had already.
+    Drop enqueue(const Moves& run);
+    /// Before the step, whose abilities aim along the view.
+    void aim(WorldState& world) const;
+    void beforeMotion(WorldState& world, float seconds);
+    void afterMove(WorldState& world);
+    /// If one is due.
+    std::optional<Verdict> takeVerdict(double now);
+
+private:
+    struct Queued {
+        std::uint64_t number = 0;
+        Move move;
+        std::optional<Claim> claim;
+    };
+    /// What keeping it out of the step's own move covers up.
+    struct Held {
+        std::int32_t reportedMode = 0;
+        Vec3 lastInput;
+    };
+
+    void swallowThoseOvertaken();
+    void moveAlone(WorldState& world, float seconds, bool meetsChanges);
+    void hold(const Lane& lane);
+    void judge(const WorldState& world, const Queued& queued);
+
+    Character character_;
+    Array<Queued> queue_;
+    std::uint64_t newest_ = 0;
+    Move last_;
+
+    // In seconds.
+    double allowance_;    ///< that further moves may claim
+    double silence_ = 0;  ///< since a move last came
+    double ahead_ = 0;    ///< that root motion has run for moves that have yet to come
+
+    // Within a step.
+    std::optional<Queued> riding_;
+    std::optional<Held> held_;
+    Vec3 movedAlone_;
+
+    std::optional<Verdict> verdict_;
+    double error_ = 0;  ///< cm
+    double acknowledgedAt_ = -kHuge, correctedAt_ = -kHuge;
+};
+
+}  // namespace throng::detail::net

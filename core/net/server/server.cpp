@@ -1,0 +1,194 @@
+// The Server's calls.
+#include "throng/server.hpp"
+
+#include "core/net/server/server_state.hpp"
+#include "core/world/regions.hpp"
+
+namespace throng {
+
+using namespace detail;
+using namespace detail::net;
+
+namespace {
+
+Status validate(const ReplicationDef& def) {
+    THRONG_TRY(checkRange("updateRate", def.updateRate, 0.01F, 1e4F));
+    THRONG_TRY(checkRange("effects", static_cast<int>(def.effects), 0,
+                          static_cast<int>(EffectReplication::Minimal)));
+    return checkRange("relevance", static_cast<int>(def.relevance), 0, static_cast<int>(Relevance::Never));
+}
+
+Status validate(const ServerDef& def) {
+    THRONG_TRY(checkRange("lingerSeconds", def.lingerSeconds, 0, kMaxStepSeconds));
+    THRONG_TRY(checkRange("poseBytesPerSecond", def.poseBytesPerSecond, 1, 1e9F));
+    THRONG_TRY(
+        checkRange("introductionsPerStep", def.introductionsPerStep, 1, static_cast<int>(kMaxCharacters)));
+    THRONG_TRY(checkRange("messagesPerSecond", def.messagesPerSecond, 1, 1e9F));
+    return validate(def.replication);
+}
+
+Status checkConnected(const ServerState& server, Connection connection) {
+    return server.connections.isLive(connection) ? Status() : staleHandle(connection, "the connection");
+}
+
+Status queueCall(ServerState& server, Connection connection, const CallDef& def) {
+    THRONG_TRY(server.checkCall(def));
+    Array<std::byte> record(server.allocator);
+    writeRecord<ToClient>(record, Call{def.function, def.character, def.bytes});
+    server.calls.push_back({connection, def.character, def.delivery, std::move(record)});
+    return {};
+}
+
+}  // namespace
+
+Result<Server> Server::create(World& world, const ServerDef& def) {
+    return guarded([&]() -> Result<Server> {
+        THRONG_TRY(validate(def));
+        THRONG_TRY(Endpoint::checkFree(world));
+        return Server(makeOwned<ServerState>(WorldAccess::stateOf(world).context.allocator, world, def));
+    });
+}
+
+Result<Connection> Server::connect() {
+    ServerState& server = *state_;
+    return server.talk([&]() -> Result<Connection> {
+        server.connections.reserve(1);
+        const Connection connection = server.connections.issue();
+        try {
+            Link& link = server.peers
+                             .try_emplace(connection.index, server.allocator, server.messages, connection,
+                                          server.def.messagesPerSecond)
+                             .first->second.link;
+            link.add<ToClient>(Delivery::Reliable, server.hello);
+            link.sendReliable();
+        } catch (const std::bad_alloc&) {
+            server.peers.erase(connection.index);
+            server.connections.retire(connection);
+            throw;
+        }
+        return connection;
+    });
+}
+
+Status Server::disconnect(Connection connection) {
+    return guarded([&]() -> Status {
+        ServerState& server = *state_;
+        THRONG_TRY(checkConnected(server, connection));
+        for (auto next = server.owned.begin(); next != server.owned.end();) {
+            if (const auto& [id, character] = *next++; character.owner == connection) server.disown(id);
+        }
+        server.peers.erase(connection.index);
+        server.connections.retire(connection);
+        return {};
+    });
+}
+
+Status Server::setOwner(std::span<const Character> characters, Connection connection) {
+    return guarded([&]() -> Status {
+        ServerState& server = *state_;
+        THRONG_TRY(server.world.checkLive(characters));
+        if (connection) THRONG_TRY(checkConnected(server, connection));
+        server.shadows.cover();
+        IdMap<OwnedCharacter> added(server.allocator);
+        for (const Character character : connection ? characters : characters.first(0)) {
+            if (ownerOf(character) != connection)
+                added.try_emplace(character.index, server.allocator, character, connection);
+            if (added.size() > kMaxOwnedCharacters) break;
+        }
+        std::size_t count = added.size();
+        for (const auto& [id, character] : server.owned)
+            count += character.owner == connection && server.host.contains(character.character) ? 1 : 0;
+        if (count > kMaxOwnedCharacters)
+            return fail(ErrorCode::LimitExceeded, "a client may own at most ", kMaxOwnedCharacters,
+                        " characters");
+
+        for (const Character character : characters) {
+            if (ownerOf(character) == connection) continue;
+            server.disown(character.index);
+            if (!connection) continue;
+            server.owned.insert(added.extract(character.index));
+            server.shadows.of(character).owner = connection;
+            server.world.pursuit.stop(server.world.characters.lane(character.index), character.index);
+        }
+        return {};
+    });
+}
+
+Connection Server::ownerOf(Character character) const {
+    const OwnedCharacter* const owned = state_->ownedOf(character);
+    return owned != nullptr ? owned->owner : Connection();
+}
+
+Status Server::replicate(std::span<const Character> characters, const ReplicationDef& def) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(state_->world.checkLive(characters));
+        THRONG_TRY(validate(def));
+        state_->shadows.cover();
+        for (const Character character : characters) state_->shadows.define(character, def);
+        return {};
+    });
+}
+
+Status Server::setView(Connection connection, Strided<const ActiveRegion> regions) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(checkConnected(*state_, connection));
+        THRONG_TRY(validateRegions(state_->world, regions));
+        state_->peerOf(connection)->view.setRegions(regions);
+        return {};
+    });
+}
+
+Result<Drop> Server::receive(Connection connection, std::span<const std::byte> bytes) {
+    return state_->talk([&]() -> Result<Drop> {
+        THRONG_TRY(checkConnected(*state_, connection));
+        Peer& peer = *state_->peerOf(connection);
+        const Drop drop = peer.link.count(bytes, state_->receive(peer, bytes));
+        keepFirst(state_->clientsFault, state_->takeFault());
+        return drop;
+    });
+}
+
+Status Server::step(float seconds) {
+    return state_->talk([&]() -> Status {
+        THRONG_TRY(checkRange("the step's length in seconds", seconds, 0, kMaxStepSeconds));
+        return state_->step(seconds);
+    });
+}
+
+std::span<const Message> Server::takeMessages() { return state_->messages.take(); }
+std::span<const NetEvent> Server::takeEvents() { return state_->events.take(); }
+
+Status Server::call(Connection connection, const CallDef& def) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(checkConnected(*state_, connection));
+        if (state_->peerOf(connection)->standing != Peer::Standing::Joined)
+            return invalid("the client has not joined");
+        return queueCall(*state_, connection, def);
+    });
+}
+
+Status Server::multicast(const CallDef& def) {
+    return guarded([&] { return queueCall(*state_, {}, def); });
+}
+
+Status Server::trigger(ActiveAbility activation, ReplicatedEvent event, const EventData& data) {
+    return state_->talk([&]() -> Status {
+        THRONG_TRY(state_->checkTrigger(event, data, ReplicatedEvent::SignalFromServer));
+        if (slotOfActivation(state_->abilities, activation) != kNoId)
+            state_->trigger(activation, event, data);
+        return state_->takeFault();
+    });
+}
+
+std::optional<EventData> Server::consume(ActiveAbility activation, ReplicatedEvent event) {
+    return state_->cache.consume(activation, event);
+}
+
+Result<LinkStats> Server::stats(Connection connection) const {
+    return guarded([&]() -> Result<LinkStats> {
+        THRONG_TRY(checkConnected(*state_, connection));
+        return state_->peerOf(connection)->link.stats;
+    });
+}
+
+}  // namespace throng

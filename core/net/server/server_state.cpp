@@ -1,0 +1,100 @@
+// The server's step.
+#include "core/net/server/server_state.hpp"
+
+namespace throng::detail::net {
+
+ServerState::ServerState(World& hostWorld, const ServerDef& given)
+    : Endpoint(hostWorld),
+      def(given),
+      shadows(world, given.replication),
+      connections(allocator),
+      peers(allocator),
+      owned(allocator),
+      calls(allocator),
+      gathered_(allocator),
+      serials_(allocator),
+      cues_(allocator) {}
+
+Peer* ServerState::peerOf(Connection connection) {
+    return connections.isLive(connection) ? &peers.at(connection.index) : nullptr;
+}
+
+OwnedCharacter* ServerState::ownedOf(Character character) {
+    const auto found = owned.find(character.index);
+    return found != owned.end() && found->second.character == character && host.contains(character)
+               ? &found->second
+               : nullptr;
+}
+
+void ServerState::disown(Id id) {
+    const auto found = owned.find(id);
+    if (found == owned.end()) return;
+    if (const Character character = found->second.character; host.contains(character)) {
+        shadows.of(character).owner = {};
+        applyMove(world, id, world.characters.lane(id), {});
+    }
+    owned.erase(found);
+}
+
+void ServerState::beforeMotion(float seconds) {
+    for (auto& [id, character] : owned) {
+        if (host.contains(character.character)) character.pilot.beforeMotion(world, seconds);
+    }
+}
+
+void ServerState::afterMove(float /*seconds*/) {
+    for (auto& [id, character] : owned) {
+        if (host.contains(character.character)) character.pilot.afterMove(world);
+    }
+}
+
+void ServerState::sendTo(Peer& peer, float seconds) {
+    Link& link = peer.link;
+    peer.view.update(*this, peer.connection, link);
+    for (auto& [id, character] : owned) {
+        if (character.owner != peer.connection) continue;
+        sendFacts(character, link);
+        const std::optional<Verdict> verdict = character.pilot.takeVerdict(now);
+        if (verdict) link.add<ToClient>(Delivery::Unreliable, *verdict);
+        if (verdict && verdict->correction) ++link.stats.corrections;
+    }
+    link.addRecords(Delivery::Reliable, peer.answers);
+    peer.answers.clear();
+    sendCues(peer);
+    for (const WaitingCall& call : calls) {
+        if ((!call.connection || call.connection == peer.connection) &&
+            (!call.character || peer.view.shows(call.character)))
+            link.addRecords(call.delivery, call.record);
+    }
+    link.sendReliable();
+    peer.view.sendPoses(*this, link, seconds);
+    link.stats.characters = static_cast<std::uint32_t>(peer.view.size());
+}
+
+Status ServerState::step(float seconds) {
+    std::erase_if(owned, [&](const auto& entry) { return !host.contains(entry.second.character); });
+    for (const auto& [id, character] : owned) character.pilot.aim(world);
+    Status fault = std::exchange(clientsFault, {});
+    keepFirst(fault, stepWorld(seconds));
+    for (auto& [id, character] : owned) endAsAsked(character);
+    keepFirst(fault, takeFault());
+
+    shadows.beginStep(now);
+    cues_.clear();
+    for (const AbilityEvent& event : abilities.published) {
+        if (event.kind == AbilityEventKind::CueExecuted) cues_.push_back(&event);
+    }
+    for (auto& [index, peer] : peers) {
+        peer.tokens =
+            std::min<double>(peer.tokens + double{def.messagesPerSecond} * seconds, def.messagesPerSecond);
+        if (peer.standing == Peer::Standing::Joined) sendTo(peer, seconds);
+    }
+    calls.clear();
+    for (auto& [id, character] : owned) {
+        std::erase_if(character.mirrors, [](const OwnedCharacter::Mirror& mirror) { return mirror.isOver; });
+        for (OwnedCharacter::Mirror& mirror : character.mirrors) mirror.isNew = false;
+    }
+    return fault;
+}
+
+}  // namespace throng::detail::net

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/net/link.hpp"
+#include "core/net/server/shadows.hpp"
+#include "throng/morton.hpp"
+
+namespace throng::detail::net {
+
+class ServerState;
+
+/// The characters that one client is shown, and how much it knows of each.
+class View {
+public:
+    explicit View(Allocator& allocator);
+
+    /// May throw std::bad_alloc, and then changes nothing.
+    void setRegions(Strided<const ActiveRegion> regions);
+    [[nodiscard]] bool shows(Character character) const;
+    [[nodiscard]] std::size_t size() const { return shown_.size(); }
+
+    /// Adds who has come and gone, and what has changed in the gameplay of the rest, to the reliable message.
+    void update(ServerState& server, Connection connection, Link& link);
+    /// Fills and sends the open packet, and more as far as the budget goes.
+    void sendPoses(ServerState& server, Link& link, float seconds);
+    void acknowledge(const Header& header);
+
+private:
+    struct Shown {
+        Character character;
+        std::uint32_t knownVersion = 0, sentVersion = 0;
+        std::uint64_t introducedIn = 0;  ///< the reliable message
+        double wantedAt = 0, sentAt = 0;
+        bool isOwned = false;
+    };
+    struct SentPose {
+        Id id;
+        std::uint32_t version;
+        std::uint32_t place;  ///< that it had in shown_
+    };
+    struct SentPacket {
+        std::uint64_t sequence, reliables;
+        Array<SentPose> poses;
+    };
+
+    void findWanted(ServerState& server, Connection connection);
+    void want(std::span<const Id> ids);
+    static void introduce(ServerState& server, Link& link, Shown& shown);
+    [[nodiscard]] std::size_t placeOf(Id id) const;
+    [[nodiscard]] bool isOwed(const Shown& shown, const Shadow& shadow, double now) const;
+    SentPacket& beginPoses(Link& link);
+
+    Array<ActiveRegion> regions_;
+    Array<Shown> shown_;  ///< by index
+    Array<SentPacket> sent_;
+    std::uint64_t confirmed_ = 0;  ///< reliable messages that the client has read
+    double credit_ = 0;            ///< bytes
+    Id nextInTurn_ = 0;
+
+    // Scratch.
+    Array<Shown> kept_;
+    Array<Id> wanted_, merged_;
+    Array<Sphere> spheres_;
+    Array<Bounds> boxes_;
+    HitLists hits_;
+};
+
+}  // namespace throng::detail::net

@@ -1,0 +1,171 @@
+// Numbers as bytes. Writer and Reader have the same calls, so one code(io, thing) serves both ways.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <span>
+
+#include "core/abilities/rules/pool.hpp"
+#include "throng/character.hpp"
+#include "throng/level.hpp"
+
+namespace throng::detail::net {
+
+using gameplay::Id;
+using gameplay::kNoId;
+using Bytes = std::span<const std::byte>;
+
+/// Counters stay below this, so that adding to one cannot overflow.
+inline constexpr std::uint64_t kMaxCounter = std::uint64_t{1} << 62;
+
+/// How many of each the receiver has defined.
+struct Catalog {
+    Id types = 0, tags = 0, attributes = 0, effects = 0, abilities = 0;
+};
+
+/// Appends to an array, and may throw std::bad_alloc. It changes none of its arguments.
+class Writer {
+public:
+    explicit Writer(Array<std::byte>& out) : out_(out) {}
+
+    /// Seven bits a byte, lowest first.
+    template <class T>
+    void number(const T& value, std::uint64_t /*most*/ = 0) {
+        auto rest = static_cast<std::uint64_t>(value);
+        for (; rest >= 0x80; rest >>= 7) out_.push_back(static_cast<std::byte>(rest | 0x80));
+        out_.push_back(static_cast<std::byte>(rest));
+    }
+    /// With the sign in the lowest bit.
+    template <class T>
+    void signedNumber(const T& value, std::int64_t /*limit*/ = 0) {
+        number(static_cast<std::uint64_t>(std::int64_t{value}) << 1 ^
+               static_cast<std::uint64_t>(std::int64_t{value} >> 63));
+    }
+    /// All of its bytes, lowest first.
+    template <class T>
+    void whole(const T& value) {
+        for (const std::byte byte : std::bit_cast<std::array<std::byte, sizeof(T)>>(value))
+            out_.push_back(byte);
+    }
+    void bytes(const Bytes& all, std::size_t /*most*/) {
+        number(all.size());
+        out_.insert(out_.end(), all.begin(), all.end());
+    }
+    void require(bool /*condition*/) {}
+
+    Catalog catalog;
+
+private:
+    Array<std::byte>& out_;
+};
+
+/// After the first fault every number reads as zero.
+class Reader {
+public:
+    Reader(Bytes bytes, const Catalog& known) : catalog(known), left_(bytes) {}
+
+    template <class T>
+    void number(T& value,
+                std::uint64_t most = std::min<std::uint64_t>(std::numeric_limits<T>::max(), kMaxCounter)) {
+        std::uint64_t sum = 0;
+        for (int shift = 0;; shift += 7) {
+            require(!left_.empty() && shift < 63);
+            if (!ok_) break;
+            const auto byte = static_cast<std::uint64_t>(left_.front());
+            left_ = left_.subspan(1);
+            sum |= (byte & 0x7F) << shift;
+            if (byte < 0x80) break;
+        }
+        require(sum <= most);
+        value = static_cast<T>(ok_ ? sum : 0);
+    }
+    template <class T>
+    void signedNumber(T& value, std::int64_t limit) {
+        std::uint64_t folded = 0;
+        number(folded, 2 * static_cast<std::uint64_t>(limit));
+        value =
+            static_cast<T>(static_cast<std::int64_t>(folded >> 1) ^ -static_cast<std::int64_t>(folded & 1));
+    }
+    template <class T>
+    void whole(T& value) {
+        std::array<std::byte, sizeof(T)> bytes = {};
+        std::ranges::copy(take(sizeof(T)), bytes.begin());
+        value = std::bit_cast<T>(bytes);
+    }
+    void bytes(Bytes& all, std::size_t most) {
+        std::size_t count = 0;
+        number(count, most);
+        all = take(count);
+    }
+    void require(bool condition) { ok_ &= condition; }
+
+    [[nodiscard]] bool ok() const { return ok_; }
+    [[nodiscard]] bool hasMore() const { return ok_ && !left_.empty(); }
+
+    Catalog catalog;
+
+private:
+    Bytes take(std::size_t count) {
+        require(count <= left_.size());
+        return ok_ ? std::exchange(left_, left_.subspan(count)).first(count) : Bytes();
+    }
+
+    Bytes left_;
+    bool ok_ = true;
+};
+
+template <class Io, class Enum>
+void codeChoice(Io& io, Enum& value, Enum last) {
+    io.number(value, static_cast<std::uint64_t>(last));
+}
+
+/// Refuses NaN too.
+template <class Io, class Real>
+void codeReal(Io& io, Real& value, std::type_identity_t<Real> limit) {
+    io.whole(value);
+    io.require(std::abs(value) <= limit);
+}
+
+template <class Io, class Real>
+void codeVector(Io& io, Vector3<Real>& vector, std::type_identity_t<Real> limit) {
+    for (int axis = 0; axis < 3; ++axis) codeReal(io, vector[axis], limit);
+}
+
+template <class Io>
+void codeId(Io& io, Id& id, Id count) {
+    io.number(id);
+    io.require(id < count);
+}
+
+/// May be kNoId.
+template <class Io>
+void codeOptionalId(Io& io, Id& id, Id count) {
+    Id above = id + 1;
+    io.number(above, count);
+    id = above - 1;
+}
+
+/// As the server knows it.
+template <class Io>
+void code(Io& io, Character& character) {
+    io.number(character.generation);
+    if (character) codeId(io, character.index, kMaxCharacters);
+}
+
+/// Whether there is one, which the caller then codes.
+template <class Io, class T>
+bool codePresence(Io& io, std::optional<T>& value) {
+    bool isPresent = value.has_value();
+    io.number(isPresent);
+    if (isPresent && !value) value.emplace();
+    return isPresent;
+}
+
+template <class Io>
+void code(Io& io, std::optional<Vec3d>& place) {
+    if (codePresence(io, place)) codeVector(io, *place, kMaxCoordinate);
+}
+
+}  // namespace throng::detail::net

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "throng/world.hpp"
+
+namespace throng::detail {
+
+/// A server's or a client's part in a step. Neither call may throw.
+class StepHooks {
+public:
+    /// Everyone's input for the step is final, and nobody has moved.
+    virtual void beforeMotion(float seconds) = 0;
+    virtual void afterMove(float seconds) = 0;
+
+protected:
+    ~StepHooks() = default;
+};
+
+}  // namespace throng::detail

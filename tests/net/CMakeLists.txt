@@ -1,0 +1,1 @@
+throng_add_tests(net abilities_test.cpp distrust_test.cpp owned_movement_test.cpp replication_test.cpp)
