@@ -133,7 +133,7 @@ def write_list(element: str) -> list[str]:
 class Method:
     """A function as C# would have it: lists carry their counts, outputs are returned and failures are thrown."""
 
-    owner: str
+    lends: bool  # whether the objects that it returns die with the one that it is called on
     inputs: list[tuple[str, str]] = dataclasses.field(default_factory=list)  # declarations, with any default
     outputs: list[tuple[str, str, str]] = dataclasses.field(default_factory=list)  # types, names and values
     setup: list[str] = dataclasses.field(default_factory=list)
@@ -169,7 +169,7 @@ class Method:
             self.setup.append(f"var {own} = new {element}();")
             self.arguments.append(f"&{own}")
             if parameter.type in OPAQUE:
-                lender = "this" if self.owner == "throng_world" else "null"
+                lender = "this" if self.lends else "null"
                 self.outputs.append((type_of(parameter.type), name, f"new {type_of(parameter.type)}({own}, {lender})"))
             else:
                 self.outputs.append((element, name, own))
@@ -215,7 +215,7 @@ def write_method(function: Function, owner: str) -> list[str]:
     if name.endswith("_destroy"):
         return [f"protected override void Destroy(IntPtr handle) => Native.{name}(handle);"]
     is_static = function.parameters[0].type not in OPAQUE
-    method = Method(owner, arguments=[] if is_static else ["Handle"])
+    method = Method(owner == "throng_world" and not name.endswith("_create"), arguments=[] if is_static else ["Handle"])
     method.take(function.parameters[0 if is_static else 1 :])
     call = f"Native.{name}({', '.join(method.arguments)})"
     declarations = [declaration for declaration, _ in method.inputs]

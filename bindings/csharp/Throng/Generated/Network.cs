@@ -410,7 +410,7 @@ public sealed unsafe partial class World : NativeObject {
         ownDef.Size = (uint)sizeof(ServerDef);
         var ownServer = new IntPtr();
         ThrongException.Check(Native.throng_server_create(Handle, def.HasValue ? &ownDef : null, &ownServer));
-        return new Server(ownServer, this);
+        return new Server(ownServer, null);
     }
 
     public Client CreateClient(ClientDef? def = null) {
@@ -418,7 +418,7 @@ public sealed unsafe partial class World : NativeObject {
         ownDef.Size = (uint)sizeof(ClientDef);
         var ownClient = new IntPtr();
         ThrongException.Check(Native.throng_client_create(Handle, def.HasValue ? &ownDef : null, &ownClient));
-        return new Client(ownClient, this);
+        return new Client(ownClient, null);
     }
 }
 
