@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/abilities/rules/pool.hpp"
+#include "core/base/prefetch.hpp"
 #include "simd/effects/kernels.hpp"
 
 namespace throng::detail::gameplay {
@@ -27,6 +28,13 @@ public:
     template <std::size_t kColumn = 0>
     [[nodiscard]] auto of(Id id) const {
         return listIn<kColumn>(*this, id);
+    }
+    THRONG_FETCHER void prefetchHead(Id id) const { THRONG_PREFETCH(heads_.data(), id * sizeof heads_[0]); }
+    /// Of the first column. It reads the head.
+    THRONG_FETCHER void prefetchList(Id id, std::size_t mostBytes = 64) const {
+        const auto list = of(id);
+        for (std::size_t line = 0; line < std::min(list.size_bytes(), mostBytes); line += 64)
+            THRONG_PREFETCH(list.data(), line);
     }
     [[nodiscard]] bool isFull(Id id) const {
         return id >= heads_.size() || heads_[id].count == capacityOf(heads_[id]);

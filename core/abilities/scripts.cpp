@@ -10,10 +10,11 @@ using Phase = AbilityRecord::Phase;
 constexpr int kSearchRounds = 8;
 constexpr std::size_t kSearchBatch = 4096;
 
-bool isLater(const Alarm& a, const Alarm& b) {
-    return std::tuple(a.time, a.waiter.owner.index, a.waiter.serial) >
-           std::tuple(b.time, b.waiter.owner.index, b.waiter.serial);
-}
+/// An object, so that the heap's functions inline it.
+constexpr auto isLater = [](const Alarm& a, const Alarm& b) {
+    if (a.time != b.time) return a.time > b.time;
+    return std::pair(a.waiter.owner.index, a.waiter.serial) > std::pair(b.waiter.owner.index, b.waiter.serial);
+};
 
 bool isWaiting(const State& state, const Waiter& waiter, Phase phase) {
     if (!state.live.isLive(waiter.owner)) return false;
@@ -236,7 +237,9 @@ private:
         const auto forEachFound = [&](const auto& act) {
             for (const std::uint32_t found : world.found(index)) {
                 const Character character = world.characterFound(found);
-                if (character && book_.passes(own.targetTest, state_.tagsOf(character.index))) act(character);
+                if (!character || !book_.passes(own.targetTest, state_.tagsOf(character.index))) continue;
+                act(character);
+                if (search.kind == Search::Kind::Nearest) break;
             }
         };
         if (own.kind != StepKind::Pick) {
@@ -262,15 +265,69 @@ private:
     const AbilityRule& rule_;
 };
 
-void ringAlarms(State& state) {
-    while (!state.alarms.empty() && state.alarms.front().time <= state.now) {
-        std::ranges::pop_heap(state.alarms, isLater);
-        const Waiter waiter = state.alarms.back().waiter;
-        state.alarms.pop_back();
-        if (!isWaiting(state, waiter, Phase::Timer)) continue;
-        resume(state, waiter.owner.index, waiter.slot);
-        deliverSignals(state);
+/// Those who wait are scattered all over memory, so a few at a time have their state fetched together.
+constexpr std::size_t kFetched = 16;
+
+void prefetchOwners(const State& state, std::span<const Waiter> waiters) {
+    constexpr std::size_t kMostAttributes = 4;
+    Character owners[kFetched];
+    std::size_t count = 0;
+    for (const Waiter& waiter : waiters) {
+        const Id id = (owners[count++] = waiter.owner).index;
+        state.activations.prefetchHead(id);
+        state.heldTags.prefetchHead(id);
+        state.ownGrants.prefetchHead(id);
+        prefetch(state.holders[id]);
+        for (Id attribute = 0; attribute < std::min(state.columns.size(), kMostAttributes); ++attribute)
+            prefetch(state.cell(id, attribute));
     }
+    if (state.surroundings != nullptr) state.surroundings->expect({owners, count});
+    for (const Waiter& waiter : waiters) {
+        state.activations.prefetchList(waiter.owner.index, 4 * sizeof(AbilityRecord));
+        state.heldTags.prefetchList(waiter.owner.index);
+        state.ownGrants.prefetchList(waiter.owner.index);
+    }
+}
+
+Alarm popAlarm(State& state) {
+    std::ranges::pop_heap(state.alarms, isLater);
+    const Alarm alarm = state.alarms.back();
+    state.alarms.pop_back();
+    return alarm;
+}
+
+void ring(State& state, const Waiter& waiter) {
+    if (!isWaiting(state, waiter, Phase::Timer)) return;
+    resume(state, waiter.owner.index, waiter.slot);
+    deliverSignals(state);
+}
+
+void ringAlarms(State& state) {
+    const auto isDue = [&] { return !state.alarms.empty() && state.alarms.front().time <= state.now; };
+    while (isDue()) {
+        Time times[kFetched];
+        Waiter waiters[kFetched];
+        std::size_t count = 0;
+        for (; count < kFetched && isDue(); ++count) {
+            const Alarm alarm = popAlarm(state);
+            times[count] = alarm.time;
+            waiters[count] = alarm.waiter;
+        }
+        prefetchOwners(state, {waiters, count});
+        for (std::size_t i = 0; i < count; ++i) {
+            // One that has rung may have set an alarm that comes before the rest.
+            while (isDue() && isLater({times[i], waiters[i]}, state.alarms.front()))
+                ring(state, popAlarm(state).waiter);
+            ring(state, waiters[i]);
+        }
+    }
+}
+
+/// And the first few that each search has found.
+void prefetchResults(const State& state, std::span<const Waiter> waiters, std::size_t first) {
+    const std::size_t count = std::min(kFetched, waiters.size() - first);
+    for (std::size_t i = first; i < first + count; ++i) state.surroundings->expectFound(i);
+    prefetchOwners(state, waiters.subspan(first, count));
 }
 
 void runSearches(State& state, std::span<const Waiter> waiters) {
@@ -285,6 +342,7 @@ void runSearches(State& state, std::span<const Waiter> waiters) {
     const bool hasResults = searched.ok();
     state.faults.note(std::move(searched));
     for (std::size_t i = 0; i < waiters.size(); ++i) {
+        if (hasResults && i % kFetched == 0) prefetchResults(state, waiters, i);
         if (!isWaiting(state, waiters[i], Phase::Search)) continue;
         Script(state, waiters[i].owner.index, waiters[i].slot)
             .finishSearch(state.searches[i], hasResults ? std::optional(i) : std::nullopt);

@@ -34,11 +34,16 @@ public:
     virtual Status search(std::span<const Search> searches) = 0;
     /// Ids for characterFound(): ascending for an area, and otherwise nearest first.
     [[nodiscard]] virtual std::span<const std::uint32_t> found(std::size_t search) const = 0;
+    /// Prefetches for the first of those.
+    virtual void expectFound(std::size_t search) const = 0;
     /// From an area's centre to one who was found.
     [[nodiscard]] virtual float distanceTo(std::size_t search, Character character) const = 0;
     [[nodiscard]] virtual Shot shot(std::size_t search) const = 0;
     /// Null if it has been removed.
     [[nodiscard]] virtual Character characterFound(std::uint32_t id) const = 0;
+
+    /// Says that their abilities are about to run, so that their state can be prefetched.
+    virtual void expect(std::span<const Character> characters) const = 0;
 
     [[nodiscard]] virtual Status checkClip(Clip clip) const = 0;
     virtual Status play(const Aim& aim, const PlayRule& rule, std::string_view warpTarget) = 0;

@@ -28,6 +28,8 @@ public:
     [[nodiscard]] virtual std::array<simd::Stream, 2> streamsFrom(std::uint32_t /*firstId*/) const {
         return {};
     }
+    /// Says that of() is about to be called for these.
+    virtual void expect(std::span<const Character> /*characters*/) const {}
     /// Nothing for one who is gone.
     [[nodiscard]] virtual std::optional<Stance> of(Character character) const = 0;
     [[nodiscard]] virtual bool isPaused(Character character) const = 0;

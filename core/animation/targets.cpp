@@ -2,6 +2,7 @@
 
 #include "core/base/angles.hpp"
 #include "core/base/hashed_words.hpp"
+#include "core/base/prefetch.hpp"
 #include "core/level/batch_checks.hpp"
 
 namespace throng::detail {
@@ -188,6 +189,18 @@ void Targets::sightNewOnes(const Stances& stances) {
             moveTo(names_[name].rows[id], *stance);
     }
     unsighted_.clear();
+}
+
+void Targets::expect(std::int32_t name, std::span<const Character> owners, const Stances& stances) const {
+    const Named& named = names_[name];
+    Character followed[kMostExpected];
+    std::size_t count = 0;
+    for (const Character owner : owners) {
+        if (owner.index >= named.links.size()) continue;
+        prefetch(named.rows[owner.index]);
+        followed[count++] = named.links[owner.index].character;
+    }
+    stances.expect({followed, count});
 }
 
 void Targets::follow(std::int32_t name, std::uint32_t id, bool windowIsOpen, const Stances& stances) {

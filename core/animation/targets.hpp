@@ -30,6 +30,9 @@ public:
     [[nodiscard]] bool hasUnsighted() const { return !unsighted_.empty(); }
     void sightNewOnes(const Stances& stances);
     [[nodiscard]] bool hasFollowers(std::int32_t name) const { return names_[name].followers > 0; }
+    /// Prefetches what follow() will read for these owners, of whom there are kMostExpected at most.
+    void expect(std::int32_t name, std::span<const Character> owners, const Stances& stances) const;
+    static constexpr std::size_t kMostExpected = 32;
     /// Brings a target up to date with what it follows. Calls for different owners may be concurrent.
     void follow(std::int32_t name, std::uint32_t id, bool windowIsOpen, const Stances& stances);
     /// With its offset; nothing if it is not set.

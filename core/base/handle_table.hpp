@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/memory.hpp"
+#include "core/base/prefetch.hpp"
 #include "throng/handle.hpp"
 
 namespace throng::detail {
@@ -44,6 +45,10 @@ public:
     [[nodiscard]] bool isLive(HandleType handle) const {
         return handle.index < generations_.size() && generations_[handle.index] == handle.generation &&
                handle.generation % 2 == 1;
+    }
+
+    THRONG_FETCHER void prefetch(HandleType handle) const {
+        THRONG_PREFETCH(generations_.data(), handle.index * sizeof generations_[0]);
     }
 
     /// Whether they are live and have the indices 0, 1, 2 and so on, as a first batch does.

@@ -18,9 +18,28 @@ namespace throng::detail {
 #define THRONG_PREFETCH(base, offset)
 #endif
 
+/// For a function that only prefetches.
+#if defined(_MSC_VER)
+#define THRONG_FETCHER __forceinline
+#define THRONG_FETCHER_LAMBDA [[msvc::forceinline]]
+#else
+#define THRONG_FETCHER inline __attribute__((always_inline))
+#define THRONG_FETCHER_LAMBDA __attribute__((always_inline))
+#endif
+
 inline const char* addressAt(const void* base, std::size_t offset) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave an array
     return reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(base) + offset);
+}
+
+template <class Object>
+THRONG_FETCHER void prefetch(const Object& object) {
+    for (std::size_t line = 0; line < sizeof object; line += 64) THRONG_PREFETCH(&object, line);
+}
+
+template <class... Objects>
+THRONG_FETCHER void prefetchAll(const Objects&... objects) {
+    (prefetch(objects), ...);
 }
 
 }  // namespace throng::detail

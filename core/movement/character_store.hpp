@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/base/handle_table.hpp"
+#include "core/base/prefetch.hpp"
 #include "core/base/memory.hpp"
 #include "core/level/geometry.hpp"
 #include "simd/movement/motion_data.hpp"
@@ -125,6 +126,19 @@ public:
     [[nodiscard]] ConstLane lane(std::uint32_t id) const {
         return (isAsleep(id) ? asleep : awake)[slots_[id] & ~kAsleep];
     }
+    /// Calls fetch(lane) for those that are live, once all their slots are on the way. Reading a short list's
+    /// lanes one by one would wait for memory twice at each.
+    template <class Fetch>
+    THRONG_FETCHER void prefetchLanes(std::span<const Character> list, const Fetch& fetch) const {
+        for (const Character character : list) {
+            THRONG_PREFETCH(slots_.data(), character.index * sizeof slots_[0]);
+            handles_.prefetch(character);
+        }
+        for (const Character character : list) {
+            if (handles_.isLive(character)) fetch(lane(character.index));
+        }
+    }
+
     [[nodiscard]] CharacterRecord& record(std::uint32_t id) { return records_[id]; }
     [[nodiscard]] const CharacterRecord& record(std::uint32_t id) const { return records_[id]; }
 

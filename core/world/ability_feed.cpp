@@ -92,6 +92,20 @@ Status AbilityFeed::search(std::span<const gameplay::Search> searches) {
 
 Character AbilityFeed::characterFound(std::uint32_t id) const { return world_.characterInOctree(id); }
 
+void AbilityFeed::expectFound(std::size_t search) const {
+    const std::span<const std::uint32_t> ids = searches_.found(search);
+    if (ids.empty() || ids[0] >= world_.characters.handles().indexLimit()) return;
+    prefetch(world_.characters.record(ids[0]).bornAfterBuild);
+    world_.characters.handles().prefetch({ids[0]});
+    world_.abilityState().heldTags.prefetchHead(ids[0]);
+}
+
+void AbilityFeed::expect(std::span<const Character> characters) const {
+    world_.characters.prefetchLanes(characters, [](const ConstLane& lane) THRONG_FETCHER_LAMBDA {
+        prefetchAll(lane.motion.flags, lane.drive.nextDraw, lane.pursuit.flags);
+    });
+}
+
 Status AbilityFeed::checkClip(Clip clip) const { return world_.animatorState().clips.check(clip, true); }
 
 Status AbilityFeed::play(const gameplay::Aim& aim, const gameplay::PlayRule& rule,

@@ -25,6 +25,8 @@ public:
     }
     [[nodiscard]] gameplay::Shot shot(std::size_t search) const override { return searches_.shot(search); }
     [[nodiscard]] Character characterFound(std::uint32_t id) const override;
+    void expectFound(std::size_t search) const override;
+    void expect(std::span<const Character> characters) const override;
     [[nodiscard]] Status checkClip(Clip clip) const override;
     Status play(const gameplay::Aim& aim, const gameplay::PlayRule& rule,
                 std::string_view warpTarget) override;

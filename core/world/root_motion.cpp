@@ -6,12 +6,21 @@ namespace throng {
 namespace detail {
 namespace {
 
+/// Lists of characters are prefetched in parts this long.
+constexpr std::size_t kFetched = 32;
+
+THRONG_FETCHER void prefetchStance(const ConstLane& lane) {
+    prefetchAll(lane.motion.anchor, lane.motion.feet, lane.motion.yaw, lane.control->flags);
+}
+
 class WorldStances final : public Stances {
 public:
     explicit WorldStances(const WorldState& world) : world_(world) {}
 
     void gather(std::span<const std::int32_t> ids, float seconds, simd::PlayChunk& chunk) const override {
+        constexpr std::size_t kAhead = 4;
         for (std::size_t i = 0; i < ids.size(); ++i) {
+            if (i + kAhead < ids.size()) prefetchStance(world_.characters.lane(ids[i + kAhead]));
             const ConstLane lane = world_.characters.lane(ids[i]);
             const Vec3d feet = lane.feet();
             for (int axis = 0; axis < 3; ++axis) chunk.feet[axis][i] = feet[axis];
@@ -19,6 +28,9 @@ public:
             chunk.halfHeight[i] = lane.motion.halfHeight[lane.index];
             chunk.seconds[i] = world_.characters.isAsleep(ids[i]) ? 0 : seconds;
         }
+    }
+    void expect(std::span<const Character> characters) const override {
+        world_.characters.prefetchLanes(characters, [](const ConstLane& lane) THRONG_FETCHER_LAMBDA { prefetchStance(lane); });
     }
     [[nodiscard]] std::optional<Stance> of(Character character) const override {
         if (!world_.characters.handles().isLive(character)) return std::nullopt;
@@ -107,17 +119,23 @@ Status RootMotionFeed::feed(WorldState& world, float seconds) {
     }));
     CharacterStore& characters = world.characters;
     // A character is listed twice at most, and then side by side. Each task takes whole characters.
-    const auto forEachMoved = [&](const auto& visit) {
+    const auto forEachMoved = [&](const auto& fetch, const auto& visit) {
         const auto startOf = [&](std::size_t i) {
             return i > 0 && i < moved_.size() && moved_[i] == moved_[i - 1] ? i + 1 : i;
         };
         world.context.forEachRange(moved_.size(), kStreamGrain, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = startOf(begin); i < startOf(end); ++i) {
+                if (i % kFetched == 0)
+                    characters.prefetchLanes(std::span(moved_).subspan(i, std::min(kFetched, moved_.size() - i)), fetch);
                 if (characters.handles().isLive(moved_[i])) visit(characters.lane(moved_[i].index), i);
             }
         });
     };
-    forEachMoved([](const Lane& lane, std::size_t /*i*/) {
+    const auto fetchFlags = [](const ConstLane& lane) THRONG_FETCHER_LAMBDA { prefetchAll(lane.motion.flags, lane.control->flags); };
+    const auto fetchMotion = [](const ConstLane& lane) THRONG_FETCHER_LAMBDA {
+        prefetchAll(lane.motion.flags, lane.motion.velocity, lane.control->flags, lane.control->rootTurn);
+    };
+    forEachMoved(fetchFlags, [](const Lane& lane, std::size_t /*i*/) {
         lane.motion.flags[lane.index] &= ~simd::kKeepsVelocity;
         lane.control->flags[lane.index] &= ~simd::kRootMotionFlags;
     });
@@ -130,7 +148,7 @@ Status RootMotionFeed::feed(WorldState& world, float seconds) {
     }
     moved_.resize(seconds < kShortestMotion ? 0 : animator.motions.size());
     for (std::size_t i = 0; i < moved_.size(); ++i) moved_[i] = animator.motions[i].character;
-    forEachMoved([&](const Lane& lane, std::size_t i) {
+    forEachMoved(fetchMotion, [&](const Lane& lane, std::size_t i) {
         if (isSimulated(lane) && !characters.isAsleep(moved_[i].index))
             applyMotion(world, lane, animator.motions[i], seconds);
     });

@@ -84,7 +84,14 @@ Status Searches::run(WorldState& world, std::span<const Search> searches) {
     if (world.octreeLacksSomeone || (world.octreeHasSomeoneGone && sweeps)) THRONG_TRY(world.rebuildOctree());
     const auto clear = [](auto&... lists) { (lists.clear(), ...); };
     clear(entries_, nearest_.all, spheres_.all, cones_.all, casts_);
-    for (const Search& search : searches) entries_.push_back(add(world, search));
+    constexpr std::size_t kAhead = 6;
+    for (std::size_t i = 0; i < searches.size(); ++i) {
+        if (i + kAhead < searches.size()) {
+            const simd::MotionBlock& next = world.characters.lane(searches[i + kAhead].aim.owner.index).motion;
+            prefetchAll(next.anchor, next.feet, next.halfHeight, next.type);
+        }
+        entries_.push_back(add(world, searches[i]));
+    }
     THRONG_TRY(findNearest(world.octree));
     THRONG_TRY(world.octree.findInSpheres(spheres_.shapes(), inSpheres_, spheres_.filter()));
     THRONG_TRY(world.octree.findInCones(cones_.shapes(), inCones_, cones_.filter()));

@@ -32,6 +32,13 @@ Result<Boundsd> areaOf(const TrailDef& def, const Level& level) {
     return area;
 }
 
+/// A bit for each lane that has a stamp to lay.
+std::uint32_t dueIn(const simd::DriveBlock& block) {
+    std::uint32_t due = 0;
+    for (int lane = 0; lane < simd::kBlockSize; ++lane) due |= std::uint32_t{block.untilStamp[lane] < 0} << lane;
+    return due;
+}
+
 /// Narrows [first, last] to the k for which start + k * stride lies in [low, high].
 void keepWithin(double start, double stride, double low, double high, double& first, double& last) {
     if (stride == 0) {
@@ -85,12 +92,16 @@ Status Trails::paint(WorldState& world) {
     world.forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
         simd::trailKernels(world.context.target).countDown(args, begin, end);
     });
+    constexpr std::size_t kAhead = 6;  // blocks
     // Stamps add up to the same bytes in any order, so the order of storage does not matter.
     for (std::size_t slot = 0; slot < awake.size(); slot += simd::kBlockSize) {
-        const float* until = awake.drive[slot / simd::kBlockSize].untilStamp;
-        std::uint32_t due = 0;
-        for (int lane = 0; lane < simd::kBlockSize; ++lane) due |= std::uint32_t{until[lane] < 0} << lane;
-        for (; due != 0; due &= due - 1) follow(awake[slot + std::countr_zero(due)], world.stats);
+        const std::size_t block = slot / simd::kBlockSize;
+        if (block + kAhead < awake.drive.size() && dueIn(awake.drive[block + kAhead]) != 0) {
+            const simd::MotionBlock& next = awake.motion[block + kAhead];
+            prefetchAll(next.anchor, next.feet, next.moved);
+        }
+        THRONG_PREFETCH(awake.drive[block].untilStamp, 3 * kAhead * sizeof(simd::DriveBlock));
+        for (std::uint32_t due = dueIn(awake.drive[block]); due != 0; due &= due - 1) follow(awake[slot + std::countr_zero(due)], world.stats);
     }
     flush();
     return std::exchange(failure_, {});

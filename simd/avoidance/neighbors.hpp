@@ -132,15 +132,17 @@ private:
 template <int Count>
 class CapsuleSearch {
 public:
-    /// Without roles, every capsule is seen.
-    THRONG_INLINE CapsuleSearch(const Tree& tree, const std::int32_t* roles, const AgentLanes& agents,
+    /// `crowd` is null for a tree other than the crowd's, in which every capsule is seen.
+    THRONG_INLINE CapsuleSearch(const Tree& tree, const SteerArgs* crowd, const AgentLanes& agents,
                                 Mask seeks, Float range)
         : reach(agents.body, agents.body.z),
           scale_(select(seeks, range * range, -kInfinity)),
           seeks_(seeks),
           tree_(tree),
-          roles_(roles),
-          agents_(agents) {}
+          crowd_(crowd),
+          agents_(agents) {
+        narrow();
+    }
 
     /// Looks at the places [first, end) first, so that in a dense crowd the descent starts out narrow.
     THRONG_INLINE void run(int first, int end) {
@@ -159,34 +161,56 @@ public:
     Reach reach;
 
 private:
+    /// Up to 32 places. Most rank too low for every lane, and are sifted out without a branch.
     THRONG_NOINLINE void scanAll(int first, int end) {
         const ObjectColumns& others = tree_.objects;
         const AgentBody<Float>& body = agents_.body;
         const Float radiusSquared = body.radius * body.radius;
-        LeastKeys<Count> least = found;
-        for (int place = first; place < end; ++place) {
-            if (roles_ != nullptr && (roles_[place] & kSeen) == 0) continue;
+        const auto rankOf = [&](int place) THRONG_INLINE_LAMBDA {
             const Float2 offset = {body.x - others.position[0][place], body.y - others.position[1][place]};
             const Float touching = body.radius + others.radius[place];
-            const Float rank = lengthSquared(offset) + (4.0F * radiusSquared - touching * touching);
+            return lengthSquared(offset) + (4.0F * radiusSquared - touching * touching);
+        };
+        Float ranks[32];
+        std::uint32_t near = 0;
+        for (int place = end - 1; place >= first; --place) {
+            ranks[place - first] = rankOf(place);
+            near = 2 * near + (bits(ranks[place - first] <= bound_) != 0 ? 1 : 0);
+        }
+        if (near == 0) return;
+
+        LeastKeys<Count> least = found;
+        while (near != 0) {
+            const int place = first + popLane(near);
+            if (crowd_ != nullptr) {
+                if ((crowd_->roles[place] & kSeen) == 0) continue;
+                prefetch(crowd_->agents + place);
+                prefetch(crowd_->rowOf + others.id[place]);
+            }
             const Float levelWith = body.halfHeight + (others.halfSize[2][place] + others.radius[place]);
             const Int groups = static_cast<std::int32_t>(others.groups[place]);
             const Mask skipped = ((groups & agents_.avoidGroups) == 0) |
                                  (agents_.goal.id == static_cast<std::int32_t>(others.id[place]));
             const Mask heeded = (abs(body.z - others.position[2][place]) < levelWith) &
                                 ((groups & agents_.ignoreGroups) == 0) & ~skipped;
-            least.offer(scale_.keyOf(heeded, rank, others.id[place]));
+            least.offer(scale_.keyOf(heeded, ranks[place - first], others.id[place]));
         }
         found = least;
+        narrow();
+    }
+
+    THRONG_INLINE void narrow() {
+        bound_ = scale_.boundOf(found.keys[Count - 1]);
         // A capsule whose box lies b away, with b over r, ranks at b^2 + 3r^2 or more.
-        const Float bound = scale_.boundOf(least.keys[Count - 1]);
-        reach.setSquaredRadius(seeks_, max(bound - 3.0F * radiusSquared, radiusSquared));
+        const Float radiusSquared = agents_.body.radius * agents_.body.radius;
+        reach.setSquaredRadius(seeks_, max(bound_ - 3.0F * radiusSquared, radiusSquared));
     }
 
     KeyScale scale_;
+    Float bound_;  ///< no greater rank would be kept
     Mask seeks_;
     const Tree& tree_;
-    const std::int32_t* roles_;
+    const SteerArgs* crowd_;
     const AgentLanes& agents_;
     int scannedFirst_ = 0, scannedEnd_ = 0;
 };

@@ -10,6 +10,7 @@ namespace throng::simd::THRONG_ISA {
 namespace {
 
 constexpr int kUsualNeighbors = 10;
+constexpr std::size_t kRowsAhead = 32;
 constexpr int kBlockers = 4;
 constexpr int kEdges = 4;
 constexpr int kMostFirm = kEdges + 1 + kBlockers + kMostNeighbors;
@@ -147,7 +148,7 @@ private:
 
     template <int Count>
     THRONG_NOINLINE void heedCrowd() {
-        CapsuleSearch<Count> search(args_.crowd, args_.roles, agents_, avoids_, range_);
+        CapsuleSearch<Count> search(args_.crowd, &args_, agents_, avoids_, range_);
         search.run(max(places_[0] - 6, 0), min(places_[0] + kWidth + 6, args_.crowdSize));
         listIsFull_ = search.found.keys[args_.neighbors - 1] != kNoKey;
         for (int i = 0; i < args_.neighbors && any(search.found.keys[i] != kNoKey); ++i)
@@ -335,6 +336,8 @@ void steer(const SteerArgs& args, int firstPlace, int endPlace) {
         for (int lane = 0; lane < kWidth; ++lane) {
             roles[lane] = args.roles[places[first + lane]];
             rows[lane] = args.results + places[first + lane];
+            prefetch(args.agents + places[first + lane], kRowsAhead * sizeof(Agent));
+            prefetch(args.agents + places[first + lane], kRowsAhead * sizeof(Agent) + 64);
         }
         storeRows(rows, Steerer(args, places + first, (load(roles) & kAvoids) != 0).run());
     }

@@ -16,10 +16,12 @@
 #if defined(_MSC_VER)
 #include <intrin.h>
 #define THRONG_INLINE __forceinline
+#define THRONG_INLINE_LAMBDA [[msvc::forceinline]]
 #define THRONG_NOINLINE __declspec(noinline)
 #define THRONG_UNROLLED
 #else
 #define THRONG_INLINE inline __attribute__((always_inline))
+#define THRONG_INLINE_LAMBDA __attribute__((always_inline))
 #define THRONG_NOINLINE __attribute__((noinline))
 #define THRONG_UNROLLED _Pragma("GCC unroll 16")
 #endif
@@ -49,7 +51,10 @@ THRONG_INLINE int popLane(std::uint32_t& bits) {
     return lane;
 }
 
-THRONG_INLINE void prefetch([[maybe_unused]] const void* address) {
+/// The place need not exist.
+THRONG_INLINE void prefetch(const void* base, std::size_t offset = 0) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave an array
+    [[maybe_unused]] const auto* address = reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + offset);
 #if !defined(_MSC_VER)
     __builtin_prefetch(address);
 #elif defined(THRONG_X86)

@@ -38,6 +38,18 @@ THRONG_INLINE void set(Column3& column, int lane, Vec3 value) {
     column.z[lane] = value.z;
 }
 
+/// Fetches these columns of a later block, which need not exist. The processor does not foresee a pass that
+/// takes only some lines of each.
+template <int kBlocksAhead = 3, class Block, class... Columns>
+THRONG_INLINE void prefetchAhead(const Block& /*block*/, const Columns&... columns) {
+    const auto fetch = [](const auto& column) THRONG_INLINE_LAMBDA {
+        THRONG_UNROLLED
+        for (std::size_t line = 0; line < sizeof column; line += sizeof(float) * kBlockSize)
+            prefetch(&column, kBlocksAhead * sizeof(Block) + line);
+    };
+    (fetch(columns), ...);
+}
+
 /// The start of each lane's row in a table of types. Neighbours mostly share a type, so the rows are
 /// seldom read again.
 template <class Lanes, class Row, std::size_t kOffset = 0>

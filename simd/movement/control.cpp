@@ -63,6 +63,7 @@ void applyControls(const ControlArgs& args, std::uint32_t begin, std::uint32_t e
         MotionBlock& motion = args.motion[slot / kBlockSize];
         ControlBlock& control = args.control[slot / kBlockSize];
         const auto lane = static_cast<int>(slot % kBlockSize);
+        prefetchAhead<12>(control, control.flags);
         const Int orders = load(control.flags + lane);
         if (const Mask views = hasFlag(orders, kHasView); any(views))
             look(motion, control, lane, views, turns.of(motion.type + lane));

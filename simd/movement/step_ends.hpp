@@ -38,6 +38,7 @@ THRONG_NOINLINE inline void obeyControls(Chunk& chunk, int first, Mask simulated
     for (std::uint32_t lanes = bits(simulated & changesPosture(flags, load(control.flags + lane)));
          lanes != 0;)
         changePosture(chunk.surroundings, chunk.args.types, block, control, lane + popLane(lanes));
+    prefetchAhead(control, control.flags, control.tilted, control.rootTurn);
     store(control.tilted, lane, Float2{});
     const TurnTuning<Float>& turn = chunk.turns.of(block.type + lane);
     copyView(block, control, lane, ~hasFlag(flags, kHostDriven), turn);

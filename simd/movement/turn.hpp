@@ -33,12 +33,12 @@ THRONG_INLINE void copyView(MotionBlock& block, ControlBlock& control, int lane,
 THRONG_INLINE void turnAtRate(MotionBlock& block, ControlBlock& control, int lane, Mask lanes,
                               const TurnTuning<Float>& turn, float seconds) {
     const Mask facesView = lanes & (turn.facesView > 0.0F) & hasFlag(load(control.flags + lane), kHasView);
-    const Float3 view = load(control.view, lane);
     if (any(facesView))
-        turnToward(block.yaw + lane, block.turned + lane, facesView, view.y, turn.yaw.rate * seconds);
+        turnToward(block.yaw + lane, block.turned + lane, facesView, load(control.view.y + lane), turn.yaw.rate * seconds);
 
     const Mask tilts = lanes & (turn.pitch.rate + turn.roll.rate > 0.0F);
     if (none(tilts)) return;
+    const Float3 view = load(control.view, lane);
     const Float3 input = load(block.lastInput, lane);
     const Mask adrift = hasAny(load(block.flags + lane), kAdrift);
     const Mask aims =

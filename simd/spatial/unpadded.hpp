@@ -5,12 +5,6 @@
 
 #include "simd/lanes/lanes.hpp"
 
-#if defined(_MSC_VER)
-#define THRONG_INLINE_LAMBDA [[msvc::forceinline]]
-#else
-#define THRONG_INLINE_LAMBDA __attribute__((always_inline))
-#endif
-
 namespace throng::simd::THRONG_ISA {
 
 /// Calls body(first, lanes) for each vector. Inlining makes `lanes` a constant for all but the last.

@@ -142,13 +142,36 @@ THRONG_INLINE AgentOf<Float, Int> describe(const Members& members, const Tuning<
             0.0F};
 }
 
+/// Rows lie in the octree's order, which storage only approaches. So a vector's rows are looked up one stage
+/// ahead of fetching them, and that one ahead of using them.
+template <class Row>
+THRONG_INLINE void prefetchRows(const AgentArgs& args, const Row* rows, std::uint32_t slot, std::uint32_t end) {
+    constexpr std::uint32_t kStage = 2 * kBlockSize;
+    if (slot + 2 * kStage + kWidth > end) return;
+    for (std::uint32_t i = slot; i < slot + kWidth; ++i) {
+        prefetch(args.rowOf + args.ids[i + 2 * kStage]);
+        const Row* const row = rows + args.rowOf[args.ids[i + kStage]];
+        for (std::size_t line = 0; line < sizeof(Row); line += 64) prefetch(row, line);
+    }
+}
+
 void publish(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
     LaneTunings tunings(args.motionTypes);
     TypeLanes<AgentTypeLanes, AgentType> types(args.agentTypes);
     Agent discarded;
     for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
         const Members members(args, types, slot, end);
+        const MotionBlock& motion = members.motion;
+        prefetchAhead(motion, motion.flags, motion.type);
         if (none(members.takePart)) continue;
+        if (members.lane == 0) {
+            prefetchAhead(motion, motion.anchor, motion.feet, motion.velocity.x, motion.velocity.y, motion.input.x, motion.input.y, motion.moved.x, motion.moved.y, motion.halfHeight, motion.speedChange);
+        }
+        const PursuitBlock& pursuit = members.pursuit;
+        if (members.lane == kBlockSize - kWidth) {
+            prefetchAhead(pursuit, pursuit.flags, pursuit.goalAnchor, pursuit.goal, pursuit.stalled, pursuit.hindered, pursuit.barrier, pursuit.barrierRoom, pursuit.barrierAge);
+        }
+        prefetchRows(args, args.agents, slot, end);
         const Tuning<Float>& tuning = tunings.paced(members.motion, members.lane);
         updateBarrier(members, tuning, args.seconds);
 
@@ -170,7 +193,11 @@ void divert(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
     const Steering unsteered = {};
     for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
         const Members members(args, types, slot, end);
+        prefetchAhead<4>(members.motion, members.motion.flags, members.motion.type);
         if (none(members.takePart)) continue;
+        prefetchAhead<4>(members.motion, members.motion.diversion);
+        prefetchAhead<4>(members.pursuit, members.pursuit.flags);
+        prefetchRows(args, args.results, slot, end);
         const void* rows[kWidth];
         for (const void*& row : rows) row = &unsteered;
         for (std::uint32_t lanes = bits(members.takePart & hasFlag(members.role, kSteered)); lanes != 0;) {
