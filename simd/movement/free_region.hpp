@@ -3,6 +3,7 @@
 // the same bits, because without a contact the full path does nothing but add the move.
 //
 //   floor region  a disc about the origin and a narrow wedge ahead of it, in the floor's plane
+//   wall region   a floor region beside an upright wall, for moves that slide along it; see wall_slide.hpp
 //   air region    a ball about the origin, or one flattened by the factor in `ahead.x`
 //   rest region   one move, kept in `ahead`, that is known to get nowhere
 #pragma once
@@ -15,6 +16,25 @@ namespace throng::simd::THRONG_ISA {
 
 /// What a region keeps between the capsule and any triangle, in cm.
 inline constexpr float kRegionMargin = kSkin + 0.02F;
+
+/// Whether a floor region's disc or wedge holds both points, which are relative to its origin.
+THRONG_INLINE Mask floorRegionHolds(const MotionBlock& block, int lane, const Float3& from,
+                                    const Float3& to) {
+    const Float2 ahead = load(block.regionAhead, lane);
+    const Float radius = load(block.regionRadius + lane);
+    const auto inDisc = [&](const Float3& p) { return lengthSquared(horizontal(p)) < radius * radius; };
+    const auto inWedge = [&](const Float3& p) {
+        const Float along = dot(ahead, horizontal(p));
+        return (along <= 1.0F) & (abs(cross(ahead, horizontal(p))) <= along * kWedgeSpread);
+    };
+    // Rounding could slowly carry a walker out of the plane that the proof was for.
+    const Mask inPlane = abs(dot(load(block.floorNormal, lane), to)) < 0.002F;
+    return inPlane & ((inDisc(from) & inDisc(to)) | (inWedge(from) & inWedge(to)));
+}
+
+THRONG_INLINE Mask keepsAnchor(const Float3& feet) {
+    return max(max(abs(feet.x), abs(feet.y)), abs(feet.z)) <= kAnchorRange;
+}
 
 /// Which lanes' regions hold the whole of a move from `feet`.
 struct RegionTest {
@@ -29,27 +49,18 @@ struct RegionTest {
         const Int kind = load(block.regionKind + lane);
         const Float3 origin = load(block.regionOrigin, lane);
         const Float2 ahead = load(block.regionAhead, lane);
-        const Float radius = load(block.regionRadius + lane);
         const Float3 target = feet + move;
-        const Float3 from = feet - origin;
         const Float3 to = target - origin;
 
-        const auto inDisc = [&](const Float3& p) { return lengthSquared(horizontal(p)) < radius * radius; };
-        const auto inWedge = [&](const Float3& p) {
-            const Float along = dot(ahead, horizontal(p));
-            return (along <= 1.0F) & (abs(cross(ahead, horizontal(p))) <= along * kWedgeSpread);
-        };
-        // Rounding could slowly carry a walker out of the plane that the proof was for.
-        const Mask inPlane = abs(dot(load(block.floorNormal, lane), to)) < 0.002F;
-        const Mask onFloor = (kind == kFloorRegion) & inPlane & (lengthSquared(wish) <= longestSquared) &
-                             ((inDisc(from) & inDisc(to)) | (inWedge(from) & inWedge(to)));
-        Mask free = onFloor & ~airborne;
+        Mask free = (kind == kFloorRegion) & ~airborne & (lengthSquared(wish) <= longestSquared) &
+                    floorRegionHolds(block, lane, feet - origin, to);
         if (any(airborne)) {
+            const Float radius = load(block.regionRadius + lane);
             free |= airborne & (kind == kAirRegion) &
                     (lengthSquared(Float3{to.x, to.y, to.z * ahead.x}) < radius * radius) &
                     (lengthSquared(move) <= kLongestFlight * kLongestFlight);
         }
-        moves = free & (max(max(abs(target.x), abs(target.y)), abs(target.z)) <= kAnchorRange);
+        moves = free & keepsAnchor(target);
         rests = (kind == kRestRegion) & ~airborne & (wish.x == ahead.x) & (wish.y == ahead.y);
     }
 };
@@ -106,19 +117,23 @@ class FloorRegionFinder {
 public:
     /// The floor is the face under the body, and `heading` a unit vector.
     THRONG_NOINLINE static Region run(Body& body, const FloorResult& floor, Vec2 heading, float horizon) {
-        // These leave room for every tolerance below within those of isSameFloor() and kFloorLoyalty.
-        if (floor.normal.z < RegionFit::kLeastFloorZ || floor.gap < kLeastGap + 0.04F ||
-            floor.gap > kGreatestGap - 0.04F || abs(floor.height - body.feet.z - body.floorHeight) > 0.01F) {
-            return {};
-        }
+        if (!suits(body, floor)) return {};
         FloorRegionFinder finder(body.capsule(), floor, heading, horizon);
-        body.surroundings.forEach(finder.box_,
-                                  [&](const Triangles& triangles) { finder.fitAgainst(triangles); });
+        body.surroundings.forEach(finder.box_, [&](const Triangles& triangles) {
+            finder.fitAgainst(triangles, triangles.touch(finder.box_));
+        });
         return finder.fit_.region();
     }
 
-private:
+protected:
     using Fit = RegionFit::Fit;
+
+    /// These leave room for every tolerance below within those of isSameFloor() and kFloorLoyalty.
+    THRONG_INLINE static bool suits(const Body& body, const FloorResult& floor) {
+        return floor.normal.z >= RegionFit::kLeastFloorZ && floor.gap >= kLeastGap + 0.04F &&
+               floor.gap <= kGreatestGap - 0.04F &&
+               abs(floor.height - body.feet.z - body.floorHeight) <= 0.01F;
+    }
 
     THRONG_INLINE FloorRegionFinder(const Capsule& capsule, const FloorResult& floor, Vec2 heading,
                                     float horizon)
@@ -140,8 +155,8 @@ private:
         return fit_.fit(toward, length(toward), room);
     }
 
-    THRONG_INLINE void fitAgainst(const Triangles& triangles) {
-        const Mask above = fit_.keepOnPatch(triangles, triangles.touch(box_));
+    THRONG_INLINE void fitAgainst(const Triangles& triangles, Mask near) {
+        const Mask above = fit_.keepOnPatch(triangles, near);
         if (any(above)) keepClear(above, triangles);
     }
 

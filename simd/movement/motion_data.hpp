@@ -61,7 +61,7 @@ inline constexpr int kReportedModeShift = 8;
 inline constexpr int kJumpsUsedShift = 27;
 
 /// What a character's cached region promises; see free_region.hpp.
-enum RegionKind : std::int32_t { kNoRegion, kFloorRegion, kAirRegion, kRestRegion };
+enum RegionKind : std::int32_t { kNoRegion, kFloorRegion, kAirRegion, kRestRegion, kWallRegion };
 
 /// All zeros is a valid unused lane.
 struct alignas(64) MotionBlock {

@@ -20,6 +20,13 @@ public:
         unfinished_ = false;
         for (int first = 0; first < count; first += kWidth) {
             MotionBlock& block = blockOf(first);
+            if (laneOf(first) == 0)
+                prefetchAhead<2>(block, block.anchor, block.feet, block.velocity, block.input,
+                                 block.lastInput, block.moved, block.floorNormal);
+            if (laneOf(first) == kBlockSize - kWidth)
+                prefetchAhead<2>(block, block.diversion, block.speedChange, block.yaw, block.turned,
+                                 block.flags, block.type, block.regionKind, block.regionOrigin,
+                                 block.regionAhead, block.regionRadius);
             beginStep(*this, block, first);
             substep(block, first);
         }
@@ -103,7 +110,12 @@ private:
             falling, wish,
             alongFloor(horizontal(wish), load(block.floorNormal, lane), tuning.keepsHorizontalSpeed > 0.0F));
 
-        moveOrRequest(block, first, active, orders, velocity, move, horizontal(wish));
+        Mask unmoved = moveFreely(block, first, active, orders, velocity, move, horizontal(wish));
+        if (const Mask walled = unmoved & (load(block.regionKind + lane) == kWallRegion); any(walled)) {
+            unmoved &= ~slideAlongWalls(block, lane, walled, horizontal(wish), move,
+                                        tuning.keepsHorizontalSpeed > 0.0F, seconds);
+        }
+        requestFullPath(first, unmoved);
         store(moveX_ + first, wish.x);
         store(moveY_ + first, wish.y);
         store(moveZ_ + first, wish.z);
@@ -126,7 +138,7 @@ private:
         velocity = {across.x, across.y, select(hasFlag(orders, kKeepsClimb), start.z, velocity.z)};
         const Float3 move = withAdded(first, orders, velocity) * seconds;
 
-        moveOrRequest(block, first, active, orders, velocity, move, horizontal(move));
+        requestFullPath(first, moveFreely(block, first, active, orders, velocity, move, horizontal(move)));
         storeWhere(active, secondsLeft + first, 0.0F);
         storeWhere(active, moveX_ + first, move.x);
         storeWhere(active, moveY_ + first, move.y);
@@ -142,9 +154,9 @@ private:
                    : select(adds, velocity + load(controlOf(first)->addedVelocity, laneOf(first)), velocity);
     }
 
-    /// `wish` is the move before it was bent along the floor.
-    THRONG_INLINE void moveOrRequest(MotionBlock& block, int first, Mask active, Int orders,
-                                     const Float3& velocity, const Float3& move, const Float2& wish) {
+    /// `wish` is the move before it was bent along the floor. Returns those whose regions do not hold it.
+    THRONG_INLINE static Mask moveFreely(MotionBlock& block, int first, Mask active, Int orders,
+                                         const Float3& velocity, const Float3& move, const Float2& wish) {
         const int lane = laneOf(first);
         const Int flags = load(block.flags + lane);
         const Float3 feet = load(block.feet, lane);
@@ -156,8 +168,11 @@ private:
         storeWhere(moves, block.moved, lane, load(block.moved, lane) + move);
         storeWhere(active, block.velocity, lane, select(rests, Float3{}, velocity));
         store(block.flags + lane, select(moves, flags & ~kBlocked, flags));
-        requestCount_ +=
-            compress(requests_ + requestCount_, laneIndex() + first, active & ~region.moves & ~rests);
+        return active & ~region.moves & ~rests;
+    }
+
+    THRONG_INLINE void requestFullPath(int first, Mask lanes) {
+        requestCount_ += compress(requests_ + requestCount_, laneIndex() + first, lanes);
     }
 
     /// Searches run a few requests ahead, so that the level's memory arrives while others are solved.

@@ -7,11 +7,12 @@
 namespace throng::simd::THRONG_ISA {
 
 inline constexpr Vec3 kUp = {0, 0, 1};
+inline constexpr float kSlideToleranceSquared = 1.6e-11F;
 
 /// Whether the move enters none of the surfaces by more than rounding in a vector as long as `wish`.
 template <class V>
 THRONG_INLINE bool entersNone(V move, V wish, const V* normals, int count) {
-    const float toleranceSquared = 1.6e-11F * lengthSquared(wish);
+    const float toleranceSquared = kSlideToleranceSquared * lengthSquared(wish);
     for (int i = 0; i < count; ++i) {
         const float leaving = dot(move, normals[i]);
         if (leaving < 0 && leaving * leaving > toleranceSquared) return false;

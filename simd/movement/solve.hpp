@@ -2,9 +2,9 @@
 #pragma once
 
 #include "simd/movement/fall.hpp"
-#include "simd/movement/free_region.hpp"
 #include "simd/movement/glide.hpp"
 #include "simd/movement/kernels.hpp"
+#include "simd/movement/wall_slide.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -40,7 +40,12 @@ THRONG_INLINE Box expectedReach(const MotionType& type, const MotionBlock& block
     }
     const Vec3 floorNormal = get(block.floorNormal, lane);
     const Vec3 bent = alongFloor(horizontal(move), floorNormal, true);
-    const Box region = regionExtent(floorNormal, headingOf(horizontal(move)), horizon);
+    Vec2 way = horizontal(move);
+    if ((block.flags[lane] & kBlocked) != 0) {
+        const Vec2 wall = horizontal(get(block.blockNormal, lane));
+        way = way - wall * min(dot(way, wall), 0.0F);
+    }
+    const Box region = regionExtent(floorNormal, headingOf(way), horizon);
     if ((block.flags[lane] & kNavWalks) != 0) {
         const Vec3 feet = get(block.feet, lane);
         const float height = NavWalk::verticalReach(type.tuning) + type.tuning.stepHeight;
@@ -104,6 +109,9 @@ private:
 
         if (walk.repeatable && rests(start, distance)) {
             region_ = {kRestRegion, move};
+        } else if (walk.metOneWall && walk.onSameFloor && !body_.trapped &&
+                   mayCacheWall(body_, body_.blockNormal)) {
+            renewWallRegion(walk.floor, request.seconds);
         } else if (body_.blocked || body_.falling || body_.trapped) {
             horizon_ = 0;
         } else if (walk.onSameFloor) {
@@ -111,6 +119,17 @@ private:
             adaptHorizon(distance);
         }
         return walk.secondsLeft;
+    }
+
+    /// After a search that fails, the next move makes none.
+    THRONG_INLINE void renewWallRegion(const FloorResult& floor, float seconds) {
+        const Vec2 slide = horizontal(body_.velocity) * seconds;
+        if (horizon_ > 0) region_ = WallRegionFinder::run(body_, floor, headingOf(slide), horizon_);
+        if (horizon_ > 0 && region_.kind == kNoRegion) {
+            horizon_ = 0;
+        } else {
+            adaptHorizon(length(slide));
+        }
     }
 
     /// Returns false if it must walk as a whole capsule this time.

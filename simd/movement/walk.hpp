@@ -14,6 +14,8 @@ inline constexpr float kStepTolerance = 0.06F;
 
 class Walk {
 public:
+    static constexpr float kLeastLegSquared = 1e-10F;
+
     /// The move is horizontal, and takes `seconds`.
     THRONG_INLINE Walk(Body& body, Vec2 move, float seconds) : body_(body) {
         const int strides = partsOf(lengthSquared(move), kLongestStride);
@@ -27,6 +29,7 @@ public:
             ++taken;
             travelled = travelled + path.travelled;
             if (path.wallCount > 0) body_.blockBy(path.walls[path.wallCount - 1]);
+            metOneWall = path.wallCount == 1 && ledgeCount_ == 0;
             if (path.wallCount > ledgeCount_) body_.noteHit(body_.blockNormal, path.wallPlacement);
             if (body_.keepNearAnchor()) repeatable = onSameFloor = false;
             if (path.wallCount > 0 && lengthSquared(path.travelled) == 0 && !body_.falling) taken = strides;
@@ -40,6 +43,7 @@ public:
     float secondsLeft = 0;     ///< for falling, if it left the floor early
     bool repeatable = true;    ///< the outcome depends on nothing but the pose and the move
     bool onSameFloor = false;  ///< `floor` is the face under its final pose
+    bool metOneWall = false;   ///< in its last stride
     FloorResult floor;
 
 private:
@@ -159,7 +163,7 @@ private:
                 path.addWall(hit);
             }
             leg = turnAlongWalls(wish, path);
-            if (lengthSquared(leg) < 1e-10F) break;
+            if (lengthSquared(leg) < kLeastLegSquared) break;
         }
         return path;
     }
