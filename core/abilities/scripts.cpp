@@ -13,7 +13,8 @@ constexpr std::size_t kSearchBatch = 4096;
 /// An object, so that the heap's functions inline it.
 constexpr auto isLater = [](const Alarm& a, const Alarm& b) {
     if (a.time != b.time) return a.time > b.time;
-    return std::pair(a.waiter.owner.index, a.waiter.serial) > std::pair(b.waiter.owner.index, b.waiter.serial);
+    return std::pair(a.waiter.owner.index, a.waiter.serial) >
+           std::pair(b.waiter.owner.index, b.waiter.serial);
 };
 
 bool isWaiting(const State& state, const Waiter& waiter, Phase phase) {
@@ -289,11 +290,23 @@ void prefetchOwners(const State& state, std::span<const Waiter> waiters) {
     }
 }
 
+/// As std::pop_heap, but the way down takes no branch, and is prefetched.
 Alarm popAlarm(State& state) {
-    std::ranges::pop_heap(state.alarms, isLater);
-    const Alarm alarm = state.alarms.back();
-    state.alarms.pop_back();
-    return alarm;
+    Array<Alarm>& heap = state.alarms;
+    const Alarm first = heap.front();
+    std::size_t hole = 0;
+    for (std::size_t child = 1; child + 2 < heap.size(); child = 2 * hole + 1) {
+        for (std::size_t line = 0; line < 8 * sizeof(Alarm); line += 64)
+            THRONG_PREFETCH(heap.data(), (4 * child + 3) * sizeof(Alarm) + line);
+        child += isLater(heap[child], heap[child + 1]) ? 1 : 0;
+        heap[std::exchange(hole, child)] = heap[child];
+    }
+    if (const std::size_t child = 2 * hole + 1; child + 1 < heap.size())
+        heap[std::exchange(hole, child)] = heap[child];
+    heap[hole] = heap.back();
+    std::push_heap(heap.begin(), heap.begin() + static_cast<std::ptrdiff_t>(hole + 1), isLater);
+    heap.pop_back();
+    return first;
 }
 
 void ring(State& state, const Waiter& waiter) {

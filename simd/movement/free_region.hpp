@@ -78,8 +78,14 @@ THRONG_NOINLINE inline Region findAirRegion(Surroundings& surroundings, const Ca
     Float nearest = capsule.radius + kRegionMargin + horizon;
     surroundings.forEach(box, [&](const Triangles& triangles) {
         const PlaneApproach plane(triangles, broadcast(capsule.center), capsule.halfAxis);
-        const Float distance = max(plane.distance, length(fromBounds(triangles, axis)));
-        nearest = select(triangles.touch(box), min(nearest, distance), nearest);
+        Float distance = max(plane.distance, length(fromBounds(triangles, axis)));
+        const Mask near = triangles.touch(box);
+        if (const Mask unsure = near & (distance < capsule.radius + kRegionMargin + 0.25F * horizon);
+            any(unsure))
+            distance =
+                select(unsure, nearestPoints(triangles, broadcast(capsule.center), capsule.halfAxis).distance,
+                       distance);
+        nearest = select(near, min(nearest, distance), nearest);
     });
     const float radius = reduceMin(nearest) - (capsule.radius + kRegionMargin);
     return radius > 0 ? Region{kAirRegion, {1, 0}, radius, radius} : Region{};
@@ -119,9 +125,8 @@ public:
     THRONG_NOINLINE static Region run(Body& body, const FloorResult& floor, Vec2 heading, float horizon) {
         if (!suits(body, floor)) return {};
         FloorRegionFinder finder(body.capsule(), floor, heading, horizon);
-        body.surroundings.forEach(finder.box_, [&](const Triangles& triangles) {
-            finder.fitAgainst(triangles, triangles.touch(finder.box_));
-        });
+        body.surroundings.forEach(finder.box_,
+                                  [&](const Triangles& triangles) { finder.fitAgainst(triangles); });
         return finder.fit_.region();
     }
 
@@ -155,8 +160,8 @@ protected:
         return fit_.fit(toward, length(toward), room);
     }
 
-    THRONG_INLINE void fitAgainst(const Triangles& triangles, Mask near) {
-        const Mask above = fit_.keepOnPatch(triangles, near);
+    THRONG_INLINE void fitAgainst(const Triangles& triangles) {
+        const Mask above = fit_.keepOnPatch(triangles, triangles.touch(box_));
         if (any(above)) keepClear(above, triangles);
     }
 

@@ -214,7 +214,7 @@ private:
     THRONG_INLINE void adaptHorizon(float distance) {
         const bool crowded = body_.surroundings.triangleCount() > kCrowdedTriangles;
         const float wanted = min(2 * region_.reach, crowded ? 0.75F * horizon_ : kInfinity);
-        horizon_ = clamp(max(wanted, max(horizon_ / 2, 4 * distance)), kLeastHorizon, kGreatestHorizon);
+        horizon_ = clamp(max(wanted, max(horizon_ / 2, 6 * distance)), kLeastHorizon, kGreatestHorizon);
     }
 
     Body body_;

@@ -59,7 +59,12 @@ private:
             keepFromEdge(wall & ((triangles.flags & kInnerEdgeBc) == 0), triangles.b, triangles.c);
             keepFromEdge(wall & ((triangles.flags & kInnerEdgeCa) == 0), triangles.c, triangles.a);
         }
-        fitAgainst(triangles, near & ~wall);
+        // What lies behind the wall is never met first, unless it is all but in the wall's own plane.
+        const Mask hidden = (abs(dot(triangles.normal, normal)) < 0.99F) &
+                            triangles.behind(normal_, dot(normal_, capsule_.center) -
+                                                          (capsule_.radius + kNearestWall - 0.002F));
+        const Mask above = fit_.keepOnPatch(triangles, near) & ~(wall | hidden);
+        if (any(above)) keepClear(above, triangles);
     }
 
     THRONG_INLINE void keepFromEdge(Mask lanes, const Float3& from, const Float3& to) {

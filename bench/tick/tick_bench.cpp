@@ -1,0 +1,102 @@
+// The whole tick of the battle, against itself: on more threads, and at another size.
+#include <algorithm>
+#include <chrono>
+
+#include "bench/race.hpp"
+#include "tests/support/must.hpp"
+#include "tests/support/runtimes.hpp"
+#include "throng/io/simulation.hpp"
+
+namespace throng::bench {
+namespace {
+
+using namespace testing;
+
+/// By then everyone has joined the battle.
+constexpr int kWarmUpTicks = 240;
+
+Executor& twoThreads() {
+    static const std::unique_ptr<Executor> executor = must(makeTbbExecutor(2));
+    return *executor;
+}
+
+io::Simulation start(io::Scene scene, std::size_t characters, const Runtime& runtime,
+                     int ticks = kWarmUpTicks) {
+    must(io::scaleCrowds(scene, characters));
+    scene.world.runtime = runtime;
+    io::Simulation simulation = must(io::Simulation::start(scene));
+    for (int tick = 0; tick < ticks; ++tick) must(simulation.tick());
+    return simulation;
+}
+
+Runner ticking(std::string name, io::Simulation& simulation, std::size_t ticks) {
+    return {std::move(name), [&simulation, ticks] {
+                for (std::size_t tick = 0; tick < ticks; ++tick) must(simulation.tick());
+                return std::size_t{0};
+            }};
+}
+
+void threads(benchmark::State& state) {
+    const auto characters = static_cast<std::size_t>(state.range(0));
+    const std::size_t ticks =
+        std::max<std::size_t>(50'000 / characters, 2);  // so that a turn has warm caches
+    io::Simulation two = start(io::defaultScene(), characters, {&twoThreads()});
+    io::Simulation one = start(io::defaultScene(), characters, {&serialExecutor()});
+    race(state, ticks * characters, ticking("", two, ticks), {ticking("one_thread", one, ticks)});
+}
+
+void million(benchmark::State& state) {
+    io::Simulation large = start(io::defaultScene(), 1'000'000, {&twoThreads()});
+    io::Simulation small = start(io::defaultScene(), 100'000, {&twoThreads()});
+    race(state, 1'000'000, ticking("", large, 1), {ticking("tenth", small, 10)});
+}
+
+/// The heap's own allocator asks for huge pages, so a second run counts the allocations.
+void steadiness(benchmark::State& state) {
+    constexpr std::size_t kCharacters = 20'000;
+    constexpr int kSettlingTicks = 1200;
+    io::Simulation timed = start(io::defaultScene(), kCharacters, {&twoThreads()});
+    std::vector<double> seconds;
+    for ([[maybe_unused]] auto tick : state) {
+        const auto before = std::chrono::steady_clock::now();
+        must(timed.tick());
+        seconds.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - before).count());
+    }
+    std::ranges::sort(seconds);
+    state.counters["p99_over_median"] = seconds[seconds.size() * 99 / 100] / seconds[seconds.size() / 2];
+
+    CountingAllocator allocator;
+    io::Simulation counted =
+        start(io::defaultScene(), kCharacters, {&twoThreads(), &allocator}, kSettlingTicks);
+    int allocatingTicks = 0;
+    for (std::size_t tick = 0; tick < seconds.size(); ++tick) {
+        const std::size_t before = allocator.allocations;
+        must(counted.tick());
+        allocatingTicks += allocator.allocations != before ? 1 : 0;
+    }
+    state.counters["allocating_ticks"] = allocatingTicks;
+}
+
+/// Without the level's. The argument is whether it is the battle, or wanderers with only movement and the
+/// octree.
+void memory(benchmark::State& state) {
+    constexpr std::size_t kCharacters = 100'000;
+    io::Scene scene = io::defaultScene();
+    if (state.range(0) == 0)
+        scene = {.level = scene.level, .crowds = {{.count = 1, .orders = {io::Drive::Wander}}}};
+    must(io::scaleCrowds(scene, kCharacters));
+    const std::size_t level = must(Piece::bake(must(io::makeLevelMesh(scene)).triangles())).memoryBytes();
+    for ([[maybe_unused]] auto run : state) {
+        CountingAllocator allocator;
+        const io::Simulation simulation = start(scene, kCharacters, {&twoThreads(), &allocator});
+        state.counters["bytes"] = static_cast<double>(allocator.liveBytes - level) / kCharacters;
+    }
+}
+
+BENCHMARK(threads)->Arg(100)->Arg(1000)->Arg(10'000)->Arg(100'000)->Iterations(30);
+BENCHMARK(million)->Iterations(15);
+BENCHMARK(steadiness)->Iterations(1000);
+BENCHMARK(memory)->ArgName("battle")->Arg(0)->Arg(1)->Iterations(1);
+
+}  // namespace
+}  // namespace throng::bench
