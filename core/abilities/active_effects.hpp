@@ -51,6 +51,8 @@ public:
 
     [[nodiscard]] std::span<ActiveRecord> of(Id id) { return lists_.of(id); }
     [[nodiscard]] std::span<const ActiveRecord> of(Id id) const { return lists_.of(id); }
+    THRONG_FETCHER void prefetchHead(Id id) const { lists_.prefetchHead(id); }
+    THRONG_FETCHER void prefetchList(Id id) const { lists_.prefetchList(id); }
     /// kNoId if it has ended.
     [[nodiscard]] Id slotOf(Id id, std::uint32_t serial) const;
     [[nodiscard]] std::size_t count() const;

@@ -190,14 +190,22 @@ void cancelWhere(State& state, Change& change, const Matches& matches, Id spared
     }
 }
 
+// alarms.cpp
+
+bool isWaiting(const State& state, const Waiter& waiter, AbilityRecord::Phase phase);
+/// May throw std::bad_alloc.
+void addAlarm(State& state, const Alarm& alarm);
+/// Resumes those that are due, in order.
+void ringAlarms(State& state);
+/// Makes a heap of alarms that are in any order.
+void orderAlarms(State& state);
+
 // scripts.cpp
 
 /// Takes a running ability's steps until it waits or ends.
 void proceed(State& state, Id id, Id slot);
 /// For one whose wait is over.
 void resume(State& state, Id id, Id slot);
-/// Makes a heap of alarms that are in any order.
-void orderAlarms(State& state);
 /// Those whose time has come, and those who search.
 void runAbilities(State& state);
 enum class ClipNews : std::uint8_t { WarpEnded, Ended, Interrupted };

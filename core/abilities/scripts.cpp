@@ -1,4 +1,5 @@
 // Takes an ability's steps. Those that search the world are put aside, and run together in the next step.
+#include "core/abilities/fetching.hpp"
 #include "core/abilities/operations.hpp"
 
 namespace throng::detail::gameplay {
@@ -9,19 +10,6 @@ using Phase = AbilityRecord::Phase;
 /// Searches that follow each other go this far in one step, and on in the next.
 constexpr int kSearchRounds = 8;
 constexpr std::size_t kSearchBatch = 4096;
-
-/// An object, so that the heap's functions inline it.
-constexpr auto isLater = [](const Alarm& a, const Alarm& b) {
-    if (a.time != b.time) return a.time > b.time;
-    return std::pair(a.waiter.owner.index, a.waiter.serial) >
-           std::pair(b.waiter.owner.index, b.waiter.serial);
-};
-
-bool isWaiting(const State& state, const Waiter& waiter, Phase phase) {
-    if (!state.live.isLive(waiter.owner)) return false;
-    const AbilityRecord& active = state.activations.of(waiter.owner.index)[waiter.slot];
-    return active.serial == waiter.serial && active.phase == phase;
-}
 
 /// One activation. Any step may end it or move it in memory, so it is looked up afresh each time.
 class Script {
@@ -147,22 +135,9 @@ private:
         float seconds = valueOf(step.quantity);
         if (step.spread > 0) seconds += static_cast<float>(state_.draw(id())) * step.spread;
         const Time due = active().clock + toTime(std::clamp(seconds, kShortestTimer, kLongestTimer));
-        if (!state_.faults.allocate([&] { addAlarm({due, self_}); })) return false;
+        if (!state_.faults.allocate([&] { addAlarm(state_, {due, self_}); })) return false;
         active().clock = due;
         return waitFor(Phase::Timer);
-    }
-
-    /// Those of abilities that have ended are dropped whenever the heap is full.
-    void addAlarm(const Alarm& alarm) {
-        Array<Alarm>& alarms = state_.alarms;
-        if (alarms.size() == alarms.capacity()) {
-            std::erase_if(alarms,
-                          [&](const Alarm& other) { return !isWaiting(state_, other.waiter, Phase::Timer); });
-            std::ranges::make_heap(alarms, isLater);
-            reserveFor(alarms, alarms.size() + alarms.size() / 4 + 1);
-        }
-        alarms.push_back(alarm);
-        std::ranges::push_heap(alarms, isLater);
     }
 
     bool play(const PlayRule& rule) {
@@ -266,81 +241,11 @@ private:
     const AbilityRule& rule_;
 };
 
-/// Those who wait are scattered all over memory, so a few at a time have their state fetched together.
-constexpr std::size_t kFetched = 16;
-
-void prefetchOwners(const State& state, std::span<const Waiter> waiters) {
-    constexpr std::size_t kMostAttributes = 4;
-    Character owners[kFetched];
-    std::size_t count = 0;
-    for (const Waiter& waiter : waiters) {
-        const Id id = (owners[count++] = waiter.owner).index;
-        state.activations.prefetchHead(id);
-        state.heldTags.prefetchHead(id);
-        state.ownGrants.prefetchHead(id);
-        prefetch(state.holders[id]);
-        for (Id attribute = 0; attribute < std::min(state.columns.size(), kMostAttributes); ++attribute)
-            prefetch(state.cell(id, attribute));
-    }
-    if (state.surroundings != nullptr) state.surroundings->expect({owners, count});
-    for (const Waiter& waiter : waiters) {
-        state.activations.prefetchList(waiter.owner.index, 4 * sizeof(AbilityRecord));
-        state.heldTags.prefetchList(waiter.owner.index);
-        state.ownGrants.prefetchList(waiter.owner.index);
-    }
-}
-
-/// As std::pop_heap, but the way down takes no branch, and is prefetched.
-Alarm popAlarm(State& state) {
-    Array<Alarm>& heap = state.alarms;
-    const Alarm first = heap.front();
-    std::size_t hole = 0;
-    for (std::size_t child = 1; child + 2 < heap.size(); child = 2 * hole + 1) {
-        for (std::size_t line = 0; line < 8 * sizeof(Alarm); line += 64)
-            THRONG_PREFETCH(heap.data(), (4 * child + 3) * sizeof(Alarm) + line);
-        child += isLater(heap[child], heap[child + 1]) ? 1 : 0;
-        heap[std::exchange(hole, child)] = heap[child];
-    }
-    if (const std::size_t child = 2 * hole + 1; child + 1 < heap.size())
-        heap[std::exchange(hole, child)] = heap[child];
-    heap[hole] = heap.back();
-    std::push_heap(heap.begin(), heap.begin() + static_cast<std::ptrdiff_t>(hole + 1), isLater);
-    heap.pop_back();
-    return first;
-}
-
-void ring(State& state, const Waiter& waiter) {
-    if (!isWaiting(state, waiter, Phase::Timer)) return;
-    resume(state, waiter.owner.index, waiter.slot);
-    deliverSignals(state);
-}
-
-void ringAlarms(State& state) {
-    const auto isDue = [&] { return !state.alarms.empty() && state.alarms.front().time <= state.now; };
-    while (isDue()) {
-        Time times[kFetched];
-        Waiter waiters[kFetched];
-        std::size_t count = 0;
-        for (; count < kFetched && isDue(); ++count) {
-            const Alarm alarm = popAlarm(state);
-            times[count] = alarm.time;
-            waiters[count] = alarm.waiter;
-        }
-        prefetchOwners(state, {waiters, count});
-        for (std::size_t i = 0; i < count; ++i) {
-            // One that has rung may have set an alarm that comes before the rest.
-            while (isDue() && isLater({times[i], waiters[i]}, state.alarms.front()))
-                ring(state, popAlarm(state).waiter);
-            ring(state, waiters[i]);
-        }
-    }
-}
-
-/// And the first few that each search has found.
+/// For the next few waiters, and the first that each has found.
 void prefetchResults(const State& state, std::span<const Waiter> waiters, std::size_t first) {
     const std::size_t count = std::min(kFetched, waiters.size() - first);
     for (std::size_t i = first; i < first + count; ++i) state.surroundings->expectFound(i);
-    prefetchOwners(state, waiters.subspan(first, count));
+    prefetchHolders(state, ownersOf(waiters.subspan(first, count)));
 }
 
 void runSearches(State& state, std::span<const Waiter> waiters) {
@@ -373,8 +278,6 @@ void resume(State& state, Id id, Id slot) {
     ++active.step;
     proceed(state, id, slot);
 }
-
-void orderAlarms(State& state) { std::ranges::make_heap(state.alarms, isLater); }
 
 void runAbilities(State& state) {
     ringAlarms(state);

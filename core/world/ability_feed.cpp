@@ -1,10 +1,22 @@
 #include "core/world/ability_feed.hpp"
 
+#include "core/abilities/fetching.hpp"
 #include "core/abilities/operations.hpp"
 #include "core/world/world_state.hpp"
 
 namespace throng {
 namespace detail {
+
+namespace {
+
+bool isOfClip(const Event& event) {
+    return event.clip && (event.kind == EventKind::WarpEnded || event.kind == EventKind::ClipEnded ||
+                          event.kind == EventKind::ClipInterrupted);
+}
+
+Character playerOf(const Event& event) { return isOfClip(event) ? event.character : Character(); }
+
+}  // namespace
 
 Status AbilityFeed::begin(float seconds) {
     gameplay::State& state = world_.abilityState();
@@ -52,10 +64,8 @@ Playback AbilityFeed::playbackOf(Character character) const {
 /// clip is left to that clip's own event, since it may have been interrupted.
 void AbilityFeed::passOn(const Event& event) {
     gameplay::State& state = world_.abilityState();
+    if (!isOfClip(event) || state.activations.size(event.character.index) == 0) return;
     const bool isOfWarp = event.kind == EventKind::WarpEnded;
-    if ((!isOfWarp && event.kind != EventKind::ClipEnded && event.kind != EventKind::ClipInterrupted) ||
-        !event.clip || state.activations.size(event.character.index) == 0)
-        return;
     const Playback playback = playbackOf(event.character);
     const bool isPlaying = playback.clip == event.clip;
     if (isOfWarp ? !isPlaying || playback.stateOf(static_cast<int>(event.window)) != WarpState::Ended
@@ -70,7 +80,12 @@ void AbilityFeed::passOn(const Event& event) {
 Status AbilityFeed::finish() {
     gameplay::State& state = world_.abilityState();
     if (state.book.clips.size() > 0) {
-        for (const Event& event : world_.events.all()) passOn(event);
+        const std::span<const Event> events = world_.events.all();
+        for (std::size_t i = 0; i < events.size(); ++i) {
+            if (i % gameplay::kFetched == 0)
+                prefetchHolders(state, gameplay::fewOf(events.subspan(i), playerOf));
+            passOn(events[i]);
+        }
     }
     if (const Tag completion = world_.trails.takeCompletion()) {
         const auto progress = static_cast<float>(world_.trails.mask->coverage().progress);
@@ -97,7 +112,7 @@ void AbilityFeed::expectFound(std::size_t search) const {
     if (ids.empty() || ids[0] >= world_.characters.handles().indexLimit()) return;
     prefetch(world_.characters.record(ids[0]).bornAfterBuild);
     world_.characters.handles().prefetch({ids[0]});
-    world_.abilityState().heldTags.prefetchHead(ids[0]);
+    prefetchHeads(world_.abilityState(), ids[0]);
 }
 
 void AbilityFeed::expect(std::span<const Character> characters) const {

@@ -30,7 +30,8 @@ public:
         }
     }
     void expect(std::span<const Character> characters) const override {
-        world_.characters.prefetchLanes(characters, [](const ConstLane& lane) THRONG_FETCHER_LAMBDA { prefetchStance(lane); });
+        world_.characters.prefetchLanes(
+            characters, [](const ConstLane& lane) THRONG_FETCHER_LAMBDA { prefetchStance(lane); });
     }
     [[nodiscard]] std::optional<Stance> of(Character character) const override {
         if (!world_.characters.handles().isLive(character)) return std::nullopt;
@@ -123,15 +124,18 @@ Status RootMotionFeed::feed(WorldState& world, float seconds) {
         const auto startOf = [&](std::size_t i) {
             return i > 0 && i < moved_.size() && moved_[i] == moved_[i - 1] ? i + 1 : i;
         };
-        world.context.forEachRange(moved_.size(), kStreamGrain, [&](std::size_t begin, std::size_t end) {
+        world.context.forEachRange(moved_.size(), kMoveGrain, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = startOf(begin); i < startOf(end); ++i) {
                 if (i % kFetched == 0)
-                    characters.prefetchLanes(std::span(moved_).subspan(i, std::min(kFetched, moved_.size() - i)), fetch);
+                    characters.prefetchLanes(
+                        std::span(moved_).subspan(i, std::min(kFetched, moved_.size() - i)), fetch);
                 if (characters.handles().isLive(moved_[i])) visit(characters.lane(moved_[i].index), i);
             }
         });
     };
-    const auto fetchFlags = [](const ConstLane& lane) THRONG_FETCHER_LAMBDA { prefetchAll(lane.motion.flags, lane.control->flags); };
+    const auto fetchFlags = [](const ConstLane& lane) THRONG_FETCHER_LAMBDA {
+        prefetchAll(lane.motion.flags, lane.control->flags);
+    };
     const auto fetchMotion = [](const ConstLane& lane) THRONG_FETCHER_LAMBDA {
         prefetchAll(lane.motion.flags, lane.motion.velocity, lane.control->flags, lane.control->rootTurn);
     };

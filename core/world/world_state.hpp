@@ -32,7 +32,7 @@ namespace throng::detail {
 
 /// Characters in one task of each phase; multiples of the block size.
 inline constexpr std::size_t kMoveGrain = 512;
-inline constexpr std::size_t kStreamGrain = 4096;
+inline constexpr std::size_t kStreamGrain = 2048;
 
 struct WorldState {
     WorldState(const Context& resolved, const WorldDef& worldDef, Level&& ownLevel, Octree&& emptyOctree)

@@ -1,0 +1,85 @@
+// Abilities that wait for a time, in a heap.
+#include "core/abilities/fetching.hpp"
+#include "core/abilities/operations.hpp"
+
+namespace throng::detail::gameplay {
+namespace {
+
+/// An object, so that the heap's functions inline it.
+constexpr auto isLater = [](const Alarm& a, const Alarm& b) {
+    if (a.time != b.time) return a.time > b.time;
+    return std::pair(a.waiter.owner.index, a.waiter.serial) >
+           std::pair(b.waiter.owner.index, b.waiter.serial);
+};
+
+/// As std::pop_heap, but the way down takes no branch, and is prefetched.
+Alarm popAlarm(State& state) {
+    Array<Alarm>& heap = state.alarms;
+    const Alarm first = heap.front();
+    std::size_t hole = 0;
+    for (std::size_t child = 1; child + 2 < heap.size(); child = 2 * hole + 1) {
+        for (std::size_t line = 0; line < 8 * sizeof(Alarm); line += 64)
+            THRONG_PREFETCH(heap.data(), (4 * child + 3) * sizeof(Alarm) + line);
+        child += isLater(heap[child], heap[child + 1]) ? 1 : 0;
+        heap[std::exchange(hole, child)] = heap[child];
+    }
+    if (const std::size_t child = 2 * hole + 1; child + 1 < heap.size())
+        heap[std::exchange(hole, child)] = heap[child];
+    heap[hole] = heap.back();
+    std::push_heap(heap.begin(), heap.begin() + static_cast<std::ptrdiff_t>(hole + 1), isLater);
+    heap.pop_back();
+    return first;
+}
+
+void ring(State& state, const Waiter& waiter) {
+    if (!isWaiting(state, waiter, AbilityRecord::Phase::Timer)) return;
+    resume(state, waiter.owner.index, waiter.slot);
+    deliverSignals(state);
+}
+
+}  // namespace
+
+bool isWaiting(const State& state, const Waiter& waiter, AbilityRecord::Phase phase) {
+    if (!state.live.isLive(waiter.owner)) return false;
+    const AbilityRecord& active = state.activations.of(waiter.owner.index)[waiter.slot];
+    return active.serial == waiter.serial && active.phase == phase;
+}
+
+/// Those of abilities that have ended are dropped whenever the heap is full.
+void addAlarm(State& state, const Alarm& alarm) {
+    Array<Alarm>& alarms = state.alarms;
+    if (alarms.size() == alarms.capacity()) {
+        std::erase_if(alarms, [&](const Alarm& other) {
+            return !isWaiting(state, other.waiter, AbilityRecord::Phase::Timer);
+        });
+        std::ranges::make_heap(alarms, isLater);
+        reserveFor(alarms, alarms.size() + alarms.size() / 4 + 1);
+    }
+    alarms.push_back(alarm);
+    std::ranges::push_heap(alarms, isLater);
+}
+
+void ringAlarms(State& state) {
+    const auto isDue = [&] { return !state.alarms.empty() && state.alarms.front().time <= state.now; };
+    while (isDue()) {
+        Time times[kFetched];
+        Waiter waiters[kFetched];
+        std::size_t count = 0;
+        for (; count < kFetched && isDue(); ++count) {
+            const Alarm alarm = popAlarm(state);
+            times[count] = alarm.time;
+            waiters[count] = alarm.waiter;
+        }
+        prefetchHolders(state, ownersOf({waiters, count}));
+        for (std::size_t i = 0; i < count; ++i) {
+            // One that has rung may have set an alarm that comes before the rest.
+            while (isDue() && isLater({times[i], waiters[i]}, state.alarms.front()))
+                ring(state, popAlarm(state).waiter);
+            ring(state, waiters[i]);
+        }
+    }
+}
+
+void orderAlarms(State& state) { std::ranges::make_heap(state.alarms, isLater); }
+
+}  // namespace throng::detail::gameplay
