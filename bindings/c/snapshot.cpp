@@ -1,5 +1,6 @@
 // Snapshots, recordings and replays.
 #include "bindings/c/call.hpp"
+#include "throng/io/snapshot_file.hpp"
 #include "throng/recording.hpp"
 #include "tools/io/base/files.hpp"
 #include "tools/io/base/output_file.hpp"
@@ -118,7 +119,7 @@ throng_status throng_world_save_file(const throng_world* world, const char* path
 throng_status throng_world_load_file(throng_world* world, const char* path, throng_input streamed) {
     return on(world, "world", [&](Call& call) {
         const std::filesystem::path file = pathOf(path);
-        const std::string text = take(io::readBytes(file));
+        const std::string text = take(io::readBytes(file, io::kMaxUnpackedBytes));
         const std::span bytes(reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
         return io::locate(decodeSnapshot(world->native, bytes, piecesOf(call, streamed)), file);
     });

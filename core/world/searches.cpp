@@ -87,7 +87,8 @@ Status Searches::run(WorldState& world, std::span<const Search> searches) {
     constexpr std::size_t kAhead = 6;
     for (std::size_t i = 0; i < searches.size(); ++i) {
         if (i + kAhead < searches.size()) {
-            const simd::MotionBlock& next = world.characters.lane(searches[i + kAhead].aim.owner.index).motion;
+            const simd::MotionBlock& next =
+                world.characters.lane(searches[i + kAhead].aim.owner.index).motion;
             prefetchAll(next.anchor, next.feet, next.halfHeight, next.type);
         }
         entries_.push_back(add(world, searches[i]));
@@ -103,7 +104,7 @@ std::span<const std::uint32_t> Searches::found(std::size_t search) const {
     const auto [batch, place, center] = entries_[search];
     if (batch == Batch::Nearest)
         return std::span(nearestIds_).subspan(place * kNearestFound, nearestCounts_[place]);
-    if (batch == Batch::Nowhere) return {};
+    if (batch == Batch::Nowhere || batch == Batch::Sweeps) return {};
     return (batch == Batch::Spheres ? inSpheres_ : inCones_)[place];
 }
 

@@ -88,7 +88,7 @@ THRONG_INLINE void forEachBucketed(const SortPass& pass, int begin, int end, con
         for (int item = first; item < first + kMaxWidth; item += kWidth) {
             differing = differing | (load(pass.keys + item) ^ static_cast<std::int32_t>(pass.keys[first]));
         }
-        if (all(differing >> pass.digit.shift == 0)) {
+        if (all((differing >> pass.digit.shift) == 0)) {
             together(first, bucketOf(first));
         } else {
             for (int item = first; item < first + kMaxWidth; ++item) alone(item, bucketOf(item));
@@ -160,7 +160,7 @@ int sortIntoCells(const SortPass& shared, int begin, int end) {
 int findFullCell(const std::uint32_t* keys, int count, int shift) {
     int first = 0;
     const auto opensFullCell = [&](Int key, Int later)
-                                   THRONG_INLINE_LAMBDA { return bits((key ^ later) >> shift == 0); };
+                                   THRONG_INLINE_LAMBDA { return bits(((key ^ later) >> shift) == 0); };
     for (; first + kFanout < count; first += kWidth) {
         const int lanes = min(count - kFanout - first, kWidth);
         std::uint32_t found =

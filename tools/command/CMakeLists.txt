@@ -2,6 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
+# Clang 18 and later name some of fmt's templates otherwise than the compiler that built its library.
+set(fmt $<IF:$<CXX_COMPILER_ID:Clang>,fmt::fmt-header-only,fmt::fmt>)
 
 add_library(throng_command_formats OBJECT
   formats/machine_reports.cpp formats/pages.cpp formats/phrases.cpp formats/profile_reports.cpp formats/run_json.cpp
@@ -9,7 +11,7 @@ add_library(throng_command_formats OBJECT
 throng_configure_target(throng_command_formats UNINSTRUMENTED)
 throng_embed_text(throng_command_formats
   page/charts.js page/common.js page/player.js page/run.html page/run.js page/style.css page/sweep.html page/sweep.js)
-target_link_libraries(throng_command_formats PRIVATE throng::io fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(throng_command_formats PRIVATE throng::io ${fmt} nlohmann_json::nlohmann_json)
 
 # All but the command line is a library, so that tests can reach its parts.
 add_library(throng_command_parts STATIC
@@ -24,7 +26,7 @@ throng_configure_target(throng_command_parts)
 target_include_directories(throng_command_parts SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS} ${THRONG_ZSTD_HEADERS})
 target_link_libraries(throng_command_parts
   PUBLIC throng::io
-  PRIVATE throng_command_formats throng_simd fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB ${THRONG_ZSTD})
+  PRIVATE throng_command_formats throng_simd ${fmt} nlohmann_json::nlohmann_json ZLIB::ZLIB ${THRONG_ZSTD})
 set_source_files_properties(machine.cpp PROPERTIES
   COMPILE_DEFINITIONS "THRONG_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 if(THRONG_WITH_TBB)

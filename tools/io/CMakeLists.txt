@@ -11,7 +11,8 @@ target_link_libraries(throng_toml_library PRIVATE throng_toml)
 add_library(throng_rule_files STATIC
   base/csv.cpp base/files.cpp base/output_file.cpp
   rules/ability_keys.cpp rules/attribute_keys.cpp rules/effect_keys.cpp rules/rules_file.cpp rules/value_keys.cpp
-  scene/table_reader.cpp unreal/curve_table.cpp unreal/tag_list.cpp $<TARGET_OBJECTS:throng_toml_library>)
+  scene/table_reader.cpp scene/toml_text.cpp unreal/curve_table.cpp unreal/tag_list.cpp
+  $<TARGET_OBJECTS:throng_toml_library>)
 throng_configure_target(throng_rule_files)
 target_include_directories(throng_rule_files PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(throng_rule_files

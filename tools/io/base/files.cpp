@@ -35,7 +35,7 @@ Result<std::string> fromUtf16(std::string_view bytes) {
 
 }  // namespace
 
-Result<std::string> readBytes(const std::filesystem::path& path) {
+Result<std::string> readBytes(const std::filesystem::path& path, std::uint64_t limit) {
     std::error_code error;
     const std::filesystem::file_status kind = std::filesystem::status(path, error);
     if (error) return locate(badFile("cannot open: ", error.message()), path);
@@ -46,9 +46,20 @@ Result<std::string> readBytes(const std::filesystem::path& path) {
     std::ifstream file(path, std::ios::binary);
     if (!file) return locate(badFile("cannot open: ", std::generic_category().message(errno)), path);
 
+    const auto tooLarge = [&] {
+        return locate(
+            detail::fail(ErrorCode::LimitExceeded, "the file is over the limit of ", limit, " bytes"), path);
+    };
     std::string bytes;
+    if (const std::uintmax_t size = std::filesystem::file_size(path, error); !error) {  // a pipe has none
+        if (size > limit) return tooLarge();
+        bytes.reserve(size);
+    }
     char block[1 << 14];
-    while (file.read(block, sizeof block) || file.gcount() > 0) bytes.append(block, file.gcount());
+    while (file.read(block, sizeof block) || file.gcount() > 0) {
+        if (bytes.size() + file.gcount() > limit) return tooLarge();
+        bytes.append(block, file.gcount());
+    }
     if (file.bad()) return locate(badFile("cannot read: ", std::generic_category().message(errno)), path);
     if (bytes.empty()) return locate(badFile("the file is empty"), path);
     return bytes;

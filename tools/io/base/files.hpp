@@ -14,8 +14,10 @@ namespace throng::io {
 using detail::lowerCase;
 using detail::quote;
 
+inline constexpr std::uint64_t kMaxFileBytes = std::uint64_t{1} << 31;
+
 /// Refuses an empty file. A failure's message starts with the path.
-Result<std::string> readBytes(const std::filesystem::path& path);
+Result<std::string> readBytes(const std::filesystem::path& path, std::uint64_t limit = kMaxFileBytes);
 
 /// As readBytes, for UTF-8: drops a byte-order mark and refuses UTF-16.
 Result<std::string> readText(const std::filesystem::path& path);

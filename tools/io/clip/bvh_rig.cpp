@@ -13,6 +13,7 @@ namespace {
 constexpr std::string_view kChannelNames[] = {"xposition", "yposition", "zposition",
                                               "xrotation", "yrotation", "zrotation"};
 constexpr int kFirstRotation = 3;
+constexpr std::size_t kMaxJoints = 4096;
 
 struct Joint {
     Vec3d offset;
@@ -153,6 +154,9 @@ private:
 
     /// A name runs to the end of its line or to the brace, so it may hold spaces and colons.
     Status openJoint(int parent) {
+        if (rig_.joints.size() == kMaxJoints)
+            return detail::fail(ErrorCode::LimitExceeded, "the skeleton is over the limit of ", kMaxJoints,
+                                " joints");
         std::string_view name = rest_.substr(0, rest_.find_first_of("\r\n{"));
         rest_.remove_prefix(name.size());
         while (!name.empty() && isSpace(name.front())) name.remove_prefix(1);

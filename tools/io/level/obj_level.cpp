@@ -12,6 +12,9 @@
 namespace throng::io {
 namespace {
 
+/// Splitting a face takes time with the square of its corners, or more.
+constexpr std::size_t kMaxFaceCorners = 32768;
+
 /// Splits text into statements and those into words, passing over comments and continued lines.
 class Scanner {
 public:
@@ -135,6 +138,10 @@ private:
         }
         if (face.cornerCount < 3) {
             return badFile("a face needs 3 corners and this has ", face.cornerCount, cutOffHint());
+        }
+        if (face.cornerCount > kMaxFaceCorners) {
+            return detail::fail(ErrorCode::LimitExceeded, "a face has ", face.cornerCount,
+                                " corners; the limit is ", kMaxFaceCorners);
         }
         faces_.push_back(face);
         return {};

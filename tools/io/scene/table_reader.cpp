@@ -245,12 +245,4 @@ void TableReader::record(const Status& fault, std::size_t line) {
     if (fault_) fault_ = locate(fault, file_, line);
 }
 
-Result<toml::table> parseToml(std::string_view text, const std::filesystem::path& source) {
-    try {
-        return toml::parse(text);
-    } catch (const toml::parse_error& error) {
-        return locate(badFile(error.description()), source, error.source().begin.line);
-    }
-}
-
 }  // namespace throng::io

@@ -20,11 +20,11 @@ Result<std::string> compressed(std::span<const std::uint8_t> bytes) {
     return packed;
 }
 
-/// It grows with what really comes out, whatever size a frame claims.
-Result<std::vector<std::uint8_t>> unpacked(std::string_view packed) {
+/// What really comes out, whatever size a frame claims. It keeps none of it.
+Result<std::size_t> unpackedSize(std::string_view packed) {
     const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
     if (!context) throw std::bad_alloc();
-    std::vector<std::uint8_t> bytes;
+    std::size_t size = 0;
     std::vector<std::uint8_t> block(ZSTD_DStreamOutSize());
     ZSTD_inBuffer input = {packed.data(), packed.size(), 0};
     for (std::size_t wanted = 1; wanted != 0 || input.pos < input.size;) {
@@ -34,11 +34,20 @@ Result<std::vector<std::uint8_t>> unpacked(std::string_view packed) {
         if (ZSTD_isError(wanted) != 0) return badFile("the file is damaged: ", ZSTD_getErrorName(wanted));
         if (!hasInput && output.pos == 0 && wanted != 0)
             return badFile("the file is damaged: it is cut short");
-        if (bytes.size() + output.pos > kMaxUnpackedBytes)
+        size += output.pos;
+        if (size > kMaxUnpackedBytes)
             return detail::fail(ErrorCode::LimitExceeded, "it unpacks to more than ", kMaxUnpackedBytes,
                                 " bytes");
-        bytes.insert(bytes.end(), block.data(), block.data() + output.pos);
     }
+    return size;
+}
+
+Result<std::vector<std::uint8_t>> unpacked(std::string_view packed) {
+    const Result<std::size_t> size = unpackedSize(packed);
+    THRONG_TRY(size.status());
+    std::vector<std::uint8_t> bytes(*size);
+    const std::size_t result = ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size());
+    if (ZSTD_isError(result) != 0) return badFile("the file is damaged: ", ZSTD_getErrorName(result));
     return bytes;
 }
 
@@ -76,7 +85,7 @@ Status RecordingFile::write(std::span<const std::uint8_t> bytes) {
 
 Result<std::vector<std::uint8_t>> readPackedFile(const std::filesystem::path& path) {
     return detail::guarded([&]() -> Result<std::vector<std::uint8_t>> {
-        const Result<std::string> stored = readBytes(path);
+        const Result<std::string> stored = readBytes(path, kMaxUnpackedBytes);
         THRONG_TRY(stored.status());
         if (!stored->starts_with("\x28\xb5\x2f\xfd"))
             return std::vector<std::uint8_t>(stored->begin(), stored->end());
