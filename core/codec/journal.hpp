@@ -5,6 +5,8 @@
 
 namespace throng::detail {
 
+struct WorldState;
+
 /// Hashes of what a world has been told. Each is 0 until there is any.
 struct Fingerprints {
     std::uint64_t settings = 0, types = 0, modes = 0, clips = 0, sources = 0, rules = 0, mask = 0;
@@ -44,11 +46,12 @@ struct Journal {
     std::string_view hasCallbackIn;  ///< the first definition that came with a function of the host's
 
     bool isRecording = false;
-    int depth = 0;                ///< of calls that are in progress
-    ByteArray calls;              ///< since the last flush
-    Array<std::uint64_t> pieces;  ///< those recorded so far, sorted
-    std::size_t mostIndices = 0;  ///< that characters had before any restore
-    Status fault;                 ///< why the recording cannot go on
+    void (*recordMask)(WorldState&) = nullptr;  ///< the recorder's, for a world that has been given one
+    int depth = 0;                              ///< of calls that are in progress
+    ByteArray calls;                            ///< since the last flush
+    Array<std::uint64_t> pieces;                ///< those recorded so far, sorted
+    std::size_t mostIndices = 0;                ///< that characters had before any restore
+    Status fault;                               ///< why the recording cannot go on
 };
 
 /// The first thing in each public call that changes a world, with the call's own parameters. What that call

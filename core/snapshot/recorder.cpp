@@ -35,7 +35,6 @@ void recordState(WorldState& world) {
 
 void recordMask(WorldState& world) {
     Journal& journal = world.journal;
-    if (!journal.isRecording) return;
     MaskAccess::setJournal(*world.trails.mask, &journal);
     journal.attempt([&] {
         Arena arena(world.context.allocator);
@@ -59,6 +58,7 @@ Status startRecording(World& world) {
             return invalid("the world has a server or a client, whose messages a recording would miss");
         THRONG_TRY(checkRecordable(journal));
         journal.isRecording = true;
+        journal.recordMask = recordMask;
         journal.mostIndices = 0;
         state.levelState().recorder = &journal;
         journal.note("world", state.def);

@@ -9,9 +9,8 @@ struct WorldState;
 
 inline constexpr std::string_view kRecordingMagic = "THRONGRC";
 
-// Each does nothing unless the world is being recorded.
-
-/// All of its state, after a change that no call describes.
+/// All of its state, after a change that no call describes. It does nothing unless the world is being
+/// recorded.
 void recordState(WorldState& world);
 /// A mask that it has just been given, and then its state.
 void recordMask(WorldState& world);

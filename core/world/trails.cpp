@@ -6,7 +6,6 @@
 
 #include "core/base/hashed_words.hpp"
 #include "core/mask/mask_access.hpp"
-#include "core/snapshot/recorder.hpp"
 #include "core/world/world_state.hpp"
 #include "simd/world/trails.hpp"
 
@@ -35,7 +34,8 @@ Result<Boundsd> areaOf(const TrailDef& def, const Level& level) {
 /// A bit for each lane that has a stamp to lay.
 std::uint32_t dueIn(const simd::DriveBlock& block) {
     std::uint32_t due = 0;
-    for (int lane = 0; lane < simd::kBlockSize; ++lane) due |= std::uint32_t{block.untilStamp[lane] < 0} << lane;
+    for (int lane = 0; lane < simd::kBlockSize; ++lane)
+        due |= std::uint32_t{block.untilStamp[lane] < 0} << lane;
     return due;
 }
 
@@ -81,7 +81,7 @@ Status Trails::start(WorldState& world, Mask&& newMask, const TrailDef& def) {
     for (CharacterBlocks* blocks : {&world.characters.awake, &world.characters.asleep}) {
         for (simd::DriveBlock& block : blocks->drive) std::ranges::fill(block.untilStamp, 0.0F);
     }
-    recordMask(world);
+    if (world.journal.isRecording) world.journal.recordMask(world);
     return {};
 }
 
@@ -101,7 +101,8 @@ Status Trails::paint(WorldState& world) {
             prefetchAll(next.anchor, next.feet, next.moved);
         }
         THRONG_PREFETCH(awake.drive[block].untilStamp, 3 * kAhead * sizeof(simd::DriveBlock));
-        for (std::uint32_t due = dueIn(awake.drive[block]); due != 0; due &= due - 1) follow(awake[slot + std::countr_zero(due)], world.stats);
+        for (std::uint32_t due = dueIn(awake.drive[block]); due != 0; due &= due - 1)
+            follow(awake[slot + std::countr_zero(due)], world.stats);
     }
     flush();
     return std::exchange(failure_, {});
