@@ -1,6 +1,7 @@
 // The whole tick of the battle, against itself: on more threads, and at another size.
 #include <algorithm>
 #include <chrono>
+#include <cstring>
 
 #include "bench/race.hpp"
 #include "tests/support/must.hpp"
@@ -93,6 +94,19 @@ void memory(benchmark::State& state) {
     }
 }
 
+/// The floor for other kernels: `ns` is for each of `bytes`, half of them read and half written.
+void copying(benchmark::State& state) {
+    const auto bytes = static_cast<std::size_t>(state.range(0));
+    std::vector<char> from(bytes / 2, 1), to(bytes / 2);
+    const auto copy = [&] {
+        benchmark::DoNotOptimize(std::memcpy(to.data(), from.data(), to.size()));
+        return std::size_t{0};
+    };
+    race(state, bytes, {"", copy}, {});
+    state.counters["bytes"] = static_cast<double>(bytes);
+}
+
+BENCHMARK(copying)->RangeMultiplier(4)->Range(1 << 20, 1 << 26)->Iterations(30);
 BENCHMARK(threads)->Arg(100)->Arg(1000)->Arg(10'000)->Arg(100'000)->Iterations(30);
 BENCHMARK(million)->Iterations(15);
 BENCHMARK(steadiness)->Iterations(1000);

@@ -1,0 +1,168 @@
+"""Runs the benchmarks in a folder of programs, and prints the table of docs/performance.md."""
+
+import dataclasses
+import functools
+import json
+import pathlib
+import re
+import subprocess
+import sys
+from collections.abc import Callable
+
+Result = dict[str, float]
+UNITS_IN_NS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
+
+
+@dataclasses.dataclass(frozen=True)
+class Figure:
+    """A number from each run that a row matches, in a text that has {} for their range."""
+
+    text: str
+    value: Callable[[Result], float]
+
+    def show(self, results: list[Result]) -> str:
+        values = [self.value(result) for result in results]
+        return self.text.format(" to ".join(dict.fromkeys(rounded(value) for value in (min(values), max(values)))))
+
+
+@dataclasses.dataclass(frozen=True)
+class Row:
+    work: str
+    program: str
+    pattern: str  # of the runs' names
+    ours: Figure | None
+    against: Figure | None = None
+    floor: Figure | None = None
+    # For `against`, or for `ours` if that is all there is.
+    at_least: float | None = None
+    at_most: float | None = None
+
+
+def rounded(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def counter(text: str, name: str, scale: float = 1) -> Figure:
+    return Figure(text, lambda result: result[name] * scale)
+
+
+def inverse(text: str, name: str, scale: float = 1) -> Figure:
+    return Figure(text, lambda result: scale / result[name])
+
+
+def ns(name: str = "ns") -> Figure:
+    return counter("{} ns", name)
+
+
+def peer_time(name: str) -> Figure:
+    return Figure("{} ns", lambda result: result["ns"] * result[name])
+
+
+@functools.cache
+def run(program: str, pattern: str) -> list[Result]:
+    print(f"{program}: {pattern}", file=sys.stderr)
+    command = [pathlib.Path(sys.argv[1], f"{program}_bench"), f"--benchmark_filter={pattern}", "--benchmark_format=json"]
+    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    results = json.loads(output)["benchmarks"] if output.startswith("{") else []
+    for result in results:
+        if result.get("error_occurred"):
+            print(f"{result['name']}: {result['error_message']}", file=sys.stderr)
+        result["time_ns"] = result["real_time"] * UNITS_IN_NS[result["time_unit"]]
+    return [result for result in results if not result.get("error_occurred")]
+
+
+def traffic(bytes_each: float, items: int) -> Figure:
+    """The time of a memcpy that reads and writes this much in all, in the nearest size that is timed."""
+
+    def floor(_: Result) -> float:
+        nearest = min(run("tick", "^copying"), key=lambda copy: max(copy["bytes"] / (bytes_each * items), bytes_each * items / copy["bytes"]))
+        return nearest["ns"] * bytes_each
+
+    return Figure("{} ns", floor)
+
+
+MOVED = traffic(172, 10_000)  # a lane of a MotionBlock
+BUILT = traffic(32, 1_000_000)  # a position in, and that with its id and group out
+MS = counter("{} ms", "time_ns", 1e-6)
+ONE_THREAD = counter("{}× one thread", "x_one_thread")
+
+
+def movement(work: str, level: str) -> Row:
+    return Row(f"Movement, {work}", "movement", f"^jolt/{level}", ns("throng_ns"), counter("{}× Jolt", "times_jolt"), MOVED, 20)
+
+
+def serving(work: str, pattern: str) -> list[Row]:
+    return [
+        Row(f"A server's step, {work}", "net", pattern, counter("{} ms", "ns", 1e-6), inverse("{} times the world's alone", "x_no_server")),
+        Row("Its bytes a second, for each character shown", "net", pattern, counter("{}", "bytes_a_character_second")),
+    ]
+
+
+ROWS = [
+    Row("The battle on two threads, 100 characters", "tick", "^threads/100/", ns(), ONE_THREAD, at_least=1),
+    Row("1,000", "tick", "^threads/1000/", ns(), ONE_THREAD),
+    Row("10,000", "tick", "^threads/10000/", ns(), ONE_THREAD),
+    Row("100,000", "tick", "^threads/100000/", ns(), ONE_THREAD, at_least=1.7),
+    Row("1,000,000", "tick", "^million", ns(), inverse("{} times the cost at 100,000", "x_tenth"), at_most=1.5),
+    Row("Its p99 tick, at 20,000", "tick", "^steadiness", None, counter("{} times the median", "p99_over_median"), at_most=2),
+    Row("Its ticks that allocate, of 1,000", "tick", "^steadiness", counter("{}", "allocating_ticks"), at_most=0),
+    Row("Memory a character, in the battle", "tick", "^memory/battle:1", counter("{} bytes", "bytes")),
+    Row("For movement and the octree", "tick", "^memory/battle:0", counter("{} bytes", "bytes"), at_most=512),
+    Row("Memory a triangle", "movement", "^bake", counter("{} bytes", "bytes_per_triangle"), at_most=256),
+    Row("Baking, 100,000 triangles", "movement", "^bake/220", Figure("{} ns", lambda result: result["time_ns"] / result["triangles"])),
+    Row("1,000,000", "movement", "^bake/695", Figure("{} ns", lambda result: result["time_ns"] / result["triangles"])),
+    movement("flat grid", "flat"),
+    movement("terrain", "terrain"),
+    movement("`nav_test.obj`", "nav_test"),
+    movement("`zdm2.glb`", "zdm2"),
+    Row("Six modes in every vector", "movement", "^mixedModes", ns(), counter("{}× the scalar kernels", "x_scalar"), MOVED),
+    Row("Nav-walking", "movement", "^navWalking", ns(), counter("{}× walking", "x_walking"), MOVED),
+    Row("Riding a turning piece", "movement", "^riders", ns(), inverse("{} times still ground's", "x_still"), MOVED),
+    Row("A tick that swaps a piece", "movement", "^streaming", ns(), inverse("{} times a quiet one's", "x_quiet")),
+    Row("32-bit Morton keys", "spatial", "^keys32/checkFirst", ns(), inverse("{} times a copy's", "x_copy"), peer_time("x_traffic"), at_most=1.3),
+    Row("64-bit", "spatial", "^keys64/checkFirst", ns(), inverse("{} times a copy's", "x_copy"), peer_time("x_traffic"), at_most=1.3),
+    Row("Octree from shuffled points", "spatial", "^shuffled", ns(), counter("{}× nanoflann", "x_nanoflann"), BUILT, 10),
+    Row("The same", "spatial", "^shuffled", None, counter("{}× Embree", "x_embree"), at_least=3),
+    Row("Rebuild for a moving crowd", "spatial", "^moving", ns(), counter("{}× Embree", "x_embree"), BUILT, 5),
+    Row("Radius query, 16 hits", "spatial", "^radius", ns(), counter("{}× nanoflann", "x_nanoflann"), traffic(20 * 16, 20_000), 3),
+    Row("Nearest 10", "spatial", "^nearest10", ns(), counter("{}× nanoflann", "x_nanoflann"), traffic(20 * 10, 20_000), 3),
+    Row("Avoidance", "avoidance", "^strolling/avx2", ns("phase_ns"), counter("{}× DetourCrowd", "x_phase"), traffic(128, 10_000), 12),
+    Row("A million, 1% of them awake", "avoidance", "^mostlyAsleep", MS, counter("{}× all awake", "x_all_awake")),
+    Row("Warping", "animation", "^warping/avx2", ns(), counter("{}× a plain loop", "x_plain"), traffic(300, 100_000), 4),
+    Row("Periodic effects", "effects", "^ticking/avx2/", ns(), counter("{}× EnTT", "x_entt"), traffic(3.5, 1_000_000), 2),
+    Row("Applying a lasting modifier", "effects", "^applyAndExpire/modifier/", counter("{} ns", "apply_ms", 10)),
+    Row("Mask scan, a pixel", "mask", "^scan/(r8|r8_range|rgba8)/", ns(), counter("{}× OpenCV", "x_opencv_bands"), peer_time("x_read"), 2),
+    Row("The same", "mask", "^scan/(r8|r8_range|rgba8)/", None, inverse("{} times a pure read's", "x_read"), at_most=1.15),
+    Row("A stamp, with the new coverage", "mask", "^stamp/size96/", ns(), counter("{}× a scan", "x_scan"), traffic(2 * 96 * 96, 4096), 400),
+    Row("Saving or restoring", "snapshot", "threaded:0", ns(), inverse("{} times a copy's", "x_memcpy"), peer_time("x_memcpy"), at_most=2),
+    Row("Input and transforms through the C API", "embedding", ".", ns(), None, peer_time("x_copy"), at_most=15),
+    *serving("30 m views at 30 Hz", "view_m:30/rate:30"),
+    *serving("at 10 Hz", "view_m:30/rate:10"),
+]
+
+
+def cells_of(row: Row) -> list[str]:
+    results = run(row.program, row.pattern)
+    try:
+        cells = [figure.show(results) if figure else "" for figure in (row.ours, row.against, row.floor)]
+    except (KeyError, ValueError):  # for want of a peer, a level or AVX2
+        return ["not measured", "", "", ""]
+    judged = row.against or row.ours
+    values = [float(f"{judged.value(result):.3g}") for result in results] if judged else []
+    if row.at_least is not None:
+        return [*cells, f"≥ {row.at_least:g}" + (", **missed**" if min(values) < row.at_least else "")]
+    if row.at_most is not None:
+        return [*cells, f"≤ {row.at_most:g}" + (", **missed**" if max(values) > row.at_most else "")]
+    return [*cells, ""]
+
+
+def main() -> None:
+    wanted = re.compile(sys.argv[2] if len(sys.argv) > 2 else "")
+    print("| Work | Throng | Against its peer | Floor | Target | Benchmark |\n|---|---|---|---|---|---|")
+    for row in ROWS:
+        if wanted.search(row.program):
+            print("|", " | ".join([row.work, *cells_of(row), f"`{row.program}`"]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
