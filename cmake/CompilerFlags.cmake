@@ -14,7 +14,7 @@ endfunction()
 
 # Gives a target the project's language level, warnings and floating-point rules. All of it is
 # private, so nothing reaches a consumer. The MSVC flags are untested. With UNINSTRUMENTED, sanitizers are only
-# linked in.
+# linked in, unless the build is for fuzzing.
 function(throng_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
@@ -41,7 +41,7 @@ function(throng_configure_target target)
   if(THRONG_SANITIZE)
     target_link_options(${target} PUBLIC -fsanitize=${THRONG_SANITIZE})
   endif()
-  if(THRONG_SANITIZE AND NOT "UNINSTRUMENTED" IN_LIST ARGN)
+  if(THRONG_SANITIZE MATCHES fuzzer OR (THRONG_SANITIZE AND NOT "UNINSTRUMENTED" IN_LIST ARGN))
     target_compile_options(${target} PRIVATE -fsanitize=${THRONG_SANITIZE} -fno-sanitize-recover=all
                                              -fno-omit-frame-pointer -Og -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
   endif()

@@ -9,17 +9,22 @@ else()
   find_package(rapidcheck REQUIRED)
 endif()
 
+function(throng_configure_test target)
+  # So that ccache hands a sanitised build the release build's objects.
+  throng_configure_target(${target} UNINSTRUMENTED)
+  target_link_libraries(${target} PRIVATE throng_test_support GTest::gmock)
+  if(NOT MSVC)
+    # The work happens in the libraries; optimising the assertions would take longer than running them.
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
+endfunction()
+
 # One program a folder, run as one CTest test: a process for each case is slow under qemu and ASan.
 function(throng_add_tests name)
   add_executable(${name}_tests ${ARGN})
-  # So that ccache hands a sanitised build the release build's objects.
-  throng_configure_target(${name}_tests UNINSTRUMENTED)
-  target_link_libraries(${name}_tests PRIVATE throng_test_support GTest::gmock GTest::gtest_main)
+  throng_configure_test(${name}_tests)
+  target_link_libraries(${name}_tests PRIVATE GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name}_tests)
-  if(NOT MSVC)
-    # The work happens in the libraries; optimising the assertions would take longer than running them.
-    target_compile_options(${name}_tests PRIVATE -O0)
-  endif()
 endfunction()
 
 # Every public header, with exceptions and RTTI off, as game engines build.
@@ -42,6 +47,7 @@ add_subdirectory(abilities)
 add_subdirectory(animation)
 add_subdirectory(avoidance)
 add_subdirectory(level)
+add_subdirectory(manual)
 add_subdirectory(mask)
 add_subdirectory(movement)
 add_subdirectory(snapshot)
@@ -53,4 +59,5 @@ if(TARGET throng::c)
 endif()
 if(THRONG_BUILD_TOOLS)
   add_subdirectory(tools)
+  add_subdirectory(hardening)
 endif()

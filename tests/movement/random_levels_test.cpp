@@ -67,6 +67,47 @@ TEST_P(RandomLevels, CachesChangeNothing) {
     EXPECT_EQ(cached.world.stateHash(), uncached.world.stateHash());
 }
 
+/// Upright walls at any angle, some of them low or leaning, on ground that may slope, far from zero.
+TEST_P(RandomLevels, SlidingAlongWallsIsTheSameWithoutCaches) {
+    Mesh yard = makeSlope(dice.below(2) * dice.between(0, 30), 1500);
+    for (int wall = 0; wall < 14; ++wall) {
+        const Vec3d foot = {dice.between(-1400, 1400), dice.between(-1400, 1400), -1000};
+        const double heading = radians(wall % 3 == 0 ? 90.0 * wall : dice.between(0, 360));
+        const Vec3d up = {wall % 5 == 0 ? dice.between(-5, 5) : 0, 0,
+                          dice.between(1030, wall % 4 == 0 ? 1200 : 2400)};
+        addSheet(yard, foot, Vec3d{std::cos(heading), std::sin(heading), 0} * 1500, up, 1 + dice.below(6),
+                 1 + dice.below(9));
+    }
+    translate(yard, {dice.between(-1e6, 1e6), dice.between(-1e6, 1e6), 0});
+    Crowd cached(yard);
+    Crowd uncached(yard, {.contactCaches = false});
+    for (Crowd* crowd : {&cached, &uncached}) crowd->spawnWanderers(60, def);
+    for (int tick = 0; tick < 5 * rate; ++tick) {
+        for (Crowd* crowd : {&cached, &uncached}) crowd->step(1, seconds);
+        ASSERT_EQ(cached.world.stateHash(), uncached.world.stateHash()) << tick;
+        ASSERT_EQ(cached.world.events().size(), uncached.world.events().size()) << tick;
+    }
+}
+
+TEST(WallSlides, LeaveTheFullPathUntilTheWallEnds) {
+    Mesh mesh = makeFloor();
+    addBlock(mesh, {100, -500, 0}, {200, 1000, 300});
+    Crowd crowd(mesh);
+    crowd.spawn({kOnFloor});
+    crowd.hold({0.6F, 0.8F, 0});
+    crowd.step(40);
+    std::uint32_t solved = 0;
+    for (int tick = 0; tick < 60; ++tick) {
+        crowd.step();
+        solved += crowd.world.stats().solvedMoves;
+    }
+    EXPECT_NEAR(crowd[0].feet.x, 100 - CharacterDef().radius - 0.1, 0.005);
+    EXPECT_GT(crowd[0].velocity.y, 300);
+    EXPECT_LE(solved, 5);
+    crowd.step(90);
+    EXPECT_GT(crowd[0].feet.x, 200);
+}
+
 TEST_P(RandomLevels, ASteadyPushEndsAtRestOnItsFeet) {
     Crowd crowd(mesh);
     crowd.spawnWanderers(40, def);

@@ -24,6 +24,16 @@ inline Bytes encoded(const World& world) {
     return sink.bytes;
 }
 
+inline Status replayAll(const Bytes& bytes, const Runtime& runtime = {}) {
+    Result<Replayer> replayer = Replayer::open(bytes, runtime);
+    if (!replayer) return replayer.status();
+    Result<World> world = replayer->start();
+    Status status = world.status();
+    for (std::uint64_t tick = 0; status && tick < replayer->info().ticks; ++tick)
+        status = replayer->tick(*world);
+    return status;
+}
+
 /// Of its state and of both kinds of event.
 std::uint64_t digestOf(const World& world);
 

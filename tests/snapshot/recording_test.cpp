@@ -41,16 +41,6 @@ const Recording& recordedCarnival() {
     return recording;
 }
 
-Status replayAll(const Bytes& bytes, const Runtime& runtime = {}) {
-    Result<Replayer> replayer = Replayer::open(bytes, runtime);
-    if (!replayer) return replayer.status();
-    Result<World> world = replayer->start();
-    Status status = world.status();
-    for (std::uint64_t tick = 0; status && tick < replayer->info().ticks; ++tick)
-        status = replayer->tick(*world);
-    return status;
-}
-
 TEST(Recording, ReplaysEveryTickOnOtherInstructionSetsAndThreads) {
     const auto& [bytes, digests] = recordedCarnival();
     BackwardExecutor executor(2);
@@ -190,17 +180,6 @@ TEST(Recording, RefusesDamageAndNoticesWhereAReplayParts) {
     EXPECT_TRUE(
         isRefused(after(third.bytes), "after 2 ticks the replay is not in the state", ErrorCode::BadFile));
 }
-
-/// Refuses any one block that is large, as a forged size would ask for.
-struct ModestAllocator final : Allocator {
-    void* allocate(std::size_t bytes, std::size_t alignment) override {
-        return bytes > 1 << 24 ? nullptr : all.allocate(bytes, alignment);
-    }
-    void deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
-        all.deallocate(memory, bytes, alignment);
-    }
-    CountingAllocator all;
-};
 
 TEST(RandomRecordings, AreRefusedOrSafeToReplay) {
     const char* const wanted = std::getenv("THRONG_FUZZ_ROUNDS");

@@ -36,4 +36,15 @@ struct CountingAllocator final : Allocator {
     }
 };
 
+/// Refuses any one block that is large, as a forged size would ask for.
+struct ModestAllocator final : Allocator {
+    void* allocate(std::size_t bytes, std::size_t alignment) override {
+        return bytes > 1 << 24 ? nullptr : all.allocate(bytes, alignment);
+    }
+    void deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
+        all.deallocate(memory, bytes, alignment);
+    }
+    CountingAllocator all;
+};
+
 }  // namespace throng::testing

@@ -1,0 +1,22 @@
+# Writes each C++ block of the manual, without its includes, to PAGE_N.inc, for the test to include.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(READ manual_test.cpp test)
+foreach(page IN LISTS pages)
+  file(READ ${page} rest)
+  cmake_path(GET page STEM name)
+  set(number 0)
+  while(rest MATCHES "```cpp\n([^`]*)```(.*)")
+    set(rest "${CMAKE_MATCH_2}")
+    string(REGEX REPLACE "#include [^\n]*\n" "" block "${CMAKE_MATCH_1}")
+    math(EXPR number "${number} + 1")
+    if(NOT test MATCHES "${name}_${number}.inc")
+      message(FATAL_ERROR "manual_test.cpp does not run C++ block ${number} of ${page}")
+    endif()
+    file(CONFIGURE OUTPUT ${name}_${number}.inc CONTENT "${block}" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+  endwhile()
+endforeach()
+
+throng_add_tests(manual manual_test.cpp)
+# As system headers, since short examples leave results unused.
+target_include_directories(manual_tests SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

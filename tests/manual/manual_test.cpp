@@ -1,0 +1,111 @@
+// The manual's C++ examples, each given the names that it takes for granted.
+#include <gmock/gmock.h>
+
+#include "tests/support/crowd.hpp"
+#include "throng/ability_system.hpp"
+#include "throng/device_coverage.hpp"
+#include "throng/octree.hpp"
+
+namespace throng::testing {
+namespace {
+
+using ::testing::ElementsAre;
+
+class Manual : public ::testing::Test {
+protected:
+    Manual() { crowd.spawn({kOnFloor, {6000, 0, kFloorGap}}); }
+
+    Crowd crowd{makeFloor(8000)};
+    World& world = crowd.world;
+};
+
+TEST_F(Manual, AppliesAnEffect) {
+    const std::span victims(crowd.characters);
+    const float seconds = 1.5F;
+    std::vector<float> healths(2);
+#include "effects_1.inc"
+    EXPECT_THAT(healths, ElementsAre(80, 80));  // on application, and a second later
+}
+
+TEST_F(Manual, ScratchesACard) {
+    const std::vector<std::uint8_t> white(4, 255);
+    const ImageView cardImage = {white, 2, 2, PixelFormat::R8};
+    const std::vector<MaskPoint> pointerPositions = {{100, 100}, {900, 500}};
+    int uploads = 0;
+    const auto log = [](const Status& fault) { ADD_FAILURE() << fault.message(); };
+    const auto upload = [&](const Mask& /*mask*/, const PixelRect& /*rect*/) { ++uploads; };
+    const auto givePrize = [] { ADD_FAILURE() << "one stroke completed it"; };
+#include "masks_1.inc"
+    EXPECT_GT(uploads, 0);
+    EXPECT_GT(mask->coverage().progress, 0);
+}
+
+TEST_F(Manual, PaintsTrails) {
+    constexpr std::uint32_t kPlayers = 1;
+#include "masks_2.inc"
+    must(status);
+    crowd.hold(kForward);
+    crowd.step(30);
+    EXPECT_GT(world.mask()->coverage().progress, explored);
+}
+
+/// It needs an engine's texture and a device, so it is only compiled.
+[[maybe_unused]] void scanARenderTarget(DeviceScanner& scanner, decltype(DeviceImage::texture) texture) {
+    const int fence = 0, drawn = 0, scanned = 0;
+    const auto stream = nullptr;
+    const auto cudaWaitExternalSemaphoresAsync = [](auto... /*arguments*/) {};
+    const auto cudaSignalExternalSemaphoresAsync = cudaWaitExternalSemaphoresAsync;
+#include "masks_3.inc"
+}
+
+TEST_F(Manual, HandsZonesToAProfiler) {
+    static std::vector<std::string> open, closed;
+    static constexpr auto nvtxRangePushA = [](const char* name) { open.emplace_back(name); };
+    static constexpr auto nvtxRangePop = [] { closed.push_back(open.back()), open.pop_back(); };
+#include "measuring_1.inc"
+    NvtxZones zones;
+    Crowd profiled(makeFloor(), {.runtime = {.executor = &serialExecutor(), .profiler = &zones}});
+    profiled.spawn({kOnFloor});
+    profiled.step();
+    EXPECT_THAT(open, ::testing::IsEmpty());
+    EXPECT_THAT(closed, ::testing::Contains("move"));
+}
+
+TEST_F(Manual, ClimbsInACustomMode) {
+    const std::span climbers(crowd.characters);
+#include "modes_1.inc"
+    must(status);
+    crowd.hold(kForward);
+    crowd.step(60);
+    EXPECT_NEAR(crowd[0].feet.z, kFloorGap + CharacterDef().maxCustomSpeed, 0.1);
+}
+
+TEST_F(Manual, WarpsALunge) {
+    const std::span fighters = crowd.only(0), foes = crowd.only(1);
+    const std::vector<float> times = {0, 0.8F, 1};
+    const std::vector<Vec3> positions = {{}, {5000, 0, 0}, {5000, 0, 0}};
+#include "root-motion_1.inc"
+    crowd.step(60);
+    EXPECT_NEAR(crowd[0].feet.x, 6000 - 80, 1);
+}
+
+TEST_F(Manual, FindsThoseInABlast) {
+    const std::vector<Vec3> positions = {{0, 0, 0}, {500, 0, 0}, {90, 0, 0}};
+    const std::vector<std::uint32_t> teams = {1, 1, 2};
+    const std::vector<Sphere> blasts = {{{}, 100}};
+    std::vector<std::uint32_t> damaged;
+    const auto damage = [&](std::uint32_t id) { damaged.push_back(id); };
+#include "spatial_1.inc"
+    EXPECT_THAT(damaged, ElementsAre(0, 2));
+}
+
+TEST_F(Manual, PutsTheDistantToSleep) {
+    const Character player = crowd.characters[0];
+#include "spatial_2.inc"
+    must(status);
+    crowd.step(2);
+    EXPECT_EQ(world.stats().asleep, 1);
+}
+
+}  // namespace
+}  // namespace throng::testing
