@@ -61,7 +61,7 @@ def peer_time(name: str) -> Figure:
 @functools.cache
 def run(program: str, pattern: str) -> list[Result]:
     print(f"{program}: {pattern}", file=sys.stderr)
-    command = [pathlib.Path(sys.argv[1], f"{program}_bench"), f"--benchmark_filter={pattern}", "--benchmark_format=json"]
+    command = [str(pathlib.Path(sys.argv[1], f"{program}_bench")), f"--benchmark_filter={pattern}", "--benchmark_format=json"]
     output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     results = json.loads(output)["benchmarks"] if output.startswith("{") else []
     for result in results:

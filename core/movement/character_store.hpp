@@ -4,8 +4,8 @@
 #include <span>
 
 #include "core/base/handle_table.hpp"
-#include "core/base/prefetch.hpp"
 #include "core/base/memory.hpp"
+#include "core/base/prefetch.hpp"
 #include "core/level/geometry.hpp"
 #include "simd/movement/motion_data.hpp"
 #include "throng/character.hpp"

@@ -98,7 +98,8 @@ void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end) {
         prefetchAhead(pursuit, pursuit.flags);
         if (none(pursues)) continue;
         prefetchAhead(pursuit, pursuit.goalAnchor, pursuit.goal);
-        prefetchAhead(motion, motion.anchor, motion.feet, motion.input, motion.speedChange, motion.flags, motion.type);
+        prefetchAhead(motion, motion.anchor, motion.feet, motion.input, motion.speedChange, motion.flags,
+                      motion.type);
         const Tuning<Float>& tuning = tunings.paced(motion, lane);
         const Int mode = load(motion.flags + lane);
         Float topSpeed = tuning.maxSpeed;
@@ -131,7 +132,8 @@ int reviewPursuit(const PursuitArgs& args, std::uint32_t begin, std::uint32_t en
         prefetchAhead(pursuit, pursuit.flags);
         prefetchAhead(motion, motion.flags);
         if (none(seeks)) continue;
-        prefetchAhead(pursuit, pursuit.goalAnchor, pursuit.goal, pursuit.reach, pursuit.nearest, pursuit.stalled, pursuit.patience);
+        prefetchAhead(pursuit, pursuit.goalAnchor, pursuit.goal, pursuit.reach, pursuit.nearest,
+                      pursuit.stalled, pursuit.patience);
         prefetchAhead(motion, motion.anchor, motion.feet, motion.halfHeight, motion.speedChange, motion.type);
         const Mask reports = review(motion, pursuit, lane, seeks, tunings.paced(motion, lane), args.seconds);
         count += compress(slots + count, laneIndex() + static_cast<std::int32_t>(slot), reports);
@@ -144,7 +146,8 @@ void driveCharacters(const DriveArgs& args, std::uint32_t begin, std::uint32_t e
         MotionBlock& motion = args.motion[slot / kBlockSize];
         DriveBlock& drive = args.drive[slot / kBlockSize];
         const auto lane = static_cast<int>(slot % kBlockSize);
-        prefetchAhead<4>(motion, motion.anchor.x, motion.anchor.y, motion.feet.x, motion.feet.y, motion.input, motion.flags);
+        prefetchAhead<4>(motion, motion.anchor.x, motion.anchor.y, motion.feet.x, motion.feet.y, motion.input,
+                         motion.flags);
         wander(args, motion, drive, lane);
         storeWhere(~hasFlag(load(motion.flags + lane), kIgnoresInput), motion.input, lane,
                    load(motion.input, lane) + load(drive.heldInput, lane));

@@ -34,7 +34,8 @@ THRONG_INLINE void turnAtRate(MotionBlock& block, ControlBlock& control, int lan
                               const TurnTuning<Float>& turn, float seconds) {
     const Mask facesView = lanes & (turn.facesView > 0.0F) & hasFlag(load(control.flags + lane), kHasView);
     if (any(facesView))
-        turnToward(block.yaw + lane, block.turned + lane, facesView, load(control.view.y + lane), turn.yaw.rate * seconds);
+        turnToward(block.yaw + lane, block.turned + lane, facesView, load(control.view.y + lane),
+                   turn.yaw.rate * seconds);
 
     const Mask tilts = lanes & (turn.pitch.rate + turn.roll.rate > 0.0F);
     if (none(tilts)) return;

@@ -145,7 +145,8 @@ THRONG_INLINE AgentOf<Float, Int> describe(const Members& members, const Tuning<
 /// Rows lie in the octree's order, which storage only approaches. So a vector's rows are looked up one stage
 /// ahead of fetching them, and that one ahead of using them.
 template <class Row>
-THRONG_INLINE void prefetchRows(const AgentArgs& args, const Row* rows, std::uint32_t slot, std::uint32_t end) {
+THRONG_INLINE void prefetchRows(const AgentArgs& args, const Row* rows, std::uint32_t slot,
+                                std::uint32_t end) {
     constexpr std::uint32_t kStage = 2 * kBlockSize;
     if (slot + 2 * kStage + kWidth > end) return;
     for (std::uint32_t i = slot; i < slot + kWidth; ++i) {
@@ -165,11 +166,14 @@ void publish(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
         prefetchAhead(motion, motion.flags, motion.type);
         if (none(members.takePart)) continue;
         if (members.lane == 0) {
-            prefetchAhead(motion, motion.anchor, motion.feet, motion.velocity.x, motion.velocity.y, motion.input.x, motion.input.y, motion.moved.x, motion.moved.y, motion.halfHeight, motion.speedChange);
+            prefetchAhead(motion, motion.anchor, motion.feet, motion.velocity.x, motion.velocity.y,
+                          motion.input.x, motion.input.y, motion.moved.x, motion.moved.y, motion.halfHeight,
+                          motion.speedChange);
         }
         const PursuitBlock& pursuit = members.pursuit;
         if (members.lane == kBlockSize - kWidth) {
-            prefetchAhead(pursuit, pursuit.flags, pursuit.goalAnchor, pursuit.goal, pursuit.stalled, pursuit.hindered, pursuit.barrier, pursuit.barrierRoom, pursuit.barrierAge);
+            prefetchAhead(pursuit, pursuit.flags, pursuit.goalAnchor, pursuit.goal, pursuit.stalled,
+                          pursuit.hindered, pursuit.barrier, pursuit.barrierRoom, pursuit.barrierAge);
         }
         prefetchRows(args, args.agents, slot, end);
         const Tuning<Float>& tuning = tunings.paced(members.motion, members.lane);
