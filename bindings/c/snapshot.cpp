@@ -28,7 +28,7 @@ static_assert(static_cast<int>(ErrorCode::OtherLevel) == THRONG_ERROR_OTHER_LEVE
 template <class Write>
 class SinkOf final : public ByteSink {
 public:
-    explicit SinkOf(Write write) : write_(write) {}
+    explicit SinkOf(Write write) : write_(std::move(write)) {}
     Status write(std::span<const std::uint8_t> bytes) override { return write_(bytes); }
 
 private:

@@ -34,7 +34,8 @@ inline const char* addressAt(const void* base, std::size_t offset) {
 
 template <class Object>
 THRONG_FETCHER void prefetch(const Object& object) {
-    for (std::size_t line = 0; line < sizeof object; line += 64) THRONG_PREFETCH(&object, line);
+    constexpr std::size_t kBytes = sizeof(Object);
+    for (std::size_t line = 0; line < kBytes; line += 64) THRONG_PREFETCH(&object, line);
 }
 
 template <class... Objects>

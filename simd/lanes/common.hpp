@@ -53,9 +53,9 @@ THRONG_INLINE int popLane(std::uint32_t& bits) {
 
 /// The place need not exist.
 THRONG_INLINE void prefetch(const void* base, std::size_t offset = 0) {
+    const std::uintptr_t number = reinterpret_cast<std::uintptr_t>(base) + offset;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave an array
-    [[maybe_unused]] const auto* address =
-        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + offset);
+    [[maybe_unused]] const auto* address = reinterpret_cast<const void*>(number);
 #if !defined(_MSC_VER)
     __builtin_prefetch(address);
 #elif defined(THRONG_X86)

@@ -43,8 +43,9 @@ THRONG_INLINE void set(Column3& column, int lane, Vec3 value) {
 template <int kBlocksAhead = 3, class Block, class... Columns>
 THRONG_INLINE void prefetchAhead(const Block& /*block*/, const Columns&... columns) {
     const auto fetch = [](const auto& column) THRONG_INLINE_LAMBDA {
+        constexpr std::size_t kBytes = sizeof column;
         THRONG_UNROLLED
-        for (std::size_t line = 0; line < sizeof column; line += sizeof(float) * kBlockSize)
+        for (std::size_t line = 0; line < kBytes; line += sizeof(float) * kBlockSize)
             prefetch(&column, kBlocksAhead * sizeof(Block) + line);
     };
     (fetch(columns), ...);

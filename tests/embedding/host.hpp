@@ -29,7 +29,7 @@ inline ::testing::AssertionResult fails(throng_status status, std::string_view w
 
 template <class T>
 throng_input one(const T& value) {
-    return {&value, 1, 0, std::is_same_v<T, throng_dvec3>};
+    return {static_cast<const void*>(&value), 1, 0, std::is_same_v<T, throng_dvec3>};
 }
 template <class T>
 throng_input all(const std::vector<T>& values) {

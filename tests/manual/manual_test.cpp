@@ -60,8 +60,8 @@ TEST_F(Manual, PaintsTrails) {
 
 TEST_F(Manual, HandsZonesToAProfiler) {
     static std::vector<std::string> open, closed;
-    static constexpr auto nvtxRangePushA = [](const char* name) { open.emplace_back(name); };
-    static constexpr auto nvtxRangePop = [] { closed.push_back(open.back()), open.pop_back(); };
+    static const auto nvtxRangePushA = [](const char* name) { open.emplace_back(name); };
+    static const auto nvtxRangePop = [] { closed.push_back(open.back()), open.pop_back(); };
 #include "measuring_1.inc"
     NvtxZones zones;
     Crowd profiled(makeFloor(), {.runtime = {.executor = &serialExecutor(), .profiler = &zones}});

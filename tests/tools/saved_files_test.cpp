@@ -58,8 +58,8 @@ TEST(SavedFiles, MarksLineEndsAndTabsChangeNothing) {
                               [](std::string text) { return replacedAll(std::move(text), "\n", " \t\n\n"); },
                               [](std::string text) { return text.erase(text.size() - 1); },
                               [](std::string text) {
-                                  return replacedAll(std::move(text), text.starts_with("---") ? "," : " ",
-                                                     "\t");
+                                  const char* const separator = text.starts_with("---") ? "," : " ";
+                                  return replacedAll(std::move(text), separator, "\t");
                               }};
     for (const Change& change : changes) EXPECT_EQ(hashOfYard(change), clean) << &change - changes;
 }

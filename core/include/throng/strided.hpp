@@ -39,13 +39,13 @@ public:
 
     Value operator[](std::size_t index) const {
         Value value;
-        std::memcpy(&value, first_ + index * stride_, sizeof(T));
+        std::memcpy(static_cast<void*>(&value), first_ + index * stride_, sizeof(T));
         return value;
     }
     void set(std::size_t index, const Value& value) const
         requires(!std::is_const_v<T>)
     {
-        std::memcpy(first_ + index * stride_, &value, sizeof(T));
+        std::memcpy(first_ + index * stride_, static_cast<const void*>(&value), sizeof(T));
     }
 
 private:
