@@ -6,7 +6,7 @@ namespace throng::detail::gameplay {
 namespace {
 
 /// An object, so that the heap's functions inline it.
-constexpr auto isLater = [](const Alarm& a, const Alarm& b) {
+constexpr auto kIsLater = [](const Alarm& a, const Alarm& b) {
     if (a.time != b.time) return a.time > b.time;
     return std::pair(a.waiter.owner.index, a.waiter.serial) >
            std::pair(b.waiter.owner.index, b.waiter.serial);
@@ -20,13 +20,13 @@ Alarm popAlarm(State& state) {
     for (std::size_t child = 1; child + 2 < heap.size(); child = 2 * hole + 1) {
         for (std::size_t line = 0; line < 8 * sizeof(Alarm); line += 64)
             THRONG_PREFETCH(heap.data(), (4 * child + 3) * sizeof(Alarm) + line);
-        child += isLater(heap[child], heap[child + 1]) ? 1 : 0;
+        child += kIsLater(heap[child], heap[child + 1]) ? 1 : 0;
         heap[std::exchange(hole, child)] = heap[child];
     }
     if (const std::size_t child = 2 * hole + 1; child + 1 < heap.size())
         heap[std::exchange(hole, child)] = heap[child];
     heap[hole] = heap.back();
-    std::push_heap(heap.begin(), heap.begin() + static_cast<std::ptrdiff_t>(hole + 1), isLater);
+    std::push_heap(heap.begin(), heap.begin() + static_cast<std::ptrdiff_t>(hole + 1), kIsLater);
     heap.pop_back();
     return first;
 }
@@ -52,11 +52,11 @@ void addAlarm(State& state, const Alarm& alarm) {
         std::erase_if(alarms, [&](const Alarm& other) {
             return !isWaiting(state, other.waiter, AbilityRecord::Phase::Timer);
         });
-        std::ranges::make_heap(alarms, isLater);
+        std::ranges::make_heap(alarms, kIsLater);
         reserveFor(alarms, alarms.size() + alarms.size() / 4 + 1);
     }
     alarms.push_back(alarm);
-    std::ranges::push_heap(alarms, isLater);
+    std::ranges::push_heap(alarms, kIsLater);
 }
 
 void ringAlarms(State& state) {
@@ -73,13 +73,13 @@ void ringAlarms(State& state) {
         prefetchHolders(state, ownersOf({waiters, count}));
         for (std::size_t i = 0; i < count; ++i) {
             // One that has rung may have set an alarm that comes before the rest.
-            while (isDue() && isLater({times[i], waiters[i]}, state.alarms.front()))
+            while (isDue() && kIsLater({times[i], waiters[i]}, state.alarms.front()))
                 ring(state, popAlarm(state).waiter);
             ring(state, waiters[i]);
         }
     }
 }
 
-void orderAlarms(State& state) { std::ranges::make_heap(state.alarms, isLater); }
+void orderAlarms(State& state) { std::ranges::make_heap(state.alarms, kIsLater); }
 
 }  // namespace throng::detail::gameplay

@@ -20,7 +20,7 @@ constexpr int kDeepestList = 200;
 template <class T>
 T loadFrom(const void* bytes) {
     T value;
-    std::memcpy(&value, bytes, sizeof value);
+    std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
     return value;
 }
 

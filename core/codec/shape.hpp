@@ -212,7 +212,7 @@ const Shape& shapeOf() {
                                : std::is_integral_v<T> || std::is_enum_v<T>   ? Kind::Integer
                                : std::is_function_v<std::remove_pointer_t<T>> ? Kind::Callback
                                                                               : Kind::Skipped;
-        static const Shape kShape = {kKind, sizeof(T), &defaultOf<T>()};
+        static const Shape kShape = {kKind, sizeof(T), static_cast<const void*>(&defaultOf<T>())};
         return kShape;
     } else if constexpr (kIsHandle<T>) {
         return recordShape(RecordTag<AnyHandle>());
