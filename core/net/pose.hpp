@@ -81,8 +81,8 @@ void code(Io& io, PoseUpdate& update) {
     io.signedNumber(update.idStep, kMaxCharacters);
     auto both = static_cast<std::uint8_t>(update.place + kPoseHistory * update.age);
     io.whole(both);
-    update.place = both % kPoseHistory;
-    update.age = both / kPoseHistory;
+    update.place = static_cast<std::uint8_t>(both % kPoseHistory);
+    update.age = static_cast<std::uint8_t>(both / kPoseHistory);
     code(io, update.change);
 }
 
