@@ -47,6 +47,13 @@ function(throng_configure_target target)
   endif()
 endfunction()
 
+# For code outside the tick that is slow to optimise. Sanitised builds keep their own level, which is lower still.
+function(throng_optimise_lightly target)
+  if(NOT MSVC AND NOT THRONG_SANITIZE)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()
+
 # A program in strict C99 that uses the C API.
 function(throng_add_c_program target source)
   add_executable(${target} ${source})

@@ -6,8 +6,6 @@ throng_configure_target(throng_snapshots)
 target_include_directories(throng_snapshots PRIVATE ${PROJECT_SOURCE_DIR}/core/include)
 target_include_directories(throng_snapshots SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
 target_link_libraries(throng_snapshots PRIVATE throng_simd)
-if(NOT MSVC)
-  # Saving and restoring spend their time in memcpy, and the rest is slow to optimise.
-  target_compile_options(throng_snapshots PRIVATE $<$<CONFIG:Release>:-O1>)
-endif()
+# Saving and restoring spend their time in memcpy.
+throng_optimise_lightly(throng_snapshots)
 target_sources(throng PRIVATE $<TARGET_OBJECTS:throng_snapshots>)

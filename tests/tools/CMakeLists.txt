@@ -23,6 +23,7 @@ if(UNIX)
     mask_commands_test.cpp profile_test.cpp resume_test.cpp shell.cpp sweep_test.cpp verify_test.cpp)
   target_link_libraries(command_tests PRIVATE throng_command_parts throng_scratch_folder nlohmann_json::nlohmann_json)
   add_dependencies(command_tests throng_command embed_example)
+  set_tests_properties(command PROPERTIES COST 3) # the longest start first
   set_source_files_properties(shell.cpp PROPERTIES COMPILE_DEFINITIONS
     "THRONG_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";THRONG_PROGRAM_DIR=\"$<TARGET_FILE_DIR:throng_command>\"")
 

@@ -43,5 +43,5 @@ if(NOT MSVC)
   # CLI11 and the reports are slow to optimise and run once. Nothing else here is part of a tick.
   target_compile_options(throng_command PRIVATE -O0)
   target_compile_options(throng_command_formats PRIVATE -O0)
-  target_compile_options(throng_command_parts PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
+throng_optimise_lightly(throng_command_parts)

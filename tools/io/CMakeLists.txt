@@ -18,12 +18,8 @@ target_include_directories(throng_rule_files PUBLIC $<BUILD_INTERFACE:${CMAKE_CU
 target_link_libraries(throng_rule_files
   PUBLIC throng
   PRIVATE throng_simd $<BUILD_INTERFACE:throng_toml>)
-if(NOT MSVC)
-  # Readers run once, and are slow to optimise.
-  set(read_once $<$<CONFIG:Release>:-O1>)
-  target_compile_options(throng_toml_library PRIVATE ${read_once})
-  target_compile_options(throng_rule_files PRIVATE ${read_once})
-endif()
+throng_optimise_lightly(throng_toml_library)
+throng_optimise_lightly(throng_rule_files)
 
 if(NOT THRONG_BUILD_IO)
   return()
