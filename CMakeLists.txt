@@ -4,7 +4,7 @@ project(Throng VERSION 0.1.0 LANGUAGES CXX
 
 include(cmake/Availability.cmake)
 option(THRONG_BUILD_TOOLS "Build the throng command and the file readers" ${PROJECT_IS_TOP_LEVEL})
-throng_option_if_found(THRONG_BUILD_C "Build the C API, throng::c" toml++/toml.h)
+throng_option_if_found(THRONG_BUILD_C "Build the C API, throng::c" toml++/toml.h nlohmann/json.hpp)
 throng_option_if_found(THRONG_BUILD_IO "Build the file readers, throng::io" toml++/toml.h png.h tiny_gltf.h nlohmann/json.hpp
                        zstd.h)
 option(THRONG_BUILD_PYTHON "Build the Python module" OFF)

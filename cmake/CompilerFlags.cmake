@@ -21,6 +21,9 @@ function(throng_configure_target target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
                                              CXX_VISIBILITY_PRESET hidden
                                              COMPILE_WARNING_AS_ERROR ${THRONG_WARNINGS_AS_ERRORS})
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+  endif()
   cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]] CALL throng_group_by_folder ${target})")
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8)

@@ -5,6 +5,7 @@
 
 #include "core/base/memory.hpp"
 #include "throng/morton.hpp"
+#include "throng/query.hpp"
 #include "throng/world.hpp"
 
 namespace throng::detail {

@@ -1,5 +1,6 @@
 # The readers of rules stand apart, since the C API has them too.
 find_path(THRONG_TOML_HEADERS toml++/toml.h REQUIRED)
+find_path(THRONG_JSON_HEADERS nlohmann/json.hpp REQUIRED)
 add_library(throng_toml INTERFACE)
 target_include_directories(throng_toml SYSTEM INTERFACE ${THRONG_TOML_HEADERS})
 target_compile_definitions(throng_toml INTERFACE TOML_HEADER_ONLY=0 TOML_ENABLE_FORMATTERS=0)
@@ -15,6 +16,7 @@ add_library(throng_rule_files STATIC
   $<TARGET_OBJECTS:throng_toml_library>)
 throng_configure_target(throng_rule_files)
 target_include_directories(throng_rule_files PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_include_directories(throng_rule_files SYSTEM PRIVATE ${THRONG_JSON_HEADERS})
 target_link_libraries(throng_rule_files
   PUBLIC throng
   PRIVATE throng_simd $<BUILD_INTERFACE:throng_toml>)
