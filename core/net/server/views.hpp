@@ -3,6 +3,7 @@
 #include "core/net/link.hpp"
 #include "core/net/server/shadows.hpp"
 #include "throng/morton.hpp"
+#include "throng/query.hpp"
 
 namespace throng::detail::net {
 
