@@ -1,6 +1,7 @@
 // Every system through the C API, in each host's own units and axes.
 #include <cmath>
 #include <numbers>
+#include <span>
 
 #include "tests/embedding/host.hpp"
 

@@ -15,7 +15,7 @@ constexpr const char* kStrideScene =
     "[level]\nboxes = [{center = [0, 0, -50], size = [1e4, 1e4, 100]}]\n"
     "[[crowd]]\npositions = [[0, 0, 2.15]]\n[[clip]]\nname = 'stride'\nfile = 'stride.bvh'\nunit_cm = 10\n";
 
-class Clips : public Command {
+class Clips : public CommandTest {
 protected:
     Clips() { shell.write("stride.bvh", kStride); }
 
