@@ -3,7 +3,7 @@ add_executable(soak soak.cpp)
 throng_configure_target(soak)
 find_package(Threads REQUIRED)
 target_link_libraries(soak PRIVATE throng_test_support throng::io Threads::Threads)
-add_test(NAME soak COMMAND soak 300 1200 1 2)
+add_test(NAME soak COMMAND soak 300 2400 1 2)
 
 add_library(throng_fuzz_targets STATIC fuzz/call_targets.cpp fuzz/file_targets.cpp fuzz/state_targets.cpp)
 throng_configure_test(throng_fuzz_targets)

@@ -1,6 +1,6 @@
 // soak CHARACTERS TICKS REPLACED_A_TICK THREADS
 // Runs the battle on a plain thread pool. It fails on a number that is not finite, on anyone inside or under
-// the level, and if the library's memory is still growing in the second half.
+// the level, and if the library's memory still grows in the second half, once the battle has settled.
 #include <algorithm>
 #include <cmath>
 #include <iostream>
@@ -18,6 +18,8 @@ namespace throng::testing {
 namespace {
 
 constexpr int kInspections = 4;
+/// Until then, ever more characters hold effects and abilities at once.
+constexpr int kSettlingTicks = 1200;
 /// Lists keep room for their busiest tick, which a longer run may still top.
 constexpr double kAllowedGrowth = 1.02;
 constexpr double kDeepestSinking = 0.05;  ///< cm
@@ -68,7 +70,8 @@ public:
     }
 
     void run(int ticks, int replacedATick) {
-        std::size_t halfwayBytes = 0;
+        const int settled = std::max(ticks / 2, kSettlingTicks);
+        std::size_t settledBytes = 0;
         for (int tick = 1; tick <= ticks; ++tick) {
             for (int i = 0; i < replacedATick; ++i) replaceSomeone();
             must(simulation_.tick());
@@ -76,15 +79,22 @@ public:
             require(std::isfinite(stats.distance), "the distance moved is not finite");
             require(stats.fellOut == 0 && stats.trapped == 0,
                     "someone fell out or was trapped in tick " + std::to_string(tick));
-            if (tick == ticks / 2) halfwayBytes = allocator_.liveBytes;
+            if (tick == settled) {
+                settledBytes = allocator_.liveBytes;
+                std::cout << "tick " << tick << ": settled at " << settledBytes << " bytes\n";
+            }
             if (tick * kInspections % ticks >= kInspections) continue;
             std::cout << "tick " << tick << ": " << allocator_.liveBytes << " bytes after "
                       << allocator_.allocations << " allocations; least clearance " << inspect() << " cm\n"
                       << std::flush;
         }
+        if (ticks <= settled) {
+            std::cout << "the run is too short to judge its memory\n";
+            return;
+        }
         require(
-            static_cast<double>(allocator_.liveBytes) <= kAllowedGrowth * static_cast<double>(halfwayBytes),
-            "memory grew in the second half");
+            static_cast<double>(allocator_.liveBytes) <= kAllowedGrowth * static_cast<double>(settledBytes),
+            "memory grew after tick " + std::to_string(settled));
     }
 
 private:
