@@ -79,6 +79,18 @@ TEST(OwnedMovement, TheClientMayStepAtARateOfItsOwn) {
     EXPECT_EQ(duel.stats().corrections, 0);
 }
 
+TEST(OwnedMovement, AnOwnerWhoOutrunsTheServerIsCorrected) {
+    Duel duel({.link = {3}, .rules = arenaRules()});
+    must(duel.owner.world.holdInput(duel.mine(), std::vector{Vec3{1, 0, 0}}));
+    for (int tick = 0; tick < 240; ++tick) {
+        if (tick == 120) must(duel.owner.world.holdInput(duel.mine(), std::vector{Vec3()}));
+        must(duel.owner.client.step(duel.def.seconds));  // twice as often as the server
+        duel.step();
+    }
+    EXPECT_GT(duel.stats().dropped(Drop::TooMuchTime), 0);
+    EXPECT_TRUE(isNear(feetOf(duel.owner.world, duel.hero), feetOf(duel.world, duel.characters[0]), 0));
+}
+
 TEST(OwnedMovement, InputActsAtOnceAndOnTheServerAfterTheDelay) {
     Duel duel({.link = {6}, .rules = arenaRules()});
     must(duel.owner.world.holdInput(duel.mine(), std::vector{Vec3{1, 0, 0}}));

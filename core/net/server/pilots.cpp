@@ -33,7 +33,10 @@ Drop Pilot::enqueue(const Moves& run) {
     for (std::size_t i = 0; i < run.count; ++i) {
         const Move& move = run.moves[i];
         if (run.first + i <= newest_) continue;
-        if (move.seconds > kMaxMoveSeconds || move.seconds > allowance_) return Drop::TooMuchTime;
+        if (move.seconds > kMaxMoveSeconds || move.seconds > allowance_) {
+            if (!queue_.empty()) queue_.back().isCutShort = true;
+            return Drop::TooMuchTime;
+        }
         if (queue_.size() == kMaxSavedMoves) return Drop::TooFrequent;
         newest_ = run.first + i;
         allowance_ -= move.seconds;
@@ -78,7 +81,7 @@ void Pilot::beforeMotion(WorldState& world, float seconds) {
         ahead_ = std::min(ahead_, kLongestSilence) + seconds;
         swallowThoseOvertaken();
         applyMove(world, id, lane, riding_ ? riding_->move : last_);
-        if (riding_ && ahead_ > seconds / 2) riding_->claim.reset();  // it is of an earlier time
+        if (riding_ && ahead_ > seconds / 2) riding_.reset();  // it is of an earlier time, so is not judged
         return;
     }
 
@@ -127,9 +130,9 @@ void Pilot::afterMove(WorldState& world) {
 }
 
 void Pilot::judge(const WorldState& world, const Queued& queued) {
-    if (!queued.claim) return;
+    if (!queued.claim && !queued.isCutShort) return;
     const ConstLane lane = world.characters.lane(character_.index);
-    error_ = disagreement(world, *queued.claim, claimOf(world, lane));
+    error_ = queued.claim ? disagreement(world, *queued.claim, claimOf(world, lane)) : kLargeError;
     verdict_ = {character_, queued.number,
                 error_ > 0 ? std::optional(captureState(world, lane)) : std::nullopt};
 }

@@ -23,6 +23,9 @@ private:
         std::uint64_t number = 0;
         Move move;
         std::optional<Claim> claim;
+        /// The moves after it were refused. A client that stays ahead never has a claim heard, so it is
+        /// corrected without one.
+        bool isCutShort = false;
     };
     /// What keeping it out of the step's own move covers up.
     struct Held {
