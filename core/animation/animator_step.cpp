@@ -15,6 +15,7 @@ static_assert(sizeof(RootMotion) == sizeof(simd::MotionRow) &&
               RootMotion::Kind::Played == RootMotion::Kind{});
 
 constexpr std::size_t kChunk = simd::kPlayChunkSize;
+constexpr std::size_t kMostTasks = 64;
 /// Times that a step goes back to the modifiers; the rest of its time is dropped.
 constexpr int kMaxModifierRounds = 4096;
 
@@ -75,9 +76,9 @@ void forEachWith(simd::PlayFlag flag, const simd::PlayBlock* blocks, std::size_t
 }
 
 /// Writes the motions of those who played, and lists the chunk's slots that need more attention.
-void playChunk(AnimatorState& state, std::size_t begin, std::size_t end, float seconds,
+void playChunk(AnimatorState& state, std::size_t begin, std::size_t endOfTask, float seconds,
                const Stances& stances, bool resumes) {
-    const std::size_t count = end - begin;
+    const std::size_t count = std::min(kChunk, endOfTask - begin);
     simd::PlayBlock* const blocks = &state.players.blocks[begin / simd::kPlayersPerBlock];
     std::int32_t ids[kChunk];
     for (std::size_t block = 0; block < blocksFor(count); ++block)
@@ -94,6 +95,7 @@ void playChunk(AnimatorState& state, std::size_t begin, std::size_t end, float s
         .notes = &state.players.notes[begin / simd::kPlayersPerBlock],
         .count = static_cast<int>(count),
         .blocksAhead = static_cast<int>(state.players.blocks.size() - begin / simd::kPlayersPerBlock),
+        .ownBlocks = static_cast<int>(blocksFor(endOfTask - begin)),
         .motions = reinterpret_cast<simd::MotionRow*>(&state.motions[begin]),
         .resumes = resumes};
     std::ranges::copy(stances.streamsFrom(static_cast<std::uint32_t>(ids[count - 1]) + 1), args.streams);
@@ -217,9 +219,13 @@ Status AnimatorState::step(float seconds, const Stances& stances) {
     flaggedCounts.resize((players.size() + kChunk - 1) / kChunk);
     Status fault;
     context.inZone(zones::kRootMotion, players.size() + sources.size(), [&] {
-        context.forEachRange(players.size(), kChunk, [&](std::size_t begin, std::size_t end) {
-            followTargets(*this, begin, end, stances);
-            playChunk(*this, begin, end, seconds, stances, false);
+        // The kernel looks ahead only within a task, so a large crowd gets long ones.
+        const std::size_t grain = kChunk * (1 + players.size() / (kChunk * kMostTasks));
+        context.forEachRange(players.size(), grain, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t first = begin; first < end; first += kChunk) {
+                followTargets(*this, first, std::min(first + kChunk, end), stances);
+                playChunk(*this, first, end, seconds, stances, false);
+            }
         });
         fault = resumeParked(*this, seconds, stances);
         motions.resize(players.size());

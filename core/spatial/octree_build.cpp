@@ -224,7 +224,20 @@ private:
         });
         std::partial_sum(starts, starts + tasks + 1, starts);
 
-        const auto bound = tree.height == 0 ? kernels_.boundLeaves : kernels_.boundNodes;
+        const bool makesLeaves = tree.height == 0;
+        const auto bound = [&](std::size_t begin, std::size_t end) {
+            if (begin == end) return;
+            (makesLeaves ? kernels_.boundLeaves : kernels_.boundNodes)(
+                tree, alike_, static_cast<int>(firstNode + begin), static_cast<int>(firstNode + end));
+        };
+        // A run is read as a full one, so a task's last leaves reach objects that the next task copies.
+        const auto endOfOwn = [&](std::size_t task) {
+            std::size_t end = starts[task + 1];
+            if (!makesLeaves || task + 1 == tasks) return end;
+            const std::size_t lastWhole = (task + 1) * kBuildGrain - simd::kFanout;
+            while (tree.nodes.children[end - 1] >> simd::kLinkShift > lastWhole) --end;
+            return end;
+        };
         context_.forEachTask(tasks, [&](std::size_t task) {
             const simd::Link* run = runs + task * kBuildGrain;
             for (std::size_t node = starts[task]; node < starts[task + 1]; ++node, ++run) {
@@ -232,10 +245,10 @@ private:
                 tree.nodes.children[firstNode + node] =
                     *run + static_cast<simd::Link>(firstItem << simd::kLinkShift);
             }
-            if (tree.height == 0) copyObjects(task * kBuildGrain, std::min(items, (task + 1) * kBuildGrain));
-            bound(tree, alike_, static_cast<int>(firstNode + starts[task]),
-                  static_cast<int>(firstNode + starts[task + 1]));
+            if (makesLeaves) copyObjects(task * kBuildGrain, std::min(items, (task + 1) * kBuildGrain));
+            bound(starts[task], endOfOwn(task));
         });
+        for (std::size_t task = 0; task < tasks; ++task) bound(endOfOwn(task), starts[task + 1]);
         const simd::NodeColumns& nodes = tree.nodes;
         pad(firstNode + starts[tasks], nodes.min[0], nodes.min[1], nodes.min[2], nodes.max[0], nodes.max[1],
             nodes.max[2], nodes.groups, nodes.children);

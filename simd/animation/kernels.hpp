@@ -38,7 +38,8 @@ struct PlayArgs {
     PlayBlock* blocks;  ///< the chunk's
     PlayNotesBlock* notes;
     int count;
-    int blocksAhead;  ///< from the first to the end of the array, for prefetching
+    int blocksAhead;  ///< from the first to the end of the array, which may be prefetched
+    int ownBlocks;    ///< those of them that no other task writes, which may be read
     Stream streams[2];
     MotionRow* motions;  ///< for whole blocks
     bool resumes;        ///< only parked lanes go on, and only their motions are written

@@ -289,7 +289,8 @@ void playClips(const PlayArgs& args, const PlayChunk& chunk) {
         Players(args, chunk, first).play(args.resumes, args.motions);
         if (looksAhead) {
             prefetchShare(args.motions, sizeof(MotionRow), first, kNear);
-            fetchTargetsAndNotes(args, first + kNear, chunk.seconds[first]);
+            if (first + kNear < args.ownBlocks * kPlayersPerBlock)
+                fetchTargetsAndNotes(args, first + kNear, chunk.seconds[first]);
         }
     }
 }

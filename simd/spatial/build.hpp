@@ -66,7 +66,8 @@ struct BuildKernels {
     void (*markSeams)(const std::uint32_t* keys, int count, int base, Seam* seams);
     /// Cuts items [begin, end) into runs at their firmest seams, and returns the number of runs.
     int (*cutRuns)(const Seam* seams, int begin, int end, Link* runs);
-    /// Fill in the boxes and groups of nodes whose `children` are set.
+    /// Fill in the boxes and groups of nodes whose `children` are set. They read kFanout items from each
+    /// node's first child.
     void (*boundLeaves)(const Tree& tree, Likeness alike, int begin, int end);
     void (*boundNodes)(const Tree& tree, Likeness alike, int begin, int end);
 };
