@@ -51,6 +51,17 @@ THRONG_INLINE int popLane(std::uint32_t& bits) {
     return lane;
 }
 
+struct ByteTable {
+    std::uint8_t bytes[16];
+};
+
+template <class EntryAt>
+consteval ByteTable byteTable(EntryAt entryAt) {
+    ByteTable table = {};
+    for (int place = 0; place < 16; ++place) table.bytes[place] = static_cast<std::uint8_t>(entryAt(place));
+    return table;
+}
+
 /// The place need not exist.
 THRONG_INLINE void prefetch(const void* base, std::size_t offset = 0) {
     const std::uintptr_t number = reinterpret_cast<std::uintptr_t>(base) + offset;

@@ -32,6 +32,10 @@ THRONG_INLINE int32x4_t shiftRight(int32x4_t a, int count) {
 THRONG_INLINE int32x4_t compress(int32x4_t a, std::uint32_t keep) {
     return vreinterpretq_s32_u8(vqtbl1q_u8(vreinterpretq_u8_s32(a), vld1q_u8(kCompressBytes.order[keep])));
 }
+THRONG_INLINE int32x4_t repeat(const std::uint8_t* bytes) { return vreinterpretq_s32_u8(vld1q_u8(bytes)); }
+THRONG_INLINE int32x4_t lookUp(int32x4_t table, int32x4_t places) {
+    return vreinterpretq_s32_u8(vqtbl1q_u8(vreinterpretq_u8_s32(table), vreinterpretq_u8_s32(places)));
+}
 THRONG_INLINE float reduceMin(float32x4_t a) { return vminvq_f32(a); }
 THRONG_INLINE float32x4_t loadQuads(const void* const* rows, std::size_t offset) {
     return vreinterpretq_f32_u8(vld1q_u8(static_cast<const std::uint8_t*>(rows[0]) + offset));

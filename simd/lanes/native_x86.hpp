@@ -13,6 +13,10 @@ THRONG_INLINE __m128 loadRow(const void* row, std::size_t offset) {
     return _mm_loadu_ps(reinterpret_cast<const float*>(static_cast<const char*>(row) + offset));
 }
 
+THRONG_INLINE __m128i loadBytes(const std::uint8_t* bytes) {
+    return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes));
+}
+
 THRONG_INLINE void storeQuads(void* const* rows, std::size_t offset, __m128 a) {
     _mm_storeu_ps(reinterpret_cast<float*>(static_cast<char*>(rows[0]) + offset), a);
 }
@@ -37,8 +41,10 @@ THRONG_INLINE __m128i less(__m128i a, __m128i b) { return _mm_cmpgt_epi32(b, a);
 THRONG_INLINE __m128i shiftLeft(__m128i a, int count) { return _mm_slli_epi32(a, count); }
 THRONG_INLINE __m128i shiftRight(__m128i a, int count) { return _mm_srli_epi32(a, count); }
 THRONG_INLINE __m128i compress(__m128i a, std::uint32_t keep) {
-    return _mm_shuffle_epi8(a, _mm_loadu_si128(reinterpret_cast<const __m128i*>(kCompressBytes.order[keep])));
+    return _mm_shuffle_epi8(a, loadBytes(kCompressBytes.order[keep]));
 }
+THRONG_INLINE __m128i repeat(const std::uint8_t* bytes) { return loadBytes(bytes); }
+THRONG_INLINE __m128i lookUp(__m128i table, __m128i places) { return _mm_shuffle_epi8(table, places); }
 THRONG_INLINE __m128 loadQuads(const void* const* rows, std::size_t offset) {
     return loadRow(rows[0], offset);
 }
@@ -76,6 +82,10 @@ THRONG_INLINE __m256i compress(__m256i a, std::uint32_t keep) {
     const __m128i order = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(kCompressLanes.order[keep]));
     return _mm256_permutevar8x32_epi32(a, _mm256_cvtepu8_epi32(order));
 }
+THRONG_INLINE __m256i repeat(const std::uint8_t* bytes) {
+    return _mm256_broadcastsi128_si256(loadBytes(bytes));
+}
+THRONG_INLINE __m256i lookUp(__m256i table, __m256i places) { return _mm256_shuffle_epi8(table, places); }
 THRONG_INLINE __m256 loadQuads(const void* const* rows, std::size_t offset) {
     return loadTwoQuads(rows, offset);
 }
@@ -106,6 +116,8 @@ THRONG_INLINE __m512i compress(__m512i a, std::uint32_t keep) {
 THRONG_INLINE float reduceMin(__m512 a) {
     return reduceMin(_mm256_min_ps(_mm512_castps512_ps256(a), _mm512_extractf32x8_ps(a, 1)));
 }
+THRONG_INLINE __m512i repeat(const std::uint8_t* bytes) { return _mm512_broadcast_i32x4(loadBytes(bytes)); }
+THRONG_INLINE __m512i lookUp(__m512i table, __m512i places) { return _mm512_shuffle_epi8(table, places); }
 THRONG_INLINE __m512 loadQuads(const void* const* rows, std::size_t offset) {
     return _mm512_insertf32x8(_mm512_castps256_ps512(loadTwoQuads(rows, offset)),
                               loadTwoQuads(rows + 8, offset), 1);

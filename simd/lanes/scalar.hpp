@@ -75,6 +75,25 @@ THRONG_INLINE Int max(Int a, Int b) { return max(a.raw, b.raw); }
 /// The least lane. None may be NaN, and a zero comes back positive.
 THRONG_INLINE float reduceMin(Float a) { return a.raw + 0.0F; }
 
+/// Replaces each byte, which must be below 16, by that entry of the table.
+THRONG_INLINE Int lookUpBytes(const ByteTable& table, Int places) {
+    Int found = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        found = found | Int(table.bytes[places.raw >> shift & 15]) << shift;
+    return found;
+}
+
+/// From the lowest up, a lane's bytes become those of its own that are named, or zero for -1.
+template <int... From>
+THRONG_INLINE Int pickBytes(Int a) {
+    constexpr int kFrom[4] = {From...};
+    Int picked = 0;
+    for (int byte = 0; byte < 4; ++byte) {
+        if (kFrom[byte] >= 0) picked = picked | (a >> 8 * kFrom[byte] & 0xff) << 8 * byte;
+    }
+    return picked;
+}
+
 /// Packs the chosen lanes at `to` and returns their count. May write kWidth elements.
 THRONG_INLINE int compress(std::int32_t* to, Int a, Mask keep) {
     *to = a.raw;

@@ -89,6 +89,19 @@ THRONG_INLINE int compress(std::int32_t* to, Int a, Mask keep) {
     return countBits(kept);
 }
 
+THRONG_INLINE Int lookUpBytes(const ByteTable& table, Int places) {
+    return Int(native::lookUp(native::repeat(table.bytes), places.raw.data));
+}
+
+template <int... From>
+THRONG_INLINE Int pickBytes(Int a) {
+    static constexpr ByteTable kPlaces = byteTable([](int byte) {
+        constexpr int kFrom[4] = {From...};
+        return kFrom[byte % 4] < 0 ? 0x80 : byte / 4 * 4 + kFrom[byte % 4];
+    });
+    return Int(native::lookUp(a.raw.data, native::repeat(kPlaces.bytes)));
+}
+
 THRONG_INLINE void loadColumns(const void* const* rows, std::size_t offset, Float* columns) {
     // Register i holds rows i, i + 4, ... in its 128-bit parts, so one 4 x 4 transpose serves all widths.
     const auto row0 = native::loadQuads(rows, offset);

@@ -12,7 +12,6 @@ THRONG_INLINE void storeCodes(std::uint32_t* codes, int lanes, const Int* cell) 
     if constexpr (Dimensions == 3) storeSome(codes, lanes, interleave(cell[0], cell[1], cell[2]));
 }
 
-/// Lanes are 32 bits wide, so the halves are made apart. In 3D the upper half starts with bit 10 of z.
 template <int Dimensions>
 THRONG_INLINE void storeCodes(std::uint64_t* codes, int lanes, const Int* cell) {
     std::uint32_t low[kWidth];
@@ -21,8 +20,9 @@ THRONG_INLINE void storeCodes(std::uint64_t* codes, int lanes, const Int* cell) 
         store(low, interleave(cell[0] & 0xffff, cell[1] & 0xffff));
         store(high, interleave(cell[0] >> 16, cell[1] >> 16));
     } else {
-        store(low, interleave(cell[0] & 0x7ff, cell[1] & 0x7ff, cell[2] & 0x3ff));
-        store(high, interleave(cell[2] >> 10, cell[0] >> 11, cell[1] >> 11));
+        const Halves code = interleaveWide(cell[0], cell[1], cell[2]);
+        store(low, code.low);
+        store(high, code.high);
     }
     for (int lane = 0; lane < lanes; ++lane) codes[lane] = std::uint64_t{high[lane]} << 32 | low[lane];
 }

@@ -6,6 +6,8 @@
 namespace throng::simd::THRONG_ISA {
 namespace {
 
+constexpr ByteTable kSquares = byteTable([](int place) { return place * place; });
+
 Int evaluate(LaneOp op, Int i, Int j) {
     const Float x = asFloat(i), y = asFloat(j);
     const auto bit = [](Mask mask) { return select(mask, Int(1), Int(0)); };
@@ -28,6 +30,8 @@ Int evaluate(LaneOp op, Int i, Int j) {
         case LaneOp::IntLess: return bit(i < j);
         case LaneOp::ShiftLeft: return i << 5;
         case LaneOp::ShiftRight: return i >> 5;
+        case LaneOp::Squares: return lookUpBytes(kSquares, i & 0x0f0f0f0f);
+        case LaneOp::PickBytes: return pickBytes<3, -1, 0, 0>(i);
         case LaneOp::SignedAngle: return asInt(signedAngle(x));
         case LaneOp::Sin: return asInt(sinCos(x).sin);
         case LaneOp::Cos: return asInt(sinCos(x).cos);

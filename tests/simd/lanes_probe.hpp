@@ -25,6 +25,8 @@ enum class LaneOp {
     IntLess,
     ShiftLeft,
     ShiftRight,
+    Squares,    ///< of each byte's low nibble, by table
+    PickBytes,  ///< 3, none, 0 and 0
     SignedAngle,
     Sin,
     Cos,
