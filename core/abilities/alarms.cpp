@@ -1,4 +1,4 @@
-// Abilities that wait for a time, in a heap.
+// Abilities that wait for a time. Only those due soon are kept in order.
 #include "core/abilities/fetching.hpp"
 #include "core/abilities/operations.hpp"
 
@@ -12,23 +12,39 @@ constexpr auto kIsLater = [](const Alarm& a, const Alarm& b) {
            std::pair(b.waiter.owner.index, b.waiter.serial);
 };
 
-/// As std::pop_heap, but the way down takes no branch, and is prefetched.
+/// Short enough for a large crowd's heap to stay in the cache, and long enough that the rest are seldom read.
+constexpr Time kLookAhead = kSecond / 16;
+
+std::span<Alarm> heapOf(State& state) { return std::span(state.alarms).first(state.soonAlarms); }
+
+/// As std::pop_heap, but the way down takes no branch.
 Alarm popAlarm(State& state) {
-    Array<Alarm>& heap = state.alarms;
+    const std::span<Alarm> heap = heapOf(state);
     const Alarm first = heap.front();
     std::size_t hole = 0;
     for (std::size_t child = 1; child + 2 < heap.size(); child = 2 * hole + 1) {
-        for (std::size_t line = 0; line < 8 * sizeof(Alarm); line += 64)
-            THRONG_PREFETCH(heap.data(), (4 * child + 3) * sizeof(Alarm) + line);
         child += kIsLater(heap[child], heap[child + 1]) ? 1 : 0;
         heap[std::exchange(hole, child)] = heap[child];
     }
     if (const std::size_t child = 2 * hole + 1; child + 1 < heap.size())
         heap[std::exchange(hole, child)] = heap[child];
     heap[hole] = heap.back();
-    std::push_heap(heap.begin(), heap.begin() + static_cast<std::ptrdiff_t>(hole + 1), kIsLater);
-    heap.pop_back();
+    std::ranges::push_heap(heap.first(hole + 1), kIsLater);
+    state.alarms[--state.soonAlarms] = state.alarms.back();
+    state.alarms.pop_back();
     return first;
+}
+
+/// For one that is not in the heap.
+void admitIfSoon(State& state, Alarm& alarm) {
+    if (alarm.time > state.alarmHorizon) return;
+    std::swap(alarm, state.alarms[state.soonAlarms++]);
+    std::ranges::push_heap(heapOf(state), kIsLater);
+}
+
+void advanceHorizon(State& state) {
+    state.alarmHorizon = state.now + kLookAhead;
+    for (Alarm& alarm : std::span(state.alarms).subspan(state.soonAlarms)) admitIfSoon(state, alarm);
 }
 
 void ring(State& state, const Waiter& waiter) {
@@ -52,15 +68,16 @@ void addAlarm(State& state, const Alarm& alarm) {
         std::erase_if(alarms, [&](const Alarm& other) {
             return !isWaiting(state, other.waiter, AbilityRecord::Phase::Timer);
         });
-        std::ranges::make_heap(alarms, kIsLater);
+        orderAlarms(state);
         reserveFor(alarms, alarms.size() + alarms.size() / 4 + 1);
     }
     alarms.push_back(alarm);
-    std::ranges::push_heap(alarms, kIsLater);
+    admitIfSoon(state, alarms.back());
 }
 
 void ringAlarms(State& state) {
-    const auto isDue = [&] { return !state.alarms.empty() && state.alarms.front().time <= state.now; };
+    if (state.now > state.alarmHorizon) advanceHorizon(state);
+    const auto isDue = [&] { return state.soonAlarms > 0 && state.alarms.front().time <= state.now; };
     while (isDue()) {
         Time times[kFetched];
         Waiter waiters[kFetched];
@@ -80,6 +97,9 @@ void ringAlarms(State& state) {
     }
 }
 
-void orderAlarms(State& state) { std::ranges::make_heap(state.alarms, kIsLater); }
+void orderAlarms(State& state) {
+    state.soonAlarms = 0;
+    advanceHorizon(state);
+}
 
 }  // namespace throng::detail::gameplay

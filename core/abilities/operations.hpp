@@ -197,7 +197,7 @@ bool isWaiting(const State& state, const Waiter& waiter, AbilityRecord::Phase ph
 void addAlarm(State& state, const Alarm& alarm);
 /// Resumes those that are due, in order.
 void ringAlarms(State& state);
-/// Makes a heap of alarms that are in any order.
+/// For alarms that have been put in any order.
 void orderAlarms(State& state);
 
 // scripts.cpp

@@ -201,7 +201,9 @@ struct State {
 
     HandleTable<EffectSpec> specHandles{allocator};
     Array<Spec> preparedSpecs{allocator};
-    Array<Alarm> alarms{allocator};  ///< a heap
+    Array<Alarm> alarms{allocator};  ///< a heap of those up to the horizon, then the rest in any order
+    std::size_t soonAlarms = 0;      ///< the heap's size
+    Time alarmHorizon = 0;
     Array<Waiter> searchers{allocator};
     Array<Id> remobilized{allocator};  ///< for the world to take; it has room for everyone
     Array<AbilityEvent> pending{allocator}, published{allocator};

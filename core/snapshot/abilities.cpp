@@ -120,7 +120,8 @@ void copyAbilities(Copier& copy, const gameplay::State& from, gameplay::State& t
     using Column = Array<gameplay::Cell>;
     if (copy.makesRoom()) reserveFor(to.remobilized, from.holders.size());
     copy.members(from, to, &State::now, &State::rounder, &State::holders, &State::preparedSpecs,
-                 &State::alarms, &State::searchers, &State::remobilized, &State::pending, &State::published);
+                 &State::alarms, &State::soonAlarms, &State::alarmHorizon, &State::searchers,
+                 &State::remobilized, &State::pending, &State::published);
     copy.nested(
         from.columns, to.columns, [&] { return Column(to.allocator); },
         [&](const Column& source, Column& target) { copy(source, target); });
