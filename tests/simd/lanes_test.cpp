@@ -139,17 +139,16 @@ TEST_P(Lanes, IntegersWrapAndConversionsSaturate) {
     });
 }
 
+std::int64_t byteOf(std::int32_t word, int place) { return std::int64_t{word} >> 8 * place & 0xff; }
+
 TEST_P(Lanes, BytesAreLookedUpAndPickedWithinALane) {
-    static constexpr auto byte = [](std::int32_t word, int place) {
-        return std::int64_t{word} >> 8 * place & 0xff;
-    };
     expectWords(LaneOp::Squares, [](auto a, auto) {
         std::int64_t squares = 0;
         for (int place = 0; place < 4; ++place)
-            squares |= (byte(a, place) % 16) * (byte(a, place) % 16) << 8 * place;
+            squares |= (byteOf(a, place) % 16) * (byteOf(a, place) % 16) << 8 * place;
         return squares;
     });
-    expectWords(LaneOp::PickBytes, [](auto a, auto) { return byte(a, 3) + byte(a, 0) * 0x01010000; });
+    expectWords(LaneOp::PickBytes, [](auto a, auto) { return byteOf(a, 3) + byteOf(a, 0) * 0x01010000; });
 }
 
 TEST_P(Lanes, TrigonometryIsAsAccurateAsDocumented) {
