@@ -82,6 +82,9 @@ void mirror(throng_character_def& c, CharacterDef& def, const Map& map) {
     map.same(c.view_min, def.viewMin);
     map.same(c.view_max, def.viewMax);
     map.same(c.look_scale, def.lookScale);
+    map.same(c.solid, def.solid);
+    map.same(c.solid_groups, def.solidGroups);
+    map.same(c.pushes, def.pushes);
 }
 
 template <class Map>

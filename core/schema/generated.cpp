@@ -46,6 +46,13 @@ CharacterDef CharacterDef::floatingPawn() {
     return def;
 }
 
+CharacterDef CharacterDef::crowd() {
+    CharacterDef def = thirdPerson();
+    def.avoids = true;
+    def.solid = true;
+    return def;
+}
+
 namespace detail {
 
 THRONG_SHAPE(AvoidanceDef, range, horizon, weight, avoidGroups, ignoreGroups);
@@ -60,7 +67,8 @@ THRONG_SHAPE(CharacterDef, radius, halfHeight, stepHeight, walkableFloorZ, maxWa
              brakingDecelerationFlying, canSwim, maxSwimSpeed, brakingDecelerationSwimming, buoyancy,
              waterExitHeight, waterExitSpeed, maxFloatSpeed, floatAcceleration, floatDeceleration,
              floatTurningBoost, maxCustomSpeed, copyControlPitch, copyControlYaw, copyControlRoll,
-             turnTowardControl, pitchRate, rollRate, turnWithBase, viewMin, viewMax, lookScale);
+             turnTowardControl, pitchRate, rollRate, turnWithBase, viewMin, viewMax, lookScale, solid,
+             solidGroups, pushes);
 THRONG_SHAPE(WorldDef, runtime, seed, origin, gravity, terminalSpeed, fallOutDepth, contactCaches,
              avoidanceNeighbors, fluidFriction, maxSubstep, maxSubsteps, sleepsOverUnloadedGround,
              movementEvents);

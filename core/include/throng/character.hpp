@@ -78,15 +78,17 @@ struct CharacterDef {
     bool orientToMovement = false;  ///< It turns toward its input
     float yawRate = 360;  ///< How fast it turns. A negative rate turns it at once (deg/s)
     std::uint32_t collisionLayers = ~0U;  ///< It collides with pieces that share a bit with this
-    /// One bit for each group that it is in, for avoidance, queries and activation
+    /// One bit for each group that it is in, for avoidance, contacts, queries and activation
     std::uint32_t groups = 1;
-    bool avoids = false;  ///< It makes way for others that avoid. Otherwise they pass through each other
+    bool avoids = false;  ///< It makes way for others that avoid
     bool avoidsLedges = true;  ///< With avoids, it never walks off a drop, even under its own input
     AvoidanceDef avoidance;  ///< How it avoids. The masks also choose which host-driven characters block it
     /// The mode that it starts in, which cannot be host-driven. Walking, falling and swimming give way to
     /// whichever suits the place
     MovementMode spawnMode = MovementMode::Walking;
-    float mass = 100;  ///< Divides impulses and forces (kg)
+    /// Divides impulses and forces, and shares a push between solid characters. Nothing pushes an infinite
+    /// mass (kg)
+    float mass = 100;
     int jumpCount = 1;  ///< The jumps between landings. Falling off something uses one
     float jumpHoldTime = 0;  ///< For how long a held jump keeps renewing its speed (s)
     bool gravityDuringJumpHold = true;  ///< Gravity applies while a jump is held
@@ -128,6 +130,11 @@ struct CharacterDef {
     /// The greatest pitch, yaw and roll of its control rotation. A span of 360 leaves the axis free (deg)
     Rotator viewMax = {89.9F, 180, 89.9F};
     Rotator lookScale = {1, 1, 1};  ///< Multiplies the pitch, yaw and roll of look input
+    /// It blocks, and is blocked by, other solid characters. Otherwise they pass through each other
+    bool solid = false;
+    /// Two solid characters collide if each is in one of these groups of the other
+    std::uint32_t solidGroups = ~0U;
+    bool pushes = true;  ///< With solid, it pushes and is pushed. Otherwise it only blocks and is blocked
 
     /// Modelled on Unreal's third-person template.
     static CharacterDef thirdPerson();
@@ -137,6 +144,9 @@ struct CharacterDef {
 
     /// A pawn that spawns floating and copies no axis of its control rotation.
     static CharacterDef floatingPawn();
+
+    /// Third person, solid and avoiding.
+    static CharacterDef crowd();
     // clang-format on
 };
 

@@ -21,6 +21,7 @@ public enum Preset : int {
     ThirdPerson = 1,
     ThirdPersonSoftStop = 2,
     FloatingPawn = 3,
+    Crowd = 4,
 }
 
 [Flags] public enum InputFlags : uint {
@@ -361,7 +362,7 @@ public unsafe partial struct CharacterDef {
     }
     float mass;
     Bool givenMass;
-    /// <summary>Divides impulses and forces (kg)</summary>
+    /// <summary>Divides impulses and forces, and shares a push between solid characters. Nothing pushes an infinite mass (kg)</summary>
     public float Mass {
         get { return givenMass ? mass : Defaults.InAnySpace(all => all.CharacterDef.Mass, "Mass"); }
         set { mass = value; givenMass = true; }
@@ -417,7 +418,7 @@ public unsafe partial struct CharacterDef {
     }
     uint groups;
     Bool givenGroups;
-    /// <summary>One bit for each group that it is in, for avoidance, queries and activation</summary>
+    /// <summary>One bit for each group that it is in, for avoidance, contacts, queries and activation</summary>
     public uint Groups {
         get { return givenGroups ? groups : Defaults.InAnySpace(all => all.CharacterDef.Groups, "Groups"); }
         set { groups = value; givenGroups = true; }
@@ -475,7 +476,7 @@ public unsafe partial struct CharacterDef {
     }
     Bool avoids;
     Bool givenAvoids;
-    /// <summary>It makes way for others that avoid. Otherwise they pass through each other</summary>
+    /// <summary>It makes way for others that avoid</summary>
     public Bool Avoids {
         get { return givenAvoids ? avoids : Defaults.InAnySpace(all => all.CharacterDef.Avoids, "Avoids"); }
         set { avoids = value; givenAvoids = true; }
@@ -557,6 +558,27 @@ public unsafe partial struct CharacterDef {
         get { return givenTurnWithBase ? turnWithBase : Defaults.InAnySpace(all => all.CharacterDef.TurnWithBase, "TurnWithBase"); }
         set { turnWithBase = value; givenTurnWithBase = true; }
     }
+    Bool solid;
+    Bool givenSolid;
+    /// <summary>It blocks, and is blocked by, other solid characters. Otherwise they pass through each other</summary>
+    public Bool Solid {
+        get { return givenSolid ? solid : Defaults.InAnySpace(all => all.CharacterDef.Solid, "Solid"); }
+        set { solid = value; givenSolid = true; }
+    }
+    uint solidGroups;
+    Bool givenSolidGroups;
+    /// <summary>Two solid characters collide if each is in one of these groups of the other</summary>
+    public uint SolidGroups {
+        get { return givenSolidGroups ? solidGroups : Defaults.InAnySpace(all => all.CharacterDef.SolidGroups, "SolidGroups"); }
+        set { solidGroups = value; givenSolidGroups = true; }
+    }
+    Bool pushes;
+    Bool givenPushes;
+    /// <summary>With solid, it pushes and is pushed. Otherwise it only blocks and is blocked</summary>
+    public Bool Pushes {
+        get { return givenPushes ? pushes : Defaults.InAnySpace(all => all.CharacterDef.Pushes, "Pushes"); }
+        set { pushes = value; givenPushes = true; }
+    }
 
     internal Native.CharacterDef Over(Native.CharacterDef raw) {
         raw.Size = (uint)sizeof(Native.CharacterDef);
@@ -623,6 +645,9 @@ public unsafe partial struct CharacterDef {
         if (givenCopyControlRoll) raw.CopyControlRoll = copyControlRoll;
         if (givenTurnTowardControl) raw.TurnTowardControl = turnTowardControl;
         if (givenTurnWithBase) raw.TurnWithBase = turnWithBase;
+        if (givenSolid) raw.Solid = solid;
+        if (givenSolidGroups) raw.SolidGroups = solidGroups;
+        if (givenPushes) raw.Pushes = pushes;
         return raw;
     }
 
@@ -690,6 +715,9 @@ public unsafe partial struct CharacterDef {
         CopyControlRoll = raw.CopyControlRoll,
         TurnTowardControl = raw.TurnTowardControl,
         TurnWithBase = raw.TurnWithBase,
+        Solid = raw.Solid,
+        SolidGroups = raw.SolidGroups,
+        Pushes = raw.Pushes,
     };
 }
 
@@ -764,7 +792,7 @@ public static unsafe partial class Native {
         public float FallingLateralFriction;
         /// <summary>How fast it turns. A negative rate turns it at once (deg/s)</summary>
         public float YawRate;
-        /// <summary>Divides impulses and forces (kg)</summary>
+        /// <summary>Divides impulses and forces, and shares a push between solid characters. Nothing pushes an infinite mass (kg)</summary>
         public float Mass;
         /// <summary>For how long a held jump keeps renewing its speed (s)</summary>
         public float JumpHoldTime;
@@ -780,7 +808,7 @@ public static unsafe partial class Native {
         public int JumpCount;
         /// <summary>It collides with pieces that share a bit with this</summary>
         public uint CollisionLayers;
-        /// <summary>One bit for each group that it is in, for avoidance, queries and activation</summary>
+        /// <summary>One bit for each group that it is in, for avoidance, contacts, queries and activation</summary>
         public uint Groups;
         /// <summary>The mode that it starts in, which cannot be host-driven. Walking, falling and swimming give way to whichever suits the place</summary>
         public Mode SpawnMode;
@@ -798,7 +826,7 @@ public static unsafe partial class Native {
         public Bool KeepHorizontalSpeedOnRamps;
         /// <summary>It turns toward its input</summary>
         public Bool OrientToMovement;
-        /// <summary>It makes way for others that avoid. Otherwise they pass through each other</summary>
+        /// <summary>It makes way for others that avoid</summary>
         public Bool Avoids;
         /// <summary>With avoids, it never walks off a drop, even under its own input</summary>
         public Bool AvoidsLedges;
@@ -822,6 +850,13 @@ public static unsafe partial class Native {
         public Bool TurnTowardControl;
         /// <summary>A turning floor turns it and its control rotation</summary>
         public Bool TurnWithBase;
+        public byte Padding251;
+        /// <summary>It blocks, and is blocked by, other solid characters. Otherwise they pass through each other</summary>
+        public Bool Solid;
+        /// <summary>Two solid characters collide if each is in one of these groups of the other</summary>
+        public uint SolidGroups;
+        /// <summary>With solid, it pushes and is pushed. Otherwise it only blocks and is blocked</summary>
+        public Bool Pushes;
     }
 }
 

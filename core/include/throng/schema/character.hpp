@@ -81,10 +81,10 @@ void forEachField(Def& def, Visit&& visit) {
               "It collides with pieces that share a bit with this"},
           def.collisionLayers);
     visit(Field<std::uint32_t>{"groups", "groups", "groups", "",
-              "One bit for each group that it is in, for avoidance, queries and activation"},
+              "One bit for each group that it is in, for avoidance, contacts, queries and activation"},
           def.groups);
     visit(Field<bool>{"avoids", "avoids", "avoidance", "",
-              "It makes way for others that avoid. Otherwise they pass through each other"},
+              "It makes way for others that avoid"},
           def.avoids);
     visit(Field<bool>{"avoidsLedges", "avoids_ledges", "avoid_ledges", "",
               "With avoids, it never walks off a drop, even under its own input"},
@@ -108,7 +108,7 @@ void forEachField(Def& def, Visit&& visit) {
               "The mode that it starts in, which cannot be host-driven. Walking, falling and swimming give way to whichever suits the place"},
           def.spawnMode);
     visit(Field<float>{"mass", "mass", "mass", "kg",
-              "Divides impulses and forces", 0.001F, 1000000000.0F},
+              "Divides impulses and forces, and shares a push between solid characters. Nothing pushes an infinite mass", 0.001F, std::numeric_limits<float>::infinity()},
           def.mass);
     visit(Field<int>{"jumpCount", "jump_count", "jump_count", "",
               "The jumps between landings. Falling off something uses one", 0, kMaxJumpCount},
@@ -209,14 +209,24 @@ void forEachField(Def& def, Visit&& visit) {
     visit(Field<Rotator>{"lookScale", "look_scale", "look_scale", "",
               "Multiplies the pitch, yaw and roll of look input", {-10000, -10000, -10000}, {10000, 10000, 10000}},
           def.lookScale);
+    visit(Field<bool>{"solid", "solid", "solid", "",
+              "It blocks, and is blocked by, other solid characters. Otherwise they pass through each other"},
+          def.solid);
+    visit(Field<std::uint32_t>{"solidGroups", "solid_groups", "solid_groups", "",
+              "Two solid characters collide if each is in one of these groups of the other"},
+          def.solidGroups);
+    visit(Field<bool>{"pushes", "pushes", "pushes", "",
+              "With solid, it pushes and is pushed. Otherwise it only blocks and is blocked"},
+          def.pushes);
 }
 
 /// The first is the defaults. Their places are their numbers in C.
-inline constexpr std::array<Preset<CharacterDef>, 4> kCharacterPresets = {{
+inline constexpr std::array<Preset<CharacterDef>, 5> kCharacterPresets = {{
     {"character", [] { return CharacterDef(); }},
     {"third_person", CharacterDef::thirdPerson},
     {"third_person_soft_stop", CharacterDef::thirdPersonSoftStop},
     {"floating_pawn", CharacterDef::floatingPawn},
+    {"crowd", CharacterDef::crowd},
 }};
 
 }  // namespace throng

@@ -79,7 +79,9 @@ typedef struct throng_character_def {
     float air_control_boost_multiplier;
     float falling_lateral_friction;  ///< The friction on the horizontal part of a fall (1/s)
     float yaw_rate;  ///< How fast it turns. A negative rate turns it at once (deg/s)
-    float mass;  ///< Divides impulses and forces (kg)
+    /// Divides impulses and forces, and shares a push between solid characters. Nothing pushes an infinite
+    /// mass (kg)
+    float mass;
     float jump_hold_time;  ///< For how long a held jump keeps renewing its speed (s)
     float buoyancy;  ///< At 1 it is weightless under water. More floats, and less sinks
     float float_turning_boost;  ///< How fast its velocity turns toward the input in the floating mode (1/s)
@@ -87,7 +89,8 @@ typedef struct throng_character_def {
     float roll_rate;  ///< As yaw_rate, for roll. 0 freezes the axis (deg/s)
     int32_t jump_count;  ///< The jumps between landings. Falling off something uses one
     uint32_t collision_layers;  ///< It collides with pieces that share a bit with this
-    uint32_t groups;  ///< One bit for each group that it is in, for avoidance, queries and activation
+    /// One bit for each group that it is in, for avoidance, contacts, queries and activation
+    uint32_t groups;
     /// The mode that it starts in, which cannot be host-driven. Walking, falling and swimming give way to
     /// whichever suits the place
     throng_mode spawn_mode;
@@ -102,7 +105,7 @@ typedef struct throng_character_def {
     /// Its speed on a ramp is measured horizontally, not along the surface
     throng_bool keep_horizontal_speed_on_ramps;
     throng_bool orient_to_movement;  ///< It turns toward its input
-    throng_bool avoids;  ///< It makes way for others that avoid. Otherwise they pass through each other
+    throng_bool avoids;  ///< It makes way for others that avoid
     throng_bool avoids_ledges;  ///< With avoids, it never walks off a drop, even under its own input
     throng_bool gravity_during_jump_hold;  ///< Gravity applies while a jump is held
     throng_bool can_crouch;  ///< It crouches when asked to
@@ -116,6 +119,11 @@ typedef struct throng_character_def {
     /// It turns toward its control rotation at its rates, unless orient_to_movement is on
     throng_bool turn_toward_control;
     throng_bool turn_with_base;  ///< A turning floor turns it and its control rotation
+    uint8_t padding_251;
+    /// It blocks, and is blocked by, other solid characters. Otherwise they pass through each other
+    throng_bool solid;
+    uint32_t solid_groups;  ///< Two solid characters collide if each is in one of these groups of the other
+    throng_bool pushes;  ///< With solid, it pushes and is pushed. Otherwise it only blocks and is blocked
 } throng_character_def;
 
 typedef int32_t throng_preset;
@@ -124,6 +132,7 @@ enum {
     THRONG_PRESET_THIRD_PERSON = 1,
     THRONG_PRESET_THIRD_PERSON_SOFT_STOP = 2,
     THRONG_PRESET_FLOATING_PAWN = 3,
+    THRONG_PRESET_CROWD = 4,
 };
 // clang-format on
 
