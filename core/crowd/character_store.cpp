@@ -107,14 +107,14 @@ void CharacterStore::toggleSleep(std::uint32_t id) {
     slots_[id] = wakes ? slot : slot | kAsleep;
 }
 
-void CharacterStore::driftToward(std::span<const std::uint32_t> order) {
-    if (driftCursor_ >= awake.size()) driftCursor_ = 0;
+void CharacterStore::reorderNextSlice(std::span<const std::uint32_t> order) {
+    if (reorderCursor_ >= awake.size()) reorderCursor_ = 0;
     // Named by id first, since each swap puts `order` out of date.
-    wanted_.resize(std::min(sliceFor(awake.size()), awake.size() - driftCursor_));
-    for (std::size_t i = 0; i < wanted_.size(); ++i) wanted_[i] = awake.ids[order[driftCursor_ + i]];
+    wanted_.resize(std::min(sliceFor(awake.size()), awake.size() - reorderCursor_));
+    for (std::size_t i = 0; i < wanted_.size(); ++i) wanted_[i] = awake.ids[order[reorderCursor_ + i]];
     for (const std::uint32_t id : wanted_) {
-        const std::uint32_t displaced = awake.ids[driftCursor_];
-        swapSlots(awake, driftCursor_++, awake, slots_[id]);
+        const std::uint32_t displaced = awake.ids[reorderCursor_];
+        swapSlots(awake, reorderCursor_++, awake, slots_[id]);
         std::swap(slots_[id], slots_[displaced]);
     }
 }

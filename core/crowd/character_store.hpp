@@ -109,7 +109,7 @@ public:
     void toggleSleep(std::uint32_t id);
 
     /// Brings the next slice of slots into the given order, in which order[i] is the slot that should be i.
-    void driftToward(std::span<const std::uint32_t> order);
+    void reorderNextSlice(std::span<const std::uint32_t> order);
 
     [[nodiscard]] std::size_t size() const { return awake.size() + asleep.size(); }
     [[nodiscard]] const HandleTable<Character>& handles() const { return handles_; }
@@ -157,8 +157,8 @@ private:
     HandleTable<Character> handles_;
     Array<std::uint32_t> slots_;      ///< by handle index, with kAsleep
     Array<CharacterRecord> records_;  ///< by handle index
-    Array<std::uint32_t> wanted_;     ///< scratch for driftToward()
-    std::size_t driftCursor_ = 0;
+    Array<std::uint32_t> wanted_;     ///< scratch for reorderNextSlice()
+    std::size_t reorderCursor_ = 0;
     std::uint64_t removals_ = 0;
 };
 

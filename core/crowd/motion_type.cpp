@@ -38,7 +38,7 @@ simd::Tuning<float> groundTuning(const CharacterDef& def, float gravity) {
             .walkableZ = def.walkableFloorZ};
 }
 
-simd::DriftTuning<float> driftTuning(const CharacterDef& def) {
+simd::Tuning3d<float> tuning3d(const CharacterDef& def) {
     // It swims once its centre is under. One that floats higher than that swims on where it floats, and
     // the rest of the gap keeps the mode from flickering.
     constexpr float kEnteringDepth = 0.5F;
@@ -94,7 +94,7 @@ simd::MotionType toMotionType(const CharacterDef& def, float worldGravity) {
             .perchHeight = def.perchExtraHeight,
             .jump = {static_cast<float>(def.jumpCount), def.jumpHoldTime,
                      def.gravityDuringJumpHold ? gravity : 0},
-            .drift = driftTuning(def),
+            .tuning3d = tuning3d(def),
             .turn = turnTuning(def)};
 }
 

@@ -120,7 +120,7 @@ struct Saved<CharacterStore> {
         copyBlocks(copy, from.asleep, to.asleep);
         SavedHandles<Character>::copy(copy, from.handles_, to.handles_);
         copy.members(from, to, &CharacterStore::slots_, &CharacterStore::records_,
-                     &CharacterStore::driftCursor_);
+                     &CharacterStore::reorderCursor_);
         copy.members(source.hostDriven, target.hostDriven, &HostDriven::ids_, &HostDriven::lastPoses_);
         copy.members(source.pursuit, target.pursuit, &Pursuit::pursuers_, &Pursuit::shifted_,
                      &Pursuit::routes_);

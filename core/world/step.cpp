@@ -86,7 +86,7 @@ void wake(Step& step) {
 void reorder(Step& step) {
     CharacterStore& characters = step.world.characters;
     step.inZone(zones::kReorder, characters.awake.size(),
-                [&] { characters.driftToward(step.world.octree.order()); });
+                [&] { characters.reorderNextSlice(step.world.octree.order()); });
 }
 
 void publishEvents(Step& step) {

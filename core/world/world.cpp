@@ -29,7 +29,7 @@ Status validate(const WorldState& world, const SpawnDef& def, std::size_t handle
     return checkPoses(def.feet, def.velocities, def.yaws, count);
 }
 
-/// A large batch is stored in spatial order from the start, rather than drifting there.
+/// A large batch is stored in spatial order from the start, rather than a slice in each step.
 Result<Array<std::uint32_t>> storageOrder(const WorldState& world, Strided<const Vec3d> feet) {
     constexpr std::size_t kWorthSorting = 256;
     Array<std::uint32_t> order(feet.size(), world.context.allocator);
@@ -113,7 +113,7 @@ Result<CharacterType> World::addType(const CharacterDef& def) {
         addTypeRow(world, def);
         if (def.canCrouch) {
             addTypeRow(world, crouchedForm(def));
-            world.types.back().drift.standingHalfHeight = def.halfHeight;
+            world.types.back().tuning3d.standingHalfHeight = def.halfHeight;
         }
         world.largestRadius = std::max(world.largestRadius, def.radius);
         return CharacterType{static_cast<std::uint32_t>(world.typeRows.size() - 1), 1};

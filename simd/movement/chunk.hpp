@@ -18,7 +18,7 @@ struct Chunk {
     explicit Chunk(const MoveArgs& moveArgs)
         : tunings(moveArgs.types),
           jumps(moveArgs.types),
-          drifts(moveArgs.types),
+          tunings3d(moveArgs.types),
           turns(moveArgs.types),
           nearby(moveArgs.level),
           args(moveArgs) {}
@@ -38,7 +38,7 @@ struct Chunk {
 
     LaneTunings tunings;
     LaneJumpTunings jumps;
-    LaneDriftTunings drifts;
+    LaneTunings3d tunings3d;
     LaneTurnTunings turns;
     NearbyTriangles nearby;
     const MoveArgs& args;

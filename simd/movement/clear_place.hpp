@@ -1,7 +1,7 @@
 // Searches for the nearest place where a capsule fits, when the faces that cut it leave no simple way out.
 #pragma once
 
-#include "simd/movement/glide.hpp"
+#include "simd/movement/slide_move.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -70,7 +70,7 @@ private:
     THRONG_INLINE bool tryPlace(Vec3 offset) {
         Body trial = body_;
         trial.shift(offset);
-        const Glide back(trial, offset * -1.0F, Glide::kShoved);
+        const SlideMove back(trial, offset * -1.0F, SlideMove::kShoved);
         body_.nearby.moveTo(body_.anchor, body_.layers);
         const Vec3 way = offset + back.travelled;
         if (!isAllowed(way)) return false;

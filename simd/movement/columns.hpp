@@ -76,11 +76,11 @@ THRONG_INLINE void scaleSpeeds(Tuning<Float>& tuning, Float scale) {
     tuning.maxSpeed *= scale;
     tuning.minAnalogSpeed *= scale;
 }
-THRONG_INLINE void scaleSpeeds(DriftTuning<Float>& drift, Float scale) {
-    drift.flySpeed *= scale;
-    drift.swimSpeed *= scale;
-    drift.floatSpeed *= scale;
-    drift.customSpeed *= scale;
+THRONG_INLINE void scaleSpeeds(Tuning3d<Float>& tuning3d, Float scale) {
+    tuning3d.flySpeed *= scale;
+    tuning3d.swimSpeed *= scale;
+    tuning3d.floatSpeed *= scale;
+    tuning3d.customSpeed *= scale;
 }
 
 /// For tunings with top speeds, which each character may scale.
@@ -104,7 +104,7 @@ private:
 
 using LaneTunings = PacedLanes<Tuning<Float>>;
 using LaneJumpTunings = TypeLanes<JumpTuning<Float>, MotionType, offsetof(MotionType, jump)>;
-using LaneDriftTunings = PacedLanes<DriftTuning<Float>, offsetof(MotionType, drift)>;
+using LaneTunings3d = PacedLanes<Tuning3d<Float>, offsetof(MotionType, tuning3d)>;
 using LaneTurnTunings = TypeLanes<TurnTuning<Float>, MotionType, offsetof(MotionType, turn)>;
 
 /// Capsule centres relative to the origin.

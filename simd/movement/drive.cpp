@@ -1,8 +1,8 @@
 // Input that characters give themselves: held, wandering, or toward a goal.
 #include "simd/lanes/random.hpp"
 #include "simd/lanes/trig.hpp"
-#include "simd/movement/drift.hpp"
 #include "simd/movement/entry_points.hpp"
+#include "simd/movement/velocity_3d.hpp"
 
 namespace throng::simd::THRONG_ISA {
 namespace {
@@ -50,7 +50,7 @@ THRONG_INLINE Float3 seekingVelocity(const Float3& offset, Mask stops, Float top
     return select(distance > kOnGoal, offset * (min(speed, topSpeed) / max(distance, kTiny)), Float3{});
 }
 
-/// The part of a vector that a character can follow: all of it if it is adrift.
+/// The part of a vector that a character can follow: all of it if it moves in three dimensions.
 THRONG_INLINE Float3 followable(const Float3& vector, Int flags) {
     return {vector.x, vector.y, select(hasAny(flags, kMovesIn3d), vector.z, 0.0F)};
 }
@@ -88,7 +88,7 @@ THRONG_INLINE Mask review(const MotionBlock& motion, PursuitBlock& pursuit, int 
 
 void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end) {
     LaneTunings tunings(args.types);
-    LaneDriftTunings drifts(args.types);
+    LaneTunings3d tunings3d(args.types);
     for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
         MotionBlock& motion = args.motion[slot / kBlockSize];
         const PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
@@ -105,8 +105,8 @@ void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end) {
         Float topSpeed = tuning.maxSpeed;
         Float acceleration = tuning.maxAcceleration;
         if (any(hasAny(mode, kMovesIn3d))) {
-            topSpeed = topSpeedOf(mode, tuning, drifts.paced(motion, lane));
-            acceleration = accelerationOf(mode, tuning, drifts.paced(motion, lane));
+            topSpeed = topSpeedOf(mode, tuning, tunings3d.paced(motion, lane));
+            acceleration = accelerationOf(mode, tuning, tunings3d.paced(motion, lane));
         }
         const Float3 seeking =
             seekingVelocity(followable(towardGoal(motion, pursuit, lane), mode), hasFlag(flags, kStopsAtGoal),

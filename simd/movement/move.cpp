@@ -1,9 +1,9 @@
 // Steps a run of characters. Each substep is a pass with a character to a lane, which updates every
 // velocity and moves whoever stays inside their cached region, and then the full path for the rest.
-#include "simd/movement/drift.hpp"
 #include "simd/movement/entry_points.hpp"
 #include "simd/movement/solve.hpp"
 #include "simd/movement/step_ends.hpp"
+#include "simd/movement/velocity_3d.hpp"
 
 namespace throng::simd::THRONG_ISA {
 namespace {
@@ -60,7 +60,7 @@ private:
         const Mask movesIn3d = active & hasAny(load(block.flags + laneOf(first)), kMovesIn3d);
         if (any(active & ~movesIn3d))
             walkOrFall(block, first, active & ~movesIn3d, left, medium.terminalSpeed);
-        if (any(movesIn3d)) drift(first, movesIn3d, left, medium);
+        if (any(movesIn3d)) move3d(first, movesIn3d, left, medium);
     }
 
     THRONG_INLINE void walkOrFall(MotionBlock& block, int first, Mask active, Float left,
@@ -126,14 +126,14 @@ private:
     }
 
     /// These modes take all the time that is left in one move.
-    THRONG_INLINE void drift(int first, Mask active, Float seconds, const Medium& medium) {
+    THRONG_INLINE void move3d(int first, Mask active, Float seconds, const Medium& medium) {
         MotionBlock& block = blockOf(first);
         const int lane = laneOf(first);
         const Int flags = load(block.flags + lane);
         const Int orders = ordersOf(first);
         const Float3 start = load(block.velocity, lane);
-        Float3 velocity = driftVelocity(start, load(block.lastInput, lane), flags, tunings.paced(block, lane),
-                                        drifts.paced(block, lane), medium, active, seconds);
+        Float3 velocity = velocity3d(start, load(block.lastInput, lane), flags, tunings.paced(block, lane),
+                                     tunings3d.paced(block, lane), medium, active, seconds);
         const Float2 across = select(hasFlag(flags, kDiverted), load(block.diversion, lane),
                                      horizontal(select(hasFlag(flags, kKeepsVelocity), start, velocity)));
         velocity = {across.x, across.y, select(hasFlag(orders, kKeepsClimb), start.z, velocity.z)};

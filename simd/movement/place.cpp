@@ -29,9 +29,9 @@ bool isDeepEnoughToSwim(const VolumeView& volumes, const MotionType& type, const
                         int lane) {
     if (volumes.nodes == nullptr) return false;
     const Medium medium = mediumAt(volumes, firstLanes(1), broadcast(get(block.anchor, lane)),
-                                   broadcast(get(block.feet, lane)), type.drift.standingHalfHeight);
+                                   broadcast(get(block.feet, lane)), type.tuning3d.standingHalfHeight);
     const bool swims = (block.flags[lane] & kSwimming) != 0;
-    return Spilled(medium.depth)[0] >= (swims ? type.drift.leavingDepth : type.drift.enteringDepth);
+    return Spilled(medium.depth)[0] >= (swims ? type.tuning3d.leavingDepth : type.tuning3d.enteringDepth);
 }
 
 }  // namespace

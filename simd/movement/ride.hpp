@@ -2,10 +2,10 @@
 #pragma once
 
 #include "simd/lanes/trig.hpp"
-#include "simd/movement/glide.hpp"
 #include "simd/movement/kernels.hpp"
 #include "simd/movement/lane_boxes.hpp"
 #include "simd/movement/nav_walk.hpp"
+#include "simd/movement/slide_move.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -111,10 +111,10 @@ private:
     }
 
     /// Only the still pieces stop it: a mover that is in the way gets its own turn to push.
-    THRONG_INLINE void shove(Vec3 move, Glide::Manner manner) {
+    THRONG_INLINE void shove(Vec3 move, SlideMove::Manner manner) {
         meetOnly(nullptr, body_.anchor);
         body_.blocked = false;
-        const Glide glide(body_, move, manner);
+        const SlideMove slid(body_, move, manner);
     }
 
     [[nodiscard]] THRONG_INLINE Vec3 carryOfCenter(const Mover* mover) const {
@@ -124,7 +124,7 @@ private:
     THRONG_INLINE void carryAndPush(MotionBlock& block, ControlBlock* control, int lane) {
         const Box start = body_.capsule().bounds(kSkin);
         if (base != nullptr) {
-            shove(carryOf(*base, body_.anchor, body_.feet), Glide::kShoved);
+            shove(carryOf(*base, body_.anchor, body_.feet), SlideMove::kShoved);
             if (body_.type.turnsWithBase) turn(block, control, lane);
         }
         bool disturbed = body_.blocked;
@@ -159,7 +159,7 @@ private:
         };
         if (anyMover([&](const Mover* mover) { return overruns(mover->piece, mover); })) {
             body_.resize(kCenterRadius, 0);
-            shove(carryOfCenter(holder), Glide::kShoved);
+            shove(carryOfCenter(holder), SlideMove::kShoved);
         } else if (anyPieceAround(args_.level, startAnchor_, startCenter_, [&](std::int32_t piece) {
                        return args_.level.pieces[piece].mover == kStill && overruns(piece, nullptr);
                    })) {
@@ -208,8 +208,8 @@ private:
         ghost.shift(back * -1.0F);
         meetOnly(&mover, ghost.anchor);
         ghost.keepNearAnchor();
-        const Glide glide(ghost, back, Glide::kShoved);
-        push = glide.travelled - back;
+        const SlideMove slid(ghost, back, SlideMove::kShoved);
+        push = slid.travelled - back;
         normal = ghost.blockNormal;
         return ghost.blocked;
     }
@@ -224,7 +224,7 @@ private:
         // Sliding up a slope loses some of a push, which the next makes up.
         for (int pushes = 1;; ++pushes) {
             const Vec3 before = body_.moved;
-            shove(push, body_.falling ? Glide::kShoved : Glide::kStepsUp);
+            shove(push, body_.falling ? SlideMove::kShoved : SlideMove::kStepsUp);
             const bool hindered = body_.blocked && lengthSquared(body_.moved - before) > kSkin * kSkin;
             if (!hindered || pushes == kMaxPushes || !findPush(mover, push, normal)) break;
         }
@@ -265,7 +265,7 @@ private:
             Vec3 normal;
             if (!findPush(mover, push, normal) || lengthSquared(push) < 1e-4F) return;
             const Vec3 before = body_.moved;
-            shove(leavesWedges ? outOfWedge(push, opposite) : push, Glide::kShoved);
+            shove(leavesWedges ? outOfWedge(push, opposite) : push, SlideMove::kShoved);
             moves |= !(body_.moved == before) || (body_.blocked && !(body_.blockNormal == opposite));
             opposite = body_.blocked ? body_.blockNormal : normal;
         };

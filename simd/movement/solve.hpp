@@ -90,7 +90,7 @@ public:
         if (body_.falling) {
             secondsLeft = fall(request, flags);
         } else if ((flags & kMovesIn3d) != 0) {
-            drift(request, flags);
+            move3d(request, flags);
         } else if ((flags & kNavWalks) == 0 || !navWalk(horizontal(request.move))) {
             secondsLeft = walk(request);
         }
@@ -192,12 +192,12 @@ private:
         return fall.secondsLeft;
     }
 
-    THRONG_NOINLINE void drift(const MoveRequest& request, std::int32_t flags) {
-        const Glide glide(body_, request.move,
-                          (flags & (kFlying | kSwimming)) != 0 ? Glide::kStepsUp : Glide::kSlides);
+    THRONG_NOINLINE void move3d(const MoveRequest& request, std::int32_t flags) {
+        const SlideMove slid(body_, request.move,
+                             (flags & (kFlying | kSwimming)) != 0 ? SlideMove::kStepsUp : SlideMove::kSlides);
         renewAirRegion(request.move, 4 * abs(request.move.z) < length(request.move));
         if (!body_.blocked) return;
-        body_.keepAchieved(glide.travelled * (1.0F / request.seconds));
+        body_.keepAchieved(slid.travelled * (1.0F / request.seconds));
         if ((flags & kSwimming) == 0 || body_.trapped) return;
         const float hop = speedToLeaveWater(body_, get(block_.lastInput, lane_), request.depth);
         if (hop == 0) return;

@@ -41,7 +41,7 @@ THRONG_INLINE Medium mediumOf(Chunk& chunk, int first, Mask lanes) {
     const int lane = laneOf(first);
     if (chunk.args.volumes.nodes == nullptr) return openAir(chunk.args.volumes);
     return mediumAt(chunk.args.volumes, lanes, load(block.anchor, lane), load(block.feet, lane),
-                    chunk.drifts.of(block.type + lane).standingHalfHeight);
+                    chunk.tunings3d.of(block.type + lane).standingHalfHeight);
 }
 
 THRONG_NOINLINE inline void obeyControls(Chunk& chunk, int first, Mask simulated) {
@@ -114,7 +114,7 @@ THRONG_INLINE Medium meetVolumes(Chunk& chunk, int first, Mask lanes) {
     const int lane = laneOf(first);
     const Medium medium = mediumOf(chunk, first, lanes);
     if (any((medium.depth > 0.0F) | hasFlag(load(block.flags + lane), kSwimming)))
-        crossSurface(block, lane, lanes, medium.depth, chunk.drifts.of(block.type + lane));
+        crossSurface(block, lane, lanes, medium.depth, chunk.tunings3d.of(block.type + lane));
     return medium;
 }
 

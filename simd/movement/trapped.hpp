@@ -55,7 +55,7 @@ private:
         findWayOut(planes, push, kCompliance);
         if (lengthSquared(push) < kLeastShift * kLeastShift) return;
         body_.resize(isPinned(body_) ? kCenterRadius : kCenterRoom, 0);
-        const Glide glide(body_, push, Glide::kShoved);
+        const SlideMove slid(body_, push, SlideMove::kShoved);
         body_.restoreSize();
         body_.blocked = false;
         body_.hitPlacement = 0;
@@ -65,8 +65,8 @@ private:
     THRONG_INLINE void moveInGap(Vec3 move, float seconds, bool walks, float depth) {
         const float radius = max(body_.radius - depth, kCenterRadius);
         body_.resize(radius, max(body_.halfHeight - depth - radius, 0.0F));
-        const Glide glide(body_, move, Glide::kShoved);
-        if (body_.blocked) body_.keepAchieved(glide.travelled * (1.0F / seconds));
+        const SlideMove slid(body_, move, SlideMove::kShoved);
+        if (body_.blocked) body_.keepAchieved(slid.travelled * (1.0F / seconds));
         if (walks || (body_.falling && move.z <= 0))
             findFloor(depth + kGreatestGap, walks ? body_.tuning.stepHeight : 0);
         body_.restoreSize();

@@ -44,7 +44,7 @@ struct JumpTuning {
 
 /// For the modes that move in three dimensions.
 template <class Number>
-struct DriftTuning {
+struct Tuning3d {
     Number flySpeed, swimSpeed, floatSpeed, customSpeed;
 
     Number flyBrakingDeceleration, swimBrakingDeceleration;
@@ -85,7 +85,7 @@ struct MotionType {
     float perchHeight;
 
     JumpTuning<float> jump;
-    DriftTuning<float> drift;
+    Tuning3d<float> tuning3d;
     TurnTuning<float> turn;
 };
 

@@ -41,11 +41,12 @@ THRONG_NOINLINE inline Medium mediumAt(const VolumeView& view, Mask lanes, const
 
 /// Walkers and fallers who are deep enough start to swim, and swimmers who are not start to fall.
 THRONG_INLINE void crossSurface(MotionBlock& block, int lane, Mask lanes, Float depth,
-                                const DriftTuning<Float>& drift) {
+                                const Tuning3d<Float>& tuning3d) {
     Int flags = load(block.flags + lane);
     const Mask hops = hasFlag(flags, kHopsOut) & (load(block.velocity.z + lane) > 0.0F);
-    const Mask enters = lanes & ~hasAny(flags, kMovesIn3d | kNoMode) & ~hops & (depth >= drift.enteringDepth);
-    const Mask leaves = lanes & hasFlag(flags, kSwimming) & (depth < drift.leavingDepth);
+    const Mask enters =
+        lanes & ~hasAny(flags, kMovesIn3d | kNoMode) & ~hops & (depth >= tuning3d.enteringDepth);
+    const Mask leaves = lanes & hasFlag(flags, kSwimming) & (depth < tuning3d.leavingDepth);
     if (none(enters | leaves)) return;
     flags = select(enters, (flags & ~(kFalling | kJumpState)) | kSwimming, flags);
     store(block.flags + lane, select(leaves, flags ^ (kSwimming | kFalling), flags));

@@ -13,7 +13,7 @@ namespace throng::simd::THRONG_ISA {
 // In cm. With rounding, these keep the wall beyond kFaceMargin, and so near the skin that a sweep stays put.
 inline constexpr float kNearestWall = kSkin - 0.005F;
 inline constexpr float kFurthestWall = kSkin + 0.001F;
-inline constexpr float kMostWallDrift = 0.0004F;
+inline constexpr float kWallPlaneTolerance = 0.0004F;
 /// A move that closes by less might not reach kFaceMargin.
 inline constexpr float kLeastWallClosing = 0.02F;
 
@@ -96,12 +96,13 @@ THRONG_NOINLINE inline Mask slideAlongWalls(MotionBlock& block, int lane, Mask l
     const Float3 origin = load(block.regionOrigin, lane);
     const Float3 feet = load(block.feet, lane) + move * 0.0F;
     const Float3 target = feet + slid;
-    lanes &=
-        ((load(block.flags + lane) & (kBlocked | kNavWalks | kOffGround)) == kBlocked) &
-        (dot(wall, move) < -kLeastWallClosing) & (lengthSquared(desired) <= kLongestStride * kLongestStride) &
-        (leaving * leaving <= kSlideToleranceSquared * lengthSquared(desired)) &
-        (lengthSquared(leg) >= Walk::kLeastLegSquared) & (abs(dot(wall, target - origin)) < kMostWallDrift) &
-        floorRegionHolds(block, lane, feet - origin, target - origin) & keepsAnchor(target);
+    lanes &= ((load(block.flags + lane) & (kBlocked | kNavWalks | kOffGround)) == kBlocked) &
+             (dot(wall, move) < -kLeastWallClosing) &
+             (lengthSquared(desired) <= kLongestStride * kLongestStride) &
+             (leaving * leaving <= kSlideToleranceSquared * lengthSquared(desired)) &
+             (lengthSquared(leg) >= Walk::kLeastLegSquared) &
+             (abs(dot(wall, target - origin)) < kWallPlaneTolerance) &
+             floorRegionHolds(block, lane, feet - origin, target - origin) & keepsAnchor(target);
 
     const Float3 velocity = load(block.velocity, lane);
     const Float2 across = (Float2{0.0F, 0.0F} + leg) * (1.0F / select(lanes, seconds, 1.0F));

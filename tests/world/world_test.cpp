@@ -150,7 +150,7 @@ TEST(World, TheOctreeHoldsEveryCapsuleCentre) {
         EXPECT_EQ(std::ranges::count(hits[i], crowd.characters[i].index), 1);
 }
 
-TEST(World, StorageDriftsIntoSpatialOrder) {
+TEST(World, StorageIsBroughtIntoSpatialOrder) {
     Crowd crowd(makeFloor());
     std::vector<Vec3d> feet(1000);
     must(crowd.world.level().scatter({}, 1, feet));

@@ -5,7 +5,7 @@
 
 namespace throng::simd::THRONG_ISA {
 
-class Glide {
+class SlideMove {
 public:
     enum Manner : std::uint8_t {
         kShoved,  ///< by a moving piece: an overlap is left for the character's own move to clear
@@ -13,11 +13,11 @@ public:
         kStepsUp,  ///< over what a walker could step onto
     };
 
-    THRONG_NOINLINE Glide(Body& body, Vec3 move, Manner manner) : body_(body), manner_(manner) {
+    THRONG_NOINLINE SlideMove(Body& body, Vec3 move, Manner manner) : body_(body), manner_(manner) {
         const int parts = partsOf(lengthSquared(move), kLongestFlight);
         const Vec3 part = move * (1.0F / static_cast<float>(parts));
         for (int taken = 0; taken < parts; ++taken) {
-            const Vec3 gone = glide(part);
+            const Vec3 gone = movePart(part);
             travelled = travelled + gone;
             body_.keepNearAnchor();
             if (lengthSquared(gone) == 0) break;
@@ -31,7 +31,7 @@ private:
     /// The way must be clear this far beyond a step's edge, in cm.
     static constexpr float kLeastStepDepth = 2;
 
-    THRONG_INLINE Vec3 glide(Vec3 move) {
+    THRONG_INLINE Vec3 movePart(Vec3 move) {
         Vec3 normals[kMaxLegs];
         int count = 0;
         Vec3 gone = {0, 0, 0};
@@ -88,8 +88,8 @@ THRONG_NOINLINE inline float speedToLeaveWater(Body& body, Vec3 input, float dep
         dot(normalized(horizontal(input)), outward) > -0.5F) {
         return 0;
     }
-    const DriftTuning<float>& drift = body.type.drift;
-    const float rise = depth * 2 * drift.standingHalfHeight + drift.waterExitHeight + kGreatestGap;
+    const Tuning3d<float>& tuning3d = body.type.tuning3d;
+    const float rise = depth * 2 * tuning3d.standingHalfHeight + tuning3d.waterExitHeight + kGreatestGap;
     const Vec2 inland = outward * -(body.tuning.radius + kGreatestGap);
     const Pose start = body.pose();
     float climb = 0;
@@ -99,8 +99,8 @@ THRONG_NOINLINE inline float speedToLeaveWater(Body& body, Vec3 input, float dep
     }
     body.pose() = start;
     // Where the bank lies so deep that it would swim over, there is nothing to leave for.
-    if (climb < (depth - drift.enteringDepth) * 2 * drift.standingHalfHeight || climb <= 0) return 0;
-    return max(drift.waterExitSpeed, sqrt(-2 * body.tuning.gravity * climb));
+    if (climb < (depth - tuning3d.enteringDepth) * 2 * tuning3d.standingHalfHeight || climb <= 0) return 0;
+    return max(tuning3d.waterExitSpeed, sqrt(-2 * body.tuning.gravity * climb));
 }
 
 }  // namespace throng::simd::THRONG_ISA
