@@ -25,6 +25,8 @@ inline constexpr ZoneSite kCustomModes = {"custom_modes", "movement", "character
 inline constexpr ZoneSite kRootVelocity = {"root_velocity", "animation", "motions"};
 inline constexpr ZoneSite kRootMotion = {"root_motion", "animation", "players"};
 
+inline constexpr ZoneSite kNeighbors = {"neighbors", "avoidance", "characters", nullptr,
+                                        "filled their list of neighbours, and saw no more"};
 inline constexpr ZoneSite kGatherAgents = {"gather_agents", "avoidance", "characters"};
 inline constexpr ZoneSite kSteer = {"steer", "avoidance", "characters", nullptr,
                                     "filled their list of neighbours, and heeded no more"};
@@ -53,10 +55,11 @@ inline constexpr ZoneSite kSortEvents = {"sort_events", "drive", "events", nullp
 inline constexpr ZoneSite kAbilityEvents = {"ability_events", "effects", "events"};
 
 inline constexpr const ZoneSite* kAllSites[] = {
-    &kFollowLevel,     &kControl,    &kMobility, &kEffectTimers, &kOrderedTimers, &kAbilitySteps,
-    &kAbilitySearches, &kDrive,      &kSeek,     &kCustomModes,  &kRootVelocity,  &kRootMotion,
-    &kGatherAgents,    &kSteer,      &kDivert,   &kMove,         &kReviewGoals,   &kTrails,
-    &kStamp,           &kSendStamps, &kWake,     &kCenters,      &kMortonKeys,    &kKeySort,
-    &kOctreeNodes,     &kReorder,    &kContacts, &kSleep,        &kSortEvents,    &kAbilityEvents};
+    &kFollowLevel,     &kControl,      &kMobility,   &kEffectTimers, &kOrderedTimers, &kAbilitySteps,
+    &kAbilitySearches, &kDrive,        &kSeek,       &kCustomModes,  &kRootVelocity,  &kRootMotion,
+    &kNeighbors,       &kGatherAgents, &kSteer,      &kDivert,       &kMove,          &kReviewGoals,
+    &kTrails,          &kStamp,        &kSendStamps, &kWake,         &kCenters,       &kMortonKeys,
+    &kKeySort,         &kOctreeNodes,  &kReorder,    &kContacts,     &kSleep,         &kSortEvents,
+    &kAbilityEvents};
 
 }  // namespace throng::detail::zones

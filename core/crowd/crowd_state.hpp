@@ -12,6 +12,7 @@
 #include "core/crowd/volumes.hpp"
 #include "core/level/batch_checks.hpp"
 #include "core/level/level_state.hpp"
+#include "core/spatial/neighbor_search.hpp"
 #include "simd/movement/kernels.hpp"
 #include "simd/world/agents.hpp"
 #include "throng/octree.hpp"
@@ -51,6 +52,10 @@ struct CrowdState {
     void ignoreInput(std::uint32_t id, bool ignored);
     Status read(std::span<const Character> list, const ReadBuffers& buffers) const;
     Status rebuildOctree();
+    /// After this, findNeighbors() allocates nothing with that many more characters.
+    void reserveNeighbors(std::size_t more);
+    /// Fills `neighbors` for those who avoid or are solid. A kind is a type's row plus one.
+    Status findNeighbors(float seconds);
     [[nodiscard]] Character characterInOctree(std::uint32_t id) const;
     Status cast(Strided<const Cast> casts, Strided<CastHit> hits) const;
 
@@ -117,6 +122,7 @@ struct CrowdState {
     mutable StorageOrder::Scratch listOrder{context.allocator};
 
     // Scratch for a step.
+    NeighborSearch neighbors{context, def.avoidanceNeighbors};
     Array<float> centers{context.allocator};
     Array<Extent> extents{context.allocator};
     Array<std::uint32_t> groups{context.allocator};

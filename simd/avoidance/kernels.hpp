@@ -1,12 +1,11 @@
 #pragma once
 
 #include "simd/avoidance/agent_data.hpp"
-#include "simd/spatial/tree.hpp"
+#include "simd/spatial/neighbors.hpp"
 #include "simd/target.hpp"
 
 namespace throng::simd {
 
-inline constexpr int kMostNeighbors = 16;
 /// The most places that one call steers.
 inline constexpr int kSteerGrain = 512;
 

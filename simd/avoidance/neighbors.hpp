@@ -44,10 +44,10 @@ private:
 };
 
 template <int Count>
-struct LeastKeys {
+struct OldKeys {
     Int keys[Count];  ///< ascending
 
-    THRONG_INLINE LeastKeys() {
+    THRONG_INLINE OldKeys() {
         for (Int& key : keys) key = kNoKey;
     }
 
@@ -129,7 +129,6 @@ private:
 };
 
 /// An agent that overlaps this many by a tenth or more is in a heap.
-inline constexpr int kHeapSize = 10;
 
 /// Capsules that share some of an agent's height, in the groups that it avoids.
 ///
@@ -139,13 +138,13 @@ inline constexpr int kHeapSize = 10;
 /// A lane that proves to be in a heap gives up, since finding the nearest of a heap takes a look at all of
 /// it.
 template <int Count>
-class CapsuleSearch {
+class OldSearch {
 public:
     static constexpr int kKept = Count < kHeapSize ? kHeapSize : Count;
 
     /// `crowd` is null for a tree other than the crowd's, in which every capsule is seen.
-    THRONG_INLINE CapsuleSearch(const Tree& tree, const SteerArgs* crowd, const AgentLanes& agents,
-                                Mask seeks, Float range)
+    THRONG_INLINE OldSearch(const Tree& tree, const SteerArgs* crowd, const AgentLanes& agents, Mask seeks,
+                            Float range)
         : reach(agents.body, agents.body.z),
           scale_(select(seeks, range * range, -kInfinity)),
           heaped_(seeks & ~seeks),
@@ -162,7 +161,7 @@ public:
         scanAll(first, end);
         scannedFirst_ = first;
         scannedEnd_ = end;
-        Descent<CapsuleSearch>::run(tree_, *this);
+        Descent<OldSearch>::run(tree_, *this);
     }
 
     THRONG_INLINE void scan(int first, int end) {
@@ -173,7 +172,7 @@ public:
     /// Those whose `found` means nothing.
     [[nodiscard]] THRONG_INLINE Mask heaped() const { return heaped_; }
 
-    LeastKeys<kKept> found;  ///< the first `Count` are the nearest
+    OldKeys<kKept> found;  ///< the first `Count` are the nearest
     Reach reach;
 
 private:
@@ -195,7 +194,7 @@ private:
         }
         if (near == 0) return;
 
-        LeastKeys<kKept> least = found;
+        OldKeys<kKept> least = found;
         while (near != 0) {
             const int place = first + popLane(near);
             if (crowd_ != nullptr) {
@@ -275,7 +274,7 @@ public:
         }
     }
 
-    LeastKeys<Count> found;
+    OldKeys<Count> found;
     Float3 feet;
     Reach reach;
 

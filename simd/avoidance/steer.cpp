@@ -130,7 +130,7 @@ private:
 
     /// Returns the lanes that a blocker could stop in this step.
     THRONG_NOINLINE Mask addBlockers(HalfPlanes<kBlockers>& shoves) {
-        CapsuleSearch<kBlockers> search(args_.blockers, nullptr, agents_, avoids_ | ~avoids_, range_);
+        OldSearch<kBlockers> search(args_.blockers, nullptr, agents_, avoids_ | ~avoids_, range_);
         search.run(0, 0);
         inHeap_ = search.heaped();
         Mask shoved = inHeap_;
@@ -154,7 +154,7 @@ private:
 
     template <int Count>
     THRONG_NOINLINE void addNeighbors() {
-        CapsuleSearch<Count> search(args_.crowd, &args_, agents_, avoids_, range_);
+        OldSearch<Count> search(args_.crowd, &args_, agents_, avoids_, range_);
         search.run(max(places_[0] - 6, 0), min(places_[0] + kWidth + 6, args_.crowdSize));
         listIsFull_ = search.heaped() | (search.found.keys[args_.neighbors - 1] != kNoKey);
         inHeap_ |= search.heaped();
@@ -347,7 +347,7 @@ private:
     Mask hasSoft_;  ///< has a soft plane
     Mask crowdedOut_;
     Mask deep_;    ///< in another
-    Mask inHeap_;  ///< see CapsuleSearch
+    Mask inHeap_;  ///< see OldSearch
     Mask goesOn_;  ///< dispersing
     Mask backsOff_;
     Mask listIsFull_;

@@ -1,1 +1,1 @@
-throng_add_kernels(throng_simd throng_spatial build.cpp morton.cpp nearest.cpp overlap.cpp sweep.cpp)
+throng_add_kernels(throng_simd throng_spatial build.cpp morton.cpp nearest.cpp neighbors.cpp overlap.cpp sweep.cpp)

@@ -3,7 +3,7 @@ throng_configure_target(throng_brute_force)
 target_link_libraries(throng_brute_force PUBLIC throng::throng)
 
 find_package(Threads REQUIRED)
-throng_add_tests(spatial activation_test.cpp build_test.cpp morton_test.cpp query_test.cpp)
+throng_add_tests(spatial activation_test.cpp build_test.cpp morton_test.cpp neighbors_test.cpp query_test.cpp)
 target_link_libraries(spatial_tests PRIVATE throng_brute_force Threads::Threads)
 
 find_package(rapidcheck QUIET)

@@ -1,0 +1,179 @@
+// The few nearest capsules of a tree to each of a vector of capsules, found together.
+//
+// Each candidate is broadcast, and every lane keeps its best as one-word keys: a coarse distance above an id.
+// Keys are unique, so the result does not depend on the tree or on who shares the vector.
+#pragma once
+
+#include "simd/lanes/flags.hpp"
+#include "simd/spatial/least_keys.hpp"
+#include "simd/spatial/neighbors.hpp"
+#include "simd/spatial/reach.hpp"
+
+namespace throng::simd::THRONG_ISA {
+
+struct CapsuleLanes {
+    Float3 center;
+    Float radius, halfHeight;
+    Int id;
+};
+
+THRONG_INLINE Int idOf(Int key) { return key & ((1 << kNeighborIdBits) - 1); }
+
+/// A lane that proves to be in a heap gives up.
+template <int Count>
+class CapsuleSearch {
+    static_assert(Count >= kHeapSize);
+
+public:
+    /// With null `kinds`, nobody is hidden.
+    THRONG_INLINE CapsuleSearch(const Tree& tree, const std::int32_t* kinds, const CapsuleLanes& own,
+                                const NeighborQueryOf<Float, Int>& query)
+        : own_(own),
+          query_(query),
+          seeks_(query.range > 0.0F),
+          perRadius_(4.0F / own.radius),
+          range_(min(query.range, own.radius * 32000.0F)),
+          limit_(select(seeks_, (range_ + own.radius) * perRadius_ + 4.0F, -kInfinity)),
+          reachZ_(own.halfHeight + query.rangeZ),
+          reach_(own.center, reachZ_),
+          tree_(tree),
+          kinds_(kinds) {
+        reach_.groups = without(query.groups, query.ignoredGroups);
+        // What every lane accepts need not be tested by each.
+        highestFeet_ = reduceMax(select(seeks_, own.center.z - reachZ_ + reach_.slack, -kInfinity));
+        lowestTop_ = reduceMin(select(seeks_, own.center.z + reachZ_ - reach_.slack, kInfinity));
+        const Spilled groups(select(seeks_, query.groups, -1));
+        const Spilled ignored(select(seeks_, query.ignoredGroups, 0));
+        for (int lane = 0; lane < kWidth; ++lane) {
+            groupsOfAll_ &= groups[lane];
+            ignoredByAny_ |= ignored[lane];
+        }
+    }
+
+    /// Looks at the places [first, end), 32 at most, before the others, so that the descent starts out
+    /// narrow.
+    THRONG_INLINE void run(int first, int end) {
+        reach_.setRadius(seeks_, range_ + own_.radius);
+        for (int place = first; place < end; place += kWidth) collect(place, firstLanes(end - place));
+        rankPending();
+        const auto visit = [&](Link leaves) THRONG_INLINE_LAMBDA {
+            for (std::uint32_t near = reach_.nearNodes(tree_.nodes, leaves); near != 0;) {
+                const int leaf = firstOf(leaves) + popLane(near);
+                const Mask touches = firstLanes(reach_.touches(tree_.nodes, leaf) ? kWidth : 0);
+                if (kWidth < 8 && none(touches)) continue;
+                forEachVectorOf(tree_.nodes.children[leaf], [&](int place, Mask live) THRONG_INLINE_LAMBDA {
+                    const Int places = laneIndex() + place;
+                    collect(place, live & touches & ((places < first) | (places >= end)));
+                });
+            }
+            if (pendingCount_ >= kWorthRanking) rankPending();
+        };
+        forEachRunOfLeaves(tree_.nodes, tree_.root, tree_.height, reach_, visit);
+        rankPending<false>();
+    }
+
+    /// Those whose `found` means nothing.
+    [[nodiscard]] THRONG_INLINE Mask heaped() const { return isHeapKey(found.keys[kHeapSize - 1]); }
+
+    /// No capsule with a greater key has a smaller gap.
+    [[nodiscard]] THRONG_INLINE Float leastGapAfter(Int key) const {
+        const Float gap = select(stepOf(key) == 0, Float(-1e6F), gapAt(stepOf(key)));
+        return select(key == kNoKey, range_, gap) - reach_.slack;
+    }
+
+    LeastKeys<Count> found;
+
+private:
+    static constexpr int kBatch = LeastKeys<Count>::kBatch;
+    static constexpr int kWorthRanking = 4 * kWidth;
+
+    // A gap is measured as 4 gap / radius + 8, from 2 up. A key's top byte has four bits of that number's
+    // exponent and four of its mantissa.
+    static constexpr int kStepShift = 19;
+    static constexpr std::int32_t kBitsOfTwo = 128 << 23;
+    static constexpr int kHeapStep = 28;  ///< it ends at 7.25
+
+    THRONG_INLINE static Int stepOf(Int key) { return (key ^ kSignBit) >> kNeighborIdBits; }
+    THRONG_INLINE static Mask isHeapKey(Int key) { return stepOf(key) <= kHeapStep; }
+    [[nodiscard]] THRONG_INLINE Float gapAt(Int step) const {
+        return (asFloat((step << kStepShift) + kBitsOfTwo) * 0.25F - 2.0F) * own_.radius;
+    }
+
+    THRONG_INLINE void collect(int first, Mask live) {
+        const ObjectColumns& others = tree_.objects;
+        const Float x = load(others.position[0] + first);
+        const Float y = load(others.position[1] + first);
+        const Float z = load(others.position[2] + first);
+        const Float radius = load(others.radius + first);
+        live &= (x + radius >= reach_.least.x) & (x - radius <= reach_.greatest.x) &
+                (y + radius >= reach_.least.y) & (y - radius <= reach_.greatest.y);
+        if (kinds_ != nullptr) live &= load(kinds_ + first) != kHidden;
+        const Float halfHeight = load(others.halfSize[2] + first) + radius;
+        const Int groups = load(others.groups + first);
+        doubtful_ |= bits(live & ((z + halfHeight <= highestFeet_) | (z - halfHeight >= lowestTop_) |
+                                  ((groups & groupsOfAll_) == 0) | ((groups & ignoredByAny_) != 0)));
+        pendingCount_ += compress(pending_ + pendingCount_, laneIndex() + first, live);
+    }
+
+    template <bool kDoubtful>
+    [[nodiscard]] THRONG_INLINE Int keyOf(int place) const {
+        const ObjectColumns& others = tree_.objects;
+        const Float2 offset = {own_.center.x - others.position[0][place],
+                               own_.center.y - others.position[1][place]};
+        const Float measure = (length(offset) - others.radius[place]) * perRadius_ + 4.0F;
+        const Int id = static_cast<std::int32_t>(others.id[place]);
+        Mask listed = (measure <= limit_) & (own_.id != id);
+        if constexpr (kDoubtful) {
+            const Int groups = static_cast<std::int32_t>(others.groups[place]);
+            const Float levelWith = reachZ_ + (others.halfSize[2][place] + others.radius[place]);
+            listed &= (abs(own_.center.z - others.position[2][place]) < levelWith) &
+                      ((groups & query_.groups) != 0) & ((groups & query_.ignoredGroups) == 0);
+        }
+        const Int step =
+            (asInt(max(measure, 2.0F)) << (kNeighborIdBits - kStepShift)) & (-1 << kNeighborIdBits);
+        return select(listed, step ^ (id ^ kSignBit), kNoKey);
+    }
+
+    template <bool kDoubtful>
+    THRONG_NOINLINE void rankBatches() {
+        LeastKeys<Count> least = found;
+        const int count = pendingCount_;
+        Int batch[kBatch];
+        int next = 0;
+        for (; next + kBatch <= count; next += kBatch) {
+            THRONG_UNROLLED
+            for (int i = 0; i < kBatch; ++i) batch[i] = keyOf<kDoubtful>(pending_[next + i]);
+            least.offer(batch);
+        }
+        for (; next < count; ++next) least.offer(keyOf<kDoubtful>(pending_[next]));
+        found = least;
+    }
+
+    template <bool kNarrows = true>
+    THRONG_INLINE void rankPending() {
+        doubtful_ != 0 ? rankBatches<true>() : rankBatches<false>();
+        pendingCount_ = 0;
+        doubtful_ = 0;
+        if constexpr (kNarrows) {
+            const Float furthest = min(gapAt(stepOf(found.keys[Count - 1]) + 1), range_);
+            reach_.setRadius(seeks_ & ~heaped(), max(furthest + own_.radius, 0.0F));
+        }
+    }
+
+    const CapsuleLanes& own_;
+    const NeighborQueryOf<Float, Int>& query_;
+    Mask seeks_;
+    Float perRadius_, range_;
+    Float limit_;  ///< the range, measured as keys are
+    Float reachZ_;
+    LaneReach reach_;
+    const Tree& tree_;
+    const std::int32_t* kinds_;
+    float highestFeet_, lowestTop_;
+    std::int32_t groupsOfAll_ = -1, ignoredByAny_ = 0;
+    std::uint32_t doubtful_ = 0;  ///< not 0 if some lane may refuse someone pending
+    int pendingCount_ = 0;
+    std::int32_t pending_[kWorthRanking + kFanout * kFanout + 2 * kMaxWidth];
+};
+
+}  // namespace throng::simd::THRONG_ISA

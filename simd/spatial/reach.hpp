@@ -1,0 +1,77 @@
+// One descent of a tree for a vector of searchers who lie close together, a searcher to a lane.
+#pragma once
+
+#include "simd/lanes/vec.hpp"
+#include "simd/spatial/runs.hpp"
+
+namespace throng::simd::THRONG_ISA {
+
+/// An upright cylinder for each lane, outside which nothing can matter to it.
+struct LaneReach {
+    Float2 center;
+    Float low, high;
+    Float slack;           ///< for the rounding of boxes this far from zero
+    Float radius = -1.0F;  ///< negative in a lane that seeks nothing
+    Int groups = -1;       ///< that it seeks
+    Vec2 least, greatest;  ///< the corners of a box around them all
+
+    THRONG_INLINE LaneReach(const Float3& middle, Float halfHeight)
+        : center(horizontal(middle)), slack((abs(middle.x) + abs(middle.y) + abs(middle.z)) * 1e-6F + 0.05F) {
+        low = middle.z - halfHeight - slack;
+        high = middle.z + halfHeight + slack;
+    }
+
+    THRONG_INLINE void setRadius(Mask seeks, Float to) {
+        radius = select(seeks, to * 1.0001F + slack, -1.0F);
+        const Float margin = select(seeks, radius, -kInfinity);
+        least = {reduceMin(center.x - margin), reduceMin(center.y - margin)};
+        greatest = {reduceMax(center.x + margin), reduceMax(center.y + margin)};
+    }
+
+    [[nodiscard]] THRONG_INLINE bool touches(const NodeColumns& nodes, int node) const {
+        const Float2 nearest = {clamp(center.x, nodes.min[0][node], nodes.max[0][node]),
+                                clamp(center.y, nodes.min[1][node], nodes.max[1][node])};
+        return any((lengthSquared(nearest - center) <= radius * abs(radius)) & (low <= nodes.max[2][node]) &
+                   (high >= nodes.min[2][node]) &
+                   ((groups & static_cast<std::int32_t>(nodes.groups[node])) != 0));
+    }
+
+    /// A bit for each node of the run that the box touches.
+    [[nodiscard]] THRONG_INLINE std::uint32_t nearNodes(const NodeColumns& nodes, Link run) const {
+        std::uint32_t near = 0;
+        forEachVectorOf(run, [&](int node, Mask live) THRONG_INLINE_LAMBDA {
+            near |= bits(live & (load(nodes.min[0] + node) <= greatest.x) &
+                         (load(nodes.max[0] + node) >= least.x) & (load(nodes.min[1] + node) <= greatest.y) &
+                         (load(nodes.max[1] + node) >= least.y))
+                    << (node - firstOf(run));
+        });
+        return near;
+    }
+};
+
+/// Calls visit(leaves) for each run of leaves whose parent the reach touches. A visit may narrow the reach.
+template <class Visit>
+void forEachRunOfLeaves(const NodeColumns& nodes, Link run, int height, const LaneReach& reach,
+                        const Visit& visit) {
+    if (height == 1) return visit(run);
+    for (std::uint32_t near = reach.nearNodes(nodes, run); near != 0;) {
+        const int node = firstOf(run) + popLane(near);
+        if (reach.touches(nodes, node))
+            forEachRunOfLeaves(nodes, nodes.children[node], height - 1, reach, visit);
+    }
+}
+
+/// Calls visit(place) for each object of the leaves that the reach touches.
+template <class Visit>
+THRONG_INLINE void forEachPlaceNear(const Tree& tree, const LaneReach& reach, const Visit& visit) {
+    forEachRunOfLeaves(tree.nodes, tree.root, tree.height, reach, [&](Link leaves) {
+        for (std::uint32_t near = reach.nearNodes(tree.nodes, leaves); near != 0;) {
+            const int leaf = firstOf(leaves) + popLane(near);
+            if (!reach.touches(tree.nodes, leaf)) continue;
+            const Link objects = tree.nodes.children[leaf];
+            for (int i = 0; i < lengthOf(objects); ++i) visit(firstOf(objects) + i);
+        }
+    });
+}
+
+}  // namespace throng::simd::THRONG_ISA
