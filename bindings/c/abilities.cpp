@@ -24,12 +24,6 @@ std::string_view nameOfKnown(const World& world, Kind handle, const char* what) 
     return text;
 }
 
-void giveText(std::string_view own, char* text, std::size_t capacity, std::size_t* needed) {
-    if (needed != nullptr) *needed = own.size() + 1;
-    checkRoom(capacity, own.size() + 1, "text");
-    *std::ranges::copy(own, &need(text, "text")).out = '\0';
-}
-
 ApplyDef applyDefOf(Call& call, const throng_apply_def* def, std::size_t count) {
     const throng_apply_def given = readSized(def, "def");
     const auto values =
@@ -92,47 +86,10 @@ throng_status throng_world_define_rules(throng_world* world, const char* toml, c
     });
 }
 
-throng_status throng_world_find_tag(const throng_world* world, const char* name, throng_tag* tag) {
-    return on(world, "world", [&](Call& /*call*/) {
-        need(tag, "tag") = alike<throng_tag>(take(world->native.abilities().findTag(needText(name, "name"))));
-    });
-}
-
-throng_status throng_world_find_attribute(const throng_world* world, const char* name,
-                                          throng_attribute* attribute) {
-    return on(world, "world", [&](Call& /*call*/) {
-        need(attribute, "attribute") =
-            alike<throng_attribute>(take(world->native.abilities().findAttribute(needText(name, "name"))));
-    });
-}
-
-throng_status throng_world_find_effect(const throng_world* world, const char* name, throng_effect* effect) {
-    return on(world, "world", [&](Call& /*call*/) {
-        need(effect, "effect") =
-            alike<throng_effect>(take(world->native.abilities().findEffect(needText(name, "name"))));
-    });
-}
-
-throng_status throng_world_find_ability(const throng_world* world, const char* name,
-                                        throng_ability* ability) {
-    return on(world, "world", [&](Call& /*call*/) {
-        need(ability, "ability") =
-            alike<throng_ability>(take(world->native.abilities().findAbility(needText(name, "name"))));
-    });
-}
-
 throng_status throng_world_tag_name(const throng_world* world, throng_tag tag, char* text, size_t capacity,
                                     size_t* needed) {
     return on(world, "world", [&](Call& /*call*/) {
         giveText(nameOfKnown(world->native, alike<Tag>(tag), "the tag"), text, capacity, needed);
-    });
-}
-
-throng_status throng_world_describe(const throng_world* world, throng_character character, char* text,
-                                    size_t capacity, size_t* needed) {
-    return on(world, "world", [&](Call& /*call*/) {
-        giveText(take(world->native.abilities().describe(alike<Character>(character))), text, capacity,
-                 needed);
     });
 }
 
@@ -142,48 +99,6 @@ throng_status throng_world_change_tag(throng_world* world, const throng_characte
         AbilitySystem& system = world->native.abilities();
         return change >= 0 ? system.addTag(who, alike<Tag>(tag), change)
                            : system.removeTag(who, alike<Tag>(tag), -std::max(change, -INT32_MAX));
-    });
-}
-
-throng_status throng_world_count_tag(const throng_world* world, const throng_character* characters,
-                                     size_t count, throng_tag tag, throng_bool exact, throng_output counts) {
-    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.abilities().countTag(
-            who, alike<Tag>(tag), outputOf<std::uint32_t>(counts, count, "counts"), exact != 0);
-    });
-}
-
-throng_status throng_world_listen(throng_world* world, throng_tag tag, throng_listening listening) {
-    return on(world, "world", [&](Call& /*call*/) {
-        return world->native.abilities().listen(alike<Tag>(tag), enumOf<TagListening>(listening));
-    });
-}
-
-throng_status throng_world_set_attribute(throng_world* world, const throng_character* characters,
-                                         size_t count, throng_attribute attribute, throng_input bases) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.abilities().setBase(who, alike<Attribute>(attribute),
-                                                 call.floats<float>(bases, count, "bases"));
-    });
-}
-
-throng_status throng_world_remove_attribute(throng_world* world, const throng_character* characters,
-                                            size_t count, throng_attribute attribute) {
-    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.abilities().removeAttribute(who, alike<Attribute>(attribute));
-    });
-}
-
-throng_status throng_world_read_attribute(const throng_world* world, const throng_character* characters,
-                                          size_t count, throng_attribute attribute, throng_output current,
-                                          throng_output base, throng_output present) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        FloatOutput<float> currents(current, count, "current"), bases(base, count, "base");
-        check(world->native.abilities().read(
-            who, alike<Attribute>(attribute),
-            {currents.target(call), bases.target(call), outputOf<bool>(present, count, "present")}));
-        currents.finish();
-        bases.finish();
     });
 }
 
@@ -214,26 +129,12 @@ throng_status throng_world_apply_specs(throng_world* world, const throng_charact
     });
 }
 
-throng_status throng_world_release_specs(throng_world* world, const throng_effect_spec* specs, size_t count) {
-    return on(world, "world", [&](Call& /*call*/) {
-        return world->native.abilities().release(listOf<const EffectSpec>(specs, count, "specs"));
-    });
-}
-
 throng_status throng_world_remove_effect(throng_world* world, const throng_character* characters,
                                          size_t count, throng_effect effect, int32_t stacks) {
     return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
         return world->native.abilities().removeEffects(
             who, {.effect = std::string(nameOfKnown(world->native, alike<Effect>(effect), "the effect"))},
             stacks);
-    });
-}
-
-throng_status throng_world_remove_active_effects(throng_world* world, const throng_lasting* effects,
-                                                 size_t count, int32_t stacks) {
-    return on(world, "world", [&](Call& /*call*/) {
-        return world->native.abilities().removeEffects(listOf<const ActiveEffect>(effects, count, "effects"),
-                                                       stacks);
     });
 }
 
@@ -265,13 +166,6 @@ throng_status throng_world_grant(throng_world* world, const throng_character* ch
     });
 }
 
-throng_status throng_world_revoke(throng_world* world, const throng_character* characters, size_t count,
-                                  throng_ability ability) {
-    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.abilities().revoke(who, alike<Ability>(ability));
-    });
-}
-
 throng_status throng_world_activate(throng_world* world, const throng_character* characters, size_t count,
                                     throng_ability ability, throng_input targets, throng_output outcomes) {
     return onEach(world, characters, count, [&](Call& call, Characters who) {
@@ -288,20 +182,6 @@ throng_status throng_world_can_activate(throng_world* world, const throng_charac
         return withOutcomes<Attempt>(call, outcomes, count, [&](auto results) {
             return world->native.abilities().canActivate(who, alike<Ability>(ability), results);
         });
-    });
-}
-
-throng_status throng_world_cancel(throng_world* world, const throng_character* characters, size_t count,
-                                  throng_ability ability) {
-    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.abilities().cancel(who, alike<Ability>(ability));
-    });
-}
-
-throng_status throng_world_block_input(throng_world* world, const throng_character* characters, size_t count,
-                                       int32_t input, throng_bool blocked) {
-    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.abilities().blockInput(who, input, blocked != 0);
     });
 }
 

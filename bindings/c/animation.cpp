@@ -163,55 +163,6 @@ throng_status throng_world_play(throng_world* world, const throng_character* cha
     });
 }
 
-throng_status throng_world_stop(throng_world* world, const throng_character* characters, size_t count) {
-    return onEach(world, characters, count,
-                  [&](Call& /*call*/, Characters who) { return world->native.animator().stop(who); });
-}
-
-throng_status throng_world_set_play_rate(throng_world* world, const throng_character* characters,
-                                         size_t count, throng_input rates) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.animator().setRate(who, call.floats<float>(rates, count, "rates"));
-    });
-}
-
-throng_status throng_world_set_play_time(throng_world* world, const throng_character* characters,
-                                         size_t count, throng_input times) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.animator().setTime(who, call.floats<float>(times, count, "times"));
-    });
-}
-
-throng_status throng_world_disable_windows(throng_world* world, const throng_character* characters,
-                                           size_t count, uint32_t windows) {
-    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.animator().disableWindows(who, windows);
-    });
-}
-
-throng_status throng_world_supply_motion(throng_world* world, const throng_character* characters,
-                                         size_t count, const throng_root_delta* deltas) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.animator().supply(
-            who, call.convert(deltas, count, "deltas", [&](const throng_root_delta& delta) {
-                return RootDelta{call.space.in(delta.translation),
-                                 delta.turn,
-                                 alike<Clip>(delta.warp),
-                                 call.space.in(delta.remaining_translation),
-                                 delta.remaining_turn,
-                                 delta.remaining_seconds};
-            }));
-    });
-}
-
-throng_status throng_world_read_playback(const throng_world* world, const throng_character* characters,
-                                         size_t count, throng_output playbacks) {
-    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        static_assert(sizeof(Playback) == sizeof(throng_playback));
-        return world->native.animator().read(who, outputOf<Playback>(playbacks, count, "playbacks"));
-    });
-}
-
 throng_status throng_target_def_default(const throng_context* context, throng_target_def* def) {
     return giveDefaults<TargetDef>(context, def);
 }
@@ -228,36 +179,6 @@ throng_status throng_world_set_targets(throng_world* world, const throng_charact
     });
 }
 
-throng_status throng_world_remove_targets(throng_world* world, const throng_character* characters,
-                                          size_t count, const char* name) {
-    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.animator().removeTargets(who, needText(name, "name"));
-    });
-}
-
-throng_status throng_world_add_marker(throng_world* world, const throng_dvec3* position, float yaw,
-                                      throng_marker* marker) {
-    return on(world, "world", [&](Call& call) {
-        throng_marker& added = need(marker, "marker");
-        added = alike<throng_marker>(
-            take(world->native.animator().addMarker(call.space.in(need(position, "position")), yaw)));
-    });
-}
-
-throng_status throng_world_move_markers(throng_world* world, const throng_marker* markers, size_t count,
-                                        throng_input positions, throng_input yaws) {
-    return on(world, "world", [&](Call& call) {
-        return world->native.animator().moveMarkers(listOf<const Marker>(markers, count, "markers"),
-                                                    call.points(positions, count, "positions"),
-                                                    call.floats<float>(yaws, count, "yaws"));
-    });
-}
-
-throng_status throng_world_remove_marker(throng_world* world, throng_marker marker) {
-    return on(world, "world",
-              [&](Call& /*call*/) { return world->native.animator().removeMarker(alike<Marker>(marker)); });
-}
-
 throng_status throng_source_def_default(const throng_context* context, throng_source_def* def) {
     return giveDefaults<SourceDef>(context, def);
 }
@@ -272,20 +193,5 @@ throng_status throng_world_add_source(throng_world* world, const throng_source_d
         own.distanceCurve = copyOf(call.floats<float>(given.distance_curve, "distance_curve"));
         own.pathOffsets = copyOf(call.all<float>(given.path_offsets, "path_offsets"));
         added = alike<throng_source>(take(world->native.animator().addSource(own)));
-    });
-}
-
-throng_status throng_world_apply_source(throng_world* world, const throng_character* characters, size_t count,
-                                        throng_source source, throng_input vectors) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.animator().applySource(who, alike<Source>(source),
-                                                    call.points(vectors, count, "vectors"));
-    });
-}
-
-throng_status throng_world_remove_source(throng_world* world, const throng_character* characters,
-                                         size_t count, throng_source source) {
-    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.animator().removeSource(who, alike<Source>(source));
     });
 }

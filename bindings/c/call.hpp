@@ -92,6 +92,12 @@ inline void checkRoom(std::size_t capacity, std::size_t count, const char* name)
         refuse(THRONG_ERROR_BUFFER_TOO_SMALL, name, " has room for ", capacity, "; it needs ", count);
 }
 
+inline void giveText(std::string_view own, char* text, std::size_t capacity, std::size_t* needed) {
+    if (needed != nullptr) *needed = own.size() + 1;
+    checkRoom(capacity, own.size() + 1, "text");
+    *std::ranges::copy(own, &need(text, "text")).out = '\0';
+}
+
 /// Empty, or of `count` elements.
 template <class T>
 Strided<T> firstOf(Strided<T> all, std::size_t count, const char* name) {
@@ -203,6 +209,12 @@ public:
     template <class T>
     Strided<const T> floats(const throng_input& input, std::size_t count, const char* name) {
         return spread(floats<T>(input, name), count);
+    }
+
+    /// All of a buffer's lengths, in centimetres.
+    Strided<const float> lengths(const throng_input& input, const char* name) {
+        const Strided<const float> host = floats<float>(input, name);
+        return make(host.size(), [&](std::size_t i) { return space.in(host[i]); });
     }
 
     /// Two vectors an edge.

@@ -4,13 +4,6 @@
 
 namespace throng::c {
 
-template <class Map>
-void mirror(throng_seek_def& c, SeekDef& def, const Map& map) {
-    map.length(c.arrival_radius, def.arrivalRadius);
-    map.length(c.waypoint_radius, def.waypointRadius);
-    map.same(c.stuck_seconds, def.stuckSeconds);
-}
-
 namespace {
 
 InputDef inputDefOf(throng_input_flags flags) {
@@ -66,24 +59,11 @@ void updateHostMode(void* context, const CustomBatch& batch) {
 using namespace throng;
 using namespace throng::c;
 
-throng_status throng_character_def_default(const throng_context* context, throng_character_def* def) {
-    return giveDefaults<CharacterDef>(context, def);
-}
-
 throng_status throng_character_def_preset(const throng_context* context, throng_preset preset,
                                           throng_character_def* def) {
     return on(context, "context", [&](Call& call) {
         check(detail::checkRange("the preset", preset, 0, kCharacterPresets.size() - 1));
         writeSized(def, "def", toHost<throng_character_def>(call.space, kCharacterPresets[preset].make()));
-    });
-}
-
-throng_status throng_world_add_type(throng_world* world, const throng_character_def* def,
-                                    throng_character_type* type) {
-    return on(world, "world", [&](Call& call) {
-        throng_character_type& added = need(type, "type");
-        added = alike<throng_character_type>(
-            take(world->native.addType(load<CharacterDef>(call.space, def).native)));
     });
 }
 
@@ -109,17 +89,8 @@ throng_status throng_world_spawn(throng_world* world, const throng_spawn_def* de
     });
 }
 
-throng_status throng_world_remove(throng_world* world, const throng_character* characters, size_t count) {
-    return onEach(world, characters, count,
-                  [&](Call& /*call*/, Characters who) { return world->native.remove(who); });
-}
-
 throng_bool throng_world_contains(const throng_world* world, throng_character character) {
     return world != nullptr && world->native.contains(alike<Character>(character));
-}
-
-throng_status throng_seek_def_default(const throng_context* context, throng_seek_def* def) {
-    return giveDefaults<SeekDef>(context, def);
 }
 
 throng_status throng_world_add_input(throng_world* world, const throng_character* characters, size_t count,
@@ -138,19 +109,6 @@ throng_status throng_world_hold_input(throng_world* world, const throng_characte
     });
 }
 
-throng_status throng_world_wander(throng_world* world, const throng_character* characters, size_t count) {
-    return onEach(world, characters, count,
-                  [&](Call& /*call*/, Characters who) { return world->native.wander(who); });
-}
-
-throng_status throng_world_seek(throng_world* world, const throng_character* characters, size_t count,
-                                throng_input goals, const throng_seek_def* def) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.seek(who, call.points(goals, count, "goals"),
-                                  load<SeekDef>(call.space, def).native);
-    });
-}
-
 throng_status throng_world_follow_route(throng_world* world, const throng_character* characters, size_t count,
                                         throng_input waypoints, throng_input lengths,
                                         const throng_seek_def* def) {
@@ -162,94 +120,10 @@ throng_status throng_world_follow_route(throng_world* world, const throng_charac
     });
 }
 
-throng_status throng_world_request_velocity(throng_world* world, const throng_character* characters,
-                                            size_t count, throng_input velocities) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.requestVelocity(who, call.vectors(velocities, count, "velocities"));
-    });
-}
-
 throng_status throng_world_act(throng_world* world, const throng_character* characters, size_t count,
                                throng_action action) {
     return onEach(world, characters, count,
                   [&](Call& /*call*/, Characters who) { return act(world->native, who, action); });
-}
-
-throng_status throng_world_add_look(throng_world* world, const throng_character* characters, size_t count,
-                                    throng_input turns) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.addLook(who, call.floats<Rotator>(turns, count, "turns"));
-    });
-}
-
-throng_status throng_world_set_control_rotation(throng_world* world, const throng_character* characters,
-                                                size_t count, throng_input rotations) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.setControlRotation(who, call.floats<Rotator>(rotations, count, "rotations"));
-    });
-}
-
-throng_status throng_world_set_rotation(throng_world* world, const throng_character* characters, size_t count,
-                                        throng_input rotations) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.setRotation(who, call.floats<Rotator>(rotations, count, "rotations"));
-    });
-}
-
-throng_status throng_world_set_velocity(throng_world* world, const throng_character* characters, size_t count,
-                                        throng_input velocities) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.setVelocity(who, call.vectors(velocities, count, "velocities"));
-    });
-}
-
-throng_status throng_world_add_impulse(throng_world* world, const throng_character* characters, size_t count,
-                                       throng_input impulses, throng_bool ignores_mass) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.addImpulse(who, call.vectors(impulses, count, "impulses"), {ignores_mass != 0});
-    });
-}
-
-throng_status throng_world_add_force(throng_world* world, const throng_character* characters, size_t count,
-                                     throng_input forces) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.addForce(who, call.vectors(forces, count, "forces"));
-    });
-}
-
-throng_status throng_world_launch(throng_world* world, const throng_character* characters, size_t count,
-                                  throng_input velocities, throng_bool replaces_horizontal,
-                                  throng_bool replaces_vertical) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.launch(who, call.vectors(velocities, count, "velocities"),
-                                    {replaces_horizontal != 0, replaces_vertical != 0});
-    });
-}
-
-throng_status throng_world_teleport(throng_world* world, const throng_character* characters, size_t count,
-                                    throng_input feet, throng_input velocities, throng_input yaws) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.teleport(
-            who, {call.points(feet, count, "feet"), call.vectors(velocities, count, "velocities"),
-                  call.floats<float>(yaws, count, "yaws")});
-    });
-}
-
-throng_status throng_world_set_host_poses(throng_world* world, const throng_character* characters,
-                                          size_t count, throng_input feet, throng_input velocities,
-                                          throng_input yaws) {
-    return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.setHostPoses(
-            who, {call.points(feet, count, "feet"), call.vectors(velocities, count, "velocities"),
-                  call.floats<float>(yaws, count, "yaws")});
-    });
-}
-
-throng_status throng_world_set_mode(throng_world* world, const throng_character* characters, size_t count,
-                                    throng_mode mode) {
-    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.setMode(who, enumOf<MovementMode>(mode));
-    });
 }
 
 throng_status throng_world_add_custom_mode(throng_world* world,
@@ -261,12 +135,5 @@ throng_status throng_world_add_custom_mode(throng_world* world,
         Callback& callback = world->callbacks.emplace_back(Callback{world, update, nullptr, user});
         added = alike<throng_custom_mode>(
             take(world->native.addMode({updateHostMode, &callback, collides != 0})));
-    });
-}
-
-throng_status throng_world_set_custom_mode(throng_world* world, const throng_character* characters,
-                                           size_t count, throng_custom_mode mode) {
-    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.setMode(who, alike<CustomMode>(mode));
     });
 }

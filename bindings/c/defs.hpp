@@ -1,5 +1,5 @@
-// Structs that start with their size. One function, mirror(c, def, map), pairs a C struct's fields with its
-// C++ twin's, and serves both ways.
+// Definitions, which start with their size, and records. One function, mirror(c, def, map), pairs a C
+// struct's fields with its C++ twin's, and serves both ways.
 #pragma once
 
 #include "bindings/c/call.hpp"
@@ -24,6 +24,7 @@ struct FromHost {
     void length(const C& c, Native& native) const {
         native = space.in(c);
     }
+    void direction(const throng_vec3& c, Vec3& native) const { native = space.in(c, Measure::Direction); }
 };
 
 struct ToHost {
@@ -41,6 +42,7 @@ struct ToHost {
     void length(C& c, const Native& native) const {
         c = space.out(native);
     }
+    void direction(throng_vec3& c, const Vec3& native) const { c = space.out(native, Measure::Direction); }
     /// C has no unset position.
     void length(throng_dvec3& c, const std::optional<Vec3d>& native) const {
         c = native ? space.out(*native) : throng_dvec3();
@@ -80,6 +82,16 @@ C toHost(const Space& space, Native native) {
     return c;
 }
 
+template <class Native, class C>
+Strided<const Native> recordsOf(Call& call, Strided<const C> given) {
+    return call.make(given.size(), [&](std::size_t i) {
+        C c = given[i];
+        Native native;
+        mirror(c, native, FromHost{call.space});
+        return native;
+    });
+}
+
 template <class C, class Native>
 struct Loaded {
     C c;  ///< for the fields that mirror() leaves out
@@ -98,8 +110,13 @@ Loaded<C, Native> load(const Space& space, const C* given, const char* name = "d
 
 template <class Native, class C>
 throng_status giveDefaults(const throng_context* context, C* def) noexcept {
-    return on(context, "context",
-              [&](Call& call) { writeSized(def, "def", toHost<C>(call.space, Native())); });
+    return on(context, "context", [&](Call& call) {
+        if constexpr (requires { def->size; }) {
+            writeSized(def, "def", toHost<C>(call.space, Native()));
+        } else {
+            need(def, "the place for the defaults") = toHost<C>(call.space, Native());
+        }
+    });
 }
 
 }  // namespace throng::c

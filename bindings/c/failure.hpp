@@ -28,6 +28,12 @@ T take(Result<T> result) {
     return *std::move(result);
 }
 
+/// For a call that cannot fail.
+template <class T>
+T take(T value) {
+    return value;
+}
+
 template <class T>
 T& need(T* pointer, const char* name) {
     if (pointer == nullptr) refuse(THRONG_ERROR_INVALID_ARGUMENT, name, " is null");

@@ -97,11 +97,6 @@ throng_status throng_world_add_piece(throng_world* world, const throng_piece* pi
     });
 }
 
-throng_status throng_world_remove_piece(throng_world* world, throng_placement placement) {
-    return on(world, "world",
-              [&](Call& /*call*/) { return world->native.level().remove(alike<Placement>(placement)); });
-}
-
 throng_status throng_world_move_piece(throng_world* world, throng_placement placement,
                                       const throng_transform* transform, throng_bool teleports) {
     return on(world, "world", [&](Call& call) {
@@ -110,11 +105,6 @@ throng_status throng_world_move_piece(throng_world* world, throng_placement plac
         return teleports != 0 ? level.teleport(alike<Placement>(placement), own)
                               : level.move(alike<Placement>(placement), own);
     });
-}
-
-throng_status throng_world_level_bounds(const throng_world* world, throng_box* bounds) {
-    return on(world, "world",
-              [&](Call& call) { need(bounds, "bounds") = call.space.out(world->native.level().bounds()); });
 }
 
 throng_status throng_volume_default(const throng_context* context, throng_volume* volume) {
@@ -136,37 +126,4 @@ throng_status throng_world_set_volumes(throng_world* world, const throng_volume*
 
 throng_status throng_world_set_boundary(throng_world* world, throng_input ends) {
     return on(world, "world", [&](Call& call) { return world->native.setBoundary(call.edges(ends)); });
-}
-
-throng_status throng_cast_default(const throng_context* context, throng_cast* cast) {
-    return on(context, "context", [&](Call& call) {
-        const Cast own;
-        need(cast, "cast") = {
-            .length = call.space.out(own.length), .layers = own.layers, .groups = own.groups};
-    });
-}
-
-throng_status throng_world_cast(const throng_world* world, const throng_cast* casts, size_t count,
-                                throng_cast_hit* hits) {
-    return on(world, "world", [&](Call& call) {
-        const Space& space = call.space;
-        const auto results = listOf<throng_cast_hit>(hits, count, "hits");
-        const auto own = call.convert(casts, count, "casts", [&](const throng_cast& cast) {
-            return Cast{space.in(cast.origin),
-                        space.in(cast.direction, Measure::Direction),
-                        space.in(cast.length),
-                        space.in(cast.radius),
-                        space.in(cast.half_height),
-                        cast.layers,
-                        cast.groups,
-                        alike<Character>(cast.ignored)};
-        });
-        const auto found = call.room<CastHit>(count);
-        check(world->native.cast(own, found));
-        std::ranges::transform(found, results.begin(), [&](const CastHit& hit) {
-            return throng_cast_hit{space.out(hit.distance), space.out(hit.normal, Measure::Direction),
-                                   hit.surface, alike<throng_placement>(hit.placement),
-                                   alike<throng_character>(hit.character)};
-        });
-    });
 }

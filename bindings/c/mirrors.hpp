@@ -2,7 +2,9 @@
 #pragma once
 
 #include "throng/throng.h"
+#include "throng/animator.hpp"
 #include "throng/avoidance.hpp"
+#include "throng/cast.hpp"
 #include "throng/character.hpp"
 #include "throng/world.hpp"
 
@@ -15,6 +17,48 @@ void mirror(throng_avoidance_def& c, AvoidanceDef& def, const Map& map) {
     map.same(c.weight, def.weight);
     map.same(c.avoid_groups, def.avoidGroups);
     map.same(c.ignore_groups, def.ignoreGroups);
+}
+
+template <class Map>
+void mirror(throng_cast& c, Cast& def, const Map& map) {
+    map.length(c.origin, def.origin);
+    map.direction(c.direction, def.direction);
+    map.length(c.length, def.length);
+    map.length(c.radius, def.radius);
+    map.length(c.half_height, def.halfHeight);
+    map.same(c.layers, def.layers);
+    map.same(c.groups, def.groups);
+    map.same(c.ignored, def.ignored);
+}
+
+template <class Map>
+void mirror(throng_cast_hit& c, CastHit& def, const Map& map) {
+    map.length(c.distance, def.distance);
+    map.direction(c.normal, def.normal);
+    map.same(c.placement, def.placement);
+    map.same(c.surface, def.surface);
+    map.same(c.character, def.character);
+}
+
+template <class Map>
+void mirror(throng_playback& c, Playback& def, const Map& map) {
+    map.same(c.clip, def.clip);
+    map.same(c.time, def.time);
+    map.same(c.phase, def.phase);
+    map.same(c.rate, def.rate);
+    map.same(c.active_windows, def.activeWindows);
+    map.same(c.disabled_windows, def.disabledWindows);
+    map.same(c.ended_windows, def.endedWindows);
+}
+
+template <class Map>
+void mirror(throng_root_delta& c, RootDelta& def, const Map& map) {
+    map.length(c.translation, def.translation);
+    map.same(c.turn, def.turn);
+    map.same(c.warp, def.warp);
+    map.length(c.remaining_translation, def.remainingTranslation);
+    map.same(c.remaining_turn, def.remainingTurn);
+    map.same(c.remaining_seconds, def.remainingSeconds);
 }
 
 template <class Map>
@@ -85,6 +129,13 @@ void mirror(throng_character_def& c, CharacterDef& def, const Map& map) {
     map.same(c.solid, def.solid);
     map.same(c.solid_groups, def.solidGroups);
     map.same(c.pushes, def.pushes);
+}
+
+template <class Map>
+void mirror(throng_seek_def& c, SeekDef& def, const Map& map) {
+    map.length(c.arrival_radius, def.arrivalRadius);
+    map.length(c.waypoint_radius, def.waypointRadius);
+    map.same(c.stuck_seconds, def.stuckSeconds);
 }
 
 template <class Map>

@@ -105,10 +105,6 @@ throng_status throng_world_characters_in_octree(const throng_world* world, thron
     });
 }
 
-throng_status throng_world_rebuild_octree(throng_world* world) {
-    return on(world, "world", [&](Call& /*call*/) { return world->native.rebuildOctree(); });
-}
-
 throng_status throng_octree_rebuild(throng_octree* tree, const throng_objects* objects) {
     return on(tree, "tree", [&](Call& call) {
         if (!tree->own) refuse(THRONG_ERROR_INVALID_ARGUMENT, "a world rebuilds its own octree");

@@ -49,10 +49,6 @@ std::span<ActiveRegion> regionsOf(Call& call, const throng_region* regions, std:
 using namespace throng;
 using namespace throng::c;
 
-throng_status throng_world_def_default(const throng_context* context, throng_world_def* def) {
-    return giveDefaults<WorldDef>(context, def);
-}
-
 throng_status throng_world_create(throng_context* context, const throng_world_def* def,
                                   throng_world** world) {
     return on(context, "context", [&](Call& call) {
@@ -96,10 +92,6 @@ throng_status throng_world_stats(const throng_world* world, throng_stats* stats)
     });
 }
 
-throng_status throng_world_state_hash(const throng_world* world, uint64_t* hash) {
-    return on(world, "world", [&](Call& /*call*/) { need(hash, "hash") = world->native.stateHash(); });
-}
-
 throng_status throng_world_set_activation(throng_world* world, const throng_region* regions, size_t count,
                                           uint32_t groups) {
     return on(world, "world", [&](Call& call) {
@@ -111,14 +103,4 @@ throng_status throng_world_clear_activation(throng_world* world) {
     return on(world, "world", [&](Call& /*call*/) {
         whenFree(*world, "clearActivation", [&] { world->native.clearActivation(); });
     });
-}
-
-throng_status throng_world_set_origin(throng_world* world, const throng_dvec3* origin) {
-    return on(world, "world",
-              [&](Call& call) { return world->native.setOrigin(call.space.in(need(origin, "origin"))); });
-}
-
-throng_status throng_world_shift(throng_world* world, const throng_dvec3* offset) {
-    return on(world, "world",
-              [&](Call& call) { return world->native.shift(call.space.in(need(offset, "offset"))); });
 }

@@ -10,8 +10,8 @@ configure_file(throng/__init__.py ${package}/__init__.py COPYONLY)
 configure_file(throng/_records.py ${package}/_records.py COPYONLY)
 
 nanobind_add_module(throng_python NB_SUPPRESS_WARNINGS
-  abilities.cpp animation.cpp animation_defs.cpp avoidance.cpp callbacks.cpp character_def.cpp characters.cpp level.cpp
-  mask.cpp module.cpp morton.cpp network.cpp octree.cpp reports.cpp snapshot.cpp world.cpp)
+  abilities.cpp animation.cpp animation_defs.cpp avoidance.cpp callbacks.cpp character_def.cpp characters.cpp
+  generated.cpp level.cpp mask.cpp module.cpp morton.cpp network.cpp octree.cpp reports.cpp snapshot.cpp world.cpp)
 throng_configure_target(throng_python)
 target_link_libraries(throng_python PRIVATE throng::io)
 set_target_properties(throng_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})

@@ -6,7 +6,6 @@ namespace throng::python {
 
 namespace {
 
-using Name = const std::string&;
 using CallerNumbers = std::map<std::string, ArrayLike>;
 
 /// An Application or an Attempt, with names in place of handles.
@@ -43,7 +42,7 @@ NumpyArray<bool> acceptedOf(const std::vector<Outcome>& outcomes) {
     return toNumpy(std::move(accepted));
 }
 
-Records recordsOf(const std::vector<Outcome>& outcomes) {
+Records outcomeRecords(const std::vector<Outcome>& outcomes) {
     return Table(outcomes)
         .field("accepted", &Outcome::accepted)
         .field("refusal", &Outcome::refusal)
@@ -51,26 +50,6 @@ Records recordsOf(const std::vector<Outcome>& outcomes) {
         .field("tag", &Outcome::tag)
         .field("attribute", &Outcome::attribute)
         .records();
-}
-
-/// Active effects or abilities, from their owners and serial numbers.
-template <class Kind>
-std::vector<Lasting<Kind>> lastingOf(const ArrayLike& characters, const ArrayLike& serials) {
-    std::vector<Lasting<Kind>> active(Characters(characters).size());
-    fillColumn(active, &Lasting<Kind>::owner, characters, "characters");
-    fillColumn(active, &Lasting<Kind>::serial, serials, "serials");
-    return active;
-}
-
-/// act(abilities, characters, name, options...)
-template <class... Options, class Act, class... Args>
-void bindByName(WorldClass& world, const char* method, const char* what, Act act, const Args&... args) {
-    bindAction<Name, Options...>(
-        world, method,
-        [act](World& own, List who, Name name, Options... options) {
-            return act(own.abilities(), who, name, options...);
-        },
-        nb::arg(what), args...);
 }
 
 Records abilityEventsOf(const PyWorld& self) {
@@ -105,61 +84,6 @@ Records abilityEventsOf(const PyWorld& self) {
         .records("AbilityEvent");
 }
 
-void bindTags(WorldClass& world) {
-    bindByName<int>(
-        world, "add_tag", "tag",
-        [](AbilitySystem& own, List who, Name tag, int count) {
-            return own.addTag(who, check(own.findTag(tag)), count);
-        },
-        "count"_a = 1);
-    bindByName<int>(
-        world, "remove_tag", "tag",
-        [](AbilitySystem& own, List who, Name tag, int count) {
-            return own.removeTag(who, check(own.findTag(tag)), count);
-        },
-        "count"_a = 1);
-    world
-        .def(
-            "count_tag",
-            [](const PyWorld& self, const ArrayLike& characters, std::string_view tag, bool exact) {
-                const Characters who(characters);
-                std::vector<std::uint32_t> counts(who.size());
-                self.with([&](World& own) {
-                    return own.abilities().countTag(who.all(), check(own.abilities().findTag(tag)), counts,
-                                                    exact);
-                });
-                return toNumpy(std::move(counts));
-            },
-            "characters"_a, "tag"_a, "exact"_a = false, "With its children's, unless exact.")
-        .def(
-            "listen",
-            [](const PyWorld& self, std::string_view tag, std::string_view to) {
-                const auto listening =
-                    static_cast<TagListening>(choose("to", to, {"nothing", "gained_or_lost", "every_count"}));
-                self.with([&](World& own) {
-                    return own.abilities().listen(check(own.abilities().findTag(tag)), listening);
-                });
-            },
-            "tag"_a, "to"_a = "gained_or_lost", "Has the tag's changes and gameplay events reported.")
-        .def(
-            "send",
-            [](const PyWorld& self, const ArrayLike& characters, std::string_view tag,
-               const ArrayOrNone& instigators, const ArrayOrNone& targets, const ArrayOrNone& magnitudes,
-               const ArrayOrNone& places) {
-                const Characters who(characters);
-                const Input<Character> from(instigators, "instigators", who.size()),
-                    at(targets, "targets", who.size());
-                const Input<float> sizes(magnitudes, "magnitudes", who.size());
-                const Input<Vec3d> where(places, "places", who.size());
-                self.with([&](World& own) {
-                    return own.abilities().send(who.all(), {check(own.abilities().findTag(tag)), from.each(),
-                                                            at.each(), sizes.each(), where.each()});
-                });
-            },
-            "characters"_a, "tag"_a, "instigators"_a = nb::none(), "targets"_a = nb::none(),
-            "magnitudes"_a = nb::none(), "places"_a = nb::none());
-}
-
 template <class T>
 void bindAttributeReader(WorldClass& world, const char* method, Strided<T> AttributeBuffers::* field,
                          const char* help) {
@@ -169,7 +93,7 @@ void bindAttributeReader(WorldClass& world, const char* method, Strided<T> Attri
             const Characters who(characters);
             std::vector<Stored<T>> values(who.size());
             AttributeBuffers buffers;
-            buffers.*field = {reinterpret_cast<T*>(values.data()), values.size()};
+            buffers.*field = elementsOf<T>(values);
             self.query([&](const World& own) {
                 return own.abilities().read(who.all(), check(own.abilities().findAttribute(name)), buffers);
             });
@@ -183,20 +107,6 @@ void bindAttributes(WorldClass& world) {
     bindAttributeReader(world, "attribute_base", &AttributeBuffers::base,
                         "Its values before lasting effects.");
     bindAttributeReader(world, "has_attribute", &AttributeBuffers::present, "One that is absent reads as 0.");
-    bindByName(world, "remove_attribute", "name", [](AbilitySystem& own, List who, Name name) {
-        return own.removeAttribute(who, check(own.findAttribute(name)));
-    });
-    world.def(
-        "set_attribute",
-        [](const PyWorld& self, const ArrayLike& characters, std::string_view name, const ArrayLike& bases) {
-            const Characters who(characters);
-            const Input<float> given(bases, "bases", who.size());
-            self.with([&](World& own) {
-                return own.abilities().setBase(who.all(), check(own.abilities().findAttribute(name)),
-                                               given.each());
-            });
-        },
-        "characters"_a, "name"_a, "bases"_a);
 }
 
 /// The arguments of an ApplyDef.
@@ -274,19 +184,12 @@ void bindSpecs(WorldClass& world) {
             [](const PyWorld& self, const ArrayLike& characters, const ArrayLike& specs) {
                 const Characters who(characters);
                 const Input<EffectSpec> given(specs, "specs", who.size());
-                return recordsOf(
+                return outcomeRecords(
                     outcomesOf<Application>(self, who.size(), [&](AbilitySystem& own, auto results) {
                         return own.apply(who.all(), given.each(), results);
                     }));
             },
-            "characters"_a, "specs"_a)
-        .def(
-            "release_specs",
-            [](const PyWorld& self, const ArrayLike& specs) {
-                const Input<EffectSpec> given(specs, "specs");
-                self.with([&](World& own) { return own.abilities().release(given.all()); });
-            },
-            "specs"_a);
+            "characters"_a, "specs"_a);
 }
 
 Records activeEffectsOf(const PyWorld& self, std::uint64_t character) {
@@ -315,57 +218,34 @@ Records activeEffectsOf(const PyWorld& self, std::uint64_t character) {
 }
 
 void bindActiveEffects(WorldClass& world) {
-    bindByName<int>(
-        world, "remove_effect", "effect",
-        [](AbilitySystem& own, List who, Name effect, int stacks) {
-            return own.removeEffects(who, {effect}, stacks);
-        },
-        "stacks"_a = 0, "Takes off this many stacks, or all for 0.");
     world.def("active_effects", activeEffectsOf, "character"_a, "In the order of their application.")
         .def(
-            "remove_active_effects",
-            [](const PyWorld& self, const ArrayLike& characters, const ArrayLike& serials, int stacks) {
-                const auto effects = lastingOf<Effect>(characters, serials);
-                self.with([&](World& own) { return own.abilities().removeEffects(effects, stacks); });
+            "remove_effect",
+            [](const PyWorld& self, const ArrayLike& characters, const std::string& effect, int stacks) {
+                const Characters who(characters);
+                self.with(
+                    [&](World& own) { return own.abilities().removeEffects(who.all(), {effect}, stacks); });
             },
-            "characters"_a, "serials"_a, "stacks"_a = 0);
+            "characters"_a, "effect"_a, "stacks"_a = 0, "Takes off this many stacks, or all for 0.");
 }
 
 void bindActivations(WorldClass& world) {
-    bindByName<float>(
-        world, "grant", "ability",
-        [](AbilitySystem& own, List who, Name ability, float level) {
-            return own.grant(who, check(own.findAbility(ability)),
-                             Strided<const float>::repeat(level, who.size()));
-        },
-        "level"_a = 1.0F);
-    bindByName(world, "revoke", "ability", [](AbilitySystem& own, List who, Name ability) {
-        return own.revoke(who, check(own.findAbility(ability)));
-    });
-    bindByName(world, "cancel", "ability", [](AbilitySystem& own, List who, Name ability) {
-        return own.cancel(who, check(own.findAbility(ability)));
-    });
-    bindAction<int, bool>(
-        world, "block_input",
-        [](World& own, List who, int input, bool blocked) {
-            return own.abilities().blockInput(who, input, blocked);
-        },
-        "input"_a, "blocked"_a = true);
     world
         .def(
             "can_activate",
             [](const PyWorld& self, const ArrayLike& characters, std::string_view ability) {
                 const Characters who(characters);
-                return recordsOf(outcomesOf<Attempt>(self, who.size(), [&](AbilitySystem& own, auto results) {
-                    return own.canActivate(who.all(), check(own.findAbility(ability)), results);
-                }));
+                return outcomeRecords(
+                    outcomesOf<Attempt>(self, who.size(), [&](AbilitySystem& own, auto results) {
+                        return own.canActivate(who.all(), check(own.findAbility(ability)), results);
+                    }));
             },
             "characters"_a, "ability"_a, "Says what try_activate() would, and starts nothing.")
         .def(
             "commit",
             [](const PyWorld& self, const ArrayLike& characters, const ArrayLike& serials) {
-                const auto active = lastingOf<Ability>(characters, serials);
-                return recordsOf(outcomesOf<Attempt>(
+                const auto active = lastingOf<ActiveAbility>(characters, serials);
+                return outcomeRecords(outcomesOf<Attempt>(
                     self, active.size(),
                     [&](AbilitySystem& own, auto results) { return own.commit(active, results); }));
             },
@@ -373,7 +253,7 @@ void bindActivations(WorldClass& world) {
         .def(
             "end",
             [](const PyWorld& self, const ArrayLike& characters, const ArrayLike& serials, bool cancels) {
-                const auto active = lastingOf<Ability>(characters, serials);
+                const auto active = lastingOf<ActiveAbility>(characters, serials);
                 self.with([&](World& own) {
                     return cancels ? own.abilities().cancel(active) : own.abilities().end(active);
                 });
@@ -384,10 +264,9 @@ void bindActivations(WorldClass& world) {
 }  // namespace
 
 void bindAbilities(WorldClass& world) {
-    bindTags(world);
     bindAttributes(world);
     bindAttempts(world, "apply_effect", "activate", acceptedOf, "Returns who was not refused.");
-    bindAttempts(world, "try_apply_effect", "try_activate", recordsOf,
+    bindAttempts(world, "try_apply_effect", "try_activate", outcomeRecords,
                  "Returns each one's outcome, with the cause of a refusal.");
     bindSpecs(world);
     bindActiveEffects(world);
@@ -405,14 +284,7 @@ void bindAbilities(WorldClass& world) {
             "toml"_a, "clips"_a = nb::dict(), "path"_a = "rules",
             "Adds a scene file's tags, attributes, effects and abilities. Files that it names are relative "
             "to `path`.")
-        .def("ability_events", abilityEventsOf, "Those of the last step and the calls before it.")
-        .def(
-            "describe",
-            [](const PyWorld& self, std::uint64_t character) {
-                return self.with(
-                    [&](World& own) { return own.abilities().describe(characterOf(character)); });
-            },
-            "character"_a);
+        .def("ability_events", abilityEventsOf, "Those of the last step and the calls before it.");
 }
 
 }  // namespace throng::python

@@ -126,6 +126,12 @@ NumpyArray<NumberOf<T>> toNumpy(std::vector<T>&& elements, std::vector<std::size
     return {kept->data(), shape.size(), shape.data(), owner};
 }
 
+/// For a call to write.
+template <class T>
+std::span<T> elementsOf(std::vector<Stored<T>>& elements) {
+    return {reinterpret_cast<T*>(elements.data()), elements.size()};
+}
+
 template <class Row, class T>
 NumpyArray<NumberOf<T>> columnOf(const std::vector<Row>& rows, T Row::* field) {
     std::vector<T> column(rows.size());

@@ -1,5 +1,5 @@
 // What characters move through: pieces, volumes, the boundary and active regions, and casts against them.
-#include "bindings/python/records.hpp"
+#include "bindings/python/generated.hpp"
 #include "throng/io/arena.hpp"
 #include "throng/io/level_file.hpp"
 
@@ -97,12 +97,6 @@ void bindPlacements(WorldClass& world) {
             "placement"_a, position, rotation, "teleport"_a = false,
             "The next step carries and pushes characters, unless it teleports.")
         .def(
-            "remove_piece",
-            [](const PyWorld& self, Placement placement) {
-                self.with([&](World& own) { return own.level().remove(placement); });
-            },
-            "placement"_a)
-        .def(
             "scatter",
             [](const PyWorld& self, std::size_t count, const std::optional<CharacterDef>& def,
                std::uint64_t seed) {
@@ -156,16 +150,7 @@ void bindCasts(WorldClass& world) {
         },
         "Distances, which are infinite for a miss, normals, and the characters met.");
     bindCast(
-        world, "cast_hits",
-        [](const std::vector<CastHit>& hits) {
-            return Table(hits)
-                .field("distance", &CastHit::distance)
-                .field("normal", &CastHit::normal)
-                .field("character", &CastHit::character)
-                .field("placement", &CastHit::placement)
-                .field("surface", &CastHit::surface)
-                .records();
-        },
+        world, "cast_hits", [](const std::vector<CastHit>& hits) { return recordsOf(hits); },
         "As cast(), with the placement and surface that each met.");
 }
 
@@ -223,15 +208,12 @@ void bindRegions(nb::module_& module, WorldClass& world) {
         .def_static("box", regionBetween<Box>, "a"_a, "b"_a, follows, "With these opposite corners.")
         .def_static("node", regionBetween<Node>, "a"_a, "b"_a, follows,
                     "The smallest octree node that holds both.");
-    world
-        .def(
-            "set_activation",
-            [](const PyWorld& self, const std::vector<ActiveRegion>& regions, std::uint32_t groups) {
-                self.with([&](World& own) { return own.setActivation({regions, groups}); });
-            },
-            "regions"_a, "groups"_a = ~0U, "Characters in these groups sleep while they touch no region.")
-        .def("clear_activation",
-             [](const PyWorld& self) { self.with([](World& own) { own.clearActivation(); }); });
+    world.def(
+        "set_activation",
+        [](const PyWorld& self, const std::vector<ActiveRegion>& regions, std::uint32_t groups) {
+            self.with([&](World& own) { return own.setActivation({regions, groups}); });
+        },
+        "regions"_a, "groups"_a = ~0U, "Characters in these groups sleep while they touch no region.");
 }
 
 }  // namespace

@@ -70,7 +70,8 @@ NB_MODULE(_core, module) {
     bindReports(module, world);
     bindLevel(module, world);
     bindCallbacks(world);
-    bindCharacters(world);
+    bindGeneratedCalls(world);
+    bindReaders(world);
     bindAnimation(world);
     bindAbilities(world);
     bindTrails(world);

@@ -35,6 +35,9 @@ T check(Result<T> result) {
     return *std::move(result);
 }
 
+/// For a call that cannot fail.
+inline std::string_view check(std::string_view text) { return text; }
+
 /// Checks the Status or Result of body(), which runs without the GIL.
 template <class Body>
 auto withoutGil(const Body& body) {
@@ -84,10 +87,8 @@ struct Resident {
         const nb::gil_scoped_release released;
         const std::lock_guard lock(home->mutex);
         if (!kIsQuery && home->isInCallback)
-            refuse(
-                "the world is busy with a step: a callback may only cast, and read characters and "
-                "attributes");
-        if constexpr (requires { check(body()); }) {
+            refuse("the world is busy with a step, so a callback may not make this call");
+        if constexpr (requires { body().ok(); }) {
             auto outcome = body();
             if (home->raised) std::rethrow_exception(std::exchange(home->raised, nullptr));
             return check(std::move(outcome));
@@ -140,7 +141,8 @@ void bindMasks(nb::module_& module);
 WorldClass bindWorld(nb::module_& module);
 void bindReports(nb::module_& module, WorldClass& world);
 void bindLevel(nb::module_& module, WorldClass& world);
-void bindCharacters(WorldClass& world);
+void bindGeneratedCalls(WorldClass& world);
+void bindReaders(WorldClass& world);
 void bindAnimationDefs(nb::module_& module);
 void bindCallbacks(WorldClass& world);
 void bindMorton(nb::module_& module);
@@ -150,33 +152,6 @@ void bindAnimation(WorldClass& world);
 void bindAbilities(WorldClass& world);
 void bindTrails(WorldClass& world);
 void bindSnapshots(nb::module_& module, WorldClass& world);
-
-using List = std::span<const Character>;
-
-/// act(world, characters, values), for a value each or one for all.
-template <class T, class Act>
-void bindSetter(WorldClass& world, const char* name, const char* what, Act act) {
-    world.def(
-        name,
-        [act, what](const PyWorld& self, const ArrayLike& characters, const ArrayLike& values) {
-            const Characters who(characters);
-            const Input<T> given(values, what, who.size());
-            self.with([&](World& own) { return std::invoke(act, own, who.all(), given.each()); });
-        },
-        "characters"_a, nb::arg(what));
-}
-
-/// act(world, characters, options...), where `args` name the options.
-template <class... Options, class Act, class... Args>
-void bindAction(WorldClass& world, const char* name, Act act, const Args&... args) {
-    world.def(
-        name,
-        [act](const PyWorld& self, const ArrayLike& characters, Options... options) {
-            const Characters who(characters);
-            self.with([&](World& own) { return std::invoke(act, own, who.all(), options...); });
-        },
-        "characters"_a, args...);
-}
 
 /// An edge from each start to its end.
 std::vector<BoundaryEdge> edgesOf(const ArrayLike& starts, const ArrayLike& ends);

@@ -81,6 +81,15 @@ void fillColumn(std::vector<Row>& rows, T Row::* field, const nb::object& value,
     for (std::size_t i = 0; i < each.size(); ++i) rows[i].*field = each[i];
 }
 
+/// Active effects or abilities, from their owners and serial numbers.
+template <class Active>
+std::vector<Active> lastingOf(const ArrayLike& characters, const ArrayLike& serials) {
+    std::vector<Active> active(Characters(characters).size());
+    fillColumn(active, &Active::owner, characters, "characters");
+    fillColumn(active, &Active::serial, serials, "serials");
+    return active;
+}
+
 /// A place as it is shown in a table: NaN if there is none.
 inline Vec3d placeOrNan(const std::optional<Vec3d>& place) {
     constexpr double kNan = std::numeric_limits<double>::quiet_NaN();

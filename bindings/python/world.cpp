@@ -109,14 +109,6 @@ WorldClass bindWorld(nb::module_& module) {
             "terminal_speed"_a = defaults.terminalSpeed, "fluid_friction"_a = defaults.fluidFriction,
             "max_substep"_a = defaults.maxSubstep, "max_substeps"_a = defaults.maxSubsteps,
             "avoidance_neighbors"_a = defaults.avoidanceNeighbors, "origin"_a = nb::none())
-        .def(
-            "step",
-            [](const PyWorld& self, float seconds) {
-                self.with([&](World& own) { return own.step(seconds); });
-            },
-            "seconds"_a)
-        .def("state_hash",
-             [](const PyWorld& self) { return self.with([](World& own) { return own.stateHash(); }); })
         .def("__len__", [](const PyWorld& self) { return self.with([](World& own) { return own.size(); }); })
         .def_prop_rw(
             "origin",
@@ -129,8 +121,6 @@ WorldClass bindWorld(nb::module_& module) {
         .def_prop_ro(
             "octree", [](const PyWorld& self) { return PyOctree{{self.home}}; },
             "Those awake, as of the last step.")
-        .def("rebuild_octree",
-             [](const PyWorld& self) { self.with([](World& own) { return own.rebuildOctree(); }); })
         .def(
             "characters_in_octree",
             [](const PyWorld& self, const ArrayLike& ids) {
@@ -142,13 +132,7 @@ WorldClass bindWorld(nb::module_& module) {
                 });
                 return toNumpy(std::move(found));
             },
-            "ids"_a)
-        .def(
-            "shift",
-            [](const PyWorld& self, const ArrayLike& offset) {
-                self.with([by = oneOf<Vec3d>(offset, "offset")](World& own) { return own.shift(by); });
-            },
-            "offset"_a, "Adds this to every position.");
+            "ids"_a);
     bindSimulation(module);
     return world;
 }

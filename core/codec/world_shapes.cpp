@@ -24,7 +24,6 @@ THRONG_SHAPE(InputDef, relativeToControl, forced);
 THRONG_SHAPE(ImpulseDef, ignoresMass);
 THRONG_SHAPE(LaunchDef, replacesHorizontal, replacesVertical);
 THRONG_SHAPE(TeleportDef, feet, velocities, yaws);
-THRONG_SHAPE(SeekDef, arrivalRadius, waypointRadius, stuckSeconds);
 THRONG_SHAPE(RouteDef, waypoints, lengths, loops, seek);
 THRONG_SHAPE(HostPoses, feet, velocities, yaws);
 THRONG_SHAPE(BoundaryEdge, from, to);
@@ -42,7 +41,6 @@ THRONG_SHAPE(SourceDef, kind, duration, additive, priority, ignoresZ, liftsOffAt
              finishVelocity, finishSpeed);
 THRONG_SHAPE(PlayDef, clip, rate, loops, allowsTurning, startTimes);
 THRONG_SHAPE(TargetDef, positions, yaws, characters, markers, tracking, offset, offsetFrame, yawOffset);
-THRONG_SHAPE(RootDelta, translation, turn, warp, remainingTranslation, remainingTurn, remainingSeconds);
 THRONG_SHAPE(RootMotion, character, translation, turn, kind, ignoresZ, liftsOffAtOnce, allowsTurning);
 
 THRONG_SHAPE(ImageView, bytes, width, height, format, pitch);

@@ -1,5 +1,7 @@
 // clang-format off: generated from core/schema by tools/schema/generate.py
 #include "core/codec/shape.hpp"
+#include "throng/animator.hpp"
+#include "throng/cast.hpp"
 #include "throng/schema.hpp"
 
 namespace throng {
@@ -56,6 +58,7 @@ CharacterDef CharacterDef::crowd() {
 namespace detail {
 
 THRONG_SHAPE(AvoidanceDef, range, horizon, weight, avoidGroups, ignoreGroups);
+THRONG_SHAPE(Cast, origin, direction, length, radius, halfHeight, layers, groups, ignored);
 THRONG_SHAPE(CharacterDef, radius, halfHeight, stepHeight, walkableFloorZ, maxWalkSpeed, minAnalogWalkSpeed,
              maxAcceleration, groundFriction, brakingDecelerationWalking, brakingDecelerationFalling,
              brakingFrictionFactor, useSeparateBrakingFriction, brakingFriction, brakingSubstep, gravityScale,
@@ -69,6 +72,8 @@ THRONG_SHAPE(CharacterDef, radius, halfHeight, stepHeight, walkableFloorZ, maxWa
              floatTurningBoost, maxCustomSpeed, copyControlPitch, copyControlYaw, copyControlRoll,
              turnTowardControl, pitchRate, rollRate, turnWithBase, viewMin, viewMax, lookScale, solid,
              solidGroups, pushes);
+THRONG_SHAPE(RootDelta, translation, turn, warp, remainingTranslation, remainingTurn, remainingSeconds);
+THRONG_SHAPE(SeekDef, arrivalRadius, waypointRadius, stuckSeconds);
 THRONG_SHAPE(WorldDef, runtime, seed, origin, gravity, terminalSpeed, fallOutDepth, contactCaches,
              avoidanceNeighbors, fluidFriction, maxSubstep, maxSubsteps, sleepsOverUnloadedGround,
              movementEvents);

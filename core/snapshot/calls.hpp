@@ -6,13 +6,10 @@
 
 namespace throng::detail {
 
-struct RecordedCall {
-    std::string_view name;  ///< as its Recorded or Defined gives it
-    /// Throws Unreadable and std::bad_alloc.
-    Status (*make)(World& world, Decoder& arguments, Arena& arena);
-};
+/// Throws Unreadable and std::bad_alloc.
+using RecordedCall = Status (*)(World& world, Decoder& arguments, Arena& arena);
 
-/// Null if there is none.
-const RecordedCall* findCall(std::string_view name);
+/// By the name that its Recorded or Defined gives it. Null if there is none.
+RecordedCall findCall(std::string_view name);
 
 }  // namespace throng::detail

@@ -122,11 +122,11 @@ Status play(ReplayerState& state, World& world) {
         return state.isFaithful() || state.ticksDone == 0 ? std::move(status) : shortageIn(std::move(status));
     }
     if (!state.isFaithful() && overfills(state, entry, world)) return {};
-    const RecordedCall* const call = findCall(entry.name);
+    const RecordedCall call = findCall(entry.name);
     if (call == nullptr)
         return fail(ErrorCode::Unsupported, "the recording is from a newer release: this one has no call ",
                     entry.name);
-    return shortageIn(call->make(world, arguments.decoder, arguments.arena));
+    return shortageIn(call(world, arguments.decoder, arguments.arena));
 }
 
 /// Stops before the next step.

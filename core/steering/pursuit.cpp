@@ -1,19 +1,14 @@
 #include "core/steering/pursuit.hpp"
 
+#include "throng/schema/seek.hpp"
+
 namespace throng::detail {
 namespace {
 
 constexpr std::size_t kMaxWaypoints = std::size_t{1} << 30;
 
-Status validate(const SeekDef& def) {
-    constexpr float kAny = std::numeric_limits<float>::infinity();
-    THRONG_TRY(checkRange("arrivalRadius", def.arrivalRadius, 0.1F, kAny));
-    THRONG_TRY(checkRange("waypointRadius", def.waypointRadius, 0.1F, kAny));
-    return checkRange("stuckSeconds", def.stuckSeconds, 0.01F, kAny);
-}
-
 Status validate(const RouteDef& def, std::size_t characters) {
-    THRONG_TRY(validate(def.seek));
+    THRONG_TRY(checkFields(def.seek));
     THRONG_TRY(
         checkRange("the number of waypoints", def.waypoints.size(), characters == 0 ? 0 : 1, kMaxWaypoints));
     THRONG_TRY(checkOneEach("route lengths", def.lengths.size(), characters, true));
@@ -107,7 +102,7 @@ void Pursuit::reserve(const CrowdState& crowd, std::size_t more) {
 
 Status Pursuit::seek(CrowdState& crowd, std::span<const Character> characters, Strided<const Vec3d> goals,
                      const SeekDef& def) {
-    THRONG_TRY(validate(def));
+    THRONG_TRY(checkFields(def));
     THRONG_TRY(checkOneEach("goals", goals.size(), characters.size(), false));
     THRONG_TRY(checkPositions("goal ", goals));
     THRONG_TRY(crowd.checkLive(characters));

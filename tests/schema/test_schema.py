@@ -55,7 +55,7 @@ def test_a_python_world_takes_every_field() -> None:
 
 @pytest.fixture
 def tree(tmp_path: Path) -> Path:
-    for folder in ("core/schema", "core/include", "bindings/c", "bindings/csharp", "tools/schema", "docs"):
+    for folder in ("core/schema", "core/include", "bindings", "tools/schema", "docs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     return tmp_path
 

@@ -1,6 +1,6 @@
+#include "core/schema/calls.hpp"
 #include "tests/snapshot/forgery.hpp"
 #include "tests/support/backward_executor.hpp"
-#include "tests/support/changing_calls.hpp"
 #include "tests/support/crowd.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/runtimes.hpp"
@@ -57,32 +57,16 @@ TEST(Recording, ReplaysEveryTickOnOtherInstructionSetsAndThreads) {
     }
 }
 
-/// A new call fails this until it has a Recorded, an entry in calls.cpp and a turn in the AllSystemsFixture.
+/// A new call fails this until it has a Recorded and a turn in the AllSystemsFixture.
 TEST(Recording, MissesNoCallThatChangesAWorld) {
-    const std::vector<std::string> exempt = {
-        // They only give access or answers.
-        "World::level", "World::animator", "World::abilities", "World::mask", "AbilitySystem::canActivate",
-        "Mask::takeEvents", "Mask::takeDirtyRects",
-        // A world's own refuse them.
-        "Animator::step", "Animator::forget", "AbilitySystem::spawn", "AbilitySystem::remove",
-        "AbilitySystem::step",
-        // They take functions, so the recording is refused.
-        "World::addMode", "Animator::addModifier",
-        // They are recorded as what they come to: a mask with the state, and stamps.
-        "World::setMask", "Mask::stroke"};
     const Bytes& bytes = recordedFixture().bytes;
-    for (const auto& [header, type] : {std::pair("world.hpp", "World"),
-                                       {"level.hpp", "Level"},
-                                       {"animator.hpp", "Animator"},
-                                       {"ability_system.hpp", "AbilitySystem"},
-                                       {"mask.hpp", "Mask"}}) {
-        const std::vector<std::string> calls = changingCalls(header, type);
-        EXPECT_GE(calls.size(), 4U) << header;
-        for (const std::string& call : calls) {
-            const bool isRecorded = placeOf(bytes, static_cast<char>(call.size()) + call) < bytes.size();
-            EXPECT_NE(isRecorded, std::ranges::count(exempt, call) > 0) << call;
-        }
-    }
+    const auto expect = [&](std::string_view name, bool isRecorded) {
+        const std::string entry = static_cast<char>(name.size()) + std::string(name);
+        EXPECT_EQ(placeOf(bytes, entry) < bytes.size(), isRecorded) << name;
+    };
+    detail::forEachChangingCall([&]<auto kMethod, auto kReplay>(detail::ChangingCall<kMethod, kReplay> call) {
+        expect(call.name, kReplay != detail::Replay::None);
+    });
 }
 
 TEST(Recording, RefusesAWorldWithFunctionsOfTheHosts) {

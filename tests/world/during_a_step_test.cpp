@@ -6,15 +6,12 @@
 #include <map>
 #include <thread>
 
-#include "tests/support/changing_calls.hpp"
+#include "core/schema/calls.hpp"
 #include "tests/support/crowd.hpp"
 #include "tests/support/party.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/runtimes.hpp"
-#include "throng/activation.hpp"
-#include "throng/client.hpp"
 #include "throng/recording.hpp"
-#include "throng/server.hpp"
 
 namespace throng::testing {
 namespace {
@@ -106,126 +103,35 @@ public:
         for (const auto& [call, status] : statuses_)
             EXPECT_TRUE(isRefused(status, "() has not returned", ErrorCode::Busy)) << call;
     }
-    /// A new call fails this until it takes the lock and is tried here.
-    void expectAllOf(const std::string& header, const std::string& type,
-                     const std::vector<std::string>& withoutStatus = {}) const {
-        const std::vector<std::string> calls = changingCalls(header, type);
-        EXPECT_FALSE(calls.empty()) << header;
-        for (const std::string& call : calls) {
-            EXPECT_NE(statuses_.contains(call),
-                      std::ranges::count(withoutStatus, call.substr(type.size() + 2)) > 0)
-                << call;
-        }
-    }
 
 private:
     std::multimap<std::string, Status> statuses_;
 };
 
-#define TRY(type, object, call, ...) tries.add(#type "::" #call, (object).call(__VA_ARGS__))
-
-using Characters = std::span<const Character>;
-
-void tryWorld(Tries& tries, World& world, Characters who) {
-    const Vec3d feet;
-    Character made;
-    TRY(World, world, spawn, {.type = {0, 1}, .feet = {&feet, 1}}, {&made, 1});
-    TRY(World, world, remove, who);
-    TRY(World, world, step, kTick);
-    TRY(World, world, setVolumes, {});
-    TRY(World, world, addType, {});
-    TRY(World, world, addMode, {});
-    TRY(World, world, addInput, {}, {});
-    TRY(World, world, ignoreInput, who);
-    TRY(World, world, addLook, {}, {});
-    TRY(World, world, setControlRotation, {}, {});
-    TRY(World, world, setRotation, {}, {});
-    TRY(World, world, holdInput, {}, {});
-    TRY(World, world, wander, who);
-    TRY(World, world, seek, {}, {});
-    TRY(World, world, followRoute, {}, {});
-    TRY(World, world, requestVelocity, {}, {});
-    TRY(World, world, jump, who);
-    TRY(World, world, stopJumping, who);
-    TRY(World, world, crouch, who);
-    TRY(World, world, stand, who);
-    TRY(World, world, addImpulse, {}, {});
-    TRY(World, world, addForce, {}, {});
-    TRY(World, world, launch, {}, {});
-    TRY(World, world, setVelocity, {}, {});
-    TRY(World, world, teleport, {}, {});
-    TRY(World, world, setMode, who, MovementMode::Flying);
-    TRY(World, world, setMode, who, CustomMode{0, 1});
-    TRY(World, world, setHostPoses, {}, {});
-    TRY(World, world, release, who);
-    TRY(World, world, setBoundary, {});
-    TRY(World, world, setActivation, {});
-    TRY(World, world, setMask, must(Mask::create({.width = 1, .height = 1})));
-    TRY(World, world, rebuildOctree);
-    TRY(World, world, setOrigin, {});
-    TRY(World, world, shift, {1, 0, 0});
-    TRY(Level, world.level(), add, must(Piece::bake(makeFloor().triangles())));
-    TRY(Level, world.level(), remove, {0, 1});
-    TRY(Level, world.level(), move, {0, 1}, {});
-    TRY(Level, world.level(), teleport, {0, 1}, {});
+/// An argument for a call that is to be refused before it looks at any.
+template <class T>
+T anyArgument() {
+    if constexpr (std::is_same_v<T, Piece>) {
+        return must(Piece::bake(BoxDef{{}, {1, 1, 1}}));
+    } else if constexpr (std::is_same_v<T, Mask> || std::is_same_v<T, Octree>) {
+        return must(T::create());
+    } else {
+        return T();
+    }
 }
 
-void tryAnimator(Tries& tries, Animator& animator, Characters who) {
-    TRY(Animator, animator, addClip, {});
-    TRY(Animator, animator, addWarp, {});
-    TRY(Animator, animator, addModifier, {});
-    TRY(Animator, animator, addSource, {});
-    TRY(Animator, animator, play, who, {.clip = {1, 1}});
-    TRY(Animator, animator, supply, {}, {});
-    TRY(Animator, animator, stop, who);
-    TRY(Animator, animator, setRate, {}, {});
-    TRY(Animator, animator, setTime, {}, {});
-    TRY(Animator, animator, disableWindows, who);
-    TRY(Animator, animator, setTargets, {}, "goal", {});
-    TRY(Animator, animator, removeTargets, who, "goal");
-    TRY(Animator, animator, addMarker, {});
-    TRY(Animator, animator, moveMarkers, {}, {});
-    TRY(Animator, animator, removeMarker, {});
-    TRY(Animator, animator, applySource, who, {});
-    TRY(Animator, animator, removeSource, who, {});
-    TRY(Animator, animator, step, kTick, {});
-    TRY(Animator, animator, forget, who);
+template <class Object, class Owner, class Outcome, class... Parameters>
+void tryCall(Tries& tries, Object& object, std::string_view name, Outcome (Owner::*method)(Parameters...)) {
+    if constexpr (std::is_same_v<Object, Owner> && requires(Outcome outcome) { outcome.ok(); })
+        tries.add(std::string(name), (object.*method)(anyArgument<std::remove_cvref_t<Parameters>>()...));
 }
 
-void tryAbilities(Tries& tries, AbilitySystem& system, Characters who) {
-    TRY(AbilitySystem, system, define, {});
-    TRY(AbilitySystem, system, addTag, who, {});
-    TRY(AbilitySystem, system, removeTag, who, {});
-    TRY(AbilitySystem, system, listen, {});
-    TRY(AbilitySystem, system, setBase, {}, {0, 1}, {});
-    TRY(AbilitySystem, system, removeAttribute, who, {0, 1});
-    TRY(AbilitySystem, system, apply, who, ApplyDef{{0, 1}});
-    TRY(AbilitySystem, system, apply, {}, Strided<const EffectSpec>());
-    TRY(AbilitySystem, system, prepare, {}, {});
-    TRY(AbilitySystem, system, release, {});
-    TRY(AbilitySystem, system, removeEffects, std::span<const ActiveEffect>());
-    TRY(AbilitySystem, system, removeEffects, who, EffectQuery());
-    TRY(AbilitySystem, system, grant, who, {0, 1});
-    TRY(AbilitySystem, system, revoke, who, {0, 1});
-    TRY(AbilitySystem, system, activate, who, {0, 1});
-    TRY(AbilitySystem, system, send, who, {});
-    TRY(AbilitySystem, system, blockInput, who, 0);
-    TRY(AbilitySystem, system, commit, {});
-    TRY(AbilitySystem, system, end, {});
-    TRY(AbilitySystem, system, cancel, {});
-    TRY(AbilitySystem, system, cancel, who, {0, 1});
-    TRY(AbilitySystem, system, setCancellable, {}, true);
-    TRY(AbilitySystem, system, spawn, {});
-    TRY(AbilitySystem, system, remove, who);
-    TRY(AbilitySystem, system, step, kTick);
-}
-
-void tryMask(Tries& tries, Mask& mask) {
-    TRY(Mask, mask, addBrushImage, {});
-    TRY(Mask, mask, stamp, {});
-    TRY(Mask, mask, stroke, {});
-    TRY(Mask, mask, reset);
-    TRY(Mask, mask, load, {});
+/// Makes each call in core/schema/calls that changes one of these and has a status.
+template <class... Objects>
+void tryEveryCall(Tries& tries, Objects&... objects) {
+    detail::forEachChangingCall([&]<auto kMethod, auto kReplay>(detail::ChangingCall<kMethod, kReplay> call) {
+        (tryCall(tries, objects, call.name, kMethod), ...);
+    });
 }
 
 void expectEveryChangeRefused(const std::function<Intrusion&(Haunted&)>& placeIn, bool isOnAnotherThread) {
@@ -239,12 +145,9 @@ void expectEveryChangeRefused(const std::function<Intrusion&(Haunted&)>& placeIn
 
     Tries tries;
     const auto tryAll = [&] {
-        tryWorld(tries, world, haunted.crowd.characters);
-        tryAnimator(tries, world.animator(), haunted.crowd.characters);
-        tryAbilities(tries, world.abilities(), haunted.crowd.characters);
-        tryMask(tries, *world.mask());
-        TRY(Snapshot, snapshot, save, world);
-        TRY(Snapshot, snapshot, restore, world);
+        tryEveryCall(tries, world, world.level(), world.animator(), world.abilities(), *world.mask());
+        tries.add("Snapshot::save", snapshot.save(world));
+        tries.add("Snapshot::restore", snapshot.restore(world));
         tries.add("encodeSnapshot", encodeSnapshot(world, sink));
         tries.add("decodeSnapshot", decodeSnapshot(world, sink.bytes));
         tries.add("startRecording", startRecording(world));
@@ -257,12 +160,6 @@ void expectEveryChangeRefused(const std::function<Intrusion&(Haunted&)>& placeIn
     quiet.crowd.step(2);
 
     tries.expectBusy();
-    tries.expectAllOf("world.hpp", "World",
-                      {"level", "animator", "abilities", "mask", "clearActivation", "takeMask"});
-    tries.expectAllOf("level.hpp", "Level");
-    tries.expectAllOf("animator.hpp", "Animator");
-    tries.expectAllOf("ability_system.hpp", "AbilitySystem", {"canActivate"});
-    tries.expectAllOf("mask.hpp", "Mask", {"takeEvents", "takeDirtyRects"});
     EXPECT_EQ(world.stateHash(), quiet.world.stateHash());
     EXPECT_TRUE(world.remove(haunted.crowd.characters).ok());
 }
@@ -325,38 +222,19 @@ TEST(DuringAStep, AServerAndAClientRefuseEveryCall) {
     Haunted joining;
     Server server = must(Server::create(serving.world));
     Client client = must(Client::create(joining.world));
-    const Connection connection = must(server.connect());
+    must(server.connect());
     Tries tries;
     serving.inMode = [&] {
-        TRY(Server, server, connect);
-        TRY(Server, server, disconnect, connection);
-        TRY(Server, server, setOwner, serving.crowd.characters, connection);
-        TRY(Server, server, replicate, {}, {});
-        TRY(Server, server, setView, connection, {});
-        TRY(Server, server, receive, connection, {});
-        TRY(Server, server, step, kTick);
-        TRY(Server, server, call, connection, {});
-        TRY(Server, server, multicast, {});
-        TRY(Server, server, trigger, {}, {});
+        tryEveryCall(tries, server);
         EXPECT_THAT(server.takeMessages(), ::testing::IsEmpty());
     };
     joining.inMode = [&] {
-        TRY(Client, client, receive, {});
-        TRY(Client, client, step, kTick);
-        TRY(Client, client, activate, {}, {});
-        TRY(Client, client, send, {}, {});
-        TRY(Client, client, trigger, {}, {});
-        TRY(Client, client, end, {});
-        TRY(Client, client, cancel, {});
-        TRY(Client, client, sendInput, {}, 0, true);
-        TRY(Client, client, call, {});
+        tryEveryCall(tries, client);
         EXPECT_THAT(client.takeMessages(), ::testing::IsEmpty());
     };
     must(server.step(kTick));
     must(client.step(kTick));
     tries.expectBusy();
-    tries.expectAllOf("server.hpp", "Server", {"takeMessages", "takeEvents", "consume"});
-    tries.expectAllOf("client.hpp", "Client", {"takeMessages", "takeEvents", "consume"});
     EXPECT_EQ(server.takeMessages().size(), 1U);
     EXPECT_EQ(client.takeMessages().size(), 1U);
 }
@@ -364,9 +242,9 @@ TEST(DuringAStep, AServerAndAClientRefuseEveryCall) {
 TEST(DuringAStep, SystemsThatAreUsedAloneRefuseChangesToo) {
     IntrudingProfiler profiler;
     const Runtime runtime = {.profiler = &profiler};
-    const auto expectRefusals = [&](const std::function<void(Tries&)>& tryAll, const Intrusion& work) {
+    const auto expectRefusals = [&](auto& system, const Intrusion& work) {
         Tries tries;
-        profiler.intrusion = [&] { tryAll(tries); };
+        profiler.intrusion = [&] { tryEveryCall(tries, system); };
         work();
         profiler.intrusion = {};
         tries.expectBusy();
@@ -374,8 +252,7 @@ TEST(DuringAStep, SystemsThatAreUsedAloneRefuseChangesToo) {
 
     Party party(rulesWith({periodic("drain", -1.0F, kForever, 1)}), 3, runtime);
     party.apply("drain");
-    expectRefusals([&](Tries& tries) { tryAbilities(tries, party.system, party.characters); },
-                   [&] { party.step(2); });
+    expectRefusals(party.system, [&] { party.step(2); });
     EXPECT_EQ(party.current(), 98);
 
     Animator animator = must(Animator::create(runtime));
@@ -384,40 +261,26 @@ TEST(DuringAStep, SystemsThatAreUsedAloneRefuseChangesToo) {
     const std::vector<Vec3d> feet(1);
     const std::vector<float> yaws(1);
     must(animator.play(party.only(0), {must(animator.addClip({times, points}))}));
-    expectRefusals([&](Tries& tries) { tryAnimator(tries, animator, party.only(0)); },
-                   [&] { must(animator.step(0.5F, {feet, yaws})); });
+    expectRefusals(animator, [&] { must(animator.step(0.5F, {feet, yaws})); });
     EXPECT_FLOAT_EQ(animator.motions()[0].translation.x, 50);
 
     Mask mask = must(Mask::create({.runtime = runtime}));
     const Stamp stamp = {{5, 5}, {4, 4}};
-    expectRefusals([&](Tries& tries) { tryMask(tries, mask); }, [&] { must(mask.stamp({&stamp, 1})); });
+    expectRefusals(mask, [&] { must(mask.stamp({&stamp, 1})); });
 
     Octree tree = must(Octree::create(runtime));
-    expectRefusals(
-        [&](Tries& tries) {
-            TRY(Octree, tree, reserve, 1000);
-            TRY(Octree, tree, rebuild, {});
-        },
-        [&] { must(tree.rebuild({.positions = Strided<const Vec3>(points)})); });
+    expectRefusals(tree, [&] { must(tree.rebuild({.positions = Strided<const Vec3>(points)})); });
 
     IntrudingAllocator allocator(profiler.intrusion);
     Activation activation = must(Activation::create(&allocator));
     const Sphere sphere = {{}, 10};
-    expectRefusals([&](Tries& tries) { TRY(Activation, activation, update, tree, {}); },
-                   [&] { must(activation.update(tree, {.spheres = {&sphere, 1}})); });
+    expectRefusals(activation, [&] { must(activation.update(tree, {.spheres = {&sphere, 1}})); });
 
     Avoidance avoidance = must(Avoidance::create(runtime));
     const AvoidanceAgent agent;
     Vec3 velocity;
-    expectRefusals(
-        [&](Tries& tries) {
-            TRY(Avoidance, avoidance, setBoundary, {});
-            TRY(Avoidance, avoidance, steer, {}, kTick, {});
-        },
-        [&] { must(avoidance.steer({&agent, 1}, kTick, {&velocity, 1})); });
+    expectRefusals(avoidance, [&] { must(avoidance.steer({&agent, 1}, kTick, {&velocity, 1})); });
 }
-
-#undef TRY
 
 TEST(DuringAStep, AThreadThatKeepsSpawningLosesNobody) {
     Crowd crowd(makeFloor());

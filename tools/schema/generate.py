@@ -7,10 +7,14 @@ import sys
 from pathlib import Path
 
 import write_c
+import write_c_calls
 import write_cpp
 import write_manual
+import write_python
+from calls import Call, read_calls
 from schema import ROOT, Schema, SchemaError, read_schema
 
+C_HEADERS = ROOT / "bindings/c/include/throng/c"
 OPENING = "// clang-format off: generated from {}"
 
 
@@ -32,22 +36,31 @@ def with_region(text: str, path: Path, source: str, lines: list[str]) -> str:
         raise SchemaError(f"{path} needs the line '{opening}', and after it '{closing}'") from None
 
 
-def outputs(schema: Schema) -> dict[Path, str]:
+def outputs(schema: Schema, calls: list[Call]) -> dict[Path, str]:
     texts = {
         ROOT / "core/include/throng/schema.hpp": whole(write_cpp.umbrella_header(schema)),
         ROOT / "core/schema/generated.cpp": whole(write_cpp.source(schema)),
         ROOT / "bindings/c/mirrors.hpp": whole(write_c.mirrors(schema)),
+        ROOT / "core/schema/calls.hpp": whole(write_cpp.call_list(calls)),
+        ROOT / "bindings/c/generated.cpp": whole(write_c_calls.source(schema, calls)),
+        ROOT / "bindings/python/generated.hpp": whole(write_python.header(schema)),
+        ROOT / "bindings/python/generated.cpp": whole(write_python.source(schema, calls)),
     }
+
+    def fill(path: Path, source: str, lines: list[str]) -> None:
+        if not path.exists():
+            raise SchemaError(f"{source} needs {path}")
+        texts[path] = with_region(texts.get(path) or path.read_text(encoding="utf-8"), path, source, lines)
+
     for definition in schema.definitions.values():
         texts[ROOT / f"core/include/throng/schema/{definition.stem}.hpp"] = whole(write_cpp.header(definition, schema))
-        regions = {
-            ROOT / "core/include/throng" / definition.cpp_header: write_cpp.members(definition),
-            ROOT / "bindings/c/include/throng/c" / definition.c_header: write_c.struct(definition, schema),
-        }
         if definition.manual:
-            regions[ROOT / "docs" / definition.manual] = write_manual.tables(definition, schema)
-        for path, lines in regions.items():
-            texts[path] = with_region(texts.get(path) or path.read_text(encoding="utf-8"), path, definition.source, lines)
+            fill(ROOT / "docs" / definition.manual, definition.source, write_manual.tables(definition, schema))
+    for struct in schema.structs.values():
+        fill(ROOT / "core/include/throng" / struct.cpp_header, struct.source, write_cpp.members(struct))
+        fill(C_HEADERS / struct.c_header, struct.source, write_c.struct(struct, schema))
+    for source in sorted({call.source for call in calls if call.generates_c}):
+        fill(C_HEADERS / f"{Path(source).stem}.h", source, write_c_calls.declarations(calls, source))
     return texts
 
 
@@ -56,7 +69,8 @@ def main() -> int:
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a file is out of date")
     checks = parser.parse_args().check
     try:
-        texts = outputs(read_schema())
+        schema = read_schema()
+        texts = outputs(schema, read_calls(schema))
     except SchemaError as fault:
         print(fault, file=sys.stderr)
         return 2

@@ -1,6 +1,7 @@
 """Reads the tables in core/schema, and refuses what the writers could not honour."""
 
 import dataclasses
+import re
 from pathlib import Path
 from typing import Any
 
@@ -16,24 +17,39 @@ class SchemaError(Exception):
 
 @dataclasses.dataclass(frozen=True)
 class Type:
+    kind: str  # a name in TYPES, or "handle", "enum", "definition", "input" or "output"
     cpp: str
     c: str
-    size: int  # in C
-    alignment: int
-    has_range: bool = False
-    has_default: bool = True
+    size: int = 0  # in C
+    alignment: int = 4
+    python: str = ""  # how a handle is passed
+    values: str = ""  # of an enumeration
 
 
 TYPES = {
-    "bool": Type("bool", "throng_bool", 1, 1),
-    "int": Type("int", "int32_t", 4, 4, has_range=True),
-    "bits": Type("std::uint32_t", "uint32_t", 4, 4),
-    "seed": Type("std::uint64_t", "uint64_t", 8, 8),
-    "float": Type("float", "float", 4, 4, has_range=True),
-    "mode": Type("MovementMode", "throng_mode", 4, 4),
-    "rotator": Type("Rotator", "throng_rotator", 12, 4, has_range=True),
-    "position": Type("std::optional<Vec3d>", "throng_dvec3", 24, 8, has_range=True, has_default=False),
+    kind.kind: kind
+    for kind in [
+        Type("bool", "bool", "throng_bool", 1, 1),
+        Type("int", "int", "int32_t", 4),
+        Type("bits", "std::uint32_t", "uint32_t", 4),
+        Type("count", "std::uint32_t", "uint32_t", 4),
+        Type("seed", "std::uint64_t", "uint64_t", 8, 8),
+        Type("uint64", "std::uint64_t", "uint64_t", 8, 8),
+        Type("float", "float", "float", 4),
+        Type("length", "float", "float", 4),
+        Type("double", "double", "double", 8, 8),
+        Type("mode", "MovementMode", "throng_mode", 4),
+        Type("rotator", "Rotator", "throng_rotator", 12),
+        Type("position", "std::optional<Vec3d>", "throng_dvec3", 24, 8),
+        Type("point", "Vec3d", "throng_dvec3", 24, 8),
+        Type("vector", "Vec3", "throng_vec3", 12),
+        Type("direction", "Vec3", "throng_vec3", 12),
+        Type("box", "Boundsd", "throng_box", 48, 8),
+        Type("text", "std::string_view", "char"),
+    ]
 }
+# The types of a definition's fields, and whether each has a range.
+DEFINITION_TYPES = {"bool": False, "int": True, "bits": False, "seed": False, "float": True, "mode": False, "rotator": True, "position": True}
 # C gives those in centimetres in the host's own units.
 UNITS = ["", "cm", "cm/s", "cm/s^2", "s", "1/s", "deg", "deg/s", "kg"]
 
@@ -43,16 +59,21 @@ def camel(name: str) -> str:
     return first + "".join(word.capitalize() for word in rest)
 
 
+def snake(name: str) -> str:
+    return re.sub(r"(?<!^)[A-Z]", r"_\g<0>", name).lower()
+
+
 @dataclasses.dataclass
 class Field:
     name: str  # in C and Python
     type: str
-    doc: str
+    doc: str = ""
     unit: str = ""
     default: Any = None
     range: list[Any] | None = None
-    key: str = ""  # in scenes, if it is not the name
+    key: str = ""  # in scenes, or a record's column in Python, if it is not the name
     cpp_only: bool = False
+    c_only: bool = False
     member: str = ""  # the C++ path from the definition, such as "avoidance.range"
 
 
@@ -65,7 +86,7 @@ class Preset:
 
 
 @dataclasses.dataclass
-class Definition:
+class Struct:
     source: str
     name: str
     cpp_header: str
@@ -73,8 +94,16 @@ class Definition:
     c_layout: list[str]
     fields: dict[str, Field]
     presets: list[Preset]
-    c_sized: bool = True
+    kind: str  # "definition", or a record's "input" or "output"
+    c_sized: bool
+    doc: str = ""
     manual: str = ""
+    python_class: bool = False
+
+    @property
+    def members(self) -> list[Field]:
+        """Those of C++."""
+        return [field for field in self.fields.values() if not field.c_only]
 
     @property
     def stem(self) -> str:
@@ -82,18 +111,42 @@ class Definition:
 
     @property
     def c_name(self) -> str:
-        return "throng" + "".join("_" + letter.lower() if letter.isupper() else letter for letter in self.name)
+        return "throng_" + snake(self.name)
+
+
+@dataclasses.dataclass
+class Class:
+    name: str  # "Functions" holds those of no class
+    header: str = ""
+    part: str = ""
+    c: str = ""
+    python: str = ""
+
+    @property
+    def is_of_world(self) -> bool:
+        return self.name == "World" or bool(self.part)
 
 
 @dataclasses.dataclass
 class Schema:
     constants: dict[str, float]
-    definitions: dict[str, Definition]
+    structs: dict[str, Struct]
+    classes: dict[str, Class]
+    types: dict[str, Type]
 
-    def flat_fields(self, definition: Definition) -> dict[str, Field]:
+    @property
+    def definitions(self) -> dict[str, Struct]:
+        return {name: one for name, one in self.structs.items() if one.kind == "definition"}
+
+    def type(self, name: str) -> Type:
+        if name not in self.types:
+            raise SchemaError(f"the type {name} is not one of {list(TYPES)}, has no table, and is not in types.toml")
+        return self.types[name]
+
+    def flat_fields(self, definition: Struct) -> dict[str, Field]:
         """As scenes and Python have them: those of an inner definition take its place, and each has its key."""
         flat = []
-        for field in definition.fields.values():
+        for field in definition.members:
             if field.type in self.definitions:
                 for inner in self.definitions[field.type].fields.values():
                     name = inner.key or f"{field.name}_{inner.name}"
@@ -113,12 +166,15 @@ class Schema:
         return -self.constants[value[1:]] if value.startswith("-") else self.constants[value]
 
 
-def read_definition(path: Path) -> Definition:
-    source = path.relative_to(ROOT).as_posix()
+def read_table(path: Path) -> dict[str, Any]:
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8"))
+        return tomllib.loads(path.read_text(encoding="utf-8"))
     except tomllib.TOMLDecodeError as fault:
-        raise SchemaError(f"{source}: {fault}") from None
+        raise SchemaError(f"{path.relative_to(ROOT).as_posix()}: {fault}") from None
+
+
+def read_struct(path: Path) -> Struct:
+    source, table = path.relative_to(ROOT).as_posix(), read_table(path)
     fields = {}
     for name, keys in table.pop("fields").items():
         try:
@@ -126,19 +182,31 @@ def read_definition(path: Path) -> Definition:
         except TypeError as fault:
             raise SchemaError(f"{source}: {name}: {fault}") from None
     presets = [Preset(name, keys.pop("doc"), keys.pop("base", ""), keys) for name, keys in table.pop("presets", {}).items()]
-    return Definition(source, c_layout=table.pop("c_layout").split(), fields=fields, presets=presets, **table)
+    layout = table.pop("c_layout", "").split() or [field.name for field in fields.values() if not field.cpp_only]
+    table.setdefault("c_sized", table.setdefault("kind", "definition") == "definition")
+    try:
+        return Struct(source, c_layout=layout, fields=fields, presets=presets, **table)
+    except TypeError as fault:
+        raise SchemaError(f"{source}: {fault}") from None
 
 
-def fault_in(field: Field, definition: Definition, schema: Schema) -> str:
+def fault_in(field: Field, definition: Struct, schema: Schema) -> str:
+    if not definition.c_sized and field.name not in definition.c_layout:
+        return (
+            f"{definition.c_name} has no size member, so a new field breaks compiled C programs; add the field to the "
+            "definition that holds this one, or to c_layout to accept the break"
+        )
+    if definition.kind != "definition":
+        is_known = field.type in schema.types and schema.type(field.type).size > 0 and field.unit in UNITS
+        return "it can have no range" * (field.range is not None) if is_known else "a record cannot hold that type or unit"
     if field.cpp_only or field.type in schema.definitions:
         return "it can have no range" * (field.range is not None)
-    if field.type not in TYPES or field.unit not in UNITS:
-        return f"the type must be one of {list(TYPES)}, and the unit one of {UNITS}"
-    kind = TYPES[field.type]
-    if (field.default is not None) != kind.has_default:
-        return "it needs a default" if kind.has_default else "it can have no default"
-    if (field.range is not None) != kind.has_range:
-        return "it needs a range" if kind.has_range else "it can have no range"
+    if field.type not in DEFINITION_TYPES or field.unit not in UNITS:
+        return f"the type must be one of {list(DEFINITION_TYPES)}, and the unit one of {UNITS}"
+    if (field.default is None) != (field.type == "position"):
+        return "it needs a default" if field.default is None else "it can have no default"
+    if (field.range is not None) != DEFINITION_TYPES[field.type]:
+        return "it needs a range" if field.range is None else "it can have no range"
     earlier = list(definition.fields)[: list(definition.fields).index(field.name)]
     for limit in field.range or []:
         if isinstance(limit, str) and limit not in earlier and limit.removeprefix("-") not in schema.constants:
@@ -147,19 +215,20 @@ def fault_in(field: Field, definition: Definition, schema: Schema) -> str:
         low, high = (schema.number(definition.fields[one].default if one in earlier else one) for one in field.range)
         if not low <= schema.number(field.default) <= high:
             return "its default is out of its range"
-    if not definition.c_sized and field.name not in definition.c_layout:
-        return (
-            f"{definition.c_name} has no size member, so a new field breaks compiled C programs; add the field to the "
-            "definition that holds this one, or to c_layout to accept the break"
-        )
     return ""
 
 
 def read_schema() -> Schema:
-    constants = ROOT / "core/schema/constants.toml"
-    definitions = [read_definition(path) for path in sorted(constants.parent.glob("*.toml")) if path != constants]
-    schema = Schema(tomllib.loads(constants.read_text(encoding="utf-8")), {one.name: one for one in definitions})
-    for definition in definitions:
+    folder = ROOT / "core/schema"
+    structs = [read_struct(path) for path in sorted(folder.glob("*.toml")) if path.stem not in ("constants", "types")]
+    named = read_table(folder / "types.toml")
+    classes = {name: Class(name, **{"c": snake(name), "python": name} | keys) for name, keys in named["classes"].items()}
+    classes |= {name: dataclasses.replace(one, c="world", python="World") for name, one in classes.items() if one.part}
+    types = TYPES | {one.name: Type(one.kind, one.name, one.c_name) for one in structs}
+    for kind, size in (("handle", 8), ("enum", 4)):
+        types |= {name: Type(kind, name, size=size, **{"c": "throng_" + snake(name)} | keys) for name, keys in named[kind + "s"].items()}
+    schema = Schema(read_table(folder / "constants.toml"), {one.name: one for one in structs}, classes, types)
+    for definition in structs:
         for field in definition.fields.values():
             if fault := fault_in(field, definition, schema):
                 raise SchemaError(f"{definition.source}: {field.name}: {fault}")

@@ -1,18 +1,36 @@
 """The C structs, their presets, and the functions that pair their members with those of C++."""
 
-from schema import TYPES, Definition, Field, Schema, Type
-from write_cpp import declaration
+import dataclasses
+
+from schema import Field, Schema, Struct, Type
+from write_cpp import WIDTH, declaration
 
 
 def type_of(field: Field, schema: Schema) -> Type:
-    if field.type in TYPES:
-        return TYPES[field.type]
-    inner = schema.definitions[field.type]
-    _, size, alignment = layout(inner, schema)
-    return Type(inner.name, inner.c_name, size, alignment)
+    if field.type not in schema.structs:
+        return schema.type(field.type)
+    _, size, alignment = layout(schema.structs[field.type], schema)
+    return dataclasses.replace(schema.type(field.type), size=size, alignment=alignment)
 
 
-def layout(definition: Definition, schema: Schema) -> tuple[list[str], int, int]:
+def prototype(head: str, parameters: list[str], end: str) -> list[str]:
+    """Wrapped as clang-format would."""
+    lines = [head + "("]
+    for part in [one + "," for one in parameters[:-1]] + [parameters[-1] + ")" + end]:
+        if lines[-1].endswith("("):
+            lines[-1] += part
+        elif len(lines[-1]) + len(part) < WIDTH:
+            lines[-1] += " " + part
+        else:
+            lines.append(" " * (len(head) + 1) + part)
+    return lines
+
+
+def has_default_function(one: Struct) -> bool:
+    return one.c_sized or (one.kind == "input" and any(field.default for field in one.members))
+
+
+def layout(definition: Struct, schema: Schema) -> tuple[list[str], int, int]:
     """The members, the size and the alignment.
 
     A field that is not in c_layout starts past the end padding of the struct without it. Each one so raises the size,
@@ -30,30 +48,35 @@ def layout(definition: Definition, schema: Schema) -> tuple[list[str], int, int]
         unit = f" ({field.unit.replace('cm', 'your units')})" * bool(field.unit)
         # C's positions are never unset.
         doc = field.doc.partition(". Unset")[0] if field.type == "position" else field.doc
-        lines += declaration(f"{kind.c} {field.name};", doc.replace("`", "") + unit)
+        lines += declaration(f"{kind.c} {field.name};", (doc.replace("`", "") + unit).strip())
     return lines, end + -end % alignment, alignment
 
 
-def struct(definition: Definition, schema: Schema) -> list[str]:
-    lines = [f"typedef struct {definition.c_name} {{", *layout(definition, schema)[0], f"}} {definition.c_name};"]
+def struct(definition: Struct, schema: Schema) -> list[str]:
+    lines = [f"/// {definition.doc}."] * bool(definition.doc)
+    lines += [f"typedef struct {definition.c_name} {{", *layout(definition, schema)[0], f"}} {definition.c_name};"]
     if definition.presets:
         lines += ["", "typedef int32_t throng_preset;", "enum {"]
         lines += [f"    THRONG_PRESET_{preset.name.upper()} = {i}," for i, preset in enumerate(definition.presets)]
         lines += ["};"]
+    if has_default_function(definition):
+        given = ["const throng_context* context", f"{definition.c_name}* {definition.stem if definition.kind == 'input' else 'def'}"]
+        lines += ["", *prototype(f"THRONG_API throng_status {definition.c_name}_default", given, ";")]
     return lines
 
 
 def mirrors(schema: Schema) -> list[str]:
     lines = ["#pragma once", "", '#include "throng/throng.h"']
-    lines += [f'#include "throng/{name}"' for name in sorted({one.cpp_header for one in schema.definitions.values()})]
+    lines += [f'#include "throng/{name}"' for name in sorted({one.cpp_header for one in schema.structs.values()})]
     lines += ["", "namespace throng::c {", ""]
-    for definition in sorted(schema.definitions.values(), key=lambda one: one.c_sized):  # inner ones first
+    for definition in sorted(schema.structs.values(), key=lambda one: one.c_sized):  # inner ones first
         lines += ["template <class Map>", f"void mirror({definition.c_name}& c, {definition.name}& def, const Map& map) {{"]
-        for field in definition.fields.values():
+        for field in definition.members:
             pair = f"c.{field.name}, def.{field.member}"
             if field.type in schema.definitions:
                 lines.append(f"    mirror({pair}, map);")
             elif not field.cpp_only:
-                lines.append(f"    map.{'length' if field.unit.startswith('cm') else 'same'}({pair});")
+                is_length = field.unit.startswith("cm") or field.type in ("length", "point", "vector", "box")
+                lines.append(f"    map.{'length' if is_length else 'direction' if field.type == 'direction' else 'same'}({pair});")
         lines += ["}", ""]
     return [*lines, "}  // namespace throng::c"]

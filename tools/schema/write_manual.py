@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any
 
-from schema import ALL_BITS, Definition, Field, Schema
+from schema import ALL_BITS, Field, Schema, Struct
 
 UNIT_SIGNS = {"cm/s^2": "cm/s²", "deg": "°", "deg/s": "°/s"}
 
@@ -32,7 +32,7 @@ def row(*cells: str) -> str:
     return "|" + "".join(f" {cell} |" if cell else " |" for cell in cells)
 
 
-def tables(definition: Definition, schema: Schema) -> list[str]:
+def tables(definition: Struct, schema: Schema) -> list[str]:
     fields = schema.flat_fields(definition)
     lines = [""]
     if definition.presets:

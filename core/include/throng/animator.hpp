@@ -61,24 +61,29 @@ struct TargetDef {
 /// One step's root motion from the host's own animation system, along the character's axes at the step's
 /// start.
 struct RootDelta {
+    // clang-format off: generated from core/schema/root_delta.toml
     Vec3 translation;
-    float turn = 0;
-    Clip warp;  ///< from Animator::addWarp(); null outside any window
-    // From the step's start to the window's end.
-    Vec3 remainingTranslation;
-    float remainingTurn = 0;
-    float remainingSeconds = 0;
+    float turn = 0;  ///< (deg)
+    Clip warp;  ///< A window with no clip; null outside any window
+    Vec3 remainingTranslation;  ///< From the step's start to the window's end, as are the next two
+    float remainingTurn = 0;  ///< (deg)
+    float remainingSeconds = 0;  ///< (s)
+    // clang-format on
 };
 
 enum class WarpState : std::uint8_t { Waiting, Active, Disabled, Ended };
 
 /// All zero for a character that plays nothing.
 struct Playback {
+    // clang-format off: generated from core/schema/playback.toml
     Clip clip;
-    float time = 0;   ///< in the clip's seconds
-    float phase = 0;  ///< from 0 to 1
+    float time = 0;  ///< In the clip's seconds
+    float phase = 0;  ///< From 0 to 1
     float rate = 0;
-    std::uint32_t activeWindows = 0, disabledWindows = 0, endedWindows = 0;  ///< a bit each
+    std::uint32_t activeWindows = 0;  ///< A bit each, as in the next two
+    std::uint32_t disabledWindows = 0;
+    std::uint32_t endedWindows = 0;
+    // clang-format on
 
     [[nodiscard]] WarpState stateOf(int window) const {
         if ((endedWindows >> window & 1) != 0) return WarpState::Ended;

@@ -3,4 +3,5 @@
 
 #include "throng/schema/avoidance.hpp"
 #include "throng/schema/character.hpp"
+#include "throng/schema/seek.hpp"
 #include "throng/schema/world.hpp"

@@ -71,9 +71,11 @@ struct SpawnDef {
 
 /// Distances are horizontal, and count only within a character's own height of the goal.
 struct SeekDef {
-    float arrivalRadius = 10;
-    float waypointRadius = 50;
-    float stuckSeconds = 3;  ///< without getting nearer
+    // clang-format off: generated from core/schema/seek.toml
+    float arrivalRadius = 10;  ///< It has arrived within this distance of the goal (cm)
+    float waypointRadius = 50;  ///< It heads for the next waypoint within this distance of one (cm)
+    float stuckSeconds = 3;  ///< It is stuck after this long without getting nearer (s)
+    // clang-format on
 };
 
 struct RouteDef {

@@ -235,45 +235,9 @@ public sealed unsafe partial class World : NativeObject {
         clips.KeepAlive();
     }
 
-    public Tag FindTag(string name) {
-        var ownTag = new Tag();
-        ThrongException.Check(Native.throng_world_find_tag(Raw, name, &ownTag));
-        GC.KeepAlive(this);
-        return ownTag;
-    }
-
-    public Attribute FindAttribute(string name) {
-        var ownAttribute = new Attribute();
-        ThrongException.Check(Native.throng_world_find_attribute(Raw, name, &ownAttribute));
-        GC.KeepAlive(this);
-        return ownAttribute;
-    }
-
-    public Effect FindEffect(string name) {
-        var ownEffect = new Effect();
-        ThrongException.Check(Native.throng_world_find_effect(Raw, name, &ownEffect));
-        GC.KeepAlive(this);
-        return ownEffect;
-    }
-
-    public Ability FindAbility(string name) {
-        var ownAbility = new Ability();
-        ThrongException.Check(Native.throng_world_find_ability(Raw, name, &ownAbility));
-        GC.KeepAlive(this);
-        return ownAbility;
-    }
-
     public UIntPtr TagName(Tag tag, Items<byte> text) {
         var ownNeeded = new UIntPtr();
         ThrongException.Check(Native.throng_world_tag_name(Raw, tag, (byte*)text.First, (UIntPtr)text.Count, &ownNeeded));
-        GC.KeepAlive(this);
-        text.KeepAlive();
-        return ownNeeded;
-    }
-
-    public UIntPtr Describe(Character character, Items<byte> text) {
-        var ownNeeded = new UIntPtr();
-        ThrongException.Check(Native.throng_world_describe(Raw, character, (byte*)text.First, (UIntPtr)text.Count, &ownNeeded));
         GC.KeepAlive(this);
         text.KeepAlive();
         return ownNeeded;
@@ -284,41 +248,6 @@ public sealed unsafe partial class World : NativeObject {
         ThrongException.Check(Native.throng_world_change_tag(Raw, (Character*)characters.First, (UIntPtr)characters.Count, tag, change));
         GC.KeepAlive(this);
         characters.KeepAlive();
-    }
-
-    /// <summary>Writes a uint32_t each, which counts the tag's children too unless `exact`.</summary>
-    public void CountTag(Items<Character> characters, Tag tag, bool exact, OutputBuffer counts) {
-        ThrongException.Check(Native.throng_world_count_tag(Raw, (Character*)characters.First, (UIntPtr)characters.Count, tag, exact, counts.Raw));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-        counts.KeepAlive();
-    }
-
-    public void Listen(Tag tag, Listening listening) {
-        ThrongException.Check(Native.throng_world_listen(Raw, tag, listening));
-        GC.KeepAlive(this);
-    }
-
-    public void SetAttribute(Items<Character> characters, Attribute attribute, InputBuffer bases) {
-        ThrongException.Check(Native.throng_world_set_attribute(Raw, (Character*)characters.First, (UIntPtr)characters.Count, attribute, bases.Raw));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-        bases.KeepAlive();
-    }
-
-    public void RemoveAttribute(Items<Character> characters, Attribute attribute) {
-        ThrongException.Check(Native.throng_world_remove_attribute(Raw, (Character*)characters.First, (UIntPtr)characters.Count, attribute));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-    }
-
-    public void ReadAttribute(Items<Character> characters, Attribute attribute, OutputBuffer current, OutputBuffer @base = default(OutputBuffer), OutputBuffer present = default(OutputBuffer)) {
-        ThrongException.Check(Native.throng_world_read_attribute(Raw, (Character*)characters.First, (UIntPtr)characters.Count, attribute, current.Raw, @base.Raw, present.Raw));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-        current.KeepAlive();
-        @base.KeepAlive();
-        present.KeepAlive();
     }
 
     public void ApplyEffect(Items<Character> characters, ApplyDef? def = null, OutputBuffer outcomes = default(OutputBuffer)) {
@@ -347,22 +276,11 @@ public sealed unsafe partial class World : NativeObject {
         outcomes.KeepAlive();
     }
 
-    public void ReleaseSpecs(Items<EffectSpec> specs) {
-        ThrongException.Check(Native.throng_world_release_specs(Raw, (EffectSpec*)specs.First, (UIntPtr)specs.Count));
-        GC.KeepAlive(this);
-        specs.KeepAlive();
-    }
-
+    /// <summary>Takes off this many stacks, or all for 0.</summary>
     public void RemoveEffect(Items<Character> characters, Effect effect, int stacks) {
         ThrongException.Check(Native.throng_world_remove_effect(Raw, (Character*)characters.First, (UIntPtr)characters.Count, effect, stacks));
         GC.KeepAlive(this);
         characters.KeepAlive();
-    }
-
-    public void RemoveActiveEffects(Items<Lasting> effects, int stacks) {
-        ThrongException.Check(Native.throng_world_remove_active_effects(Raw, (Lasting*)effects.First, (UIntPtr)effects.Count, stacks));
-        GC.KeepAlive(this);
-        effects.KeepAlive();
     }
 
     /// <summary>Sets `count` to how many there are, even if they do not fit.</summary>
@@ -380,12 +298,6 @@ public sealed unsafe partial class World : NativeObject {
         characters.KeepAlive();
     }
 
-    public void Revoke(Items<Character> characters, Ability ability) {
-        ThrongException.Check(Native.throng_world_revoke(Raw, (Character*)characters.First, (UIntPtr)characters.Count, ability));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-    }
-
     public void Activate(Items<Character> characters, Ability ability, InputBuffer targets, OutputBuffer outcomes = default(OutputBuffer)) {
         ThrongException.Check(Native.throng_world_activate(Raw, (Character*)characters.First, (UIntPtr)characters.Count, ability, targets.Raw, outcomes.Raw));
         GC.KeepAlive(this);
@@ -399,18 +311,6 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         characters.KeepAlive();
         outcomes.KeepAlive();
-    }
-
-    public void Cancel(Items<Character> characters, Ability ability) {
-        ThrongException.Check(Native.throng_world_cancel(Raw, (Character*)characters.First, (UIntPtr)characters.Count, ability));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-    }
-
-    public void BlockInput(Items<Character> characters, int input, bool blocked = default(bool)) {
-        ThrongException.Check(Native.throng_world_block_input(Raw, (Character*)characters.First, (UIntPtr)characters.Count, input, blocked));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
     }
 
     public void Commit(Items<Lasting> activations, OutputBuffer outcomes = default(OutputBuffer)) {
@@ -441,39 +341,221 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         return list;
     }
+
+    public Tag FindTag(string name) {
+        var ownTag = new Tag();
+        ThrongException.Check(Native.throng_world_find_tag(Raw, name, &ownTag));
+        GC.KeepAlive(this);
+        return ownTag;
+    }
+
+    public Attribute FindAttribute(string name) {
+        var ownAttribute = new Attribute();
+        ThrongException.Check(Native.throng_world_find_attribute(Raw, name, &ownAttribute));
+        GC.KeepAlive(this);
+        return ownAttribute;
+    }
+
+    public Effect FindEffect(string name) {
+        var ownEffect = new Effect();
+        ThrongException.Check(Native.throng_world_find_effect(Raw, name, &ownEffect));
+        GC.KeepAlive(this);
+        return ownEffect;
+    }
+
+    public Ability FindAbility(string name) {
+        var ownAbility = new Ability();
+        ThrongException.Check(Native.throng_world_find_ability(Raw, name, &ownAbility));
+        GC.KeepAlive(this);
+        return ownAbility;
+    }
+
+    public Bool KnowsTag(string name) {
+        var ownKnown = new Bool();
+        ThrongException.Check(Native.throng_world_knows_tag(Raw, name, &ownKnown));
+        GC.KeepAlive(this);
+        return ownKnown;
+    }
+
+    /// <summary>In C they are {i, 1}, for i from 0 in the order of their definition.</summary>
+    public uint AttributeCount() {
+        var ownAttributes = new uint();
+        ThrongException.Check(Native.throng_world_attribute_count(Raw, &ownAttributes));
+        GC.KeepAlive(this);
+        return ownAttributes;
+    }
+
+    public UIntPtr EffectUiText(Effect effect, Items<byte> text) {
+        var ownNeeded = new UIntPtr();
+        ThrongException.Check(Native.throng_world_effect_ui_text(Raw, effect, (byte*)text.First, (UIntPtr)text.Count, &ownNeeded));
+        GC.KeepAlive(this);
+        text.KeepAlive();
+        return ownNeeded;
+    }
+
+    /// <summary>Its tags, attributes, effects and abilities, for people to read.</summary>
+    public UIntPtr Describe(Character character, Items<byte> text) {
+        var ownNeeded = new UIntPtr();
+        ThrongException.Check(Native.throng_world_describe(Raw, character, (byte*)text.First, (UIntPtr)text.Count, &ownNeeded));
+        GC.KeepAlive(this);
+        text.KeepAlive();
+        return ownNeeded;
+    }
+
+    /// <summary>Counts the tag's children too, unless `exact`. `counts` is of uint32_t.</summary>
+    public void CountTag(Items<Character> characters, Tag tag, bool exact, OutputBuffer counts) {
+        ThrongException.Check(Native.throng_world_count_tag(Raw, (Character*)characters.First, (UIntPtr)characters.Count, tag, exact, counts.Raw));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+        counts.KeepAlive();
+    }
+
+    /// <summary>Has the tag's changes and gameplay events reported.</summary>
+    public void Listen(Tag tag, Listening listening) {
+        ThrongException.Check(Native.throng_world_listen(Raw, tag, listening));
+        GC.KeepAlive(this);
+    }
+
+    /// <summary>`bases` is of float.</summary>
+    public void SetAttribute(Items<Character> characters, Attribute attribute, InputBuffer bases) {
+        ThrongException.Check(Native.throng_world_set_attribute(Raw, (Character*)characters.First, (UIntPtr)characters.Count, attribute, bases.Raw));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+        bases.KeepAlive();
+    }
+
+    public void RemoveAttribute(Items<Character> characters, Attribute attribute) {
+        ThrongException.Check(Native.throng_world_remove_attribute(Raw, (Character*)characters.First, (UIntPtr)characters.Count, attribute));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+    }
+
+    /// <summary>`current` is of float. `base` is of float. `present` is of throng_bool.</summary>
+    public void ReadAttribute(Items<Character> characters, Attribute attribute, OutputBuffer current, OutputBuffer @base = default(OutputBuffer), OutputBuffer present = default(OutputBuffer)) {
+        ThrongException.Check(Native.throng_world_read_attribute(Raw, (Character*)characters.First, (UIntPtr)characters.Count, attribute, current.Raw, @base.Raw, present.Raw));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+        current.KeepAlive();
+        @base.KeepAlive();
+        present.KeepAlive();
+    }
+
+    public void ReleaseSpecs(Items<EffectSpec> specs) {
+        ThrongException.Check(Native.throng_world_release_specs(Raw, (EffectSpec*)specs.First, (UIntPtr)specs.Count));
+        GC.KeepAlive(this);
+        specs.KeepAlive();
+    }
+
+    /// <summary>Takes off this many stacks, or all for 0.</summary>
+    public void RemoveActiveEffects(Items<Lasting> effects, int stacks) {
+        ThrongException.Check(Native.throng_world_remove_active_effects(Raw, (Lasting*)effects.First, (UIntPtr)effects.Count, stacks));
+        GC.KeepAlive(this);
+        effects.KeepAlive();
+    }
+
+    /// <summary>Granting it again changes its level. `levels` is of float.</summary>
+    public void GrantAtLevels(Items<Character> characters, Ability ability, InputBuffer levels) {
+        ThrongException.Check(Native.throng_world_grant_at_levels(Raw, (Character*)characters.First, (UIntPtr)characters.Count, ability, levels.Raw));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+        levels.KeepAlive();
+    }
+
+    public void Revoke(Items<Character> characters, Ability ability) {
+        ThrongException.Check(Native.throng_world_revoke(Raw, (Character*)characters.First, (UIntPtr)characters.Count, ability));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+    }
+
+    public void BlockInput(Items<Character> characters, int input, bool blocked = default(bool)) {
+        ThrongException.Check(Native.throng_world_block_input(Raw, (Character*)characters.First, (UIntPtr)characters.Count, input, blocked));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+    }
+
+    public void Cancel(Items<Character> characters, Ability ability) {
+        ThrongException.Check(Native.throng_world_cancel(Raw, (Character*)characters.First, (UIntPtr)characters.Count, ability));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+    }
+
+    public void SetCancellable(Items<Lasting> activations, bool cancellable = default(bool)) {
+        ThrongException.Check(Native.throng_world_set_cancellable(Raw, (Lasting*)activations.First, (UIntPtr)activations.Count, cancellable));
+        GC.KeepAlive(this);
+        activations.KeepAlive();
+    }
+
+    /// <summary>The sum of all steps.</summary>
+    public double AbilitySeconds() {
+        var ownSeconds = new double();
+        ThrongException.Check(Native.throng_world_ability_seconds(Raw, &ownSeconds));
+        GC.KeepAlive(this);
+        return ownSeconds;
+    }
+
+    public ulong ActiveEffectCount() {
+        var ownEffects = new ulong();
+        ThrongException.Check(Native.throng_world_active_effect_count(Raw, &ownEffects));
+        GC.KeepAlive(this);
+        return ownEffects;
+    }
+
+    public ulong AbilityMemoryBytes() {
+        var ownBytes = new ulong();
+        ThrongException.Check(Native.throng_world_ability_memory_bytes(Raw, &ownBytes));
+        GC.KeepAlive(this);
+        return ownBytes;
+    }
+
+    /// <summary>Of the tags, attributes, effects and abilities alone.</summary>
+    public ulong AbilityStateHash() {
+        var ownHash = new ulong();
+        ThrongException.Check(Native.throng_world_ability_state_hash(Raw, &ownHash));
+        GC.KeepAlive(this);
+        return ownHash;
+    }
 }
 
 public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_define_rules(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string toml, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, NamedClip* clips, UIntPtr clipCount);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_tag_name(IntPtr world, Tag tag, byte* text, UIntPtr capacity, UIntPtr* needed);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_change_tag(IntPtr world, Character* characters, UIntPtr count, Tag tag, int change);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_apply_effect(IntPtr world, Character* characters, UIntPtr count, ApplyDef* def, OutputBuffer outcomes);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_prepare_specs(IntPtr world, ApplyDef* def, EffectSpec* specs, UIntPtr count);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_apply_specs(IntPtr world, Character* characters, UIntPtr count, InputBuffer specs, OutputBuffer outcomes);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_effect(IntPtr world, Character* characters, UIntPtr count, Effect effect, int stacks);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_read_effects(IntPtr world, Character character, EffectStatus* effects, UIntPtr capacity, UIntPtr* count);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_grant(IntPtr world, Character* characters, UIntPtr count, Ability ability, float level);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_activate(IntPtr world, Character* characters, UIntPtr count, Ability ability, InputBuffer targets, OutputBuffer outcomes);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_can_activate(IntPtr world, Character* characters, UIntPtr count, Ability ability, OutputBuffer outcomes);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_commit(IntPtr world, Lasting* activations, UIntPtr count, OutputBuffer outcomes);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_end(IntPtr world, Lasting* activations, UIntPtr count, [MarshalAs(UnmanagedType.U1)] bool cancels);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_send(IntPtr world, Character* characters, UIntPtr count, SendDef* def);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_ability_events(IntPtr world, AbilityEvent** events, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_find_tag(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, Tag* tag);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_find_attribute(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, Attribute* attribute);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_find_effect(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, Effect* effect);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_find_ability(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, Ability* ability);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_tag_name(IntPtr world, Tag tag, byte* text, UIntPtr capacity, UIntPtr* needed);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_knows_tag(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, Bool* known);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_attribute_count(IntPtr world, uint* attributes);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_effect_ui_text(IntPtr world, Effect effect, byte* text, UIntPtr capacity, UIntPtr* needed);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_describe(IntPtr world, Character character, byte* text, UIntPtr capacity, UIntPtr* needed);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_change_tag(IntPtr world, Character* characters, UIntPtr count, Tag tag, int change);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_count_tag(IntPtr world, Character* characters, UIntPtr count, Tag tag, [MarshalAs(UnmanagedType.U1)] bool exact, OutputBuffer counts);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_listen(IntPtr world, Tag tag, Listening listening);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_attribute(IntPtr world, Character* characters, UIntPtr count, Attribute attribute, InputBuffer bases);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_attribute(IntPtr world, Character* characters, UIntPtr count, Attribute attribute);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_read_attribute(IntPtr world, Character* characters, UIntPtr count, Attribute attribute, OutputBuffer current, OutputBuffer @base, OutputBuffer present);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_apply_effect(IntPtr world, Character* characters, UIntPtr count, ApplyDef* def, OutputBuffer outcomes);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_prepare_specs(IntPtr world, ApplyDef* def, EffectSpec* specs, UIntPtr count);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_apply_specs(IntPtr world, Character* characters, UIntPtr count, InputBuffer specs, OutputBuffer outcomes);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_release_specs(IntPtr world, EffectSpec* specs, UIntPtr count);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_effect(IntPtr world, Character* characters, UIntPtr count, Effect effect, int stacks);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_active_effects(IntPtr world, Lasting* effects, UIntPtr count, int stacks);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_read_effects(IntPtr world, Character character, EffectStatus* effects, UIntPtr capacity, UIntPtr* count);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_grant(IntPtr world, Character* characters, UIntPtr count, Ability ability, float level);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_grant_at_levels(IntPtr world, Character* characters, UIntPtr count, Ability ability, InputBuffer levels);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_revoke(IntPtr world, Character* characters, UIntPtr count, Ability ability);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_activate(IntPtr world, Character* characters, UIntPtr count, Ability ability, InputBuffer targets, OutputBuffer outcomes);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_can_activate(IntPtr world, Character* characters, UIntPtr count, Ability ability, OutputBuffer outcomes);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_cancel(IntPtr world, Character* characters, UIntPtr count, Ability ability);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_block_input(IntPtr world, Character* characters, UIntPtr count, int input, [MarshalAs(UnmanagedType.U1)] bool blocked);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_commit(IntPtr world, Lasting* activations, UIntPtr count, OutputBuffer outcomes);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_end(IntPtr world, Lasting* activations, UIntPtr count, [MarshalAs(UnmanagedType.U1)] bool cancels);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_send(IntPtr world, Character* characters, UIntPtr count, SendDef* def);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_ability_events(IntPtr world, AbilityEvent** events, UIntPtr* count);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_cancel(IntPtr world, Character* characters, UIntPtr count, Ability ability);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_cancellable(IntPtr world, Lasting* activations, UIntPtr count, [MarshalAs(UnmanagedType.U1)] bool cancellable);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_ability_seconds(IntPtr world, double* seconds);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_active_effect_count(IntPtr world, ulong* effects);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_ability_memory_bytes(IntPtr world, ulong* bytes);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_ability_state_hash(IntPtr world, ulong* hash);
 }
 
 }

@@ -355,18 +355,26 @@ public static unsafe partial class Native {
 /// <summary>One step's root motion from your own animation system.</summary>
 public unsafe partial struct RootDelta {
     public Vec3 Translation;
+    /// <summary>(deg)</summary>
     public float Turn;
+    /// <summary>A window with no clip; null outside any window</summary>
     public Clip Warp;
+    /// <summary>From the step's start to the window's end, as are the next two</summary>
     public Vec3 RemainingTranslation;
+    /// <summary>(deg)</summary>
     public float RemainingTurn;
+    /// <summary>(s)</summary>
     public float RemainingSeconds;
 }
 
 public unsafe partial struct Playback {
     public Clip Clip;
+    /// <summary>In the clip's seconds</summary>
     public float Time;
+    /// <summary>From 0 to 1</summary>
     public float Phase;
     public float Rate;
+    /// <summary>A bit each, as in the next two</summary>
     public uint ActiveWindows;
     public uint DisabledWindows;
     public uint EndedWindows;
@@ -681,47 +689,6 @@ public sealed unsafe partial class World : NativeObject {
         def.GetValueOrDefault().KeepAlive();
     }
 
-    public void Stop(Items<Character> characters) {
-        ThrongException.Check(Native.throng_world_stop(Raw, (Character*)characters.First, (UIntPtr)characters.Count));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-    }
-
-    public void SetPlayRate(Items<Character> characters, InputBuffer rates) {
-        ThrongException.Check(Native.throng_world_set_play_rate(Raw, (Character*)characters.First, (UIntPtr)characters.Count, rates.Raw));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-        rates.KeepAlive();
-    }
-
-    public void SetPlayTime(Items<Character> characters, InputBuffer times) {
-        ThrongException.Check(Native.throng_world_set_play_time(Raw, (Character*)characters.First, (UIntPtr)characters.Count, times.Raw));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-        times.KeepAlive();
-    }
-
-    public void DisableWindows(Items<Character> characters, uint windows) {
-        ThrongException.Check(Native.throng_world_disable_windows(Raw, (Character*)characters.First, (UIntPtr)characters.Count, windows));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-    }
-
-    public void SupplyMotion(Items<Character> characters, Items<RootDelta> deltas) {
-        deltas.Require(characters.Count, "deltas");
-        ThrongException.Check(Native.throng_world_supply_motion(Raw, (Character*)characters.First, (UIntPtr)characters.Count, (RootDelta*)deltas.First));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-        deltas.KeepAlive();
-    }
-
-    public void ReadPlayback(Items<Character> characters, OutputBuffer playbacks) {
-        ThrongException.Check(Native.throng_world_read_playback(Raw, (Character*)characters.First, (UIntPtr)characters.Count, playbacks.Raw));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-        playbacks.KeepAlive();
-    }
-
     public void SetTargets(Items<Character> characters, string name, TargetDef? def = null) {
         var ownDef = def.GetValueOrDefault().Over(defaults.TargetDef);
         ThrongException.Check(Native.throng_world_set_targets(Raw, (Character*)characters.First, (UIntPtr)characters.Count, name, def.HasValue ? &ownDef : null));
@@ -730,12 +697,68 @@ public sealed unsafe partial class World : NativeObject {
         def.GetValueOrDefault().KeepAlive();
     }
 
+    public Source AddSource(SourceDef? def = null) {
+        var ownDef = def.GetValueOrDefault().Over(defaults.SourceDef);
+        var ownSource = new Source();
+        ThrongException.Check(Native.throng_world_add_source(Raw, def.HasValue ? &ownDef : null, &ownSource));
+        GC.KeepAlive(this);
+        def.GetValueOrDefault().KeepAlive();
+        return ownSource;
+    }
+
+    /// <summary>The next step's root motion from your own animation system, along each one's axes.</summary>
+    public void SupplyMotion(Items<Character> characters, Items<RootDelta> deltas) {
+        deltas.Require(characters.Count, "deltas");
+        ThrongException.Check(Native.throng_world_supply_motion(Raw, (Character*)characters.First, (UIntPtr)characters.Count, (RootDelta*)deltas.First));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+        deltas.KeepAlive();
+    }
+
+    public void Stop(Items<Character> characters) {
+        ThrongException.Check(Native.throng_world_stop(Raw, (Character*)characters.First, (UIntPtr)characters.Count));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+    }
+
+    /// <summary>`rates` is of float.</summary>
+    public void SetPlayRate(Items<Character> characters, InputBuffer rates) {
+        ThrongException.Check(Native.throng_world_set_play_rate(Raw, (Character*)characters.First, (UIntPtr)characters.Count, rates.Raw));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+        rates.KeepAlive();
+    }
+
+    /// <summary>`times` is of float.</summary>
+    public void SetPlayTime(Items<Character> characters, InputBuffer times) {
+        ThrongException.Check(Native.throng_world_set_play_time(Raw, (Character*)characters.First, (UIntPtr)characters.Count, times.Raw));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+        times.KeepAlive();
+    }
+
+    /// <summary>These windows, a bit each, do nothing until they next end.</summary>
+    public void DisableWindows(Items<Character> characters, uint windows) {
+        ThrongException.Check(Native.throng_world_disable_windows(Raw, (Character*)characters.First, (UIntPtr)characters.Count, windows));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+    }
+
+    /// <summary>All zero for one who plays nothing. `playbacks` is of throng_playback.</summary>
+    public void ReadPlayback(Items<Character> characters, OutputBuffer playbacks) {
+        ThrongException.Check(Native.throng_world_read_playback(Raw, (Character*)characters.First, (UIntPtr)characters.Count, playbacks.Raw));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+        playbacks.KeepAlive();
+    }
+
     public void RemoveTargets(Items<Character> characters, string name) {
         ThrongException.Check(Native.throng_world_remove_targets(Raw, (Character*)characters.First, (UIntPtr)characters.Count, name));
         GC.KeepAlive(this);
         characters.KeepAlive();
     }
 
+    /// <summary>A pose that you move and targets follow.</summary>
     public Marker AddMarker(DVec3? position, float yaw) {
         var ownPosition = position.GetValueOrDefault();
         var ownMarker = new Marker();
@@ -744,6 +767,7 @@ public sealed unsafe partial class World : NativeObject {
         return ownMarker;
     }
 
+    /// <summary>`yaws` is of float.</summary>
     public void MoveMarkers(Items<Marker> markers, InputBuffer positions, InputBuffer yaws = default(InputBuffer)) {
         ThrongException.Check(Native.throng_world_move_markers(Raw, (Marker*)markers.First, (UIntPtr)markers.Count, positions.Raw, yaws.Raw));
         GC.KeepAlive(this);
@@ -755,15 +779,6 @@ public sealed unsafe partial class World : NativeObject {
     public void RemoveMarker(Marker marker) {
         ThrongException.Check(Native.throng_world_remove_marker(Raw, marker));
         GC.KeepAlive(this);
-    }
-
-    public Source AddSource(SourceDef? def = null) {
-        var ownDef = def.GetValueOrDefault().Over(defaults.SourceDef);
-        var ownSource = new Source();
-        ThrongException.Check(Native.throng_world_add_source(Raw, def.HasValue ? &ownDef : null, &ownSource));
-        GC.KeepAlive(this);
-        def.GetValueOrDefault().KeepAlive();
-        return ownSource;
     }
 
     /// <summary>Each vector is a velocity, a point or a direction, by the source's kind.</summary>
@@ -788,20 +803,20 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_modifier(IntPtr world, IntPtr modify, IntPtr user, Modifier* modifier);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_play_def_default(IntPtr context, PlayDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_play(IntPtr world, Character* characters, UIntPtr count, Clip clip, PlayDef* def);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_target_def_default(IntPtr context, TargetDef* def);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_targets(IntPtr world, Character* characters, UIntPtr count, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, TargetDef* def);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_source_def_default(IntPtr context, SourceDef* def);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_source(IntPtr world, SourceDef* def, Source* source);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_supply_motion(IntPtr world, Character* characters, UIntPtr count, RootDelta* deltas);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_stop(IntPtr world, Character* characters, UIntPtr count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_play_rate(IntPtr world, Character* characters, UIntPtr count, InputBuffer rates);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_play_time(IntPtr world, Character* characters, UIntPtr count, InputBuffer times);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_disable_windows(IntPtr world, Character* characters, UIntPtr count, uint windows);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_supply_motion(IntPtr world, Character* characters, UIntPtr count, RootDelta* deltas);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_read_playback(IntPtr world, Character* characters, UIntPtr count, OutputBuffer playbacks);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_target_def_default(IntPtr context, TargetDef* def);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_targets(IntPtr world, Character* characters, UIntPtr count, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, TargetDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_targets(IntPtr world, Character* characters, UIntPtr count, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_marker(IntPtr world, DVec3* position, float yaw, Marker* marker);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_move_markers(IntPtr world, Marker* markers, UIntPtr count, InputBuffer positions, InputBuffer yaws);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_marker(IntPtr world, Marker marker);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_source_def_default(IntPtr context, SourceDef* def);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_source(IntPtr world, SourceDef* def, Source* source);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_apply_source(IntPtr world, Character* characters, UIntPtr count, Source source, InputBuffer vectors);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_source(IntPtr world, Character* characters, UIntPtr count, Source source);
 }

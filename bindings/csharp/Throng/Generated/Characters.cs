@@ -905,25 +905,28 @@ public static unsafe partial class Native {
 public unsafe partial struct SeekDef {
     float arrivalRadius;
     Bool givenArrivalRadius;
+    /// <summary>It has arrived within this distance of the goal (your units)</summary>
     public float ArrivalRadius {
         get { return givenArrivalRadius ? arrivalRadius : Defaults.InAnySpace(all => all.SeekDef.ArrivalRadius, "ArrivalRadius"); }
         set { arrivalRadius = value; givenArrivalRadius = true; }
     }
     float waypointRadius;
     Bool givenWaypointRadius;
+    /// <summary>It heads for the next waypoint within this distance of one (your units)</summary>
     public float WaypointRadius {
         get { return givenWaypointRadius ? waypointRadius : Defaults.InAnySpace(all => all.SeekDef.WaypointRadius, "WaypointRadius"); }
         set { waypointRadius = value; givenWaypointRadius = true; }
     }
     float stuckSeconds;
     Bool givenStuckSeconds;
+    /// <summary>It is stuck after this long without getting nearer (s)</summary>
     public float StuckSeconds {
         get { return givenStuckSeconds ? stuckSeconds : Defaults.InAnySpace(all => all.SeekDef.StuckSeconds, "StuckSeconds"); }
         set { stuckSeconds = value; givenStuckSeconds = true; }
     }
     Bool loops;
     Bool givenLoops;
-    /// <summary>of a route</summary>
+    /// <summary>A route starts again after its last waypoint</summary>
     public Bool Loops {
         get { return givenLoops ? loops : Defaults.InAnySpace(all => all.SeekDef.Loops, "Loops"); }
         set { loops = value; givenLoops = true; }
@@ -949,10 +952,13 @@ public unsafe partial struct SeekDef {
 public static unsafe partial class Native {
     public unsafe partial struct SeekDef {
         public uint Size;
+        /// <summary>It has arrived within this distance of the goal (your units)</summary>
         public float ArrivalRadius;
+        /// <summary>It heads for the next waypoint within this distance of one (your units)</summary>
         public float WaypointRadius;
+        /// <summary>It is stuck after this long without getting nearer (s)</summary>
         public float StuckSeconds;
-        /// <summary>of a route</summary>
+        /// <summary>A route starts again after its last waypoint</summary>
         public Bool Loops;
     }
 }
@@ -1102,14 +1108,6 @@ public sealed unsafe partial class Context : NativeObject {
 }
 
 public sealed unsafe partial class World : NativeObject {
-    public CharacterType AddType(CharacterDef? def = null) {
-        var ownDef = def.GetValueOrDefault().Over(defaults.CharacterDef);
-        var ownType = new CharacterType();
-        ThrongException.Check(Native.throng_world_add_type(Raw, def.HasValue ? &ownDef : null, &ownType));
-        GC.KeepAlive(this);
-        return ownType;
-    }
-
     /// <summary>Fills all of `feet` with spots on the level where such a character can stand.</summary>
     public void Scatter(CharacterDef? def, ulong seed, OutputBuffer feet) {
         var ownDef = def.GetValueOrDefault().Over(defaults.CharacterDef);
@@ -1123,12 +1121,6 @@ public sealed unsafe partial class World : NativeObject {
         ThrongException.Check(Native.throng_world_spawn(Raw, def.HasValue ? &ownDef : null, (Character*)characters.First, (UIntPtr)characters.Count));
         GC.KeepAlive(this);
         def.GetValueOrDefault().KeepAlive();
-        characters.KeepAlive();
-    }
-
-    public void Remove(Items<Character> characters) {
-        ThrongException.Check(Native.throng_world_remove(Raw, (Character*)characters.First, (UIntPtr)characters.Count));
-        GC.KeepAlive(this);
         characters.KeepAlive();
     }
 
@@ -1146,6 +1138,7 @@ public sealed unsafe partial class World : NativeObject {
         inputs.KeepAlive();
     }
 
+    /// <summary>Replaces their drive: this input is added before every step.</summary>
     public void HoldInput(Items<Character> characters, InputBuffer inputs, InputFlags flags = default(InputFlags)) {
         ThrongException.Check(Native.throng_world_hold_input(Raw, (Character*)characters.First, (UIntPtr)characters.Count, inputs.Raw, flags));
         GC.KeepAlive(this);
@@ -1153,21 +1146,7 @@ public sealed unsafe partial class World : NativeObject {
         inputs.KeepAlive();
     }
 
-    public void Wander(Items<Character> characters) {
-        ThrongException.Check(Native.throng_world_wander(Raw, (Character*)characters.First, (UIntPtr)characters.Count));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-    }
-
-    public void Seek(Items<Character> characters, InputBuffer goals, SeekDef? def = null) {
-        var ownDef = def.GetValueOrDefault().Over(defaults.SeekDef);
-        ThrongException.Check(Native.throng_world_seek(Raw, (Character*)characters.First, (UIntPtr)characters.Count, goals.Raw, def.HasValue ? &ownDef : null));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-        goals.KeepAlive();
-    }
-
-    /// <summary>`lengths` is a uint32_t each, for how many of the waypoints are that character's; if it is empty, all follow all.</summary>
+    /// <summary>Replaces their drive. `lengths` is a uint32_t each, for how many of the waypoints are that character's; if it is empty, all follow all.</summary>
     public void FollowRoute(Items<Character> characters, InputBuffer waypoints, InputBuffer lengths = default(InputBuffer), SeekDef? def = null) {
         var ownDef = def.GetValueOrDefault().Over(defaults.SeekDef);
         ThrongException.Check(Native.throng_world_follow_route(Raw, (Character*)characters.First, (UIntPtr)characters.Count, waypoints.Raw, lengths.Raw, def.HasValue ? &ownDef : null));
@@ -1177,19 +1156,43 @@ public sealed unsafe partial class World : NativeObject {
         lengths.KeepAlive();
     }
 
-    public void RequestVelocity(Items<Character> characters, InputBuffer velocities) {
-        ThrongException.Check(Native.throng_world_request_velocity(Raw, (Character*)characters.First, (UIntPtr)characters.Count, velocities.Raw));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-        velocities.KeepAlive();
-    }
-
     public void Act(Items<Character> characters, CharacterAction action) {
         ThrongException.Check(Native.throng_world_act(Raw, (Character*)characters.First, (UIntPtr)characters.Count, action));
         GC.KeepAlive(this);
         characters.KeepAlive();
     }
 
+    /// <summary>`update` is called once a step on the stepping thread, where changes to the world give THRONG_ERROR_BUSY.</summary>
+    public CustomMode AddCustomMode(IntPtr update, IntPtr user, bool collides = default(bool)) {
+        var ownMode = new CustomMode();
+        ThrongException.Check(Native.throng_world_add_custom_mode(Raw, update, user, collides, &ownMode));
+        GC.KeepAlive(this);
+        return ownMode;
+    }
+
+    public void Read(Items<Character> characters, ReadDef? def = null) {
+        var ownDef = def.GetValueOrDefault().Over(new Native.ReadDef());
+        ThrongException.Check(Native.throng_world_read(Raw, (Character*)characters.First, (UIntPtr)characters.Count, def.HasValue ? &ownDef : null));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+        def.GetValueOrDefault().KeepAlive();
+    }
+
+    public CharacterType AddType(CharacterDef? def = null) {
+        var ownDef = def.GetValueOrDefault().Over(defaults.CharacterDef);
+        var ownType = new CharacterType();
+        ThrongException.Check(Native.throng_world_add_type(Raw, def.HasValue ? &ownDef : null, &ownType));
+        GC.KeepAlive(this);
+        return ownType;
+    }
+
+    public void Remove(Items<Character> characters) {
+        ThrongException.Check(Native.throng_world_remove(Raw, (Character*)characters.First, (UIntPtr)characters.Count));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+    }
+
+    /// <summary>`turns` is of throng_rotator.</summary>
     public void AddLook(Items<Character> characters, InputBuffer turns) {
         ThrongException.Check(Native.throng_world_add_look(Raw, (Character*)characters.First, (UIntPtr)characters.Count, turns.Raw));
         GC.KeepAlive(this);
@@ -1197,6 +1200,7 @@ public sealed unsafe partial class World : NativeObject {
         turns.KeepAlive();
     }
 
+    /// <summary>`rotations` is of throng_rotator.</summary>
     public void SetControlRotation(Items<Character> characters, InputBuffer rotations) {
         ThrongException.Check(Native.throng_world_set_control_rotation(Raw, (Character*)characters.First, (UIntPtr)characters.Count, rotations.Raw));
         GC.KeepAlive(this);
@@ -1204,6 +1208,7 @@ public sealed unsafe partial class World : NativeObject {
         rotations.KeepAlive();
     }
 
+    /// <summary>`rotations` is of throng_rotator.</summary>
     public void SetRotation(Items<Character> characters, InputBuffer rotations) {
         ThrongException.Check(Native.throng_world_set_rotation(Raw, (Character*)characters.First, (UIntPtr)characters.Count, rotations.Raw));
         GC.KeepAlive(this);
@@ -1211,8 +1216,25 @@ public sealed unsafe partial class World : NativeObject {
         rotations.KeepAlive();
     }
 
-    public void SetVelocity(Items<Character> characters, InputBuffer velocities) {
-        ThrongException.Check(Native.throng_world_set_velocity(Raw, (Character*)characters.First, (UIntPtr)characters.Count, velocities.Raw));
+    /// <summary>Replaces their drive: full input on a new random heading every 1 to 3 s.</summary>
+    public void Wander(Items<Character> characters) {
+        ThrongException.Check(Native.throng_world_wander(Raw, (Character*)characters.First, (UIntPtr)characters.Count));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+    }
+
+    /// <summary>Replaces their drive: each heads straight for its goal and stops on it.</summary>
+    public void Seek(Items<Character> characters, InputBuffer goals, SeekDef? def = null) {
+        var ownDef = def.GetValueOrDefault().Over(defaults.SeekDef);
+        ThrongException.Check(Native.throng_world_seek(Raw, (Character*)characters.First, (UIntPtr)characters.Count, goals.Raw, def.HasValue ? &ownDef : null));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+        goals.KeepAlive();
+    }
+
+    /// <summary>Replaces their drive: each takes up this velocity as fast as it can.</summary>
+    public void RequestVelocity(Items<Character> characters, InputBuffer velocities) {
+        ThrongException.Check(Native.throng_world_request_velocity(Raw, (Character*)characters.First, (UIntPtr)characters.Count, velocities.Raw));
         GC.KeepAlive(this);
         characters.KeepAlive();
         velocities.KeepAlive();
@@ -1239,7 +1261,14 @@ public sealed unsafe partial class World : NativeObject {
         velocities.KeepAlive();
     }
 
-    /// <summary>Empty velocities and yaws stay as they are.</summary>
+    public void SetVelocity(Items<Character> characters, InputBuffer velocities) {
+        ThrongException.Check(Native.throng_world_set_velocity(Raw, (Character*)characters.First, (UIntPtr)characters.Count, velocities.Raw));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+        velocities.KeepAlive();
+    }
+
+    /// <summary>Puts them there at once. Empty velocities and yaws stay as they are. `yaws` is of float.</summary>
     public void Teleport(Items<Character> characters, InputBuffer feet, InputBuffer velocities = default(InputBuffer), InputBuffer yaws = default(InputBuffer)) {
         ThrongException.Check(Native.throng_world_teleport(Raw, (Character*)characters.First, (UIntPtr)characters.Count, feet.Raw, velocities.Raw, yaws.Raw));
         GC.KeepAlive(this);
@@ -1249,7 +1278,7 @@ public sealed unsafe partial class World : NativeObject {
         yaws.KeepAlive();
     }
 
-    /// <summary>For the player, or anyone else whom you move: where they are to be at the end of the next step.</summary>
+    /// <summary>For the player, or anyone else whom you move: where they are to be at the end of the next step. `yaws` is of float.</summary>
     public void SetHostPoses(Items<Character> characters, InputBuffer feet, InputBuffer velocities = default(InputBuffer), InputBuffer yaws = default(InputBuffer)) {
         ThrongException.Check(Native.throng_world_set_host_poses(Raw, (Character*)characters.First, (UIntPtr)characters.Count, feet.Raw, velocities.Raw, yaws.Raw));
         GC.KeepAlive(this);
@@ -1265,58 +1294,42 @@ public sealed unsafe partial class World : NativeObject {
         characters.KeepAlive();
     }
 
-    /// <summary>`update` is called once a step on the stepping thread, where changes to the world give THRONG_ERROR_BUSY.</summary>
-    public CustomMode AddCustomMode(IntPtr update, IntPtr user, bool collides = default(bool)) {
-        var ownMode = new CustomMode();
-        ThrongException.Check(Native.throng_world_add_custom_mode(Raw, update, user, collides, &ownMode));
-        GC.KeepAlive(this);
-        return ownMode;
-    }
-
     public void SetCustomMode(Items<Character> characters, CustomMode mode) {
         ThrongException.Check(Native.throng_world_set_custom_mode(Raw, (Character*)characters.First, (UIntPtr)characters.Count, mode));
         GC.KeepAlive(this);
         characters.KeepAlive();
-    }
-
-    public void Read(Items<Character> characters, ReadDef? def = null) {
-        var ownDef = def.GetValueOrDefault().Over(new Native.ReadDef());
-        ThrongException.Check(Native.throng_world_read(Raw, (Character*)characters.First, (UIntPtr)characters.Count, def.HasValue ? &ownDef : null));
-        GC.KeepAlive(this);
-        characters.KeepAlive();
-        def.GetValueOrDefault().KeepAlive();
     }
 }
 
 public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_character_def_default(IntPtr context, CharacterDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_character_def_preset(IntPtr context, Preset preset, CharacterDef* def);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_type(IntPtr world, CharacterDef* def, CharacterType* type);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_scatter(IntPtr world, CharacterDef* def, ulong seed, OutputBuffer feet);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_spawn(IntPtr world, SpawnDef* def, Character* characters, UIntPtr count);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove(IntPtr world, Character* characters, UIntPtr count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern byte throng_world_contains(IntPtr world, Character character);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_input(IntPtr world, Character* characters, UIntPtr count, InputBuffer inputs, InputFlags flags);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_seek_def_default(IntPtr context, SeekDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_hold_input(IntPtr world, Character* characters, UIntPtr count, InputBuffer inputs, InputFlags flags);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_wander(IntPtr world, Character* characters, UIntPtr count);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_seek(IntPtr world, Character* characters, UIntPtr count, InputBuffer goals, SeekDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_follow_route(IntPtr world, Character* characters, UIntPtr count, InputBuffer waypoints, InputBuffer lengths, SeekDef* def);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_request_velocity(IntPtr world, Character* characters, UIntPtr count, InputBuffer velocities);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_act(IntPtr world, Character* characters, UIntPtr count, CharacterAction action);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_custom_mode(IntPtr world, IntPtr update, IntPtr user, [MarshalAs(UnmanagedType.U1)] bool collides, CustomMode* mode);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_read(IntPtr world, Character* characters, UIntPtr count, ReadDef* def);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_type(IntPtr world, CharacterDef* def, CharacterType* type);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove(IntPtr world, Character* characters, UIntPtr count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_look(IntPtr world, Character* characters, UIntPtr count, InputBuffer turns);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_control_rotation(IntPtr world, Character* characters, UIntPtr count, InputBuffer rotations);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_rotation(IntPtr world, Character* characters, UIntPtr count, InputBuffer rotations);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_velocity(IntPtr world, Character* characters, UIntPtr count, InputBuffer velocities);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_wander(IntPtr world, Character* characters, UIntPtr count);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_seek(IntPtr world, Character* characters, UIntPtr count, InputBuffer goals, SeekDef* def);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_request_velocity(IntPtr world, Character* characters, UIntPtr count, InputBuffer velocities);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_impulse(IntPtr world, Character* characters, UIntPtr count, InputBuffer impulses, [MarshalAs(UnmanagedType.U1)] bool ignoresMass);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_force(IntPtr world, Character* characters, UIntPtr count, InputBuffer forces);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_launch(IntPtr world, Character* characters, UIntPtr count, InputBuffer velocities, [MarshalAs(UnmanagedType.U1)] bool replacesHorizontal, [MarshalAs(UnmanagedType.U1)] bool replacesVertical);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_velocity(IntPtr world, Character* characters, UIntPtr count, InputBuffer velocities);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_teleport(IntPtr world, Character* characters, UIntPtr count, InputBuffer feet, InputBuffer velocities, InputBuffer yaws);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_host_poses(IntPtr world, Character* characters, UIntPtr count, InputBuffer feet, InputBuffer velocities, InputBuffer yaws);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_mode(IntPtr world, Character* characters, UIntPtr count, Mode mode);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_custom_mode(IntPtr world, IntPtr update, IntPtr user, [MarshalAs(UnmanagedType.U1)] bool collides, CustomMode* mode);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_custom_mode(IntPtr world, Character* characters, UIntPtr count, CustomMode mode);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_read(IntPtr world, Character* characters, UIntPtr count, ReadDef* def);
 }
 
 }

@@ -129,42 +129,48 @@ public static unsafe partial class Native {
 
 /// <summary>A ray; with a radius, a sphere; with a half height as well, an upright capsule.</summary>
 public unsafe partial struct Cast {
+    /// <summary>Of the shape's centre</summary>
     public DVec3 Origin;
+    /// <summary>Of any length but zero</summary>
     public Vec3 Direction;
     float length;
     Bool givenLength;
+    /// <summary>(your units)</summary>
     public float Length {
         get { return givenLength ? length : Defaults.InAnySpace(all => all.Cast.Length, "Length"); }
         set { length = value; givenLength = true; }
     }
     float radius;
     Bool givenRadius;
+    /// <summary>(your units)</summary>
     public float Radius {
         get { return givenRadius ? radius : Defaults.InAnySpace(all => all.Cast.Radius, "Radius"); }
         set { radius = value; givenRadius = true; }
     }
     float halfHeight;
     Bool givenHalfHeight;
+    /// <summary>From the centre to the tip; zero, or at least the radius (your units)</summary>
     public float HalfHeight {
         get { return givenHalfHeight ? halfHeight : Defaults.InAnySpace(all => all.Cast.HalfHeight, "HalfHeight"); }
         set { halfHeight = value; givenHalfHeight = true; }
     }
     uint layers;
     Bool givenLayers;
-    /// <summary>of the pieces and the characters that it meets; 0 meets none</summary>
+    /// <summary>It meets pieces that share a bit</summary>
     public uint Layers {
         get { return givenLayers ? layers : Defaults.InAnySpace(all => all.Cast.Layers, "Layers"); }
         set { layers = value; givenLayers = true; }
     }
     uint groups;
     Bool givenGroups;
-    /// <summary>of the pieces and the characters that it meets; 0 meets none</summary>
+    /// <summary>It meets characters that share a bit</summary>
     public uint Groups {
         get { return givenGroups ? groups : Defaults.InAnySpace(all => all.Cast.Groups, "Groups"); }
         set { groups = value; givenGroups = true; }
     }
     Character ignored;
     Bool givenIgnored;
+    /// <summary>Such as the one who asks</summary>
     public Character Ignored {
         get { return givenIgnored ? ignored : Defaults.InAnySpace(all => all.Cast.Ignored, "Ignored"); }
         set { ignored = value; givenIgnored = true; }
@@ -197,23 +203,31 @@ public unsafe partial struct Cast {
 public static unsafe partial class Native {
     /// <summary>A ray; with a radius, a sphere; with a half height as well, an upright capsule.</summary>
     public unsafe partial struct Cast {
+        /// <summary>Of the shape's centre</summary>
         public DVec3 Origin;
+        /// <summary>Of any length but zero</summary>
         public Vec3 Direction;
+        /// <summary>(your units)</summary>
         public float Length;
+        /// <summary>(your units)</summary>
         public float Radius;
+        /// <summary>From the centre to the tip; zero, or at least the radius (your units)</summary>
         public float HalfHeight;
-        /// <summary>of the pieces and the characters that it meets; 0 meets none</summary>
+        /// <summary>It meets pieces that share a bit</summary>
         public uint Layers;
-        /// <summary>of the pieces and the characters that it meets; 0 meets none</summary>
+        /// <summary>It meets characters that share a bit</summary>
         public uint Groups;
+        /// <summary>Such as the one who asks</summary>
         public Character Ignored;
     }
 }
 
 public unsafe partial struct CastHit {
-    /// <summary>infinite for a miss</summary>
+    /// <summary>How far the shape travelled: infinite for a miss, and 0 if it began touching (your units)</summary>
     public double Distance;
+    /// <summary>Of length 1, toward the shape</summary>
     public Vec3 Normal;
+    /// <summary>The placement's</summary>
     public uint Surface;
     public Placement Placement;
     public Character Character;
@@ -263,7 +277,6 @@ public sealed unsafe partial class Context : NativeObject {
         return Volume.From(ownVolume);
     }
 
-    /// <summary>An endless ray that meets everything.</summary>
     public Cast DefaultCast() {
         var ownCast = new Native.Cast();
         ThrongException.Check(Native.throng_cast_default(Raw, &ownCast));
@@ -289,23 +302,11 @@ public sealed unsafe partial class World : NativeObject {
         return ownPlacement;
     }
 
-    public void RemovePiece(Placement placement) {
-        ThrongException.Check(Native.throng_world_remove_piece(Raw, placement));
-        GC.KeepAlive(this);
-    }
-
     /// <summary>To where it is at the end of the next step, which carries and pushes characters unless it `teleports`.</summary>
     public void MovePiece(Placement placement, PieceTransform? transform = null, bool teleports = default(bool)) {
         var ownTransform = transform.GetValueOrDefault();
         ThrongException.Check(Native.throng_world_move_piece(Raw, placement, transform.HasValue ? &ownTransform : null, teleports));
         GC.KeepAlive(this);
-    }
-
-    public Box LevelBounds() {
-        var ownBounds = new Box();
-        ThrongException.Check(Native.throng_world_level_bounds(Raw, &ownBounds));
-        GC.KeepAlive(this);
-        return ownBounds;
     }
 
     public void SetVolumes(Items<Volume> volumes) {
@@ -323,6 +324,7 @@ public sealed unsafe partial class World : NativeObject {
         ends.KeepAlive();
     }
 
+    /// <summary>Finds the first triangle or capsule that each cast meets.</summary>
     public void Cast(Items<Cast> casts, Items<CastHit> hits) {
         var ownCasts = (Native.Cast*)Room(casts.Count, sizeof(Native.Cast));
         for (int i = 0; i < casts.Count; ++i) ownCasts[i] = ((Cast*)casts.First)[i].Over(defaults.Cast);
@@ -331,6 +333,33 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         casts.KeepAlive();
         hits.KeepAlive();
+    }
+
+    public void RemovePiece(Placement placement) {
+        ThrongException.Check(Native.throng_world_remove_piece(Raw, placement));
+        GC.KeepAlive(this);
+    }
+
+    public Bool ContainsPiece(Placement placement) {
+        var ownContained = new Bool();
+        ThrongException.Check(Native.throng_world_contains_piece(Raw, placement, &ownContained));
+        GC.KeepAlive(this);
+        return ownContained;
+    }
+
+    public Box LevelBounds() {
+        var ownBounds = new Box();
+        ThrongException.Check(Native.throng_world_level_bounds(Raw, &ownBounds));
+        GC.KeepAlive(this);
+        return ownBounds;
+    }
+
+    /// <summary>Counts a piece once for each placement.</summary>
+    public ulong LevelTriangleCount() {
+        var ownTriangles = new ulong();
+        ThrongException.Check(Native.throng_world_level_triangle_count(Raw, &ownTriangles));
+        GC.KeepAlive(this);
+        return ownTriangles;
     }
 }
 
@@ -341,14 +370,16 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_piece_destroy(IntPtr piece);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_placement_def_default(IntPtr context, PlacementDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_piece(IntPtr world, IntPtr piece, PlacementDef* def, Placement* placement);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_piece(IntPtr world, Placement placement);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_move_piece(IntPtr world, Placement placement, PieceTransform* transform, [MarshalAs(UnmanagedType.U1)] bool teleports);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_level_bounds(IntPtr world, Box* bounds);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_volume_default(IntPtr context, Volume* volume);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_volumes(IntPtr world, Volume* volumes, UIntPtr count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_boundary(IntPtr world, InputBuffer ends);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_cast_default(IntPtr context, Cast* cast);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_cast(IntPtr world, Cast* casts, UIntPtr count, CastHit* hits);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_piece(IntPtr world, Placement placement);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_contains_piece(IntPtr world, Placement placement, Bool* contained);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_level_bounds(IntPtr world, Box* bounds);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_level_triangle_count(IntPtr world, ulong* triangles);
 }
 
 }

@@ -354,7 +354,6 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_octree_destroy(IntPtr tree);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_octree(IntPtr world, IntPtr* tree);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_characters_in_octree(IntPtr world, InputBuffer ids, OutputBuffer characters);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_rebuild_octree(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_rebuild(IntPtr tree, Objects* objects);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_hits_create(IntPtr context, IntPtr* hits);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_hits_destroy(IntPtr hits);
@@ -372,6 +371,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_avoidance_destroy(IntPtr avoidance);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_avoidance_set_boundary(IntPtr avoidance, InputBuffer ends);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_avoidance_steer(IntPtr avoidance, Agent* agents, UIntPtr count, float seconds, OutputBuffer velocities);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_rebuild_octree(IntPtr world);
 }
 
 }

@@ -290,14 +290,6 @@ public sealed unsafe partial class World : NativeObject {
         return ownStats;
     }
 
-    /// <summary>Equal on every machine, and to the C++ API's, for the same calls.</summary>
-    public ulong StateHash() {
-        var ownHash = new ulong();
-        ThrongException.Check(Native.throng_world_state_hash(Raw, &ownHash));
-        GC.KeepAlive(this);
-        return ownHash;
-    }
-
     /// <summary>Characters in these groups sleep while they touch no region.</summary>
     public void SetActivation(Items<Region> regions, uint groups) {
         ThrongException.Check(Native.throng_world_set_activation(Raw, (Region*)regions.First, (UIntPtr)regions.Count, groups));
@@ -310,6 +302,31 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
     }
 
+    /// <summary>For those awake within `range` of `center`, and relative to it. The array is the world's, and lasts until this is called again.</summary>
+    public LineList DebugLines(DebugFlags flags, DVec3? center, float range) {
+        var ownCenter = center.GetValueOrDefault();
+        var list = new LineList { owner = this };
+        ThrongException.Check(Native.throng_world_debug_lines(Raw, flags, center.HasValue ? &ownCenter : null, range, &list.first, &list.count));
+        GC.KeepAlive(this);
+        return list;
+    }
+
+    /// <summary>Equal on every machine, and in every language, for the same calls.</summary>
+    public ulong StateHash() {
+        var ownHash = new ulong();
+        ThrongException.Check(Native.throng_world_state_hash(Raw, &ownHash));
+        GC.KeepAlive(this);
+        return ownHash;
+    }
+
+    public DVec3 Origin() {
+        var ownOrigin = new DVec3();
+        ThrongException.Check(Native.throng_world_origin(Raw, &ownOrigin));
+        GC.KeepAlive(this);
+        return ownOrigin;
+    }
+
+    /// <summary>Moves nothing, but makes the octree and avoidance precise around this point.</summary>
     public void SetOrigin(DVec3? origin = null) {
         var ownOrigin = origin.GetValueOrDefault();
         ThrongException.Check(Native.throng_world_set_origin(Raw, origin.HasValue ? &ownOrigin : null));
@@ -322,15 +339,6 @@ public sealed unsafe partial class World : NativeObject {
         ThrongException.Check(Native.throng_world_shift(Raw, offset.HasValue ? &ownOffset : null));
         GC.KeepAlive(this);
     }
-
-    /// <summary>For those awake within `range` of `center`, and relative to it. The array is the world's, and lasts until this is called again.</summary>
-    public LineList DebugLines(DebugFlags flags, DVec3? center, float range) {
-        var ownCenter = center.GetValueOrDefault();
-        var list = new LineList { owner = this };
-        ThrongException.Check(Native.throng_world_debug_lines(Raw, flags, center.HasValue ? &ownCenter : null, range, &list.first, &list.count));
-        GC.KeepAlive(this);
-        return list;
-    }
 }
 
 public static unsafe partial class Native {
@@ -340,12 +348,13 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_step(IntPtr world, float seconds);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_events(IntPtr world, WorldEvent** events, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_stats(IntPtr world, Stats* stats);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_state_hash(IntPtr world, ulong* hash);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_activation(IntPtr world, Region* regions, UIntPtr count, uint groups);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_clear_activation(IntPtr world);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_debug_lines(IntPtr world, DebugFlags flags, DVec3* center, float range, Line** lines, UIntPtr* count);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_state_hash(IntPtr world, ulong* hash);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_origin(IntPtr world, DVec3* origin);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_origin(IntPtr world, DVec3* origin);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_shift(IntPtr world, DVec3* offset);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_debug_lines(IntPtr world, DebugFlags flags, DVec3* center, float range, Line** lines, UIntPtr* count);
 }
 
 }

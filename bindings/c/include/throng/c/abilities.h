@@ -21,27 +21,14 @@ typedef struct throng_named_clip {
 THRONG_API throng_status throng_world_define_rules(throng_world* world, const char* toml, const char* path,
                                                    const throng_named_clip* clips, size_t clip_count);
 
-THRONG_API throng_status throng_world_find_tag(const throng_world* world, const char* name, throng_tag* tag);
-THRONG_API throng_status throng_world_find_attribute(const throng_world* world, const char* name,
-                                                     throng_attribute* attribute);
-THRONG_API throng_status throng_world_find_effect(const throng_world* world, const char* name,
-                                                  throng_effect* effect);
-THRONG_API throng_status throng_world_find_ability(const throng_world* world, const char* name,
-                                                   throng_ability* ability);
-
-// These two write text and its closing zero, and set `needed`, which may be null, to the bytes that takes.
+// A function that writes text adds a closing zero, and sets `needed`, which may be null, to the bytes of
+// both.
 THRONG_API throng_status throng_world_tag_name(const throng_world* world, throng_tag tag, char* text,
                                                size_t capacity, size_t* needed);
-THRONG_API throng_status throng_world_describe(const throng_world* world, throng_character character,
-                                               char* text, size_t capacity, size_t* needed);
 
 /// A negative change removes.
 THRONG_API throng_status throng_world_change_tag(throng_world* world, const throng_character* characters,
                                                  size_t count, throng_tag tag, int32_t change);
-/// Writes a uint32_t each, which counts the tag's children too unless `exact`.
-THRONG_API throng_status throng_world_count_tag(const throng_world* world, const throng_character* characters,
-                                                size_t count, throng_tag tag, throng_bool exact,
-                                                throng_output counts);
 
 typedef int32_t throng_listening;
 enum {
@@ -49,20 +36,6 @@ enum {
     THRONG_LISTEN_GAINED_OR_LOST = 1,
     THRONG_LISTEN_EVERY_COUNT = 2,
 };
-
-THRONG_API throng_status throng_world_listen(throng_world* world, throng_tag tag, throng_listening listening);
-
-// Attributes are floats, and `present` is throng_bool.
-THRONG_API throng_status throng_world_set_attribute(throng_world* world, const throng_character* characters,
-                                                    size_t count, throng_attribute attribute,
-                                                    throng_input bases);
-THRONG_API throng_status throng_world_remove_attribute(throng_world* world,
-                                                       const throng_character* characters, size_t count,
-                                                       throng_attribute attribute);
-THRONG_API throng_status throng_world_read_attribute(const throng_world* world,
-                                                     const throng_character* characters, size_t count,
-                                                     throng_attribute attribute, throng_output current,
-                                                     throng_output base, throng_output present);
 
 typedef int32_t throng_refusal;
 enum {
@@ -126,14 +99,9 @@ THRONG_API throng_status throng_world_prepare_specs(throng_world* world, const t
                                                     throng_effect_spec* specs, size_t count);
 THRONG_API throng_status throng_world_apply_specs(throng_world* world, const throng_character* characters,
                                                   size_t count, throng_input specs, throng_output outcomes);
-THRONG_API throng_status throng_world_release_specs(throng_world* world, const throng_effect_spec* specs,
-                                                    size_t count);
-// These two take off this many stacks, or all for 0.
+/// Takes off this many stacks, or all for 0.
 THRONG_API throng_status throng_world_remove_effect(throng_world* world, const throng_character* characters,
                                                     size_t count, throng_effect effect, int32_t stacks);
-THRONG_API throng_status throng_world_remove_active_effects(throng_world* world,
-                                                            const throng_lasting* effects, size_t count,
-                                                            int32_t stacks);
 
 typedef struct throng_effect_status {
     double seconds_left, until_execution;
@@ -152,18 +120,12 @@ THRONG_API throng_status throng_world_read_effects(const throng_world* world, th
 
 THRONG_API throng_status throng_world_grant(throng_world* world, const throng_character* characters,
                                             size_t count, throng_ability ability, float level);
-THRONG_API throng_status throng_world_revoke(throng_world* world, const throng_character* characters,
-                                             size_t count, throng_ability ability);
 THRONG_API throng_status throng_world_activate(throng_world* world, const throng_character* characters,
                                                size_t count, throng_ability ability, throng_input targets,
                                                throng_output outcomes);
 THRONG_API throng_status throng_world_can_activate(throng_world* world, const throng_character* characters,
                                                    size_t count, throng_ability ability,
                                                    throng_output outcomes);
-THRONG_API throng_status throng_world_cancel(throng_world* world, const throng_character* characters,
-                                             size_t count, throng_ability ability);
-THRONG_API throng_status throng_world_block_input(throng_world* world, const throng_character* characters,
-                                                  size_t count, int32_t input, throng_bool blocked);
 // These two are for abilities with no steps, which you drive.
 THRONG_API throng_status throng_world_commit(throng_world* world, const throng_lasting* activations,
                                              size_t count, throng_output outcomes);
@@ -227,6 +189,69 @@ typedef struct throng_ability_event {
 /// again.
 THRONG_API throng_status throng_world_ability_events(throng_world* world, const throng_ability_event** events,
                                                      size_t* count);
+
+// clang-format off: generated from core/schema/calls/abilities.toml
+// NOLINTBEGIN(readability-identifier-naming): C's parameters
+THRONG_API throng_status throng_world_find_tag(const throng_world* world, const char* name, throng_tag* tag);
+THRONG_API throng_status throng_world_find_attribute(const throng_world* world, const char* name,
+                                                     throng_attribute* attribute);
+THRONG_API throng_status throng_world_find_effect(const throng_world* world, const char* name,
+                                                  throng_effect* effect);
+THRONG_API throng_status throng_world_find_ability(const throng_world* world, const char* name,
+                                                   throng_ability* ability);
+THRONG_API throng_status throng_world_knows_tag(const throng_world* world, const char* name,
+                                                throng_bool* known);
+/// In C they are {i, 1}, for i from 0 in the order of their definition.
+THRONG_API throng_status throng_world_attribute_count(const throng_world* world, uint32_t* attributes);
+THRONG_API throng_status throng_world_effect_ui_text(const throng_world* world, throng_effect effect,
+                                                     char* text, size_t capacity, size_t* needed);
+/// Its tags, attributes, effects and abilities, for people to read.
+THRONG_API throng_status throng_world_describe(const throng_world* world, throng_character character,
+                                               char* text, size_t capacity, size_t* needed);
+/// Counts the tag's children too, unless `exact`. `counts` is of uint32_t.
+THRONG_API throng_status throng_world_count_tag(const throng_world* world, const throng_character* characters,
+                                                size_t count, throng_tag tag, throng_bool exact,
+                                                throng_output counts);
+/// Has the tag's changes and gameplay events reported.
+THRONG_API throng_status throng_world_listen(throng_world* world, throng_tag tag, throng_listening listening);
+/// `bases` is of float.
+THRONG_API throng_status throng_world_set_attribute(throng_world* world, const throng_character* characters,
+                                                    size_t count, throng_attribute attribute,
+                                                    throng_input bases);
+THRONG_API throng_status throng_world_remove_attribute(throng_world* world,
+                                                       const throng_character* characters, size_t count,
+                                                       throng_attribute attribute);
+/// `current` is of float. `base` is of float. `present` is of throng_bool.
+THRONG_API throng_status throng_world_read_attribute(const throng_world* world,
+                                                     const throng_character* characters, size_t count,
+                                                     throng_attribute attribute, throng_output current,
+                                                     throng_output base, throng_output present);
+THRONG_API throng_status throng_world_release_specs(throng_world* world, const throng_effect_spec* specs,
+                                                    size_t count);
+/// Takes off this many stacks, or all for 0.
+THRONG_API throng_status throng_world_remove_active_effects(throng_world* world,
+                                                            const throng_lasting* effects, size_t count,
+                                                            int32_t stacks);
+/// Granting it again changes its level. `levels` is of float.
+THRONG_API throng_status throng_world_grant_at_levels(throng_world* world, const throng_character* characters,
+                                                      size_t count, throng_ability ability,
+                                                      throng_input levels);
+THRONG_API throng_status throng_world_revoke(throng_world* world, const throng_character* characters,
+                                             size_t count, throng_ability ability);
+THRONG_API throng_status throng_world_block_input(throng_world* world, const throng_character* characters,
+                                                  size_t count, int32_t input, throng_bool blocked);
+THRONG_API throng_status throng_world_cancel(throng_world* world, const throng_character* characters,
+                                             size_t count, throng_ability ability);
+THRONG_API throng_status throng_world_set_cancellable(throng_world* world, const throng_lasting* activations,
+                                                      size_t count, throng_bool cancellable);
+/// The sum of all steps.
+THRONG_API throng_status throng_world_ability_seconds(const throng_world* world, double* seconds);
+THRONG_API throng_status throng_world_active_effect_count(const throng_world* world, uint64_t* effects);
+THRONG_API throng_status throng_world_ability_memory_bytes(const throng_world* world, uint64_t* bytes);
+/// Of the tags, attributes, effects and abilities alone.
+THRONG_API throng_status throng_world_ability_state_hash(const throng_world* world, uint64_t* hash);
+// NOLINTEND(readability-identifier-naming)
+// clang-format on
 
 THRONG_END_C
 

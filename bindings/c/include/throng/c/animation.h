@@ -105,37 +105,30 @@ typedef struct throng_play_def {
 THRONG_API throng_status throng_play_def_default(const throng_context* context, throng_play_def* def);
 THRONG_API throng_status throng_world_play(throng_world* world, const throng_character* characters,
                                            size_t count, throng_clip clip, const throng_play_def* def);
-THRONG_API throng_status throng_world_stop(throng_world* world, const throng_character* characters,
-                                           size_t count);
-// These two take a float each.
-THRONG_API throng_status throng_world_set_play_rate(throng_world* world, const throng_character* characters,
-                                                    size_t count, throng_input rates);
-THRONG_API throng_status throng_world_set_play_time(throng_world* world, const throng_character* characters,
-                                                    size_t count, throng_input times);
-THRONG_API throng_status throng_world_disable_windows(throng_world* world, const throng_character* characters,
-                                                      size_t count, uint32_t windows);
 
+// clang-format off: generated from core/schema/root_delta.toml
 /// One step's root motion from your own animation system.
 typedef struct throng_root_delta {
     throng_vec3 translation;
-    float turn;
-    throng_clip warp;
-    throng_vec3 remaining_translation;
-    float remaining_turn, remaining_seconds;
+    float turn;  ///< (deg)
+    throng_clip warp;  ///< A window with no clip; null outside any window
+    throng_vec3 remaining_translation;  ///< From the step's start to the window's end, as are the next two
+    float remaining_turn;  ///< (deg)
+    float remaining_seconds;  ///< (s)
 } throng_root_delta;
+// clang-format on
 
-THRONG_API throng_status throng_world_supply_motion(throng_world* world, const throng_character* characters,
-                                                    size_t count, const throng_root_delta* deltas);
-
+// clang-format off: generated from core/schema/playback.toml
 typedef struct throng_playback {
     throng_clip clip;
-    float time, phase, rate;
-    uint32_t active_windows, disabled_windows, ended_windows;
+    float time;  ///< In the clip's seconds
+    float phase;  ///< From 0 to 1
+    float rate;
+    uint32_t active_windows;  ///< A bit each, as in the next two
+    uint32_t disabled_windows;
+    uint32_t ended_windows;
 } throng_playback;
-
-THRONG_API throng_status throng_world_read_playback(const throng_world* world,
-                                                    const throng_character* characters, size_t count,
-                                                    throng_output playbacks);
+// clang-format on
 
 typedef int32_t throng_tracking;
 enum {
@@ -165,13 +158,6 @@ THRONG_API throng_status throng_target_def_default(const throng_context* context
 THRONG_API throng_status throng_world_set_targets(throng_world* world, const throng_character* characters,
                                                   size_t count, const char* name,
                                                   const throng_target_def* def);
-THRONG_API throng_status throng_world_remove_targets(throng_world* world, const throng_character* characters,
-                                                     size_t count, const char* name);
-THRONG_API throng_status throng_world_add_marker(throng_world* world, const throng_dvec3* position, float yaw,
-                                                 throng_marker* marker);
-THRONG_API throng_status throng_world_move_markers(throng_world* world, const throng_marker* markers,
-                                                   size_t count, throng_input positions, throng_input yaws);
-THRONG_API throng_status throng_world_remove_marker(throng_world* world, throng_marker marker);
 
 typedef int32_t throng_source_kind;
 enum {
@@ -204,11 +190,43 @@ typedef struct throng_source_def {
 THRONG_API throng_status throng_source_def_default(const throng_context* context, throng_source_def* def);
 THRONG_API throng_status throng_world_add_source(throng_world* world, const throng_source_def* def,
                                                  throng_source* source);
+
+// clang-format off: generated from core/schema/calls/animation.toml
+// NOLINTBEGIN(readability-identifier-naming): C's parameters
+/// The next step's root motion from your own animation system, along each one's axes.
+THRONG_API throng_status throng_world_supply_motion(throng_world* world, const throng_character* characters,
+                                                    size_t count, const throng_root_delta* deltas);
+THRONG_API throng_status throng_world_stop(throng_world* world, const throng_character* characters,
+                                           size_t count);
+/// `rates` is of float.
+THRONG_API throng_status throng_world_set_play_rate(throng_world* world, const throng_character* characters,
+                                                    size_t count, throng_input rates);
+/// `times` is of float.
+THRONG_API throng_status throng_world_set_play_time(throng_world* world, const throng_character* characters,
+                                                    size_t count, throng_input times);
+/// These windows, a bit each, do nothing until they next end.
+THRONG_API throng_status throng_world_disable_windows(throng_world* world, const throng_character* characters,
+                                                      size_t count, uint32_t windows);
+/// All zero for one who plays nothing. `playbacks` is of throng_playback.
+THRONG_API throng_status throng_world_read_playback(const throng_world* world,
+                                                    const throng_character* characters, size_t count,
+                                                    throng_output playbacks);
+THRONG_API throng_status throng_world_remove_targets(throng_world* world, const throng_character* characters,
+                                                     size_t count, const char* name);
+/// A pose that you move and targets follow.
+THRONG_API throng_status throng_world_add_marker(throng_world* world, const throng_dvec3* position, float yaw,
+                                                 throng_marker* marker);
+/// `yaws` is of float.
+THRONG_API throng_status throng_world_move_markers(throng_world* world, const throng_marker* markers,
+                                                   size_t count, throng_input positions, throng_input yaws);
+THRONG_API throng_status throng_world_remove_marker(throng_world* world, throng_marker marker);
 /// Each vector is a velocity, a point or a direction, by the source's kind.
 THRONG_API throng_status throng_world_apply_source(throng_world* world, const throng_character* characters,
                                                    size_t count, throng_source source, throng_input vectors);
 THRONG_API throng_status throng_world_remove_source(throng_world* world, const throng_character* characters,
                                                     size_t count, throng_source source);
+// NOLINTEND(readability-identifier-naming)
+// clang-format on
 
 THRONG_END_C
 

@@ -134,14 +134,13 @@ enum {
     THRONG_PRESET_FLOATING_PAWN = 3,
     THRONG_PRESET_CROWD = 4,
 };
-// clang-format on
 
 THRONG_API throng_status throng_character_def_default(const throng_context* context,
                                                       throng_character_def* def);
+// clang-format on
+
 THRONG_API throng_status throng_character_def_preset(const throng_context* context, throng_preset preset,
                                                      throng_character_def* def);
-THRONG_API throng_status throng_world_add_type(throng_world* world, const throng_character_def* def,
-                                               throng_character_type* type);
 /// Fills all of `feet` with spots on the level where such a character can stand.
 THRONG_API throng_status throng_world_scatter(const throng_world* world, const throng_character_def* def,
                                               uint64_t seed, throng_output feet);
@@ -157,8 +156,6 @@ typedef struct throng_spawn_def {
 
 THRONG_API throng_status throng_world_spawn(throng_world* world, const throng_spawn_def* def,
                                             throng_character* characters, size_t count);
-THRONG_API throng_status throng_world_remove(throng_world* world, const throng_character* characters,
-                                             size_t count);
 THRONG_API throng_bool throng_world_contains(const throng_world* world, throng_character character);
 
 typedef uint32_t throng_input_flags;
@@ -171,29 +168,26 @@ enum {
 THRONG_API throng_status throng_world_add_input(throng_world* world, const throng_character* characters,
                                                 size_t count, throng_input inputs, throng_input_flags flags);
 
-// Each of these five drives characters from now on, in place of the other four.
-
+// clang-format off: generated from core/schema/seek.toml
 typedef struct throng_seek_def {
     uint32_t size;
-    float arrival_radius, waypoint_radius, stuck_seconds;
-    throng_bool loops;  ///< of a route
+    float arrival_radius;  ///< It has arrived within this distance of the goal (your units)
+    float waypoint_radius;  ///< It heads for the next waypoint within this distance of one (your units)
+    float stuck_seconds;  ///< It is stuck after this long without getting nearer (s)
+    throng_bool loops;  ///< A route starts again after its last waypoint
 } throng_seek_def;
 
 THRONG_API throng_status throng_seek_def_default(const throng_context* context, throng_seek_def* def);
+// clang-format on
+
+/// Replaces their drive: this input is added before every step.
 THRONG_API throng_status throng_world_hold_input(throng_world* world, const throng_character* characters,
                                                  size_t count, throng_input inputs, throng_input_flags flags);
-THRONG_API throng_status throng_world_wander(throng_world* world, const throng_character* characters,
-                                             size_t count);
-THRONG_API throng_status throng_world_seek(throng_world* world, const throng_character* characters,
-                                           size_t count, throng_input goals, const throng_seek_def* def);
-/// `lengths` is a uint32_t each, for how many of the waypoints are that character's; if it is empty, all
-/// follow all.
+/// Replaces their drive. `lengths` is a uint32_t each, for how many of the waypoints are that character's; if
+/// it is empty, all follow all.
 THRONG_API throng_status throng_world_follow_route(throng_world* world, const throng_character* characters,
                                                    size_t count, throng_input waypoints, throng_input lengths,
                                                    const throng_seek_def* def);
-THRONG_API throng_status throng_world_request_velocity(throng_world* world,
-                                                       const throng_character* characters, size_t count,
-                                                       throng_input velocities);
 
 typedef int32_t throng_action;
 enum {
@@ -208,35 +202,6 @@ enum {
 
 THRONG_API throng_status throng_world_act(throng_world* world, const throng_character* characters,
                                           size_t count, throng_action action);
-// These three take a throng_rotator each.
-THRONG_API throng_status throng_world_add_look(throng_world* world, const throng_character* characters,
-                                               size_t count, throng_input turns);
-THRONG_API throng_status throng_world_set_control_rotation(throng_world* world,
-                                                           const throng_character* characters, size_t count,
-                                                           throng_input rotations);
-THRONG_API throng_status throng_world_set_rotation(throng_world* world, const throng_character* characters,
-                                                   size_t count, throng_input rotations);
-
-THRONG_API throng_status throng_world_set_velocity(throng_world* world, const throng_character* characters,
-                                                   size_t count, throng_input velocities);
-THRONG_API throng_status throng_world_add_impulse(throng_world* world, const throng_character* characters,
-                                                  size_t count, throng_input impulses,
-                                                  throng_bool ignores_mass);
-THRONG_API throng_status throng_world_add_force(throng_world* world, const throng_character* characters,
-                                                size_t count, throng_input forces);
-THRONG_API throng_status throng_world_launch(throng_world* world, const throng_character* characters,
-                                             size_t count, throng_input velocities,
-                                             throng_bool replaces_horizontal, throng_bool replaces_vertical);
-/// Empty velocities and yaws stay as they are.
-THRONG_API throng_status throng_world_teleport(throng_world* world, const throng_character* characters,
-                                               size_t count, throng_input feet, throng_input velocities,
-                                               throng_input yaws);
-/// For the player, or anyone else whom you move: where they are to be at the end of the next step.
-THRONG_API throng_status throng_world_set_host_poses(throng_world* world, const throng_character* characters,
-                                                     size_t count, throng_input feet, throng_input velocities,
-                                                     throng_input yaws);
-THRONG_API throng_status throng_world_set_mode(throng_world* world, const throng_character* characters,
-                                               size_t count, throng_mode mode);
 
 /// Everyone awake in one custom mode. Each array has `count` elements.
 typedef struct throng_mode_batch {
@@ -255,8 +220,6 @@ typedef struct throng_mode_batch {
 THRONG_API throng_status
 throng_world_add_custom_mode(throng_world* world, void (*update)(void* user, const throng_mode_batch* batch),
                              void* user, throng_bool collides, throng_custom_mode* mode);
-THRONG_API throng_status throng_world_set_custom_mode(throng_world* world, const throng_character* characters,
-                                                      size_t count, throng_custom_mode mode);
 
 typedef struct throng_floor {
     throng_vec3 normal;
@@ -280,6 +243,58 @@ typedef struct throng_read_def {
 
 THRONG_API throng_status throng_world_read(const throng_world* world, const throng_character* characters,
                                            size_t count, const throng_read_def* def);
+
+// clang-format off: generated from core/schema/calls/characters.toml
+// NOLINTBEGIN(readability-identifier-naming): C's parameters
+THRONG_API throng_status throng_world_add_type(throng_world* world, const throng_character_def* def,
+                                               throng_character_type* type);
+THRONG_API throng_status throng_world_remove(throng_world* world, const throng_character* characters,
+                                             size_t count);
+/// `turns` is of throng_rotator.
+THRONG_API throng_status throng_world_add_look(throng_world* world, const throng_character* characters,
+                                               size_t count, throng_input turns);
+/// `rotations` is of throng_rotator.
+THRONG_API throng_status throng_world_set_control_rotation(throng_world* world,
+                                                           const throng_character* characters, size_t count,
+                                                           throng_input rotations);
+/// `rotations` is of throng_rotator.
+THRONG_API throng_status throng_world_set_rotation(throng_world* world, const throng_character* characters,
+                                                   size_t count, throng_input rotations);
+/// Replaces their drive: full input on a new random heading every 1 to 3 s.
+THRONG_API throng_status throng_world_wander(throng_world* world, const throng_character* characters,
+                                             size_t count);
+/// Replaces their drive: each heads straight for its goal and stops on it.
+THRONG_API throng_status throng_world_seek(throng_world* world, const throng_character* characters,
+                                           size_t count, throng_input goals, const throng_seek_def* def);
+/// Replaces their drive: each takes up this velocity as fast as it can.
+THRONG_API throng_status throng_world_request_velocity(throng_world* world,
+                                                       const throng_character* characters, size_t count,
+                                                       throng_input velocities);
+THRONG_API throng_status throng_world_add_impulse(throng_world* world, const throng_character* characters,
+                                                  size_t count, throng_input impulses,
+                                                  throng_bool ignores_mass);
+THRONG_API throng_status throng_world_add_force(throng_world* world, const throng_character* characters,
+                                                size_t count, throng_input forces);
+THRONG_API throng_status throng_world_launch(throng_world* world, const throng_character* characters,
+                                             size_t count, throng_input velocities,
+                                             throng_bool replaces_horizontal, throng_bool replaces_vertical);
+THRONG_API throng_status throng_world_set_velocity(throng_world* world, const throng_character* characters,
+                                                   size_t count, throng_input velocities);
+/// Puts them there at once. Empty velocities and yaws stay as they are. `yaws` is of float.
+THRONG_API throng_status throng_world_teleport(throng_world* world, const throng_character* characters,
+                                               size_t count, throng_input feet, throng_input velocities,
+                                               throng_input yaws);
+/// For the player, or anyone else whom you move: where they are to be at the end of the next step. `yaws` is
+/// of float.
+THRONG_API throng_status throng_world_set_host_poses(throng_world* world, const throng_character* characters,
+                                                     size_t count, throng_input feet, throng_input velocities,
+                                                     throng_input yaws);
+THRONG_API throng_status throng_world_set_mode(throng_world* world, const throng_character* characters,
+                                               size_t count, throng_mode mode);
+THRONG_API throng_status throng_world_set_custom_mode(throng_world* world, const throng_character* characters,
+                                                      size_t count, throng_custom_mode mode);
+// NOLINTEND(readability-identifier-naming)
+// clang-format on
 
 THRONG_END_C
 

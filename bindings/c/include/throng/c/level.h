@@ -41,11 +41,9 @@ THRONG_API throng_status throng_placement_def_default(const throng_context* cont
 /// The piece must be of the world's context. `placement` may be null.
 THRONG_API throng_status throng_world_add_piece(throng_world* world, const throng_piece* piece,
                                                 const throng_placement_def* def, throng_placement* placement);
-THRONG_API throng_status throng_world_remove_piece(throng_world* world, throng_placement placement);
 /// To where it is at the end of the next step, which carries and pushes characters unless it `teleports`.
 THRONG_API throng_status throng_world_move_piece(throng_world* world, throng_placement placement,
                                                  const throng_transform* transform, throng_bool teleports);
-THRONG_API throng_status throng_world_level_bounds(const throng_world* world, throng_box* bounds);
 
 typedef struct throng_volume {
     throng_box box;
@@ -60,27 +58,46 @@ THRONG_API throng_status throng_world_set_volumes(throng_world* world, const thr
 /// Edges that those who avoid never cross: two vectors each.
 THRONG_API throng_status throng_world_set_boundary(throng_world* world, throng_input ends);
 
+// clang-format off: generated from core/schema/cast.toml
 /// A ray; with a radius, a sphere; with a half height as well, an upright capsule.
 typedef struct throng_cast {
-    throng_dvec3 origin;
-    throng_vec3 direction;
-    float length, radius, half_height;
-    uint32_t layers, groups;  ///< of the pieces and the characters that it meets; 0 meets none
-    throng_character ignored;
+    throng_dvec3 origin;  ///< Of the shape's centre
+    throng_vec3 direction;  ///< Of any length but zero
+    float length;  ///< (your units)
+    float radius;  ///< (your units)
+    float half_height;  ///< From the centre to the tip; zero, or at least the radius (your units)
+    uint32_t layers;  ///< It meets pieces that share a bit
+    uint32_t groups;  ///< It meets characters that share a bit
+    throng_character ignored;  ///< Such as the one who asks
 } throng_cast;
 
+THRONG_API throng_status throng_cast_default(const throng_context* context, throng_cast* cast);
+// clang-format on
+
+// clang-format off: generated from core/schema/cast_hit.toml
 typedef struct throng_cast_hit {
-    double distance;  ///< infinite for a miss
-    throng_vec3 normal;
-    uint32_t surface;
+    /// How far the shape travelled: infinite for a miss, and 0 if it began touching (your units)
+    double distance;
+    throng_vec3 normal;  ///< Of length 1, toward the shape
+    uint32_t surface;  ///< The placement's
     throng_placement placement;
     throng_character character;
 } throng_cast_hit;
+// clang-format on
 
-/// An endless ray that meets everything.
-THRONG_API throng_status throng_cast_default(const throng_context* context, throng_cast* cast);
+// clang-format off: generated from core/schema/calls/level.toml
+// NOLINTBEGIN(readability-identifier-naming): C's parameters
+/// Finds the first triangle or capsule that each cast meets.
 THRONG_API throng_status throng_world_cast(const throng_world* world, const throng_cast* casts, size_t count,
                                            throng_cast_hit* hits);
+THRONG_API throng_status throng_world_remove_piece(throng_world* world, throng_placement placement);
+THRONG_API throng_status throng_world_contains_piece(const throng_world* world, throng_placement placement,
+                                                     throng_bool* contained);
+THRONG_API throng_status throng_world_level_bounds(const throng_world* world, throng_box* bounds);
+/// Counts a piece once for each placement.
+THRONG_API throng_status throng_world_level_triangle_count(const throng_world* world, uint64_t* triangles);
+// NOLINTEND(readability-identifier-naming)
+// clang-format on
 
 THRONG_END_C
 

@@ -16,8 +16,6 @@ THRONG_API throng_status throng_world_octree(throng_world* world, const throng_o
 /// Takes uint32_t ids. One who has since been removed is null.
 THRONG_API throng_status throng_world_characters_in_octree(const throng_world* world, throng_input ids,
                                                            throng_output characters);
-/// For queries that must see who has been spawned, removed or posed since the last step.
-THRONG_API throng_status throng_world_rebuild_octree(throng_world* world);
 
 /// All but `positions` may be empty. An object is all that lies within its radius of its box.
 typedef struct throng_objects {
@@ -100,6 +98,13 @@ THRONG_API void throng_avoidance_destroy(throng_avoidance* avoidance);
 THRONG_API throng_status throng_avoidance_set_boundary(throng_avoidance* avoidance, throng_input ends);
 THRONG_API throng_status throng_avoidance_steer(throng_avoidance* avoidance, const throng_agent* agents,
                                                 size_t count, float seconds, throng_output velocities);
+
+// clang-format off: generated from core/schema/calls/spatial.toml
+// NOLINTBEGIN(readability-identifier-naming): C's parameters
+/// For queries that must see who has been spawned, removed or posed since the last step.
+THRONG_API throng_status throng_world_rebuild_octree(throng_world* world);
+// NOLINTEND(readability-identifier-naming)
+// clang-format on
 
 THRONG_END_C
 

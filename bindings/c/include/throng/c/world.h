@@ -27,9 +27,10 @@ typedef struct throng_world_def {
     /// Whether landings, hits, changes of mode and falls out of the level are reported as events
     throng_bool movement_events;
 } throng_world_def;
-// clang-format on
 
 THRONG_API throng_status throng_world_def_default(const throng_context* context, throng_world_def* def);
+// clang-format on
+
 /// Its level starts empty.
 THRONG_API throng_status throng_world_create(throng_context* context, const throng_world_def* def,
                                              throng_world** world);
@@ -88,8 +89,6 @@ typedef struct throng_stats {
 } throng_stats;
 
 THRONG_API throng_status throng_world_stats(const throng_world* world, throng_stats* stats);
-/// Equal on every machine, and to the C++ API's, for the same calls.
-THRONG_API throng_status throng_world_state_hash(const throng_world* world, uint64_t* hash);
 
 typedef int32_t throng_region_shape;
 enum {
@@ -109,9 +108,6 @@ typedef struct throng_region {
 THRONG_API throng_status throng_world_set_activation(throng_world* world, const throng_region* regions,
                                                      size_t count, uint32_t groups);
 THRONG_API throng_status throng_world_clear_activation(throng_world* world);
-THRONG_API throng_status throng_world_set_origin(throng_world* world, const throng_dvec3* origin);
-/// Adds this to every position, for a host that rebases its own.
-THRONG_API throng_status throng_world_shift(throng_world* world, const throng_dvec3* offset);
 
 typedef uint32_t throng_debug_flags;
 enum {
@@ -132,6 +128,18 @@ typedef struct throng_line {
 THRONG_API throng_status throng_world_debug_lines(throng_world* world, throng_debug_flags flags,
                                                   const throng_dvec3* center, float range,
                                                   const throng_line** lines, size_t* count);
+
+// clang-format off: generated from core/schema/calls/world.toml
+// NOLINTBEGIN(readability-identifier-naming): C's parameters
+/// Equal on every machine, and in every language, for the same calls.
+THRONG_API throng_status throng_world_state_hash(const throng_world* world, uint64_t* hash);
+THRONG_API throng_status throng_world_origin(const throng_world* world, throng_dvec3* origin);
+/// Moves nothing, but makes the octree and avoidance precise around this point.
+THRONG_API throng_status throng_world_set_origin(throng_world* world, const throng_dvec3* origin);
+/// Adds this to every position, for a host that rebases its own.
+THRONG_API throng_status throng_world_shift(throng_world* world, const throng_dvec3* offset);
+// NOLINTEND(readability-identifier-naming)
+// clang-format on
 
 THRONG_END_C
 
