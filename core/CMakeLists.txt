@@ -1,5 +1,5 @@
-add_library(throng STATIC base/change_lock.cpp base/context.cpp base/executor.cpp base/memory.cpp
-  base/spelling.cpp base/zone_scope.cpp)
+add_library(throng STATIC base/angles.cpp base/change_lock.cpp base/context.cpp base/executor.cpp base/float_mode.cpp
+  base/hash.cpp base/memory.cpp base/spelling.cpp base/zone_scope.cpp)
 add_library(throng::throng ALIAS throng)
 throng_configure_target(throng)
 target_include_directories(throng PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -47,7 +47,7 @@ add_library(throng_io STATIC
 add_library(throng::io ALIAS throng_io)
 throng_configure_target(throng_io)
 throng_embed_text(throng_io ${PROJECT_SOURCE_DIR}/examples/scenes/battle.toml)
-target_include_directories(throng_io SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS} ${THRONG_ZSTD_HEADERS})
+target_include_directories(throng_io SYSTEM PRIVATE ${THRONG_ZSTD_HEADERS})
 target_link_libraries(throng_io
   PUBLIC throng throng_rule_files
   PRIVATE throng_simd PNG::PNG TinyGLTF::TinyGLTF ${THRONG_ZSTD}

@@ -48,7 +48,7 @@ function(throng_add_kernels owner name)
   endforeach()
 endfunction()
 
-add_library(throng_simd STATIC target.cpp float_mode.cpp)
+add_library(throng_simd STATIC target.cpp)
 throng_configure_target(throng_simd)
 
 add_subdirectory(animation)

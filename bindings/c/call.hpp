@@ -303,7 +303,7 @@ private:
 /// Runs body(call) for a context or one of its objects. A Status that it returns is checked.
 template <class Subject, class Body>
 throng_status on(const Subject* subject, const char* name, const Body& body) noexcept {
-    const simd::StandardFloatMode floatMode;
+    const StandardFloatMode floatMode;
     throng_context* context = nullptr;
     try {
         auto& own = const_cast<Subject&>(need(subject, name));

@@ -1,8 +1,8 @@
 // A world as lines to draw.
 #include "bindings/c/call.hpp"
-#include "core/base/angles.hpp"
 #include "core/level/geometry.hpp"
 #include "core/spatial/octree_access.hpp"
+#include "throng/angles.hpp"
 
 namespace throng::c {
 
@@ -85,7 +85,7 @@ private:
         if (!shows(THRONG_DEBUG_CAPSULES)) return;
 
         const std::uint32_t color = kModeColors[static_cast<int>(mode)];
-        const auto rim = [&](int eighth) { return detail::yawed({radius, 0, 0}, yaw + 45.0 * eighth); };
+        const auto rim = [&](int eighth) { return yawed({radius, 0, 0}, yaw + 45.0 * eighth); };
         line(middle, middle + rim(0) * 1.5, color);
         for (int eighth = 0; eighth < 8; ++eighth) {
             for (const double side : {-1.0, 1.0}) {

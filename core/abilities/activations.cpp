@@ -1,6 +1,6 @@
 // Whether an ability may start, and starting, committing and ending it.
 #include "core/abilities/operations.hpp"
-#include "core/base/spelling.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng::detail::gameplay {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/abilities/active_effects.hpp"
 
-#include "core/base/random.hpp"
+#include "throng/random.hpp"
 
 namespace throng::detail::gameplay {
 namespace {

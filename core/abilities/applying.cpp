@@ -1,6 +1,6 @@
 // An effect's way onto a character: the checks, executing it, and what its application sets off.
 #include "core/abilities/operations.hpp"
-#include "core/base/spelling.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng::detail::gameplay {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "core/base/spelling.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng::detail::gameplay {
 namespace {

@@ -3,7 +3,7 @@
 #include <tuple>
 
 #include "core/abilities/active_effects.hpp"
-#include "core/base/random.hpp"
+#include "throng/random.hpp"
 
 namespace throng::detail::gameplay {
 namespace {

@@ -1,6 +1,6 @@
 // The life of a lasting effect: stacking, inhibition and removal, and following each change through.
 #include "core/abilities/operations.hpp"
-#include "core/base/spelling.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng::detail::gameplay {
 namespace {

@@ -1,6 +1,6 @@
 // Capturing tags and attributes, and working out magnitudes from them.
 #include "core/abilities/operations.hpp"
-#include "core/base/spelling.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng::detail::gameplay {
 namespace {

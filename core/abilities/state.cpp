@@ -1,6 +1,6 @@
 #include "core/abilities/operations.hpp"
-#include "core/base/hashed_words.hpp"
-#include "core/base/random.hpp"
+#include "throng/hash.hpp"
+#include "throng/random.hpp"
 
 namespace throng::detail::gameplay {
 namespace {

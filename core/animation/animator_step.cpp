@@ -3,8 +3,8 @@
 
 #include "core/animation/animator_state.hpp"
 #include "core/base/block_lanes.hpp"
-#include "core/base/hashed_words.hpp"
 #include "core/level/geometry.hpp"
+#include "throng/hash.hpp"
 
 namespace throng::detail {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/base/angles.hpp"
 #include "core/base/error.hpp"
+#include "throng/angles.hpp"
 
 namespace throng::detail {
 namespace {

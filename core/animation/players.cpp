@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "core/base/block_lanes.hpp"
-#include "core/base/hashed_words.hpp"
+#include "throng/hash.hpp"
 
 namespace throng::detail {
 

@@ -3,9 +3,9 @@
 #include <limits>
 #include <tuple>
 
-#include "core/base/angles.hpp"
-#include "core/base/hashed_words.hpp"
 #include "core/level/batch_checks.hpp"
+#include "throng/angles.hpp"
+#include "throng/hash.hpp"
 
 namespace throng::detail {
 namespace {

@@ -1,9 +1,9 @@
 #include "core/animation/targets.hpp"
 
-#include "core/base/angles.hpp"
-#include "core/base/hashed_words.hpp"
 #include "core/base/prefetch.hpp"
 #include "core/level/batch_checks.hpp"
+#include "throng/angles.hpp"
+#include "throng/hash.hpp"
 
 namespace throng::detail {
 namespace {

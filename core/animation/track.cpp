@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "core/base/angles.hpp"
 #include "core/level/geometry.hpp"
+#include "throng/angles.hpp"
 
 namespace throng::detail {
 namespace {

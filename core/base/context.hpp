@@ -7,8 +7,8 @@
 
 #include "core/base/zone_scope.hpp"
 #include "core/base/zone_sites.hpp"
-#include "simd/float_mode.hpp"
 #include "simd/target.hpp"
+#include "throng/float_mode.hpp"
 #include "throng/runtime.hpp"
 #include "throng/status.hpp"
 
@@ -29,7 +29,7 @@ struct Context {
     template <class Body>
     void forEachTask(std::size_t count, const Body& body) const {
         const Executor::Task task = [](void* context, std::uint32_t index) {
-            const simd::StandardFloatMode floatMode;
+            const StandardFloatMode floatMode;
             (*static_cast<const Body*>(context))(std::size_t{index});
         };
         void* context = const_cast<Body*>(&body);

@@ -1,85 +1,16 @@
-// Building and passing on Status values inside the library.
 #pragma once
 
-#include <charconv>
-#include <new>
-#include <string>
-#include <string_view>
-#include <type_traits>
-
-#include "simd/float_mode.hpp"
-#include "throng/math.hpp"
-#include "throng/status.hpp"
-
-/// Returns from the calling function if the Status is a failure.
-#define THRONG_TRY(expression)                                           \
-    do {                                                                 \
-        if (::throng::Status tried = (expression); !tried) return tried; \
-    } while (false)
+#include "throng/errors.hpp"
+#include "throng/geometry.hpp"
 
 namespace throng::detail {
 
-inline void appendText(std::string& text, std::string_view part) { text += part; }
-
-template <class Number>
-    requires std::is_arithmetic_v<Number>
-void appendText(std::string& text, Number number) {
-    char digits[32];
-    text.append(digits, std::to_chars(digits, digits + sizeof digits, number).ptr);
-}
-
-template <class T>
-void appendText(std::string& text, const Vector3<T>& vector) {
-    for (int axis = 0; axis < 3; ++axis) {
-        text += axis == 0 ? "(" : ", ";
-        appendText(text, vector[axis]);
-    }
-    text += ')';
-}
-
-/// A failure whose message joins the parts: text, numbers and vectors.
-template <class... Parts>
-Status fail(ErrorCode code, const Parts&... parts) {
-    std::string message;
-    (appendText(message, parts), ...);
-    return {code, std::move(message)};
-}
-
-template <class... Parts>
-Status invalid(const Parts&... parts) {
-    return fail(ErrorCode::InvalidArgument, parts...);
-}
+using throng::checkRange, throng::cornerOf, throng::invalid, throng::length, throng::narrowed,
+    throng::widened;
 
 /// For work that goes on after a failure, and reports the first.
 inline void keepFirst(Status& fault, Status another) {
     if (fault) fault = std::move(another);
-}
-
-/// Refuses NaN too.
-template <class Number>
-Status checkRange(std::string_view what, Number value, std::type_identity_t<Number> low,
-                  std::type_identity_t<Number> high) {
-    if (value >= low && value <= high) return {};
-    return invalid(what, " is ", value, "; it must be from ", low, " to ", high);
-}
-
-/// Whether every component is a number no larger in magnitude than `limit`.
-template <class T>
-bool isWithin(const Vector3<T>& vector, std::type_identity_t<T> limit) {
-    return vector.x >= -limit && vector.x <= limit && vector.y >= -limit && vector.y <= limit &&
-           vector.z >= -limit && vector.z <= limit;
-}
-
-/// Runs the body of a public call: in the standard floating-point mode, and with a failed allocation
-/// turned into a Status. The body allocates before it changes anything.
-template <class Body>
-auto guarded(Body&& body) -> decltype(body()) {
-    const simd::StandardFloatMode floatMode;
-    try {
-        return body();
-    } catch (const std::bad_alloc&) {
-        return Status(ErrorCode::OutOfMemory, "out of memory");
-    }
 }
 
 }  // namespace throng::detail

@@ -62,8 +62,8 @@ Executor& defaultExecutor() {
 }
 
 Result<std::unique_ptr<Executor>> makeTbbExecutor(int threads) {
-    return detail::guarded([&]() -> Result<std::unique_ptr<Executor>> {
-        THRONG_TRY(detail::checkRange("the thread count", threads, 1, kMaxThreads));
+    return guarded([&]() -> Result<std::unique_ptr<Executor>> {
+        THRONG_TRY(checkRange("the thread count", threads, 1, kMaxThreads));
         return std::unique_ptr<Executor>(std::make_unique<OwnArenaExecutor>(threads));
     });
 }

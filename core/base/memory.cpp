@@ -1,12 +1,14 @@
-#include "core/base/memory.hpp"
+#include "throng/memory.hpp"
 
 #include <memory>
+
+#include "throng/arena.hpp"
 
 #if defined(__linux__)
 #include <sys/mman.h>
 #endif
 
-namespace throng::detail {
+namespace throng {
 namespace {
 
 /// A large crowd's arrays span more small pages than the processor can keep translations for.
@@ -44,4 +46,20 @@ Allocator& allocatorOrHeap(Allocator* allocator) {
     return allocator != nullptr ? *allocator : heap.allocator;
 }
 
-}  // namespace throng::detail
+void detail::throwBadAlloc() { throw std::bad_alloc(); }
+
+void* Arena::take(std::size_t count, std::size_t size) {
+    constexpr std::size_t kAlignment = 16, kLeastBlock = 1 << 14;
+    if (count > PTRDIFF_MAX / 2 / size) throw std::bad_alloc();
+    const std::size_t bytes = (count * size + kAlignment - 1) / kAlignment * kAlignment;
+    while (bytes > free_.size() && blocksUsed_ < blocks_.size()) free_ = blocks_[blocksUsed_++];
+    if (bytes > free_.size()) {
+        // Slack, or one that is used again for ever more would get a block each time.
+        free_ =
+            blocks_.emplace_back(std::max(isReused_ ? bytes + bytes / 2 : bytes, kLeastBlock), allocator());
+        ++blocksUsed_;
+    }
+    return std::exchange(free_, free_.subspan(bytes)).data();
+}
+
+}  // namespace throng

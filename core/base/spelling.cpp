@@ -1,11 +1,11 @@
-#include "core/base/spelling.hpp"
+#include "throng/spelling.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <string>
 #include <vector>
 
-namespace throng::detail {
+namespace throng {
 namespace {
 
 /// Counts insertions, deletions, substitutions and swaps of neighbours.
@@ -68,4 +68,4 @@ std::string_view nearestWord(std::string_view word, std::span<const std::string_
     });
 }
 
-}  // namespace throng::detail
+}  // namespace throng

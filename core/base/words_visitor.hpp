@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-namespace throng::detail {
+#include "throng/hash.hpp"
 
-class HashedWords;
+namespace throng::detail {
 
 /// Borrows a function of a character's id and some of its state, without allocating.
 class WordsVisitor {

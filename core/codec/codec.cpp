@@ -3,8 +3,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "core/base/hashed_words.hpp"
-#include "throng/snapshot.hpp"
+#include "throng/hash.hpp"
+#include "throng/notes.hpp"
+#include "throng/recording.hpp"
 
 namespace throng::detail {
 namespace {
@@ -32,8 +33,10 @@ std::string_view nextName(std::string_view& names) {
 
 bool hasFunction(const std::byte* value) { return loadFrom<void (*)()>(value) != nullptr; }
 
-/// Bit for bit.
-bool areAlike(const Shape& shape, const std::byte* a, const std::byte* b) {
+}  // namespace
+
+bool areAlike(const Shape& shape, const void* first, const void* second) {
+    const auto *a = static_cast<const std::byte*>(first), *b = static_cast<const std::byte*>(second);
     switch (shape.kind) {
         case Kind::Blank:
         case Kind::Skipped:
@@ -54,8 +57,6 @@ bool areAlike(const Shape& shape, const std::byte* a, const std::byte* b) {
             return std::memcmp(a, b, shape.size) == 0;
     }
 }
-
-}  // namespace
 
 /// The same part of many values, in their order.
 struct Values {
@@ -85,7 +86,7 @@ struct Decoder::Column : Values {
 };
 
 std::uint64_t checksumOf(ByteView bytes, std::uint64_t seed) {
-    return XXH64(bytes.data(), bytes.size(), seed);
+    return hashBytes(bytes.data(), bytes.size(), seed);
 }
 
 bool startsWithEnvelope(ByteView bytes, std::string_view magic) {
@@ -102,10 +103,6 @@ std::uint8_t* Encoder::extend(std::size_t count) {
     reserveFor(bytes_, bytes_.size() + count);
     bytes_.resize(bytes_.size() + count);
     return bytes_.data() + bytes_.size() - count;
-}
-
-void Encoder::raw(const void* bytes, std::size_t count) {
-    if (count > 0) std::memcpy(extend(count), bytes, count);
 }
 
 void Encoder::name(std::string_view text) {
@@ -125,14 +122,13 @@ void Encoder::close(std::size_t opened) {
 
 void Encoder::openEnvelope(std::string_view magic) {
     raw(magic.data(), kMagicBytes);
-    raw(&kSnapshotVersion, sizeof kSnapshotVersion);
+    appendValue(bytes_, kSnapshotVersion);
     open();
 }
 
 void Encoder::closeEnvelope() {
     close(kEnvelopeHead);
-    const std::uint64_t checksum = checksumOf(bytes_);
-    raw(&checksum, sizeof checksum);
+    appendValue(bytes_, checksumOf(bytes_));
 }
 
 void Encoder::value(const Shape& shape, const void* item) {
@@ -191,7 +187,7 @@ void Encoder::writeList(const Column& column) {
         const Stretch stretch = column.shape.view(list);
         if (stretch.count > column.shape.most) throw std::bad_alloc();
         const auto count = static_cast<Count>(stretch.count);
-        raw(&count, sizeof count);
+        appendValue(bytes_, count);
         total += count;
         if (count > 0) stretches.push_back(stretch);
     });
@@ -200,8 +196,9 @@ void Encoder::writeList(const Column& column) {
 }
 
 ByteView Decoder::take(std::size_t count) {
-    demand(count <= bytes_.size(), "a field runs past its end");
-    return std::exchange(bytes_, bytes_.subspan(count)).first(count);
+    const ByteView taken = bytes_.take(count);
+    demand(bytes_.ok(), "a field runs past its end");
+    return taken;
 }
 
 std::string_view Decoder::name() {
@@ -215,15 +212,15 @@ ByteView Decoder::section() { return take(loadFrom<Length>(take(sizeof(Length)).
 
 ByteView Decoder::envelope(std::string_view magic) {
     const auto refuse = [](ErrorCode code, const auto&... parts) { throw Unreadable{fail(code, parts...)}; };
-    const std::string_view start(reinterpret_cast<const char*>(bytes_.data()),
-                                 std::min(bytes_.size(), kMagicBytes));
+    const std::string_view start(reinterpret_cast<const char*>(rest().data()),
+                                 std::min(rest().size(), kMagicBytes));
     if (start.starts_with("\x28\xb5\x2f\xfd"))
         refuse(ErrorCode::Unsupported, "is compressed; read it with throng::io, or unpack it with zstd -d");
     if (!magic.starts_with(start)) refuse(ErrorCode::BadFile, "is not one: it must start with ", magic);
     const std::size_t frame = kEnvelopeHead + sizeof(std::uint64_t);
     const Length length =
-        bytes_.size() < frame ? 0 : loadFrom<Length>(&bytes_[kEnvelopeHead - sizeof(Length)]);
-    demand(bytes_.size() >= frame && length <= bytes_.size() - frame, "it is cut short");
+        rest().size() < frame ? 0 : loadFrom<Length>(&rest()[kEnvelopeHead - sizeof(Length)]);
+    demand(rest().size() >= frame && length <= rest().size() - frame, "it is cut short");
     const ByteView checked = take(kEnvelopeHead + length);
     demand(loadFrom<std::uint64_t>(take(sizeof(std::uint64_t)).data()) == checksumOf(checked),
            "its checksum does not match");
@@ -248,7 +245,7 @@ void Decoder::read(const Column& column, Arena& arena) {
     if (kind == Kind::Record) return readRecord(column, arena);
     if (kind == Kind::List) return readList(column, arena);
     const std::size_t size = kind == Kind::Skipped ? 0 : kind >= Kind::Flag ? 1 : column.shape.size;
-    demand(bytes_.size() == column.count * size, "a field has the wrong length");
+    demand(rest().size() == column.count * size, "a field has the wrong length");
     if (kind == Kind::Skipped || kind == Kind::Blank) return;
     column.forEach([&](std::byte* value) {
         const std::uint8_t* const given = take(size).data();
@@ -286,7 +283,7 @@ void Decoder::readList(const Column& column, Arena& arena) {
     std::size_t total = 0;
     for (std::size_t i = 0; i < column.count; ++i) {
         total += countOf(i);
-        demand(countOf(i) <= column.shape.most && total <= std::max(column.count, bytes_.size()),
+        demand(countOf(i) <= column.shape.most && total <= std::max(column.count, rest().size()),
                "a list is longer than its contents");
     }
     Array<Stretch> stretches(arena.allocator());
@@ -300,4 +297,26 @@ void Decoder::readList(const Column& column, Arena& arena) {
     read({{column.shape.element(), stretches, total}, column.depth + 1}, arena);
 }
 
+Result<ByteArray> encodeNotes(const Shape& shape, const void* value) {
+    return guarded([&]() -> Result<ByteArray> {
+        ByteArray notes(allocatorOrHeap(nullptr));
+        Encoder(notes).value(shape, value);
+        return notes;
+    });
+}
+
+Status decodeNotes(ByteView notes, const Shape& shape, void* value) {
+    return reading("snapshot", [&]() -> Status {
+        Arena arena(allocatorOrHeap(nullptr));
+        Decoder decoder(notes);
+        decoder.value(shape, value, arena);
+        demand(decoder.done(), "there is more after its notes");
+        return {};
+    });
+}
+
 }  // namespace throng::detail
+
+bool throng::isRecording(std::span<const std::uint8_t> bytes) {
+    return detail::startsWithEnvelope(bytes, detail::kRecordingMagic);
+}

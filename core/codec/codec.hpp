@@ -3,12 +3,16 @@
 #pragma once
 
 #include "core/base/error.hpp"
-#include "core/codec/shape.hpp"
+#include "core/base/memory.hpp"
+#include "throng/bytes.hpp"
+#include "throng/shape.hpp"
 
 namespace throng::detail {
 
 using ByteArray = Array<std::uint8_t>;
 using ByteView = std::span<const std::uint8_t>;
+
+inline constexpr std::string_view kSnapshotMagic = "THRONGSS", kRecordingMagic = "THRONGRC";
 
 /// Thrown by readers, and caught by reading().
 struct Unreadable {
@@ -55,7 +59,7 @@ public:
     }
     void value(const Shape& shape, const void* item);
     void name(std::string_view text);
-    void raw(const void* bytes, std::size_t count);
+    void raw(const void* bytes, std::size_t count) { appendBytes(bytes_, bytes, count); }
 
     /// Leaves room for the length of what follows, for close() to fill in.
     std::size_t open();
@@ -94,8 +98,8 @@ public:
     /// Its contents, once its checksum and version have passed.
     ByteView envelope(std::string_view magic);
 
-    [[nodiscard]] ByteView rest() const { return bytes_; }
-    [[nodiscard]] bool done() const { return bytes_.empty(); }
+    [[nodiscard]] ByteView rest() const { return bytes_.rest(); }
+    [[nodiscard]] bool done() const { return rest().empty(); }
 
     bool allowsNan = false;
 
@@ -106,8 +110,11 @@ private:
     void readRecord(const Column& column, Arena& arena);
     void readList(const Column& column, Arena& arena);
 
-    ByteView bytes_;
+    ByteReader<std::uint8_t> bytes_;
 };
+
+/// Bit for bit, but for padding.
+bool areAlike(const Shape& shape, const void* first, const void* second);
 
 /// Whether they start with an envelope of any version that has its full length and the right checksum.
 bool startsWithEnvelope(ByteView bytes, std::string_view magic);

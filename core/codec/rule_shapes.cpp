@@ -1,6 +1,6 @@
 // The fields of the public structs of tags, attributes, effects and abilities.
-#include "core/codec/shape.hpp"
 #include "throng/ability_system.hpp"
+#include "throng/shape.hpp"
 
 namespace throng::detail {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/angles.hpp"
 #include "core/base/change_lock.hpp"
 #include "core/base/context.hpp"
 #include "core/crowd/character_store.hpp"
@@ -15,6 +14,7 @@
 #include "core/spatial/neighbor_search.hpp"
 #include "simd/movement/kernels.hpp"
 #include "simd/world/agents.hpp"
+#include "throng/angles.hpp"
 #include "throng/octree.hpp"
 #include "throng/world.hpp"
 

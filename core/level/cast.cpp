@@ -51,7 +51,7 @@ CastHit LevelState::cast(const simd::LevelView& view, const Cast& cast) const {
 }  // namespace detail
 
 Status Level::cast(Strided<const Cast> casts, Strided<CastHit> hits) const {
-    return detail::guarded([&]() -> Status {
+    return guarded([&]() -> Status {
         THRONG_TRY(detail::validate(casts, hits.size()));
         const simd::LevelView view = state_->view();
         state_->context().forEachRange(casts.size(), detail::kCastGrain,

@@ -220,10 +220,10 @@ bool LevelState::isMoving(simd::PlacementTag tag) const {
 }  // namespace detail
 
 Result<Level> Level::create(const Runtime& runtime) {
-    return detail::guarded([&]() -> Result<Level> {
+    return guarded([&]() -> Result<Level> {
         const Result<detail::Context> context = detail::Context::resolve(runtime);
         THRONG_TRY(context.status());
-        return Level(detail::makeOwned<detail::LevelState>(context->allocator, *context));
+        return Level(makeOwned<detail::LevelState>(context->allocator, *context));
     });
 }
 
@@ -233,31 +233,31 @@ Result<Placement> Level::add(const Piece& piece, const PlacementDef& def) {
         detail::PieceAccess::record(*piece.baked_, *state_->recorder);
         state_->recorder->note("Level::add", piece.baked_->fingerprint, def);
     }
-    return detail::guarded([&] { return state_->add(piece.baked_, def); });
+    return guarded([&] { return state_->add(piece.baked_, def); });
 }
 
 Status Level::remove(Placement placement) {
     THRONG_LOCK(state_->lock);
     const detail::Recorded recorded(state_->recorder, "Level::remove", placement);
-    return detail::guarded([&] { return state_->remove(placement); });
+    return guarded([&] { return state_->remove(placement); });
 }
 
 Status Level::move(Placement placement, const Transform& transform) {
     THRONG_LOCK(state_->lock);
     const detail::Recorded recorded(state_->recorder, "Level::move", placement, transform);
-    return detail::guarded([&] { return state_->move(placement, transform, true); });
+    return guarded([&] { return state_->move(placement, transform, true); });
 }
 
 Status Level::teleport(Placement placement, const Transform& transform) {
     THRONG_LOCK(state_->lock);
     const detail::Recorded recorded(state_->recorder, "Level::teleport", placement, transform);
-    return detail::guarded([&] { return state_->move(placement, transform, false); });
+    return guarded([&] { return state_->move(placement, transform, false); });
 }
 
 bool Level::contains(Placement placement) const { return state_->handles().isLive(placement); }
 
 Result<PlacementDef> Level::placementOf(Placement placement) const {
-    return detail::guarded([&]() -> Result<PlacementDef> {
+    return guarded([&]() -> Result<PlacementDef> {
         if (!contains(placement)) return detail::staleHandle(placement, "the placement");
         return state_->entries()[placement.index].def;
     });

@@ -24,7 +24,7 @@ Status detail::validate(const TrianglesDef& def) {
 }
 
 Status Mesh::add(const TrianglesDef& def) {
-    return detail::guarded([&]() -> Status {
+    return guarded([&]() -> Status {
         THRONG_TRY(detail::validate(def));
         // Copied before making room, since `def` may view this very mesh.
         std::vector<Vec3d> newVertices(def.vertices.size());
@@ -40,11 +40,11 @@ Status Mesh::add(const TrianglesDef& def) {
 }
 
 Status Mesh::add(const BoxDef& def) {
-    return detail::guarded([&] { return detail::appendShape(vertices, indices, def); });
+    return guarded([&] { return detail::appendShape(vertices, indices, def); });
 }
 
 Status Mesh::add(const HeightfieldDef& def) {
-    return detail::guarded([&] { return detail::appendShape(vertices, indices, def); });
+    return guarded([&] { return detail::appendShape(vertices, indices, def); });
 }
 
 }  // namespace throng

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/hashed_words.hpp"
 #include "core/level/baked_piece.hpp"
 #include "core/level/box_tree.hpp"
 #include "core/level/shapes.hpp"
+#include "throng/hash.hpp"
 #include "throng/level.hpp"
 
 namespace throng {

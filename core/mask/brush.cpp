@@ -154,7 +154,7 @@ Stamp stampOf(const Brush& brush, MaskPoint point, const std::optional<ViewSize>
 Result<Stamp> mapToMask(const Brush& brush, MaskPoint pointer, ViewSize view, int maskWidth, int maskHeight) {
     using namespace detail;
     return guarded([&]() -> Result<Stamp> {
-        THRONG_TRY(checkSides("the mask", maskWidth, maskHeight));
+        THRONG_TRY(checkImageSides("the mask", maskWidth, maskHeight));
         THRONG_TRY(checkView(view));
         THRONG_TRY(checkBrushSize(brush.size));
         THRONG_TRY(checkPoint("the pointer", pointer, -kLargest, kLargest));

@@ -100,7 +100,7 @@ private:
 };
 
 Result<gpu::Surface> surfaceOf(std::string_view what, const DeviceImage& image, Channel channel) {
-    THRONG_TRY(checkLayout(what, image.width, image.height, image.format, image.pitch));
+    THRONG_TRY(checkImageLayout(what, image.width, image.height, image.format, image.pitch));
     THRONG_TRY(checkChannel(what, channel));
     if ((image.pixels == nullptr) == (image.texture == 0)) {
         return invalid(what, " must have either pixels or a texture; it has ",

@@ -5,11 +5,40 @@
 
 #include "core/base/error.hpp"
 
-namespace throng::detail {
-namespace {
+namespace throng {
 
 /// Keeps every offset in an image far inside 64 bits.
 constexpr std::uint64_t kMaxPitch = std::uint64_t{1} << 40;
+
+Status checkImageSides(std::string_view what, int width, int height, int limit) {
+    if (width >= 1 && width <= limit && height >= 1 && height <= limit) return {};
+    return fail(width < 1 || height < 1 ? ErrorCode::InvalidArgument : ErrorCode::LimitExceeded, what, " is ",
+                width, " x ", height, " pixels; each side must be from 1 to ", limit);
+}
+
+Status checkImageLayout(std::string_view what, int width, int height, PixelFormat format, std::size_t pitch) {
+    THRONG_TRY(checkImageSides(what, width, height));
+    if (format > PixelFormat::Rgba16) return invalid(what, " has the unknown format ", int(format));
+    const std::size_t rowBytes = width * bytesPerPixel(format);
+    if (pitch == 0 || (pitch >= rowBytes && pitch <= kMaxPitch)) return {};
+    return invalid(what, " has a pitch of ", pitch, " bytes; it must be from ", rowBytes,
+                   ", the size of a row, to ", kMaxPitch);
+}
+
+Status checkImage(std::string_view what, const ImageView& image, Channel channel) {
+    THRONG_TRY(checkImageLayout(what, image.width, image.height, image.format, image.pitch));
+    THRONG_TRY(detail::checkChannel(what, channel));
+    const std::uint64_t needed =
+        std::uint64_t{pitchOf(image)} * (image.height - 1) + image.width * bytesPerPixel(image.format);
+    if (image.bytes.size() >= needed) return {};
+    return invalid(what, " has ", image.bytes.size(), " bytes; ", image.width, " x ", image.height,
+                   " pixels of its format and pitch need ", needed);
+}
+
+}  // namespace throng
+
+namespace throng::detail {
+namespace {
 
 /// Rounded up. Over 2^16 half cells the error stays under 2^-16, the nearest that a cell's centre can lie
 /// to a pixel's edge without being on it, so pixelAt() is exact.
@@ -26,33 +55,8 @@ void gather(const std::uint8_t* row, int x, int count, std::uint64_t step, std::
 
 }  // namespace
 
-Status checkSides(std::string_view what, int width, int height, int limit) {
-    if (width >= 1 && width <= limit && height >= 1 && height <= limit) return {};
-    return fail(width < 1 || height < 1 ? ErrorCode::InvalidArgument : ErrorCode::LimitExceeded, what, " is ",
-                width, " x ", height, " pixels; each side must be from 1 to ", limit);
-}
-
-Status checkLayout(std::string_view what, int width, int height, PixelFormat format, std::size_t pitch) {
-    THRONG_TRY(checkSides(what, width, height));
-    if (format > PixelFormat::Rgba16) return invalid(what, " has the unknown format ", int(format));
-    const std::size_t rowBytes = width * bytesPerPixel(format);
-    if (pitch == 0 || (pitch >= rowBytes && pitch <= kMaxPitch)) return {};
-    return invalid(what, " has a pitch of ", pitch, " bytes; it must be from ", rowBytes,
-                   ", the size of a row, to ", kMaxPitch);
-}
-
 Status checkChannel(std::string_view what, Channel channel) {
     return channel <= Channel::Rgba ? Status() : invalid(what, " has the unknown channel ", int(channel));
-}
-
-Status checkImage(std::string_view what, const ImageView& image, Channel channel) {
-    THRONG_TRY(checkLayout(what, image.width, image.height, image.format, image.pitch));
-    THRONG_TRY(checkChannel(what, channel));
-    const std::uint64_t needed =
-        std::uint64_t{pitchOf(image)} * (image.height - 1) + image.width * bytesPerPixel(image.format);
-    if (image.bytes.size() >= needed) return {};
-    return invalid(what, " has ", image.bytes.size(), " bytes; ", image.width, " x ", image.height,
-                   " pixels of its format and pitch need ", needed);
 }
 
 simd::PixelReading readingOf(PixelFormat format, Channel channel) {

@@ -10,19 +10,10 @@
 
 namespace throng::detail {
 
-/// In each, `what` starts the message, as in "the mask".
-Status checkSides(std::string_view what, int width, int height, int limit = kMaxImageSide);
-Status checkLayout(std::string_view what, int width, int height, PixelFormat format, std::size_t pitch);
-Status checkImage(std::string_view what, const ImageView& image, Channel channel = Channel::Red);
 Status checkChannel(std::string_view what, Channel channel);
 
 inline ImageView readOnly(const MutableImageView& image) {
     return {image.bytes, image.width, image.height, image.format, image.pitch};
-}
-
-template <class Image>
-std::size_t pitchOf(const Image& image) {
-    return image.pitch != 0 ? image.pitch : image.width * bytesPerPixel(image.format);
 }
 
 simd::PixelReading readingOf(PixelFormat format, Channel channel);

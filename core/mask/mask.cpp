@@ -168,7 +168,7 @@ Result<Mask> Mask::create(const MaskDef& def) {
     return guarded([&]() -> Result<Mask> {
         const Result<Context> context = Context::resolve(def.runtime);
         THRONG_TRY(context.status());
-        THRONG_TRY(checkSides("the mask", def.width, def.height));
+        THRONG_TRY(checkImageSides("the mask", def.width, def.height));
         if (def.range) THRONG_TRY(checkImage("the range", *def.range, def.rangeChannel));
         THRONG_TRY(checkThresholds(def.thresholds));
         if (def.backend > MaskBackend::Cuda) return invalid("the back end ", int(def.backend), " is unknown");
@@ -191,7 +191,7 @@ Result<BrushImage> Mask::addBrushImage(const ImageView& image, Channel channel) 
     const Recorded recorded(state_->journal, "Mask::addBrushImage", image, channel);
     return guarded([&]() -> Result<BrushImage> {
         MaskState& mask = *state_;
-        THRONG_TRY(checkSides("the brush image", image.width, image.height, kMaxBrushImageSide));
+        THRONG_TRY(checkImageSides("the brush image", image.width, image.height, kMaxBrushImageSide));
         THRONG_TRY(checkImage("the brush image", image, channel));
         const std::size_t offset = mask.brushBytes.size();
         const std::size_t width = image.width;
@@ -285,7 +285,7 @@ Status Mask::load(const ImageView& image, Channel channel) {
 }
 
 Coverage Mask::coverage() const {
-    const simd::StandardFloatMode floatMode;
+    const StandardFloatMode floatMode;
     return coverageOf(state_->sums, state_->thresholds);
 }
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "core/base/hashed_words.hpp"
 #include "core/mask/mask_access.hpp"
 #include "simd/world/trails.hpp"
+#include "throng/hash.hpp"
 
 namespace throng::detail {
 namespace {
@@ -147,7 +147,7 @@ std::uint64_t Trails::hash(const CrowdState& crowd, std::uint64_t seed) const {
         if (!store.handles().at(id)) continue;
         const ConstLane lane = store.lane(id);
         const float until = lane.drive.untilStamp[lane.index];
-        seed = XXH64(&until, sizeof until, seed);
+        seed = hashBytes(&until, sizeof until, seed);
     }
     std::uint8_t band[kMaxImageSide];
     const int width = mask->width();
@@ -155,7 +155,7 @@ std::uint64_t Trails::hash(const CrowdState& crowd, std::uint64_t seed) const {
         const int rows = std::min(kMaxImageSide / width, mask->height() - top);
         // A device that has failed has no pixels to hash, and its failure is reported by the next step.
         if (!mask->read({band, width, rows}, PixelRect{0, top, width, rows})) break;
-        seed = XXH64(band, std::size_t(width) * rows, seed);
+        seed = hashBytes(band, std::size_t(width) * rows, seed);
     }
     return seed;
 }

@@ -4,10 +4,11 @@
 #include <atomic>
 #include <limits>
 
-#include "core/base/random.hpp"
 #include "core/crowd/motion_type.hpp"
 #include "core/level/box_tree.hpp"
 #include "simd/movement/kernels.hpp"
+#include "throng/random.hpp"
+#include "throng/scatterer.hpp"
 
 namespace throng {
 namespace detail {
@@ -40,7 +41,7 @@ Vec3d Ground::normal() const {
 }
 
 /// For one type of character.
-class Scatterer::Search {
+class ScattererState::Search {
 public:
     Search(const LevelState& level, const CharacterDef& character)
         : type(toMotionType(character, 0)),
@@ -88,8 +89,8 @@ private:
     simd::LevelView view_;
 };
 
-Scatterer::SlopeIndex::SlopeIndex(std::span<const Ground> grounds, const Array<double>& upward,
-                                  std::uint32_t layers)
+ScattererState::SlopeIndex::SlopeIndex(std::span<const Ground> grounds, const Array<double>& upward,
+                                       std::uint32_t layers)
     : grounds_(grounds),
       layers_(layers),
       upward_(upward),
@@ -108,7 +109,7 @@ Scatterer::SlopeIndex::SlopeIndex(std::span<const Ground> grounds, const Array<d
     }
 }
 
-void Scatterer::SlopeIndex::select(float walkableZ) {
+void ScattererState::SlopeIndex::select(float walkableZ) {
     walkableZ_ = walkableZ;
     double total = 0;
     std::size_t count = 0;
@@ -125,7 +126,7 @@ void Scatterer::SlopeIndex::select(float walkableZ) {
     error_ = total * 0x1.01p-52 * static_cast<double>(count + areas_.size() + 4 * kGroundsInABlock);
 }
 
-const Ground* Scatterer::SlopeIndex::draw(double share) const {
+const Ground* ScattererState::SlopeIndex::draw(double share) const {
     const double area = share * areas_.back();
     const std::size_t block = std::ranges::lower_bound(areas_, area) - areas_.begin();
     double total = block == 0 ? 0 : areas_[block - 1];
@@ -138,9 +139,9 @@ const Ground* Scatterer::SlopeIndex::draw(double share) const {
     return nullptr;
 }
 
-Scatterer::Scatterer(const LevelState& level) : level_(level), lists_(level.context().allocator) {}
+ScattererState::ScattererState(const LevelState& level) : level_(level), lists_(level.context().allocator) {}
 
-Scatterer::Survey& Scatterer::survey(bool frontUp) {
+ScattererState::Survey& ScattererState::survey(bool frontUp) {
     std::optional<Survey>& kept = surveys_[frontUp ? 1 : 0];
     if (kept) return *kept;
     Allocator& allocator = level_.context().allocator;
@@ -161,7 +162,7 @@ Scatterer::Survey& Scatterer::survey(bool frontUp) {
 }
 
 template <class Make>
-const Scatterer::List& Scatterer::listFor(const Filter& filter, const Make& make) {
+const ScattererState::List& ScattererState::listFor(const Filter& filter, const Make& make) {
     if (const auto kept = std::ranges::find(lists_, filter, &List::filter); kept != lists_.end()) {
         std::rotate(kept, kept + 1, lists_.end());
         return lists_.back();
@@ -177,7 +178,7 @@ const Scatterer::List& Scatterer::listFor(const Filter& filter, const Make& make
     return lists_.emplace_back(std::move(list));
 }
 
-const Scatterer::List& Scatterer::walkable(const Filter& filter) {
+const ScattererState::List& ScattererState::walkable(const Filter& filter) {
     return listFor(filter, [&](List& list) {
         const auto& [grounds, upward, slopes] = survey(filter.frontUp);
         list.grounds.reserve(grounds.size());
@@ -188,7 +189,8 @@ const Scatterer::List& Scatterer::walkable(const Filter& filter) {
     });
 }
 
-const Scatterer::List* Scatterer::findGround(const Filter& filter, const Search& search, Vec3d& knownSpot) {
+const ScattererState::List* ScattererState::findGround(const Filter& filter, const Search& search,
+                                                       Vec3d& knownSpot) {
     const List* list = &walkable(filter);
     const std::span<const Ground> all = list->grounds;  // the newest list outlasts the making of the next
     if (all.empty()) return nullptr;
@@ -213,8 +215,8 @@ const Scatterer::List* Scatterer::findGround(const Filter& filter, const Search&
     return spot ? list : nullptr;
 }
 
-bool Scatterer::scatterWithoutList(const Filter& filter, const Search& search, std::uint64_t seed,
-                                   Strided<Vec3d> feet) {
+bool ScattererState::scatterWithoutList(const Filter& filter, const Search& search, std::uint64_t seed,
+                                        Strided<Vec3d> feet) {
     if (lists_.size() < kMostGroundLists || std::ranges::find(lists_, filter, &List::filter) != lists_.end())
         return false;
     auto& [grounds, upward, slopes] = survey(filter.frontUp);
@@ -237,7 +239,7 @@ bool Scatterer::scatterWithoutList(const Filter& filter, const Search& search, s
     return succeeds;
 }
 
-Status Scatterer::scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet) {
+Status ScattererState::scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet) {
     THRONG_TRY(validate(character));
     if (feet.empty()) return {};
     const Search search(level_, character);
@@ -264,7 +266,17 @@ Status Scatterer::scatter(const CharacterDef& character, std::uint64_t seed, Str
 }  // namespace detail
 
 Status Level::scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet) const {
-    return detail::guarded([&] { return detail::Scatterer(*state_).scatter(character, seed, feet); });
+    return guarded([&] { return detail::ScattererState(*state_).scatter(character, seed, feet); });
+}
+
+Result<Scatterer> Scatterer::create(const Level& level) {
+    return guarded([&]() -> Result<Scatterer> {
+        return Scatterer(makeOwned<detail::ScattererState>(level.state_->context().allocator, *level.state_));
+    });
+}
+
+Status Scatterer::scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet) {
+    return guarded([&] { return state_->scatter(character, seed, feet); });
 }
 
 }  // namespace throng

@@ -18,11 +18,10 @@ struct Ground {
     [[nodiscard]] Vec3d normal() const;
 };
 
-/// Level::scatter() for one crowd after another, with the same results. It surveys the level once, so the
-/// level must not change while it lives.
-class Scatterer {
+/// Keeps what it has learnt of the level from one crowd to the next.
+class ScattererState {
 public:
-    explicit Scatterer(const LevelState& level);
+    explicit ScattererState(const LevelState& level);
 
     /// May throw std::bad_alloc.
     Status scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet);

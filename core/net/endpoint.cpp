@@ -1,6 +1,6 @@
 #include "core/net/endpoint.hpp"
 
-#include "core/base/hashed_words.hpp"
+#include "throng/hash.hpp"
 
 namespace throng {
 namespace detail::net {
@@ -20,7 +20,7 @@ std::uint64_t hashDefinitions(const WorldState& world) {
          {&book.tags.names(), &book.attributeNames, &book.effectNames, &book.abilityNames}) {
         add(names->size());
         for (Id id = 0; id < names->size(); ++id)
-            hash = XXH64((*names)[id].data(), (*names)[id].size(), hash);
+            hash = hashBytes((*names)[id].data(), (*names)[id].size(), hash);
     }
     for (const gameplay::AbilityRule& rule : book.abilities.all())
         add(static_cast<Id>(rule.execution), static_cast<Id>(rule.security), rule.cost, rule.cooldown,

@@ -24,7 +24,7 @@ public:
     /// sides no longer agree on what has been said, so all later ones fail.
     template <class Body>
     auto talk(const Body& body) -> decltype(body()) {
-        const simd::StandardFloatMode floatMode;
+        const StandardFloatMode floatMode;
         if (!isBroken_) {
             try {
                 if (auto result = body(); !isBroken_) return result;

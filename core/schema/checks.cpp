@@ -9,18 +9,18 @@ namespace {
 /// Of a field that has several numbers.
 template <class Number>
 Status checkPart(std::string_view what, std::string_view part, Number value, Number low, Number high) {
-    const Status status = detail::checkRange(part, value, low, high);
-    return status ? status : detail::invalid(what, ".", status.message());
+    const Status status = checkRange(part, value, low, high);
+    return status ? status : invalid(what, ".", status.message());
 }
 
 }  // namespace
 
 Status checkField(std::string_view what, const Field<int>& field, int value) {
-    return detail::checkRange(what, value, field.low, field.high);
+    return checkRange(what, value, field.low, field.high);
 }
 
 Status checkField(std::string_view what, const Field<float>& field, float value) {
-    return detail::checkRange(what, value, field.low, field.high);
+    return checkRange(what, value, field.low, field.high);
 }
 
 Status checkField(std::string_view what, const Field<Rotator>& field, const Rotator& value) {

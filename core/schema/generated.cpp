@@ -1,5 +1,5 @@
 // clang-format off: generated from core/schema by tools/schema/generate.py
-#include "core/codec/shape.hpp"
+#include "throng/shape.hpp"
 #include "throng/animator.hpp"
 #include "throng/cast.hpp"
 #include "throng/schema.hpp"

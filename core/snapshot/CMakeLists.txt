@@ -4,7 +4,6 @@ add_library(throng_snapshots OBJECT
   recorder.cpp replayer.cpp snapshot.cpp space.cpp trails.cpp)
 throng_configure_target(throng_snapshots)
 target_include_directories(throng_snapshots PRIVATE ${PROJECT_SOURCE_DIR}/core/include)
-target_include_directories(throng_snapshots SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
 target_link_libraries(throng_snapshots PRIVATE throng_simd)
 # Saving and restoring spend their time in memcpy.
 throng_optimise_lightly(throng_snapshots)

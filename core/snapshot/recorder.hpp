@@ -7,8 +7,6 @@ namespace throng::detail {
 
 struct WorldState;
 
-inline constexpr std::string_view kRecordingMagic = "THRONGRC";
-
 /// All of its state, after a change that no call describes. It does nothing unless the world is being
 /// recorded.
 void recordState(WorldState& world);

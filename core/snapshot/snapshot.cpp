@@ -1,18 +1,16 @@
 // Saving and restoring all the parts together.
 #include "throng/snapshot.hpp"
 
-#include "core/base/hashed_words.hpp"
 #include "core/snapshot/parts.hpp"
 #include "core/snapshot/recorder.hpp"
 #include "core/spatial/octree_access.hpp"
 #include "core/world/world_access.hpp"
+#include "throng/hash.hpp"
 #include "throng/version.hpp"
 
 namespace throng {
 namespace detail {
 namespace {
-
-constexpr std::string_view kSnapshotMagic = "THRONGSS";
 
 Level emptyLevel(const Runtime& runtime) {
     Result<Level> level = Level::create(runtime);

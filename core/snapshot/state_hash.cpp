@@ -1,7 +1,7 @@
 // The state hash, and the same state by name: fields in id order, with no caches and nothing of storage
 // order.
-#include "core/base/hashed_words.hpp"
 #include "core/world/world_state.hpp"
+#include "throng/hash.hpp"
 #include "throng/state_visitor.hpp"
 
 namespace throng {
@@ -147,7 +147,7 @@ void listAbilities(const gameplay::State& state, Character character, const Fiel
 }  // namespace
 
 std::uint64_t World::stateHash() const {
-    const simd::StandardFloatMode floatMode;
+    const StandardFloatMode floatMode;
     const HandleTable<Character>& handles = state_->characters.handles();
     std::uint64_t hash = 0;
     for (std::size_t index = 0; index < handles.indexLimit(); ++index) {
@@ -161,7 +161,7 @@ std::uint64_t World::stateHash() const {
 }
 
 void World::visitState(StateVisitor& visitor) const {
-    const simd::StandardFloatMode floatMode;
+    const StandardFloatMode floatMode;
     const WorldState& world = *state_;
     for (std::uint32_t id = 0; id < world.characters.handles().indexLimit(); ++id) {
         const Character character = world.characters.handles().at(id);

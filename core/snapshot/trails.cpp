@@ -1,7 +1,7 @@
 // A world's mask. How it is painted counts as a definition; its pixels and its place are state.
-#include "core/base/hashed_words.hpp"
 #include "core/mask/mask_access.hpp"
 #include "core/snapshot/parts.hpp"
+#include "throng/hash.hpp"
 
 namespace throng::detail {
 

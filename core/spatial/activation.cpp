@@ -75,20 +75,19 @@ Status findActive(ActivationState& state, const Octree& tree, const ActivationRe
 }  // namespace detail
 
 Result<Activation> Activation::create(Allocator* allocator) {
-    return detail::guarded([&]() -> Result<Activation> {
-        Allocator& memory = detail::allocatorOrHeap(allocator);
-        return Activation(detail::makeOwned<detail::ActivationState>(memory, memory));
+    return guarded([&]() -> Result<Activation> {
+        Allocator& memory = allocatorOrHeap(allocator);
+        return Activation(makeOwned<detail::ActivationState>(memory, memory));
     });
 }
 
 Status Activation::update(const Octree& tree, const ActivationRegions& regions) {
     THRONG_LOCK(state_->lock);
-    return detail::guarded([&]() -> Status {
+    return guarded([&]() -> Status {
         detail::ActivationState& state = *state_;
         THRONG_TRY(detail::findActive(state, tree, regions));
         // All who are active now may leave next time.
-        for (auto* list : {&state.active, &state.entered, &state.left})
-            detail::reserveFor(*list, state.found.size());
+        for (auto* list : {&state.active, &state.entered, &state.left}) reserveFor(*list, state.found.size());
         state.entered.clear();
         state.left.clear();
         std::ranges::set_difference(state.found, state.active, std::back_inserter(state.entered));

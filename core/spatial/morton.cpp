@@ -11,11 +11,11 @@
 namespace throng {
 namespace {
 
-using detail::checkRange;
+using checkRange;
+using guarded;
+using invalid;
 using detail::checkSize;
 using detail::Context;
-using detail::guarded;
-using detail::invalid;
 
 constexpr std::size_t kGrain = std::size_t{1} << 15;
 /// Keeps the cells of the deepest grid clear of the denormal range.
@@ -197,7 +197,7 @@ Result<MortonGrid> MortonGrid::create(const MortonGridDef& def, const Runtime& r
 }
 
 Vec3 MortonGrid::cellSize() const {
-    const simd::StandardFloatMode floatMode;
+    const StandardFloatMode floatMode;
     Vec3 size = def_.box.size();
     for (int axis = 0; axis < def_.dimensions; ++axis) size[axis] /= static_cast<float>(1 << def_.depth);
     return size;

@@ -82,21 +82,21 @@ OctreeStorage::OctreeStorage(Allocator& allocator, std::size_t count, bool withE
 }  // namespace detail
 
 Result<Octree> Octree::create(const Runtime& runtime) {
-    return detail::guarded([&]() -> Result<Octree> {
+    return guarded([&]() -> Result<Octree> {
         const Result<detail::Context> context = detail::Context::resolve(runtime);
         THRONG_TRY(context.status());
-        return Octree(detail::makeOwned<detail::OctreeState>(context->allocator, *context));
+        return Octree(makeOwned<detail::OctreeState>(context->allocator, *context));
     });
 }
 
 Status Octree::reserve(std::size_t count, bool withExtents) {
     THRONG_LOCK(state_->lock);
-    return detail::guarded([&] { return detail::makeRoom(*state_, count, withExtents); });
+    return guarded([&] { return detail::makeRoom(*state_, count, withExtents); });
 }
 
 Status Octree::rebuild(const OctreeObjects& objects) {
     THRONG_LOCK(state_->lock);
-    return detail::guarded([&]() -> Status {
+    return guarded([&]() -> Status {
         const std::size_t count = objects.positions.size();
         THRONG_TRY(detail::checkAxesAgree(objects.positions));
         THRONG_TRY(detail::checkSize("ids", objects.ids.size(), count, true));
@@ -115,5 +115,30 @@ std::span<const std::uint32_t> Octree::order() const {
 std::span<const std::uint32_t> Octree::ids() const { return {state_->tree.objects.id, state_->size}; }
 std::size_t Octree::outsideCount() const { return state_->outsideCount; }
 std::size_t Octree::memoryBytes() const { return sizeof *state_ + detail::bytesHeld(state_->storage.block); }
+
+namespace {
+
+Vec3 vectorIn(float* const (&columns)[3], std::size_t i) {
+    return {columns[0][i], columns[1][i], columns[2][i]};
+}
+OctreeRange rangeOf(simd::Link link) { return {link >> simd::kLinkShift, link % simd::kFanout + 1}; }
+
+}  // namespace
+
+OctreeObject Octree::object(std::size_t index) const {
+    const simd::ObjectColumns& objects = state_->tree.objects;
+    const Extent extent = objects.radius != nullptr
+                              ? Extent{vectorIn(objects.halfSize, index), objects.radius[index]}
+                              : Extent();
+    return {objects.id[index], vectorIn(objects.position, index), extent, objects.groups[index]};
+}
+
+OctreeRange Octree::topNodes() const { return size() > 0 ? rangeOf(state_->tree.root) : OctreeRange(); }
+std::size_t Octree::leafCount() const { return size() > 0 ? state_->tree.leafCount : 0; }
+
+OctreeNode Octree::node(std::size_t index) const {
+    const simd::NodeColumns& nodes = state_->tree.nodes;
+    return {{vectorIn(nodes.min, index), vectorIn(nodes.max, index)}, rangeOf(nodes.children[index])};
+}
 
 }  // namespace throng

@@ -10,9 +10,9 @@ static_assert(kMaxNearest == simd::kMostNearest);
 constexpr std::size_t kLeavesPerTask = 64;
 
 Status checkNearest(const NearestDef& def, const NearestBuffers& results, std::size_t queries) {
-    THRONG_TRY(detail::checkRange("the number of nearest objects", def.count, 1, kMaxNearest));
-    THRONG_TRY(detail::checkRange("the greatest distance", def.maxDistance, 0,
-                                  std::numeric_limits<float>::infinity()));
+    THRONG_TRY(checkRange("the number of nearest objects", def.count, 1, kMaxNearest));
+    THRONG_TRY(
+        checkRange("the greatest distance", def.maxDistance, 0, std::numeric_limits<float>::infinity()));
     THRONG_TRY(detail::checkSize("counts to fill", results.found.size(), queries));
     THRONG_TRY(detail::checkSize("ids to fill", results.ids.size(), queries * def.count));
     return detail::checkSize("distances to fill", results.distances.size(), queries * def.count, true);
@@ -29,7 +29,7 @@ simd::NearestJob jobOf(const NearestDef& def, const NearestBuffers& results, std
 
 Status Octree::findNearest(const Positions& points, const NearestDef& def, const NearestBuffers& results,
                            const QueryFilter& filter) const {
-    return detail::guarded([&]() -> Status {
+    return guarded([&]() -> Status {
         THRONG_TRY(detail::checkAxesAgree(points));
         THRONG_TRY(checkNearest(def, results, points.size()));
         THRONG_TRY(detail::checkFilter(filter, points.size()));
@@ -53,7 +53,7 @@ Status Octree::findNearest(const Positions& points, const NearestDef& def, const
 
 Status Octree::findNeighbors(const NearestDef& def, const NearestBuffers& results,
                              Strided<const std::uint32_t> masks) const {
-    return detail::guarded([&]() -> Status {
+    return guarded([&]() -> Status {
         THRONG_TRY(checkNearest(def, results, size()));
         THRONG_TRY(detail::checkFilter({masks}, size()));
         if (masks.empty()) masks = Strided<const std::uint32_t>::repeat(kAllGroups, size());

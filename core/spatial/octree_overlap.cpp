@@ -214,8 +214,8 @@ Status Octree::findInCones(Strided<const Cone> cones, HitLists& hits, const Quer
 }
 
 Status Octree::findPairs(float distance, HitLists& hits, std::uint32_t mask) const {
-    return detail::guarded([&]() -> Status {
-        THRONG_TRY(detail::checkRange("the distance", distance, 0, kMaxSpatialCoordinate));
+    return guarded([&]() -> Status {
+        THRONG_TRY(checkRange("the distance", distance, 0, kMaxSpatialCoordinate));
         detail::findPartners(*state_, distance, mask, hits.state_);
         return {};
     });

@@ -53,7 +53,7 @@ RayHit detail::OctreeAccess::cast(const Octree& octree, const Ray& ray, simd::Fi
 }
 
 Status Octree::cast(Strided<const Ray> rays, Strided<RayHit> hits, const QueryFilter& filter) const {
-    return detail::guarded([&]() -> Status {
+    return guarded([&]() -> Status {
         THRONG_TRY(detail::checkSize("hits to fill", hits.size(), rays.size()));
         THRONG_TRY(detail::checkFilter(filter, rays.size()));
         THRONG_TRY(detail::checkEach("ray", rays));

@@ -138,6 +138,8 @@ constexpr Stage kStages[] = {
 
 }  // namespace
 
+std::span<const ZoneSite* const> zoneSites() { return zones::kAllSites; }
+
 std::string_view name(Phase phase) {
     switch (phase) {
         case Phase::Drive:

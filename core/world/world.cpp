@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/base/random.hpp"
 #include "core/world/world_state.hpp"
+#include "throng/random.hpp"
 #include "throng/schema/world.hpp"
 
 namespace throng {

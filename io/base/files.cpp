@@ -47,8 +47,8 @@ Result<std::string> readBytes(const std::filesystem::path& path, std::uint64_t l
     if (!file) return locate(badFile("cannot open: ", std::generic_category().message(errno)), path);
 
     const auto tooLarge = [&] {
-        return locate(
-            detail::fail(ErrorCode::LimitExceeded, "the file is over the limit of ", limit, " bytes"), path);
+        return locate(fail(ErrorCode::LimitExceeded, "the file is over the limit of ", limit, " bytes"),
+                      path);
     };
     std::string bytes;
     if (const std::uintmax_t size = std::filesystem::file_size(path, error); !error) {  // a pipe has none
@@ -86,8 +86,8 @@ Result<std::string> readUnicode(const std::filesystem::path& path) {
 
 Status locate(const Status& status, const std::filesystem::path& file, std::size_t line) {
     if (status || file.empty()) return status;
-    if (line == 0) return detail::fail(status.code(), file.string(), ": ", status.message());
-    return detail::fail(status.code(), file.string(), ":", line, ": ", status.message());
+    if (line == 0) return fail(status.code(), file.string(), ": ", status.message());
+    return fail(status.code(), file.string(), ":", line, ": ", status.message());
 }
 
 }  // namespace throng::io

@@ -6,13 +6,10 @@
 #include <string>
 #include <string_view>
 
-#include "core/base/error.hpp"
-#include "core/base/spelling.hpp"
+#include "throng/errors.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng::io {
-
-using detail::lowerCase;
-using detail::quote;
 
 inline constexpr std::uint64_t kMaxFileBytes = std::uint64_t{1} << 31;
 
@@ -37,7 +34,7 @@ inline std::string lowerCaseExtension(const std::filesystem::path& path) {
 
 template <class... Parts>
 Status badFile(const Parts&... parts) {
-    return detail::fail(ErrorCode::BadFile, parts...);
+    return fail(ErrorCode::BadFile, parts...);
 }
 
 /// The failure with "file:line: " before its message, or "file: " for line 0. Success passes through.

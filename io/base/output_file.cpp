@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <system_error>
 
-#include "core/base/error.hpp"
 #include "io/base/numbers.hpp"
+#include "throng/errors.hpp"
 
 namespace throng::io {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Status cannotWrite(const fs::path& path, std::error_code error = {errno, std::generic_category()}) {
-    return detail::fail(ErrorCode::BadFile, path.string(), ": cannot write: ", error.message());
+    return fail(ErrorCode::BadFile, path.string(), ": cannot write: ", error.message());
 }
 
 /// The N of /dev/fd/N, which is where /dev/stdout leads.
@@ -36,7 +36,7 @@ fs::path followLinks(const fs::path& path) {
 }
 
 Result<OutputFile> OutputFile::create(const fs::path& path) {
-    if (!path.has_filename()) return detail::invalid("'", path.string(), "' is not the name of a file");
+    if (!path.has_filename()) return invalid("'", path.string(), "' is not the name of a file");
     std::error_code error;
     const fs::file_status existing = fs::status(path, error);
     if (!fs::status_known(existing)) return cannotWrite(path, error);

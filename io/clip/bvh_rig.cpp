@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/angles.hpp"
-#include "core/level/geometry.hpp"
 #include "io/base/numbers.hpp"
 #include "io/clip/rig.hpp"
+#include "throng/angles.hpp"
 #include "throng/clip.hpp"
+#include "throng/geometry.hpp"
 
 namespace throng::io {
 namespace {
@@ -23,7 +23,7 @@ struct Joint {
 };
 
 Affine turnAbout(int axis, double degrees) {
-    const Vec3d turned = detail::yawed({1, 0, 0}, degrees);
+    const Vec3d turned = yawed({1, 0, 0}, degrees);
     std::array<Vec3d, 3> columns = {};
     const int u = (axis + 1) % 3;
     const int v = (axis + 2) % 3;
@@ -77,9 +77,9 @@ public:
         Boundsd bounds;
         for (int joint = 0; joint < std::ssize(joints); ++joint) {
             if (joint != root && nodes[joint].parent != kNoParent)
-                detail::include(bounds, places[joint] = places[nodes[joint].parent] + joints[joint].offset);
+                include(bounds, places[joint] = places[nodes[joint].parent] + joints[joint].offset);
         }
-        return detail::longestSide(bounds);
+        return longestSide(bounds);
     }
 
     std::vector<Joint> joints;  ///< beside `nodes`
@@ -168,8 +168,8 @@ private:
     /// A name runs to the end of its line or to the brace, so it may hold spaces and colons.
     Status openJoint(int parent) {
         if (rig_.joints.size() == kMaxJoints)
-            return detail::fail(ErrorCode::LimitExceeded, "the skeleton is over the limit of ", kMaxJoints,
-                                " joints");
+            return fail(ErrorCode::LimitExceeded, "the skeleton is over the limit of ", kMaxJoints,
+                        " joints");
         std::string_view name = rest_.substr(0, rest_.find_first_of("\r\n{"));
         rest_.remove_prefix(name.size());
         while (!name.empty() && isSpace(name.front())) name.remove_prefix(1);

@@ -4,10 +4,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/angles.hpp"
-#include "core/base/spelling.hpp"
 #include "io/clip/facing.hpp"
 #include "io/clip/rig.hpp"
+#include "throng/angles.hpp"
+#include "throng/geometry.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng::io {
 namespace {
@@ -56,7 +57,7 @@ std::string unknownAmong(std::string_view kind, std::string_view name, const Nam
     std::vector<std::string_view> names(all.begin(), all.end());
     std::erase(names, "");
     return "no " + std::string(kind) + " is named " + quote(name) +
-           (names.empty() ? "" : "; the nearest is " + quote(detail::nearestWord(name, names)));
+           (names.empty() ? "" : "; the nearest is " + quote(nearestWord(name, names)));
 }
 
 Result<std::size_t> findAnimation(const Rig& rig, const std::string& name) {
@@ -129,9 +130,9 @@ struct Extraction {
         const double length = path->moments().back().time;
         const double end = std::min(def.end.value_or(length), length);
         if (!(def.start >= 0 && (def.start < end || (def.start == 0 && !def.end)))) {
-            return detail::invalid("there is nothing from ", def.start, " to ", def.end.value_or(length),
-                                   " s in ", quote(rig.animations[animation]), ", which is ",
-                                   static_cast<float>(length), " s long");
+            return invalid("there is nothing from ", def.start, " to ", def.end.value_or(length), " s in ",
+                           quote(rig.animations[animation]), ", which is ", static_cast<float>(length),
+                           " s long");
         }
         const Affine first = path->at({def.start});
         // A glTF root's own axes are anyone's guess, so it is taken to start its animation facing forward.
@@ -143,9 +144,9 @@ struct Extraction {
 
     /// A projected root starts on the ground under the hips, and any other where it is.
     [[nodiscard]] Result<Vec3> inTrack(Vec3d position) const {
-        const Vec3d offset = detail::yawed(
-            position - Vec3d{first.origin.x, first.origin.y, keepsHeight ? first.origin.z : 0}, turn);
-        if (!detail::isWithin(offset, kMaxRootTravel))
+        const Vec3d offset =
+            yawed(position - Vec3d{first.origin.x, first.origin.y, keepsHeight ? first.origin.z : 0}, turn);
+        if (!isWithin(offset, kMaxRootTravel))
             return badFile("a position is ", offset, " cm from the start; the limit is ", kMaxRootTravel);
         return Vec3{static_cast<float>(offset.x), static_cast<float>(offset.y), static_cast<float>(offset.z)};
     }
@@ -182,9 +183,8 @@ Result<RootTrack> extractTrack(const Rig& rig, std::size_t animation, const Clip
 /// Runs body(), and puts the path before any failure.
 template <class Body>
 auto inFile(const std::filesystem::path& path, const ClipImportDef& def, const Body& body) {
-    return detail::guarded([&]() -> std::invoke_result_t<Body> {
-        THRONG_TRY(
-            locate(detail::checkRange("the unit in cm", def.units.unitCm, kMinUnitCm, kMaxUnitCm), path));
+    return guarded([&]() -> std::invoke_result_t<Body> {
+        THRONG_TRY(locate(checkRange("the unit in cm", def.units.unitCm, kMinUnitCm, kMaxUnitCm), path));
         auto result = body();
         THRONG_TRY(locate(result.status(), path));
         return result;
@@ -199,7 +199,7 @@ bool isClipFile(const std::filesystem::path& path) {
 }
 
 Result<ClipFile> ClipFile::open(const std::filesystem::path& path) {
-    return detail::guarded([&]() -> Result<ClipFile> {
+    return guarded([&]() -> Result<ClipFile> {
         if (!isClipFile(path)) return locate(badFile("a clip must be a .gltf, .glb or .bvh file"), path);
         Result<std::unique_ptr<Rig>> rig =
             lowerCaseExtension(path) == ".bvh" ? loadBvhRig(path) : loadGltfRig(path);
@@ -243,7 +243,7 @@ Result<Vec3> ClipFile::locateBone(const ClipImportDef& def, const std::string& b
         THRONG_TRY(node.status());
         const Result<NodePath> own = NodePath::of(rig, *animation, *node, def.units);
         THRONG_TRY(own.status());
-        if (std::isnan(time)) return detail::invalid("the time is not a number");
+        if (std::isnan(time)) return invalid("the time is not a number");
         return root->inTrack(own->at({std::clamp(root->start + time, root->start, root->end)}).origin);
     });
 }

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/base/angles.hpp"
+#include "throng/angles.hpp"
 
 namespace throng::io {
 namespace {
@@ -37,13 +37,13 @@ Twist twistBetween(const Affine& from, const Affine& to) {
         across += (a.x * b.y - a.y * b.x) / size;
     }
     const double uprightness = std::sqrt(along * along + across * across);
-    return uprightness > 0 ? Twist{detail::atan2Degrees(across, along), uprightness} : Twist{};
+    return uprightness > 0 ? Twist{atan2Degrees(across, along), uprightness} : Twist{};
 }
 
 std::vector<float> yawsOf(std::span<const Twist> twists, std::span<const float> times) {
     std::vector<double> yaws(twists.size());
     const auto nearest = [&](std::size_t key, double yaw) {
-        return yaw + detail::signedDegrees<double>(twists[key].degrees - yaw);
+        return yaw + signedDegrees<double>(twists[key].degrees - yaw);
     };
     std::size_t settled = 0;  // the end of the last roll
     for (std::size_t key = 0; key < twists.size(); ++key) {

@@ -121,7 +121,7 @@ Result<std::vector<double>> readElements(const tinygltf::Model& model, const tin
 
     const bool backed = accessor.bufferView >= 0;
     if (!backed && !accessor.sparse.isSparse) return badFile("it has no bufferView");
-    if (!backed) THRONG_TRY(detail::checkRange("its count", accessor.count, 0, kMaxUnbackedElements));
+    if (!backed) THRONG_TRY(checkRange("its count", accessor.count, 0, kMaxUnbackedElements));
     Result<std::vector<double>> values =
         backed ? read(model, {accessor.bufferView, accessor.byteOffset, accessor.count, width,
                               accessor.componentType, accessor.normalized})

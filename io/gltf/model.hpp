@@ -27,7 +27,7 @@ Status checkIndex(const std::vector<T>& array, int index, std::string_view array
 
 /// The failure with "nodes[3]: " or the like before its message. Success passes through.
 inline Status within(std::string_view arrayName, int index, const Status& status) {
-    return status ? status : detail::fail(status.code(), arrayName, "[", index, "]: ", status.message());
+    return status ? status : fail(status.code(), arrayName, "[", index, "]: ", status.message());
 }
 
 }  // namespace throng::io

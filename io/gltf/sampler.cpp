@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/angles.hpp"
 #include "io/gltf/accessor.hpp"
+#include "throng/angles.hpp"
 #include "throng/clip.hpp"
 
 namespace throng::io {
@@ -27,11 +27,9 @@ Value slerp(Value a, Value b, double share) {
     a = weighted(a, 1 / lengthOf(a), {}, 0);
     b = weighted(b, 1 / lengthOf(b), {}, 0);
     if (lengthOf(weighted(a, 1, b, 1)) < lengthOf(weighted(a, 1, b, -1))) b = weighted(b, -1, {}, 0);
-    const double angle =
-        2 * detail::atan2Degrees(lengthOf(weighted(a, 1, b, -1)), lengthOf(weighted(a, 1, b, 1)));
+    const double angle = 2 * atan2Degrees(lengthOf(weighted(a, 1, b, -1)), lengthOf(weighted(a, 1, b, 1)));
     if (angle < 1e-6) return a;
-    return weighted(a, detail::sinDegrees(angle * (1 - share)) / angle, b,
-                    detail::sinDegrees(angle * share) / angle);
+    return weighted(a, sinDegrees(angle * (1 - share)) / angle, b, sinDegrees(angle * share) / angle);
 }
 
 }  // namespace

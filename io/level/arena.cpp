@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/base/error.hpp"
-#include "core/base/random.hpp"
 #include "io/level/arena_props.hpp"
+#include "throng/errors.hpp"
+#include "throng/random.hpp"
 #include "throng/world.hpp"
 
 namespace throng::io {
@@ -41,9 +41,7 @@ public:
 private:
     /// Uniform in [0, 1).
     [[nodiscard]] double random(Stream stream, int column, int row) const {
-        return static_cast<double>(
-                   detail::randomBits(detail::randomBits(detail::randomBits(seed_, stream), column), row) >>
-                   11) *
+        return static_cast<double>(randomBits(randomBits(randomBits(seed_, stream), column), row) >> 11) *
                0x1p-53;
     }
 
@@ -137,8 +135,8 @@ private:
 }  // namespace
 
 Result<Mesh> makeArena(std::size_t characters, std::uint64_t seed) {
-    return detail::guarded([&]() -> Result<Mesh> {
-        THRONG_TRY(detail::checkRange("the arena's crowd", characters, 0, kMaxCharacters));
+    return guarded([&]() -> Result<Mesh> {
+        THRONG_TRY(checkRange("the arena's crowd", characters, 0, kMaxCharacters));
         return ArenaBuilder(characters, seed).build();
     });
 }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/base/error.hpp"
+#include "throng/errors.hpp"
 
 namespace throng::io {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include "core/base/error.hpp"
+#include "throng/errors.hpp"
 #include "throng/io/level_file.hpp"
 #include "throng/level.hpp"
 

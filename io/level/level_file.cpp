@@ -4,17 +4,18 @@
 
 #include "io/base/files.hpp"
 #include "io/level/formats.hpp"
+#include "throng/geometry.hpp"
 
 namespace throng::io {
 
 Status addFileVertex(Mesh& mesh, Vec3d vertex, const ImportDef& def) {
-    if (!detail::isWithin(vertex, std::numeric_limits<double>::max())) {
+    if (!isWithin(vertex, std::numeric_limits<double>::max())) {
         return badFile("the vertex ", vertex, " is not finite");
     }
     const Vec3d turned =
         def.up == UpAxis::Y ? Vec3d{vertex.x, vertex.z, vertex.y} : Vec3d{vertex.x, -vertex.y, vertex.z};
     const Vec3d position = turned * def.unitCm;
-    if (!detail::isWithin(position, kMaxCoordinate)) {
+    if (!isWithin(position, kMaxCoordinate)) {
         return badFile("the vertex ", vertex, ", at ", def.unitCm, " cm a unit, lies beyond the limit of ",
                        kMaxCoordinate, " cm");
     }
@@ -28,8 +29,8 @@ bool isLevelFile(const std::filesystem::path& path) {
 }
 
 Result<Mesh> loadLevelMesh(const std::filesystem::path& path, const ImportDef& def) {
-    return detail::guarded([&]() -> Result<Mesh> {
-        THRONG_TRY(locate(detail::checkRange("the unit in cm", def.unitCm, kMinUnitCm, kMaxUnitCm), path));
+    return guarded([&]() -> Result<Mesh> {
+        THRONG_TRY(locate(checkRange("the unit in cm", def.unitCm, kMinUnitCm, kMaxUnitCm), path));
         if (!isLevelFile(path)) return locate(badFile("a level must be a .obj, .gltf or .glb file"), path);
         Result<Mesh> mesh =
             lowerCaseExtension(path) == ".obj" ? loadObjLevel(path, def) : loadGltfLevel(path, def);

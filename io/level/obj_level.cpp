@@ -140,8 +140,8 @@ private:
             return badFile("a face needs 3 corners and this has ", face.cornerCount, cutOffHint());
         }
         if (face.cornerCount > kMaxFaceCorners) {
-            return detail::fail(ErrorCode::LimitExceeded, "a face has ", face.cornerCount,
-                                " corners; the limit is ", kMaxFaceCorners);
+            return fail(ErrorCode::LimitExceeded, "a face has ", face.cornerCount, " corners; the limit is ",
+                        kMaxFaceCorners);
         }
         faces_.push_back(face);
         return {};

@@ -8,7 +8,6 @@
 #include <cstring>
 #include <vector>
 
-#include "core/mask/images.hpp"
 #include "io/base/files.hpp"
 
 namespace throng::io {
@@ -115,7 +114,7 @@ public:
                 png_set_gray_to_rgb(png);
                 png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
             }
-            readRows([&](int y) { png_read_row(png, &image.bytes[y * detail::pitchOf(image)], nullptr); });
+            readRows([&](int y) { png_read_row(png, &image.bytes[y * pitchOf(image)], nullptr); });
         });
     }
 
@@ -142,13 +141,12 @@ private:
 
 Status checkSize(const Reader& reader, int maxSide) {
     THRONG_TRY(
-        detail::checkSides("the image", reader.width(), reader.height(), std::min(maxSide, kMaxImageSide)));
+        checkImageSides("the image", reader.width(), reader.height(), std::min(maxSide, kMaxImageSide)));
     const std::uint64_t bytes =
         std::uint64_t{bytesPerPixel(reader.format())} * reader.width() * reader.height();
     if (bytes <= kMaxPngBytes) return {};
-    return detail::fail(ErrorCode::LimitExceeded, "the image is ", reader.width(), " x ", reader.height(),
-                        " pixels of 16-bit colour, which need ", bytes, " bytes; the limit is ",
-                        kMaxPngBytes);
+    return fail(ErrorCode::LimitExceeded, "the image is ", reader.width(), " x ", reader.height(),
+                " pixels of 16-bit colour, which need ", bytes, " bytes; the limit is ", kMaxPngBytes);
 }
 
 void append(png_structp png, png_bytep bytes, std::size_t count) {
@@ -163,8 +161,8 @@ void append(png_structp png, png_bytep bytes, std::size_t count) {
 }  // namespace
 
 Result<Image> Image::create(int width, int height, PixelFormat format) {
-    return detail::guarded([&]() -> Result<Image> {
-        THRONG_TRY(detail::checkLayout("the image", width, height, format, 0));
+    return guarded([&]() -> Result<Image> {
+        THRONG_TRY(checkImageLayout("the image", width, height, format, 0));
         const std::size_t size = bytesPerPixel(format) * width * height;
         Image image;
         image.pixels_ = std::make_unique_for_overwrite<std::uint8_t[]>(size);
@@ -174,7 +172,7 @@ Result<Image> Image::create(int width, int height, PixelFormat format) {
 }
 
 Result<PngFile> PngFile::open(const std::filesystem::path& path, int maxSide) {
-    return detail::guarded([&]() -> Result<PngFile> {
+    return guarded([&]() -> Result<PngFile> {
         Result<std::string> bytes = readBytes(path);
         THRONG_TRY(bytes.status());
         if (!bytes->starts_with(kSignature)) {
@@ -195,7 +193,7 @@ Result<PngFile> PngFile::open(const std::filesystem::path& path, int maxSide) {
 }
 
 Result<Image> PngFile::decode() const {
-    return detail::guarded([&]() -> Result<Image> {
+    return guarded([&]() -> Result<Image> {
         Result<Image> image = Image::create(width_, height_, format_);
         THRONG_TRY(locate(image.status(), path_));
         Reader reader(bytes_);
@@ -206,10 +204,10 @@ Result<Image> PngFile::decode() const {
 }
 
 Result<std::string> encodePng(const ImageView& image) {
-    return detail::guarded([&]() -> Result<std::string> {
-        THRONG_TRY(detail::checkImage("the image", image));
+    return guarded([&]() -> Result<std::string> {
+        THRONG_TRY(checkImage("the image", image));
         if (image.format != PixelFormat::R8 && image.format != PixelFormat::Rgba8) {
-            return detail::invalid("the image's format must be R8 or Rgba8");
+            return invalid("the image's format must be R8 or Rgba8");
         }
         std::string bytes;
         Codec writer(Codec::Direction::Write);
@@ -222,7 +220,7 @@ Result<std::string> encodePng(const ImageView& image) {
                            PNG_FILTER_UP);  // trying them all is slow, and gains little on masks
             png_write_info(writer.png, writer.info);
             for (int y = 0; y < image.height; ++y)
-                png_write_row(writer.png, &image.bytes[y * detail::pitchOf(image)]);
+                png_write_row(writer.png, &image.bytes[y * pitchOf(image)]);
             png_write_end(writer.png, nullptr);
         }));
         return bytes;

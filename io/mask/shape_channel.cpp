@@ -45,14 +45,14 @@ Result<ChannelExtents> extentsOf(const ImageView& image) {
         case PixelFormat::Rgba16:
             return extentsAs<std::uint16_t, 4>(image.bytes);
         default:
-            return detail::invalid("the image's format must be R8, R16, Rgba8 or Rgba16");
+            return invalid("the image's format must be R8, R16, Rgba8 or Rgba16");
     }
 }
 
 }  // namespace
 
 Result<Channel> shapeChannelOf(const Image& image, std::optional<Channel> named) {
-    return detail::guarded([&]() -> Result<Channel> {
+    return guarded([&]() -> Result<Channel> {
         const Result<ChannelExtents> extents = extentsOf(image.view());
         THRONG_TRY(extents.status());
         const auto& [least, most] = *extents;
@@ -64,7 +64,7 @@ Result<Channel> shapeChannelOf(const Image& image, std::optional<Channel> named)
             {most[0], "r"}, {most[1], "g"},  {most[2], "b"},
             {most[3], "a"}, {colour, "rgb"}, {std::max(colour, most[3]), "rgba"}};
         const auto place = static_cast<std::size_t>(channel);
-        THRONG_TRY(detail::checkRange("the channel", place, 0, std::size(peaks) - 1));
+        THRONG_TRY(checkRange("the channel", place, 0, std::size(peaks) - 1));
         if (peaks[place].first > 0) return channel;
         return badFile("the image is empty: its channel ", peaks[place].second, " is 0 all over",
                        colour > 0 ? "; name the channel that has the shape" : "");

@@ -6,11 +6,11 @@
 #include <limits>
 #include <utility>
 
-#include "core/base/spelling.hpp"
 #include "io/base/csv.hpp"
 #include "io/base/decimal_marks.hpp"
 #include "io/base/files.hpp"
 #include "throng/image.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng::io {
 namespace {
@@ -63,7 +63,7 @@ private:
             const auto known = std::ranges::find(kColumnNames, lowerCase(cell));
             if (known == kColumnNames.end()) {
                 // Other columns, such as times, are passed over, unless one looks like a slip.
-                const std::string_view nearest = detail::nearestWord(cell, kColumnNames);
+                const std::string_view nearest = nearestWord(cell, kColumnNames);
                 if (hasCell(rows_, nearest) || lowerCase(cell).substr(0, 3) != nearest.substr(0, 3)) continue;
                 return badFile("unknown column ", quote(cell), "; the nearest known column is '", nearest,
                                "'");
@@ -124,7 +124,7 @@ private:
 }  // namespace
 
 Result<std::vector<PointerSample>> loadStrokes(const std::filesystem::path& path) {
-    return detail::guarded([&]() -> Result<std::vector<PointerSample>> {
+    return guarded([&]() -> Result<std::vector<PointerSample>> {
         const Result<std::string> text = readText(path);
         THRONG_TRY(text.status());
         for (const char separator : {',', ';', '\t', '|'}) {

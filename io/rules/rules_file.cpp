@@ -48,7 +48,7 @@ Status defineOwnRules(const Scene& scene, std::vector<NamedClip> clips, AbilityS
 
 Status defineRules(std::string_view toml, const std::filesystem::path& source, std::vector<NamedClip> clips,
                    AbilitySystem& abilities) {
-    return detail::guarded([&]() -> Status {
+    return guarded([&]() -> Status {
         const Result<toml::table> document = parseToml(toml, source);
         THRONG_TRY(document.status());
         TableReader root(*document, source);

@@ -2,8 +2,8 @@
 
 #include <tuple>
 
-#include "core/base/angles.hpp"
 #include "io/scene/field_keys.hpp"
+#include "throng/angles.hpp"
 
 namespace throng::io {
 
@@ -16,7 +16,7 @@ CharacterDef readCharacter(TableReader& table) {
         if (table.has("walkable_floor_z")) {
             table.refuse("walkable_floor_angle", "give walkable_floor_angle or walkable_floor_z, not both");
         }
-        def.walkableFloorZ = static_cast<float>(detail::cosDegrees(*angle));
+        def.walkableFloorZ = static_cast<float>(cosDegrees(*angle));
     }
     readFields(table, def);
     return def;

@@ -68,8 +68,7 @@ Status readWarp(TableReader& table, SceneClip& clip) {
     readFloat(table, "end", warp.end, -kMaxClipSeconds, std::numeric_limits<double>::infinity());
     if (warp.end < warp.start)
         table.refuse(
-            "end",
-            detail::invalid("the window ends at ", warp.end, ", before it starts at ", warp.start).message());
+            "end", invalid("the window ends at ", warp.end, ", before it starts at ", warp.start).message());
     warp.target = table.text("target").value_or("");
     if (const Vec3 scale = readVec3(table, "scale", 1000); table.has("scale")) {
         warp.kind = WarpKind::Scale;

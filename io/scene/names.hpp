@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "core/base/spelling.hpp"
 #include "io/base/files.hpp"
 #include "io/scene/table_reader.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng::io {
 
@@ -17,7 +17,7 @@ std::string unknownName(std::string_view kind, std::string_view name, const std:
         if (!named.name.empty()) names.emplace_back(named.name);
     }
     return "no " + std::string(kind) + " is named " + quote(name) +
-           (names.empty() ? "" : "; the nearest name is " + quote(detail::nearestWord(name, names)));
+           (names.empty() ? "" : "; the nearest name is " + quote(nearestWord(name, names)));
 }
 
 /// An index into `all`, which are of this kind, such as "crowd".

@@ -1,25 +1,22 @@
 // Saving and restoring a Simulation.
 #include "io/scene/progress.hpp"
 
-#include "core/base/hashed_words.hpp"
-#include "core/codec/codec.hpp"
 #include "io/scene/stage.hpp"
+#include "throng/errors.hpp"
+#include "throng/geometry.hpp"
+#include "throng/hash.hpp"
 #include "throng/io/simulation.hpp"
+#include "throng/notes.hpp"
 
-namespace throng {
-namespace detail {
+THRONG_FIELDS(throng::io::PieceMotion, velocity, spin, sway, swayPeriod);
+THRONG_FIELDS(throng::io::PieceProgress, position, angles, motion, since, placement, marker);
+THRONG_FIELDS(throng::io::Progress, characters, fingerprint, ticksDone, eventsDone, lasting, glides,
+              pieceTime, pieces);
 
-THRONG_SHAPE(io::PieceMotion, velocity, spin, sway, swayPeriod);
-THRONG_SHAPE(io::PieceProgress, position, angles, motion, since, placement, marker);
-THRONG_SHAPE(io::Progress, characters, fingerprint, ticksDone, eventsDone, lasting, glides, pieceTime,
-             pieces);
-
-}  // namespace detail
-
-namespace io {
+namespace throng::io {
 namespace {
 
-using detail::demand;
+using ByteView = std::span<const std::uint8_t>;
 
 bool isSound(const PieceProgress& piece) {
     constexpr double kLargest = 1e24;
@@ -27,7 +24,7 @@ bool isSound(const PieceProgress& piece) {
     const Vec3d vectors[] = {piece.position, piece.angles, velocity,
                              spin,           sway,         {piece.since, swayPeriod, 0}};
     return swayPeriod >= kMinSwayPeriod &&
-           std::ranges::all_of(vectors, [](Vec3d vector) { return detail::isWithin(vector, kLargest); });
+           std::ranges::all_of(vectors, [](Vec3d vector) { return isWithin(vector, kLargest); });
 }
 
 }  // namespace
@@ -35,7 +32,7 @@ bool isSound(const PieceProgress& piece) {
 std::uint64_t fingerprintOf(const Scene& scene) {
     std::uint64_t hash = 0;
     const auto add = [&](const auto&... fields) {
-        detail::HashedWords words;
+        HashedWords words;
         words.addAll(fields...);
         hash = words.hash(hash);
     };
@@ -50,7 +47,7 @@ std::uint64_t fingerprintOf(const Scene& scene) {
 
 template <class Use>
 Status Simulation::withProgress(const Use& use) const {
-    return detail::guarded([&]() -> Status {
+    return guarded([&]() -> Status {
         if (replayer_) return use({});
         Progress progress = {characters_.size(),
                              fingerprint_,
@@ -59,37 +56,36 @@ Status Simulation::withProgress(const Use& use) const {
                              {lasting_.begin(), lasting_.end()},
                              glides_};
         stage_->describe(progress);
-        detail::ByteArray notes(detail::allocatorOrHeap(nullptr));
-        detail::Encoder(notes).value(progress);
-        return use(notes);
+        const Result<Array<std::uint8_t>> notes = encodeNotes(progress);
+        return notes ? use(*notes) : notes.status();
     });
 }
 
 template <class RestoreWorld>
 Status Simulation::resume(std::span<const std::uint8_t> notes, const RestoreWorld& restoreWorld) {
-    return detail::reading("snapshot", [&]() -> Status {
-        if (replayer_) return detail::invalid("a recording can only be played from its start");
+    return guarded([&]() -> Status {
+        if (replayer_) return invalid("a recording can only be played from its start");
         if (notes.empty())
-            return detail::fail(ErrorCode::OtherDefinitions,
-                                "the snapshot is of a world alone, not of a scene");
-        Progress progress;
-        detail::Arena arena(detail::allocatorOrHeap(nullptr));
-        detail::Decoder(notes).value(progress, arena);
+            return fail(ErrorCode::OtherDefinitions, "the snapshot is of a world alone, not of a scene");
+        Result<Progress> decoded = decodeNotes<Progress>(notes);
+        THRONG_TRY(decoded.status());
+        Progress& progress = *decoded;
         if (progress.characters != characters_.size())
-            return detail::fail(ErrorCode::OtherDefinitions,
-                                "the snapshot was made for another scene: it has ", progress.characters,
-                                " characters, and this one ", characters_.size());
+            return fail(ErrorCode::OtherDefinitions, "the snapshot was made for another scene: it has ",
+                        progress.characters, " characters, and this one ", characters_.size());
         if (progress.fingerprint != fingerprint_)
-            return detail::fail(ErrorCode::OtherDefinitions,
-                                "the snapshot was made for another scene: the tick rate, crowds, pieces, "
-                                "modes or events differ");
+            return fail(ErrorCode::OtherDefinitions,
+                        "the snapshot was made for another scene: the tick rate, crowds, pieces, "
+                        "modes or events differ");
         const std::vector<Piece> pieces = stage_->pieces();
-        demand(progress.eventsDone <= events_.size() && progress.glides.size() == glides_.size() &&
-                   std::ranges::all_of(progress.lasting,
-                                       [&](std::uint64_t event) { return event < progress.eventsDone; }) &&
-                   progress.pieces.size() == pieces.size() && std::ranges::all_of(progress.pieces, isSound) &&
-                   std::abs(progress.pieceTime) <= 1e24,
-               "its progress does not fit the scene");
+        const bool fits =
+            progress.eventsDone <= events_.size() && progress.glides.size() == glides_.size() &&
+            std::ranges::all_of(progress.lasting,
+                                [&](std::uint64_t event) { return event < progress.eventsDone; }) &&
+            progress.pieces.size() == pieces.size() && std::ranges::all_of(progress.pieces, isSound) &&
+            std::abs(progress.pieceTime) <= 1e24;
+        if (!fits)
+            return fail(ErrorCode::BadFile, "the snapshot is damaged: its progress does not fit the scene");
         std::vector<std::size_t> lasting(progress.lasting.begin(), progress.lasting.end());
 
         THRONG_TRY(restoreWorld(pieces));
@@ -103,11 +99,11 @@ Status Simulation::resume(std::span<const std::uint8_t> notes, const RestoreWorl
 }
 
 Status Simulation::save(Snapshot& snapshot) const {
-    return withProgress([&](detail::ByteView notes) { return snapshot.save(world_, notes); });
+    return withProgress([&](ByteView notes) { return snapshot.save(world_, notes); });
 }
 
 Status Simulation::encode(ByteSink& sink) const {
-    return withProgress([&](detail::ByteView notes) { return encodeSnapshot(world_, sink, notes); });
+    return withProgress([&](ByteView notes) { return encodeSnapshot(world_, sink, notes); });
 }
 
 Status Simulation::restore(const Snapshot& snapshot) {
@@ -116,11 +112,10 @@ Status Simulation::restore(const Snapshot& snapshot) {
 }
 
 Status Simulation::decode(std::span<const std::uint8_t> bytes) {
-    const Result<detail::ByteView> notes = notesOfSnapshot(bytes);
+    const Result<ByteView> notes = notesOfSnapshot(bytes);
     THRONG_TRY(notes.status());
     return resume(*notes,
                   [&](std::span<const Piece> pieces) { return decodeSnapshot(world_, bytes, pieces); });
 }
 
-}  // namespace io
-}  // namespace throng
+}  // namespace throng::io

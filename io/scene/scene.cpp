@@ -35,11 +35,11 @@ Scene sceneOnLevel(const std::filesystem::path& level, const ImportDef& def) {
 }
 
 Status scaleCrowds(Scene& scene, std::size_t total) {
-    THRONG_TRY(detail::checkRange("the number of characters", total, 1, kMaxCharacters));
-    if (scene.recording) return locate(detail::invalid("a recording's crowd cannot be scaled"), scene.source);
+    THRONG_TRY(checkRange("the number of characters", total, 1, kMaxCharacters));
+    if (scene.recording) return locate(invalid("a recording's crowd cannot be scaled"), scene.source);
     std::uint64_t present = 0;
     for (const SceneCrowd& crowd : scene.crowds) present += crowd.positions.empty() ? crowd.count : 0;
-    if (present == 0) return locate(detail::invalid("no crowd has a count to scale"), scene.source);
+    if (present == 0) return locate(invalid("no crowd has a count to scale"), scene.source);
 
     // Rounding the running sum keeps each crowd within one of its share, and the total exact.
     std::uint64_t passed = 0;

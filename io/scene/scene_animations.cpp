@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "core/base/random.hpp"
 #include "io/base/files.hpp"
 #include "io/scene/members.hpp"
 #include "io/scene/stage.hpp"
+#include "throng/random.hpp"
 
 namespace throng::io {
 namespace {
@@ -114,7 +114,7 @@ Status SceneAnimations::load(const Scene& scene, Animator& animator) {
     }
     for (const SceneEvent& event : scene.events) {
         if (event.action != Action::Play || !event.startTime) continue;
-        THRONG_TRY(locate(detail::checkRange("start_time", *event.startTime, 0, clips_[event.clip].length),
+        THRONG_TRY(locate(checkRange("start_time", *event.startTime, 0, clips_[event.clip].length),
                           scene.source, event.line));
     }
     return {};
@@ -126,8 +126,8 @@ Status SceneAnimations::play(const SceneEvent& event, std::span<const Character>
     std::vector<float> times(event.startTime || event.startsAtRandom ? members.size() : 0,
                              event.startTime.value_or(0));
     for (std::size_t i = 0; event.startsAtRandom && i < times.size(); ++i)
-        times[i] = clip.length * static_cast<float>(detail::randomUnit(detail::randomBits(seed_, event.clip),
-                                                                       members[i].index));
+        times[i] =
+            clip.length * static_cast<float>(randomUnit(randomBits(seed_, event.clip), members[i].index));
     return animator.play(members,
                          {clip.clip, event.play.rate, event.play.loops, event.play.allowsTurning, times});
 }

@@ -7,8 +7,8 @@ namespace {
 
 Status checkOneOrOneEach(std::string_view what, std::size_t count, const SceneCrowd& crowd) {
     if (count == 1 || count == crowd.size()) return {};
-    return detail::invalid("there are ", count, " ", what, " for ", crowd.size(),
-                           " characters; give one, or one each");
+    return invalid("there are ", count, " ", what, " for ", crowd.size(),
+                   " characters; give one, or one each");
 }
 
 Status checkGoals(const Orders& orders, const SceneCrowd& crowd) {
@@ -19,11 +19,11 @@ Status checkGoals(const Orders& orders, const SceneCrowd& crowd) {
 Status checkIndex(std::string_view owner, std::string_view kind, std::optional<std::size_t> index,
                   std::size_t count) {
     if (!index || *index < count) return {};
-    return detail::invalid(owner, " is for ", kind, " ", *index, "; there are ", count);
+    return invalid(owner, " is for ", kind, " ", *index, "; there are ", count);
 }
 
 Status checkMotion(const PieceMotion& motion) {
-    return detail::checkRange("the sway's period", motion.swayPeriod, kMinSwayPeriod, kMaxEventTime);
+    return checkRange("the sway's period", motion.swayPeriod, kMinSwayPeriod, kMaxEventTime);
 }
 
 Status checkEventOn(const SceneEvent& event, const SceneCrowd& crowd) {
@@ -31,14 +31,14 @@ Status checkEventOn(const SceneEvent& event, const SceneCrowd& crowd) {
     if (event.action == Action::Teleport)
         return checkOneOrOneEach("positions", event.positions.size(), crowd);
     if (event.action != Action::Crouch || crowd.character.canCrouch) return {};
-    return detail::invalid("the crowd on line ", crowd.line, " cannot crouch; give it can_crouch = true");
+    return invalid("the crowd on line ", crowd.line, " cannot crouch; give it can_crouch = true");
 }
 
 Status checkEvent(const SceneEvent& event, const Scene& scene) {
-    THRONG_TRY(detail::checkRange("an event's time", event.time, 0, kMaxEventTime));
-    THRONG_TRY(detail::checkRange("an event's duration", event.duration, 0, kMaxEventTime));
-    THRONG_TRY(detail::checkRange("an event's action", static_cast<int>(event.action), 0,
-                                  static_cast<int>(Action::Shift)));
+    THRONG_TRY(checkRange("an event's time", event.time, 0, kMaxEventTime));
+    THRONG_TRY(checkRange("an event's duration", event.duration, 0, kMaxEventTime));
+    THRONG_TRY(
+        checkRange("an event's action", static_cast<int>(event.action), 0, static_cast<int>(Action::Shift)));
     THRONG_TRY(checkIndex("an event", "crowd", event.crowd, scene.crowds.size()));
     THRONG_TRY(checkIndex("an event", "mode", event.customMode, scene.modes.size()));
     THRONG_TRY(checkIndex("an event", "crowd", event.use.others, scene.crowds.size()));
@@ -64,9 +64,8 @@ Status checkScene(const Scene& scene) {
     const auto at = [&](std::size_t line, const Status& status) {
         return locate(status, scene.source, line);
     };
-    THRONG_TRY(at(0, detail::checkRange("the tick rate", scene.tickRate, kMinTickRate, kMaxTickRate)));
-    THRONG_TRY(
-        at(0, detail::checkRange("the number of characters", scene.characterCount(), 0, kMaxCharacters)));
+    THRONG_TRY(at(0, checkRange("the tick rate", scene.tickRate, kMinTickRate, kMaxTickRate)));
+    THRONG_TRY(at(0, checkRange("the number of characters", scene.characterCount(), 0, kMaxCharacters)));
     for (const SceneEvent& event : scene.events) THRONG_TRY(at(event.line, checkEvent(event, scene)));
     for (const SceneCrowd& crowd : scene.crowds) {
         THRONG_TRY(at(crowd.line, checkGoals(crowd.orders, crowd)));

@@ -122,7 +122,7 @@ Status readScene(TableReader& root, Scene& scene) {
 bool isSceneFile(const std::filesystem::path& path) { return lowerCaseExtension(path) == ".toml"; }
 
 Result<Scene> parseScene(std::string_view toml, const std::filesystem::path& source) {
-    return detail::guarded([&]() -> Result<Scene> {
+    return guarded([&]() -> Result<Scene> {
         const Result<toml::table> document = parseToml(toml, source);
         THRONG_TRY(document.status());
         TableReader root(*document, source);
@@ -133,7 +133,7 @@ Result<Scene> parseScene(std::string_view toml, const std::filesystem::path& sou
 }
 
 Result<Scene> loadScene(const std::filesystem::path& path) {
-    const Result<std::string> text = detail::guarded([&] { return readText(path); });
+    const Result<std::string> text = guarded([&] { return readText(path); });
     THRONG_TRY(text.status());
     return parseScene(*text, path);
 }

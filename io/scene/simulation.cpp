@@ -3,10 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/random.hpp"
-#include "core/movement/scatter.hpp"
-#include "core/world/world_access.hpp"
-#include "core/world/world_state.hpp"
 #include "io/base/files.hpp"
 #include "io/rules/rule_use.hpp"
 #include "io/scene/mask_keys.hpp"
@@ -15,6 +11,8 @@
 #include "io/scene/scene_animations.hpp"
 #include "io/scene/scene_checks.hpp"
 #include "io/scene/stage.hpp"
+#include "throng/random.hpp"
+#include "throng/scatterer.hpp"
 
 namespace throng::io {
 namespace {
@@ -93,7 +91,7 @@ bool repeats(const SceneEvent& event) {
 Result<Mesh> makeLevelMesh(const Scene& scene) { return makeShapeMesh(scene, scene.level); }
 
 Result<Simulation> Simulation::start(const Scene& scene) {
-    return detail::guarded([&]() -> Result<Simulation> {
+    return guarded([&]() -> Result<Simulation> {
         if (scene.recording) return replay(scene);
         THRONG_TRY(checkScene(scene));
         auto stage = std::make_unique<Stage>();
@@ -145,15 +143,15 @@ Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
 Status Simulation::spawnCrowds(const Scene& scene) {
-    detail::Scatterer scatterer(detail::WorldAccess::stateOf(world_).levelState());
+    Result<Scatterer> scatterer = Scatterer::create(world_.level());
+    THRONG_TRY(scatterer.status());
     for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
         const SceneCrowd& crowd = scene.crowds[i];
         std::vector<Vec3d> feet = crowd.positions;
         feet.resize(crowd.size());
-        const Status placed =
-            crowd.positions.empty() && !feet.empty()
-                ? scatterer.scatter(crowd.character, detail::randomBits(scene.world.seed, i), feet)
-                : Status();
+        const Status placed = crowd.positions.empty() && !feet.empty()
+                                  ? scatterer->scatter(crowd.character, randomBits(scene.world.seed, i), feet)
+                                  : Status();
         THRONG_TRY(locate(placed ? spawn(crowd, feet) : placed, scene.source, crowd.line));
     }
     return {};
@@ -250,7 +248,7 @@ Status Simulation::apply(const SceneEvent& event) {
 }
 
 Status Simulation::tick() {
-    return detail::guarded([&]() -> Status {
+    return guarded([&]() -> Status {
         std::erase_if(lasting_, [&](std::size_t index) {
             return firstTickAtOrAfter(events_[index].time + events_[index].duration, tickRate_) <= ticksDone_;
         });

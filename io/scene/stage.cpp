@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "core/base/angles.hpp"
 #include "io/base/files.hpp"
+#include "throng/angles.hpp"
 #include "throng/io/arena.hpp"
 
 namespace throng::io {
@@ -44,9 +44,9 @@ Quat toQuat(Vec3d angles) {
     Vec3d sin;
     Vec3d cos;
     for (int axis = 0; axis < 3; ++axis) {
-        const double half = detail::signedDegrees<double>(angles[axis]) / 2;
-        sin[axis] = detail::sinDegrees(half);
-        cos[axis] = detail::cosDegrees(half);
+        const double half = signedDegrees<double>(angles[axis]) / 2;
+        sin[axis] = sinDegrees(half);
+        cos[axis] = cosDegrees(half);
     }
     return {cos.z * sin.x * sin.y - sin.z * cos.x * cos.y, -cos.z * sin.x * cos.y - sin.z * cos.x * sin.y,
             cos.z * cos.x * sin.y - sin.z * sin.x * cos.y, cos.z * cos.x * cos.y + sin.z * sin.x * sin.y};
@@ -61,8 +61,8 @@ Result<Mesh> makeShapeMesh(const Scene& scene, const SceneLevel& shape) {
 
 Vec3d Stage::Prop::positionAt(double time) const {
     const PieceMotion& motion = course.motion;
-    const double phase = detail::signedDegrees<double>(360 * (time - since) / motion.swayPeriod);
-    return course.position + motion.velocity * (time - since) + motion.sway * detail::sinDegrees(phase);
+    const double phase = signedDegrees<double>(360 * (time - since) / motion.swayPeriod);
+    return course.position + motion.velocity * (time - since) + motion.sway * sinDegrees(phase);
 }
 
 Status Stage::Prop::load(Level& level, double time) {
@@ -133,7 +133,7 @@ Status Stage::advance(World& world, double time) {
     time_ = time;
     for (const Prop& prop : props_) {
         const Transform pose = prop.poseAt(time);
-        const float yaw = detail::signedDegrees(prop.anglesAt(time).y);
+        const float yaw = signedDegrees(prop.anglesAt(time).y);
         Status moved = prop.placement ? world.level().move(prop.placement, pose) : Status();
         if (moved && prop.marker)
             moved = world.animator().moveMarkers({&prop.marker, 1}, {&pose.translation, 1}, {&yaw, 1});
@@ -172,8 +172,7 @@ std::vector<Piece> Stage::pieces() const {
 Result<Marker> Stage::markerOf(std::size_t piece, Animator& animator) {
     Prop& prop = props_[piece];
     if (prop.marker) return prop.marker;
-    Result<Marker> marker =
-        animator.addMarker(prop.positionAt(time_), detail::signedDegrees(prop.anglesAt(time_).y));
+    Result<Marker> marker = animator.addMarker(prop.positionAt(time_), signedDegrees(prop.anglesAt(time_).y));
     if (marker) prop.marker = *marker;
     return marker;
 }

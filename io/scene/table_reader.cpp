@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/spelling.hpp"
 #include "io/base/files.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng::io {
 namespace {
@@ -16,7 +16,7 @@ std::string describe(const toml::node& node) {
     if (const auto* array = node.as_array()) return "a list of " + std::to_string(array->size());
     if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
     if (const auto* real = node.as_floating_point()) {
-        detail::appendText(text, real->get());
+        appendText(text, real->get());
         return text;
     }
     return node.is_table() ? "a table" : "a date or time";
@@ -48,7 +48,7 @@ std::optional<std::int64_t> TableReader::integer(std::string_view key, std::int6
     } else {
         return mistyped(*node, key, "a whole number");
     }
-    const Status inRange = detail::checkRange(key, value, low, high);
+    const Status inRange = checkRange(key, value, low, high);
     record(inRange, line(key));
     return inRange ? std::optional(value) : std::nullopt;
 }
@@ -188,10 +188,10 @@ Status TableReader::finish() const {
     }
     if (!unknown) return fault_;
     const bool misplaced = parent_ != nullptr && !isValue_ && parent_->knows(*unknown);
-    return locate(badFile("unknown key ", quote(*unknown), " in ", title_, "; the nearest known key is ",
-                          quote(detail::nearestWord(*unknown, knownKeys_)),
-                          misplaced ? ", or move it above this table" : ""),
-                  file_, line(*unknown));
+    return locate(
+        badFile("unknown key ", quote(*unknown), " in ", title_, "; the nearest known key is ",
+                quote(nearestWord(*unknown, knownKeys_)), misplaced ? ", or move it above this table" : ""),
+        file_, line(*unknown));
 }
 
 const toml::node* TableReader::find(std::string_view key) {
@@ -221,7 +221,7 @@ std::optional<double> TableReader::toNumber(const toml::node& node, std::string_
     const double value =
         node.is_integer() ? static_cast<double>(node.as_integer()->get()) : node.as_floating_point()->get();
     if (std::isnan(value)) return mistyped(node, what, "a number");
-    const Status inRange = detail::checkRange(what, value, low, high);
+    const Status inRange = checkRange(what, value, low, high);
     record(inRange, node.source().begin.line);
     return inRange ? std::optional(value) : std::nullopt;
 }

@@ -2,10 +2,10 @@
 
 #include <zstd.h>
 
-#include "core/snapshot/recorder.hpp"
 #include "io/base/files.hpp"
 #include "io/base/output_file.hpp"
 #include "io/snapshot/compression.hpp"
+#include "throng/recording.hpp"
 
 namespace throng::io {
 namespace {
@@ -28,8 +28,7 @@ Result<std::size_t> unpackedSize(std::string_view packed) {
             return badFile("the file is damaged: it is cut short");
         size += output.pos;
         if (size > kMaxUnpackedBytes)
-            return detail::fail(ErrorCode::LimitExceeded, "it unpacks to more than ", kMaxUnpackedBytes,
-                                " bytes");
+            return fail(ErrorCode::LimitExceeded, "it unpacks to more than ", kMaxUnpackedBytes, " bytes");
     }
     return size;
 }
@@ -67,7 +66,7 @@ Result<std::vector<std::uint8_t>> unpackedUpToATear(std::string_view packed) {
     if (size == 0) return whole;
     Result<std::vector<std::uint8_t>> bytes = unpacked(packed.substr(0, size));
     THRONG_TRY(bytes.status());
-    if (!detail::startsWithEnvelope(*bytes, detail::kRecordingMagic)) return whole;
+    if (!isRecording(*bytes)) return whole;
     bytes->insert(bytes->end(), packed.begin() + size, packed.end());
     return bytes;
 }
@@ -79,20 +78,20 @@ Result<std::string> compressed(std::span<const std::uint8_t> bytes) {
     const std::size_t size =
         ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), ZSTD_CLEVEL_DEFAULT);
     if (ZSTD_isError(size) != 0)
-        return detail::fail(ErrorCode::OutOfMemory, "cannot compress: ", ZSTD_getErrorName(size));
+        return fail(ErrorCode::OutOfMemory, "cannot compress: ", ZSTD_getErrorName(size));
     packed.resize(size);
     return packed;
 }
 
 Status SnapshotFile::write(std::span<const std::uint8_t> bytes) {
-    return detail::guarded([&]() -> Status {
+    return guarded([&]() -> Status {
         const Result<std::string> packed = compressed(bytes);
         return packed ? replaceFile(path_, *packed) : packed.status();
     });
 }
 
 Status RecordingFile::write(std::span<const std::uint8_t> bytes) {
-    return detail::guarded([&]() -> Status {
+    return guarded([&]() -> Status {
         const Result<std::string> packed = compressed(bytes);
         THRONG_TRY(packed.status());
         if (file_) return file_->write(*packed);
@@ -107,7 +106,7 @@ Status RecordingFile::write(std::span<const std::uint8_t> bytes) {
 }
 
 Result<std::vector<std::uint8_t>> readPackedFile(const std::filesystem::path& path) {
-    return detail::guarded([&]() -> Result<std::vector<std::uint8_t>> {
+    return guarded([&]() -> Result<std::vector<std::uint8_t>> {
         const Result<std::string> stored = readBytes(path, kMaxUnpackedBytes);
         THRONG_TRY(stored.status());
         if (!stored->starts_with(kZstdMagic))
@@ -121,7 +120,7 @@ Result<std::vector<std::uint8_t>> readPackedFile(const std::filesystem::path& pa
 bool isRecordingFile(const std::filesystem::path& path) { return lowerCaseExtension(path) == ".replay"; }
 
 Result<Scene> sceneOfRecording(const std::filesystem::path& path) {
-    return detail::guarded([&]() -> Result<Scene> {
+    return guarded([&]() -> Result<Scene> {
         Result<std::vector<std::uint8_t>> bytes = readPackedFile(path);
         THRONG_TRY(bytes.status());
         const auto recording = std::make_shared<SceneRecording>(SceneRecording{*std::move(bytes)});

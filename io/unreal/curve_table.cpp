@@ -159,7 +159,7 @@ Status readJson(std::string_view text, Table& table) {
 }  // namespace
 
 Result<std::vector<CurveDef>> loadCurveTable(const std::filesystem::path& path, Interpolation interpolation) {
-    return detail::guarded([&]() -> Result<std::vector<CurveDef>> {
+    return guarded([&]() -> Result<std::vector<CurveDef>> {
         const Result<std::string> text = readUnicode(path);
         THRONG_TRY(text.status());
         Table table;

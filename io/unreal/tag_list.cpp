@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <map>
 
-#include "core/abilities/rules/tags.hpp"
 #include "io/base/csv.hpp"
 #include "io/base/files.hpp"
 #include "throng/io/unreal_files.hpp"
+#include "throng/tag.hpp"
 
 namespace throng::io {
 namespace {
@@ -56,8 +56,7 @@ Result<std::string> tagIn(const Fields& fields, std::string_view field) {
     const auto found = fields.find(lowerCase(field));
     if (found == fields.end()) return badFile("the entry has no ", field);
     const std::string_view name = trimmed(found->second);
-    if (const Status valid = detail::gameplay::TagTree::checkName(name); !valid)
-        return badFile(valid.message());
+    if (const Status valid = checkTagName(name); !valid) return badFile(valid.message());
     return std::string(name);
 }
 
@@ -99,7 +98,7 @@ Status readEntry(std::string_view line, TagList& list) {
 }  // namespace
 
 Result<TagList> loadTagList(const std::filesystem::path& path) {
-    return detail::guarded([&]() -> Result<TagList> {
+    return guarded([&]() -> Result<TagList> {
         const Result<std::string> text = readUnicode(path);
         THRONG_TRY(text.status());
         TagList list;

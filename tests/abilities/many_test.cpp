@@ -346,7 +346,7 @@ TEST(ManyEffects, EachExecuteAsOftenAsOneAlone) {
 /// How many elements change their address, for each one that is added to 200 lists by turns.
 double movesAnElement(std::uint32_t length) {
     constexpr std::uint32_t kLists = 200;
-    detail::gameplay::Lists<int> lists(detail::allocatorOrHeap(nullptr));
+    detail::gameplay::Lists<int> lists(allocatorOrHeap(nullptr));
     std::vector<const int*> places(kLists);
     double moves = 0;
     for (std::uint32_t round = 0; round < length; ++round) {

@@ -1,13 +1,11 @@
 // Scattering one crowd after another on the same level.
-#include "core/movement/scatter.hpp"
 
 #include <gtest/gtest.h>
 
-#include "core/crowd/crowd_state.hpp"
-#include "core/world/world_access.hpp"
 #include "tests/support/crowd.hpp"
 #include "tests/support/levels.hpp"
 #include "tests/support/must.hpp"
+#include "throng/scatterer.hpp"
 
 namespace throng::testing {
 namespace {
@@ -15,7 +13,7 @@ namespace {
 TEST(ManyCrowds, WithTheirOwnSlopeLimitsStandWhereEachWouldAlone) {
     Crowd crowd(makeTerrain(64));
     must(crowd.world.level().add(bakeBlock({-900, -900, 3000}, {900, 900, 3010}), {.layers = 2}));
-    detail::Scatterer scatterer(detail::WorldAccess::crowdOf(crowd.world).levelState());
+    Scatterer scatterer = must(Scatterer::create(crowd.world.level()));
     for (std::uint64_t i = 0; i < 60; ++i) {
         CharacterDef character = {.walkableFloorZ = 1 - 0.002F * static_cast<float>(i)};
         character.collisionLayers = i % 10 == 9 ? 3 : 1;

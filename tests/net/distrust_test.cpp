@@ -14,7 +14,7 @@ public:
 
     template <class... Records>
     Packet forge(const Records&... records) {
-        detail::Array<std::byte> bytes(detail::allocatorOrHeap(nullptr));
+        Array<std::byte> bytes(allocatorOrHeap(nullptr));
         net::Writer writer(bytes);
         net::Header header = {Delivery::Reliable, ++sequence_};
         code(writer, header);

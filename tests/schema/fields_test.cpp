@@ -31,7 +31,7 @@ std::string toml(const T& value) {
     } else if constexpr (std::is_same_v<T, Position>) {
         if (value) text = "[" + toml(value->x) + "," + toml(value->y) + "," + toml(value->z) + "]";
     } else {
-        detail::appendText(text, value);
+        appendText(text, value);
     }
     return text;
 }
@@ -157,11 +157,11 @@ TYPED_TEST(EveryField, IsRefusedOutsideItsRangeByTheNameThatTheUserWrote) {
 TYPED_TEST(EveryField, IsStored) {
     TypeParam def;
     forEachField(def, [](const auto& field, auto& value) { change(field, value); });
-    Allocator& heap = detail::allocatorOrHeap(nullptr);
+    Allocator& heap = allocatorOrHeap(nullptr);
     detail::ByteArray bytes(heap);
     detail::Encoder(bytes).value(def);
     TypeParam decoded;
-    detail::Arena arena(heap);
+    Arena arena(heap);
     detail::Decoder(bytes).value(decoded, arena);
     EXPECT_EQ(valuesOf(decoded), valuesOf(def));
 }

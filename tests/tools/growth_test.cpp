@@ -4,12 +4,12 @@
 #include <fstream>
 #include <thread>
 
-#include "core/base/random.hpp"
 #include "tests/support/must.hpp"
 #include "tests/support/runtimes.hpp"
 #include "tests/tools/scratch_folder.hpp"
 #include "throng/io/scene_file.hpp"
 #include "throng/io/simulation.hpp"
+#include "throng/random.hpp"
 
 #if defined(__unix__)
 #include <sys/stat.h>
@@ -60,8 +60,8 @@ TEST(Growth, G5EachCrowdStandsWhereItWouldAlone) {
     const io::Simulation simulation = must(io::Simulation::start(scene));
     for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
         std::vector<Vec3d> alone(3), together(3);
-        must(simulation.world().level().scatter(scene.crowds[i].character,
-                                                detail::randomBits(scene.world.seed, i), alone));
+        must(simulation.world().level().scatter(scene.crowds[i].character, randomBits(scene.world.seed, i),
+                                                alone));
         must(simulation.world().read(simulation.crowd(i), {.feet = together}));
         for (std::size_t member = 0; member < 3; ++member) {
             for (int axis = 0; axis < 3; ++axis)

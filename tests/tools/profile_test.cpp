@@ -2,9 +2,9 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "core/base/zone_sites.hpp"
 #include "tests/tools/command_test.hpp"
 #include "throng/executor.hpp"
+#include "throng/profiler.hpp"
 
 namespace throng::testing {
 namespace {
@@ -83,8 +83,8 @@ TEST_F(Profile, WritesATimelineWhoseZonesNest) {
 TEST_F(Profile, RepeatsAnyKernelWithoutChangingTheResult) {
     shell.write("s.toml", busiestScene());
     std::map<std::string, std::string> hashes;  // by tick
-    for (const ZoneSite* site : detail::zones::kAllSites) {
-        if (site == &detail::zones::kSendStamps) continue;
+    for (const ZoneSite* site : zoneSites()) {
+        if (site->name == std::string_view("send_stamps")) continue;
         const Outcome outcome =
             succeed("throng profile s.toml --characters 100 --warmup 3 --repeat 3 --json --kernel " +
                     std::string(site->name));
@@ -107,7 +107,7 @@ TEST_F(Profile, RefusesAKernelThatIsUnknownOrIdle) {
 
 TEST_F(Profile, TheManualListsEveryKernel) {
     const std::string page = readFile(sourceFolder() / "docs/measuring.md");
-    for (const ZoneSite* site : detail::zones::kAllSites)
+    for (const ZoneSite* site : zoneSites())
         EXPECT_THAT(page, HasSubstr('`' + std::string(site->name) + '`'));
 }
 

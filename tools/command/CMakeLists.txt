@@ -23,7 +23,7 @@ add_library(throng_command_parts STATIC
   verify/comparison.cpp verify/difference.cpp verify/frame.cpp verify/plant.cpp verify/recording.cpp
   verify/verify_command.cpp)
 throng_configure_target(throng_command_parts)
-target_include_directories(throng_command_parts SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS} ${THRONG_ZSTD_HEADERS})
+target_include_directories(throng_command_parts SYSTEM PRIVATE ${THRONG_ZSTD_HEADERS})
 target_link_libraries(throng_command_parts
   PUBLIC throng::io
   PRIVATE throng_command_formats throng_simd ${fmt} nlohmann_json::nlohmann_json ZLIB::ZLIB ${THRONG_ZSTD})

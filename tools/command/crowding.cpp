@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/base/error.hpp"
+#include "throng/errors.hpp"
 
 namespace throng::command {
 

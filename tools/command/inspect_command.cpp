@@ -5,7 +5,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "core/level/geometry.hpp"
+#include "throng/errors.hpp"
+#include "throng/geometry.hpp"
 #include "tools/command/output_file.hpp"
 
 namespace throng::command {
@@ -13,15 +14,15 @@ namespace {
 
 struct Findings {
     std::size_t triangles = 0;
-    Boundsd bounds = detail::kEmptyBounds;
+    Boundsd bounds = kEmptyBounds;
     std::vector<io::RootTrack> clips;
     std::string geometryNote;  ///< why a glTF file of clips shows no triangles
 };
 
 Result<Findings> look(const std::filesystem::path& file, const io::ClipImportDef& def) {
     if (!io::isLevelFile(file) && !io::isClipFile(file))
-        return detail::invalid("'", file.string(),
-                               "' is neither a level (.obj, .gltf or .glb) nor a clip (.gltf, .glb or .bvh)");
+        return invalid("'", file.string(),
+                       "' is neither a level (.obj, .gltf or .glb) nor a clip (.gltf, .glb or .bvh)");
     Findings findings;
     if (io::isClipFile(file)) {
         Result<std::vector<io::RootTrack>> clips = io::loadRootTracks(file, def);
@@ -35,13 +36,13 @@ Result<Findings> look(const std::filesystem::path& file, const io::ClipImportDef
     findings.geometryNote = mesh.status().message();
     if (!mesh) return findings;
     findings.triangles = mesh->triangleCount();
-    for (const std::uint32_t index : mesh->indices) detail::include(findings.bounds, mesh->vertices[index]);
+    for (const std::uint32_t index : mesh->indices) include(findings.bounds, mesh->vertices[index]);
     return findings;
 }
 
 /// To a thousandth, with no "-0".
 double tidy(double value) { return std::round(value * 1000) / 1000 + 0.0; }
-Vec3d travelOf(const io::RootTrack& clip) { return detail::widened(clip.positions.back()); }
+Vec3d travelOf(const io::RootTrack& clip) { return widened(clip.positions.back()); }
 
 std::string asJson(const Findings& findings) {
     using Json = nlohmann::ordered_json;
@@ -59,7 +60,7 @@ std::string asJson(const Findings& findings) {
                          {"root", clip.root},
                          {"length", tidy(clip.times.back())},
                          {"travel", triple(travelOf(clip))},
-                         {"distance", tidy(detail::length(travelOf(clip)))},
+                         {"distance", tidy(length(travelOf(clip)))},
                          {"turn", tidy(clip.yaws.back())}});
     }
     return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -86,10 +87,9 @@ std::string asText(const Findings& findings, const io::ImportDef& units) {
                         "travel cm", "forward", "right", "up", "turn");
     for (const io::RootTrack& clip : findings.clips) {
         const Vec3d travel = travelOf(clip);
-        text +=
-            fmt::format("{:<{}}{:>10.3f}{:>11.1f}{:>12.1f}{:>10.1f}{:>9.1f}{:>9.1f}  {}\n", clip.animation,
-                        width, clip.times.back(), detail::length(travel), tenths(travel.x), tenths(travel.y),
-                        tenths(travel.z), tenths(clip.yaws.back()), clip.root);
+        text += fmt::format("{:<{}}{:>10.3f}{:>11.1f}{:>12.1f}{:>10.1f}{:>9.1f}{:>9.1f}  {}\n",
+                            clip.animation, width, clip.times.back(), length(travel), tenths(travel.x),
+                            tenths(travel.y), tenths(travel.z), tenths(clip.yaws.back()), clip.root);
     }
     return text;
 }

@@ -79,7 +79,7 @@ Status checkPictures(const PaintOptions& options) {
     }
     THRONG_TRY(checkOutputs({{"--mask", options.mask}, {"--composite", options.composite}}, inputs));
     if (options.composite || (!options.cover && !options.outside)) return {};
-    return detail::invalid("--cover and --outside have no effect without --composite");
+    return invalid("--cover and --outside have no effect without --composite");
 }
 
 /// Paints a stroke at a time, and notes the one that completes the mask.

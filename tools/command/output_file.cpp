@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <system_error>
 
-#include "core/base/error.hpp"
 #include "io/scene/scene_inputs.hpp"
+#include "throng/errors.hpp"
 #include "throng/io/scene_file.hpp"
 #include "throng/io/snapshot_file.hpp"
 
@@ -36,7 +36,7 @@ Status checkAllDiffer(std::initializer_list<NamedPath> paths) {
     for (const NamedPath* a = paths.begin(); a != paths.end(); ++a) {
         for (const NamedPath* b = a + 1; b != paths.end(); ++b) {
             if (a->path && b->path && isSameFile(*a->path, *b->path))
-                return detail::invalid(a->option, " and ", b->option, " both name '", a->path->string(), "'");
+                return invalid(a->option, " and ", b->option, " both name '", a->path->string(), "'");
         }
     }
     return {};
@@ -48,13 +48,12 @@ Status checkOutputs(std::initializer_list<NamedPath> outputs, std::span<const fs
         if (!path) continue;
         for (const fs::path& name : {*path, io::followLinks(*path)}) {
             if (looksLikeInput(name))
-                return detail::invalid(option, " names the file to write, and '", name.string(),
-                                       "' looks like an input");
+                return invalid(option, " names the file to write, and '", name.string(),
+                               "' looks like an input");
         }
         for (const fs::path& input : inputs) {
             if (isSameFile(*path, input))
-                return detail::invalid("'", input.string(), "' is an input, and would be overwritten by ",
-                                       option);
+                return invalid("'", input.string(), "' is an input, and would be overwritten by ", option);
         }
     }
     return {};

@@ -1,9 +1,9 @@
 #include "tools/command/run_command.hpp"
 
-#include "core/base/error.hpp"
 #include "io/base/files.hpp"
 #include "io/snapshot/compression.hpp"
 #include "throng/ability_system.hpp"
+#include "throng/errors.hpp"
 #include "throng/io/snapshot_file.hpp"
 #include "tools/command/formats/reports.hpp"
 #include "tools/command/interrupt.hpp"
@@ -77,7 +77,7 @@ Status writeResults(RunFiles& files, const io::Simulation& simulation, const io:
                     const RunSummary& summary, const RunRecord& record, Watchers& watchers) {
     if (files.mask) {
         if (simulation.world().mask() == nullptr)
-            return detail::invalid("--mask has nothing to write: the recording ends without a mask");
+            return invalid("--mask has nothing to write: the recording ends without a mask");
         THRONG_TRY(writeMaskFile(*simulation.world().mask(), *files.mask));
     }
     if (files.save) {
@@ -103,7 +103,7 @@ Status resume(io::Simulation& simulation, const std::filesystem::path& path) {
 Result<std::string> describe(const io::Simulation& simulation, std::size_t id) {
     const auto character = std::ranges::find(simulation.characters(), id, &Character::index);
     if (character == simulation.characters().end())
-        return detail::invalid("--describe is ", id, ", and no character has that id at the end");
+        return invalid("--describe is ", id, ", and no character has that id at the end");
     return simulation.world().abilities().describe(*character);
 }
 
@@ -115,7 +115,7 @@ Result<ExitStatus> run(const RunOptions& options) {
     Result<io::Scene> scene = chooseScene(options.scene);
     THRONG_TRY(scene.status());
     scene->world.runtime = {.executor = workers->get(), .isa = options.isa};
-    if (scene->recording && options.report) return detail::invalid("--report needs a scene, not a recording");
+    if (scene->recording && options.report) return invalid("--report needs a scene, not a recording");
     if (options.mask && !scene->mask) scene->mask.emplace();
     const std::uint64_t ticks = ticksOf(*scene, options.ticks, kDefaultRunTicks);
     RunFiles files;
@@ -125,8 +125,8 @@ Result<ExitStatus> run(const RunOptions& options) {
     THRONG_TRY(simulation.status());
     if (options.resume) THRONG_TRY(resume(*simulation, *options.resume));
     if (options.describe && *options.describe >= simulation->indexLimit())
-        return detail::invalid("--describe is ", *options.describe, "; ids count from 0, and there are ",
-                               simulation->indexLimit(), " characters");
+        return invalid("--describe is ", *options.describe, "; ids count from 0, and there are ",
+                       simulation->indexLimit(), " characters");
     Watchers watchers;
     if (files.trace) {
         Result<TraceWriter> trace = TraceWriter::create(*files.trace, simulation->world());

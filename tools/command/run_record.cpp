@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/base/error.hpp"
 #include "throng/ability_system.hpp"
+#include "throng/errors.hpp"
 #include "tools/command/interrupt.hpp"
 #include "tools/command/stopwatch.hpp"
 

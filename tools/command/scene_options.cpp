@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/base/error.hpp"
+#include "throng/errors.hpp"
 #include "throng/io/scene_file.hpp"
 #include "throng/io/snapshot_file.hpp"
 #include "throng/version.hpp"
@@ -37,29 +37,27 @@ Result<io::Scene> openScene(const SceneOptions& options) {
     if (options.file && io::isRecordingFile(*options.file)) {
         if (!options.level && !options.up && !options.unitCm && !options.maskSize)
             return openRecording(*options.file);
-        return detail::invalid(
+        return invalid(
             "a recording has its own level and mask, so --level, --up, --unit-cm and --mask-size do not "
             "apply");
     }
     if (options.file && io::isLevelFile(*options.file)) {
         if (!options.level) return io::sceneOnLevel(*options.file, importOf(options));
-        return detail::invalid("'", options.file->string(), "' and --level both name a level; give one");
+        return invalid("'", options.file->string(), "' and --level both name a level; give one");
     }
     if ((options.up || options.unitCm) && !options.level) {
-        return detail::invalid(
-            "--up and --unit-cm apply only to a level file; a scene sets them in its [level]");
+        return invalid("--up and --unit-cm apply only to a level file; a scene sets them in its [level]");
     }
     if (!options.file) return io::defaultScene();
     if (io::isSceneFile(*options.file)) return io::loadScene(*options.file);
-    return detail::invalid(
+    return invalid(
         "'", options.file->string(),
         "' is neither a scene (.toml) nor a level (.obj, .gltf or .glb), nor a recording (.replay)");
 }
 
 Status replaceLevel(io::Scene& scene, const SceneOptions& options) {
     if (!io::isLevelFile(*options.level))
-        return detail::invalid("--level is '", options.level->string(),
-                               "'; it must be a .obj, .gltf or .glb file");
+        return invalid("--level is '", options.level->string(), "'; it must be a .obj, .gltf or .glb file");
     scene.level = {.mesh = *options.level,
                    .meshImport = importOf(options),
                    .surface = scene.level.surface,
@@ -112,7 +110,7 @@ std::string argumentsFor(const SceneOptions& options) {
     if (options.file) text += ' ' + word(*options.file);
     if (options.level) text += " --level " + word(*options.level);
     if (options.up == io::UpAxis::Z) text += " --up z";
-    if (options.unitCm) detail::appendText(text += " --unit-cm ", *options.unitCm);
+    if (options.unitCm) appendText(text += " --unit-cm ", *options.unitCm);
     return text;
 }
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstdint>
 
-#include "core/base/error.hpp"
 #include "throng/ability_system.hpp"
+#include "throng/errors.hpp"
 #include "tools/command/formats/text.hpp"
 
 namespace throng::command {

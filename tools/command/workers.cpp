@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "core/base/error.hpp"
+#include "throng/errors.hpp"
 
 namespace throng::command {
 namespace {
@@ -40,7 +40,7 @@ private:
 
 Result<std::unique_ptr<Executor>> startWorkers(std::optional<int> threads) {
     const int count = threads.value_or(std::min(defaultExecutor().threadCount(), kMaxThreads));
-    THRONG_TRY(detail::checkRange("the thread count", count, 1, kMaxThreads));
+    THRONG_TRY(checkRange("the thread count", count, 1, kMaxThreads));
     auto workers = std::make_unique<Workers>();
     THRONG_TRY(workers->start(count));
     return std::unique_ptr<Executor>(std::move(workers));

@@ -117,7 +117,7 @@ def umbrella_header(schema: Schema) -> list[str]:
 def source(schema: Schema) -> list[str]:
     stored_structs = [one for one in schema.structs.values() if one.kind != "output"]
     headers = sorted({"schema.hpp"} | {one.cpp_header for one in stored_structs if one.kind == "input"})
-    lines = ['#include "core/codec/shape.hpp"', *(f'#include "throng/{name}"' for name in headers), "", "namespace throng {", ""]
+    lines = ['#include "throng/shape.hpp"', *(f'#include "throng/{name}"' for name in headers), "", "namespace throng {", ""]
     lines += [f"static_assert({name} == {number(value)});" for name, value in schema.constants.items()]
     shapes = []
     for definition in stored_structs:

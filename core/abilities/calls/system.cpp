@@ -1,7 +1,7 @@
 // Creating an AbilitySystem, its rules and names, and stepping it.
 #include "core/abilities/calls/checks.hpp"
 #include "core/abilities/rules/draft.hpp"
-#include "core/base/spelling.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng {
 
@@ -147,7 +147,7 @@ double AbilitySystem::seconds() const { return toSeconds(state_->now); }
 std::size_t AbilitySystem::activeEffectCount() const { return state_->effects.count(); }
 std::size_t AbilitySystem::memoryBytes() const { return state_->memoryBytes(); }
 std::uint64_t AbilitySystem::stateHash() const {
-    const simd::StandardFloatMode floatMode;
+    const StandardFloatMode floatMode;
     return state_->hash(0);
 }
 

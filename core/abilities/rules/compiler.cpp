@@ -9,7 +9,7 @@ Id Compiler::find(const NameTable& names, std::string_view name) {
 }
 
 Id Compiler::listTag(std::string_view name) {
-    require(TagTree::checkName(name));
+    require(checkTagName(name));
     if (book.tags.names().size() > kMaxTags) refuse("there are more than ", kMaxTags, " tags");
     return fault_ ? book.tags.add(name) : kNoTag;
 }

@@ -3,7 +3,7 @@
 
 #include "core/abilities/rules/rulebook.hpp"
 #include "core/base/error.hpp"
-#include "core/base/spelling.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng::detail::gameplay {
 

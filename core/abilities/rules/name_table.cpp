@@ -1,6 +1,6 @@
 #include "core/abilities/rules/name_table.hpp"
 
-#include "core/base/spelling.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng::detail::gameplay {
 namespace {

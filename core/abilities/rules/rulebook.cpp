@@ -38,7 +38,7 @@ void compileRedirects(Compiler& compiler, const std::vector<TagRedirect>& redire
     NameTable olds(*compiler.book.allocator, "tag");
     Pool<const TagRedirect*> firsts(*compiler.book.allocator);
     for (const TagRedirect& redirect : redirects) {
-        compiler.require(TagTree::checkName(redirect.from));
+        compiler.require(checkTagName(redirect.from));
         if (olds.find(redirect.from) != kNoId || compiler.book.tags.redirects(redirect.from)) continue;
         olds.add(redirect.from);
         firsts.add(&redirect);

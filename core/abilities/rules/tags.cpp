@@ -1,21 +1,11 @@
 #include "core/abilities/rules/tags.hpp"
 
 #include "core/base/error.hpp"
-#include "core/base/spelling.hpp"
+#include "throng/spelling.hpp"
 
-namespace throng::detail::gameplay {
+namespace throng {
 
-TagTree::TagTree(Allocator& allocator)
-    : names_(allocator, "tag"),
-      oldNames_(allocator, "tag"),
-      nodes_(allocator),
-      newTags_(allocator),
-      keptNodes_(allocator) {
-    names_.add("");
-    nodes_.add({});
-}
-
-Status TagTree::checkName(std::string_view name) {
+Status checkTagName(std::string_view name) {
     constexpr std::size_t kLongest = 1023;
     if (name.size() > kLongest)
         return invalid("the tag ", quote(name), " is longer than ", kLongest, " bytes");
@@ -31,6 +21,20 @@ Status TagTree::checkName(std::string_view name) {
             " may hold no quote, apostrophe, comma or control character, nor start or end with a space");
     }
     return {};
+}
+
+}  // namespace throng
+
+namespace throng::detail::gameplay {
+
+TagTree::TagTree(Allocator& allocator)
+    : names_(allocator, "tag"),
+      oldNames_(allocator, "tag"),
+      nodes_(allocator),
+      newTags_(allocator),
+      keptNodes_(allocator) {
+    names_.add("");
+    nodes_.add({});
 }
 
 Id TagTree::add(std::string_view name) {

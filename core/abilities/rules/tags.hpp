@@ -27,8 +27,7 @@ class TagTree {
 public:
     explicit TagTree(Allocator& allocator);
 
-    static Status checkName(std::string_view name);
-    /// With its parents. The name must have passed checkName(), and may be known already.
+    /// With its parents. The name must have passed checkTagName(), and may be known already.
     Id add(std::string_view name);
     /// `from` must be new to redirects.
     void redirect(std::string_view from, Id to);

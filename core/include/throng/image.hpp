@@ -5,6 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
+
+#include "throng/status.hpp"
 
 namespace throng {
 
@@ -41,6 +44,17 @@ struct BasicImageView {
 
 using ImageView = BasicImageView<const std::uint8_t>;
 using MutableImageView = BasicImageView<std::uint8_t>;
+
+/// The bytes from one row to the next.
+template <class Image>
+std::size_t pitchOf(const Image& image) {
+    return image.pitch != 0 ? image.pitch : image.width * bytesPerPixel(image.format);
+}
+
+// The checks that the library makes of images. `what` starts the message, as in "the mask".
+Status checkImageSides(std::string_view what, int width, int height, int limit = kMaxImageSide);
+Status checkImageLayout(std::string_view what, int width, int height, PixelFormat format, std::size_t pitch);
+Status checkImage(std::string_view what, const ImageView& image, Channel channel = Channel::Red);
 
 struct PixelRect {
     int x = 0, y = 0, width = 0, height = 0;

@@ -85,6 +85,7 @@ public:
     Status cast(Strided<const Cast> casts, Strided<CastHit> hits) const;
 
 private:
+    friend class Scatterer;
     friend class World;
     friend struct detail::CrowdState;
     explicit Level(detail::Owned<detail::LevelState> state) : state_(std::move(state)) {}

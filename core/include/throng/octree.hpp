@@ -31,6 +31,24 @@ struct OctreeObjects {
     std::optional<Bounds> box;
 };
 
+/// An object as a tree holds it.
+struct OctreeObject {
+    std::uint32_t id = 0;
+    Vec3 position;
+    Extent extent;
+    std::uint32_t groups = 0;
+};
+
+/// Consecutive indices.
+struct OctreeRange {
+    std::uint32_t first = 0, count = 0;
+};
+
+struct OctreeNode {
+    Bounds box;            ///< the tightest around its objects
+    OctreeRange children;  ///< nodes; of a leaf, objects
+};
+
 /// Queries come in batches, include their boundaries, and give the same results in the same order whatever
 /// order the objects came in. Const calls may run on several threads at once.
 class Octree {
@@ -52,6 +70,16 @@ public:
     /// How many positions lay outside the box given to the last rebuild. Queries still find them.
     [[nodiscard]] std::size_t outsideCount() const;
     [[nodiscard]] std::size_t memoryBytes() const;
+
+    // For drawing the tree. An index is valid until the next rebuild.
+
+    /// In the order of ids(); the index is below size().
+    [[nodiscard]] OctreeObject object(std::size_t index) const;
+    [[nodiscard]] OctreeRange topNodes() const;
+    /// The nodes below this index are the leaves.
+    [[nodiscard]] std::size_t leafCount() const;
+    /// The index is a leaf's, or from topNodes() or a node's children.
+    [[nodiscard]] OctreeNode node(std::size_t index) const;
 
     /// Lists the objects that touch each shape.
     Status findInSpheres(Strided<const Sphere> spheres, HitLists& hits, const QueryFilter& filter = {}) const;

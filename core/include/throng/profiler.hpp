@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 namespace throng {
 
@@ -13,6 +14,9 @@ struct ZoneSite {
     const char* slowPath = nullptr;    ///< what its slow items did, if it has a fast path
     const char* truncation = nullptr;  ///< what became of its truncated items, if it has a limit
 };
+
+/// All of them, in the order of a step.
+std::span<const ZoneSite* const> zoneSites();
 
 /// One run of a kernel, or one task of that run. The counts are final in Profiler::end(), and zero for a
 /// task.

@@ -19,6 +19,9 @@ Status flushRecording(World& world, ByteSink& sink);
 /// Drops whatever has not been flushed.
 void stopRecording(World& world);
 
+/// Whether the bytes start with a whole flush of a recording, from any release.
+bool isRecording(std::span<const std::uint8_t> bytes);
+
 struct RecordingInfo {
     std::uint64_t ticks = 0;
     double seconds = 0;          ///< the sum of their lengths

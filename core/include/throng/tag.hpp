@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "throng/handle.hpp"
+#include "throng/status.hpp"
 
 namespace throng {
 
@@ -51,5 +53,8 @@ enum class Visibility : std::uint8_t {
 struct TagRedirect {
     std::string from, to;
 };
+
+/// Refuses a name that no tag may have.
+Status checkTagName(std::string_view name);
 
 }  // namespace throng

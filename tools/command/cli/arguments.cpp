@@ -11,8 +11,8 @@ Syntax<std::filesystem::path> aPath() {
 Syntax<PixelSize> aPixelSize() {
     return {"WxH", [](const std::string& name, const std::string& text) -> Result<PixelSize> {
                 if (const std::optional<PixelSize> size = parsePixelSize(text)) return *size;
-                return detail::invalid(name, " is '", text,
-                                       "'; it must be like 1920x1080, with sides from 1 to ", kMaxImageSide);
+                return invalid(name, " is '", text, "'; it must be like 1920x1080, with sides from 1 to ",
+                               kMaxImageSide);
             }};
 }
 
@@ -24,9 +24,8 @@ Syntax<Isa> anIsa() {
                 for (const Isa other : kAllIsas) {
                     if (isSupported(other)) supported.append(", ").append(name(other));
                 }
-                return detail::invalid(option, " is '", text, "', which ",
-                                       parsed ? "this CPU cannot run" : "is unknown", "; choose from ",
-                                       supported);
+                return invalid(option, " is '", text, "', which ",
+                               parsed ? "this CPU cannot run" : "is unknown", "; choose from ", supported);
             }};
 }
 
@@ -39,8 +38,7 @@ CLI::Option* addJsonFlag(CLI::App& command, bool& json) {
 void addUnitOptions(CLI::App& command, std::optional<io::UpAxis>& up, std::optional<double>& unitCm) {
     const Syntax<io::UpAxis> anAxis = {
         "y|z", [](const std::string& name, const std::string& text) -> Result<io::UpAxis> {
-            if (text != "y" && text != "z")
-                return detail::invalid(name, " is '", text, "'; it must be y or z");
+            if (text != "y" && text != "z") return invalid(name, " is '", text, "'; it must be y or z");
             return text == "y" ? io::UpAxis::Y : io::UpAxis::Z;
         }};
     addOption(command, "--up", up, anAxis, "The level file's vertical axis (default y)");

@@ -7,7 +7,7 @@
 #include <string>
 #include <type_traits>
 
-#include "core/base/error.hpp"
+#include "throng/errors.hpp"
 #include "tools/command/exit_status.hpp"
 #include "tools/command/mask_commands.hpp"
 #include "tools/command/scene_options.hpp"
@@ -29,9 +29,8 @@ Syntax<Number> numberFrom(Number low, Number high) {
                 Number number = 0;
                 const auto [stop, error] = std::from_chars(text.data(), end, number);
                 if (error == std::errc() && stop == end && number >= low && number <= high) return number;
-                return detail::invalid(name, " is '", text, "'; it must be a ",
-                                       std::is_integral_v<Number> ? "whole " : "", "number from ", low,
-                                       " to ", high);
+                return invalid(name, " is '", text, "'; it must be a ",
+                               std::is_integral_v<Number> ? "whole " : "", "number from ", low, " to ", high);
             }};
 }
 
@@ -42,8 +41,7 @@ Syntax<Enum> oneOf(const std::vector<std::string>& names) {
             [names](const std::string& name, const std::string& text) -> Result<Enum> {
                 const auto found = std::ranges::find(names, text);
                 if (found != names.end()) return static_cast<Enum>(found - names.begin());
-                return detail::invalid(name, " is '", text, "'; choose from ",
-                                       CLI::detail::join(names, ", "));
+                return invalid(name, " is '", text, "'; choose from ", CLI::detail::join(names, ", "));
             }};
 }
 

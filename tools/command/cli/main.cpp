@@ -38,7 +38,7 @@ Result<ExitStatus> dispatch(int argc, char** argv) {
     const std::string chosen = argc > 1 && argv[1][0] != '-' ? argv[1] : "";
     const auto isChosen = [&](const CLI::App* command) { return command->get_name() == chosen; };
     if (!chosen.empty() && app.get_subcommands(isChosen).empty()) {
-        return detail::invalid("this version has no command '", chosen, "'; see 'throng --help'");
+        return invalid("this version has no command '", chosen, "'; see 'throng --help'");
     }
     try {
         app.parse(argc, argv);
@@ -47,14 +47,14 @@ Result<ExitStatus> dispatch(int argc, char** argv) {
     } catch (const CLI::CallForVersion&) {
         return verdictOf(writeStandardOutput(title + '\n'));
     } catch (const CLI::ValidationError& error) {
-        return detail::invalid(error.what());
+        return invalid(error.what());
     } catch (const CLI::ParseError& error) {
-        return detail::invalid(error.what(), "; see 'throng ", chosen, chosen.empty() ? "" : " ", "--help'");
+        return invalid(error.what(), "; see 'throng ", chosen, chosen.empty() ? "" : " ", "--help'");
     }
     for (const Command& command : commands) {
         if (command.app->parsed()) return command.run();
     }
-    return detail::invalid("name a command, such as 'throng run'; see 'throng --help'");
+    return invalid("name a command, such as 'throng run'; see 'throng --help'");
 }
 
 int refuse(const char* cause) {

@@ -159,7 +159,7 @@ Command verifyCommand(CLI::App& app) {
     const Syntax<std::string> aRequirement = {
         "NAME", [](const std::string& name, const std::string& text) -> Result<std::string> {
             if (text == "cuda" || parseIsa(text).value_or(Isa::Auto) != Isa::Auto) return text;
-            return detail::invalid(name, " is '", text, "'; it must be cuda or an instruction set");
+            return invalid(name, " is '", text, "'; it must be cuda or an instruction set");
         }};
     addList(command, "--require", options->required, aRequirement,
             "Fail if cuda, or this instruction set, is missing");

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/level/geometry.hpp"
+#include "throng/geometry.hpp"
 #include "tools/command/formats/json.hpp"
 #include "tools/command/replay/packing.hpp"
 #include "tools/command/scene_options.hpp"
@@ -74,8 +74,8 @@ double stepOf(double value, double low, double high, double steps) {
 
 /// 255 is for one who lacks it.
 Json attributeJson(const Replay::Attribute& attribute, std::size_t count) {
-    double low = detail::kHuge;
-    double high = -detail::kHuge;
+    double low = std::numeric_limits<double>::infinity();
+    double high = -std::numeric_limits<double>::infinity();
     for (const float value : attribute.values) {
         low = std::fmin(low, value);
         high = std::fmax(high, value);
@@ -93,9 +93,9 @@ Json attributeJson(const Replay::Attribute& attribute, std::size_t count) {
 /// Positions and cells go as 16 bits across the bounds of them all.
 void addPlaces(const Replay& replay, Json& json) {
     Boundsd bounds = {replay.feet.front(), replay.feet.front()};
-    for (const Vec3d& feet : replay.feet) detail::include(bounds, feet);
+    for (const Vec3d& feet : replay.feet) include(bounds, feet);
     for (const std::vector<Cell>& frame : replay.cells) {
-        for (const Cell& cell : frame) bounds = detail::joined(bounds, cell.box);
+        for (const Cell& cell : frame) bounds = throng::joined(bounds, cell.box);
     }
     const auto along = [&](int axis, const Vec3d& point) {
         return static_cast<std::uint16_t>(stepOf(point[axis], bounds.min[axis], bounds.max[axis], 65535));

@@ -1,7 +1,7 @@
 #include "tools/command/profile/profile_command.hpp"
 
-#include "core/base/error.hpp"
-#include "core/base/zone_sites.hpp"
+#include "throng/errors.hpp"
+#include "throng/profiler.hpp"
 #include "tools/command/formats/reports.hpp"
 #include "tools/command/interrupt.hpp"
 #include "tools/command/output_file.hpp"
@@ -71,9 +71,9 @@ Status isolateKernel(io::Scene& scene, const ProfileOptions& options) {
     RunRecord record;
     while (repeater.times.empty() && !isInterrupted()) {
         if (record.tickMs().size() == options.ticks)
-            return detail::invalid("the kernel '", options.kernel->name, "' had no work in ticks ",
-                                   options.warmup + 1, " to ", simulation->ticksDone(),
-                                   "; without --kernel, those that have are listed");
+            return invalid("the kernel '", options.kernel->name, "' had no work in ticks ",
+                           options.warmup + 1, " to ", simulation->ticksDone(),
+                           "; without --kernel, those that have are listed");
         THRONG_TRY(record.tick(*simulation));
     }
     Result<RunSummary> run = record.summary(*simulation, scene.world.runtime.executor->threadCount());
@@ -120,11 +120,11 @@ Result<ExitStatus> profileKernels(io::Scene& scene, const ProfileOptions& option
 
 Result<const ZoneSite*> findKernel(std::string_view name) {
     std::string names;
-    for (const ZoneSite* site : detail::zones::kAllSites) {
+    for (const ZoneSite* site : zoneSites()) {
         if (site->name == name) return site;
         names.append(names.empty() ? "" : ", ").append(site->name);
     }
-    return detail::invalid("--kernel is '", name, "'; choose from ", names);
+    return invalid("--kernel is '", name, "'; choose from ", names);
 }
 
 Result<ExitStatus> profile(const ProfileOptions& options) {
@@ -136,7 +136,7 @@ Result<ExitStatus> profile(const ProfileOptions& options) {
     ProfileOptions fitted = options;
     if (scene->recording) {
         const std::uint64_t recorded = scene->recording->ticks;
-        if (recorded == 0) return detail::invalid(scene->source.string(), " has no ticks");
+        if (recorded == 0) return invalid(scene->source.string(), " has no ticks");
         if (fitted.warmup >= recorded) fitted.warmup = recorded / 2;
         fitted.ticks = std::min(fitted.ticks, recorded - fitted.warmup);
     }

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/base/memory.hpp"
+#include "throng/memory.hpp"
 
 namespace throng::command {
 
 void* RewindingAllocator::allocate(std::size_t bytes, std::size_t alignment) {
-    void* const memory = detail::allocatorOrHeap(nullptr).allocate(bytes, alignment);
+    void* const memory = allocatorOrHeap(nullptr).allocate(bytes, alignment);
     if (memory != nullptr) blocks_.insert({memory, {bytes, alignment}});
     return memory;
 }
@@ -18,7 +18,7 @@ void RewindingAllocator::deallocate(void* memory, std::size_t bytes, std::size_t
     block.isFreed = true;
     if (block.isMarked) return;
     blocks_.erase(memory);
-    detail::allocatorOrHeap(nullptr).deallocate(memory, bytes, alignment);
+    allocatorOrHeap(nullptr).deallocate(memory, bytes, alignment);
 }
 
 template <class Predicate>
@@ -26,7 +26,7 @@ void RewindingAllocator::freeIf(const Predicate& isDone) {
     std::erase_if(blocks_, [&](const auto& entry) {
         const auto& [memory, block] = entry;
         if (!isDone(block)) return false;
-        detail::allocatorOrHeap(nullptr).deallocate(memory, block.bytes, block.alignment);
+        allocatorOrHeap(nullptr).deallocate(memory, block.bytes, block.alignment);
         return true;
     });
 }

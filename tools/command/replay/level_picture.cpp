@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/level/geometry.hpp"
+#include "throng/geometry.hpp"
 
 namespace throng::command {
 namespace {
@@ -14,7 +14,8 @@ constexpr double kSteepestGround = 0.3;  ///< a normal's Z
 /// Takes points in pixels, with their heights.
 class Plan {
 public:
-    explicit Plan(Picture& picture) : picture_(picture), tops_(picture.pixels.size(), -detail::kHuge) {}
+    explicit Plan(Picture& picture)
+        : picture_(picture), tops_(picture.pixels.size(), -std::numeric_limits<double>::infinity()) {}
 
     void fill(const std::array<Vec3d, 3>& corners, std::uint8_t shade) {
         const auto& [a, b, c] = corners;
@@ -66,8 +67,8 @@ private:
 }  // namespace
 
 Boundsd boundsOf(const Mesh& mesh) {
-    Boundsd bounds = detail::kEmptyBounds;
-    for (const std::uint32_t index : mesh.indices) detail::include(bounds, mesh.vertices[index]);
+    Boundsd bounds = kEmptyBounds;
+    for (const std::uint32_t index : mesh.indices) include(bounds, mesh.vertices[index]);
     return mesh.indices.empty() ? Boundsd() : bounds;
 }
 
@@ -86,8 +87,8 @@ Picture drawFromAbove(const Mesh& mesh, const Boundsd& area, int longerSide) {
         std::array<Vec3d, 3> corners;
         for (std::size_t i = 0; i < 3; ++i) corners[i] = mesh.vertices[mesh.indices[first + i]];
         Vec3d normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
-        if (detail::length(normal) == 0) continue;
-        normal = normal * (1 / detail::length(normal));
+        if (length(normal) == 0) continue;
+        normal = normal * (1 / length(normal));
         const double height =
             ((corners[0] + corners[1] + corners[2]).z / 3 - whole.min.z) / std::max(whole.size().z, 1.0);
         for (Vec3d& corner : corners)

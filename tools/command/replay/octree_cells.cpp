@@ -1,12 +1,13 @@
 #include "tools/command/replay/octree_cells.hpp"
 
-#include "core/spatial/octree_access.hpp"
+#include "throng/geometry.hpp"
+#include "throng/octree.hpp"
 
 namespace throng::command {
 namespace {
 
-void addRun(simd::Link run, std::vector<std::uint32_t>& nodes) {
-    for (std::uint32_t i = 0; i <= run % simd::kFanout; ++i) nodes.push_back((run >> simd::kLinkShift) + i);
+void addRun(OctreeRange run, std::vector<std::uint32_t>& nodes) {
+    for (std::uint32_t i = 0; i < run.count; ++i) nodes.push_back(run.first + i);
 }
 
 bool overlapFromAbove(const Boundsd& a, const Boundsd& b) {
@@ -16,26 +17,25 @@ bool overlapFromAbove(const Boundsd& a, const Boundsd& b) {
 }  // namespace
 
 std::vector<Cell> listCells(const World& world, const std::optional<Boundsd>& focus, std::size_t most) {
-    const simd::Tree tree = detail::OctreeAccess::view(world.octree());
+    constexpr std::size_t kMostChildren = 16;
+    const Octree& tree = world.octree();
     const auto boxOf = [&](std::uint32_t node) {
-        const auto corner = [&](float* const* columns) {
-            return world.origin() + Vec3d{columns[0][node], columns[1][node], columns[2][node]};
-        };
-        return Boundsd{corner(tree.nodes.min), corner(tree.nodes.max)};
+        const Bounds box = tree.node(node).box;
+        return shifted({widened(box.min), widened(box.max)}, world.origin());
     };
     std::vector<Cell> cells;
     std::vector<std::uint32_t> level, next;
-    if (tree.height > 0) addRun(tree.root, level);
+    addRun(tree.topNodes(), level);
     for (int depth = 0; !level.empty(); ++depth, level.swap(next)) {
         next.clear();
         std::size_t children = 0;
-        for (const std::uint32_t node : level) children += tree.nodes.children[node] % simd::kFanout + 1;
+        for (const std::uint32_t node : level) children += tree.node(node).children.count;
         const bool opensAll = cells.size() + children <= (focus ? most / 2 : most);
         for (const std::uint32_t node : level) {
-            const bool hasRoom = cells.size() + next.size() + simd::kFanout <= most;
-            if (depth + 1 < tree.height &&
+            const bool hasRoom = cells.size() + next.size() + kMostChildren <= most;
+            if (node >= tree.leafCount() &&
                 (opensAll || (hasRoom && focus && overlapFromAbove(boxOf(node), *focus)))) {
-                addRun(tree.nodes.children[node], next);
+                addRun(tree.node(node).children, next);
             } else {
                 cells.push_back({boxOf(node), depth});
             }

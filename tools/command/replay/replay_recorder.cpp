@@ -4,9 +4,10 @@
 #include <limits>
 #include <numeric>
 
-#include "core/level/geometry.hpp"
 #include "io/scene/stage.hpp"
 #include "throng/ability_system.hpp"
+#include "throng/errors.hpp"
+#include "throng/geometry.hpp"
 #include "tools/command/replay/level_picture.hpp"
 #include "tools/command/replay/octree_cells.hpp"
 
@@ -194,9 +195,9 @@ Status ReplayRecorder::addFrame(const io::Simulation& simulation) {
         replay_.pieces[piece].poses.push_back(placed ? std::optional(poseFromAbove(placed->transform, shift))
                                                      : std::nullopt);
     }
-    const auto focus = replay_.focus ? std::optional(detail::shifted(*replay_.focus, shift)) : std::nullopt;
+    const auto focus = replay_.focus ? std::optional(shifted(*replay_.focus, shift)) : std::nullopt;
     for (Cell& cell : replay_.cells.emplace_back(listCells(world, focus, cellsPerFrame_)))
-        cell.box = detail::shifted(cell.box, shift * -1);
+        cell.box = shifted(cell.box, shift * -1);
     replay_.ticks.push_back(tickOf(simulation));
     return {};
 }
@@ -236,7 +237,7 @@ Result<Replay> ReplayRecorder::finish(const io::Simulation& simulation) {
         replay_.level.push_back(drawFromAbove(*level, whole, kLevelSide));
         if (const std::optional<Boundsd>& focus = replay_.focus) {
             const Boundsd around = {focus->min - focus->size() * 0.4, focus->max + focus->size() * 0.4};
-            if (around.size().x < detail::longestSide(whole))
+            if (around.size().x < longestSide(whole))
                 replay_.level.push_back(drawFromAbove(*level, around, kLevelSide));
         }
     }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/error.hpp"
+#include "throng/errors.hpp"
 #include "tools/command/formats/reports.hpp"
 #include "tools/command/interrupt.hpp"
 #include "tools/command/sweep/baseline.hpp"
@@ -133,21 +133,21 @@ private:
     Status planFromBaseline() {
         const std::string file = options_.baseline->string();
         if (baseline_->title != results_.title)
-            return detail::invalid(file, " is of ", baseline_->title, ", and this sweep of ", results_.title);
+            return invalid(file, " is of ", baseline_->title, ", and this sweep of ", results_.title);
         for (const Baseline::Row& row : baseline_->rows) {
             if (!isChosen(row)) continue;
             if (!isSupported(row.setup.isa) || (row.setup.onDevice && !cudaDeviceName()))
-                return detail::invalid(file, " has rows for ",
-                                       isSupported(row.setup.isa) ? "cuda" : name(row.setup.isa),
-                                       ", which this machine lacks; choose others with --isa and --backend");
+                return invalid(file, " has rows for ",
+                               isSupported(row.setup.isa) ? "cuda" : name(row.setup.isa),
+                               ", which this machine lacks; choose others with --isa and --backend");
             addOnce(setups_, row.setup);
             trials_.push_back(trialOf(row.setup, row.characters - results_.placed));
         }
         results_.baselineRows = baseline_->rows.size();
         results_.baselineCpu = baseline_->cpu;
         if (!trials_.empty()) return {};
-        return detail::invalid(
-            file, ": no row has the characters, threads, instruction set and mask that were asked for");
+        return invalid(file,
+                       ": no row has the characters, threads, instruction set and mask that were asked for");
     }
 
     /// Whether a busy machine could be why a row is slower than its baseline, or misses the budget.

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/error.hpp"
-#include "core/base/memory.hpp"
-#include "core/base/zone_sites.hpp"
+#include "throng/errors.hpp"
+#include "throng/memory.hpp"
 #include "tools/command/formats/text.hpp"
 #include "tools/command/mask_commands.hpp"
 #include "tools/command/scene_options.hpp"
@@ -31,7 +30,7 @@ public:
     [[nodiscard]] std::size_t peak() const { return peak_; }
 
 private:
-    Allocator& heap_ = detail::allocatorOrHeap(nullptr);
+    Allocator& heap_ = allocatorOrHeap(nullptr);
     std::size_t held_ = 0, peak_ = 0;
 };
 
@@ -40,11 +39,11 @@ private:
 class WorkWatcher final : public Profiler {
 public:
     void begin(const Zone& zone) override {
-        if (zone.site == &detail::zones::kSendStamps) sending_ = {};
+        if (zone.site->name == std::string_view("send_stamps")) sending_ = {};
     }
     void end(const Zone& zone) override {
         if (zone.items == 0) return;  // as every task has
-        if (zone.site == &detail::zones::kSendStamps) sendingMs += sending_.milliseconds();
+        if (zone.site->name == std::string_view("send_stamps")) sendingMs += sending_.milliseconds();
         if (std::ranges::find(sites_, zone.site) == sites_.end()) sites_.push_back(zone.site);
     }
     void forget() {

@@ -1,6 +1,6 @@
 #include "tools/command/verify/comparison.hpp"
 
-#include "core/base/error.hpp"
+#include "throng/errors.hpp"
 #include "tools/command/formats/phrases.hpp"
 #include "tools/command/interrupt.hpp"
 #include "tools/command/progress_bar.hpp"

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "core/base/error.hpp"
-#include "core/base/hashed_words.hpp"
 #include "throng/ability_system.hpp"
+#include "throng/errors.hpp"
+#include "throng/hash.hpp"
 
 namespace throng::command {
 namespace {
@@ -14,14 +14,14 @@ template <class Visit>
 void forEachEvent(const World& world, const Visit& visit) {
     const auto word = [](auto enumerator) { return static_cast<std::uint32_t>(enumerator); };
     for (const Event& event : world.events()) {
-        detail::HashedWords words;
+        HashedWords words;
         words.addAll(word(event.kind), event.waypoint, event.other.index, event.normal, event.speed,
                      event.placement.index, word(event.previousMode), word(event.mode), event.clip.index,
                      event.window, event.source.index);
         visit(event.character, "world_events", words);
     }
     for (const AbilityEvent& event : world.abilities().events()) {
-        detail::HashedWords words;
+        HashedWords words;
         words.addAll(word(event.kind), word(event.refusal), word(event.ending), event.serial,
                      event.other.index, event.tag.index, event.attribute.index, event.effect.index,
                      event.ability.index, event.value, event.previous, event.place.value_or(Vec3d()));
@@ -72,12 +72,12 @@ const Column* Frame::find(std::string_view system, std::string_view field) const
 std::uint64_t hashOfTick(const io::Simulation& simulation) {
     const World& world = simulation.world();
     std::uint64_t hash = world.stateHash();
-    forEachEvent(world, [&](Character character, const char* /*field*/, const detail::HashedWords& words) {
+    forEachEvent(world, [&](Character character, const char* /*field*/, const HashedWords& words) {
         hash = words.hash(hash + character.index);
     });
     if (world.mask() == nullptr) return hash;
     const Coverage coverage = world.mask()->coverage();
-    detail::HashedWords sums;
+    HashedWords sums;
     sums.addAll(coverage.rangeSum, coverage.hiddenSum);
     return sums.hash(hash);
 }
@@ -87,7 +87,7 @@ Result<Frame> captureFrame(const io::Simulation& simulation) {
     Frame frame = {hashOfTick(simulation), simulation.indexLimit()};
     FrameFiller filler(frame);
     world.visitState(filler);
-    forEachEvent(world, [&](Character character, const char* field, const detail::HashedWords& words) {
+    forEachEvent(world, [&](Character character, const char* field, const HashedWords& words) {
         std::uint32_t& digest =
             filler.cell(filler.columnOf("events", field, StateField::Type::Digest), character.index);
         digest = static_cast<std::uint32_t>(words.hash(digest));

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <limits>
 
-#include "core/base/error.hpp"
 #include "throng/ability_system.hpp"
+#include "throng/errors.hpp"
 #include "tools/command/mask_commands.hpp"
 
 namespace throng::command {
@@ -26,17 +26,16 @@ Status plantPixel(Mask& mask) {
 }  // namespace
 
 Status checkCanPlant(Plant kind, const io::Scene& scene) {
-    if (kind == Plant::Pixel && !scene.mask)
-        return detail::invalid("--plant pixel needs a scene with a mask");
+    if (kind == Plant::Pixel && !scene.mask) return invalid("--plant pixel needs a scene with a mask");
     if (kind == Plant::Attribute && scene.rules.attributes.empty())
-        return detail::invalid("--plant attribute needs a scene with one");
+        return invalid("--plant attribute needs a scene with one");
     return {};
 }
 
 Status plant(Plant kind, io::Simulation& simulation) {
     World& world = simulation.world();
     if (kind == Plant::Pixel ? world.mask() == nullptr : simulation.characters().empty())
-        return detail::invalid("there is nothing to plant an error in at tick ", simulation.ticksDone());
+        return invalid("there is nothing to plant an error in at tick ", simulation.ticksDone());
     if (kind == Plant::Pixel) return plantPixel(*world.mask());
     const std::span<const Character> victim =
         simulation.characters().subspan(simulation.characters().size() / 2, 1);

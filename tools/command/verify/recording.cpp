@@ -7,7 +7,7 @@
 #include <fstream>
 #include <functional>
 
-#include "core/base/error.hpp"
+#include "throng/errors.hpp"
 
 namespace throng::command {
 namespace {
@@ -146,7 +146,7 @@ public:
 private:
     template <class... Parts>
     Status refuse(const Parts&... parts) const {
-        return detail::fail(ErrorCode::BadFile, path_.string(), ": ", parts...);
+        return fail(ErrorCode::BadFile, path_.string(), ": ", parts...);
     }
 
     bool read(std::uint64_t count, std::string& bytes) {
@@ -205,8 +205,8 @@ Result<RecordingWriter> RecordingWriter::create(OutputFile file, std::string_vie
 
 Status RecordingWriter::writeChunk(std::string_view bytes) {
     if (bytes.size() > kLargestChunk)
-        return detail::fail(ErrorCode::LimitExceeded, "a tick takes ", bytes.size(),
-                            " bytes to record; the limit is ", kLargestChunk);
+        return fail(ErrorCode::LimitExceeded, "a tick takes ", bytes.size(),
+                    " bytes to record; the limit is ", kLargestChunk);
     const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
     if (!context) throw std::bad_alloc();
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
@@ -214,7 +214,7 @@ Status RecordingWriter::writeChunk(std::string_view bytes) {
     const std::size_t size =
         ZSTD_compress2(context.get(), packed.data(), packed.size(), bytes.data(), bytes.size());
     if (ZSTD_isError(size) != 0)
-        return detail::fail(ErrorCode::OutOfMemory, "cannot compress: ", ZSTD_getErrorName(size));
+        return fail(ErrorCode::OutOfMemory, "cannot compress: ", ZSTD_getErrorName(size));
     std::string length;
     putNumber(length, std::uint64_t{size});
     THRONG_TRY(file_.write(length));

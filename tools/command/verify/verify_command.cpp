@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/base/error.hpp"
+#include "throng/errors.hpp"
 #include "throng/version.hpp"
 #include "tools/command/formats/phrases.hpp"
 #include "tools/command/interrupt.hpp"
@@ -29,7 +29,7 @@ public:
         planGpuCase();
         if (options_.plant) THRONG_TRY(planPlant());
         if (variants_.empty() && !options_.record && results_.count(State::Failed) == 0)
-            return detail::invalid(
+            return invalid(
                 "there is nothing to compare the reference with; give more threads or instruction sets");
 
         THRONG_TRY(makeReference());
@@ -57,21 +57,20 @@ private:
         THRONG_TRY(recording.status());
         const std::string file = options_.against->string();
         if (recording->revision != kSimulationRevision)
-            return detail::fail(ErrorCode::Unsupported, file, ": ", otherRevisionText(recording->revision),
-                                ", so its hashes do not apply; record it again with this release");
+            return fail(ErrorCode::Unsupported, file, ": ", otherRevisionText(recording->revision),
+                        ", so its hashes do not apply; record it again with this release");
         const std::size_t placed = scene_.recording ? scene_.characterCount() : placedCount(scene_);
         if (!choice.characters && scene_.characterCount() > placed && recording->characters > placed)
             THRONG_TRY(io::scaleCrowds(scene_, recording->characters - placed));
         if (recording->characters != scene_.characterCount())
-            return detail::invalid(file, " has ", recording->characters, " characters, and this scene ",
-                                   scene_.characterCount());
+            return invalid(file, " has ", recording->characters, " characters, and this scene ",
+                           scene_.characterCount());
         if (recording->hasMask && !scene_.mask) scene_.mask.emplace();
-        if (!recording->hasMask && scene_.mask)
-            return detail::invalid(file, " has no mask, and this run has one");
+        if (!recording->hasMask && scene_.mask) return invalid(file, " has no mask, and this run has one");
         const std::uint64_t recorded = recording->hashes.size() - 1;
         results_.ticks = options_.ticks.value_or(recorded);
         if (results_.ticks > recorded)
-            return detail::invalid("--ticks is ", results_.ticks, "; ", file, " has ", recorded);
+            return invalid("--ticks is ", results_.ticks, "; ", file, " has ", recorded);
         reference_ = {recording->hashes, std::nullopt, *std::move(recording)};
         reference_.hashes.resize(results_.ticks + 1);
         results_.reference = file + " (" + reference_.recording->origin + ")";
@@ -128,7 +127,7 @@ private:
     /// In one more case, halfway through.
     Status planPlant() {
         THRONG_TRY(checkCanPlant(*options_.plant, scene_));
-        if (results_.ticks == 0) return detail::invalid("--plant needs at least one tick");
+        if (results_.ticks == 0) return invalid("--plant needs at least one tick");
         const auto afterTick = [kind = *options_.plant,
                                 tick = (results_.ticks + 1) / 2](io::Simulation& simulation) {
             return simulation.ticksDone() == tick ? plant(kind, simulation) : Status();

@@ -1,10 +1,11 @@
+// Text for messages about names that a user typed.
 #pragma once
 
 #include <span>
 #include <string>
 #include <string_view>
 
-namespace throng::detail {
+namespace throng {
 
 /// ASCII only, whatever the locale.
 std::string lowerCase(std::string_view text);
@@ -16,4 +17,4 @@ std::string quote(std::string_view text);
 /// there are none. Case is ignored.
 std::string_view nearestWord(std::string_view word, std::span<const std::string_view> candidates);
 
-}  // namespace throng::detail
+}  // namespace throng

@@ -1,8 +1,9 @@
+// Counter-based random numbers, which are the same on every machine and in any order of drawing.
 #pragma once
 
 #include <cstdint>
 
-namespace throng::detail {
+namespace throng {
 
 /// The `counter`-th of the random numbers that belong to `key`, by SplitMix64's formula.
 inline std::uint64_t randomBits(std::uint64_t key, std::uint64_t counter) {
@@ -17,4 +18,4 @@ inline double randomUnit(std::uint64_t key, std::uint64_t counter) {
     return static_cast<double>(randomBits(key, counter) >> 11) * 0x1p-53;
 }
 
-}  // namespace throng::detail
+}  // namespace throng

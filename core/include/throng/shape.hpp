@@ -1,4 +1,4 @@
-// What a type is made of, as tables that one encoder and one decoder follow.
+// What a type is made of, as tables that one encoder and one decoder follow. Hosts use notes.hpp.
 #pragma once
 
 #include <array>
@@ -7,7 +7,7 @@
 #include <string_view>
 #include <variant>
 
-#include "core/codec/arena.hpp"
+#include "throng/arena.hpp"
 #include "throng/handle.hpp"
 #include "throng/strided.hpp"
 
@@ -144,6 +144,14 @@ struct ListTraits<Strided<T>> : BorrowedList<Strided<T>, T> {
     static Stretch view(const Strided<T>& list) {
         return stretchOf(list.first(), list.size(), list.strideBytes());
     }
+};
+
+template <class T, std::size_t kCount>
+struct ListTraits<std::array<T, kCount>> {
+    static constexpr Shape::Getter kElement = shapeOf<T>;
+    static constexpr std::size_t kMost = kCount;
+    static Stretch view(const std::array<T, kCount>& list) { return stretchOf(list.data(), kCount); }
+    static void refill(std::array<T, kCount>& list, std::size_t /*count*/, Arena& /*arena*/) { list = {}; }
 };
 
 template <class T>

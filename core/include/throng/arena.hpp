@@ -3,23 +3,31 @@
 #include <memory>
 #include <span>
 
-#include "core/base/memory.hpp"
+#include "throng/memory.hpp"
 
-namespace throng::detail {
+namespace throng {
 
-/// Owns the elements of spans that are made one after another and dropped together.
+/// Owns the elements of spans that are made one after another and dropped together. Its calls may
+/// throw std::bad_alloc.
 class Arena {
 public:
     explicit Arena(Allocator& allocator) : blocks_(allocator), owned_(allocator) {}
 
-    /// Each has its default value. May throw std::bad_alloc.
+    /// Uninitialised.
+    template <class T>
+    std::span<T> allocate(std::size_t count) {
+        static_assert(std::is_trivially_destructible_v<T>);
+        return {count == 0 ? nullptr : static_cast<T*>(take(count, sizeof(T))), count};
+    }
+
+    /// Each has its default value.
     template <class T>
     std::span<T> make(std::size_t count) {
         if (count == 0) return {};
         if constexpr (std::is_trivially_destructible_v<T>) {
-            T* const first = static_cast<T*>(take(count * sizeof(T)));
-            std::uninitialized_value_construct_n(first, count);
-            return {first, count};
+            const std::span<T> made = allocate<T>(count);
+            std::uninitialized_value_construct_n(made.data(), count);
+            return made;
         } else {
             const auto list =
                 std::allocate_shared<Array<T>>(HostAllocator<T>(allocator()), Array<T>(count, allocator()));
@@ -41,19 +49,24 @@ public:
         return map(items, [](const T& item) { return item; });
     }
 
+    /// Drops every span and keeps the memory, so the same calls again allocate none for plain elements.
+    void reset() {
+        owned_.clear();
+        free_ = {};
+        blocksUsed_ = 0;
+        isReused_ = true;
+    }
+
     [[nodiscard]] Allocator& allocator() const { return blocks_.get_allocator().host(); }
 
 private:
-    void* take(std::size_t bytes) {
-        constexpr std::size_t kAlignment = 16, kBlockBytes = 1 << 16;
-        bytes = (bytes + kAlignment - 1) / kAlignment * kAlignment;
-        if (bytes > free_.size()) free_ = blocks_.emplace_back(std::max(bytes, kBlockBytes), allocator());
-        return std::exchange(free_, free_.subspan(bytes)).data();
-    }
+    void* take(std::size_t count, std::size_t size);
 
     Array<Array<std::byte>> blocks_;
-    std::span<std::byte> free_;  ///< of the last block
+    std::size_t blocksUsed_ = 0;
+    std::span<std::byte> free_;  ///< of the last of those
+    bool isReused_ = false;
     Array<std::shared_ptr<void>> owned_;
 };
 
-}  // namespace throng::detail
+}  // namespace throng

@@ -1,4 +1,4 @@
-#include "simd/float_mode.hpp"
+#include "throng/float_mode.hpp"
 
 #include "simd/target.hpp"
 
@@ -10,7 +10,7 @@
 #include <cfenv>
 #endif
 
-namespace throng::simd {
+namespace throng {
 namespace {
 
 #if defined(THRONG_X86)
@@ -46,4 +46,4 @@ StandardFloatMode::~StandardFloatMode() {
     if (hostMode_ != kStandardMode) writeMode(hostMode_);
 }
 
-}  // namespace throng::simd
+}  // namespace throng

@@ -1,24 +1,32 @@
+// Hashes that are the same on every machine.
 #pragma once
-
-#if !defined(__clang_analyzer__)  // which imagines a null input inside it
-#define XXH_INLINE_ALL
-#endif
-#include <xxhash.h>
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 
 #include "throng/math.hpp"
 
-namespace throng::detail {
+namespace throng {
 
 static_assert(std::endian::native == std::endian::little, "hashed words are taken as little-endian");
 
-/// The named fields of one thing, to be hashed alike on every machine.
+/// XXH64.
+std::uint64_t hashBytes(const void* bytes, std::size_t count, std::uint64_t seed = 0);
+
+/// Hashes numbers by their values, with no padding between them.
 class HashedWords {
 public:
-    void add(std::uint32_t word) { words_.at(count_++) = word; }
+    void add(std::uint32_t word) {
+        if (count_ == words_.size()) {
+            const std::uint64_t sofar = hash(0);
+            words_[0] = static_cast<std::uint32_t>(sofar);
+            words_[1] = static_cast<std::uint32_t>(sofar >> 32);
+            count_ = 2;
+        }
+        words_[count_++] = word;
+    }
     void add(std::int32_t word) { add(static_cast<std::uint32_t>(word)); }
     void add(std::uint64_t word) {
         add(static_cast<std::uint32_t>(word));
@@ -37,12 +45,12 @@ public:
     }
 
     [[nodiscard]] std::uint64_t hash(std::uint64_t seed) const {
-        return XXH64(words_.data(), count_ * sizeof(std::uint32_t), seed);
+        return hashBytes(words_.data(), count_ * sizeof(std::uint32_t), seed);
     }
 
 private:
-    std::array<std::uint32_t, 128> words_ = {};
+    std::array<std::uint32_t, 256> words_;  ///< when it is full, its hash takes their place
     std::size_t count_ = 0;
 };
 
-}  // namespace throng::detail
+}  // namespace throng

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace throng::simd {
+namespace throng {
 
 /// Puts this thread in IEEE mode (round to nearest, denormals kept, no traps) and restores the host's
 /// mode on leaving the scope. Engines commonly flush denormals, which would change our bits.
@@ -17,4 +17,4 @@ private:
     std::uint64_t hostMode_;
 };
 
-}  // namespace throng::simd
+}  // namespace throng

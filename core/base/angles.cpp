@@ -1,22 +1,11 @@
-// Angles and trigonometry for values that reach the simulation. libm's last bit differs between platforms.
-#pragma once
+// Out of line, so that a host's floating-point flags cannot change their bits.
+#include "throng/angles.hpp"
 
-#include <cmath>
 #include <numbers>
 
-#include "throng/math.hpp"
+namespace throng {
 
-namespace throng::detail {
-
-/// The same angle in (-180, 180].
-template <class Real = float>
-Real signedDegrees(double degrees) {
-    const auto wrapped = static_cast<Real>(degrees + 360 * std::floor((180 - degrees) / 360));
-    return wrapped <= -180 ? 180 : wrapped;
-}
-
-/// Good to about 1e-15 from -180 to 180 degrees, and exact at multiples of 90.
-constexpr double sinDegrees(double degrees) {
+double sinDegrees(double degrees) {
     if (degrees < 0) return -sinDegrees(-degrees);
     if (degrees == 90) return 1;
     const double x = (degrees > 90 ? 180 - degrees : degrees) * (std::numbers::pi / 180);
@@ -25,10 +14,9 @@ constexpr double sinDegrees(double degrees) {
     return x * series;
 }
 
-constexpr double cosDegrees(double degrees) { return sinDegrees(90 - (degrees < 0 ? -degrees : degrees)); }
+double cosDegrees(double degrees) { return sinDegrees(90 - (degrees < 0 ? -degrees : degrees)); }
 
-/// The direction of (x, y) in [-180, 180], good to about 1e-13; 0 for the zero vector.
-inline double atan2Degrees(double y, double x) {
+double atan2Degrees(double y, double x) {
     if (y == 0) return x < 0 ? 180 : 0;
     if (x < 0) return (y < 0 ? -180 : 180) - atan2Degrees(y, -x);
     // Halving the angle three times keeps the series short.
@@ -39,11 +27,10 @@ inline double atan2Degrees(double y, double x) {
     return t * series * (8 * 180 / std::numbers::pi);
 }
 
-/// Turned about Z by an angle of any size.
-inline Vec3d yawed(Vec3d v, double degrees) {
+Vec3d yawed(Vec3d v, double degrees) {
     const double sin = sinDegrees(signedDegrees<double>(degrees));
     const double cos = cosDegrees(signedDegrees<double>(degrees));
     return {v.x * cos - v.y * sin, v.x * sin + v.y * cos, v.z};
 }
 
-}  // namespace throng::detail
+}  // namespace throng
