@@ -25,7 +25,7 @@ target_sources(throng PRIVATE
   schema/checks.cpp schema/generated.cpp
   steering/avoidance.cpp steering/crowding.cpp steering/host_contacts.cpp steering/host_driven.cpp
   steering/pursuit.cpp steering/solver.cpp
-  snapshot/state_hash.cpp
+  activation/archive.cpp crowd/archive.cpp crowd/lane_state.cpp level/archive.cpp movement/archive.cpp steering/archive.cpp
   world/ability_feed.cpp world/actions.cpp world/control.cpp world/origin.cpp world/placing.cpp
   world/step.cpp world/system_calls.cpp world/world.cpp world/world_hold.cpp)
 add_subdirectory(abilities)

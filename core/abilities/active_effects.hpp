@@ -116,10 +116,10 @@ public:
     /// Moves the shard's epoch up if need be, and fills in its part of the arguments.
     void aim(std::size_t shard, Time now, Time until, simd::TickArgs& args);
 
-private:
-    template <class>
-    friend struct detail::Saved;
+    /// Copies it.
+    static void visitState(const Archive<ActiveEffects>& archive);
 
+private:
     static constexpr std::size_t kLongList = 32;
     // Deadlines that are before any timer, so that the kernel hands the character over.
     static constexpr std::int32_t kIsIndexed = -1, kFollowsAnother = -2;

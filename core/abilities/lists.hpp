@@ -5,6 +5,7 @@
 
 #include "core/abilities/rules/pool.hpp"
 #include "core/base/prefetch.hpp"
+#include "core/codec/archive.hpp"
 #include "simd/effects/kernels.hpp"
 
 namespace throng::detail::gameplay {
@@ -109,10 +110,19 @@ public:
         return bytesHeld(heads_) + bytesHeld(shards_) + slots * (sizeof(Columns) + ...);
     }
 
-private:
-    template <class>
-    friend struct detail::Saved;
+    /// Copies it.
+    static void visitState(const Archive<Lists>& archive) {
+        archive.copied(&Lists::heads_);
+        const auto make = [&] { return Shard(archive.target().heads_.get_allocator().host()); };
+        archive.copiedEach(&Lists::shards_, make, [](const Archive<Shard>& shard) {
+            ((*shard.pass().copier)(std::get<Array<Columns>>(shard.source().columns),
+                                    std::get<Array<Columns>>(shard.target().columns), shard.source().used),
+             ...);
+            shard.copied(&Shard::used);
+        });
+    }
 
+private:
     static constexpr std::int32_t kExpected = 1 << 30;  ///< in a head's capacity
     static constexpr std::size_t kWorthMovingUp = 32;
     static constexpr std::int32_t kLeastWithSlack = 16;  ///< after packing

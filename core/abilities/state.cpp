@@ -1,6 +1,7 @@
 #include "core/abilities/operations.hpp"
 #include "throng/hash.hpp"
 #include "throng/random.hpp"
+#include "throng/world.hpp"
 
 namespace throng::detail::gameplay {
 namespace {
@@ -189,13 +190,24 @@ std::uint64_t State::hash(std::uint64_t start) const {
     return hasher.hash();
 }
 
-Digests State::digestsOf(Character character) const {
-    const auto digest = [&](const auto& part) {
-        Hasher hasher(0);
-        part(*this, character, hasher);
-        return hasher.hash();
-    };
-    return {digest(hashCounters), digest(hashTags), digest(hashEffects), digest(hashAbilities)};
+void State::show(StateVisitor& visitor) const {
+    for (Id id = 0; hasRules && id < live.indexLimit(); ++id) {
+        if (!live.at(id)) continue;
+        const FieldSplitter add = {visitor, id};
+        for (Id attribute = 0; attribute < columns.size(); ++attribute) {
+            if (!isPresent(cell(id, attribute))) continue;
+            add(Phase::Effects, book.attributeNames[attribute], cell(id, attribute).base, "base");
+            add(Phase::Effects, book.attributeNames[attribute], cell(id, attribute).current, "current");
+        }
+        for (const auto& [name, part] : {std::pair("tags", &hashTags),
+                                         {"active_effects", &hashEffects},
+                                         {"abilities", &hashAbilities},
+                                         {"counters", &hashCounters}}) {
+            Hasher hasher(0);
+            part(*this, live.at(id), hasher);
+            add(Phase::Effects, name, hasher.hash());
+        }
+    }
 }
 
 std::size_t State::memoryBytes() const {

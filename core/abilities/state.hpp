@@ -34,8 +34,8 @@ struct Holder {
 
 /// An ability that no effect has to keep granting.
 struct OwnGrant {
-    Id ability;
-    float level;
+    Id ability = 0;
+    float level = 1;
 };
 
 /// An active effect that follows one of this character's attributes. It may have ended since.
@@ -120,11 +120,6 @@ struct Mobility {
     bool isImmobile = false;
 };
 
-/// Hashes of the parts of a character's state other than its attributes.
-struct Digests {
-    std::uint64_t counters, tags, effects, abilities;
-};
-
 struct State {
     /// The last two are null for one that is used alone. May throw std::bad_alloc.
     State(const Context& resolved, std::uint64_t randomSeed,
@@ -175,7 +170,9 @@ struct State {
     void shift(Vec3d offset);
     [[nodiscard]] Mobility mobilityOf(Id id) const;
     [[nodiscard]] std::uint64_t hash(std::uint64_t start) const;
-    [[nodiscard]] Digests digestsOf(Character character) const;
+    /// Shows the visitor what hash() covers.
+    void show(StateVisitor& visitor) const;
+    static void visitState(const Archive<State>& archive);
     [[nodiscard]] std::size_t memoryBytes() const;
 
     Context context;
@@ -212,6 +209,8 @@ struct State {
     Array<Waiter> searchers{allocator};
     Array<Id> remobilized{allocator};  ///< for the world to take; it has room for everyone
     Array<AbilityEvent> pending{allocator}, published{allocator};
+
+    Array<TagListening> savedListening{allocator};  ///< by tag, in a snapshot, which has no rules
 
     // Empty between calls.
     Faults faults;

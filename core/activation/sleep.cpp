@@ -41,7 +41,8 @@ void Sleep::clearActivation() {
     active_ = false;
 }
 
-void Sleep::forget(const CrowdState& crowd, std::uint32_t id) {
+void Sleep::removeCharacter(CrowdState& crowd, std::uint32_t id) {
+    if (!crowd.characters.isAsleep(id)) return;
     (crowd.characters.record(id).stranded ? stranded_ : sleepers_).remove(id);
     noteFooting(crowd.characters.lane(id).onGround(), false);
 }
@@ -89,7 +90,7 @@ void Sleep::shift(Vec3d offset) {
 }
 
 void Sleep::wake(CrowdState& crowd, std::uint32_t id) {
-    forget(crowd, id);
+    removeCharacter(crowd, id);
     crowd.characters.toggleSleep(id);
     crowd.octreeLacksSomeone = true;
 }

@@ -10,7 +10,7 @@ namespace throng::detail {
 
 /// Puts to sleep the characters that leave the active regions, and wakes those that the regions reach.
 /// Those whom the level has left without ground sleep too, until it is back.
-class Sleep {
+class Sleep : public System {
 public:
     explicit Sleep(const Context& context);
 
@@ -26,8 +26,8 @@ public:
 
     /// Wakes a sleeper without an event.
     void wake(CrowdState& crowd, std::uint32_t id);
-    /// For a sleeper that is about to wake or be removed.
-    void forget(const CrowdState& crowd, std::uint32_t id);
+    /// Also for a sleeper that is about to wake.
+    void removeCharacter(CrowdState& crowd, std::uint32_t id) override;
 
     /// For a sleeper whose mode has been set.
     void noteFooting(bool wasOnGround, bool isOnGround) {
@@ -42,12 +42,11 @@ public:
     [[nodiscard]] Result<Rebased> rebase(const CrowdState& crowd, Vec3d origin) const;
     void adopt(Rebased& rebased);
     /// For an origin that shifts along with everything else.
-    void shift(Vec3d offset);
+    void shift(Vec3d offset) override;
+
+    static void visitState(const Archive<Sleep>& archive, const Archive<CrowdState>& crowd);
 
 private:
-    template <class>
-    friend struct Saved;
-
     /// There must be room among the sleepers.
     void putToSleep(CrowdState& crowd, std::uint32_t id, bool stranded);
     Status wakeThoseDisturbed(CrowdState& crowd);

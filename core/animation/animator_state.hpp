@@ -42,7 +42,7 @@ struct AnimatorState {
     Status step(float seconds, const Stances& stances);
     void forget(std::uint32_t id);
     void shift(Vec3d offset);
-    [[nodiscard]] std::uint64_t hash(std::uint64_t seed) const;
+    static void visitState(const Archive<AnimatorState>& archive);
 
     Context context;
     const HandleTable<Character>* live;

@@ -4,7 +4,6 @@
 #include "core/animation/animator_state.hpp"
 #include "core/base/block_lanes.hpp"
 #include "core/level/geometry.hpp"
-#include "throng/hash.hpp"
 
 namespace throng::detail {
 namespace {
@@ -257,15 +256,6 @@ void AnimatorState::forget(std::uint32_t id) {
     if (const std::optional<std::size_t> slot = players.slotOf(id)) players.remove(*slot);
     targets.forget(id);
     sources.forget(id);
-}
-
-std::uint64_t AnimatorState::hash(std::uint64_t seed) const {
-    const auto chain = [&](std::uint32_t /*id*/, const HashedWords& words) { seed = words.hash(seed); };
-    players.list(chain);
-    targets.list(chain);
-    std::uint64_t sum = 0;  // since the uses may be in any order
-    sources.list([&](std::uint32_t /*id*/, const HashedWords& words) { sum += words.hash(seed); });
-    return seed + sum;
 }
 
 void AnimatorState::shift(Vec3d offset) {

@@ -22,6 +22,7 @@ public:
     /// Refuses a stale handle, and one from the other of add() and addWarp().
     Status check(Clip clip, bool hasTrack) const;
     [[nodiscard]] const simd::ClipRow& row(std::int32_t index) const { return rows_[index]; }
+    [[nodiscard]] std::size_t rowCount() const { return rows_.size(); }
     [[nodiscard]] static Clip handleOf(std::int32_t row) {
         return row == kUnwarped ? Clip{} : Clip{static_cast<std::uint32_t>(row), 1};
     }
@@ -37,8 +38,7 @@ public:
     Curves curves;
 
 private:
-    template <class>
-    friend struct Saved;
+    friend struct AnimatorState;  // which renumbers the targets when it is restored
 
     [[nodiscard]] Status validate(const WarpDef& def) const;
     /// `pointOffset` is the root's goal in the target's frame.

@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "core/base/block_lanes.hpp"
-#include "throng/hash.hpp"
 
 namespace throng::detail {
 
@@ -118,21 +117,6 @@ Playback Players::playbackOf(std::uint32_t id, const Clips& clips) const {
     playback.phase = time / clip.length;
     playback.rate = block.rate[lane];
     return playback;
-}
-
-void Players::list(const WordsVisitor& visit) const {
-    for (const std::uint32_t entry : slots_) {
-        if (entry == 0) continue;
-        const ConstPlayer player = (*this)[entry - 1];
-        const auto& [block, note, i] = player;
-        HashedWords words;
-        words.addAll(block.id[i], note.clip[i], block.flags[i], block.time[i], block.owed[i], block.rate[i],
-                     block.started[i], block.disabled[i], note.easedWindow[i], note.easedRevision[i],
-                     note.easedFrom[i], player.moveIn(note.easedWay));
-        for (const simd::PoseColumns* pose : {&note.suppliedEnd, &note.suppliedStep})
-            words.addAll(player.moveIn(*pose), pose->yaw[i]);
-        visit(characters[entry - 1].index, words);
-    }
 }
 
 }  // namespace throng::detail

@@ -2,9 +2,10 @@
 
 #include "core/animation/clips.hpp"
 #include "core/base/event_list.hpp"
-#include "core/base/words_visitor.hpp"
 
 namespace throng::detail {
+
+struct AnimatorState;
 
 /// One player's place in the blocks.
 template <class Block, class Notes>
@@ -72,16 +73,14 @@ public:
     }
 
     [[nodiscard]] Playback playbackOf(std::uint32_t id, const Clips& clips) const;
-    void list(const WordsVisitor& visit) const;
 
     Array<Character> characters;  ///< by slot
     Array<simd::PlayBlock> blocks;
     Array<simd::PlayNotesBlock> notes;
 
-private:
-    template <class>
-    friend struct Saved;
+    static void visitState(const Archive<Players>& archive, const Archive<AnimatorState>& animator);
 
+private:
     void fitBlocks();
 
     Array<std::uint32_t> slots_;  ///< by id: its slot plus one, or 0

@@ -161,4 +161,7 @@ Status RootMotionFeed::feed(CrowdState& crowd, float seconds) {
     return fault;
 }
 
+void RootMotionFeed::removeCharacter(CrowdState& /*crowd*/, std::uint32_t id) { animator_.forget(id); }
+void RootMotionFeed::shift(Vec3d offset) { animator_.shift(offset); }
+
 }  // namespace throng::detail

@@ -6,7 +6,7 @@
 namespace throng::detail {
 
 /// Steps a world's Animator, and turns its motions into the characters' velocities.
-class RootMotionFeed {
+class RootMotionFeed : public System {
 public:
     RootMotionFeed(Allocator& allocator, AnimatorState& animator) : animator_(animator), moved_(allocator) {}
 
@@ -15,10 +15,11 @@ public:
     /// Before avoidance. It completes even if it fails.
     Status feed(CrowdState& crowd, float seconds);
 
-private:
-    template <class>
-    friend struct Saved;
+    void removeCharacter(CrowdState& crowd, std::uint32_t id) override;
+    void shift(Vec3d offset) override;
+    static void visitState(const Archive<RootMotionFeed>& archive, const Archive<CrowdState>& crowd);
 
+private:
     AnimatorState& animator_;
     Array<Character> moved_;  ///< in the last step: they have flags to take down
 };

@@ -5,7 +5,6 @@
 
 #include "core/level/batch_checks.hpp"
 #include "throng/angles.hpp"
-#include "throng/hash.hpp"
 
 namespace throng::detail {
 namespace {
@@ -248,16 +247,6 @@ void Sources::shift(Vec3d offset) {
         const SourceKind kind = types_[use.type].kind;
         use.start = use.start + offset;
         if (kind == SourceKind::Radial || kind == SourceKind::MoveTo) use.vector = use.vector + offset;
-    }
-}
-
-void Sources::list(const WordsVisitor& visit) const {
-    for (const Use& use : uses_) {
-        if (use.state == Use::State::Forgotten) continue;
-        HashedWords words;
-        words.addAll(use.character.index, use.type, use.sequence, use.vector, use.start, use.elapsed,
-                     static_cast<std::int32_t>(use.state), std::int32_t{use.acts}, use.velocity);
-        visit(use.character.index, words);
     }
 }
 

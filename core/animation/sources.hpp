@@ -38,11 +38,11 @@ public:
         }
     }
     void shift(Vec3d offset);
-    void list(const WordsVisitor& visit) const;
+
+    static void visitState(const Archive<Sources>& archive, const Archive<AnimatorState>& animator);
 
 private:
-    template <class>
-    friend struct Saved;
+    friend struct AnimatorState;  // which renumbers the targets when it is restored
 
     struct Type {
         SourceKind kind;

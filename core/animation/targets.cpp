@@ -3,7 +3,6 @@
 #include "core/base/prefetch.hpp"
 #include "core/level/batch_checks.hpp"
 #include "throng/angles.hpp"
-#include "throng/hash.hpp"
 
 namespace throng::detail {
 namespace {
@@ -314,25 +313,6 @@ void Targets::shift(Vec3d offset) {
         for (simd::TargetRow& row : named.rows) placeAt(row, positionIn(row) + offset);
     }
     for (Stance& marker : markers_) marker.position = marker.position + offset;
-}
-
-void Targets::list(const WordsVisitor& visit) const {
-    for (std::int32_t name = 0; name < nameCount(); ++name) {
-        const Named& named = names_[name];
-        for (std::size_t i = 0; i < named.rows.size(); ++i) {
-            const simd::TargetPlace place = named.placeAt(i);
-            const auto id = static_cast<std::uint32_t>(place.id);
-            const simd::TargetRow& row = named.rows[place.row];
-            if ((row.flags & simd::kTargetIsSet) == 0) continue;
-            const simd::RootPose& offset = named.offsets[place.row];
-            const Link& link = named.links[place.row];
-            HashedWords words;
-            words.addAll(name, id, row.flags, positionIn(row), row.yaw, offset.x, offset.y, offset.z,
-                         offset.yaw, link.character.index, link.marker.index,
-                         static_cast<std::int32_t>(link.tracking));
-            visit(id, words);
-        }
-    }
 }
 
 }  // namespace throng::detail

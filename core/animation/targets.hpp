@@ -2,10 +2,13 @@
 
 #include "core/animation/stances.hpp"
 #include "core/base/handle_table.hpp"
-#include "core/base/words_visitor.hpp"
 #include "throng/animator.hpp"
+#include "throng/arena.hpp"
 
 namespace throng::detail {
+
+struct ArchivePass;
+struct StoredTargetName;
 
 /// Each character's named warp targets, and the markers that they may follow. Calls that add may throw
 /// std::bad_alloc, before they have changed anything.
@@ -55,12 +58,13 @@ public:
     [[nodiscard]] std::int32_t nameCount() const { return static_cast<std::int32_t>(names_.size()); }
     [[nodiscard]] const simd::TargetTable* tables() const { return tables_.data(); }
     void shift(Vec3d offset);
-    void list(const WordsVisitor& visit) const;
+
+    [[nodiscard]] std::optional<std::int32_t> find(std::string_view name) const;
+    [[nodiscard]] std::string_view nameOf(std::int32_t name) const { return names_[name].text(); }
+    /// In a load, owners are below `idLimit`.
+    static void visitState(const Archive<Targets>& archive, std::size_t idLimit);
 
 private:
-    template <class>
-    friend struct Saved;
-
     static constexpr std::int32_t kNone = -1;
 
     struct Link {
@@ -99,7 +103,6 @@ private:
         std::int32_t name, earlier;
     };
 
-    [[nodiscard]] std::optional<std::int32_t> find(std::string_view name) const;
     [[nodiscard]] Status validate(const TargetDef& def, std::size_t owners) const;
     [[nodiscard]] std::size_t bucketOf(std::string_view name) const;
     void provideRows(std::int32_t name, std::span<const Character> owners);
@@ -107,6 +110,9 @@ private:
     /// Unless the character has one.
     void addSparseRow(std::int32_t name, std::uint32_t id);
     void publish(std::int32_t name);
+    [[nodiscard]] std::span<const StoredTargetName> describe(Arena& arena) const;
+    void load(const StoredTargetName& stored, std::size_t idLimit);
+    void hash(ArchivePass& pass) const;
     static void clear(Named& named, std::int32_t row);
 
     Array<Named> names_;

@@ -73,7 +73,7 @@ public:
 
 private:
     template <class>
-    friend struct Saved;
+    friend class Archive;
 
     Array<std::uint32_t> generations_;
     Array<std::uint32_t> free_;

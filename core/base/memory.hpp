@@ -6,9 +6,9 @@ namespace throng::detail {
 
 using throng::allocatorOrHeap, throng::Array, throng::HostAllocator, throng::makeOwned, throng::reserveFor;
 
-/// core/snapshot/ specialises it to reach the state that classes keep private.
-template <class Part>
-struct Saved;
+/// For declaring a visitState(); see core/codec/archive.hpp.
+template <class T>
+class Archive;
 
 template <class T>
 std::size_t bytesHeld(const Array<T>& array) {

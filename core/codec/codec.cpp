@@ -265,9 +265,7 @@ void Decoder::readRecord(const Column& column, Arena& arena) {
         std::string_view names = column.shape.names;
         std::size_t index = 0;
         while (index < column.shape.fields.size() && nextName(names) != wanted) ++index;
-        if (index == column.shape.fields.size())
-            throw Unreadable{fail(ErrorCode::Unsupported, "is from a newer release: this one has no field '",
-                                  wanted, "'")};
+        if (index == column.shape.fields.size()) unknownField(wanted);
         const std::uint64_t bit = index < 64 ? std::uint64_t{1} << index : 0;
         demand((std::exchange(found, found | bit) & bit) == 0, "a field is there twice");
         Decoder inner(section());

@@ -6,6 +6,7 @@
 #include "core/base/memory.hpp"
 #include "throng/bytes.hpp"
 #include "throng/shape.hpp"
+#include "throng/spelling.hpp"
 
 namespace throng::detail {
 
@@ -22,6 +23,11 @@ struct Unreadable {
 template <class... Parts>
 [[noreturn]] void damaged(const Parts&... parts) {
     throw Unreadable{fail(ErrorCode::BadFile, "is damaged: ", parts...)};
+}
+
+[[noreturn]] inline void unknownField(std::string_view name) {
+    throw Unreadable{
+        fail(ErrorCode::Unsupported, "is from a newer release: this one has no field ", quote(name))};
 }
 
 /// `fault` says what is wrong otherwise.

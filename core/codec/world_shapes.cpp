@@ -14,6 +14,7 @@ THRONG_SHAPE(Rotator, pitch, yaw, roll);
 THRONG_SHAPE(Quat, x, y, z, w);
 THRONG_SHAPE(Transform, translation, rotation);
 THRONG_SHAPE(Extent, halfSize, radius);
+THRONG_SHAPE(OctreeObject, id, center, extent, groups);
 THRONG_SHAPE(Fingerprints, settings, types, modes, clips, sources, rules, mask);
 
 THRONG_SHAPE(PlacementDef, transform, surface, layers);

@@ -13,6 +13,9 @@
 
 namespace throng::detail {
 
+struct CrowdState;
+struct StoredCharacter;
+
 /// What no kernel reads. It is kept by handle index, and so never moves.
 struct CharacterRecord {
     Vec3d spawnFeet;
@@ -145,12 +148,14 @@ public:
     /// Others may change the lanes, but not who is in them.
     CharacterBlocks awake, asleep;
 
-private:
-    template <class>
-    friend struct Saved;
+    static void visitState(const Archive<CharacterStore>& archive, const Archive<CrowdState>& crowd);
 
+private:
     static constexpr std::uint32_t kAsleep = 1U << 31;
 
+    /// For a load. Those awake are stored in the given order of ids, and then in their own.
+    void giveSlots(std::span<const StoredCharacter> stored, std::span<const std::uint32_t> ids,
+                   std::span<const std::uint32_t> order);
     /// Fills the character's slot with the last one.
     void vacate(std::uint32_t id);
 

@@ -8,6 +8,7 @@
 #include "core/crowd/modes.hpp"
 #include "core/crowd/motion_type.hpp"
 #include "core/crowd/storage_order.hpp"
+#include "core/crowd/system.hpp"
 #include "core/crowd/volumes.hpp"
 #include "core/level/batch_checks.hpp"
 #include "core/level/level_state.hpp"
@@ -94,6 +95,9 @@ struct CrowdState {
     [[nodiscard]] Boundsd levelWithHeadroom() const;
     /// The same, relative to the origin.
     [[nodiscard]] std::optional<Bounds> octreeBox() const;
+
+    /// All but the level.
+    static void visitState(const Archive<CrowdState>& archive);
 
     Context context;
     const simd::MovementKernels& kernels;

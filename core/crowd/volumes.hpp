@@ -26,10 +26,9 @@ public:
         return {volumes_.empty() ? nullptr : nodes_.data(), packed_.data(), friction_, terminalSpeed_};
     }
 
-private:
-    template <class>
-    friend struct Saved;
+    static void visitState(const Archive<Volumes>& archive);
 
+private:
     Array<Volume> volumes_;
     Array<simd::Volume> packed_;  ///< beside volumes_
     Array<simd::TreeNode> nodes_;

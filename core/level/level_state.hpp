@@ -13,6 +13,7 @@
 namespace throng::detail {
 
 struct Journal;
+struct StoredPlacement;
 
 struct PlacedEntry {
     std::shared_ptr<const BakedPiece> piece;  ///< null in an unused slot
@@ -76,6 +77,9 @@ public:
     /// Whether it has been moved since the change list was cleared.
     [[nodiscard]] bool isMoving(simd::PlacementTag tag) const;
 
+    /// That of its first triangle.
+    [[nodiscard]] std::uint32_t firstKeyOf(std::uint32_t index) const { return placed_[index].firstKey; }
+
     [[nodiscard]] const Context& context() const { return context_; }
     [[nodiscard]] const HandleTable<Placement>& handles() const { return handles_; }
     [[nodiscard]] std::span<const PlacedEntry> entries() const { return entries_; }
@@ -86,10 +90,10 @@ public:
     Journal* recorder = nullptr;  ///< its world's, while that is being recorded
     mutable ChangeLock lock;
 
-private:
-    template <class>
-    friend struct Saved;
+    static void visitState(const Archive<LevelState>& archive);
 
+private:
+    void load(const StoredPlacement& stored, std::uint32_t index, std::shared_ptr<const BakedPiece> piece);
     void reserveForChange();
     void notePlace(const Boundsd& box);
     void noteVanishing(std::uint32_t index);
@@ -110,5 +114,8 @@ private:
 
 /// Refuses the first invalid cast by its index, or a number of hits to fill that differs.
 Status validate(Strided<const Cast> casts, std::size_t hits);
+
+/// Throws Unreadable for a piece that is in only one of the two levels and is not streamed.
+void checkPieces(const LevelState& saved, const LevelState& level, std::span<const Piece> streamed);
 
 }  // namespace throng::detail

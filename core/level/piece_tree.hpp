@@ -41,10 +41,9 @@ public:
         return false;
     }
 
-private:
-    template <class>
-    friend struct Saved;
+    static void visitState(const Archive<PieceTree>& archive);
 
+private:
     static constexpr std::int32_t kRoot = 0;
 
     struct Child {

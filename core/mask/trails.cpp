@@ -6,7 +6,6 @@
 
 #include "core/mask/mask_access.hpp"
 #include "simd/world/trails.hpp"
-#include "throng/hash.hpp"
 
 namespace throng::detail {
 namespace {
@@ -138,26 +137,6 @@ void Trails::follow(const Lane& lane, StepStats& stats) {
 void Trails::flush() {
     if (failure_) failure_ = MaskAccess::lockOf(*mask).admit(*mask).stamp(stamps_);
     stamps_.clear();
-}
-
-std::uint64_t Trails::hash(const CrowdState& crowd, std::uint64_t seed) const {
-    if (!mask) return seed;
-    const CharacterStore& store = crowd.characters;
-    for (std::uint32_t id = 0; id < store.handles().indexLimit(); ++id) {
-        if (!store.handles().at(id)) continue;
-        const ConstLane lane = store.lane(id);
-        const float until = lane.drive.untilStamp[lane.index];
-        seed = hashBytes(&until, sizeof until, seed);
-    }
-    std::uint8_t band[kMaxImageSide];
-    const int width = mask->width();
-    for (int top = 0; top < mask->height(); top += kMaxImageSide / width) {
-        const int rows = std::min(kMaxImageSide / width, mask->height() - top);
-        // A device that has failed has no pixels to hash, and its failure is reported by the next step.
-        if (!mask->read({band, width, rows}, PixelRect{0, top, width, rows})) break;
-        seed = hashBytes(band, std::size_t(width) * rows, seed);
-    }
-    return seed;
 }
 
 }  // namespace throng::detail

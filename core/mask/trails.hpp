@@ -10,15 +10,13 @@
 namespace throng::detail {
 
 /// The world's mask, and the stamps that characters leave on it.
-class Trails {
+class Trails : public System {
 public:
-    explicit Trails(Allocator& allocator) : stamps_(allocator) {}
+    explicit Trails(Allocator& allocator) : savedPixels(allocator), stamps_(allocator) {}
 
     Status start(CrowdState& crowd, Mask&& newMask, const TrailDef& def);
     /// After the move. It allocates nothing, and only a device can make it fail.
     Status paint(CrowdState& crowd);
-    /// Folds in the pixels and each character's distance to its next stamp.
-    [[nodiscard]] std::uint64_t hash(const CrowdState& crowd, std::uint64_t seed) const;
 
     /// The event to send, once each time that the mask is completed; otherwise null.
     Tag takeCompletion() {
@@ -26,24 +24,29 @@ public:
         return !std::exchange(wasComplete_, isComplete) && isComplete ? completedEvent_ : Tag();
     }
     [[nodiscard]] std::uint32_t groups() const { return groups_; }
-    /// Its area has the right size across the ground, but is centred on zero and has no height.
-    [[nodiscard]] const TrailDef& definition() const { return def_; }
 
-    void shift(Vec3d offset) {
+    void shift(Vec3d offset) override {
         corner_ = corner_ + offset;
         reach_ = {reach_.min + Vec3d{0, 0, offset.z}, reach_.max + Vec3d{0, 0, offset.z}};
     }
 
+    static void visitState(const Archive<Trails>& archive, const Archive<CrowdState>& crowd);
+    /// The pixels are copied between a copy's two passes, since a device may fail.
+    Status copyPixelsFrom(const Trails& source);
+    /// Of how it is painted, which counts as a definition; 0 without a mask.
+    [[nodiscard]] std::uint64_t fingerprint() const;
+
     std::optional<Mask> mask;
 
-private:
-    template <class>
-    friend struct Saved;
+    /// In a world that a snapshot holds, which has no mask.
+    Array<std::uint8_t> savedPixels;
 
+private:
     void follow(const Lane& lane, StepStats& stats);
     void flush();
 
-    TrailDef def_;
+    TrailDef
+        def_;  ///< its area has the right size across the ground, but is centred on zero and has no height
     Vec3d corner_;  ///< of the area
     Vec3d pixelsPerCm_;
     Boundsd reach_;  ///< where a stamp counts: x and y in pixels, z in cm

@@ -6,7 +6,7 @@
 namespace throng::detail {
 
 /// The host's movement modes, and the batches that they are called on.
-class CustomModes {
+class CustomModes : public System {
 public:
     explicit CustomModes(Allocator& allocator);
 
@@ -20,10 +20,9 @@ public:
     /// all.
     Status update(CrowdState& crowd, float seconds);
 
-private:
-    template <class>
-    friend struct Saved;
+    static void visitState(const Archive<CustomModes>& archive, const Archive<CrowdState>& crowd);
 
+private:
     void reserve(std::size_t count, std::size_t idLimit);
     /// Lists those awake in a custom mode, by mode and then by id.
     void listMembers(const CrowdState& crowd);

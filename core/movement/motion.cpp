@@ -40,7 +40,8 @@ void logReport(CrowdState& crowd, const simd::MoveReport& report) {
 
 }  // namespace
 
-void Motion::reserve(std::size_t characters) {
+void Motion::reserveCharacters(const CrowdState& crowd, std::size_t more) {
+    const std::size_t characters = crowd.characters.size() + more;
     reserveFor(totals_, characters / kMoveGrain + 1);
     reserveFor(reports_, characters);
 }

@@ -8,13 +8,12 @@
 namespace throng::detail {
 
 /// Runs the move, and turns what it reports into respawns, events and statistics.
-class Motion {
+class Motion : public System {
 public:
     explicit Motion(Allocator& allocator)
         : totals_(allocator), reports_(allocator), alone_(allocator), controlAlone_(allocator) {}
 
-    /// After this, moving that many allocates nothing.
-    void reserve(std::size_t characters);
+    void reserveCharacters(const CrowdState& crowd, std::size_t more) override;
     /// Turns the views, and applies impulses, forces and launches.
     static void applyControls(CrowdState& crowd, float seconds);
 
@@ -40,11 +39,11 @@ public:
     /// Moves one who is awake by a time of its own. The world must have control blocks.
     void moveAlone(CrowdState& crowd, std::uint32_t id, const AloneDef& def);
 
-    void shift(Vec3d offset) { lowestGround_ += offset.z; }
+    void shift(Vec3d offset) override { lowestGround_ += offset.z; }
+
+    static void visitState(const Archive<Motion>& archive, const Archive<CrowdState>& crowd);
 
 private:
-    template <class>
-    friend struct Saved;
     [[nodiscard]] simd::MoveArgs argsFor(CrowdState& crowd, float seconds);
     [[nodiscard]] simd::MoveArgs prepare(CrowdState& crowd, float seconds);
     [[nodiscard]] std::span<simd::MoveReport> reportsOf(std::size_t task) {

@@ -1,7 +1,7 @@
 add_library(throng_snapshots OBJECT
-  ../codec/codec.cpp ../codec/journal.cpp ../codec/rule_shapes.cpp ../codec/world_shapes.cpp
-  abilities.cpp animation.cpp build_abilities.cpp calls.cpp crowd.cpp stored_state.cpp lane_fields.cpp level.cpp
-  recorder.cpp replayer.cpp snapshot.cpp space.cpp trails.cpp)
+  ../codec/archive.cpp ../codec/codec.cpp ../codec/journal.cpp ../codec/lane_fields.cpp ../codec/rule_shapes.cpp
+  ../codec/stored_fields.cpp ../codec/world_shapes.cpp
+  calls.cpp recorder.cpp replayer.cpp snapshot.cpp)
 throng_configure_target(throng_snapshots)
 target_include_directories(throng_snapshots PRIVATE ${PROJECT_SOURCE_DIR}/core/include)
 target_link_libraries(throng_snapshots PRIVATE throng_simd)

@@ -1,7 +1,7 @@
 #include "core/snapshot/recorder.hpp"
 
 #include "core/mask/mask_access.hpp"
-#include "core/snapshot/parts.hpp"
+#include "core/snapshot/snapshot_state.hpp"
 #include "core/world/world_access.hpp"
 #include "throng/recording.hpp"
 #include "throng/version.hpp"

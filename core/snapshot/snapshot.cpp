@@ -1,8 +1,9 @@
-// Saving and restoring all the parts together.
+// The passes over a world's state: copying, encoding, decoding and hashing.
 #include "throng/snapshot.hpp"
 
-#include "core/snapshot/parts.hpp"
+#include "core/crowd/lane_state.hpp"
 #include "core/snapshot/recorder.hpp"
+#include "core/snapshot/snapshot_state.hpp"
 #include "core/spatial/octree_access.hpp"
 #include "core/world/world_access.hpp"
 #include "throng/hash.hpp"
@@ -18,15 +19,42 @@ Level emptyLevel(const Runtime& runtime) {
     return *std::move(level);
 }
 
-void copyParts(Copier& copy, const WorldState& from, WorldState& to) {
-    copyLevel(copy, from.levelState(), to.levelState());
-    copyCrowd(copy, from, to);
-    copySpace(copy, from, to);
-    copyAnimation(copy, from, to);
-    copyAbilities(copy, from.abilityState(), to.abilityState());
-    copyTrails(copy, from.trails, to.trails);
-    copy(from.stats, to.stats);
-    copy(from.events.events, to.events.events);
+void visitLevel(const Archive<WorldState>& world) {
+    world.pass().group = "level";
+    world.visit([](auto& own) -> auto& { return own.levelState(); });
+}
+
+/// All but the level.
+void visitSystems(const Archive<WorldState>& world) {
+    ArchivePass& pass = world.pass();
+    const WorldState& source = world.source();
+    const Archive<CrowdState> crowd = world.as<CrowdState>();
+    CrowdState::visitState(crowd);
+    if (world.isHashing())
+        hashCharacters(pass, source.characters,
+                       [&](std::uint32_t id) { return source.pursuit.waypointOf(id); });
+    for (std::size_t i = 0; i < source.systems.size(); ++i) {
+        pass.group = source.systems[i].group;
+        source.systems[i].visitState(
+            world.part([i](const WorldState& own) -> System& { return *own.systems[i].system; }), crowd);
+    }
+}
+
+void visitWorld(ArchivePass& pass, const WorldState& source, WorldState* target = nullptr) {
+    visitLevel({pass, source, target});
+    visitSystems({pass, source, target});
+}
+
+Fingerprints fingerprintsOf(const WorldState& world) {
+    const WorldDef& def = world.def;
+    HashedWords settings;
+    settings.addAll(def.seed, def.gravity, def.terminalSpeed, def.fallOutDepth, def.avoidanceNeighbors,
+                    def.fluidFriction, def.maxSubstep, def.maxSubsteps,
+                    std::uint32_t{def.sleepsOverUnloadedGround});
+    Fingerprints all = world.journal.fingerprints;
+    all.settings = settings.hash(0);
+    all.mask = world.trails.fingerprint();
+    return all;
 }
 
 Status checkDefinitions(const Fingerprints& saved, const WorldState& world) {
@@ -50,10 +78,8 @@ Status checkDefinitions(const Fingerprints& saved, const WorldState& world) {
 /// Revision 1's readers made other keys of some clip files and another range of some images, and a
 /// fingerprint does not say what it was made from. So its clips and mask need only fit the state. Returns
 /// whether the clips differ.
-bool migrateFingerprints(StoredWorld& stored, const WorldState& world) {
-    if (stored.revision != 1) return false;
+bool migrateFingerprints(Fingerprints& saved, const WorldState& world) {
     const Fingerprints own = fingerprintsOf(world);
-    Fingerprints& saved = stored.fingerprints;
     if (saved.mask != 0 && own.mask != 0) saved.mask = own.mask;
     return saved.clips != 0 && own.clips != 0 && std::exchange(saved.clips, own.clips) != own.clips;
 }
@@ -76,61 +102,81 @@ Decoder openSnapshot(ByteView bytes, ByteView& notes) {
 }
 
 Status save(const WorldState& world, ByteView notes, SnapshotState& saved) {
-    const gameplay::State& abilities = world.abilityState();
-    const std::size_t tags = abilities.book.tags.names().size();
-    Copier copy(world.context);
-    copyParts(copy, world, saved.world);
-    reserveFor(saved.listening, tags);
+    Copier copier(world.context);
+    ArchivePass pass = {.mode = ArchivePass::Mode::Reserve, .copier = &copier};
+    visitWorld(pass, world, &saved.world);
     reserveFor(saved.notes, notes.size());
-    reserveFor(saved.pixels, pixelCountOf(world.trails));
 
-    saved.pixels.resize(pixelCountOf(world.trails));
     saved.identity.reset();  // if a device fails, nothing is left
     saved.bytes = 0;
-    THRONG_TRY(readPixels(world.trails, saved.pixels));
-    copy.startCopying();
-    copyParts(copy, world, saved.world);
-    saved.listening.resize(tags);
-    for (gameplay::Id tag = 0; tag < tags; ++tag) saved.listening[tag] = listeningOf(abilities, tag);
+    THRONG_TRY(saved.world.trails.copyPixelsFrom(world.trails));
+    copier.startCopying();
+    pass.mode = ArchivePass::Mode::Copy;
+    visitWorld(pass, world, &saved.world);
     saved.notes.resize(notes.size());
     if (!notes.empty()) std::memmove(saved.notes.data(), notes.data(), notes.size());  // they may be its own
     saved.fingerprints = fingerprintsOf(world);
     saved.identity = world.identity;
-    saved.bytes = copy.finish() + saved.pixels.size() + notes.size();
+    saved.bytes = copier.finish() + saved.world.trails.savedPixels.size() + notes.size();
     return {};
 }
 
-Status restore(const SnapshotState& saved, WorldState& world) {
+/// After this, the world can step the saved crowd without allocating.
+void reserveCrowd(const CharacterStore& saved, WorldState& world) {
+    const auto excess = [](std::size_t count, std::size_t held) { return count - std::min(count, held); };
+    if (saved.awake.hasControl) world.characters.addControlBlocks();
+    if (!world.reserve(excess(saved.handles().indexLimit(), world.characters.size()))) throw std::bad_alloc();
+    world.characters.reserveSleepers(excess(saved.asleep.size(), world.characters.asleep.size()));
+}
+
+Status restore(const WorldState& saved, WorldState& world) {
     if (world.hooks != nullptr)
         return invalid("the world has a server or a client, which would not be restored with it");
-    Copier copy(world.context);
-    reserveForCrowd(saved.world, world);
-    copyParts(copy, saved.world, world);
-    THRONG_TRY(loadPixels(saved.pixels, world.trails));
+    reserveCrowd(saved.characters, world);
+    Copier copier(world.context);
+    ArchivePass pass = {.mode = ArchivePass::Mode::Reserve, .copier = &copier, .isRestoring = true};
+    visitWorld(pass, saved, &world);
+    THRONG_TRY(world.trails.copyPixelsFrom(saved.trails));
 
     world.journal.mostIndices = std::max(world.journal.mostIndices, world.characters.handles().indexLimit());
-    copy.startCopying();
-    retarget(saved.world.animatorState(), world.animatorState());
-    copyParts(copy, saved.world, world);
-    for (gameplay::Id tag = 0; tag < saved.listening.size(); ++tag)
-        world.abilityState().book.tags.listen(tag, saved.listening[tag]);
-    copy.finish();
+    copier.startCopying();
+    pass.mode = ArchivePass::Mode::Copy;
+    visitWorld(pass, saved, &world);
+    copier.finish();
     recordState(world);
     return {};
 }
 
-void build(const StoredWorld& stored, std::span<const Piece> streamed, const WorldState& world,
-           SnapshotState& saved) {
-    WorldState& made = saved.world;
-    buildLevel(stored.level, world.levelState(), streamed, made.levelState());
-    buildOctreeOf(stored.space, made);
-    buildCrowd(stored.crowd, made.octree.ids(), world, made);
-    buildSpace(stored.space, world, made);
-    buildAnimation(stored.animation, world, made);
-    buildAbilities(stored.abilities, world.abilityState(), made.abilityState());
-    buildTrails(stored.trails, world.trails, made.trails);
-    saved.listening.assign(stored.abilities.listening.begin(), stored.abilities.listening.end());
-    saved.pixels.assign(stored.trails.pixels.begin(), stored.trails.pixels.end());
+/// The fields of a file's world that are in no group.
+struct Header {
+    Fingerprints fingerprints;
+    std::uint32_t revision;  ///< of the simulation that wrote it
+};
+
+Header visitHeader(const Archive<WorldState>& world) {
+    return {world.stored("fingerprints", [&] { return fingerprintsOf(world.source()); }),
+            world.stored("revision", [] { return kSimulationRevision; }, 1)};
+}
+
+/// Fills a new world by the definitions of the host's.
+Status load(ByteView record, std::span<const Piece> streamed, const WorldState& world, WorldState& made) {
+    Arena arena(world.context.allocator);
+    FieldReader reader(record, arena);
+    ArchivePass pass = {.mode = ArchivePass::Mode::Load,
+                        .arena = &arena,
+                        .reader = &reader,
+                        .streamed = streamed,
+                        .characters = &made.characters.handles()};
+    const Archive<WorldState> archive(pass, world, &made);
+    Header header = visitHeader(archive);
+    pass.revision = header.revision;
+    visitLevel(archive);
+    const bool clipsDiffer = header.revision == 1 && migrateFingerprints(header.fingerprints, world);
+    THRONG_TRY(checkDefinitions(header.fingerprints, world));
+    visitSystems(archive);
+    reader.finish();
+    if (clipsDiffer) resamplePlayers(made.animatorState().players);
+    return {};
 }
 
 Result<Owned<SnapshotState>> makeSnapshotState(Runtime runtime) {
@@ -143,40 +189,24 @@ Result<Owned<SnapshotState>> makeSnapshotState(Runtime runtime) {
 }  // namespace
 
 SnapshotState::SnapshotState(const Context& context, const WorldDef& def)
-    : world(context, def, emptyLevel(def.runtime), OctreeAccess::make(context)),
-      listening(context.allocator),
-      pixels(context.allocator),
-      notes(context.allocator) {}
-
-Fingerprints fingerprintsOf(const WorldState& world) {
-    const WorldDef& def = world.def;
-    HashedWords settings;
-    settings.addAll(def.seed, def.gravity, def.terminalSpeed, def.fallOutDepth, def.avoidanceNeighbors,
-                    def.fluidFriction, def.maxSubstep, def.maxSubsteps,
-                    std::uint32_t{def.sleepsOverUnloadedGround});
-    Fingerprints all = world.journal.fingerprints;
-    all.settings = settings.hash(0);
-    all.mask = fingerprintOf(world.trails);
-    return all;
-}
+    : world(context, def, emptyLevel(def.runtime), OctreeAccess::make(context)), notes(context.allocator) {}
 
 Status encode(const WorldState& world, ByteView notes, ByteArray& bytes) {
-    Arena arena(world.context.allocator);
-    StoredWorld stored = {fingerprintsOf(world),           describeLevel(world.levelState(), arena),
-                          describeCrowd(world, arena),     describeSpace(world, arena),
-                          describeAnimation(world, arena), describeAbilities(world.abilityState(), arena),
-                          describeTrails(world.trails)};
-    const std::span<std::uint8_t> pixels = arena.make<std::uint8_t>(pixelCountOf(world.trails));
-    THRONG_TRY(readPixels(world.trails, pixels));
-    stored.trails.pixels = pixels;
-    stored.revision = kSimulationRevision;
-
+    FieldWriter writer(world.context.allocator);
+    try {
+        Arena arena(world.context.allocator);
+        ArchivePass pass = {.mode = ArchivePass::Mode::Save, .arena = &arena, .writer = &writer};
+        visitHeader({pass, world, nullptr});
+        visitWorld(pass, world);
+    } catch (const Unreadable& fault) {  // of a device
+        return fault.status;
+    }
     Encoder encoder(bytes);
     encoder.openEnvelope(kSnapshotMagic);
     const std::size_t opened = encoder.open();
     encoder.raw(notes.data(), notes.size());
     encoder.close(opened);
-    encoder.value(stored);
+    writer.appendTo(bytes);
     encoder.closeEnvelope();
     return {};
 }
@@ -200,16 +230,13 @@ Status Snapshot::save(const World& world, std::span<const std::uint8_t> notes) {
 
 Status Snapshot::restore(World& world, std::span<const Piece> streamed) const {
     THRONG_LOCK_WORLD(WorldAccess::stateOf(world), Change);
-    return guarded([&]() -> Status {
+    return reading("snapshot", [&]() -> Status {
         WorldState& target = WorldAccess::stateOf(world);
         if (!state_->identity) return invalid("nothing has been saved in the snapshot");
-        if (state_->identity != target.identity) {
-            Arena arena(target.context.allocator);
-            THRONG_TRY(checkPieces(describeLevel(state_->world.levelState(), arena).placements,
-                                   target.levelState(), streamed));
-        }
+        if (state_->identity != target.identity)
+            checkPieces(state_->world.levelState(), target.levelState(), streamed);
         THRONG_TRY(checkDefinitions(state_->fingerprints, target));
-        return detail::restore(*state_, target);
+        return detail::restore(state_->world, target);
     });
 }
 
@@ -232,19 +259,12 @@ Status decodeSnapshot(World& world, std::span<const std::uint8_t> bytes, std::sp
         WorldState& target = WorldAccess::stateOf(world);
         ByteView notes;
         Decoder contents = openSnapshot(bytes, notes);
-        Arena arena(target.context.allocator);
-        StoredWorld stored;
-        contents.value(stored, arena);
+        const ByteView record = contents.section();
         demand(contents.done(), "there is more after its world");
-        THRONG_TRY(checkPieces(stored.level.placements, target.levelState(), streamed));
-        const bool clipsDiffer = migrateFingerprints(stored, target);
-        THRONG_TRY(checkDefinitions(stored.fingerprints, target));
-
         const Result<Owned<SnapshotState>> saved = makeSnapshotState(target.def.runtime);
         THRONG_TRY(saved.status());
-        build(stored, streamed, target, **saved);
-        if (clipsDiffer) resamplePlayers((*saved)->world.animatorState().players);
-        return detail::restore(**saved, target);
+        THRONG_TRY(load(record, streamed, target, (*saved)->world));
+        return detail::restore((*saved)->world, target);
     });
 }
 
@@ -254,6 +274,19 @@ Result<std::span<const std::uint8_t>> notesOfSnapshot(std::span<const std::uint8
         openSnapshot(bytes, notes);
         return notes;
     });
+}
+
+std::uint64_t World::stateHash() const {
+    const StandardFloatMode floatMode;
+    ArchivePass pass = {.mode = ArchivePass::Mode::Hash};
+    visitWorld(pass, *state_);
+    return pass.hash;
+}
+
+void World::visitState(StateVisitor& visitor) const {
+    const StandardFloatMode floatMode;
+    ArchivePass pass = {.mode = ArchivePass::Mode::Hash, .visitor = &visitor};
+    visitWorld(pass, *state_);
 }
 
 }  // namespace throng

@@ -15,6 +15,9 @@ struct OctreeAccess {
     static OctreeState& stateOf(Octree& octree) { return *octree.state_; }
     static const OctreeState& stateOf(const Octree& octree) { return *octree.state_; }
 
+    /// Copies it. Files hold at most its objects.
+    static void visitState(const Archive<Octree>& archive);
+
     /// One valid ray, on this thread.
     static RayHit cast(const Octree& octree, const Ray& ray, simd::Filter filter);
 

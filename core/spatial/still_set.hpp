@@ -33,10 +33,14 @@ public:
     /// Appends the ids of the objects that touch a shape, once for each shape.
     Status find(Strided<const Sphere> spheres, Strided<const Bounds> boxes, Array<std::uint32_t>& ids);
 
-private:
-    template <class>
-    friend struct Saved;
+    [[nodiscard]] Vec3 positionOf(std::uint32_t id) const {
+        return shelves_[places_[id] / kShelfSize].objects[places_[id] % kShelfSize].position;
+    }
 
+    /// Copies it.
+    static void visitState(const Archive<StillSet>& archive);
+
+private:
     static constexpr std::uint32_t kShelfSize = 4096;
     static constexpr std::uint32_t kGone = ~0U;
 

@@ -12,7 +12,7 @@ namespace throng::detail {
 simd::AgentType toAgentType(const CharacterDef& def);
 
 /// Avoidance among a world's characters, and their blocking by the host-driven.
-class Crowding {
+class Crowding : public System {
 public:
     /// Throws std::bad_alloc.
     Crowding(const Context& context, int neighbors, HostDriven& hostDriven)
@@ -27,6 +27,15 @@ public:
     /// After the move of these slots: takes back any that the level deflected or pushed across the boundary.
     void undoCrossings(CrowdState& crowd, std::uint32_t begin, std::uint32_t end,
                        std::span<const simd::MoveReport> reports) const;
+
+    void removeCharacter(CrowdState& crowd, std::uint32_t id) override {
+        const Lane lane = crowd.characters.lane(id);
+        if (crowd.agentTypes[lane.motion.type[lane.index]].role != 0) --avoiders;
+    }
+    void shift(Vec3d offset) override {
+        for (BoundaryEdge& edge : boundary) edge = {edge.from + offset, edge.to + offset};
+    }
+    static void visitState(const Archive<Crowding>& archive, const Archive<CrowdState>& crowd);
 
     AvoidanceSolver solver;
     Array<BoundaryEdge> boundary;  ///< the solver has it relative to the origin

@@ -44,7 +44,7 @@ Status HostDriven::release(CrowdState& crowd, std::span<const Character> charact
     for (const Character character : characters) {
         const Lane lane = crowd.characters.lane(character.index);
         if (!lane.has(simd::kHostDriven)) continue;
-        forget(crowd, character.index);
+        removeCharacter(crowd, character.index);
         lane.motion.flags[lane.index] &= ~simd::kHostDriven;
         if (lane.has(simd::kNoMode)) lane.set(lane.motion.velocity, {});
         lane.pursuit.nearest[lane.index] = std::numeric_limits<float>::infinity();
@@ -55,7 +55,8 @@ Status HostDriven::release(CrowdState& crowd, std::span<const Character> charact
     return {};
 }
 
-void HostDriven::forget(CrowdState& crowd, std::uint32_t id) {
+void HostDriven::removeCharacter(CrowdState& crowd, std::uint32_t id) {
+    if (!crowd.characters.lane(id).has(simd::kHostDriven)) return;
     const std::uint32_t place = crowd.characters.record(id).hostDrivenPlace;
     crowd.characters.record(ids_.back()).hostDrivenPlace = place;
     ids_[place] = ids_.back();
@@ -70,7 +71,7 @@ void HostDriven::noteTeleport(const CrowdState& crowd, std::uint32_t id) {
 }
 
 void HostDriven::shift(Vec3d offset) {
-    for (Pose& pose : lastPoses_) pose.feet = pose.feet + offset;
+    for (HostPose& pose : lastPoses_) pose.feet = pose.feet + offset;
 }
 
 Status HostDriven::rebuildTree(const CrowdState& crowd) {
@@ -91,7 +92,7 @@ Status HostDriven::rebuildTree(const CrowdState& crowd) {
 void HostDriven::noteMoves(CrowdState& crowd) {
     for (std::size_t i = 0; i < ids_.size(); ++i) {
         const Lane lane = crowd.characters.lane(ids_[i]);
-        const Pose pose = {lane.feet(), lane.motion.yaw[lane.index]};
+        const HostPose pose = {lane.feet(), lane.motion.yaw[lane.index]};
         lane.set(lane.motion.moved, narrowed(pose.feet - lastPoses_[i].feet));
         lane.motion.turned[lane.index] = signedDegrees(pose.yaw - lastPoses_[i].yaw);
         lastPoses_[i] = pose;

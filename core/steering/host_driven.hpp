@@ -8,8 +8,13 @@
 
 namespace throng::detail {
 
+struct HostPose {
+    Vec3d feet;
+    float yaw = 0;
+};
+
 /// The characters whose poses come from the host.
-class HostDriven {
+class HostDriven : public System {
 public:
     explicit HostDriven(const Context& context);
 
@@ -18,12 +23,12 @@ public:
     /// The characters must be live and awake, the poses valid, and the room reserved.
     void setPoses(CrowdState& crowd, std::span<const Character> characters, const HostPoses& poses);
     Status release(CrowdState& crowd, std::span<const Character> characters);
-    /// Takes a host-driven character off the list.
-    void forget(CrowdState& crowd, std::uint32_t id);
+    /// Takes it off the list, if it is host-driven.
+    void removeCharacter(CrowdState& crowd, std::uint32_t id) override;
 
     /// Keeps a jump to where the character now is out of the next step's motion.
     void noteTeleport(const CrowdState& crowd, std::uint32_t id);
-    void shift(Vec3d offset);
+    void shift(Vec3d offset) override;
 
     /// In no order that matters.
     [[nodiscard]] std::span<const std::uint32_t> ids() const { return ids_; }
@@ -36,14 +41,9 @@ public:
     /// Needs the world's octree to be current.
     void reportContacts(CrowdState& crowd);
 
-private:
-    template <class>
-    friend struct Saved;
+    static void visitState(const Archive<HostDriven>& archive, const Archive<CrowdState>& crowd);
 
-    struct Pose {
-        Vec3d feet;
-        float yaw;
-    };
+private:
     struct Capsule {
         Vec3 center;
         Extent extent;
@@ -51,7 +51,7 @@ private:
     };
 
     Array<std::uint32_t> ids_;
-    Array<Pose> lastPoses_;  ///< beside ids_: at the end of the last step
+    Array<HostPose> lastPoses_;  ///< beside ids_: at the end of the last step
     Octree tree_;
 
     // Scratch.

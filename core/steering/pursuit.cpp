@@ -94,7 +94,7 @@ void Pursuit::wander(const Lane& lane, std::uint32_t id) {
     lane.drive.untilTurn[lane.index] = 0;
 }
 
-void Pursuit::reserve(const CrowdState& crowd, std::size_t more) {
+void Pursuit::reserveCharacters(const CrowdState& crowd, std::size_t more) {
     const std::size_t count = crowd.characters.size() + more;
     reserveFor(reporters_, count + simd::kBlockSize);
     reserveFor(reportCounts_, count / kStreamGrain + 1);

@@ -8,7 +8,7 @@
 namespace throng::detail {
 
 /// Characters that seek a goal, follow a route or request a velocity.
-class Pursuit {
+class Pursuit : public System {
 public:
     explicit Pursuit(Allocator& allocator)
         : routes_(allocator), reporters_(allocator), reportCounts_(allocator) {}
@@ -23,10 +23,12 @@ public:
     void stop(const Lane& lane, std::uint32_t id);
 
     /// Moves the routes. Goals are in the characters' lanes.
-    void shift(Vec3d offset) { shifted_ = shifted_ + offset; }
+    void shift(Vec3d offset) override { shifted_ = shifted_ + offset; }
 
-    /// After this, `more` characters may be added without a step allocating.
-    void reserve(const CrowdState& crowd, std::size_t more);
+    void reserveCharacters(const CrowdState& crowd, std::size_t more) override;
+    void removeCharacter(CrowdState& crowd, std::uint32_t id) override {
+        stop(crowd.characters.lane(id), id);
+    }
     /// Before the move: adds held input, wanderers' headings and the way to each goal.
     void addInput(CrowdState& crowd, float seconds) const;
     /// After the move: logs events, and sends those who reached a waypoint on to the next.
@@ -37,10 +39,9 @@ public:
         return id < routes_.size() ? routes_[id].current : 0;
     }
 
-private:
-    template <class>
-    friend struct Saved;
+    static void visitState(const Archive<Pursuit>& archive, const Archive<CrowdState>& crowd);
 
+private:
     /// The waypoints of one call, shared by all who follow them.
     struct Itinerary {
         Array<Vec3d> waypoints;  ///< less shifted_

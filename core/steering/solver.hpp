@@ -27,6 +27,7 @@ public:
     /// The same, from each edge's start relative to the origin and the way to its end.
     Status setEdges(Strided<const Vec3> starts, Strided<const Vec3> ways);
     [[nodiscard]] bool hasBoundary() const { return !edges_.empty(); }
+    [[nodiscard]] std::size_t edgeCount() const { return edges_.size(); }
     /// Whether a row that has been steered would cross an edge with this move. The kernel heeds only the
     /// nearest few, so a move that could reach any is checked against all.
     [[nodiscard]] bool crossesBoundary(std::size_t row, Vec3 move) const;
@@ -43,10 +44,9 @@ public:
     Array<simd::Agent> agents;
     Array<simd::Steering> results;
 
-private:
-    template <class>
-    friend struct Saved;
+    static void visitState(const Archive<AvoidanceSolver>& archive);
 
+private:
     [[nodiscard]] std::size_t countFullLists(std::size_t begin, std::size_t end) const;
 
     Context context_;

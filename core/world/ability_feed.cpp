@@ -18,6 +18,25 @@ Character playerOf(const Event& event) { return isOfClip(event) ? event.characte
 
 }  // namespace
 
+void AbilityFeed::reserveCharacters(const CrowdState& crowd, std::size_t more) {
+    if (world_.abilityState().hasRules)
+        world_.abilityState().cover(crowd.characters.handles().indexLimit(more));
+}
+
+void AbilityFeed::addCharacters(CrowdState& /*crowd*/, std::span<const Character> characters) {
+    if (!world_.abilityState().hasRules) return;
+    for (const Character character : characters) world_.abilityState().initialize(character.index);
+}
+
+void AbilityFeed::removeCharacter(CrowdState& /*crowd*/, std::uint32_t id) {
+    world_.abilityState().forget(id);
+}
+void AbilityFeed::shift(Vec3d offset) { world_.abilityState().shift(offset); }
+
+void AbilityFeed::visitState(const Archive<AbilityFeed>& archive, const Archive<CrowdState>& /*crowd*/) {
+    archive.visit([](const AbilityFeed& feed) -> gameplay::State& { return feed.world_.abilityState(); });
+}
+
 Status AbilityFeed::begin(float seconds) {
     gameplay::State& state = world_.abilityState();
     // Movement goes by the start of the step, so that an effect holds it for all of its duration.

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "core/abilities/searches.hpp"
+#include "core/crowd/system.hpp"
 
 namespace throng::detail {
 
 /// Steps a world's AbilitySystem, and joins it to movement, the octree, root motion and the mask.
-class AbilityFeed final : public gameplay::WorldInterface {
+class AbilityFeed : public System, public gameplay::WorldInterface {
 public:
     AbilityFeed(WorldState& world, Allocator& allocator) : world_(world), searches_(allocator) {}
 
@@ -15,6 +16,12 @@ public:
     Status begin(float seconds);
     /// Once the world's events are in order.
     Status finish();
+
+    void reserveCharacters(const CrowdState& crowd, std::size_t more) override;
+    void addCharacters(CrowdState& crowd, std::span<const Character> characters) override;
+    void removeCharacter(CrowdState& crowd, std::uint32_t id) override;
+    void shift(Vec3d offset) override;
+    static void visitState(const Archive<AbilityFeed>& archive, const Archive<CrowdState>& crowd);
 
     Status search(std::span<const gameplay::Search> searches) override;
     [[nodiscard]] std::span<const std::uint32_t> found(std::size_t search) const override {

@@ -84,14 +84,7 @@ Status World::shift(Vec3d offset) {
         world.volumes = *std::move(volumes);
         world.levelState().shift(offset);
         shiftCharacters(world.characters, offset);
-        for (BoundaryEdge& edge : world.crowding.boundary) edge = {edge.from + offset, edge.to + offset};
-        world.motion.shift(offset);
-        world.pursuit.shift(offset);
-        world.animatorState().shift(offset);
-        world.abilityState().shift(offset);
-        world.hostDriven.shift(offset);
-        world.sleep.shift(offset);
-        world.trails.shift(offset);
+        for (const SystemEntry& system : world.systems) system->shift(offset);
         return {};
     });
 }

@@ -53,14 +53,7 @@ void addTypeRow(WorldState& world, const CharacterDef& def) {
 }
 
 void removeOne(WorldState& world, Character character) {
-    const std::uint32_t id = character.index;
-    const Lane lane = world.characters.lane(id);
-    if (world.agentTypes[lane.motion.type[lane.index]].role != 0) --world.crowding.avoiders;
-    if (lane.has(simd::kHostDriven)) world.hostDriven.forget(world, id);
-    if (world.characters.isAsleep(id)) world.sleep.forget(world, id);
-    world.pursuit.stop(lane, id);
-    world.animatorState().forget(id);
-    world.abilityState().forget(id);
+    for (const SystemEntry& system : world.systems) system->removeCharacter(world, character.index);
     world.characters.remove(character);
     world.octreeHasSomeoneGone = true;
 }
@@ -74,9 +67,7 @@ Status WorldState::reserve(std::size_t more) {
     reserveFor(extents, count);
     reserveFor(groups, count);
     listOrder.reserve(characters.handles().indexLimit(more));
-    pursuit.reserve(*this, more);
-    motion.reserve(count);
-    if (abilityState().hasRules) abilityState().cover(characters.handles().indexLimit(more));
+    for (const SystemEntry& system : systems) system->reserveCharacters(*this, more);
     return octree.reserve(count, true);
 }
 
@@ -158,10 +149,8 @@ Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
                 flags = withModeReported(flags);
             }
         });
-        gameplay::State& abilities = world.abilityState();
-        for (const Character handle : abilities.hasRules ? handles : handles.first(0))
-            abilities.initialize(handle.index);
-        return abilities.faults.take();
+        for (const SystemEntry& system : world.systems) system->addCharacters(world, handles);
+        return world.abilityState().faults.take();
     });
 }
 

@@ -13,6 +13,7 @@
 #include "core/steering/pursuit.hpp"
 #include "core/world/ability_feed.hpp"
 #include "core/world/step_hooks.hpp"
+#include "core/world/system_list.hpp"
 #include "core/world/world_hold.hpp"
 
 namespace throng::detail {
@@ -33,18 +34,19 @@ struct WorldState : CrowdState {
     /// After this, neither adding `more` characters nor stepping them allocates.
     Status reserve(std::size_t more);
 
-    Motion motion{context.allocator};
-    CustomModes customModes{context.allocator};
-    Pursuit pursuit{context.allocator};
-    HostDriven hostDriven{context};
-    Crowding crowding{context, def.avoidanceNeighbors, hostDriven};
+    Array<SystemEntry> systems{context.allocator};  ///< those below, in their order
+    Listed<Motion> motion{systems, "space", context.allocator};
+    Listed<CustomModes> customModes{systems, "crowd", context.allocator};
+    Listed<Pursuit> pursuit{systems, "crowd", context.allocator};
+    Listed<HostDriven> hostDriven{systems, "crowd", context};
+    Listed<Crowding> crowding{systems, "space", context, def.avoidanceNeighbors, hostDriven};
     Animator animator{makeOwned<AnimatorState>(context.allocator, context, &characters.handles())};
-    RootMotionFeed rootMotion{context.allocator, animatorState()};
-    AbilityFeed abilityFeed{*this, context.allocator};
+    Listed<RootMotionFeed> rootMotion{systems, "animation", context.allocator, animatorState()};
+    Listed<AbilityFeed> abilityFeed{systems, "abilities", *this, context.allocator};
     AbilitySystem abilities{makeOwned<gameplay::State>(context.allocator, context, def.seed,
                                                        &characters.handles(), &abilityFeed)};
-    Sleep sleep{context};
-    Trails trails{context.allocator};
+    Listed<Sleep> sleep{systems, "space", context};
+    Listed<Trails> trails{systems, "trails", context.allocator};
     StepHooks* hooks = nullptr;
 
     Journal journal{context.allocator};

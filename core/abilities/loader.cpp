@@ -1,9 +1,9 @@
-// Builds tags, attributes, effects and abilities from their image, with the timers and caches that follow.
+// Builds tags, attributes, effects and abilities from their stored forms, with the timers and caches that
+// follow.
 #include "core/abilities/operations.hpp"
-#include "core/snapshot/parts.hpp"
+#include "core/abilities/stored_forms.hpp"
 
-namespace throng::detail {
-namespace gameplay {
+namespace throng::detail::gameplay {
 namespace {
 
 using Wait = AbilityRecord::Phase;
@@ -25,14 +25,14 @@ void fillList(Lists<T>& lists, Id id, Rows<Row> rows, const Convert& convert) {
     std::ranges::transform(rows, lists.of(id).begin(), convert);
 }
 
-class AbilityBuilder {
+class Loader {
 public:
-    explicit AbilityBuilder(State& made) : state_(made), book_(made.book) {}
+    explicit Loader(State& made) : state_(made), book_(made.book) {}
 
     void addHolder(Id id, const StoredHolder& stored) {
         state_.holders[id] = {stored.lastSerial, stored.draws, stored.blockedInputs};
         if (stored.isRemobilized) state_.remobilize(id);
-        fillList(state_.heldTags, id, stored.tags, [&](const StoredHeldTag& held) {
+        fillList(state_.heldTags, id, stored.tags, [&](const HeldTag& held) {
             return HeldTag{checkedTag(held.tag), held.loose, held.granted};
         });
         demand(stored.effects.size() <= kMaxActiveEffects, "a character has too many effects");
@@ -40,9 +40,9 @@ public:
         if (!stored.effects.empty()) state_.effects.arm(id);
         state_.effects.index(id);  // for finding the followers
         setAttributes(id, stored.attributes);
-        fillList(state_.ownGrants, id, stored.grants, [&](const StoredGrant& grant) {
+        fillList(state_.ownGrants, id, stored.grants, [&](const OwnGrant& grant) {
             demand(grant.ability < book_.abilities.size() && isLevel(grant.level), "a grant is unknown");
-            return OwnGrant{grant.ability, grant.level};
+            return grant;
         });
         Id slot = 0;
         fillList(state_.activations, id, stored.activations, [&](const StoredActivation& own) {
@@ -65,11 +65,11 @@ public:
         });
     }
 
-    void addSearcher(const StoredSearcher& stored) {
-        const auto& [owner, slot, serial, searchesAll] = stored;
-        demand(!owner || (state_.live.isLive(owner) && slot < state_.activations.size(owner.index)),
+    void addSearcher(const Waiter& stored) {
+        const Character owner = stored.owner;
+        demand(!owner || (state_.live.isLive(owner) && stored.slot < state_.activations.size(owner.index)),
                "an unknown ability searches");
-        state_.searchers.push_back({owner, slot, serial, searchesAll});
+        state_.searchers.push_back(stored);
     }
 
     /// `isLasting` for one that has been applied, and otherwise it has only been prepared.
@@ -182,40 +182,31 @@ private:
 };
 
 }  // namespace
-}  // namespace gameplay
 
-void buildAbilities(const StoredAbilities& stored, const gameplay::State& state, gameplay::State& made) {
-    using gameplay::Id;
-    demand(stored.now >= 0 && stored.now <= gameplay::kLatestTime && std::abs(stored.carried) <= 1,
+void loadAbilities(Rows<StoredHolder> holders, Rows<StoredSpec> specs, Rows<Waiter> searchers, State& made) {
+    demand(made.now >= 0 && made.now <= kLatestTime && std::abs(made.rounder.carried) <= 1,
            "its clock is out of range");
-    demand(stored.listening.size() == state.book.tags.names().size(), "its tags do not match the rules");
-    made.now = stored.now;
-    made.rounder.carried = stored.carried;
-    made.book = state.book;
-    made.columns.resize(state.columns.size(), Array<gameplay::Cell>(made.allocator));
-    if (state.hasRules) made.cover(made.live.indexLimit());
+    if (made.hasRules) made.cover(made.live.indexLimit());
 
     Arena arena(made.allocator);
-    const Rows<Id> ids = state.hasRules ? liveIndices(made.live, arena) : Rows<Id>();
-    demand(stored.holders.size() == ids.size(), "its abilities do not match its characters");
-    gameplay::AbilityBuilder builder(made);
-    for (std::size_t i = 0; i < ids.size(); ++i) builder.addHolder(ids[i], stored.holders[i]);
-    for (std::size_t i = 0; i < ids.size(); ++i) builder.addFollowers(ids[i], stored.holders[i].followers);
-    for (const StoredSearcher& searcher : stored.searchers) builder.addSearcher(searcher);
+    const Rows<Id> ids = made.hasRules ? liveIndices(made.live, arena) : Rows<Id>();
+    demand(holders.size() == ids.size(), "its abilities do not match its characters");
+    Loader loader(made);
+    for (std::size_t i = 0; i < ids.size(); ++i) loader.addHolder(ids[i], holders[i]);
+    for (std::size_t i = 0; i < ids.size(); ++i) loader.addFollowers(ids[i], holders[i].followers);
+    for (const Waiter& searcher : searchers) loader.addSearcher(searcher);
     orderAlarms(made);
 
-    SavedHandles<EffectSpec>::build(stored.specHandles, ~Id{0}, made.specHandles);
-    const Rows<Id> specs = liveIndices(made.specHandles, arena);
-    demand(stored.specs.size() == specs.size(), "its prepared effects do not match their handles");
+    const Rows<Id> prepared = liveIndices(made.specHandles, arena);
+    demand(specs.size() == prepared.size(), "its prepared effects do not match their handles");
     made.preparedSpecs.resize(made.specHandles.indexLimit());
     for (std::size_t i = 0; i < specs.size(); ++i)
-        builder.loadSpec(stored.specs[i], false, made.preparedSpecs[specs[i]]);
-    for (const AbilityEvent& event : stored.events) {
+        loader.loadSpec(specs[i], false, made.preparedSpecs[prepared[i]]);
+    for (const AbilityEvent& event : made.pending) {
         demand(static_cast<int>(event.kind) < kAbilityEventKinds &&
                    event.character.index < made.live.indexLimit(),
                "an ability's event is unknown");
-        made.pending.push_back(event);
     }
 }
 
-}  // namespace throng::detail
+}  // namespace throng::detail::gameplay

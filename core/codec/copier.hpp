@@ -19,7 +19,6 @@ public:
         while (growthCount_ > 0) growths_[--growthCount_].undo();
     }
 
-    [[nodiscard]] bool makesRoom() const { return makesRoom_; }
     void startCopying() {
         makesRoom_ = false;
         growthCount_ = 0;
@@ -54,12 +53,6 @@ public:
             std::copy_n(from.begin(), used, to.begin());
             total_ += used * sizeof(T);
         }
-    }
-
-    /// These members of each.
-    template <class Owner, class... Members>
-    void members(const Owner& from, Owner& to, Members... list) {
-        ((*this)(from.*list, to.*list), ...);
     }
 
     /// For elements that own memory: make() gives an empty one, and copy(from, to) fills it.

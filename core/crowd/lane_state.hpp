@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/codec/lane_fields.hpp"
+#include "core/crowd/character_store.hpp"
+
+namespace throng::detail {
+
+/// Of the fields that files hold, for places made of a lane's motion, drive, pursuit and control blocks.
+LaneLayout characterLayout(Arena& arena);
+
+/// Hashes everyone in the order of their ids, or shows them to the pass's visitor. A character's place in its
+/// route is hashed among its own fields.
+void hashCharacters(ArchivePass& pass, const CharacterStore& store,
+                    const std::function<std::uint32_t(std::uint32_t id)>& waypointOf);
+
+}  // namespace throng::detail
