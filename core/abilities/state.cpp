@@ -196,8 +196,9 @@ void State::show(StateVisitor& visitor) const {
         const FieldSplitter add = {visitor, id};
         for (Id attribute = 0; attribute < columns.size(); ++attribute) {
             if (!isPresent(cell(id, attribute))) continue;
-            add(Phase::Effects, book.attributeNames[attribute], cell(id, attribute).base, "base");
-            add(Phase::Effects, book.attributeNames[attribute], cell(id, attribute).current, "current");
+            add(throng::Phase::Effects, book.attributeNames[attribute], cell(id, attribute).base, "base");
+            add(throng::Phase::Effects, book.attributeNames[attribute], cell(id, attribute).current,
+                "current");
         }
         for (const auto& [name, part] : {std::pair("tags", &hashTags),
                                          {"active_effects", &hashEffects},
@@ -205,7 +206,7 @@ void State::show(StateVisitor& visitor) const {
                                          {"counters", &hashCounters}}) {
             Hasher hasher(0);
             part(*this, live.at(id), hasher);
-            add(Phase::Effects, name, hasher.hash());
+            add(throng::Phase::Effects, name, hasher.hash());
         }
     }
 }

@@ -2,6 +2,7 @@
 #include "core/animation/animator_state.hpp"
 #include "core/animation/root_motion.hpp"
 #include "core/codec/lane_fields.hpp"
+#include "throng/magnitude.hpp"
 
 namespace throng::detail {
 

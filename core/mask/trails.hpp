@@ -24,6 +24,8 @@ public:
         return !std::exchange(wasComplete_, isComplete) && isComplete ? completedEvent_ : Tag();
     }
     [[nodiscard]] std::uint32_t groups() const { return groups_; }
+    /// Its area has the right size across the ground, but is centred on zero and has no height.
+    [[nodiscard]] const TrailDef& definition() const { return def_; }
 
     void shift(Vec3d offset) override {
         corner_ = corner_ + offset;
@@ -45,8 +47,7 @@ private:
     void follow(const Lane& lane, StepStats& stats);
     void flush();
 
-    TrailDef
-        def_;  ///< its area has the right size across the ground, but is centred on zero and has no height
+    TrailDef def_;
     Vec3d corner_;  ///< of the area
     Vec3d pixelsPerCm_;
     Boundsd reach_;  ///< where a stamp counts: x and y in pixels, z in cm

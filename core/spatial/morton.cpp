@@ -11,9 +11,6 @@
 namespace throng {
 namespace {
 
-using checkRange;
-using guarded;
-using invalid;
 using detail::checkSize;
 using detail::Context;
 

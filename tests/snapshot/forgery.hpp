@@ -6,8 +6,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 
 #include "tests/snapshot/all_systems.hpp"
+#include "throng/bytes.hpp"
 
 namespace throng::testing {
 
@@ -25,6 +27,42 @@ inline Bytes resealed(Bytes bytes) {
 /// Where the text first starts; the size if it is not there.
 inline std::size_t placeOf(const Bytes& bytes, std::string_view text) {
     return std::search(bytes.begin(), bytes.end(), text.begin(), text.end()) - bytes.begin();
+}
+
+/// The columns of a record, by name.
+inline std::map<std::string, Bytes> columnsOf(std::span<const std::uint8_t> record) {
+    std::map<std::string, Bytes> columns;
+    for (ByteReader in(record); in.ok() && !in.rest().empty();) {
+        const auto name = in.take(in.read<std::uint8_t>());
+        const auto column = in.take(in.read<std::uint64_t>());
+        columns[{name.begin(), name.end()}] = {column.begin(), column.end()};
+    }
+    return columns;
+}
+
+/// The columns of a snapshot by paths such as "space/origin", and its characters' such as "lanes/velocity".
+inline std::map<std::string, Bytes> fieldsOf(const Bytes& snapshot) {
+    ByteReader<std::uint8_t> contents(snapshot);
+    contents.take(kContentsAt);
+    contents.take(contents.read<std::uint64_t>());  // the notes
+    std::map<std::string, Bytes> fields;
+    for (const auto& [group, record] : columnsOf(contents.take(contents.read<std::uint64_t>()))) {
+        if (group == "revision") continue;
+        for (const auto& [name, column] : columnsOf(record))
+            fields[std::string(group).append("/").append(name)] = column;
+    }
+    const Bytes lanes = std::move(fields.extract("crowd/fields").mapped());
+    ByteReader<std::uint8_t> list(lanes);
+    const std::size_t countBytes = 4 * std::size_t{list.read<std::uint32_t>()};
+    const std::map<std::string, Bytes> columns = columnsOf(list.rest());
+    ByteReader<std::uint8_t> names(columns.at("name")), words(columns.at("words"));
+    for (ByteReader nameCounts(names.take(countBytes)), wordCounts(words.take(countBytes));
+         !nameCounts.rest().empty();) {
+        const auto name = names.take(nameCounts.read<std::uint32_t>());
+        const auto own = words.take(4 * std::size_t{wordCounts.read<std::uint32_t>()});
+        fields["lanes/" + std::string(name.begin(), name.end())] = {own.begin(), own.end()};
+    }
+    return fields;
 }
 
 /// A recording's first flush, as another revision of the simulation would have written it.

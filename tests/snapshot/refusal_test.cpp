@@ -229,13 +229,11 @@ TEST(SnapshotFixture, OfVersion1StillOpens) {
     if constexpr (kSnapshotVersion == 1) {
         ByteKeeper again;
         must(encodeSnapshot(world, again, must(notesOfSnapshot(bytes))));
-        // The fields start after the notes and the world's length, and the revision now follows them.
-        const auto fieldsOf = [](const Bytes& all, std::size_t end) {
-            return Bytes(&all[kContentsAt + 8 + 2 + 8], &all[end]);
-        };
-        EXPECT_EQ(fieldsOf(again.bytes, placeOf(again.bytes, "\x08revision")),
-                  fieldsOf(bytes, bytes.size() - kChecksumBytes))
-            << "no field is lost, and a change of format needs a new version";
+        const std::map<std::string, Bytes> now = fieldsOf(again.bytes);
+        for (const auto& [path, column] : fieldsOf(bytes)) {
+            ASSERT_TRUE(now.contains(path)) << path << " is lost";
+            EXPECT_EQ(now.at(path), column) << path << ": a change of format needs a new version";
+        }
     }
     for (int tick = 0; tick < 30; ++tick) must(world.step(kTick));
 }

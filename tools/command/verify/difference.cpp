@@ -8,7 +8,7 @@
 namespace throng::command {
 namespace {
 
-/// Each can pass a difference on to those after it within a tick.
+/// Each can pass a difference on to those after it within a tick. Any others come last.
 constexpr std::string_view kSystemsInOrder[] = {"effects",  "drive", "animation",  "avoidance",
                                                 "movement", "mask",  "activation", "events"};
 
@@ -93,6 +93,10 @@ Difference firstDifference(const Frame& expected, const Frame& found, std::strin
     if (const std::optional<Difference> difference = within(suspect)) return *difference;
     for (const std::string_view system : kSystemsInOrder) {
         if (const std::optional<Difference> difference = within(system)) return *difference;
+    }
+    for (const ColumnPair& pair : pairs) {
+        if (std::ranges::count(kSystemsInOrder, pair.either().system) > 0) continue;
+        if (const std::optional<Difference> difference = within(pair.either().system)) return *difference;
     }
     return {.system = "world",
             .field = "the hash of the clock, the order of events or the mask's sums",

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <functional>
 
+#include "throng/bytes.hpp"
 #include "throng/errors.hpp"
 
 namespace throng::command {
@@ -16,37 +17,15 @@ constexpr std::string_view kMagic = "THRONGVR";
 constexpr std::uint32_t kVersion = 2;  // the first had no revision
 constexpr std::uint64_t kLargestChunk = std::uint64_t{1} << 31;
 
-static_assert(std::endian::native == std::endian::little);
-
-template <class Number>
-void putNumber(std::string& out, Number number) {
-    out.append(reinterpret_cast<const char*>(&number), sizeof number);
-}
-
 void putText(std::string& out, std::string_view text) {
-    putNumber(out, static_cast<std::uint32_t>(text.size()));
+    appendValue(out, static_cast<std::uint32_t>(text.size()));
     out += text;
 }
 
-/// Past the end it gives zeros and empty texts, and is no longer whole.
-struct ByteReader {
-    std::string_view left;
-    bool isWhole = true;
-
-    std::string_view take(std::size_t bytes) {
-        isWhole = isWhole && bytes <= left.size();
-        const std::string_view taken = isWhole ? left.substr(0, bytes) : std::string_view();
-        left.remove_prefix(taken.size());
-        return taken;
-    }
-    template <class Number>
-    Number number() {
-        Number value = 0;
-        take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
-        return value;
-    }
-    std::string text() { return std::string(take(number<std::uint32_t>())); }
-};
+std::string takeText(ByteReader<char>& in) {
+    const std::span<const char> text = in.take(in.read<std::uint32_t>());
+    return {text.begin(), text.end()};
+}
 
 /// The bits that a column is stored against.
 std::vector<std::uint32_t> earlierBits(const Frame& previous, const Column& column, std::size_t characters) {
@@ -57,14 +36,14 @@ std::vector<std::uint32_t> earlierBits(const Frame& previous, const Column& colu
 
 std::string encode(const Frame& frame, const Frame& previous) {
     std::string out;
-    putNumber(out, frame.hash);
+    appendValue(out, frame.hash);
     for (const std::size_t count : {frame.characters, frame.columns.size(), std::size_t(frame.maskWidth),
                                     std::size_t(frame.maskHeight)})
-        putNumber(out, static_cast<std::uint32_t>(count));
+        appendValue(out, static_cast<std::uint32_t>(count));
     for (const Column& column : frame.columns) {
         putText(out, column.system);
         putText(out, column.field);
-        putNumber(out, static_cast<std::uint8_t>(column.type));
+        appendValue(out, static_cast<std::uint8_t>(column.type));
         const std::vector<std::uint32_t> earlier = earlierBits(previous, column, frame.characters);
         out.resize(out.size() + 4 * frame.characters);
         char* plane = out.data() + out.size() - 4 * frame.characters;
@@ -82,19 +61,19 @@ std::string encode(const Frame& frame, const Frame& previous) {
 }
 
 std::optional<Frame> decode(std::string_view bytes, const Frame& previous) {
-    ByteReader in = {bytes};
-    Frame frame = {in.number<std::uint64_t>(), in.number<std::uint32_t>()};
-    const auto columns = in.number<std::uint32_t>();
-    const auto width = in.number<std::uint32_t>();
-    const auto height = in.number<std::uint32_t>();
+    ByteReader<char> in(bytes);
+    Frame frame = {in.read<std::uint64_t>(), in.read<std::uint32_t>()};
+    const auto columns = in.read<std::uint32_t>();
+    const auto width = in.read<std::uint32_t>();
+    const auto height = in.read<std::uint32_t>();
     constexpr std::uint32_t kMostColumns = 4096;
     if (frame.characters > kMaxCharacters || columns > kMostColumns ||
         std::max(width, height) > kMaxImageSide)
         return std::nullopt;
     for (std::uint32_t i = 0; i < columns; ++i) {
-        Column column = {in.text(), in.text(), static_cast<StateField::Type>(in.number<std::uint8_t>())};
+        Column column = {takeText(in), takeText(in), static_cast<StateField::Type>(in.read<std::uint8_t>())};
         const char* plane = in.take(4 * frame.characters).data();
-        if (!in.isWhole) return std::nullopt;
+        if (!in.ok()) return std::nullopt;
         column.bits = earlierBits(previous, column, frame.characters);
         for (int shift = 0; shift < 32; shift += 8) {
             for (std::uint32_t& bits : column.bits)
@@ -102,8 +81,8 @@ std::optional<Frame> decode(std::string_view bytes, const Frame& previous) {
         }
         frame.columns.push_back(std::move(column));
     }
-    const std::string_view pixels = in.take(std::size_t{width} * height);
-    if (!in.isWhole || !in.left.empty()) return std::nullopt;
+    const std::span<const char> pixels = in.take(std::size_t{width} * height);
+    if (!in.ok() || !in.rest().empty()) return std::nullopt;
     frame.maskWidth = static_cast<int>(width);
     frame.maskHeight = static_cast<int>(height);
     frame.pixels.assign(pixels.begin(), pixels.end());
@@ -122,9 +101,9 @@ public:
         THRONG_TRY(readHeader());
         THRONG_TRY(readChunk(origin));
         if (version_ > 1) {
-            ByteReader first = {origin};
-            revision = first.number<std::uint32_t>();
-            if (!first.isWhole) return refuse("the recording is damaged at its start");
+            ByteReader<char> first(origin);
+            revision = first.read<std::uint32_t>();
+            if (!first.ok()) return refuse("the recording is damaged at its start");
             origin.erase(0, sizeof revision);
         }
         Frame previous;
@@ -165,7 +144,7 @@ private:
         std::string bytes;
         if (!read(kMagic.size() + sizeof kVersion, bytes) || !bytes.starts_with(kMagic))
             return refuse("this is not a file that 'throng verify --record' wrote");
-        version_ = ByteReader{std::string_view(bytes).substr(kMagic.size())}.number<std::uint32_t>();
+        version_ = ByteReader<char>(std::string_view(bytes).substr(kMagic.size())).read<std::uint32_t>();
         return version_ >= 1 && version_ <= kVersion
                    ? Status()
                    : refuse("the recording's version is ", version_, "; this release reads 1 to ", kVersion);
@@ -173,7 +152,8 @@ private:
 
     Status readChunk(std::string& bytes) {
         std::string packed;
-        if (!read(sizeof(std::uint64_t), packed) || !read(ByteReader{packed}.number<std::uint64_t>(), packed))
+        if (!read(sizeof(std::uint64_t), packed) ||
+            !read(ByteReader<char>(packed).read<std::uint64_t>(), packed))
             return refuse("the recording is cut short");
         const unsigned long long size = ZSTD_getFrameContentSize(packed.data(), packed.size());
         if (size > kLargestChunk) return refuse("the recording is damaged");
@@ -194,11 +174,11 @@ private:
 Result<RecordingWriter> RecordingWriter::create(OutputFile file, std::string_view origin,
                                                 std::uint32_t revision) {
     std::string header(kMagic);
-    putNumber(header, kVersion);
+    appendValue(header, kVersion);
     THRONG_TRY(file.write(header));
     RecordingWriter writer(std::move(file));
     std::string first;
-    putNumber(first, revision);
+    appendValue(first, revision);
     THRONG_TRY(writer.writeChunk(first.append(origin)));
     return writer;
 }
@@ -216,7 +196,7 @@ Status RecordingWriter::writeChunk(std::string_view bytes) {
     if (ZSTD_isError(size) != 0)
         return fail(ErrorCode::OutOfMemory, "cannot compress: ", ZSTD_getErrorName(size));
     std::string length;
-    putNumber(length, std::uint64_t{size});
+    appendValue(length, std::uint64_t{size});
     THRONG_TRY(file_.write(length));
     return file_.write({packed.data(), size});
 }
