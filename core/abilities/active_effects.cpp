@@ -310,11 +310,11 @@ Time ActiveEffects::nextExecution(Id id, Id slot) const {
 
 void ActiveEffects::setNextExecution(Id id, Id slot, Time time) {
     EffectIndex* const index = indexOf(id);
-    const bool isNews = index != nullptr && time < nextExecution(id, slot);
+    const bool isSooner = index != nullptr && time < nextExecution(id, slot);
     lists_.of<kDues>(id)[slot] = sinceEpoch(id, time);
     if (lists_.of<kRows>(id)[slot].period == 0)
         std::memcpy(&details_.of(id)[of(id)[slot].details - 1], &time, sizeof time);
-    if (isNews) index->noteTimer(slot, false);
+    if (isSooner) index->noteTimer(slot, false);
 }
 
 void ActiveEffects::plan(Id id, Id slot) {

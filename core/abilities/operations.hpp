@@ -168,7 +168,7 @@ Operands operandsOf(const State& state, Id id, Id ability, float level, const Pa
 enum class Cause : std::uint8_t {
     Call,
     Event,
-    Claim,  ///< a client's call, whose target has been settled and checked
+    Client,  ///< a client's call, whose target has been settled and checked
 };
 /// With the target that a PerActor ability inherits.
 Payload payloadFor(const State& state, Id id, Id ability, const Payload& given, Cause cause);
@@ -213,8 +213,8 @@ void proceed(State& state, Id id, Id slot);
 void resume(State& state, Id id, Id slot);
 /// Those whose time has come, and those who search.
 void runAbilities(State& state);
-enum class ClipNews : std::uint8_t { WarpEnded, Ended, Interrupted };
-void hearOfClip(State& state, Id id, Clip clip, ClipNews news);
+enum class ClipEventKind : std::uint8_t { WarpEnded, Ended, Interrupted };
+void notifyClipEvent(State& state, Id id, Clip clip, ClipEventKind kind);
 void reportStepCue(State& state, AbilityEventKind kind, Id id, const AbilityRecord& active, Id tag);
 
 }  // namespace throng::detail::gameplay

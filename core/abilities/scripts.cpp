@@ -37,7 +37,7 @@ public:
         return {own.kind == StepKind::Sweep ? Search::Kind::Sweep
                 : fewWillDo                 ? Search::Kind::Nearest
                                             : Search::Kind::Area,
-                &own.search, aim(), own.targetTest, own.kind == StepKind::Pick};
+                &own.search, targetData(), own.targetTest, own.kind == StepKind::Pick};
     }
 
     /// With the results of its search, or without if that failed.
@@ -55,7 +55,7 @@ private:
     [[nodiscard]] Character ifLive(Character character) const {
         return state_.live.isLive(character) ? character : Character();
     }
-    [[nodiscard]] Aim aim() const {
+    [[nodiscard]] TargetData targetData() const {
         return {self_.owner, ifLive(active().payload.target), active().payload.place};
     }
     void end(Ending ending) { endActivation(state_, id(), self_.slot, ending); }
@@ -110,8 +110,8 @@ private:
                 return refusal == Refusal::None || refusal == Refusal::Remote;
             }
             case StepKind::Seek:
-                return (aim().target || aim().place) &&
-                       succeeds(state_.worldInterface->seek(aim(), step.search.radius));
+                return (targetData().target || targetData().place) &&
+                       succeeds(state_.worldInterface->seek(targetData(), step.search.radius));
             case StepKind::Wander:
                 state_.worldInterface->wander(self_.owner);
                 return true;
@@ -149,7 +149,8 @@ private:
         }
         settle(state_, change);
         if (!isRunning()) return false;
-        if (!succeeds(state_.worldInterface->play(aim(), rule, book_.texts[rule.warpTarget]))) return false;
+        if (!succeeds(state_.worldInterface->play(targetData(), rule, book_.texts[rule.warpTarget])))
+            return false;
         active().clip = rule.clip;
         return rule.until == steps::PlayUntil::Started ||
                waitFor(rule.until == steps::PlayUntil::WarpEnds ? Phase::Warp : Phase::Clip);
@@ -196,7 +197,8 @@ private:
     }
 
     bool startSearch(const StepRule& step, bool searchesAll = false) {
-        if (step.search.usesTarget && !aim().target && !aim().place) return step.recipient == Recipient::Area;
+        if (step.search.usesTarget && !targetData().target && !targetData().place)
+            return step.recipient == Recipient::Area;
         const Waiter waiter = {self_.owner, self_.slot, self_.serial, searchesAll};
         return state_.faults.allocate([&] { state_.searchers.push_back(waiter); }) && waitFor(Phase::Search);
     }
@@ -205,9 +207,9 @@ private:
         WorldInterface& world = *state_.worldInterface;
         const StepRule& own = step();
         if (search.kind == Search::Kind::Sweep) {
-            const Shot shot = world.shot(index);
-            active().payload.target = shot.hit;
-            active().payload.place = shot.place;
+            const TraceHit traceHit = world.traceHit(index);
+            active().payload.target = traceHit.hit;
+            active().payload.place = traceHit.place;
             return true;
         }
         std::span<const std::uint32_t> ids = world.found(index);
@@ -306,15 +308,16 @@ void runAbilities(State& state) {
     }
 }
 
-void hearOfClip(State& state, Id id, Clip clip, ClipNews news) {
+void notifyClipEvent(State& state, Id id, Clip clip, ClipEventKind kind) {
     const auto all = state.activations.of(id);
     const auto active = std::ranges::find(all, clip, &AbilityRecord::clip);
     if (active == all.end()) return;
     const auto slot = static_cast<Id>(active - all.begin());
-    if (news != ClipNews::WarpEnded) active->clip = {};
-    if (news == ClipNews::Interrupted) {
+    if (kind != ClipEventKind::WarpEnded) active->clip = {};
+    if (kind == ClipEventKind::Interrupted) {
         endActivation(state, id, slot, Ending::Early);
-    } else if (active->phase == Phase::Warp || (active->phase == Phase::Clip && news == ClipNews::Ended)) {
+    } else if (active->phase == Phase::Warp ||
+               (active->phase == Phase::Clip && kind == ClipEventKind::Ended)) {
         active->clock = state.now;
         resume(state, id, slot);
     }

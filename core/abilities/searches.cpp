@@ -24,19 +24,20 @@ std::uint32_t maskOf(const gameplay::SearchRule& rule, std::uint32_t groups) {
 }
 
 std::uint32_t ignoredBy(const Search& search) {
-    return search.rule->includesOwner ? ~0U : search.aim.owner.index;
+    return search.rule->includesOwner ? ~0U : search.targetData.owner.index;
 }
 
 }  // namespace
 
 Searches::Entry Searches::add(const CrowdState& crowd, const Search& search) {
     const gameplay::SearchRule& rule = *search.rule;
-    const gameplay::Aim& aim = search.aim;
-    const ConstLane owner = crowd.characters.lane(aim.owner.index);
+    const gameplay::TargetData& targetData = search.targetData;
+    const ConstLane owner = crowd.characters.lane(targetData.owner.index);
     const Vec3d own = capsuleCenter(owner);
     const std::optional<Vec3d> center = !rule.usesTarget ? own
-                                        : aim.target ? capsuleCenter(crowd.characters.lane(aim.target.index))
-                                                     : aim.place;
+                                        : targetData.target
+                                            ? capsuleCenter(crowd.characters.lane(targetData.target.index))
+                                            : targetData.place;
     if (!center) return {Batch::Nowhere, 0, own};
     const std::uint32_t mask = maskOf(rule, crowd.groupsOf(owner));
     const auto last = [&](Batch batch, const auto& list) {
@@ -44,7 +45,7 @@ Searches::Entry Searches::add(const CrowdState& crowd, const Search& search) {
     };
     if (search.kind == Search::Kind::Sweep) {
         casts_.push_back({own, sweepDirection(owner, *center - own), rule.length, rule.radius, 0, rule.layers,
-                          mask, aim.owner});
+                          mask, targetData.owner});
         return last(Batch::Sweeps, casts_);
     }
     const Vec3 point = narrowed(*center - crowd.origin);
@@ -95,13 +96,13 @@ Status Searches::run(CrowdState& crowd, const gameplay::State& state, std::span<
     const bool sweeps = std::ranges::count(searches, Search::Kind::Sweep, &Search::kind) > 0;
     if (crowd.octreeLacksSomeone || (crowd.octreeHasSomeoneGone && sweeps)) THRONG_TRY(crowd.rebuildOctree());
     entries_.assign(searches.size(), {});
-    THRONG_TRY(sift(crowd, state, searches));
+    THRONG_TRY(filterByTags(crowd, state, searches));
     clearQueries();
     constexpr std::size_t kAhead = 6;
     for (std::size_t i = 0; i < searches.size(); ++i) {
         if (i + kAhead < searches.size()) {
             const simd::MotionBlock& next =
-                crowd.characters.lane(searches[i + kAhead].aim.owner.index).motion;
+                crowd.characters.lane(searches[i + kAhead].targetData.owner.index).motion;
             prefetchAll(next.anchor, next.feet, next.halfHeight, next.type);
         }
         if (entries_[i].batch == Batch::Undone) entries_[i] = add(crowd, searches[i]);
@@ -115,18 +116,18 @@ std::span<const std::uint32_t> Searches::found(std::size_t search) const {
     const auto [batch, place, center] = entries_[search];
     if (batch == Batch::Nearest)
         return std::span(nearestIds_).subspan(place * kNearestFound, nearestCounts_[place]);
-    if (batch == Batch::Sifted || batch == Batch::SiftedFew)
-        return std::span(siftedIds_).first(siftedStarts_[place + 1]).subspan(siftedStarts_[place]);
+    if (batch == Batch::Filtered || batch == Batch::FilteredFew)
+        return std::span(filteredIds_).first(filteredStarts_[place + 1]).subspan(filteredStarts_[place]);
     if (batch == Batch::Nowhere || batch == Batch::Sweeps) return {};
     return (batch == Batch::Spheres ? inSpheres_ : inCones_)[place];
 }
 
 Result<std::span<const std::uint32_t>> Searches::foundBeyond(const CrowdState& crowd, std::size_t index,
                                                              const Search& search) {
-    if (entries_[index].batch != Batch::SiftedFew) return std::span<const std::uint32_t>();
+    if (entries_[index].batch != Batch::FilteredFew) return std::span<const std::uint32_t>();
     const Sphere sphere = {narrowed(entries_[index].center - crowd.origin), search.rule->radius};
     const std::uint32_t mask =
-        maskOf(*search.rule, crowd.groupsOf(crowd.characters.lane(search.aim.owner.index)));
+        maskOf(*search.rule, crowd.groupsOf(crowd.characters.lane(search.targetData.owner.index)));
     const std::uint32_t ignored = ignoredBy(search);
     THRONG_TRY(crowd.octree.findInSpheres({&sphere, 1}, beyond_, {{&mask, 1}, {&ignored, 1}}));
     return beyond_[0];
@@ -137,7 +138,7 @@ float Searches::distanceTo(const CrowdState& crowd, std::size_t search, Characte
         crowd.distanceToCapsule(entries_[search].center, crowd.characters.lane(character.index)));
 }
 
-gameplay::Shot Searches::shot(std::size_t search) const {
+gameplay::TraceHit Searches::traceHit(std::size_t search) const {
     const Entry& entry = entries_[search];
     if (entry.batch == Batch::Nowhere) return {{}, entry.center};
     const Cast& cast = casts_[entry.place];

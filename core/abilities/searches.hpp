@@ -21,10 +21,19 @@ public:
     Result<std::span<const std::uint32_t>> foundBeyond(const CrowdState& crowd, std::size_t index,
                                                        const gameplay::Search& search);
     [[nodiscard]] float distanceTo(const CrowdState& crowd, std::size_t search, Character character) const;
-    [[nodiscard]] gameplay::Shot shot(std::size_t search) const;
+    [[nodiscard]] gameplay::TraceHit traceHit(std::size_t search) const;
 
 private:
-    enum class Batch : std::uint8_t { Nearest, Spheres, Cones, Sweeps, Nowhere, Sifted, SiftedFew, Undone };
+    enum class Batch : std::uint8_t {
+        Nearest,
+        Spheres,
+        Cones,
+        Sweeps,
+        Nowhere,
+        Filtered,
+        FilteredFew,
+        Undone
+    };
     struct Entry {
         Batch batch = Batch::Undone;
         std::uint32_t place = 0;  ///< in that batch
@@ -52,19 +61,19 @@ private:
     Status findNearest(const Octree& octree);
     Status runQueries(const Octree& octree);
 
-    // search_sifting.cpp. A group is the places of the searches that share a test.
-    struct Tested {
+    // search_filtering.cpp. A group is the places of the searches that share a test.
+    struct TestedSearch {
         gameplay::Id test;
         std::uint32_t search;
-        auto operator<=>(const Tested&) const = default;
+        auto operator<=>(const TestedSearch&) const = default;
     };
-    Status sift(const CrowdState& crowd, const gameplay::State& state,
-                std::span<const gameplay::Search> searches);
-    Result<bool> isWorthSifting(const CrowdState& crowd, std::span<const gameplay::Search> searches,
-                                std::span<const Tested> group);
-    Status buildSiftedTree(const CrowdState& crowd, const gameplay::State& state, gameplay::Id test);
-    Status searchSiftedTree(const CrowdState& crowd, std::span<const gameplay::Search> searches,
-                            std::span<const Tested> group);
+    Status filterByTags(const CrowdState& crowd, const gameplay::State& state,
+                        std::span<const gameplay::Search> searches);
+    Result<bool> isWorthFiltering(const CrowdState& crowd, std::span<const gameplay::Search> searches,
+                                  std::span<const TestedSearch> group);
+    Status buildFilteredTree(const CrowdState& crowd, const gameplay::State& state, gameplay::Id test);
+    Status searchFilteredTree(const CrowdState& crowd, std::span<const gameplay::Search> searches,
+                              std::span<const TestedSearch> group);
 
     Allocator& allocator_;
     Array<Entry> entries_{allocator_};
@@ -76,17 +85,17 @@ private:
     HitLists inSpheres_, inCones_;
     Array<CastHit> hits_{allocator_};
 
-    struct Passer {
+    struct PassingCharacter {
         Vec3 position;
         Extent extent;
         std::uint32_t id, groups;
     };
-    Array<Tested> tested_{allocator_};
+    Array<TestedSearch> tested_{allocator_};
     Array<std::uint8_t> passes_{allocator_};  ///< by place in the world's octree
-    Array<Passer> passers_{allocator_};
-    std::optional<Octree> siftedTree_;
-    Array<std::uint32_t> siftedIds_{allocator_};
-    Array<std::size_t> siftedStarts_{allocator_};  ///< of each search's, and past the last
+    Array<PassingCharacter> passing_{allocator_};
+    std::optional<Octree> filteredTree_;
+    Array<std::uint32_t> filteredIds_{allocator_};
+    Array<std::size_t> filteredStarts_{allocator_};  ///< of each search's, and past the last
     HitLists beyond_;
 };
 

@@ -11,7 +11,7 @@ namespace throng::detail::gameplay {
 inline constexpr std::size_t kNearestFound = 4;
 
 /// Who acts, and on what. The target is live or null.
-struct Aim {
+struct TargetData {
     Character owner, target;
     std::optional<Vec3d> place;
 };
@@ -20,12 +20,12 @@ struct Search {
     enum class Kind : std::uint8_t { Nearest, Area, Sweep };
     Kind kind;
     const SearchRule* rule;
-    Aim aim;
+    TargetData targetData;
     Id test = kNoId;     ///< of tags. Of an area, those who fail it may be left out
     bool picks = false;  ///< and so may all but the nearest few of the rest
 };
 
-struct Shot {
+struct TraceHit {
     Character hit;
     Vec3d place;
 };
@@ -42,7 +42,7 @@ public:
     virtual void expectFound(std::size_t search) const = 0;
     /// From an area's centre to one who was found.
     [[nodiscard]] virtual float distanceTo(std::size_t search, Character character) const = 0;
-    [[nodiscard]] virtual Shot shot(std::size_t search) const = 0;
+    [[nodiscard]] virtual TraceHit traceHit(std::size_t search) const = 0;
     /// Null if it has been removed.
     [[nodiscard]] virtual Character characterFound(std::uint32_t id) const = 0;
 
@@ -50,11 +50,11 @@ public:
     virtual void expect(std::span<const Character> characters) const = 0;
 
     [[nodiscard]] virtual Status checkClip(Clip clip) const = 0;
-    virtual Status play(const Aim& aim, const PlayRule& rule, std::string_view warpTarget) = 0;
+    virtual Status play(const TargetData& targetData, const PlayRule& rule, std::string_view warpTarget) = 0;
     /// Unless it has gone on to another.
     virtual Status stop(Character character, Clip clip) = 0;
     /// The aim has a target or a place.
-    virtual Status seek(const Aim& aim, float arrivalRadius) = 0;
+    virtual Status seek(const TargetData& targetData, float arrivalRadius) = 0;
     virtual void wander(Character character) = 0;
     virtual void halt(Character character) = 0;
     [[nodiscard]] virtual std::uint64_t userBitsOf(Character character) const = 0;

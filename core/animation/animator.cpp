@@ -26,9 +26,9 @@ bool areWithin(Strided<const Real> values, Real limit) {
     return borrows <= kMagnitude;
 }
 
-class HostStances final : public Stances {
+class HostPoseSource final : public PoseSource {
 public:
-    explicit HostStances(const Bodies& bodies) : bodies_(bodies) {}
+    explicit HostPoseSource(const Bodies& bodies) : bodies_(bodies) {}
 
     void gather(std::span<const std::int32_t> ids, float seconds, simd::PlayChunk& chunk) const override {
         // A column at a time, in loops short enough to have many loads in flight.
@@ -54,9 +54,9 @@ public:
         };
         return {streamOf(bodies_.feet), streamOf(bodies_.yaws)};
     }
-    [[nodiscard]] std::optional<Stance> of(Character character) const override {
+    [[nodiscard]] std::optional<GroundPose> of(Character character) const override {
         if (!isValid(character.index)) return std::nullopt;
-        return Stance{bodies_.feet[character.index], bodies_.yaws[character.index]};
+        return GroundPose{bodies_.feet[character.index], bodies_.yaws[character.index]};
     }
     [[nodiscard]] bool isPaused(Character /*character*/) const override { return false; }
 
@@ -95,18 +95,18 @@ bool areAllValid(const Bodies& bodies) {
 Status checkBodies(const AnimatorState& state, const Bodies& bodies) {
     THRONG_TRY(checkOneEach("yaws", bodies.yaws.size(), bodies.feet.size(), false));
     THRONG_TRY(checkOneEach("half heights", bodies.halfHeights.size(), bodies.feet.size(), true));
-    const HostStances stances(bodies);
+    const HostPoseSource poseSource(bodies);
     if (state.players.size() * 2 > bodies.feet.size() && state.players.idLimit() <= bodies.feet.size() &&
         state.sources.size() == 0 && areAllValid(bodies)) {
         return {};
     }
     std::optional<std::uint32_t> bad;
     const auto check = [&](Character character) {
-        if (!stances.isValid(character.index)) bad = character.index;
+        if (!poseSource.isValid(character.index)) bad = character.index;
     };
     std::ranges::for_each(state.players.characters, check);
     state.sources.forEachUser(check);
-    return bad ? stances.explain(*bad) : Status();
+    return bad ? poseSource.explain(*bad) : Status();
 }
 
 Status checkNumbers(std::string_view what, Strided<const float> numbers, float low, float high) {
@@ -392,7 +392,7 @@ Status Animator::step(float seconds, const Bodies& bodies) {
         THRONG_TRY(refuseInWorld(*state_));
         THRONG_TRY(checkRange("the step's length in seconds", seconds, 0, kMaxStepSeconds));
         THRONG_TRY(checkBodies(*state_, bodies));
-        Status fault = state_->step(seconds, HostStances(bodies));
+        Status fault = state_->step(seconds, HostPoseSource(bodies));
         state_->published.sort();
         if (fault && state_->published.dropped > 0) return {ErrorCode::OutOfMemory, "events dropped"};
         return fault;

@@ -36,10 +36,10 @@ struct AnimatorState {
         return players.size() + sources.size() + motions.size() + pending.events.size() +
                        published.events.size() >
                    0 ||
-               targets.hasUnsighted();
+               targets.hasUnresolved();
     }
     /// It fails only for a modifier's invalid motion, and completes even then.
-    Status step(float seconds, const Stances& stances);
+    Status step(float seconds, const PoseSource& poseSource);
     void forget(std::uint32_t id);
     void shift(Vec3d offset);
     static void visitState(const Archive<AnimatorState>& archive);
@@ -61,7 +61,7 @@ struct AnimatorState {
     // Scratch for a step.
     /// Each chunk's start at its first slot's place. While any of a chunk is parked, they are those, with
     /// only their slots.
-    Array<PlayerNews> flagged;
+    Array<PlayerEvents> flagged;
     Array<std::uint32_t> flaggedCounts;
     struct Parked {
         std::uint32_t modifier, id, slot;

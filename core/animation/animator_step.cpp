@@ -43,16 +43,16 @@ bool usesTarget(const AnimatorState& state, const Player& player, std::int32_t n
     return false;
 }
 
-void followTargets(AnimatorState& state, std::size_t begin, std::size_t end, const Stances& stances) {
+void followTargets(AnimatorState& state, std::size_t begin, std::size_t end, const PoseSource& poseSource) {
     const auto follow = [&](std::int32_t name, std::size_t slot) {
         state.targets.follow(name, state.players.characters[slot].index,
-                             usesTarget(state, state.players[slot], name), stances);
+                             usesTarget(state, state.players[slot], name), poseSource);
     };
     for (const std::int32_t name : state.targets.denseNames()) {
         if (!state.targets.hasFollowers(name)) continue;
         for (std::size_t first = begin; first < end; first += Targets::kMostExpected) {
             const std::size_t count = std::min(Targets::kMostExpected, end - first);
-            state.targets.expect(name, std::span(state.players.characters).subspan(first, count), stances);
+            state.targets.expect(name, std::span(state.players.characters).subspan(first, count), poseSource);
             for (std::size_t slot = first; slot < first + count; ++slot) follow(name, slot);
         }
     }
@@ -82,14 +82,14 @@ void forEachWith(simd::PlayFlag flag, const simd::PlayBlock* blocks, std::size_t
 
 /// Writes the motions of those who played, and lists the chunk's slots that need more attention.
 void playChunk(AnimatorState& state, std::size_t begin, std::size_t endOfTask, float seconds,
-               const Stances& stances, bool resumes) {
+               const PoseSource& poseSource, bool resumes) {
     const std::size_t count = std::min(kChunk, endOfTask - begin);
     simd::PlayBlock* const blocks = &state.players.blocks[begin / simd::kPlayersPerBlock];
     std::int32_t ids[kChunk];
     for (std::size_t block = 0; block < blocksFor(count); ++block)
         std::ranges::copy(blocks[block].id, ids + block * simd::kPlayersPerBlock);
     simd::PlayChunk chunk;
-    stances.gather({ids, count}, seconds, chunk);
+    poseSource.gather({ids, count}, seconds, chunk);
     for (std::size_t i = count; i % simd::kPlayersPerBlock != 0; ++i) {
         chunk.feet[0][i] = chunk.feet[1][i] = chunk.feet[2][i] = 0;
         chunk.yaw[i] = chunk.halfHeight[i] = chunk.seconds[i] = 0;
@@ -103,7 +103,7 @@ void playChunk(AnimatorState& state, std::size_t begin, std::size_t endOfTask, f
         .ownBlocks = static_cast<int>(blocksFor(endOfTask - begin)),
         .motions = reinterpret_cast<simd::MotionRow*>(&state.motions[begin]),
         .resumes = resumes};
-    std::ranges::copy(stances.streamsFrom(static_cast<std::uint32_t>(ids[count - 1]) + 1), args.streams);
+    std::ranges::copy(poseSource.streamsFrom(static_cast<std::uint32_t>(ids[count - 1]) + 1), args.streams);
     simd::animationKernels(state.context.target).play(args, chunk);
 
     std::uint32_t listed = 0;
@@ -112,8 +112,8 @@ void playChunk(AnimatorState& state, std::size_t begin, std::size_t endOfTask, f
             state.flagged[begin + listed++].slot = static_cast<std::uint32_t>(begin + i);
         });
     if (listed == 0)
-        forEachWith(simd::kHasNews, blocks, count, [&](std::size_t i) {
-            state.flagged[begin + listed++] = state.players.takeNews(begin + i);
+        forEachWith(simd::kHasEvents, blocks, count, [&](std::size_t i) {
+            state.flagged[begin + listed++] = state.players.takeEvents(begin + i);
         });
     state.flaggedCounts[begin / kChunk] = listed;
 }
@@ -133,7 +133,7 @@ std::int32_t awaitedWindow(const Player& player) {
 void listParked(AnimatorState& state) {
     state.parked.clear();
     if (state.clips.modifiers().empty()) return;
-    forEachFlagged(state, [&](const PlayerNews& entry) {
+    forEachFlagged(state, [&](const PlayerEvents& entry) {
         const std::uint32_t slot = entry.slot;
         const Player player = state.players[slot];
         if (!player.has(simd::kParked)) return;
@@ -182,7 +182,7 @@ Status callModifier(AnimatorState& state, std::span<const AnimatorState::Parked>
 }
 
 /// Calls the modifiers that parked players wait on and lets those play on, until none is parked.
-Status resumeParked(AnimatorState& state, float seconds, const Stances& stances) {
+Status resumeParked(AnimatorState& state, float seconds, const PoseSource& poseSource) {
     Status fault;
     for (int round = 1; listParked(state), !state.parked.empty(); ++round) {
         for (auto first = state.parked.begin(); first != state.parked.end();) {
@@ -198,7 +198,7 @@ Status resumeParked(AnimatorState& state, float seconds, const Stances& stances)
         }
         std::ranges::sort(state.parked, {}, &AnimatorState::Parked::slot);
         state.context.forEachRange(state.players.size(), kChunk, [&](std::size_t begin, std::size_t end) {
-            if (!parkedIn(state, begin).empty()) playChunk(state, begin, end, seconds, stances, true);
+            if (!parkedIn(state, begin).empty()) playChunk(state, begin, end, seconds, poseSource, true);
         });
     }
     return fault;
@@ -217,9 +217,9 @@ void AnimatorState::reserveStep(std::size_t playerCount, std::size_t useCount) {
     reserveFor(turns, playerCount);
 }
 
-Status AnimatorState::step(float seconds, const Stances& stances) {
+Status AnimatorState::step(float seconds, const PoseSource& poseSource) {
     dropUnrenewed(*this);
-    targets.sightNewOnes(stances);
+    targets.resolveNewOnes(poseSource);
     motions.resize(blocksFor(players.size()) * simd::kPlayersPerBlock);
     flagged.resize(players.size());
     flaggedCounts.resize((players.size() + kChunk - 1) / kChunk);
@@ -229,22 +229,22 @@ Status AnimatorState::step(float seconds, const Stances& stances) {
         const std::size_t grain = kChunk * (1 + players.size() / (kChunk * kMostTasks));
         context.forEachRange(players.size(), grain, [&](std::size_t begin, std::size_t end) {
             for (std::size_t first = begin; first < end; first += kChunk) {
-                followTargets(*this, first, std::min(first + kChunk, end), stances);
-                playChunk(*this, first, end, seconds, stances, false);
+                followTargets(*this, first, std::min(first + kChunk, end), poseSource);
+                playChunk(*this, first, end, seconds, poseSource, false);
             }
         });
-        fault = resumeParked(*this, seconds, stances);
+        fault = resumeParked(*this, seconds, poseSource);
         motions.resize(players.size());
-        sources.step(context, seconds, stances, players, targets, clips.curves, motions, pending);
+        sources.step(context, seconds, poseSource, players, targets, clips.curves, motions, pending);
     });
 
     for (std::size_t chunk = 0; chunk < flaggedCounts.size(); ++chunk) {
-        for (const PlayerNews& news : std::span(flagged).subspan(chunk * kChunk, flaggedCounts[chunk]))
-            news.report(pending);
+        for (const PlayerEvents& raised : std::span(flagged).subspan(chunk * kChunk, flaggedCounts[chunk]))
+            raised.report(pending);
     }
     // Last slot first, so that those who fill the gaps are staying.
-    forEachFlagged(*this, [&](const PlayerNews& news) {
-        if (news.finished) players.remove(news.slot);
+    forEachFlagged(*this, [&](const PlayerEvents& raised) {
+        if (raised.finished) players.remove(raised.slot);
     });
     std::swap(pending, published);
     pending.events.clear();

@@ -6,7 +6,7 @@
 
 namespace throng::detail {
 
-THRONG_SHAPE(Stance, feet, yaw);
+THRONG_SHAPE(GroundPose, feet, yaw);
 
 struct StoredTarget {
     Vec3 coarse, fine;
@@ -17,7 +17,7 @@ struct StoredTarget {
     Character character;
     Marker marker;
     Tracking tracking = Tracking::Never;
-    bool isUnsighted = false;
+    bool isUnresolved = false;
 };
 THRONG_SHAPE(StoredTarget, coarse, fine, yaw, flags, offset, yawOffset, character, marker, tracking,
              isUnsighted);
@@ -190,11 +190,11 @@ Rows<StoredTargetName> Targets::describe(Arena& arena) const {
         }
         return all;
     });
-    for (const auto& [number, id] : unsighted_) {
+    for (const auto& [number, id] : unresolved_) {
         const auto& places = names_[number].places;
         const auto place =
             std::ranges::lower_bound(places, static_cast<std::int32_t>(id), {}, &simd::TargetPlace::id);
-        rows[number][places.empty() ? id : place - places.begin()].isUnsighted = true;
+        rows[number][places.empty() ? id : place - places.begin()].isUnresolved = true;
     }
     const auto* next = rows.data();
     return arena.map(names_, [&](const Named& named) {
@@ -221,7 +221,7 @@ void Targets::load(const StoredTargetName& stored, std::size_t idLimit) {
                    isWithin(offset, kMaxRootTravel) && std::abs(yawOffset) <= 360 &&
                    tracking <= Tracking::Never,
                "a warp target is out of range");
-        if (isNew) unsighted_.emplace_back(number, named.placeAt(row).id);
+        if (isNew) unresolved_.emplace_back(number, named.placeAt(row).id);
         named.rows[row] = {{coarse.x, coarse.y, coarse.z}, {fine.x, fine.y, fine.z}, yaw, flags};
         named.offsets[row] = {offset.x, offset.y, offset.z, yawOffset};
         named.links[row] = {character, marker, tracking};
@@ -269,7 +269,7 @@ void Targets::visitState(const Archive<Targets>& archive, std::size_t idLimit) {
     if (archive.isCopying()) archive.target().tables_.resize(targets.names_.size());
     if (archive.isCopying() || archive.isReserving()) publishAll();
     if (archive.isReserving()) reserveFor(archive.target().tables_, targets.names_.size());
-    archive.copied(&Targets::unsighted_, &Targets::buckets_, &Targets::denseNames_, &Targets::uses_,
+    archive.copied(&Targets::unresolved_, &Targets::buckets_, &Targets::denseNames_, &Targets::uses_,
                    &Targets::lastUses_);
     const auto names = archive.stored("targetNames", [&] { return targets.describe(archive.arena()); });
     archive.unhashed("markers", &Targets::markers_);

@@ -52,17 +52,17 @@ Player Players::start(Character character, const Clips& clips, std::int32_t row,
 void Players::interrupt(std::size_t slot, EventList& events) {
     const Player player = (*this)[slot];
     player.notes.ended[player.lane] |= player.block.started[player.lane];
-    takeNews(slot).report(events);
+    takeEvents(slot).report(events);
     if (!player.has(simd::kSupplied))
         events.add({.kind = EventKind::ClipInterrupted,
                     .character = characters[slot],
                     .clip = Clips::handleOf(player.notes.clip[player.lane])});
 }
 
-PlayerNews Players::takeNews(std::size_t slot) {
+PlayerEvents Players::takeEvents(std::size_t slot) {
     const Player player = (*this)[slot];
     const auto& [block, note, lane] = player;
-    block.flags[lane] &= ~simd::kHasNews;
+    block.flags[lane] &= ~simd::kHasEvents;
     return {static_cast<std::uint32_t>(slot),
             characters[slot],
             note.clip[lane],
@@ -72,7 +72,7 @@ PlayerNews Players::takeNews(std::size_t slot) {
             player.has(simd::kFinished)};
 }
 
-void PlayerNews::report(EventList& events) const {
+void PlayerEvents::report(EventList& events) const {
     const Clip handle = Clips::handleOf(clip);
     for (const auto& [kind, mask] :
          {std::pair(EventKind::WarpOpened, opened), std::pair(EventKind::WarpLacksTarget, lacked),

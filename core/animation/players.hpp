@@ -29,7 +29,7 @@ using Player = PlayerOf<simd::PlayBlock, simd::PlayNotesBlock>;
 using ConstPlayer = PlayerOf<const simd::PlayBlock, const simd::PlayNotesBlock>;
 
 /// What has happened to one player, as window masks.
-struct PlayerNews {
+struct PlayerEvents {
     std::uint32_t slot;
     Character character;
     std::int32_t clip;
@@ -51,8 +51,8 @@ public:
     Player start(Character character, const Clips& clips, std::int32_t row, EventList& events);
     /// Its open windows end. Supplied motion is no clip, and is not reported as interrupted.
     void interrupt(std::size_t slot, EventList& events);
-    /// Takes down the kernel's news of a slot. Calls for different slots may be concurrent.
-    PlayerNews takeNews(std::size_t slot);
+    /// Takes the events that the kernel has raised for a slot. Calls for different slots may be concurrent.
+    PlayerEvents takeEvents(std::size_t slot);
     /// Fills the slot with the last one.
     void remove(std::size_t slot);
 

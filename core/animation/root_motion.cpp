@@ -12,9 +12,9 @@ THRONG_FETCHER void prefetchStance(const ConstLane& lane) {
     prefetchAll(lane.motion.anchor, lane.motion.feet, lane.motion.yaw, lane.control->flags);
 }
 
-class WorldStances final : public Stances {
+class WorldPoseSource final : public PoseSource {
 public:
-    explicit WorldStances(const CrowdState& crowd) : crowd_(crowd) {}
+    explicit WorldPoseSource(const CrowdState& crowd) : crowd_(crowd) {}
 
     void gather(std::span<const std::int32_t> ids, float seconds, simd::PlayChunk& chunk) const override {
         constexpr std::size_t kAhead = 4;
@@ -32,10 +32,10 @@ public:
         crowd_.characters.prefetchLanes(
             characters, [](const ConstLane& lane) THRONG_FETCHER_LAMBDA { prefetchStance(lane); });
     }
-    [[nodiscard]] std::optional<Stance> of(Character character) const override {
+    [[nodiscard]] std::optional<GroundPose> of(Character character) const override {
         if (!crowd_.characters.handles().isLive(character)) return std::nullopt;
         const ConstLane lane = crowd_.characters.lane(character.index);
-        return Stance{lane.feet(), yawOf(lane)};
+        return GroundPose{lane.feet(), yawOf(lane)};
     }
     [[nodiscard]] bool isPaused(Character character) const override {
         return crowd_.characters.isAsleep(character.index);
@@ -142,7 +142,7 @@ Status RootMotionFeed::feed(CrowdState& crowd, float seconds) {
         lane.control->flags[lane.index] &= ~simd::kRootMotionFlags;
     });
 
-    Status fault = animator_.step(seconds, WorldStances(crowd));
+    Status fault = animator_.step(seconds, WorldPoseSource(crowd));
     for (const Sources::Ending& ending : animator_.sources.endings()) {
         if (const Lane lane = characters.lane(ending.character.index); isSimulated(lane))
             finish(lane, ending);

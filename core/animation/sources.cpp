@@ -162,24 +162,24 @@ void Sources::retire(EventList& events) {
     std::erase_if(uses_, [](const Use& use) { return use.state >= Use::State::Over; });
 }
 
-simd::SourceUse Sources::describe(Use& use, const Stances& stances, const Targets& targets) const {
+simd::SourceUse Sources::describe(Use& use, const PoseSource& poseSource, const Targets& targets) const {
     const Type& type = types_[use.type];
-    const Stance stance = stances.of(use.character).value_or(Stance());
-    use.acts = !stances.isPaused(use.character);
+    const GroundPose groundPose = poseSource.of(use.character).value_or(GroundPose());
+    use.acts = !poseSource.isPaused(use.character);
     if (use.acts && use.state == Use::State::New) {
         use.state = Use::State::Running;
-        use.start = stance.position;
+        use.start = groundPose.position;
         if (type.kind == SourceKind::Jump && use.vector.x == 0 && use.vector.y == 0)
-            use.vector = yawed({1, 0, 0}, stance.yaw);
+            use.vector = yawed({1, 0, 0}, groundPose.yaw);
         if (type.target != simd::kNoTarget) use.vector = use.start;  // until there is such a target
     }
     if (type.target != simd::kNoTarget)
         use.vector = targets.positionOf(type.target, use.character.index, use.start).value_or(use.vector);
 
-    const Vec3 vector = narrowed(type.kind == SourceKind::Radial   ? stance.position - use.vector
+    const Vec3 vector = narrowed(type.kind == SourceKind::Radial   ? groundPose.position - use.vector
                                  : type.kind == SourceKind::MoveTo ? use.vector - use.start
                                                                    : use.vector);
-    const Vec3 gone = narrowed(stance.position - use.start);
+    const Vec3 gone = narrowed(groundPose.position - use.start);
     return {vector.x, vector.y, vector.z, static_cast<std::int32_t>(use.type),
             gone.x,   gone.y,   gone.z,   static_cast<float>(use.elapsed)};
 }
@@ -208,20 +208,21 @@ void Sources::combine(std::span<Use> uses, const simd::SourceUse* moves, float s
     if (adds) motions.push_back(added);
 }
 
-void Sources::step(const Context& context, float seconds, const Stances& stances, const Players& players,
-                   Targets& targets, const Curves& curves, Array<RootMotion>& motions, EventList& events) {
+void Sources::step(const Context& context, float seconds, const PoseSource& poseSource,
+                   const Players& players, Targets& targets, const Curves& curves, Array<RootMotion>& motions,
+                   EventList& events) {
     sort();
     retire(events);
     if (seconds < kShortestMotion) return;
     for (const Use& use : uses_) {
         const std::int32_t name = types_[use.type].target;
         if (name != simd::kNoTarget)
-            targets.follow(name, use.character.index, use.state == Use::State::Running, stances);
+            targets.follow(name, use.character.index, use.state == Use::State::Running, poseSource);
     }
     moves_.resize(uses_.size());
     const simd::SourceArgs args = {packed_.data(), curves.data(), seconds};
     context.forEachRange(uses_.size(), kSourceGrain, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) moves_[i] = describe(uses_[i], stances, targets);
+        for (std::size_t i = begin; i < end; ++i) moves_[i] = describe(uses_[i], poseSource, targets);
         simd::animationKernels(context.target)
             .evaluateSources(args, &moves_[begin], static_cast<int>(end - begin));
     });

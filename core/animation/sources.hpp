@@ -25,7 +25,7 @@ public:
     void forget(std::uint32_t id);
 
     /// Retires those that ended in the last step, and appends the motions of the rest to an array with room.
-    void step(const Context& context, float seconds, const Stances& stances, const Players& players,
+    void step(const Context& context, float seconds, const PoseSource& poseSource, const Players& players,
               Targets& targets, const Curves& curves, Array<RootMotion>& motions, EventList& events);
     /// Of those retired by the last step, in a fixed order.
     [[nodiscard]] std::span<const Ending> endings() const { return endings_; }
@@ -77,7 +77,7 @@ private:
     /// The place of its latest among the unsorted; kNoUse if it has none.
     [[nodiscard]] std::size_t latestOf(std::uint32_t id) const;
     void retire(EventList& events);
-    simd::SourceUse describe(Use& use, const Stances& stances, const Targets& targets) const;
+    simd::SourceUse describe(Use& use, const PoseSource& poseSource, const Targets& targets) const;
     void combine(std::span<Use> uses, const simd::SourceUse* moves, float seconds,
                  Array<RootMotion>& motions) const;
 

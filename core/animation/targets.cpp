@@ -29,11 +29,11 @@ void revise(simd::TargetRow& row) {
 }
 
 /// Hosts often give the same target every frame, which must not start an easing afresh.
-void moveTo(simd::TargetRow& row, const Stance& stance) {
+void moveTo(simd::TargetRow& row, const GroundPose& groundPose) {
     const Vec3d before = positionIn(row);
-    placeAt(row, stance.position);
-    if (positionIn(row) != before || row.yaw != stance.yaw) revise(row);
-    row.yaw = stance.yaw;
+    placeAt(row, groundPose.position);
+    if (positionIn(row) != before || row.yaw != groundPose.yaw) revise(row);
+    row.yaw = groundPose.yaw;
     row.flags |= simd::kTargetIsSet;
 }
 
@@ -49,7 +49,7 @@ std::int32_t flagsOf(const TargetDef& def) {
 Targets::Targets(Allocator& allocator)
     : names_(allocator),
       tables_(allocator),
-      unsighted_(allocator),
+      unresolved_(allocator),
       buckets_(allocator),
       denseNames_(allocator),
       uses_(allocator),
@@ -174,7 +174,7 @@ Status Targets::set(std::span<const Character> owners, std::string_view name, co
     THRONG_TRY(validate(def, owners.size()));
     const std::int32_t index = indexOf(name);
     Named& named = names_[index];
-    reserveFor(unsighted_, unsighted_.size() + def.characters.size());
+    reserveFor(unresolved_, unresolved_.size() + def.characters.size());
     try {
         provideRows(index, owners);
     } catch (const std::bad_alloc&) {
@@ -200,7 +200,7 @@ Status Targets::set(std::span<const Character> owners, std::string_view name, co
                               def.markers.empty() ? Marker() : def.markers[i], def.tracking};
         named.followers += def.tracking != Tracking::Never ? 1 : 0;
         if (def.markers.empty()) {
-            unsighted_.emplace_back(index, id);
+            unresolved_.emplace_back(index, id);
         } else {
             moveTo(row, markers_[def.markers[i].index]);
         }
@@ -226,14 +226,14 @@ void Targets::forget(std::uint32_t id) {
     forEachSparseName(id, clearIn);
 }
 
-Result<Marker> Targets::addMarker(const Stance& stance) {
-    THRONG_TRY(checkPosition(stance.position, "the marker's position"));
-    THRONG_TRY(checkRange("the marker's yaw", stance.yaw, -kMaxAngle, kMaxAngle));
+Result<Marker> Targets::addMarker(const GroundPose& groundPose) {
+    THRONG_TRY(checkPosition(groundPose.position, "the marker's position"));
+    THRONG_TRY(checkRange("the marker's yaw", groundPose.yaw, -kMaxAngle, kMaxAngle));
     markerHandles_.reserve(1);
     reserveFor(markers_, markerHandles_.indexLimit(1));
     const Marker marker = markerHandles_.issue();
     markers_.resize(markerHandles_.indexLimit());
-    markers_[marker.index] = {stance.position, signedDegrees(stance.yaw)};
+    markers_[marker.index] = {groundPose.position, signedDegrees(groundPose.yaw)};
     return marker;
 }
 
@@ -248,7 +248,7 @@ Status Targets::moveMarkers(std::span<const Marker> markers, Strided<const Vec3d
         if (!markerHandles_.isLive(markers[i])) return staleHandle(markers[i], "marker ", i);
     }
     for (std::size_t i = 0; i < markers.size(); ++i) {
-        Stance& marker = markers_[markers[i].index];
+        GroundPose& marker = markers_[markers[i].index];
         marker = {positions[i], yaws.empty() ? marker.yaw : signedDegrees(yaws[i])};
     }
     return {};
@@ -260,17 +260,18 @@ Status Targets::removeMarker(Marker marker) {
     return {};
 }
 
-void Targets::sightNewOnes(const Stances& stances) {
-    for (const auto& [name, id] : unsighted_) {
+void Targets::resolveNewOnes(const PoseSource& poseSource) {
+    for (const auto& [name, id] : unresolved_) {
         const std::int32_t row = names_[name].rowOf(id);
         const Character followed = names_[name].links[row].character;
-        if (const std::optional<Stance> stance = followed ? stances.of(followed) : std::nullopt)
-            moveTo(names_[name].rows[row], *stance);
+        if (const std::optional<GroundPose> groundPose = followed ? poseSource.of(followed) : std::nullopt)
+            moveTo(names_[name].rows[row], *groundPose);
     }
-    unsighted_.clear();
+    unresolved_.clear();
 }
 
-void Targets::expect(std::int32_t name, std::span<const Character> owners, const Stances& stances) const {
+void Targets::expect(std::int32_t name, std::span<const Character> owners,
+                     const PoseSource& poseSource) const {
     const Named& named = names_[name];
     Character followed[kMostExpected];
     std::size_t count = 0;
@@ -279,10 +280,10 @@ void Targets::expect(std::int32_t name, std::span<const Character> owners, const
         prefetch(named.rows[owner.index]);
         followed[count++] = named.links[owner.index].character;
     }
-    stances.expect({followed, count});
+    poseSource.expect({followed, count});
 }
 
-void Targets::follow(std::int32_t name, std::uint32_t id, bool windowIsOpen, const Stances& stances) {
+void Targets::follow(std::int32_t name, std::uint32_t id, bool windowIsOpen, const PoseSource& poseSource) {
     Named& named = names_[name];
     const std::int32_t row = named.rowOf(id);
     if (row == kNone) return;
@@ -290,8 +291,9 @@ void Targets::follow(std::int32_t name, std::uint32_t id, bool windowIsOpen, con
     if (link.tracking == Tracking::Never || (link.tracking == Tracking::UntilWindowOpens && windowIsOpen))
         return;
     if (markerHandles_.isLive(link.marker)) moveTo(named.rows[row], markers_[link.marker.index]);
-    if (const std::optional<Stance> stance = link.character ? stances.of(link.character) : std::nullopt)
-        moveTo(named.rows[row], *stance);
+    if (const std::optional<GroundPose> groundPose =
+            link.character ? poseSource.of(link.character) : std::nullopt)
+        moveTo(named.rows[row], *groundPose);
 }
 
 std::optional<Vec3d> Targets::positionOf(std::int32_t name, std::uint32_t id, Vec3d owner) const {
@@ -312,7 +314,7 @@ void Targets::shift(Vec3d offset) {
     for (Named& named : names_) {
         for (simd::TargetRow& row : named.rows) placeAt(row, positionIn(row) + offset);
     }
-    for (Stance& marker : markers_) marker.position = marker.position + offset;
+    for (GroundPose& marker : markers_) marker.position = marker.position + offset;
 }
 
 }  // namespace throng::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/animation/stances.hpp"
+#include "core/animation/pose_source.hpp"
 #include "core/base/handle_table.hpp"
 #include "throng/animator.hpp"
 #include "throng/arena.hpp"
@@ -27,14 +27,14 @@ public:
     void remove(std::span<const Character> owners, std::string_view name);
     void forget(std::uint32_t id);
 
-    Result<Marker> addMarker(const Stance& stance);
+    Result<Marker> addMarker(const GroundPose& groundPose);
     Status moveMarkers(std::span<const Marker> markers, Strided<const Vec3d> positions,
                        Strided<const float> yaws);
     Status removeMarker(Marker marker);
 
     /// Whether any target still has to be told where the character that it follows is.
-    [[nodiscard]] bool hasUnsighted() const { return !unsighted_.empty(); }
-    void sightNewOnes(const Stances& stances);
+    [[nodiscard]] bool hasUnresolved() const { return !unresolved_.empty(); }
+    void resolveNewOnes(const PoseSource& poseSource);
     [[nodiscard]] bool hasFollowers(std::int32_t name) const { return names_[name].followers > 0; }
     [[nodiscard]] std::span<const std::int32_t> denseNames() const { return denseNames_; }
     [[nodiscard]] bool hasSparseNames() const { return !uses_.empty(); }
@@ -48,10 +48,10 @@ public:
     }
     /// Prefetches what follow() will read of a dense name for these owners, of whom there are kMostExpected
     /// at most.
-    void expect(std::int32_t name, std::span<const Character> owners, const Stances& stances) const;
+    void expect(std::int32_t name, std::span<const Character> owners, const PoseSource& poseSource) const;
     static constexpr std::size_t kMostExpected = 32;
     /// Brings a target up to date with what it follows. Calls for different owners may be concurrent.
-    void follow(std::int32_t name, std::uint32_t id, bool windowIsOpen, const Stances& stances);
+    void follow(std::int32_t name, std::uint32_t id, bool windowIsOpen, const PoseSource& poseSource);
     /// With its offset; nothing if it is not set.
     [[nodiscard]] std::optional<Vec3d> positionOf(std::int32_t name, std::uint32_t id, Vec3d owner) const;
 
@@ -116,14 +116,14 @@ private:
     static void clear(Named& named, std::int32_t row);
 
     Array<Named> names_;
-    Array<simd::TargetTable> tables_;                          ///< beside names_
-    Array<std::pair<std::int32_t, std::uint32_t>> unsighted_;  ///< names and owners
+    Array<simd::TargetTable> tables_;                           ///< beside names_
+    Array<std::pair<std::int32_t, std::uint32_t>> unresolved_;  ///< names and owners
     Array<std::int32_t> buckets_;     ///< a hash table of names: a power of two, and at most half full
     Array<std::int32_t> denseNames_;  ///< those with any rows
     Array<Use> uses_;
     Array<std::int32_t> lastUses_;  ///< by character index
     HandleTable<Marker> markerHandles_;
-    Array<Stance> markers_;
+    Array<GroundPose> markers_;
 };
 
 }  // namespace throng::detail

@@ -14,9 +14,9 @@ constexpr float kMaxTurning = 1e6F;
 std::array<double, 4> channelsOf(const simd::RootKey& key) { return {key.x, key.y, key.z, key.yaw}; }
 
 /// The slopes of the lines from one key that pass near enough to all the keys since.
-class Corridor {
+class SlopeRange {
 public:
-    explicit Corridor(const simd::RootKey& from) : from_(from) {
+    explicit SlopeRange(const simd::RootKey& from) : from_(from) {
         least_.fill(-kHuge);
         most_.fill(kHuge);
     }
@@ -108,13 +108,13 @@ Track::Track(const ClipDef& def, Allocator& allocator) : keys(allocator) {
     start = frameOf(first);
 
     keys.push_back({});
-    Corridor corridor(keys.back());
+    SlopeRange slopes(keys.back());
     simd::RootKey last = keyOf(first);
     for (std::size_t i = first + 1; i < def.times.size(); ++i) {
         const simd::RootKey next = keyOf(i);
-        if (last.time > 0 && !corridor.leadsPast(last, next, def.tolerance)) {
+        if (last.time > 0 && !slopes.leadsPast(last, next, def.tolerance)) {
             keys.push_back(last);
-            corridor = Corridor(last);
+            slopes = SlopeRange(last);
         }
         last = next;
     }

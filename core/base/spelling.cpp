@@ -29,7 +29,7 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 }
 
 /// In half slips. A part of a long name, such as "speed" of "max_walk_speed", is nearer than two slips.
-std::size_t remoteness(std::string_view word, std::string_view candidate) {
+std::size_t spellingDistance(std::string_view word, std::string_view candidate) {
     const std::size_t slips = 2 * editDistance(word, candidate);
     const bool isPart = word.size() >= 3 && candidate.find(word) != std::string_view::npos;
     return isPart ? std::min<std::size_t>(slips, 3) : slips;
@@ -64,7 +64,7 @@ std::string_view nearestWord(std::string_view word, std::span<const std::string_
     if (candidates.empty()) return {};
     const std::string lowered = lowerCase(word);
     return *std::ranges::min_element(candidates, {}, [&](std::string_view candidate) {
-        return remoteness(lowered, lowerCase(candidate));
+        return spellingDistance(lowered, lowerCase(candidate));
     });
 }
 

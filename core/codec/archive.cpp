@@ -22,7 +22,7 @@ std::uint64_t hashOf(const Shape& shape, const void* value, const void* defaults
         return randomBits(hash, 0);
     }
     if (shape.kind == Shape::Kind::List) {
-        const Stretch list = shape.view(value);
+        const StridedRange list = shape.view(value);
         const Shape& element = shape.element();
         for (std::size_t i = 0; i < list.count; ++i)
             hash = hashOf(element, list.first + i * list.stride, element.defaults, hash);

@@ -46,7 +46,7 @@ bool areAlike(const Shape& shape, const void* first, const void* second) {
                 return areAlike(field.shape(), a + field.offset, b + field.offset);
             });
         case Kind::List: {
-            const Stretch left = shape.view(a), right = shape.view(b);
+            const StridedRange left = shape.view(a), right = shape.view(b);
             bool alike = left.count == right.count;
             for (std::size_t i = 0; alike && i < left.count; ++i)
                 alike =
@@ -61,19 +61,18 @@ bool areAlike(const Shape& shape, const void* first, const void* second) {
 /// The same part of many values, in their order.
 struct Values {
     const Shape& shape;
-    std::span<const Stretch> stretches;
+    std::span<const StridedRange> ranges;
     std::size_t count;
     std::size_t offset = 0;
 
     template <class Visit>
     void forEach(const Visit& visit) const {
-        for (const Stretch& stretch : stretches) {
-            for (std::size_t i = 0; i < stretch.count; ++i)
-                visit(stretch.first + i * stretch.stride + offset);
+        for (const StridedRange& range : ranges) {
+            for (std::size_t i = 0; i < range.count; ++i) visit(range.first + i * range.stride + offset);
         }
     }
     [[nodiscard]] Values part(const Shape::Field& field) const {
-        return {field.shape(), stretches, count, offset + field.offset};
+        return {field.shape(), ranges, count, offset + field.offset};
     }
 };
 
@@ -132,7 +131,7 @@ void Encoder::closeEnvelope() {
 }
 
 void Encoder::value(const Shape& shape, const void* item) {
-    const Stretch one = stretchOf(static_cast<const std::byte*>(item), 1);
+    const StridedRange one = stridedRangeOf(static_cast<const std::byte*>(item), 1);
     const std::size_t opened = open();
     write({{shape, {&one, 1}, 1}, static_cast<const std::byte*>(shape.defaults)});
     close(opened);
@@ -181,18 +180,18 @@ void Encoder::writeRecord(const Column& column) {
 }
 
 void Encoder::writeList(const Column& column) {
-    Array<Stretch> stretches(bytes_.get_allocator().host());
+    Array<StridedRange> ranges(bytes_.get_allocator().host());
     std::size_t total = 0;
     column.forEach([&](const std::byte* list) {
-        const Stretch stretch = column.shape.view(list);
-        if (stretch.count > column.shape.most) throw std::bad_alloc();
-        const auto count = static_cast<Count>(stretch.count);
+        const StridedRange range = column.shape.view(list);
+        if (range.count > column.shape.most) throw std::bad_alloc();
+        const auto count = static_cast<Count>(range.count);
         appendValue(bytes_, count);
         total += count;
-        if (count > 0) stretches.push_back(stretch);
+        if (count > 0) ranges.push_back(range);
     });
     const Shape& element = column.shape.element();
-    if (total > 0) write({{element, stretches, total}, static_cast<const std::byte*>(element.defaults)});
+    if (total > 0) write({{element, ranges, total}, static_cast<const std::byte*>(element.defaults)});
 }
 
 ByteView Decoder::take(std::size_t count) {
@@ -233,7 +232,7 @@ ByteView Decoder::envelope(std::string_view magic) {
 }
 
 void Decoder::value(const Shape& shape, void* item, Arena& arena) {
-    const Stretch one = stretchOf(static_cast<const std::byte*>(item), 1);
+    const StridedRange one = stridedRangeOf(static_cast<const std::byte*>(item), 1);
     Decoder inner(section());
     inner.allowsNan = allowsNan;
     inner.read({{shape, {&one, 1}, 1}, 0}, arena);
@@ -284,15 +283,15 @@ void Decoder::readList(const Column& column, Arena& arena) {
         demand(countOf(i) <= column.shape.most && total <= std::max(column.count, rest().size()),
                "a list is longer than its contents");
     }
-    Array<Stretch> stretches(arena.allocator());
+    Array<StridedRange> ranges(arena.allocator());
     std::size_t next = 0;
     column.forEach([&](std::byte* list) {
         const Count count = countOf(next++);
-        const Stretch stretch = column.shape.refill(list, count, arena);
-        if (count > 0) stretches.push_back(stretch);
+        const StridedRange range = column.shape.refill(list, count, arena);
+        if (count > 0) ranges.push_back(range);
     });
     if (total == 0) return demand(done(), "an empty list has contents");
-    read({{column.shape.element(), stretches, total}, column.depth + 1}, arena);
+    read({{column.shape.element(), ranges, total}, column.depth + 1}, arena);
 }
 
 Result<ByteArray> encodeNotes(const Shape& shape, const void* value) {

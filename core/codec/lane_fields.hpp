@@ -56,7 +56,7 @@ using LanePlace = std::array<std::byte*, 4>;
 
 template <class... Blocks>
 LanePlace placeOf(int lane, const Blocks*... blocks) {
-    return {(blocks == nullptr ? nullptr : stretchOf(blocks, 1).first + lane * kWord)...};
+    return {(blocks == nullptr ? nullptr : stridedRangeOf(blocks, 1).first + lane * kWord)...};
 }
 
 /// One field of a list of lanes: all of its x, then all of its y, and so on.

@@ -90,10 +90,10 @@ void AbilityFeed::passOn(const Event& event) {
     if (isOfWarp ? !isPlaying || playback.stateOf(static_cast<int>(event.window)) != WarpState::Ended
                  : isPlaying)
         return;
-    hearOfClip(state, event.character.index, event.clip,
-               isOfWarp                             ? gameplay::ClipNews::WarpEnded
-               : event.kind == EventKind::ClipEnded ? gameplay::ClipNews::Ended
-                                                    : gameplay::ClipNews::Interrupted);
+    notifyClipEvent(state, event.character.index, event.clip,
+                    isOfWarp                             ? gameplay::ClipEventKind::WarpEnded
+                    : event.kind == EventKind::ClipEnded ? gameplay::ClipEventKind::Ended
+                                                         : gameplay::ClipEventKind::Interrupted);
 }
 
 Status AbilityFeed::finish() {
@@ -151,19 +151,19 @@ void AbilityFeed::expect(std::span<const Character> characters) const {
 
 Status AbilityFeed::checkClip(Clip clip) const { return world_.animatorState().clips.check(clip, true); }
 
-Status AbilityFeed::play(const gameplay::Aim& aim, const gameplay::PlayRule& rule,
+Status AbilityFeed::play(const gameplay::TargetData& targetData, const gameplay::PlayRule& rule,
                          std::string_view warpTarget) {
-    const std::span<const Character> owner(&aim.owner, 1);
+    const std::span<const Character> owner(&targetData.owner, 1);
     TargetDef target = {.tracking = rule.tracking, .offset = rule.offset, .offsetFrame = rule.offsetFrame};
-    if (aim.target) {
-        target.characters = {&aim.target, 1};
-    } else if (aim.place) {
-        target.positions = {&*aim.place, 1};
+    if (targetData.target) {
+        target.characters = {&targetData.target, 1};
+    } else if (targetData.place) {
+        target.positions = {&*targetData.place, 1};
     }
     const auto animator = [&]() -> Animator& { return world_.lock.admit(world_.animator); };
     if (!warpTarget.empty()) {
-        THRONG_TRY(aim.target || aim.place ? animator().setTargets(owner, warpTarget, target)
-                                           : animator().removeTargets(owner, warpTarget));
+        THRONG_TRY(targetData.target || targetData.place ? animator().setTargets(owner, warpTarget, target)
+                                                         : animator().removeTargets(owner, warpTarget));
     }
     return animator().play(owner, {.clip = rule.clip, .rate = rule.rate});
 }
@@ -173,10 +173,12 @@ Status AbilityFeed::stop(Character character, Clip clip) {
                                               : Status();
 }
 
-Status AbilityFeed::seek(const gameplay::Aim& aim, float arrivalRadius) {
-    const Vec3d goal = aim.target ? world_.characters.lane(aim.target.index).feet() : *aim.place;
+Status AbilityFeed::seek(const gameplay::TargetData& targetData, float arrivalRadius) {
+    const Vec3d goal =
+        targetData.target ? world_.characters.lane(targetData.target.index).feet() : *targetData.place;
     return guarded([&] {
-        return world_.pursuit.seek(world_, {&aim.owner, 1}, {&goal, 1}, {.arrivalRadius = arrivalRadius});
+        return world_.pursuit.seek(world_, {&targetData.owner, 1}, {&goal, 1},
+                                   {.arrivalRadius = arrivalRadius});
     });
 }
 

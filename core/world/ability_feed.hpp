@@ -30,15 +30,17 @@ public:
     Result<std::span<const std::uint32_t>> foundBeyond(std::size_t index,
                                                        const gameplay::Search& search) override;
     [[nodiscard]] float distanceTo(std::size_t search, Character character) const override;
-    [[nodiscard]] gameplay::Shot shot(std::size_t search) const override { return searches_.shot(search); }
+    [[nodiscard]] gameplay::TraceHit traceHit(std::size_t search) const override {
+        return searches_.traceHit(search);
+    }
     [[nodiscard]] Character characterFound(std::uint32_t id) const override;
     void expectFound(std::size_t search) const override;
     void expect(std::span<const Character> characters) const override;
     [[nodiscard]] Status checkClip(Clip clip) const override;
-    Status play(const gameplay::Aim& aim, const gameplay::PlayRule& rule,
+    Status play(const gameplay::TargetData& targetData, const gameplay::PlayRule& rule,
                 std::string_view warpTarget) override;
     Status stop(Character character, Clip clip) override;
-    Status seek(const gameplay::Aim& aim, float arrivalRadius) override;
+    Status seek(const gameplay::TargetData& targetData, float arrivalRadius) override;
     void wander(Character character) override;
     void halt(Character character) override;
     [[nodiscard]] std::uint64_t userBitsOf(Character character) const override;

@@ -30,8 +30,8 @@ Descriptor Descriptor::open(const std::filesystem::path& path) {
 
 Descriptor Descriptor::duplicate(int number) { return Descriptor(_dup(number)); }
 
-Descriptor Descriptor::createDraft(const std::filesystem::path& path,
-                                   const std::filesystem::path& /*model*/) {
+Descriptor Descriptor::createTemporary(const std::filesystem::path& path,
+                                       const std::filesystem::path& /*model*/) {
     _wunlink(path.c_str());
     return Descriptor(_wopen(path.c_str(),
                              _O_WRONLY | _O_APPEND | _O_CREAT | _O_EXCL | _O_BINARY | _O_NOINHERIT,
@@ -100,7 +100,8 @@ Descriptor Descriptor::open(const std::filesystem::path& path) {
 
 Descriptor Descriptor::duplicate(int number) { return Descriptor(fcntl(number, F_DUPFD_CLOEXEC, 0)); }
 
-Descriptor Descriptor::createDraft(const std::filesystem::path& path, const std::filesystem::path& model) {
+Descriptor Descriptor::createTemporary(const std::filesystem::path& path,
+                                       const std::filesystem::path& model) {
     struct stat earlier = {};
     const bool replaces = stat(model.c_str(), &earlier) == 0;
     if (replaces && access(model.c_str(), W_OK) != 0) return {};  // renaming would not notice
@@ -109,17 +110,17 @@ Descriptor Descriptor::createDraft(const std::filesystem::path& path, const std:
         stale && flock(stale.number_, LOCK_EX | LOCK_NB) == 0 && isStillNamed(stale.number_, path))
         unlink(path.c_str());
 
-    Descriptor draft(
+    Descriptor temporary(
         ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_CREAT | O_EXCL, replaces ? 0600 : 0666));
-    if (!draft) return draft;
+    if (!temporary) return temporary;
     // Where there are no locks, nobody takes it for stale either.
-    if ((flock(draft.number_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
-        !isStillNamed(draft.number_, path)) {
+    if ((flock(temporary.number_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+        !isStillNamed(temporary.number_, path)) {
         errno = EEXIST;
         return {};
     }
-    if (replaces) takeAccessOf(earlier, draft.number_);
-    return draft;
+    if (replaces) takeAccessOf(earlier, temporary.number_);
+    return temporary;
 }
 
 bool Descriptor::write(std::string_view bytes) const {

@@ -26,7 +26,7 @@ public:
     /// A new file that no other process takes over while this is open. One of that name which nobody has open
     /// is removed first; otherwise it fails with EEXIST. It gets the owner and permissions of `model`, if
     /// that exists.
-    static Descriptor createDraft(const std::filesystem::path& path, const std::filesystem::path& model);
+    static Descriptor createTemporary(const std::filesystem::path& path, const std::filesystem::path& model);
 
     explicit operator bool() const { return number_ >= 0; }
 

@@ -50,24 +50,25 @@ Result<OutputFile> OutputFile::create(const fs::path& path) {
     } else {
         output.target_ = fs::absolute(target, error);  // a host may change its folder while it records
         if (error) return cannotWrite(path, error);
-        THRONG_TRY(output.openDraft());
+        THRONG_TRY(output.openTemporary());
     }
     if (!output.file_) return cannotWrite(path);
     return output;
 }
 
-Status OutputFile::openDraft() {
+Status OutputFile::openTemporary() {
     constexpr int kMostWriters = 1000;
     for (int writer = 1; !file_; ++writer) {
-        draft_ = fs::path(target_) += writer == 1 ? ".partial" : '.' + std::to_string(writer) + ".partial";
-        file_ = Descriptor::createDraft(draft_, target_);
+        temporary_ = fs::path(target_) +=
+            writer == 1 ? ".partial" : '.' + std::to_string(writer) + ".partial";
+        file_ = Descriptor::createTemporary(temporary_, target_);
         if (!file_ && (errno != EEXIST || writer == kMostWriters)) return cannotWrite(path_);
     }
     return {};
 }
 
 OutputFile::~OutputFile() {
-    if (file_ && !draft_.empty()) file_.remove(draft_);
+    if (file_ && !temporary_.empty()) file_.remove(temporary_);
 }
 
 Status OutputFile::write(std::string_view bytes) {
@@ -93,7 +94,7 @@ Status OutputFile::writeThrough(std::string_view bytes) {
     }
     Status fault = cannotWrite(path_);
     if (!target_.empty() && !file_.truncate(size_)) {  // nothing may follow half a write
-        if (!draft_.empty()) file_.remove(draft_);
+        if (!temporary_.empty()) file_.remove(temporary_);
         file_ = {};
     }
     return fault;
@@ -106,8 +107,8 @@ Status OutputFile::sync() {
 
 Status OutputFile::commit() {
     THRONG_TRY(sync());
-    if (!draft_.empty() && !file_.rename(draft_, target_)) return cannotWrite(path_);
-    draft_.clear();
+    if (!temporary_.empty() && !file_.rename(temporary_, target_)) return cannotWrite(path_);
+    temporary_.clear();
     isCommitted_ = true;
     return {};
 }

@@ -32,13 +32,13 @@ public:
 private:
     explicit OutputFile(std::filesystem::path path) : path_(std::move(path)) {}
 
-    Status openDraft();
+    Status openTemporary();
     Status writeThrough(std::string_view bytes);
     Status flush();
 
-    std::filesystem::path path_;    ///< as the user gave it, for messages
-    std::filesystem::path target_;  ///< empty when writing in place
-    std::filesystem::path draft_;   ///< empty after commit() too
+    std::filesystem::path path_;       ///< as the user gave it, for messages
+    std::filesystem::path target_;     ///< empty when writing in place
+    std::filesystem::path temporary_;  ///< empty after commit() too
     Descriptor file_;
     std::string gathered_;
     std::uint64_t size_ = 0;  ///< without those

@@ -96,7 +96,7 @@ public:
     }
 
     /// Between frames, which are close, the matrices are blended.
-    [[nodiscard]] Affine localAt(int node, Moment moment) const override {
+    [[nodiscard]] Affine localAt(int node, SampleTime moment) const override {
         const double place = moment.time / rig_.frameSeconds;
         const std::size_t frame = std::min(static_cast<std::size_t>(place), rig_.frames - 1);
         const Affine a = rig_.localAt(node, frame);

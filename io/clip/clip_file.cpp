@@ -36,12 +36,12 @@ public:
         return path;
     }
 
-    [[nodiscard]] Affine at(Moment moment) const {
+    [[nodiscard]] Affine at(SampleTime moment) const {
         Affine pose = toCharacter_;
         for (const int node : chain_) pose = pose * motion_->localAt(node, moment);
         return pose;
     }
-    [[nodiscard]] const std::vector<Moment>& moments() const { return motion_->moments; }
+    [[nodiscard]] const std::vector<SampleTime>& moments() const { return motion_->moments; }
     [[nodiscard]] double firstKey() const { return motion_->firstKey; }
     /// The file's own axes.
     [[nodiscard]] const Affine& unturned() const { return toCharacter_; }
@@ -158,8 +158,8 @@ Result<RootTrack> extractTrack(const Rig& rig, std::size_t animation, const Clip
     // Exporters put frame 1 at 1/30 s. With no key before that, a loop does not pause there.
     const double firstKey = root->path.firstKey();
     const double begin = firstKey < root->end ? std::max(root->start, firstKey) : root->start;
-    std::vector<Moment> moments = {{begin}};
-    for (const Moment& moment : root->path.moments()) {
+    std::vector<SampleTime> moments = {{begin}};
+    for (const SampleTime& moment : root->path.moments()) {
         if (moment.time > begin &&
             (moment.time < root->end || (moment.time == root->end && moment.justBefore)))
             moments.push_back(moment);
@@ -168,7 +168,7 @@ Result<RootTrack> extractTrack(const Rig& rig, std::size_t animation, const Clip
 
     RootTrack track = {rig.animations[animation], rig.nodes[root->root].name};
     std::vector<Twist> twists;
-    for (const Moment& moment : moments) {
+    for (const SampleTime& moment : moments) {
         const Affine pose = root->path.at(moment);
         const Result<Vec3> position = root->inTrack(pose.origin);
         THRONG_TRY(position.status());

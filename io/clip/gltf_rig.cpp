@@ -24,7 +24,7 @@ public:
         std::array<std::optional<Sampler>, 3> parts;  ///< as in kPaths
     };
 
-    [[nodiscard]] Affine localAt(int node, Moment moment) const override {
+    [[nodiscard]] Affine localAt(int node, SampleTime moment) const override {
         const Channels& own = channels.at(node);
         std::array<std::array<double, 4>, 3> values = {};
         std::array<std::span<const double>, 3> parts = {own.node->translation, own.node->rotation,

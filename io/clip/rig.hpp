@@ -13,7 +13,7 @@ namespace throng::io {
 inline constexpr int kNoParent = -1;
 
 /// A moment at which a pose jumps has two sides.
-struct Moment {
+struct SampleTime {
     double time;
     bool justBefore = false;
 };
@@ -23,9 +23,9 @@ class Motion {
 public:
     virtual ~Motion() = default;
 
-    [[nodiscard]] virtual Affine localAt(int node, Moment moment) const = 0;
+    [[nodiscard]] virtual Affine localAt(int node, SampleTime moment) const = 0;
     /// In order, from 0 to the length. Straight lines between the poses at these follow the motion closely.
-    std::vector<Moment> moments;
+    std::vector<SampleTime> moments;
     double firstKey = 0;  ///< nothing moves before this time
 };
 

@@ -88,7 +88,7 @@ bool Sampler::varies() const {
     return false;
 }
 
-Value Sampler::at(Moment moment) const {
+Value Sampler::at(SampleTime moment) const {
     const auto after = moment.justBefore ? std::ranges::lower_bound(times, moment.time)
                                          : std::ranges::upper_bound(times, moment.time);
     if (after == times.begin()) return valueOf(0);

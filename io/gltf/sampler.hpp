@@ -15,7 +15,7 @@ public:
                                 std::size_t width);
 
     /// Before the first key and after the last it holds their values. A rotation may have any length.
-    [[nodiscard]] std::array<double, 4> at(Moment moment) const;
+    [[nodiscard]] std::array<double, 4> at(SampleTime moment) const;
     [[nodiscard]] bool varies() const;
     [[nodiscard]] bool steps() const { return kind_ == Kind::Step; }
 

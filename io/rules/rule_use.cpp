@@ -80,8 +80,9 @@ Status defineRules(const Scene& scene, std::vector<NamedClip> clips, AbilitySyst
 Status useRules(const SceneEvent& event, std::span<const Character> members,
                 std::span<const Character> others, AbilitySystem& abilities) {
     const RuleUse& use = event.use;
-    const std::vector<Character> dealt = use.others ? dealtOut(members, others) : std::vector<Character>();
-    if (event.action == Action::ApplyEffect) return applyEffect(use, members, dealt, abilities);
+    const std::vector<Character> assigned =
+        use.others ? roundRobin(members, others) : std::vector<Character>();
+    if (event.action == Action::ApplyEffect) return applyEffect(use, members, assigned, abilities);
     if (event.action == Action::RemoveEffect)
         return with(abilities.findEffect(use.name), [&](Effect /*known*/) {
             return abilities.removeEffects(members, {use.name}, use.count);
@@ -95,7 +96,8 @@ Status useRules(const SceneEvent& event, std::span<const Character> members,
         return with(abilities.findTag(use.name), [&](Tag tag) {
             if (event.action == Action::Send)
                 return abilities.send(
-                    members, {.tag = tag, .instigators = dealt, .magnitudes = forEach(members, use.value)});
+                    members,
+                    {.tag = tag, .instigators = assigned, .magnitudes = forEach(members, use.value)});
             const int count = std::max(use.count, 1);
             return event.action == Action::AddTag ? abilities.addTag(members, tag, count)
                                                   : abilities.removeTag(members, tag, count);
@@ -108,7 +110,7 @@ Status useRules(const SceneEvent& event, std::span<const Character> members,
             case Action::Revoke:
                 return abilities.revoke(members, ability);
             case Action::Activate:
-                return abilities.activate(members, ability, dealt);
+                return abilities.activate(members, ability, assigned);
             case Action::Cancel:
                 return abilities.cancel(members, ability);
             default:

@@ -13,7 +13,7 @@ namespace throng::io {
 namespace {
 
 /// What `do` says, and the one key that it cannot do without.
-struct Deed {
+struct ActionSyntax {
     Action action = Action::Order;
     Drive drive = Drive::Idle;
     std::string_view needs;
@@ -70,56 +70,57 @@ constexpr std::string_view kDeedKeys[] = {"crowd",
                                           "value",
                                           "magnitude"};
 
-Deed readDeed(TableReader& table) {
+ActionSyntax readDeed(TableReader& table) {
     constexpr Drive kNone = Drive::Idle;
     return table
-        .choice<Deed>("do", {{"input", {Action::Order, Drive::Input, "input"}},
-                             {"jump", {Action::Jump}},
-                             {"idle", {Action::Order, Drive::Idle}},
-                             {"wander", {Action::Order, Drive::Wander}},
-                             {"seek", {Action::Order, Drive::Seek}},
-                             {"velocity", {Action::Order, Drive::Velocity}},
-                             {"host", {Action::Order, Drive::Host}},
-                             {"stop_jumping", {Action::StopJumping}},
-                             {"crouch", {Action::Crouch}},
-                             {"stand", {Action::Stand}},
-                             {"ignore_input", {Action::IgnoreInput}},
-                             {"heed_input", {Action::HeedInput}},
-                             {"add_input", {Action::AddInput, Drive::Input, "input"}},
-                             {"look", {Action::Look, kNone, "look", 360}},
-                             {"set_control_rotation", {Action::SetControlRotation, kNone, "rotation", 360}},
-                             {"set_rotation", {Action::SetRotation, kNone, "rotation", 360}},
-                             {"set_velocity", {Action::SetVelocity, kNone, "velocity", kMaxSpeed}},
-                             {"impulse", {Action::Impulse, kNone, "impulse", kMaxPush}},
-                             {"force", {Action::Force, kNone, "force", kMaxPush}},
-                             {"launch", {Action::Launch, kNone, "velocity", kMaxSpeed}},
-                             {"teleport", {Action::Teleport, kNone, "positions"}},
-                             {"mode", {Action::SetMode, kNone, "mode"}},
-                             {"play", {Action::Play, kNone, "clip"}},
-                             {"stop", {Action::Stop}},
-                             {"set_rate", {Action::SetRate, kNone, "rate"}},
-                             {"disable_warps", {Action::DisableWarps}},
-                             {"set_targets", {Action::SetTargets, kNone, "targets"}},
-                             {"remove_target", {Action::RemoveTargets, kNone, "target"}},
-                             {"source", {Action::ApplySource, kNone, "source"}},
-                             {"remove_source", {Action::RemoveSource, kNone, "source"}},
-                             {"apply", {Action::ApplyEffect, kNone, "effect"}},
-                             {"remove_effect", {Action::RemoveEffect, kNone, "effect"}},
-                             {"add_tag", {Action::AddTag, kNone, "tag"}},
-                             {"remove_tag", {Action::RemoveTag, kNone, "tag"}},
-                             {"set_attribute", {Action::SetAttribute, kNone, "attribute"}},
-                             {"grant", {Action::Grant, kNone, "ability"}},
-                             {"revoke", {Action::Revoke, kNone, "ability"}},
-                             {"activate", {Action::Activate, kNone, "ability"}},
-                             {"cancel", {Action::Cancel, kNone, "ability"}},
-                             {"end", {Action::End, kNone, "ability"}},
-                             {"send", {Action::Send, kNone, "tag"}},
-                             {"load", {Action::Load, kNone, "piece"}},
-                             {"unload", {Action::Unload, kNone, "piece"}},
-                             {"move", {Action::Move, kNone, "piece"}},
-                             {"set_origin", {Action::SetOrigin, kNone, "origin", kMaxCoordinate}},
-                             {"shift", {Action::Shift, kNone, "offset", kMaxCoordinate}}})
-        .value_or(Deed{Action::Order, Drive::Input});
+        .choice<ActionSyntax>("do",
+                              {{"input", {Action::Order, Drive::Input, "input"}},
+                               {"jump", {Action::Jump}},
+                               {"idle", {Action::Order, Drive::Idle}},
+                               {"wander", {Action::Order, Drive::Wander}},
+                               {"seek", {Action::Order, Drive::Seek}},
+                               {"velocity", {Action::Order, Drive::Velocity}},
+                               {"host", {Action::Order, Drive::Host}},
+                               {"stop_jumping", {Action::StopJumping}},
+                               {"crouch", {Action::Crouch}},
+                               {"stand", {Action::Stand}},
+                               {"ignore_input", {Action::IgnoreInput}},
+                               {"heed_input", {Action::HeedInput}},
+                               {"add_input", {Action::AddInput, Drive::Input, "input"}},
+                               {"look", {Action::Look, kNone, "look", 360}},
+                               {"set_control_rotation", {Action::SetControlRotation, kNone, "rotation", 360}},
+                               {"set_rotation", {Action::SetRotation, kNone, "rotation", 360}},
+                               {"set_velocity", {Action::SetVelocity, kNone, "velocity", kMaxSpeed}},
+                               {"impulse", {Action::Impulse, kNone, "impulse", kMaxPush}},
+                               {"force", {Action::Force, kNone, "force", kMaxPush}},
+                               {"launch", {Action::Launch, kNone, "velocity", kMaxSpeed}},
+                               {"teleport", {Action::Teleport, kNone, "positions"}},
+                               {"mode", {Action::SetMode, kNone, "mode"}},
+                               {"play", {Action::Play, kNone, "clip"}},
+                               {"stop", {Action::Stop}},
+                               {"set_rate", {Action::SetRate, kNone, "rate"}},
+                               {"disable_warps", {Action::DisableWarps}},
+                               {"set_targets", {Action::SetTargets, kNone, "targets"}},
+                               {"remove_target", {Action::RemoveTargets, kNone, "target"}},
+                               {"source", {Action::ApplySource, kNone, "source"}},
+                               {"remove_source", {Action::RemoveSource, kNone, "source"}},
+                               {"apply", {Action::ApplyEffect, kNone, "effect"}},
+                               {"remove_effect", {Action::RemoveEffect, kNone, "effect"}},
+                               {"add_tag", {Action::AddTag, kNone, "tag"}},
+                               {"remove_tag", {Action::RemoveTag, kNone, "tag"}},
+                               {"set_attribute", {Action::SetAttribute, kNone, "attribute"}},
+                               {"grant", {Action::Grant, kNone, "ability"}},
+                               {"revoke", {Action::Revoke, kNone, "ability"}},
+                               {"activate", {Action::Activate, kNone, "ability"}},
+                               {"cancel", {Action::Cancel, kNone, "ability"}},
+                               {"end", {Action::End, kNone, "ability"}},
+                               {"send", {Action::Send, kNone, "tag"}},
+                               {"load", {Action::Load, kNone, "piece"}},
+                               {"unload", {Action::Unload, kNone, "piece"}},
+                               {"move", {Action::Move, kNone, "piece"}},
+                               {"set_origin", {Action::SetOrigin, kNone, "origin", kMaxCoordinate}},
+                               {"shift", {Action::Shift, kNone, "offset", kMaxCoordinate}}})
+        .value_or(ActionSyntax{Action::Order, Drive::Input});
 }
 
 void readPlay(TableReader& table, const Scene& scene, SceneEvent& event) {
@@ -202,20 +203,20 @@ Status readEvent(TableReader& table, Scene& scene) {
     table.require("time");
     table.require("do");
     event.time = table.number("time", 0, kMaxEventTime).value_or(0);
-    const Deed deed = readDeed(table);
-    event.action = deed.action;
+    const ActionSyntax syntax = readDeed(table);
+    event.action = syntax.action;
     if (isForCrowd(event.action)) event.crowd = readName(table, "crowd", "crowd", scene.crowds);
     if (event.action == Action::Play) {
         readPlay(table, scene, event);  // whose `loop` is not a route's
     } else {
-        event.orders = readOrders(table, "do", deed.drive);
+        event.orders = readOrders(table, "do", syntax.drive);
     }
-    if (!deed.needs.empty()) table.require(deed.needs);
-    if (deed.limit > 0) event.vector = table.vector(deed.needs, deed.limit).value_or(Vec3d());
-    if (deed.needs == "piece") event.piece = readName(table, "piece", "piece", scene.pieces).value_or(0);
+    if (!syntax.needs.empty()) table.require(syntax.needs);
+    if (syntax.limit > 0) event.vector = table.vector(syntax.needs, syntax.limit).value_or(Vec3d());
+    if (syntax.needs == "piece") event.piece = readName(table, "piece", "piece", scene.pieces).value_or(0);
     readOptions(table, scene, event);
     if (usesRules(event.action)) {
-        event.use.name = table.text(deed.needs).value_or("");
+        event.use.name = table.text(syntax.needs).value_or("");
         readRuleUse(table, scene, event);
     }
     const bool takesTargets = event.action == Action::Play || event.action == Action::SetTargets ||

@@ -1,7 +1,7 @@
 #include "io/scene/level_keys.hpp"
 
+#include "io/scene/environment.hpp"
 #include "io/scene/names.hpp"
-#include "io/scene/stage.hpp"
 
 namespace throng::io {
 namespace {

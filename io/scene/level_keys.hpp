@@ -1,4 +1,4 @@
-// The tables that describe a scene's surroundings.
+// The tables that describe a scene's environment.
 #pragma once
 
 #include "io/scene/table_reader.hpp"

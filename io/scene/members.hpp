@@ -16,11 +16,12 @@ Strided<const T> forEach(std::span<const Character> members, const T& value) {
 }
 
 /// One of the others for each member, in turn; null if there are none.
-inline std::vector<Character> dealtOut(std::span<const Character> members,
-                                       std::span<const Character> others) {
-    std::vector<Character> dealt(members.size());
-    for (std::size_t i = 0; i < dealt.size() && !others.empty(); ++i) dealt[i] = others[i % others.size()];
-    return dealt;
+inline std::vector<Character> roundRobin(std::span<const Character> members,
+                                         std::span<const Character> others) {
+    std::vector<Character> assigned(members.size());
+    for (std::size_t i = 0; i < assigned.size() && !others.empty(); ++i)
+        assigned[i] = others[i % others.size()];
+    return assigned;
 }
 
 }  // namespace throng::io

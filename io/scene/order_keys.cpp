@@ -22,8 +22,8 @@ Orders readOrders(TableReader& table, std::string_view driveKey, Drive drive) {
     needs("relative_to_control", orders.relativeToControl, Drive::Input, "input");
 
     const Vec3 requested = readVec3(table, "requested_velocity", kMaxSpeed);
-    const Vec3 glide = readVec3(table, "host_velocity", kMaxSpeed);
-    orders.velocity = drive == Drive::Host ? glide : requested;
+    const Vec3 hostVelocity = readVec3(table, "host_velocity", kMaxSpeed);
+    orders.velocity = drive == Drive::Host ? hostVelocity : requested;
     needs("requested_velocity", table.has("requested_velocity"), Drive::Velocity, "velocity");
     needs("host_velocity", table.has("host_velocity"), Drive::Host, "host");
     if (drive == Drive::Velocity) table.require("requested_velocity");

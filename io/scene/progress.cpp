@@ -1,7 +1,7 @@
 // Saving and restoring a Simulation.
 #include "io/scene/progress.hpp"
 
-#include "io/scene/stage.hpp"
+#include "io/scene/environment.hpp"
 #include "throng/errors.hpp"
 #include "throng/geometry.hpp"
 #include "throng/hash.hpp"
@@ -49,13 +49,10 @@ template <class Use>
 Status Simulation::withProgress(const Use& use) const {
     return guarded([&]() -> Status {
         if (replayer_) return use({});
-        Progress progress = {characters_.size(),
-                             fingerprint_,
-                             ticksDone_,
-                             eventsDone_,
-                             {lasting_.begin(), lasting_.end()},
-                             glides_};
-        stage_->describe(progress);
+        Progress progress = {
+            characters_.size(), fingerprint_, ticksDone_, eventsDone_, {lasting_.begin(), lasting_.end()},
+            hostVelocities_};
+        environment_->describe(progress);
         const Result<Array<std::uint8_t>> notes = encodeNotes(progress);
         return notes ? use(*notes) : notes.status();
     });
@@ -77,9 +74,10 @@ Status Simulation::resume(std::span<const std::uint8_t> notes, const RestoreWorl
             return fail(ErrorCode::OtherDefinitions,
                         "the snapshot was made for another scene: the tick rate, crowds, pieces, "
                         "modes or events differ");
-        const std::vector<Piece> pieces = stage_->pieces();
+        const std::vector<Piece> pieces = environment_->pieces();
         const bool fits =
-            progress.eventsDone <= events_.size() && progress.glides.size() == glides_.size() &&
+            progress.eventsDone <= events_.size() &&
+            progress.hostVelocities.size() == hostVelocities_.size() &&
             std::ranges::all_of(progress.lasting,
                                 [&](std::uint64_t event) { return event < progress.eventsDone; }) &&
             progress.pieces.size() == pieces.size() && std::ranges::all_of(progress.pieces, isSound) &&
@@ -92,8 +90,8 @@ Status Simulation::resume(std::span<const std::uint8_t> notes, const RestoreWorl
         ticksDone_ = progress.ticksDone;
         eventsDone_ = progress.eventsDone;
         lasting_ = std::move(lasting);
-        glides_ = std::move(progress.glides);
-        stage_->resume(progress);
+        hostVelocities_ = std::move(progress.hostVelocities);
+        environment_->resume(progress);
         return {};
     });
 }

@@ -19,7 +19,7 @@ struct Progress {
 
     std::uint64_t ticksDone = 0, eventsDone = 0;
     std::vector<std::uint64_t> lasting;
-    std::vector<std::optional<Vec3>> glides;
+    std::vector<std::optional<Vec3>> hostVelocities;
     double pieceTime = 0;
     std::vector<PieceProgress> pieces;
 };

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "io/base/files.hpp"
+#include "io/scene/environment.hpp"
 #include "io/scene/members.hpp"
-#include "io/scene/stage.hpp"
 #include "throng/random.hpp"
 
 namespace throng::io {
@@ -62,14 +62,14 @@ Result<ClipParts> partsOf(const SceneClip& clip, ClipFiles& files) {
 }
 
 Status setTarget(const SceneTarget& target, std::span<const Character> members, Simulation& simulation,
-                 Stage& stage) {
+                 Environment& environment) {
     Animator& animator = simulation.world().animator();
     TargetDef def = {.tracking = target.options.tracking,
                      .offset = target.options.offset,
                      .offsetFrame = target.options.offsetFrame,
                      .yawOffset = target.options.yawOffset};
     if (target.piece) {
-        const Result<Marker> marker = stage.markerOf(*target.piece, animator);
+        const Result<Marker> marker = environment.markerOf(*target.piece, animator);
         THRONG_TRY(marker.status());
         def.markers = forEach(members, *marker);
         return animator.setTargets(members, target.name, def);
@@ -78,7 +78,7 @@ Status setTarget(const SceneTarget& target, std::span<const Character> members, 
     if (target.crowd) {
         const std::span<const Character> others = simulation.crowd(*target.crowd);
         if (others.empty()) return animator.removeTargets(members, target.name);
-        followed = dealtOut(members, others);
+        followed = roundRobin(members, others);
         def.characters = followed;
     } else {
         def.positions = forEach(members, target.position);
@@ -133,11 +133,12 @@ Status SceneAnimations::play(const SceneEvent& event, std::span<const Character>
 }
 
 Status SceneAnimations::apply(const SceneEvent& event, std::span<const Character> members,
-                              Simulation& simulation, Stage& stage) const {
+                              Simulation& simulation, Environment& environment) const {
     Animator& animator = simulation.world().animator();
     for (const SceneTarget& target : event.targets) {
-        THRONG_TRY(event.action == Action::RemoveTargets ? animator.removeTargets(members, target.name)
-                                                         : setTarget(target, members, simulation, stage));
+        THRONG_TRY(event.action == Action::RemoveTargets
+                       ? animator.removeTargets(members, target.name)
+                       : setTarget(target, members, simulation, environment));
     }
     switch (event.action) {
         case Action::Play:

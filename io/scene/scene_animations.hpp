@@ -13,9 +13,9 @@ public:
 
     /// Once they are loaded.
     [[nodiscard]] std::vector<NamedClip> namedClips(const Scene& scene) const;
-    /// For an action from Play to RemoveSource. The stage is the simulation's.
+    /// For an action from Play to RemoveSource. The environment is the simulation's.
     Status apply(const SceneEvent& event, std::span<const Character> members, Simulation& simulation,
-                 Stage& stage) const;
+                 Environment& environment) const;
 
 private:
     struct Loaded {

@@ -5,24 +5,24 @@
 
 #include "io/base/files.hpp"
 #include "io/rules/rule_use.hpp"
+#include "io/scene/environment.hpp"
 #include "io/scene/mask_keys.hpp"
 #include "io/scene/members.hpp"
 #include "io/scene/progress.hpp"
 #include "io/scene/scene_animations.hpp"
 #include "io/scene/scene_checks.hpp"
-#include "io/scene/stage.hpp"
 #include "throng/random.hpp"
 #include "throng/scatterer.hpp"
 
 namespace throng::io {
 namespace {
 
-Result<World> makeWorld(const Scene& scene, Stage& stage) {
-    Result<Level> level = stage.build(scene);
+Result<World> makeWorld(const Scene& scene, Environment& environment) {
+    Result<Level> level = environment.build(scene);
     THRONG_TRY(level.status());
     Result<World> world = World::create(*std::move(level), scene.world);
     THRONG_TRY(locate(world.status(), scene.source));
-    THRONG_TRY(locate(stage.furnish(scene, *world), scene.source));
+    THRONG_TRY(locate(environment.configure(scene, *world), scene.source));
     return world;
 }
 
@@ -39,7 +39,8 @@ Status teleport(World& world, std::span<const Character> members, const SceneEve
 }
 
 /// An action from Jump to SetMode.
-Status act(World& world, const Stage& stage, std::span<const Character> members, const SceneEvent& event) {
+Status act(World& world, const Environment& environment, std::span<const Character> members,
+           const SceneEvent& event) {
     const Vec3 vector = {static_cast<float>(event.vector.x), static_cast<float>(event.vector.y),
                          static_cast<float>(event.vector.z)};
     const Rotator rotation = {vector.x, vector.y, vector.z};
@@ -76,7 +77,7 @@ Status act(World& world, const Stage& stage, std::span<const Character> members,
         case Action::Teleport:
             return teleport(world, members, event);
         default:
-            return event.customMode ? world.setMode(members, stage.mode(*event.customMode))
+            return event.customMode ? world.setMode(members, environment.mode(*event.customMode))
                                     : world.setMode(members, event.mode);
     }
 }
@@ -94,10 +95,10 @@ Result<Simulation> Simulation::start(const Scene& scene) {
     return guarded([&]() -> Result<Simulation> {
         if (scene.recording) return replay(scene);
         THRONG_TRY(checkScene(scene));
-        auto stage = std::make_unique<Stage>();
-        Result<World> world = makeWorld(scene, *stage);
+        auto environment = std::make_unique<Environment>();
+        Result<World> world = makeWorld(scene, *environment);
         THRONG_TRY(world.status());
-        Simulation simulation(*std::move(world), std::move(stage), scene);
+        Simulation simulation(*std::move(world), std::move(environment), scene);
         THRONG_TRY(simulation.animations_->load(scene, simulation.world_.animator()));
         THRONG_TRY(
             defineRules(scene, simulation.animations_->namedClips(scene), simulation.world_.abilities()));
@@ -120,14 +121,14 @@ Result<Simulation> Simulation::replay(const Scene& scene) {
     THRONG_TRY(locate(replayer.status(), scene.source));
     Result<World> world = replayer->start();
     THRONG_TRY(locate(world.status(), scene.source));
-    Simulation simulation(*std::move(world), std::make_unique<Stage>(), scene);
+    Simulation simulation(*std::move(world), std::make_unique<Environment>(), scene);
     simulation.replayer_ = *std::move(replayer);
     return simulation;
 }
 
-Simulation::Simulation(World world, std::unique_ptr<Stage> stage, const Scene& scene)
+Simulation::Simulation(World world, std::unique_ptr<Environment> environment, const Scene& scene)
     : world_(std::move(world)),
-      stage_(std::move(stage)),
+      environment_(std::move(environment)),
       animations_(std::make_unique<SceneAnimations>()),
       source_(scene.source),
       tickRate_(scene.tickRate),
@@ -161,7 +162,7 @@ Status Simulation::spawn(const SceneCrowd& crowd, std::span<const Vec3d> feet) {
     const std::size_t count = crowd.size();
     characters_.resize(characters_.size() + count);
     crowdStarts_.push_back(characters_.size());
-    glides_.emplace_back();
+    hostVelocities_.emplace_back();
     if (count == 0) return {};
 
     const Result<CharacterType> type = world_.addType(crowd.character);
@@ -174,8 +175,8 @@ Status Simulation::spawn(const SceneCrowd& crowd, std::span<const Vec3d> feet) {
                             members));
     if (crowd.controlRotation)
         THRONG_TRY(world_.setControlRotation(members, forEach(members, *crowd.controlRotation)));
-    if (crowd.customMode) THRONG_TRY(world_.setMode(members, stage_->mode(*crowd.customMode)));
-    return give(glides_.size() - 1, crowd.orders);
+    if (crowd.customMode) THRONG_TRY(world_.setMode(members, environment_->mode(*crowd.customMode)));
+    return give(hostVelocities_.size() - 1, crowd.orders);
 }
 
 Status Simulation::activate(std::span<const SceneRegion> regions) {
@@ -192,10 +193,10 @@ Status Simulation::activate(std::span<const SceneRegion> regions) {
 Status Simulation::give(std::size_t crowdIndex, const Orders& orders) {
     const std::span<const Character> members = crowd(crowdIndex);
     if (orders.drive == Drive::Host) {
-        glides_[crowdIndex] = orders.velocity;
-        return glide(members, orders.velocity, 0);
+        hostVelocities_[crowdIndex] = orders.velocity;
+        return moveHostDriven(members, orders.velocity, 0);
     }
-    if (std::exchange(glides_[crowdIndex], std::nullopt)) THRONG_TRY(world_.release(members));
+    if (std::exchange(hostVelocities_[crowdIndex], std::nullopt)) THRONG_TRY(world_.release(members));
     switch (orders.drive) {
         case Drive::Wander:
             return world_.wander(members);
@@ -214,7 +215,7 @@ Status Simulation::give(std::size_t crowdIndex, const Orders& orders) {
     }
 }
 
-Status Simulation::glide(std::span<const Character> members, Vec3 velocity, float seconds) {
+Status Simulation::moveHostDriven(std::span<const Character> members, Vec3 velocity, float seconds) {
     feet_.resize(members.size());
     THRONG_TRY(world_.read(members, {.feet = feet_}));
     for (Vec3d& feet : feet_) feet = feet + Vec3d{velocity.x, velocity.y, velocity.z} * seconds;
@@ -226,22 +227,22 @@ std::span<const Character> Simulation::crowd(std::size_t index) const {
     return characters().subspan(crowdStarts_[index], crowdStarts_[index + 1] - crowdStarts_[index]);
 }
 
-Placement Simulation::placement(std::size_t piece) const { return stage_->placement(piece); }
+Placement Simulation::placement(std::size_t piece) const { return environment_->placement(piece); }
 
 Status Simulation::apply(const SceneEvent& event) {
     if (!isForCrowd(event.action))
-        return stage_->apply(event, world_, static_cast<double>(ticksDone_) / tickRate_);
-    const std::size_t end = event.crowd ? *event.crowd + 1 : glides_.size();
+        return environment_->apply(event, world_, static_cast<double>(ticksDone_) / tickRate_);
+    const std::size_t end = event.crowd ? *event.crowd + 1 : hostVelocities_.size();
     for (std::size_t index = event.crowd.value_or(0); index < end; ++index) {
         if (event.action == Action::Order) {
             THRONG_TRY(give(index, event.orders));
         } else if (event.action < Action::Play) {
-            THRONG_TRY(act(world_, *stage_, crowd(index), event));
+            THRONG_TRY(act(world_, *environment_, crowd(index), event));
         } else if (usesRules(event.action)) {
             const auto others = event.use.others ? crowd(*event.use.others) : std::span<const Character>();
             THRONG_TRY(useRules(event, crowd(index), others, world_.abilities()));
         } else {
-            THRONG_TRY(animations_->apply(event, crowd(index), *this, *stage_));
+            THRONG_TRY(animations_->apply(event, crowd(index), *this, *environment_));
         }
     }
     return {};
@@ -260,9 +261,10 @@ Status Simulation::tick() {
             const SceneEvent& event = events_[eventsDone_++];
             THRONG_TRY(locate(apply(event), source_, event.line));
         }
-        THRONG_TRY(stage_->advance(world_, static_cast<double>(ticksDone_ + 1) / tickRate_));
-        for (std::size_t index = 0; index < glides_.size(); ++index) {
-            if (glides_[index]) THRONG_TRY(glide(crowd(index), *glides_[index], tickSeconds_));
+        THRONG_TRY(environment_->advance(world_, static_cast<double>(ticksDone_ + 1) / tickRate_));
+        for (std::size_t index = 0; index < hostVelocities_.size(); ++index) {
+            if (hostVelocities_[index])
+                THRONG_TRY(moveHostDriven(crowd(index), *hostVelocities_[index], tickSeconds_));
         }
         THRONG_TRY(locate(replayer_ ? replayer_->tick(world_) : world_.step(tickSeconds_), source_));
         ++ticksDone_;

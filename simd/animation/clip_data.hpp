@@ -139,7 +139,7 @@ enum PlayFlag : std::int32_t {
     kSupplied = 1 << 4,  ///< by the host. Its time counts up to 0 at the window's end
     kRenewed = 1 << 5,   ///< supplied for this step
     kParked = 1 << 6,    ///< part of the way through a step, for a modifier to be called
-    kHasNews = 1 << 7,
+    kHasEvents = 1 << 7,
     kFinished = 1 << 8,
 };
 
@@ -164,7 +164,7 @@ struct alignas(64) PlayBlock {
 /// What few steps read.
 struct alignas(64) PlayNotesBlock {
     std::int32_t clip[kPlayersPerBlock];
-    // The step's news, as window masks.
+    // The step's events, as window masks.
     std::int32_t opened[kPlayersPerBlock], lacked[kPlayersPerBlock], ended[kPlayersPerBlock];
 
     // Easing toward a target.

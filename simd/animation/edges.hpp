@@ -36,7 +36,7 @@ public:
         if (!forward || block_.time[lane_] == clip_.length) {
             close(block_.open[lane_]);
             if ((block_.flags[lane_] & kLoops) == 0) {
-                block_.flags[lane_] |= kFinished | kHasNews;
+                block_.flags[lane_] |= kFinished | kHasEvents;
                 return;
             }
             const RootPose pose = forward ? RootPose{} : clip_.endPose;
@@ -54,7 +54,7 @@ private:
         if (const std::int32_t ended = windows & block_.started[lane_]; ended != 0) {
             notes_.ended[lane_] |= ended;
             notes_.easedWindow[lane_] &= ~ended;
-            block_.flags[lane_] |= kHasNews;
+            block_.flags[lane_] |= kHasEvents;
         }
         block_.open[lane_] &= ~windows;
         block_.started[lane_] &= ~windows;

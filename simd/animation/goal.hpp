@@ -15,7 +15,7 @@ struct WindowLanes : WindowCoreOf<Float, Int> {
 };
 
 /// A target as seen from where its character began the step, in world axes.
-struct Sighting {
+struct RelativeTarget {
     Float3 toTarget;  ///< before its offset
     Float yaw;
     Int flags;  ///< TargetFlag; 0 for a missing one
@@ -48,8 +48,8 @@ THRONG_INLINE std::int32_t rowOf(const TargetTable& table, std::int32_t id) {
     return -1;
 }
 
-THRONG_INLINE Sighting sightTargets(const TargetTable* tables, Int names, const std::int32_t* ids,
-                                    const double* const (&feet)[3]) {
+THRONG_INLINE RelativeTarget relativeTargets(const TargetTable* tables, Int names, const std::int32_t* ids,
+                                             const double* const (&feet)[3]) {
     static constexpr TargetRow kMissing = {};
     const Spilled laneNames(names);
     const void* targets[kWidth];
@@ -78,7 +78,7 @@ THRONG_INLINE Sighting sightTargets(const TargetTable* tables, Int names, const 
 /// What the targets' own offsets add to their positions and yaws. `toTarget` is from where the characters now
 /// are.
 THRONG_INLINE Shift offsetsOf(const TargetTable* tables, Int names, const std::int32_t* ids,
-                              const Sighting& target, const Float3& toTarget) {
+                              const RelativeTarget& target, const Float3& toTarget) {
     static constexpr RootPose kNone = {};
     const Spilled laneNames(names);
     const void* rows[kWidth];
@@ -104,7 +104,7 @@ struct Goal {
 };
 
 /// `authoredYaw` is what the character's would be at the window's end.
-THRONG_INLINE Goal goalOf(const WindowLanes& window, const Sighting& target, const Float3& toTarget,
+THRONG_INLINE Goal goalOf(const WindowLanes& window, const RelativeTarget& target, const Float3& toTarget,
                           const Shift& offset, Float authoredYaw, Float halfHeight) {
     // Nearer than this, in cm, the way to the target is mostly rounding.
     constexpr float kTooNearToFace = 1;

@@ -11,7 +11,7 @@ namespace {
 constexpr int kMaxStretches = 1 << 16;
 
 /// Where a stretch ends.
-struct Course {
+struct StretchEnd {
     Float to;
     TrackSample sample;
     SinCos toWorld;
@@ -45,7 +45,7 @@ public:
         }
         const Mask stepped = active;
         for (int stretches = 0; any(active) && stretches < kMaxStretches; ++stretches) {
-            active = playStretch(active, resumed, courseFor(active));
+            active = playStretch(active, resumed, stretchEndFor(active));
             resumed &= ~resumed;
         }
         storeWhere(stepped & ~hasFlag(load(block_.flags + lane_), kParked), block_.owed + lane_,
@@ -91,7 +91,7 @@ private:
     /// Whole ticks must add up to an edge, whatever their rounding.
     THRONG_INLINE static Float slackAt(Float time) { return 1e-6F + 5e-7F * abs(time); }
 
-    [[nodiscard]] THRONG_INLINE Course courseFor(Mask active) const {
+    [[nodiscard]] THRONG_INLINE StretchEnd stretchEndFor(Mask active) const {
         const Mask supplied = hasFlag(load(block_.flags + lane_), kSupplied);
         const Float time = load(block_.time + lane_);
         const Float edge = load(block_.edge + lane_);
@@ -108,17 +108,17 @@ private:
     }
 
     /// Returns the lanes that have more of the step to play.
-    THRONG_INLINE Mask playStretch(Mask active, Mask resumed, const Course& course) {
+    THRONG_INLINE Mask playStretch(Mask active, Mask resumed, const StretchEnd& stretchEnd) {
         const Float time = load(block_.time + lane_);
-        const Float next = course.to;
+        const Float next = stretchEnd.to;
         const Shift pose = load(block_.pose, lane_);
         const Stretch stretch = {time,
                                  next,
-                                 between(pose, course.sample.pose, course.toWorld),
-                                 course.toWorld,
-                                 course.sample.flatPath,
-                                 course.sample.path,
-                                 course.sample.yawPath};
+                                 between(pose, stretchEnd.sample.pose, stretchEnd.toWorld),
+                                 stretchEnd.toWorld,
+                                 stretchEnd.sample.flatPath,
+                                 stretchEnd.sample.path,
+                                 stretchEnd.sample.yawPath};
 
         Shift part = stretch.authored;
         Int windows = without(load(block_.open + lane_), load(block_.disabled + lane_));
@@ -136,7 +136,7 @@ private:
         sum_ = select(active, {sum_.move + part.move, sum_.turn + part.turn}, sum_);
         left_ = select(active, left_ - abs(next - time), left_);
         storeWhere(active, block_.time + lane_, next);
-        store(block_.pose, lane_, select(active, course.sample.pose, pose));
+        store(block_.pose, lane_, select(active, stretchEnd.sample.pose, pose));
         active &= next == load(block_.edge + lane_);
         for (std::uint32_t lanes = bits(active); lanes != 0;)
             Timeline(tables_, block_, notes_, lane_ + popLane(lanes)).cross();
@@ -152,9 +152,9 @@ private:
         for (int i = 0; i < kWidth; ++i) rows[i] = tables_.windows + indices[i];
         const WindowLanes window = {loadRows<WindowCoreOf<Float, Int>>(rows), rows};
         const Int names = select(lanes, window.target, kNoTarget);
-        const Sighting target =
-            sightTargets(tables_.targets, names, block_.id + lane_,
-                         {chunk_.feet[0] + first_, chunk_.feet[1] + first_, chunk_.feet[2] + first_});
+        const RelativeTarget target =
+            relativeTargets(tables_.targets, names, block_.id + lane_,
+                            {chunk_.feet[0] + first_, chunk_.feet[1] + first_, chunk_.feet[2] + first_});
         const Mask lacks = (names != kNoTarget) & ~hasFlag(target.flags, kTargetIsSet);
         if (any(lacks | (lanes & ((load(block_.started + lane_) & bit) == 0)))) begin(lanes, lacks, bit);
         lanes &= ~lacks;
@@ -246,7 +246,7 @@ private:
             raise(lacks, block_.disabled);
             raise(lacks, notes_.lacked);
         }
-        storeWhere(opens | lacks, block_.flags + lane_, load(block_.flags + lane_) | kHasNews);
+        storeWhere(opens | lacks, block_.flags + lane_, load(block_.flags + lane_) | kHasEvents);
     }
 
     /// Leaves the stretch to be played again from the next window on, once the modifier has changed `part`.

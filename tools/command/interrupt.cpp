@@ -14,9 +14,9 @@ static_assert(decltype(firstInterrupt)::is_always_lock_free);
 extern "C" void onInterrupt(int signal) {
     const std::time_t now = std::time(nullptr);  // NOLINT(bugprone-signal-handler): POSIX allows it
     std::time_t first = 0;
-    const bool insists = !firstInterrupt.compare_exchange_strong(first, now) && now - first > 1;
-    std::signal(signal, insists ? SIG_DFL : onInterrupt);
-    if (insists) std::raise(signal);
+    const bool isRepeated = !firstInterrupt.compare_exchange_strong(first, now) && now - first > 1;
+    std::signal(signal, isRepeated ? SIG_DFL : onInterrupt);
+    if (isRepeated) std::raise(signal);
 }
 
 }  // namespace

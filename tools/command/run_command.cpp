@@ -16,7 +16,7 @@ namespace throng::command {
 namespace {
 
 /// Those who look at the state at the spawn and after each tick.
-struct Watchers {
+struct Recorders {
     std::optional<TraceWriter> trace;
     std::optional<ReplayRecorder> replay;
 
@@ -26,13 +26,13 @@ struct Watchers {
     }
 };
 
-Result<RunRecord> play(io::Simulation& simulation, std::uint64_t ticks, Watchers& watchers) {
+Result<RunRecord> play(io::Simulation& simulation, std::uint64_t ticks, Recorders& recorders) {
     RunRecord record;
     ProgressBar progress(ticks);
-    THRONG_TRY(watchers.look(simulation));
+    THRONG_TRY(recorders.look(simulation));
     for (std::uint64_t tick = 1; tick <= ticks && !isInterrupted(); ++tick) {
         THRONG_TRY(record.tick(simulation));
-        THRONG_TRY(watchers.look(simulation));
+        THRONG_TRY(recorders.look(simulation));
         progress.update(tick);
     }
     return record;
@@ -74,7 +74,7 @@ private:
 };
 
 Status writeResults(RunFiles& files, const io::Simulation& simulation, const io::Scene& scene,
-                    const RunSummary& summary, const RunRecord& record, Watchers& watchers) {
+                    const RunSummary& summary, const RunRecord& record, Recorders& recorders) {
     if (files.mask) {
         if (simulation.world().mask() == nullptr)
             return invalid("--mask has nothing to write: the recording ends without a mask");
@@ -85,7 +85,7 @@ Status writeResults(RunFiles& files, const io::Simulation& simulation, const io:
         THRONG_TRY(simulation.encode(sink));
     }
     if (files.report) {
-        const Result<Replay> replay = watchers.replay->finish(simulation);
+        const Result<Replay> replay = recorders.replay->finish(simulation);
         THRONG_TRY(replay.status());
         THRONG_TRY(files.report->write(htmlReport(summary, record, *replay, scene)));
     }
@@ -127,15 +127,15 @@ Result<ExitStatus> run(const RunOptions& options) {
     if (options.describe && *options.describe >= simulation->indexLimit())
         return invalid("--describe is ", *options.describe, "; ids count from 0, and there are ",
                        simulation->indexLimit(), " characters");
-    Watchers watchers;
+    Recorders recorders;
     if (files.trace) {
         Result<TraceWriter> trace = TraceWriter::create(*files.trace, simulation->world());
         THRONG_TRY(trace.status());
-        watchers.trace.emplace(*std::move(trace));
+        recorders.trace.emplace(*std::move(trace));
     }
-    if (files.report) watchers.replay.emplace(*scene, ticks);
+    if (files.report) recorders.replay.emplace(*scene, ticks);
 
-    const Result<RunRecord> record = play(*simulation, ticks, watchers);
+    const Result<RunRecord> record = play(*simulation, ticks, recorders);
     THRONG_TRY(record.status());
     Result<RunSummary> summary = record->summary(*simulation, (*workers)->threadCount());
     THRONG_TRY(summary.status());
@@ -147,7 +147,7 @@ Result<ExitStatus> run(const RunOptions& options) {
     }
     const bool isUnfinished = summary->interrupted && summary->ticks == 0 &&
                               leaveUnwritten({&files.save, &files.trace, &files.mask, &files.report});
-    if (!isUnfinished) THRONG_TRY(writeResults(files, *simulation, *scene, *summary, *record, watchers));
+    if (!isUnfinished) THRONG_TRY(writeResults(files, *simulation, *scene, *summary, *record, recorders));
     THRONG_TRY(writeStandardOutput(options.json ? jsonReport(*summary) : textReport(*summary, *scene)));
     return isUnfinished ? ExitStatus::Unfinished : ExitStatus::Done;
 }

@@ -1,6 +1,6 @@
 // Creating an AbilitySystem, its rules and names, and stepping it.
 #include "core/abilities/calls/checks.hpp"
-#include "core/abilities/rules/draft.hpp"
+#include "core/abilities/rules/transaction.hpp"
 #include "throng/spelling.hpp"
 
 namespace throng {
@@ -89,8 +89,8 @@ Status AbilitySystem::define(const Rules& rules) {
         State& state = *state_;
         THRONG_TRY(checkClips(state, rules.clips));
         const Id firstNew = state.book.attributes.size();
-        Draft draft(state.book);
-        THRONG_TRY(draft.compile(rules, state.worldInterface != nullptr));
+        Transaction transaction(state.book);
+        THRONG_TRY(transaction.compile(rules, state.worldInterface != nullptr));
         Defined defined(state.journal, &Fingerprints::rules, "AbilitySystem::define", rules);
         state.cover(state.live.indexLimit());
         Array<Array<Cell>> added(state.allocator);
@@ -99,7 +99,7 @@ Status AbilitySystem::define(const Rules& rules) {
         reserveFor(state.columns, state.book.attributes.size());
 
         for (Array<Cell>& column : added) state.columns.push_back(std::move(column));
-        draft.keep();
+        transaction.keep();
         state.hasRules = true;
         defined.keep();
         for (Id id = 0; id < state.live.indexLimit(); ++id) {

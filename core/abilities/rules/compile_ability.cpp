@@ -40,7 +40,7 @@ struct StepCompiler {
         rule.part = compiler.choice("the part", step.part, CommitPart::Cooldown);
     }
     void operator()(const steps::Wait& step) const {
-        rule.quantity = compiler.magnitude(step.seconds, Setting::Moment);
+        rule.quantity = compiler.magnitude(step.seconds, FormulaScope::Immediate);
         compiler.number("the wait", rule.quantity.value, 0, kLongestTimer);
         rule.spread = compiler.number("the spread", step.spread, 0, kLongestTimer);
     }
@@ -48,7 +48,7 @@ struct StepCompiler {
     void operator()(const steps::Require& step) const {
         rule.ownerTest = compiler.test(step.ownerTags);
         rule.targetTest = compiler.test(step.targetTags);
-        rule.quantity = compiler.calculation(step.check, 1, Setting::Moment);
+        rule.quantity = compiler.calculation(step.check, 1, FormulaScope::Immediate);
     }
     void operator()(const steps::Pick& step) const { area(step.area); }
     void operator()(const steps::Sweep& step) const {
@@ -78,7 +78,8 @@ struct StepCompiler {
         if (step.values.size() > kMaxCallerValues)
             compiler.refuse("it gives more than ", kMaxCallerValues, " values");
         rule.callers = compiler.book.callers.addEach(step.values, [&](const CallerMagnitude& value) {
-            return CallerRule{compiler.tag(value.tag), compiler.magnitude(value.magnitude, Setting::Moment)};
+            return CallerRule{compiler.tag(value.tag),
+                              compiler.magnitude(value.magnitude, FormulaScope::Immediate)};
         });
         requireCallers(compiler, rule.object, rule.callers);
     }
@@ -89,7 +90,7 @@ struct StepCompiler {
     void operator()(const steps::Send& step) const {
         rule.object = compiler.tag(step.event);
         recipient(step.to, step.area);
-        rule.quantity = compiler.magnitude(step.magnitude, Setting::Moment);
+        rule.quantity = compiler.magnitude(step.magnitude, FormulaScope::Immediate);
     }
     void operator()(const steps::Activate& step) const {
         rule.object = compiler.find(compiler.book.abilityNames, step.ability);
@@ -113,7 +114,7 @@ void compileSteps(Compiler& compiler, const AbilityDef& def, AbilityRule& rule) 
     bool maySkip = false;
     bool alwaysWaits = false;
     rule.steps = compiler.book.steps.addEach(def.steps, [&](const AbilityStep& step) {
-        const Compiler::Place place(compiler, "step", ++number);
+        const Compiler::ErrorContext context(compiler, "step", ++number);
         StepRule compiled = {static_cast<StepKind>(step.action.index()),
                              compiler.choice("onFailure", step.onFailure, AbilityStep::OnFailure::SkipRest)};
         std::visit(StepCompiler{compiler, compiled}, step.action);
@@ -159,7 +160,7 @@ AbilityRule compileAbility(Compiler& compiler, const AbilityDef& def, Id id) {
         .sourceBlockedTags = compiler.tags(def.sourceBlockedTags),
         .targetRequiredTags = compiler.tags(def.targetRequiredTags),
         .targetBlockedTags = compiler.tags(def.targetBlockedTags),
-        .check = compiler.calculation(def.check, 1, Setting::Moment),
+        .check = compiler.calculation(def.check, 1, FormulaScope::Immediate),
         .instancing = compiler.choice("the instancing", def.instancing, Instancing::PerExecution),
         .activatesOnGrant = def.activatesOnGrant,
         .retriggers = def.retriggers,

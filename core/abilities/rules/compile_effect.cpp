@@ -34,8 +34,8 @@ void compileTiming(Compiler& compiler, const EffectDef& def, EffectRule& rule) {
     rule.afterInhibition =
         compiler.choice("afterInhibition", def.afterInhibition, AfterInhibition::ExecuteAndReset);
     if (const std::optional<float> seconds = constantOf(def.duration.value_or(1.0F)); !seconds) {
-        const Compiler::Place place(compiler, "the duration");
-        rule.duration = compiler.magnitude(*def.duration, Setting::Effect);
+        const Compiler::ErrorContext context(compiler, "the duration");
+        rule.duration = compiler.magnitude(*def.duration, FormulaScope::Effect);
     } else if (*seconds == -1 || *seconds > kLongestTimer) {
         rule.duration = {kMaxMagnitude};
     } else if (*seconds >= kShortestTimer) {
@@ -57,12 +57,12 @@ void compileModifiers(Compiler& compiler, const EffectDef& def, EffectRule& rule
     const bool aggregates = !rule.isInstant && !rule.isPeriodic;
     std::size_t number = 0;
     rule.modifiers = book.modifiers.addEach(def.modifiers, [&](const EffectModifier& modifier) {
-        const Compiler::Place place(compiler, "modifier", ++number);
+        const Compiler::ErrorContext context(compiler, "modifier", ++number);
         compiler.require(checkRange("the channel", modifier.channel, 0, kModifierChannels - 1));
         const ModifierRule compiled = {compiler.find(book.attributeNames, modifier.attribute),
                                        compiler.choice("the operation", modifier.op, ModifierOp::AddFinal),
                                        static_cast<std::uint8_t>(modifier.channel),
-                                       compiler.magnitude(modifier.magnitude, Setting::Effect),
+                                       compiler.magnitude(modifier.magnitude, FormulaScope::Effect),
                                        compiler.test(modifier.sourceTags, kAskedOfSource),
                                        compiler.test(modifier.targetTags)};
         if (aggregates) rule.aggregated.add(compiled.attribute);
@@ -77,9 +77,9 @@ void compileModifiers(Compiler& compiler, const EffectDef& def, EffectRule& rule
     });
     number = 0;
     rule.executions = book.executions.addEach(def.executions, [&](const ExecutionDef& execution) {
-        const Compiler::Place place(compiler, "execution", ++number);
+        const Compiler::ErrorContext context(compiler, "execution", ++number);
         if (aggregates) compiler.refuse("only an instant or periodic effect has executions");
-        const ExecutionRule compiled = compiler.execution(execution, Setting::Execution);
+        const ExecutionRule compiled = compiler.execution(execution, FormulaScope::Execution);
         rule.hasCode = true;
         rule.calls |= compiled.results.calls;
         return compiled;
@@ -115,7 +115,7 @@ void compileComponents(Compiler& compiler, const EffectDef& def, EffectRule& rul
     rule.watchesTags |= rule.ongoingTest != kNoId || rule.removalTest != kNoId;
     if (def.chance.curve.empty()) compiler.number("the chance", def.chance.value, 0, 1);
     rule.chance = compiler.scalable(def.chance);
-    rule.check = compiler.calculation(def.check, 1, Setting::Effect);
+    rule.check = compiler.calculation(def.check, 1, FormulaScope::Effect);
     rule.immunities = compileQueries(compiler, def.immunities);
     rule.removes = compileQueries(compiler, def.removes);
     rule.onApplication = compiler.followUps(def.onApplication);

@@ -45,8 +45,8 @@ Quantity Compiler::scalable(const Scalable& scalable) {
     return {number("the value", scalable.value), findAny(book.curveNames, scalable.curve)};
 }
 
-void Compiler::emitCapture(const Capture& capture, Setting setting) {
-    if (capture.snapshot && setting == Setting::Moment) refuse("only an effect can take a snapshot");
+void Compiler::emitCapture(const Capture& capture, FormulaScope scope) {
+    if (capture.snapshot && scope == FormulaScope::Immediate) refuse("only an effect can take a snapshot");
     const auto isSame = [&](const Capture& other) {
         return other.attribute == capture.attribute && other.side == capture.side &&
                other.snapshot == capture.snapshot && other.part == capture.part &&
@@ -61,8 +61,8 @@ void Compiler::emitCapture(const Capture& capture, Setting setting) {
     emit(Op::Captured, place);
 }
 
-void Compiler::emitCaller(std::string_view name, Setting setting) {
-    if (setting == Setting::Moment) refuse("only an effect has a caller's values");
+void Compiler::emitCaller(std::string_view name, FormulaScope scope) {
+    if (scope == FormulaScope::Immediate) refuse("only an effect has a caller's values");
     emit(Op::Caller, tag(name));
 }
 
@@ -89,25 +89,25 @@ void Compiler::emitCurve(std::string_view name) {
     if (!name.empty()) emit(Op::Curve, find(book.curveNames, name));
 }
 
-void Compiler::emitCalculation(const Calculation& calculation, std::size_t resultCount, Setting setting) {
+void Compiler::emitCalculation(const Calculation& calculation, std::size_t resultCount, FormulaScope scope) {
     const std::size_t count = calculation.formulas.size();
     if (std::max(count, resultCount) > kMaxFormulas)
         return refuse("a calculation has more than ", kMaxFormulas, " formulas or results");
     if (calculation.function == nullptr && count != resultCount)
         return refuse("a calculation has ", count, " formulas for ", resultCount, " results");
-    for (const std::string& formula : calculation.formulas) compileFormula(*this, formula, setting);
+    for (const std::string& formula : calculation.formulas) compileFormula(*this, formula, scope);
     if (calculation.function == nullptr) return;
     emit(Op::Call, book.functions.add({calculation.function, calculation.context, static_cast<Id>(count),
                                        static_cast<Id>(resultCount)}));
 }
 
 template <class Emit>
-Quantity Compiler::program(Setting setting, const Emit& emitAll) {
-    if (setting == Setting::Moment) beginCaptures();
+Quantity Compiler::program(FormulaScope scope, const Emit& emitAll) {
+    if (scope == FormulaScope::Immediate) beginCaptures();
     const Id first = book.code.size();
     emitAll();
     Quantity quantity = {.code = book.code.since(first)};
-    if (setting == Setting::Moment) quantity.captures = captures();
+    if (scope == FormulaScope::Immediate) quantity.captures = captures();
     std::ptrdiff_t depth = 0;
     for (const Instruction& instruction : book.code[quantity.code]) {
         if (instruction.op == Op::Call) {
@@ -123,38 +123,38 @@ Quantity Compiler::program(Setting setting, const Emit& emitAll) {
     return quantity;
 }
 
-Quantity Compiler::magnitude(const Magnitude& magnitude, Setting setting) {
+Quantity Compiler::magnitude(const Magnitude& magnitude, FormulaScope scope) {
     if (const float* constant = std::get_if<float>(&magnitude)) return scalable({*constant});
     if (const auto* plain = std::get_if<Scalable>(&magnitude)) return scalable(*plain);
-    return program(setting, [&] {
+    return program(scope, [&] {
         if (const auto* from = std::get_if<FromAttribute>(&magnitude)) {
             require(checkRange("the last channel", from->lastChannel, 0, kModifierChannels - 1));
             emitCapture(
                 {find(book.attributeNames, from->attribute), choice("the side", from->side, Side::OfTarget),
                  from->snapshot, choice("the part", from->part, AttributePart::Bonus), from->lastChannel,
                  tags(from->sourceFilter, kAskedOfSource), tags(from->targetFilter, kAskedOfTarget)},
-                setting);
+                scope);
             emitCurve(from->curve);
             emitScaling(from->scaling);
         } else if (const auto* custom = std::get_if<Calculated>(&magnitude)) {
-            emitCalculation(custom->calculation, 1, setting);
+            emitCalculation(custom->calculation, 1, scope);
             emitScaling(custom->scaling);
             emitCurve(custom->curve);
         } else if (const auto* given = std::get_if<SetByCaller>(&magnitude)) {
-            emitCaller(given->tag, setting);
+            emitCaller(given->tag, scope);
         }
     });
 }
 
-Quantity Compiler::calculation(const Calculation& calculation, std::size_t resultCount, Setting setting) {
+Quantity Compiler::calculation(const Calculation& calculation, std::size_t resultCount, FormulaScope scope) {
     if (calculation.formulas.empty() && calculation.function == nullptr) return {};
-    return program(setting, [&] { emitCalculation(calculation, resultCount, setting); });
+    return program(scope, [&] { emitCalculation(calculation, resultCount, scope); });
 }
 
-ExecutionRule Compiler::execution(const ExecutionDef& def, Setting setting) {
+ExecutionRule Compiler::execution(const ExecutionDef& def, FormulaScope scope) {
     const std::size_t resultCount = def.outputs.size() + (def.conditionalEffects.empty() ? 0 : 1);
     const ExecutionRule rule = {
-        calculation(def.calculation, resultCount, setting),
+        calculation(def.calculation, resultCount, scope),
         book.outputs.addEach(def.outputs,
                              [&](const ExecutionDef::Output& output) {
                                  return OutputRule{find(book.attributeNames, output.attribute),

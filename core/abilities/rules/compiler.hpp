@@ -8,10 +8,10 @@
 namespace throng::detail::gameplay {
 
 /// Where a formula stands, which decides what it may use.
-enum class Setting : std::uint8_t {
+enum class FormulaScope : std::uint8_t {
     Effect,
     Execution,  ///< an effect's, which also knows `stacks`
-    Moment,     ///< a hook or an ability, which knows `magnitude`, but no snapshots or caller's values
+    Immediate,  ///< a hook or an ability, which knows `magnitude`, but no snapshots or caller's values
 };
 
 /// Remembers the first fault and carries on, so that its users read as lists of fields. After a fault, ids
@@ -22,16 +22,17 @@ public:
         : book(rulebook), hasWorld(inWorld), tagsMustBeListed_(tagsMustBeListed) {}
 
     /// Names what is being compiled, in messages, while it lives.
-    class Place {
+    class ErrorContext {
     public:
-        Place(Compiler& compiler, const std::string& name) : path_(compiler.path_), size_(path_.size()) {
+        ErrorContext(Compiler& compiler, const std::string& name)
+            : path_(compiler.path_), size_(path_.size()) {
             path_ += name + ": ";
         }
-        Place(Compiler& compiler, std::string_view kind, std::size_t number)
-            : Place(compiler, std::string(kind) + " " + std::to_string(number)) {}
-        Place(const Place&) = delete;
-        Place& operator=(const Place&) = delete;
-        ~Place() { path_.resize(size_); }
+        ErrorContext(Compiler& compiler, std::string_view kind, std::size_t number)
+            : ErrorContext(compiler, std::string(kind) + " " + std::to_string(number)) {}
+        ErrorContext(const ErrorContext&) = delete;
+        ErrorContext& operator=(const ErrorContext&) = delete;
+        ~ErrorContext() { path_.resize(size_); }
 
     private:
         std::string& path_;
@@ -71,27 +72,27 @@ public:
     void beginCaptures() { firstCapture_ = book.captures.size(); }
     [[nodiscard]] Range captures() const { return book.captures.since(firstCapture_); }
     Quantity scalable(const Scalable& scalable);
-    Quantity magnitude(const Magnitude& magnitude, Setting setting);
+    Quantity magnitude(const Magnitude& magnitude, FormulaScope scope);
     /// Without code if the calculation is empty.
-    Quantity calculation(const Calculation& calculation, std::size_t resultCount, Setting setting);
-    ExecutionRule execution(const ExecutionDef& def, Setting setting);
+    Quantity calculation(const Calculation& calculation, std::size_t resultCount, FormulaScope scope);
+    ExecutionRule execution(const ExecutionDef& def, FormulaScope scope);
     Range followUps(const std::vector<ExecutionDef::Conditional>& effects);
 
     void emit(Op op, Id operand = 0) { book.code.add({op, operand}); }
     void emitConstant(double constant) { book.code.add({Op::Constant, 0, constant}); }
-    void emitCapture(const Capture& capture, Setting setting);
-    void emitCaller(std::string_view name, Setting setting);
+    void emitCapture(const Capture& capture, FormulaScope scope);
+    void emitCaller(std::string_view name, FormulaScope scope);
 
     Rulebook& book;
     const bool hasWorld;
 
 private:
     template <class Emit>
-    Quantity program(Setting setting, const Emit& emitAll);
+    Quantity program(FormulaScope scope, const Emit& emitAll);
     void emitScalable(const Scalable& scalable);
     void emitScaling(const Scaling& scaling);
     void emitCurve(std::string_view name);
-    void emitCalculation(const Calculation& calculation, std::size_t resultCount, Setting setting);
+    void emitCalculation(const Calculation& calculation, std::size_t resultCount, FormulaScope scope);
 
     bool tagsMustBeListed_;
     Id firstCapture_ = 0;
@@ -100,7 +101,7 @@ private:
 };
 
 /// Emits code that pushes the formula's value.
-void compileFormula(Compiler& compiler, std::string_view formula, Setting setting);
+void compileFormula(Compiler& compiler, std::string_view formula, FormulaScope scope);
 EffectRule compileEffect(Compiler& compiler, const EffectDef& def);
 /// Every effect has been compiled.
 AbilityRule compileAbility(Compiler& compiler, const AbilityDef& def, Id id);

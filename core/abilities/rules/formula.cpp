@@ -38,8 +38,8 @@ bool isInName(char letter) {
 
 class FormulaParser {
 public:
-    FormulaParser(Compiler& compiler, std::string_view formula, Setting setting)
-        : compiler_(compiler), rest_(formula), setting_(setting) {}
+    FormulaParser(Compiler& compiler, std::string_view formula, FormulaScope scope)
+        : compiler_(compiler), rest_(formula), scope_(scope) {}
 
     void parse() {
         expression();
@@ -135,13 +135,13 @@ private:
         capture.side = rest_.starts_with("source") ? Side::OfSource : Side::OfTarget;
         rest_.remove_prefix(rest_.find('.') + 1);
         capture.attribute = compiler_.find(compiler_.book.attributeNames, name());
-        compiler_.emitCapture(capture, setting_);
+        compiler_.emitCapture(capture, scope_);
     }
 
     void variable(std::string_view word) {
         if (word == "level") return compiler_.emit(Op::Level);
-        if (word == "stacks" && setting_ == Setting::Execution) return compiler_.emit(Op::Stacks);
-        if (word == "magnitude" && setting_ == Setting::Moment) return compiler_.emit(Op::Magnitude);
+        if (word == "stacks" && scope_ == FormulaScope::Execution) return compiler_.emit(Op::Stacks);
+        if (word == "magnitude" && scope_ == FormulaScope::Immediate) return compiler_.emit(Op::Magnitude);
         compiler_.refuse(quote(word), word == "stacks" ? " is known only to an effect's executions"
                                       : word == "magnitude"
                                           ? " is known only to hooks and abilities"
@@ -172,11 +172,11 @@ private:
             const bool ofSource = take("source");
             if (!ofSource && !take("target")) expected("source or target");
             expect(",");
-            const bool isCaptured = ofSource && setting_ != Setting::Moment;
+            const bool isCaptured = ofSource && scope_ != FormulaScope::Immediate;
             compiler_.emit(ofSource ? Op::SourceHas : Op::TargetHas,
                            compiler_.tag(name(), isCaptured ? kAskedOfSource : 0));
         } else if (word == "caller") {
-            compiler_.emitCaller(name(), setting_);
+            compiler_.emitCaller(name(), scope_);
         } else if (word == "curve") {
             const Id curve = compiler_.find(compiler_.book.curveNames, name());
             nextArgument();
@@ -193,16 +193,16 @@ private:
 
     Compiler& compiler_;
     std::string_view rest_;
-    Setting setting_;
+    FormulaScope scope_;
     Capture capture_;  ///< how attributes are taken here
     int depth_ = 0;
 };
 
 }  // namespace
 
-void compileFormula(Compiler& compiler, std::string_view formula, Setting setting) {
-    const Compiler::Place place(compiler, "the formula " + quote(formula));
-    FormulaParser(compiler, formula, setting).parse();
+void compileFormula(Compiler& compiler, std::string_view formula, FormulaScope scope) {
+    const Compiler::ErrorContext context(compiler, "the formula " + quote(formula));
+    FormulaParser(compiler, formula, scope).parse();
 }
 
 }  // namespace throng::detail::gameplay

@@ -2,7 +2,7 @@
 #include <tuple>
 
 #include "core/abilities/rules/compiler.hpp"
-#include "core/abilities/rules/draft.hpp"
+#include "core/abilities/rules/transaction.hpp"
 
 namespace throng::detail::gameplay {
 namespace {
@@ -29,7 +29,7 @@ void compileEach(Compiler& compiler, std::string_view kind, const std::vector<De
                  const Compile& compileOne) {
     for (const Def& def : defs) {
         if (!compiler.fault()) return;
-        const Compiler::Place place(compiler, std::string(kind) + " " + quote(def.name));
+        const Compiler::ErrorContext context(compiler, std::string(kind) + " " + quote(def.name));
         rules.add(compileOne(compiler, def));
     }
 }
@@ -91,8 +91,8 @@ AttributeRule compileAttribute(Compiler& compiler, const AttributeDef& def) {
         .reportsChanges = def.reportsChanges,
         .role = compiler.choice("the role", def.role, AttributeRole::SpeedScale),
         .visibility = compiler.choice("the visibility", def.visibility, Visibility::Server),
-        .allowsModifier = compiler.calculation(def.allowsModifier, 1, Setting::Moment),
-        .afterModifier = compiler.execution(def.afterModifier, Setting::Moment),
+        .allowsModifier = compiler.calculation(def.allowsModifier, 1, FormulaScope::Immediate),
+        .afterModifier = compiler.execution(def.afterModifier, FormulaScope::Immediate),
         .emptiedEvent = def.emptiedEvent.empty() ? kNoTag : compiler.tag(def.emptiedEvent)};
     if (rule.min.attribute == kNoId && rule.max.attribute == kNoId && rule.min.value > rule.max.value)
         compiler.refuse("its min of ", rule.min.value, " is above its max of ", rule.max.value);
@@ -202,7 +202,7 @@ bool Rulebook::matches(const EffectQueryRule& query, const TagTests& queryTests,
            (query.attribute == kNoId || std::ranges::any_of(modifiers[rule.modifiers], modifiesIt));
 }
 
-Draft::Draft(Rulebook& book)
+Transaction::Transaction(Rulebook& book)
     : book_(book),
       summary_(static_cast<const RuleSummary&>(book)),
       attributes_(book.attributes),
@@ -212,10 +212,10 @@ Draft::Draft(Rulebook& book)
       firstAbility_(book.abilities.size()),
       firstFollowUp_(book.followUps.size()),
       firstTrigger_(book.triggers.size()) {
-    book.tags.beginDraft();
+    book.tags.beginTransaction();
 }
 
-Draft::~Draft() {
+Transaction::~Transaction() {
     if (isKept_) return;
     std::size_t i = 0;
     std::apply([&](auto&... lists) { (lists.truncate(sizes_[i++]), ...); }, listsOf(book_));
@@ -225,7 +225,7 @@ Draft::~Draft() {
     book_.tags.undo();
 }
 
-Status Draft::compile(const Rules& rules, bool hasWorld) {
+Status Transaction::compile(const Rules& rules, bool hasWorld) {
     Rulebook& book = book_;
     Compiler compiler(book, rules.tagsMustBeListed, hasWorld);
     for (const std::string& name : rules.tags) compiler.listTag(name);
@@ -256,7 +256,7 @@ Status Draft::compile(const Rules& rules, bool hasWorld) {
     return compiler.fault();
 }
 
-void Draft::keep() {
+void Transaction::keep() {
     isKept_ = true;
     book_.tags.keep();
     sortTriggers(book_.triggers.all(), firstTrigger_);

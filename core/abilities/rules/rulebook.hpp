@@ -214,7 +214,7 @@ struct RuleSummary {
     bool hasSettledRanges = true;  ///< of abilities, so that another pass would widen none
 };
 
-/// Draft has a list of the pools and name tables here.
+/// Transaction has a list of the pools and name tables here.
 struct Rulebook : RuleSummary {
     explicit Rulebook(Allocator& host) : allocator(&host) {}
 

@@ -56,7 +56,7 @@ TagTree::Node& TagTree::change(Id tag) {
     return nodes_[tag];
 }
 
-void TagTree::beginDraft() {
+void TagTree::beginTransaction() {
     keptTags_ = names_.size();
     keptRedirects_ = oldNames_.size();
 }

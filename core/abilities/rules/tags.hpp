@@ -44,7 +44,7 @@ public:
     }
 
     /// From now until keep() or undo(), it notes what add(), redirect(), addUses() and hide() change.
-    void beginDraft();
+    void beginTransaction();
     void keep();
     void undo();
 
@@ -91,7 +91,7 @@ private:
     NameTable names_, oldNames_;
     Pool<Node> nodes_;
     Pool<Id> newTags_;  ///< by old name
-    // Before the draft, if there is one.
+    // Before the transaction, if there is one.
     Id keptTags_ = 0, keptRedirects_ = 0;
     Array<std::pair<Id, Node>> keptNodes_;
 };

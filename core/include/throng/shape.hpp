@@ -14,7 +14,7 @@
 namespace throng::detail {
 
 /// Values that lie a fixed distance apart.
-struct Stretch {
+struct StridedRange {
     std::byte* first = nullptr;
     std::size_t count = 0, stride = 0;
 };
@@ -47,9 +47,9 @@ struct Shape {
     // Of a list.
     Getter element = nullptr;
     std::size_t most = 0;
-    Stretch (*view)(const void* list) = nullptr;
+    StridedRange (*view)(const void* list) = nullptr;
     /// Gives it that many default elements.
-    Stretch (*refill)(void* list, std::size_t count, Arena& arena) = nullptr;
+    StridedRange (*refill)(void* list, std::size_t count, Arena& arena) = nullptr;
 };
 
 #if defined(__GNUC__) && !defined(__clang__)
@@ -94,7 +94,7 @@ auto fieldsOf(const void* record, const Members&... members) {
 }
 
 template <class T>
-Stretch stretchOf(const T* first, std::size_t count, std::size_t stride = sizeof(T)) {
+StridedRange stridedRangeOf(const T* first, std::size_t count, std::size_t stride = sizeof(T)) {
     return {reinterpret_cast<std::byte*>(const_cast<T*>(first)), count, stride};
 }
 
@@ -111,7 +111,7 @@ struct ListTraits;
 template <class List>
 struct ResizableList {
     static constexpr Shape::Getter kElement = shapeOf<typename List::value_type>;
-    static Stretch view(const List& list) { return stretchOf(list.data(), list.size()); }
+    static StridedRange view(const List& list) { return stridedRangeOf(list.data(), list.size()); }
     static void refill(List& list, std::size_t count, Arena& /*arena*/) { list.assign(count, {}); }
 };
 template <class T>
@@ -130,7 +130,7 @@ struct BorrowedList {
         }
     }
     static constexpr Shape::Getter kElement = element;
-    static Stretch view(const List& list) { return stretchOf(list.data(), list.size()); }
+    static StridedRange view(const List& list) { return stridedRangeOf(list.data(), list.size()); }
     static void refill(List& list, std::size_t count, Arena& arena) {
         list = List(arena.make<std::remove_const_t<T>>(count).data(), count);
     }
@@ -141,8 +141,8 @@ template <>
 struct ListTraits<std::string_view> : BorrowedList<std::string_view, const char> {};
 template <class T>
 struct ListTraits<Strided<T>> : BorrowedList<Strided<T>, T> {
-    static Stretch view(const Strided<T>& list) {
-        return stretchOf(list.first(), list.size(), list.strideBytes());
+    static StridedRange view(const Strided<T>& list) {
+        return stridedRangeOf(list.first(), list.size(), list.strideBytes());
     }
 };
 
@@ -150,7 +150,9 @@ template <class T, std::size_t kCount>
 struct ListTraits<std::array<T, kCount>> {
     static constexpr Shape::Getter kElement = shapeOf<T>;
     static constexpr std::size_t kMost = kCount;
-    static Stretch view(const std::array<T, kCount>& list) { return stretchOf(list.data(), kCount); }
+    static StridedRange view(const std::array<T, kCount>& list) {
+        return stridedRangeOf(list.data(), kCount);
+    }
     static void refill(std::array<T, kCount>& list, std::size_t /*count*/, Arena& /*arena*/) { list = {}; }
 };
 
@@ -158,7 +160,9 @@ template <class T>
 struct ListTraits<std::optional<T>> {
     static constexpr Shape::Getter kElement = shapeOf<T>;
     static constexpr std::size_t kMost = 1;
-    static Stretch view(const std::optional<T>& list) { return list ? stretchOf(&*list, 1) : Stretch(); }
+    static StridedRange view(const std::optional<T>& list) {
+        return list ? stridedRangeOf(&*list, 1) : StridedRange();
+    }
     static void refill(std::optional<T>& list, std::size_t count, Arena& /*arena*/) {
         list = count == 0 ? std::nullopt : std::optional(defaultOf<T>());
     }
@@ -169,8 +173,8 @@ template <class Variant, std::size_t kIndex>
 struct Alternative {
     static constexpr Shape::Getter kElement = shapeOf<std::variant_alternative_t<kIndex, Variant>>;
     static constexpr std::size_t kMost = 1;
-    static Stretch view(const Variant& list) {
-        return stretchOf(std::get_if<kIndex>(&list), list.index() == kIndex ? 1 : 0);
+    static StridedRange view(const Variant& list) {
+        return stridedRangeOf(std::get_if<kIndex>(&list), list.index() == kIndex ? 1 : 0);
     }
     static void refill(Variant& list, std::size_t count, Arena& /*arena*/) {
         if (count != 0) list.template emplace<kIndex>();

@@ -120,7 +120,7 @@ Attempt ClientState::activate(Replica& replica, Id ability, Id event, const Payl
     const Payload claim = payloadFor(abilities, id, ability, given, cause);
     Payload payload = claim;
     limitClaim(world, id, ability, payload);
-    if (cause == Cause::Call) cause = Cause::Claim;
+    if (cause == Cause::Call) cause = Cause::Client;
     Attempt attempt = rule.clientMayStart() ? checkActivation(abilities, id, ability, payload, cause)
                                             : Attempt{Refusal::Security};
     if (attempt.refusal == Refusal::None && !openKey(replica.local, ability, 0)) attempt = {Refusal::Limit};

@@ -73,7 +73,7 @@ private:
         Attempt attempt;
         inScope(owner, key, [&] {
             attempt = activate(state_, owner.index, ability, payload,
-                               hasEvent ? gameplay::Cause::Event : gameplay::Cause::Claim, state_.now);
+                               hasEvent ? gameplay::Cause::Event : gameplay::Cause::Client, state_.now);
         });
         // Too many activations are the client's failure, and not the step's.
         if (attempt.refusal == Refusal::Limit) static_cast<void>(server_.takeFault());

@@ -52,7 +52,7 @@ void addRuntimeOptions(CLI::App& command, std::optional<int>& threads, Isa& isa)
     addOption(command, "--isa", isa, anIsa(), "auto (default), scalar, sse4, avx2, avx512 or neon");
 }
 
-Result<ExitStatus> verdictOf(const Status& status) {
+Result<ExitStatus> exitStatusOf(const Status& status) {
     THRONG_TRY(status);
     return ExitStatus::Done;
 }

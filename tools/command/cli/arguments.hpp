@@ -90,7 +90,7 @@ struct Command {
     std::function<Result<ExitStatus>()> run;
 };
 
-Result<ExitStatus> verdictOf(const Status& status);
+Result<ExitStatus> exitStatusOf(const Status& status);
 
 /// In the order of the help.
 void addSceneCommands(CLI::App& app, std::vector<Command>& commands);

@@ -20,7 +20,7 @@ Command inspectCommand(CLI::App& app) {
       each clip's length and travel
   throng inspect castle.obj --up z --unit-cm 1
       whether a level comes out the right size)");
-    return {&command, [options] { return verdictOf(inspect(*options)); }};
+    return {&command, [options] { return exitStatusOf(inspect(*options)); }};
 }
 
 void addMaskOptions(CLI::App& command, MaskOptions& options) {
@@ -52,7 +52,7 @@ Command coverageCommand(CLI::App& app) {
       how much of the card is revealed
   throng coverage mask.png --channel a --grid 64 --json
       an estimate from the alpha, for a script)");
-    return {&command, [options] { return verdictOf(measure(*options)); }};
+    return {&command, [options] { return exitStatusOf(measure(*options)); }};
 }
 
 Command paintCommand(CLI::App& app) {
@@ -87,7 +87,7 @@ Command paintCommand(CLI::App& app) {
       the mask that the strokes leave
   throng paint strokes.csv --range card.png --composite seen.png
       the card as a player would see it)");
-    return {&command, [options] { return verdictOf(paint(*options)); }};
+    return {&command, [options] { return exitStatusOf(paint(*options)); }};
 }
 
 Command infoCommand(CLI::App& app) {
@@ -100,7 +100,7 @@ Command infoCommand(CLI::App& app) {
       what this machine can run
   throng info --json
       the same, for a script)");
-    return {&command, [json] { return verdictOf(printInfo(*json)); }};
+    return {&command, [json] { return exitStatusOf(printInfo(*json)); }};
 }
 
 }  // namespace

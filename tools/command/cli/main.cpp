@@ -43,9 +43,9 @@ Result<ExitStatus> dispatch(int argc, char** argv) {
     try {
         app.parse(argc, argv);
     } catch (const CLI::CallForHelp&) {
-        return verdictOf(writeStandardOutput(app.help()));
+        return exitStatusOf(writeStandardOutput(app.help()));
     } catch (const CLI::CallForVersion&) {
-        return verdictOf(writeStandardOutput(title + '\n'));
+        return exitStatusOf(writeStandardOutput(title + '\n'));
     } catch (const CLI::ValidationError& error) {
         return invalid(error.what());
     } catch (const CLI::ParseError& error) {
@@ -68,8 +68,8 @@ int refuse(const char* cause) {
 int main(int argc, char** argv) {
     using namespace throng::command;
     try {
-        const throng::Result<ExitStatus> verdict = dispatch(argc, argv);
-        return verdict ? static_cast<int>(*verdict) : refuse(verdict.status().message().c_str());
+        const throng::Result<ExitStatus> outcome = dispatch(argc, argv);
+        return outcome ? static_cast<int>(*outcome) : refuse(outcome.status().message().c_str());
     } catch (const std::bad_alloc&) {
         return refuse("out of memory");
     } catch (const std::exception& error) {

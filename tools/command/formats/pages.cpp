@@ -149,7 +149,7 @@ Json toJson(const Replay& replay, const io::Scene& scene) {
         for (const auto& pose : piece.poses) entry["poses"].push_back(orNull(pose));
         json["pieces"].push_back(entry);
     }
-    for (const Replay::MaskShot& shot : replay.masks) {
+    for (const Replay::MaskFrame& shot : replay.masks) {
         json["masks"].push_back(pictureJson(shot.picture));
         json["masks"].back()["tick"] = shot.tick;
     }

@@ -33,11 +33,11 @@ void KernelRecorder::endTick() {
 }
 
 void KernelRecorder::begin(const Zone& zone) {
-    if (heeds(zone)) ownTrack().open.push_back({clock_.milliseconds()});
+    if (records(zone)) ownTrack().open.push_back({clock_.milliseconds()});
 }
 
 void KernelRecorder::end(const Zone& zone) {
-    if (!heeds(zone)) return;
+    if (!records(zone)) return;
     const double now = clock_.milliseconds();
     Track& track = ownTrack();
     const Open open = track.open.back();

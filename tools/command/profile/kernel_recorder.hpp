@@ -40,7 +40,7 @@ private:
     };
 
     Track& ownTrack();
-    [[nodiscard]] bool heeds(const Zone& zone) const { return inTick_ && (keepsSpans_ || !zone.isTask); }
+    [[nodiscard]] bool records(const Zone& zone) const { return inTick_ && (keepsSpans_ || !zone.isTask); }
 
     static inline std::atomic<std::uint64_t> lastSerial = 0;
     const std::uint64_t serial_ =

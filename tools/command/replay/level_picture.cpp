@@ -12,9 +12,9 @@ constexpr std::uint8_t kWallShade = 255;
 constexpr double kSteepestGround = 0.3;  ///< a normal's Z
 
 /// Takes points in pixels, with their heights.
-class Plan {
+class TopDownRaster {
 public:
-    explicit Plan(Picture& picture)
+    explicit TopDownRaster(Picture& picture)
         : picture_(picture), tops_(picture.pixels.size(), -std::numeric_limits<double>::infinity()) {}
 
     void fill(const std::array<Vec3d, 3>& corners, std::uint8_t shade) {
@@ -82,7 +82,7 @@ Picture drawFromAbove(const Mesh& mesh, const Boundsd& area, int longerSide) {
     picture.pixels.resize(static_cast<std::size_t>(picture.width) * picture.height);
 
     const Boundsd whole = boundsOf(mesh);
-    Plan plan(picture);
+    TopDownRaster raster(picture);
     for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
         std::array<Vec3d, 3> corners;
         for (std::size_t i = 0; i < 3; ++i) corners[i] = mesh.vertices[mesh.indices[first + i]];
@@ -94,10 +94,10 @@ Picture drawFromAbove(const Mesh& mesh, const Boundsd& area, int longerSide) {
         for (Vec3d& corner : corners)
             corner = {(corner.x - area.min.x) * scale, (corner.y - area.min.y) * scale, corner.z};
         if (normal.z >= kSteepestGround) {
-            plan.fill(corners, static_cast<std::uint8_t>(
-                                   std::clamp(70 + 90 * height - 70 * (normal.x + normal.y), 1.0, 220.0)));
+            raster.fill(corners, static_cast<std::uint8_t>(
+                                     std::clamp(70 + 90 * height - 70 * (normal.x + normal.y), 1.0, 220.0)));
         } else if (normal.z > -kSteepestGround) {
-            for (std::size_t i = 0; i < 3; ++i) plan.line(corners[i], corners[(i + 1) % 3]);
+            for (std::size_t i = 0; i < 3; ++i) raster.line(corners[i], corners[(i + 1) % 3]);
         }
     }
     return picture;

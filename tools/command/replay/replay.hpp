@@ -35,7 +35,7 @@ struct Replay {
         /// By frame: where its X and Y axes point and its origin lies; nothing while it is unloaded.
         std::vector<std::optional<std::array<double, 6>>> poses;
     };
-    struct MaskShot {
+    struct MaskFrame {
         std::uint64_t tick = 0;
         Picture picture;
     };
@@ -51,7 +51,7 @@ struct Replay {
 
     std::vector<Picture> level;  ///< all of it, and then any focus; 0 is no ground
     std::vector<Piece> pieces;
-    std::vector<MaskShot> masks;
+    std::vector<MaskFrame> masks;
     std::vector<std::vector<Cell>> cells;  ///< by frame
 
     static constexpr std::uint8_t kAsleep = static_cast<std::uint8_t>(MovementMode::None) + 1;

@@ -4,7 +4,7 @@
 #include <limits>
 #include <numeric>
 
-#include "io/scene/stage.hpp"
+#include "io/scene/environment.hpp"
 #include "throng/ability_system.hpp"
 #include "throng/errors.hpp"
 #include "throng/geometry.hpp"

@@ -36,7 +36,7 @@ private:
 
 /// Notes which phases have work. It reads the clock only for copies to a device, so it leaves the times
 /// alone.
-class WorkWatcher final : public Profiler {
+class WorkProfiler final : public Profiler {
 public:
     void begin(const Zone& zone) override {
         if (zone.site->name == std::string_view("send_stamps")) sending_ = {};
@@ -120,7 +120,7 @@ Result<SweepRow> runTrial(io::Scene scene, const TrialDef& def) {
     const Result<std::unique_ptr<Executor>> workers = startWorkers(setup.threads);
     THRONG_TRY(workers.status());
     MeteredAllocator allocator;
-    WorkWatcher watcher;
+    WorkProfiler watcher;
     scene.world.runtime = {workers->get(), &allocator, setup.isa, &watcher};
     if (def.characters) THRONG_TRY(io::scaleCrowds(scene, *def.characters));
     if (setup.maskWidth > 0) {

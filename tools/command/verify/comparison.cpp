@@ -55,14 +55,14 @@ private:
     int depth_ = 0;
 };
 
-struct CloseLook {
+struct DetailedRun {
     Frame frame;
     std::vector<KernelHasher::Entry> kernels;  ///< of the last tick
 };
 
-Result<CloseLook> runAgain(const io::Scene& scene, const Variant& variant, std::uint64_t tick) {
+Result<DetailedRun> runAgain(const io::Scene& scene, const Variant& variant, std::uint64_t tick) {
     KernelHasher hasher;
-    CloseLook close;
+    DetailedRun close;
     const auto look = [&](io::Simulation& simulation) -> Result<bool> {
         hasher.world = simulation.ticksDone() + 1 == tick ? &simulation.world() : nullptr;
         if (simulation.ticksDone() < tick) return true;
@@ -76,7 +76,7 @@ Result<CloseLook> runAgain(const io::Scene& scene, const Variant& variant, std::
 }
 
 /// The first kernel that made two states of one, if they were still one when it began.
-const ZoneSite* culpritOf(const CloseLook& expected, const CloseLook& found) {
+const ZoneSite* culpritOf(const DetailedRun& expected, const DetailedRun& found) {
     for (std::size_t i = 0; i < std::min(expected.kernels.size(), found.kernels.size()); ++i) {
         const KernelHasher::Entry& a = expected.kernels[i];
         const KernelHasher::Entry& b = found.kernels[i];
@@ -93,9 +93,9 @@ Result<Difference> explain(const io::Scene& scene, const Variant& variant, const
         THRONG_TRY(expected.status());
         return firstDifference(*expected, found);
     }
-    const Result<CloseLook> expected = runAgain(scene, *reference.variant, tick);
+    const Result<DetailedRun> expected = runAgain(scene, *reference.variant, tick);
     THRONG_TRY(expected.status());
-    const Result<CloseLook> again = runAgain(scene, variant, tick);
+    const Result<DetailedRun> again = runAgain(scene, variant, tick);
     THRONG_TRY(again.status());
     // A race may not come out the same way twice, and then only the first frame tells of it.
     const ZoneSite* culprit = again->frame.hash == found.hash ? culpritOf(*expected, *again) : nullptr;

@@ -77,7 +77,7 @@ private:
         return {};
     }
 
-    void plan(const Variant& variant, std::string note = {}) {
+    void raster(const Variant& variant, std::string note = {}) {
         variants_.emplace_back(results_.cases.size(), variant);
         results_.cases.push_back({variant.label(), variant.isa, variant.threads, variant.onDevice,
                                   State::Skipped, std::move(note)});
@@ -107,7 +107,7 @@ private:
                 continue;
             }
             for (const int count : threads) {
-                if (isa != Isa::Scalar || count != 1 || options_.against) plan({isa, count});
+                if (isa != Isa::Scalar || count != 1 || options_.against) raster({isa, count});
             }
         }
     }
@@ -121,7 +121,7 @@ private:
             return planMissing("cuda", bestIsa(), "the recording starts without a mask");
         if (!scene_.mask)
             return planMissing("cuda", bestIsa(), "the scene has no mask; --require cuda gives it one");
-        plan({bestIsa(), 1, true}, *device);
+        raster({bestIsa(), 1, true}, *device);
     }
 
     /// In one more case, halfway through.
@@ -132,7 +132,7 @@ private:
                                 tick = (results_.ticks + 1) / 2](io::Simulation& simulation) {
             return simulation.ticksDone() == tick ? plant(kind, simulation) : Status();
         };
-        plan({bestIsa(), 1, false, afterTick});
+        raster({bestIsa(), 1, false, afterTick});
         results_.cases.back().name += ", planted";
         return {};
     }

@@ -15,7 +15,7 @@
 namespace throng::io {
 
 class SceneAnimations;
-class Stage;
+class Environment;
 
 /// The triangles of a scene's level, without its pieces.
 Result<Mesh> makeLevelMesh(const Scene& scene);
@@ -59,7 +59,7 @@ public:
     [[nodiscard]] Placement placement(std::size_t piece) const;
 
 private:
-    Simulation(World world, std::unique_ptr<Stage> stage, const Scene& scene);
+    Simulation(World world, std::unique_ptr<Environment> environment, const Scene& scene);
 
     static Result<Simulation> replay(const Scene& scene);
     /// Calls use(notes).
@@ -74,19 +74,19 @@ private:
     Status activate(std::span<const SceneRegion> regions);
     Status apply(const SceneEvent& event);
     Status give(std::size_t crowdIndex, const Orders& orders);
-    Status glide(std::span<const Character> members, Vec3 velocity, float seconds);
+    Status moveHostDriven(std::span<const Character> members, Vec3 velocity, float seconds);
 
     World world_;
-    std::unique_ptr<Stage> stage_;
+    std::unique_ptr<Environment> environment_;
     std::unique_ptr<SceneAnimations> animations_;
     std::filesystem::path source_;
     double tickRate_;
     float tickSeconds_;
     std::vector<Character> characters_;
-    std::vector<std::size_t> crowdStarts_ = {0};  ///< into characters_, then the end of the last
-    std::vector<std::optional<Vec3>> glides_;     ///< by crowd: its velocity while it is host-driven
-    std::vector<Vec3d> feet_;                     ///< scratch
-    std::vector<SceneEvent> events_;              ///< by time
+    std::vector<std::size_t> crowdStarts_ = {0};       ///< into characters_, then the end of the last
+    std::vector<std::optional<Vec3>> hostVelocities_;  ///< by crowd: its velocity while it is host-driven
+    std::vector<Vec3d> feet_;                          ///< scratch
+    std::vector<SceneEvent> events_;                   ///< by time
     std::size_t eventsDone_ = 0;
     std::vector<std::size_t> lasting_;  ///< into events_: those that have begun and may repeat
     std::uint64_t ticksDone_ = 0;

@@ -13,14 +13,14 @@ namespace throng::detail {
 /// A shorter step has no root motion, in seconds.
 inline constexpr float kShortestMotion = 1e-6F;
 
-struct Stance {
+struct GroundPose {
     Vec3d position;
     float yaw = 0;
 };
 
 /// Where the characters that an Animator moves are: in a world, or in the host's arrays. Calls may be
 /// concurrent.
-class Stances {
+class PoseSource {
 public:
     /// Fills the first places of the chunk. One who is paused gets no seconds.
     virtual void gather(std::span<const std::int32_t> ids, float seconds, simd::PlayChunk& chunk) const = 0;
@@ -31,11 +31,11 @@ public:
     /// Says that of() is about to be called for these.
     virtual void expect(std::span<const Character> /*characters*/) const {}
     /// Nothing for one who is gone.
-    [[nodiscard]] virtual std::optional<Stance> of(Character character) const = 0;
+    [[nodiscard]] virtual std::optional<GroundPose> of(Character character) const = 0;
     [[nodiscard]] virtual bool isPaused(Character character) const = 0;
 
 protected:
-    ~Stances() = default;
+    ~PoseSource() = default;
 };
 
 }  // namespace throng::detail

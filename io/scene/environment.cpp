@@ -1,4 +1,4 @@
-#include "io/scene/stage.hpp"
+#include "io/scene/environment.hpp"
 
 #include <cmath>
 #include <utility>
@@ -59,32 +59,31 @@ Result<Mesh> makeShapeMesh(const Scene& scene, const SceneLevel& shape) {
     return mesh;
 }
 
-Vec3d Stage::Prop::positionAt(double time) const {
-    const PieceMotion& motion = course.motion;
+Vec3d Environment::Prop::positionAt(double time) const {
+    const PieceMotion& motion = def.motion;
     const double phase = signedDegrees<double>(360 * (time - since) / motion.swayPeriod);
-    return course.position + motion.velocity * (time - since) + motion.sway * sinDegrees(phase);
+    return def.position + motion.velocity * (time - since) + motion.sway * sinDegrees(phase);
 }
 
-Status Stage::Prop::load(Level& level, double time) {
+Status Environment::Prop::load(Level& level, double time) {
     if (placement) return {};
-    const Result<Placement> added =
-        level.add(baked, {poseAt(time), course.shape.surface, course.shape.layers});
+    const Result<Placement> added = level.add(baked, {poseAt(time), def.shape.surface, def.shape.layers});
     THRONG_TRY(added.status());
     placement = *added;
     return {};
 }
 
-Status Stage::Prop::redirect(const SceneEvent& event, Level& level, double time) {
+Status Environment::Prop::redirect(const SceneEvent& event, Level& level, double time) {
     const Vec3d angles = anglesAt(time);
-    course.position = event.positions.empty() ? positionAt(time) : event.positions.front();
-    course.angles = {event.pitch.value_or(angles.x), event.yaw.value_or(angles.y),
-                     event.roll.value_or(angles.z)};
-    course.motion = event.motion;
+    def.position = event.positions.empty() ? positionAt(time) : event.positions.front();
+    def.angles = {event.pitch.value_or(angles.x), event.yaw.value_or(angles.y),
+                  event.roll.value_or(angles.z)};
+    def.motion = event.motion;
     since = time;
     return placement && event.teleports ? level.teleport(placement, poseAt(time)) : Status();
 }
 
-Result<Level> Stage::build(const Scene& scene) {
+Result<Level> Environment::build(const Scene& scene) {
     source_ = scene.source;
     Result<Level> level = Level::create(scene.world.runtime);
     THRONG_TRY(locate(level.status(), scene.source));
@@ -100,7 +99,7 @@ Result<Level> Stage::build(const Scene& scene) {
     return level;
 }
 
-Status Stage::furnish(const Scene& scene, World& world) {
+Status Environment::configure(const Scene& scene, World& world) {
     modes_ = scene.modes;
     for (SceneMode& mode : modes_) {
         const Result<CustomMode> handle = world.addMode({followSceneMode, &mode, mode.collides});
@@ -110,7 +109,7 @@ Status Stage::furnish(const Scene& scene, World& world) {
     return world.setVolumes(scene.volumes);
 }
 
-Status Stage::apply(const SceneEvent& event, World& world, double time) {
+Status Environment::apply(const SceneEvent& event, World& world, double time) {
     switch (event.action) {
         case Action::Load:
             return props_[event.piece].load(world.level(), time);
@@ -124,12 +123,12 @@ Status Stage::apply(const SceneEvent& event, World& world, double time) {
             return world.setOrigin(event.vector);
         default:
             THRONG_TRY(world.shift(event.vector));
-            for (Prop& prop : props_) prop.course.position = prop.course.position + event.vector;
+            for (Prop& prop : props_) prop.def.position = prop.def.position + event.vector;
             return {};
     }
 }
 
-Status Stage::advance(World& world, double time) {
+Status Environment::advance(World& world, double time) {
     time_ = time;
     for (const Prop& prop : props_) {
         const Transform pose = prop.poseAt(time);
@@ -137,39 +136,39 @@ Status Stage::advance(World& world, double time) {
         Status moved = prop.placement ? world.level().move(prop.placement, pose) : Status();
         if (moved && prop.marker)
             moved = world.animator().moveMarkers({&prop.marker, 1}, {&pose.translation, 1}, {&yaw, 1});
-        THRONG_TRY(locate(moved, source_, prop.course.shape.line));
+        THRONG_TRY(locate(moved, source_, prop.def.shape.line));
     }
     return {};
 }
 
-void Stage::describe(Progress& progress) const {
+void Environment::describe(Progress& progress) const {
     progress.pieceTime = time_;
-    for (const auto& [baked, course, since, placed, marker] : props_)
-        progress.pieces.push_back({course.position, course.angles, course.motion, since, placed, marker});
+    for (const auto& [baked, def, since, placed, marker] : props_)
+        progress.pieces.push_back({def.position, def.angles, def.motion, since, placed, marker});
 }
 
-void Stage::resume(const Progress& progress) {
+void Environment::resume(const Progress& progress) {
     time_ = progress.pieceTime;
     for (std::size_t i = 0; i < props_.size(); ++i) {
         const PieceProgress& piece = progress.pieces[i];
         Prop& prop = props_[i];
-        prop.course.position = piece.position;
-        prop.course.angles = piece.angles;
-        prop.course.motion = piece.motion;
+        prop.def.position = piece.position;
+        prop.def.angles = piece.angles;
+        prop.def.motion = piece.motion;
         prop.since = piece.since;
         prop.placement = piece.placement;
         prop.marker = piece.marker;
     }
 }
 
-std::vector<Piece> Stage::pieces() const {
+std::vector<Piece> Environment::pieces() const {
     std::vector<Piece> all;
     all.reserve(props_.size());
     for (const Prop& prop : props_) all.push_back(prop.baked);
     return all;
 }
 
-Result<Marker> Stage::markerOf(std::size_t piece, Animator& animator) {
+Result<Marker> Environment::markerOf(std::size_t piece, Animator& animator) {
     Prop& prop = props_[piece];
     if (prop.marker) return prop.marker;
     Result<Marker> marker = animator.addMarker(prop.positionAt(time_), signedDegrees(prop.anglesAt(time_).y));

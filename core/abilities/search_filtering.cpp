@@ -4,32 +4,32 @@
 
 namespace throng::detail {
 
-Status Searches::sift(const CrowdState& crowd, const gameplay::State& state,
-                      std::span<const gameplay::Search> searches) {
+Status Searches::filterByTags(const CrowdState& crowd, const gameplay::State& state,
+                              std::span<const gameplay::Search> searches) {
     tested_.clear();
     for (std::uint32_t i = 0; i < searches.size(); ++i) {
         if (searches[i].kind == gameplay::Search::Kind::Area && searches[i].test != gameplay::kNoId)
             tested_.push_back({searches[i].test, i});
     }
     std::ranges::sort(tested_);
-    siftedIds_.clear();
-    siftedStarts_.assign(1, 0);
-    for (std::span<const Tested> left = tested_; !left.empty();) {
-        const std::span<const Tested> group =
-            std::ranges::equal_range(left, left.front().test, {}, &Tested::test);
+    filteredIds_.clear();
+    filteredStarts_.assign(1, 0);
+    for (std::span<const TestedSearch> left = tested_; !left.empty();) {
+        const std::span<const TestedSearch> group =
+            std::ranges::equal_range(left, left.front().test, {}, &TestedSearch::test);
         left = left.subspan(group.size());
-        const Result<bool> isWorthIt = isWorthSifting(crowd, searches, group);
+        const Result<bool> isWorthIt = isWorthFiltering(crowd, searches, group);
         THRONG_TRY(isWorthIt.status());
         if (!*isWorthIt) continue;
-        THRONG_TRY(buildSiftedTree(crowd, state, group.front().test));
-        THRONG_TRY(searchSiftedTree(crowd, searches, group));
+        THRONG_TRY(buildFilteredTree(crowd, state, group.front().test));
+        THRONG_TRY(searchFilteredTree(crowd, searches, group));
     }
     return {};
 }
 
 /// Whether the group would find more than there are in all, to judge by a few of it.
-Result<bool> Searches::isWorthSifting(const CrowdState& crowd, std::span<const gameplay::Search> searches,
-                                      std::span<const Tested> group) {
+Result<bool> Searches::isWorthFiltering(const CrowdState& crowd, std::span<const gameplay::Search> searches,
+                                        std::span<const TestedSearch> group) {
     constexpr std::size_t kSearchesATrial = 4;
     constexpr std::size_t kMostTrials = 4;
     const std::size_t trials = std::min(group.size() / kSearchesATrial, kMostTrials);
@@ -44,50 +44,50 @@ Result<bool> Searches::isWorthSifting(const CrowdState& crowd, std::span<const g
     return hits * group.size() > std::uint64_t{trials} * crowd.octree.size();
 }
 
-Status Searches::buildSiftedTree(const CrowdState& crowd, const gameplay::State& state, gameplay::Id test) {
+Status Searches::buildFilteredTree(const CrowdState& crowd, const gameplay::State& state, gameplay::Id test) {
     const simd::ObjectColumns all = OctreeAccess::view(crowd.octree).objects;
     passes_.resize(crowd.octree.size());
     crowd.context.forEachRange(passes_.size(), kStreamGrain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i)
             passes_[i] = state.book.passes(test, state.tagsOf(all.id[i])) ? 1 : 0;
     });
-    passers_.clear();
+    passing_.clear();
     for (std::size_t i = 0; i < passes_.size(); ++i) {
         if (passes_[i] == 0 || !crowd.characterInOctree(all.id[i])) continue;
         const auto vectorIn = [i](float* const* axes) { return Vec3{axes[0][i], axes[1][i], axes[2][i]}; };
-        passers_.push_back(
+        passing_.push_back(
             {vectorIn(all.position), {vectorIn(all.halfSize), all.radius[i]}, all.id[i], all.groups[i]});
     }
-    if (!siftedTree_) {
+    if (!filteredTree_) {
         Context unprofiled = crowd.context;  // it is a part of the searches' zone
         unprofiled.profiler = nullptr;
-        siftedTree_ = OctreeAccess::make(unprofiled);
+        filteredTree_ = OctreeAccess::make(unprofiled);
     }
-    if (passers_.empty()) return siftedTree_->rebuild({});
-    const auto each = [&]<class Field>(Field Passer::* field) {
-        return Strided<const Field>(&(passers_.front().*field), passers_.size(), sizeof(Passer));
+    if (passing_.empty()) return filteredTree_->rebuild({});
+    const auto each = [&]<class Field>(Field PassingCharacter::* field) {
+        return Strided<const Field>(&(passing_.front().*field), passing_.size(), sizeof(PassingCharacter));
     };
-    return siftedTree_->rebuild(
-        {each(&Passer::position), each(&Passer::id), each(&Passer::groups), each(&Passer::extent)});
+    return filteredTree_->rebuild({each(&PassingCharacter::position), each(&PassingCharacter::id),
+                                   each(&PassingCharacter::groups), each(&PassingCharacter::extent)});
 }
 
-Status Searches::searchSiftedTree(const CrowdState& crowd, std::span<const gameplay::Search> searches,
-                                  std::span<const Tested> group) {
+Status Searches::searchFilteredTree(const CrowdState& crowd, std::span<const gameplay::Search> searches,
+                                    std::span<const TestedSearch> group) {
     clearQueries();
-    for (const Tested& member : group) {
+    for (const TestedSearch& member : group) {
         gameplay::Search search = searches[member.search];
         if (search.picks) search.kind = gameplay::Search::Kind::Nearest;  // a cone is still searched whole
         entries_[member.search] = add(crowd, search);
     }
-    THRONG_TRY(runQueries(*siftedTree_));
-    for (const Tested& member : group) {
+    THRONG_TRY(runQueries(*filteredTree_));
+    for (const TestedSearch& member : group) {
         const std::span<const std::uint32_t> ids = found(member.search);
-        const auto first = siftedIds_.insert(siftedIds_.end(), ids.begin(), ids.end());
+        const auto first = filteredIds_.insert(filteredIds_.end(), ids.begin(), ids.end());
         Entry& entry = entries_[member.search];
-        if (entry.batch == Batch::Nearest) std::sort(first, siftedIds_.end());
-        entry.batch = entry.batch == Batch::Nearest ? Batch::SiftedFew : Batch::Sifted;
-        entry.place = static_cast<std::uint32_t>(siftedStarts_.size() - 1);
-        siftedStarts_.push_back(siftedIds_.size());
+        if (entry.batch == Batch::Nearest) std::sort(first, filteredIds_.end());
+        entry.batch = entry.batch == Batch::Nearest ? Batch::FilteredFew : Batch::Filtered;
+        entry.place = static_cast<std::uint32_t>(filteredStarts_.size() - 1);
+        filteredStarts_.push_back(filteredIds_.size());
     }
     return {};
 }

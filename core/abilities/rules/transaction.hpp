@@ -6,13 +6,13 @@ namespace throng::detail::gameplay {
 
 /// Adds rules to a book in place, at a cost in proportion to the new ones. Unless they are kept, its
 /// destructor puts the book back as it was.
-class Draft {
+class Transaction {
 public:
     /// May throw std::bad_alloc.
-    explicit Draft(Rulebook& book);
-    Draft(const Draft&) = delete;
-    Draft& operator=(const Draft&) = delete;
-    ~Draft();
+    explicit Transaction(Rulebook& book);
+    Transaction(const Transaction&) = delete;
+    Transaction& operator=(const Transaction&) = delete;
+    ~Transaction();
 
     /// Once. May throw std::bad_alloc.
     Status compile(const Rules& rules, bool hasWorld);

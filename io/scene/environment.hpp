@@ -1,4 +1,4 @@
-// A scene's surroundings as they play out: its level, its pieces on their courses, and its custom modes.
+// A scene's level, moving pieces, volumes and custom modes while it runs.
 #pragma once
 
 #include <vector>
@@ -16,12 +16,12 @@ Quat toQuat(Vec3d angles);
 Result<Mesh> makeShapeMesh(const Scene& scene, const SceneLevel& shape);
 
 /// The world's modes point into it, so it stays where it is for as long as the world steps.
-class Stage {
+class Environment {
 public:
     /// Bakes everything, and gives the level with the pieces that start out loaded.
     Result<Level> build(const Scene& scene);
     /// Gives the world the scene's volumes and modes.
-    Status furnish(const Scene& scene, World& world);
+    Status configure(const Scene& scene, World& world);
 
     /// For an event that is not for a crowd, in the tick that starts at `time`.
     Status apply(const SceneEvent& event, World& world, double time);
@@ -43,14 +43,14 @@ public:
 private:
     struct Prop {
         Piece baked;
-        ScenePiece course;  ///< its pose is that at `since`
+        ScenePiece def;  ///< its pose is that at `since`
         double since = 0;
         Placement placement;
         Marker marker;
 
         [[nodiscard]] Vec3d positionAt(double time) const;
         [[nodiscard]] Vec3d anglesAt(double time) const {
-            return course.angles + course.motion.spin * (time - since);
+            return def.angles + def.motion.spin * (time - since);
         }
         [[nodiscard]] Transform poseAt(double time) const {
             return {positionAt(time), toQuat(anglesAt(time))};
