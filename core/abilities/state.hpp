@@ -6,6 +6,7 @@
 #include "core/abilities/network_role.hpp"
 #include "core/abilities/places.hpp"
 #include "core/abilities/world_interface.hpp"
+#include "core/abilities/zones.hpp"
 #include "core/base/change_lock.hpp"
 #include "core/base/context.hpp"
 #include "core/base/handle_table.hpp"

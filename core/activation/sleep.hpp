@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/activation/zones.hpp"
 #include "core/crowd/crowd_state.hpp"
 #include "core/spatial/still_set.hpp"
 #include "throng/morton.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/animation/sources.hpp"
+#include "core/animation/zones.hpp"
 #include "core/base/change_lock.hpp"
 #include "core/codec/journal.hpp"
 

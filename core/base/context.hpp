@@ -6,7 +6,6 @@
 #include <type_traits>
 
 #include "core/base/zone_scope.hpp"
-#include "core/base/zone_sites.hpp"
 #include "simd/target.hpp"
 #include "throng/float_mode.hpp"
 #include "throng/runtime.hpp"

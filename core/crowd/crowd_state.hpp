@@ -10,6 +10,7 @@
 #include "core/crowd/storage_order.hpp"
 #include "core/crowd/system.hpp"
 #include "core/crowd/volumes.hpp"
+#include "core/crowd/zones.hpp"
 #include "core/level/batch_checks.hpp"
 #include "core/level/level_state.hpp"
 #include "core/spatial/neighbor_search.hpp"

@@ -2,6 +2,7 @@
 #include <cstddef>
 
 #include "core/mask/canvas.hpp"
+#include "core/mask/zones.hpp"
 #include "gpu/device.hpp"
 
 namespace throng {

@@ -4,6 +4,7 @@
 #include "core/mask/brush.hpp"
 #include "core/mask/canvas.hpp"
 #include "core/mask/mask_access.hpp"
+#include "core/mask/zones.hpp"
 
 namespace throng {
 namespace detail {

@@ -5,6 +5,7 @@
 #include "core/base/context.hpp"
 #include "core/crowd/character_store.hpp"
 #include "core/crowd/crowd_state.hpp"
+#include "core/mask/zones.hpp"
 #include "throng/mask.hpp"
 
 namespace throng::detail {

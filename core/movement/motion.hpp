@@ -3,6 +3,7 @@
 #include "core/base/memory.hpp"
 #include "core/crowd/crowd_state.hpp"
 #include "core/level/geometry.hpp"
+#include "core/movement/zones.hpp"
 #include "simd/movement/kernels.hpp"
 
 namespace throng::detail {

@@ -1,13 +1,13 @@
 // Numbers as bytes. Writer and Reader have the same calls, so one code(io, thing) serves both ways.
 #pragma once
 
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <optional>
 #include <span>
 
 #include "core/abilities/rules/pool.hpp"
+#include "throng/bytes.hpp"
 #include "throng/character.hpp"
 #include "throng/level.hpp"
 
@@ -46,12 +46,11 @@ public:
     /// All of its bytes, lowest first.
     template <class T>
     void whole(const T& value) {
-        for (const std::byte byte : std::bit_cast<std::array<std::byte, sizeof(T)>>(value))
-            out_.push_back(byte);
+        appendValue(out_, value);
     }
     void bytes(const Bytes& all, std::size_t /*most*/) {
         number(all.size());
-        out_.insert(out_.end(), all.begin(), all.end());
+        appendBytes(out_, all.data(), all.size());
     }
     void require(bool /*condition*/) {}
 
@@ -62,24 +61,22 @@ private:
 };
 
 /// After the first fault every number reads as zero.
-class Reader {
+class Reader : public ByteReader<std::byte> {
 public:
-    Reader(Bytes bytes, const Catalog& known) : catalog(known), left_(bytes) {}
+    Reader(Bytes bytes, const Catalog& known) : ByteReader(bytes), catalog(known) {}
 
     template <class T>
     void number(T& value,
                 std::uint64_t most = std::min<std::uint64_t>(std::numeric_limits<T>::max(), kMaxCounter)) {
         std::uint64_t sum = 0;
         for (int shift = 0;; shift += 7) {
-            require(!left_.empty() && shift < 63);
-            if (!ok_) break;
-            const auto byte = static_cast<std::uint64_t>(left_.front());
-            left_ = left_.subspan(1);
+            require(shift < 63);
+            const std::uint64_t byte = read<std::uint8_t>();
             sum |= (byte & 0x7F) << shift;
             if (byte < 0x80) break;
         }
         require(sum <= most);
-        value = static_cast<T>(ok_ ? sum : 0);
+        value = static_cast<T>(ok() ? sum : 0);
     }
     template <class T>
     void signedNumber(T& value, std::int64_t limit) {
@@ -90,30 +87,17 @@ public:
     }
     template <class T>
     void whole(T& value) {
-        std::array<std::byte, sizeof(T)> bytes = {};
-        std::ranges::copy(take(sizeof(T)), bytes.begin());
-        value = std::bit_cast<T>(bytes);
+        value = read<T>();
     }
     void bytes(Bytes& all, std::size_t most) {
         std::size_t count = 0;
         number(count, most);
         all = take(count);
     }
-    void require(bool condition) { ok_ &= condition; }
 
-    [[nodiscard]] bool ok() const { return ok_; }
-    [[nodiscard]] bool hasMore() const { return ok_ && !left_.empty(); }
+    [[nodiscard]] bool hasMore() const { return ok() && !rest().empty(); }
 
     Catalog catalog;
-
-private:
-    Bytes take(std::size_t count) {
-        require(count <= left_.size());
-        return ok_ ? std::exchange(left_, left_.subspan(count)).first(count) : Bytes();
-    }
-
-    Bytes left_;
-    bool ok_ = true;
 };
 
 template <class Io, class Enum>

@@ -2,6 +2,7 @@
 
 #include "core/base/context.hpp"
 #include "core/base/memory.hpp"
+#include "core/spatial/zones.hpp"
 #include "simd/spatial/neighbors.hpp"
 #include "throng/octree.hpp"
 

@@ -8,6 +8,7 @@
 #include "core/spatial/octree_state.hpp"
 #include "core/spatial/positions.hpp"
 #include "core/spatial/query_checks.hpp"
+#include "core/spatial/zones.hpp"
 
 namespace throng::detail {
 namespace {

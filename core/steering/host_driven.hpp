@@ -4,6 +4,7 @@
 #include "core/crowd/character_store.hpp"
 #include "core/crowd/crowd_state.hpp"
 #include "core/steering/host_contacts.hpp"
+#include "core/steering/zones.hpp"
 #include "throng/octree.hpp"
 
 namespace throng::detail {

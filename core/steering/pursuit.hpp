@@ -4,6 +4,7 @@
 
 #include "core/crowd/character_store.hpp"
 #include "core/crowd/crowd_state.hpp"
+#include "core/steering/zones.hpp"
 
 namespace throng::detail {
 

@@ -4,6 +4,7 @@
 
 #include "core/base/context.hpp"
 #include "core/base/memory.hpp"
+#include "core/steering/zones.hpp"
 #include "simd/avoidance/kernels.hpp"
 #include "throng/avoidance.hpp"
 #include "throng/octree.hpp"

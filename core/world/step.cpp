@@ -1,5 +1,6 @@
 // One tick: the table of stages.
 #include <chrono>
+#include <numeric>
 #include <utility>
 
 #include "core/world/world_state.hpp"
@@ -30,7 +31,8 @@ struct Step {
 };
 
 struct Stage {
-    Phase phase;  ///< that its time is charged to
+    Phase phase;                             ///< that its time is charged to
+    std::span<const ZoneSite* const> zones;  ///< of the kernels that it runs
     void (*run)(Step& step);
     bool (*isNeeded)(const WorldState& world) = nullptr;  ///< null: always
 };
@@ -110,35 +112,57 @@ bool hasNoRules(const WorldState& world) { return !hasRules(world); }
 bool isNetworked(const WorldState& world) { return world.hooks != nullptr; }
 void stepAbilities(Step& step) { step.note(step.world.abilityFeed.begin(step.seconds)); }
 
+template <const ZoneSite&... kSites>
+constexpr const ZoneSite* kZones[] = {&kSites...};
+using namespace zones;
+
 constexpr Stage kStages[] = {
-    {Phase::Movement, prepare},
-    {Phase::Activation, [](Step& step) { step.world.sleep.followLevel(step.world); }},
-    {Phase::Drive, [](Step& step) { Motion::applyControls(step.world, step.seconds); }},
-    {Phase::Effects, stepAbilities, hasRules},
-    {Phase::Drive, stepAbilities, hasNoRules},  // only their clock
-    {Phase::Drive, [](Step& step) { step.world.pursuit.addInput(step.world, step.seconds); }},
-    {Phase::Movement, [](Step& step) { step.world.hooks->beforeMotion(step.seconds); }, isNetworked},
-    {Phase::Movement, runCustomModes},
-    {Phase::Animation, playRootMotion,
+    {Phase::Movement, {}, prepare},
+    {Phase::Activation, kZones<kFollowLevel>, [](Step& step) { step.world.sleep.followLevel(step.world); }},
+    {Phase::Drive, kZones<kControl>, [](Step& step) { Motion::applyControls(step.world, step.seconds); }},
+    {Phase::Effects, kZones<kMobility, kEffectTimers, kOrderedTimers, kAbilitySteps, kAbilitySearches>,
+     stepAbilities, hasRules},
+    {Phase::Drive, {}, stepAbilities, hasNoRules},  // only their clock
+    {Phase::Drive, kZones<kDrive, kSeek>,
+     [](Step& step) { step.world.pursuit.addInput(step.world, step.seconds); }},
+    {Phase::Movement, {}, [](Step& step) { step.world.hooks->beforeMotion(step.seconds); }, isNetworked},
+    {Phase::Movement, kZones<kCustomModes>, runCustomModes},
+    {Phase::Animation, kZones<kRootVelocity, kRootMotion>, playRootMotion,
      [](const WorldState& world) { return world.animatorState().isBusy(); }},
-    {Phase::Avoidance, [](Step& step) { step.require(step.world.crowding.steer(step.world, step.seconds)); }},
-    {Phase::Movement, move},
-    {Phase::Movement, [](Step& step) { step.world.hooks->afterMove(step.seconds); }, isNetworked},
-    {Phase::Drive, [](Step& step) { step.world.pursuit.review(step.world, step.seconds); }},
+    {Phase::Avoidance, kZones<kNeighbors, kGatherAgents, kSteer, kDivert>,
+     [](Step& step) { step.require(step.world.crowding.steer(step.world, step.seconds)); }},
+    {Phase::Movement, kZones<kMove>, move},
+    {Phase::Movement, {}, [](Step& step) { step.world.hooks->afterMove(step.seconds); }, isNetworked},
+    {Phase::Drive, kZones<kReviewGoals>,
+     [](Step& step) { step.world.pursuit.review(step.world, step.seconds); }},
     // Before anyone wakes or sleeps, so that the characters who are awake are those who moved.
-    {Phase::Mask, paintTrails, [](const WorldState& world) { return world.trails.mask.has_value(); }},
-    {Phase::Activation, wake},
-    {Phase::Spatial, [](Step& step) { step.require(step.world.rebuildOctree()); }},
-    {Phase::Spatial, reorder},
-    {Phase::Avoidance, [](Step& step) { step.world.hostDriven.reportContacts(step.world); }},
-    {Phase::Activation, [](Step& step) { step.world.sleep.settleThoseLeft(step.world); }},
-    {Phase::Drive, publishEvents},
-    {Phase::Effects, finishAbilities, hasRules},
+    {Phase::Mask, kZones<kTrails, kStamp, kSendStamps>, paintTrails,
+     [](const WorldState& world) { return world.trails.mask.has_value(); }},
+    {Phase::Activation, kZones<kWake>, wake},
+    {Phase::Spatial, kZones<kCenters, kMortonKeys, kKeySort, kOctreeNodes>,
+     [](Step& step) { step.require(step.world.rebuildOctree()); }},
+    {Phase::Spatial, kZones<kReorder>, reorder},
+    {Phase::Avoidance, kZones<kContacts>,
+     [](Step& step) { step.world.hostDriven.reportContacts(step.world); }},
+    {Phase::Activation, kZones<kSleep>, [](Step& step) { step.world.sleep.settleThoseLeft(step.world); }},
+    {Phase::Drive, kZones<kSortEvents>, publishEvents},
+    {Phase::Effects, kZones<kAbilityEvents>, finishAbilities, hasRules},
 };
 
 }  // namespace
 
-std::span<const ZoneSite* const> zoneSites() { return zones::kAllSites; }
+std::span<const ZoneSite* const> zoneSites() {
+    constexpr std::size_t kCount =
+        std::accumulate(std::begin(kStages), std::end(kStages), std::size_t{0},
+                        [](std::size_t sum, const Stage& stage) { return sum + stage.zones.size(); });
+    static constexpr std::array kAll = [] {
+        std::array<const ZoneSite*, kCount> all = {};
+        auto next = all.begin();
+        for (const Stage& stage : kStages) next = std::ranges::copy(stage.zones, next).out;
+        return all;
+    }();
+    return kAll;
+}
 
 std::string_view name(Phase phase) {
     switch (phase) {

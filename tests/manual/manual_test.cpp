@@ -7,6 +7,9 @@
 #include "throng/octree.hpp"
 #include "throng/server.hpp"
 
+// At global scope, where THRONG_FIELDS belongs.
+#include "snapshots_1.inc"
+
 namespace throng::testing {
 namespace {
 
@@ -32,6 +35,13 @@ TEST_F(Manual, AppliesAnEffect) {
     std::vector<float> healths(2);
 #include "effects_1.inc"
     EXPECT_THAT(healths, ElementsAre(80, 80));  // on application, and a second later
+}
+
+TEST_F(Manual, SavesAMatchInTheNotes) {
+    throng::Snapshot snapshot = must(throng::Snapshot::create());
+    must(saveMatch({3, crowd.characters}, world, snapshot));
+    const Match match = must(decodeNotes<Match>(snapshot.notes()));
+    EXPECT_EQ(std::pair(match.round, match.captains), std::pair(3, crowd.characters));
 }
 
 TEST_F(Manual, ScratchesACard) {
@@ -116,6 +126,8 @@ TEST_F(Manual, FindsThoseInABlast) {
 TEST_F(Manual, PutsTheDistantToSleep) {
     const Character player = crowd.characters[0];
 #include "spatial_2.inc"
+#include "throng/notes.hpp"
+#include "throng/snapshot.hpp"
     must(status);
     crowd.step(2);
     EXPECT_EQ(world.stats().asleep, 1);
