@@ -4,8 +4,10 @@
 #include "tests/support/crowd.hpp"
 #include "throng/ability_system.hpp"
 #include "throng/device_coverage.hpp"
+#include "throng/notes.hpp"
 #include "throng/octree.hpp"
 #include "throng/server.hpp"
+#include "throng/snapshot.hpp"
 
 // At global scope, where THRONG_FIELDS belongs.
 #include "snapshots_1.inc"
@@ -126,8 +128,6 @@ TEST_F(Manual, FindsThoseInABlast) {
 TEST_F(Manual, PutsTheDistantToSleep) {
     const Character player = crowd.characters[0];
 #include "spatial_2.inc"
-#include "throng/notes.hpp"
-#include "throng/snapshot.hpp"
     must(status);
     crowd.step(2);
     EXPECT_EQ(world.stats().asleep, 1);
