@@ -18,9 +18,9 @@ constexpr simd::ControlBlock kNoControl = {};
 /// What is known of a character beside its lane.
 struct Extras {
     Character handle;
-    CharacterRecord record;
-    bool isAsleep = false;
-    std::uint32_t waypoint = 0;
+    const CharacterRecord& record;
+    bool isAsleep;
+    const WaypointOf& waypointOf;
 };
 
 template <class Field, class Value>
@@ -76,7 +76,7 @@ void listPursuit(const ConstLane& lane, const Extras& extras, const Field& field
     field(Movement, {"nearest_to_goal", kUnbounded, "nearest"}, pursuit.nearest, withGoal);
     field(Movement, {"stalled", kAnyAmount}, pursuit.stalled, withGoal);
     field(Drive, {"patience", kUnbounded}, pursuit.patience, withGoal);
-    if (withGoal == Hashed::Yes) value(Movement, "waypoint", extras.waypoint);
+    if (withGoal == Hashed::Yes) value(Movement, "waypoint", extras.waypointOf(extras.handle.index));
     if (lane.has(simd::kDiverted)) {  // only within a step, where it tells avoidance's work from movement's
         value(Avoidance, "diversion_x", lane.motion.diversion.x[lane.index]);
         value(Avoidance, "diversion_y", lane.motion.diversion.y[lane.index]);
@@ -122,7 +122,11 @@ void listCharacter(const ConstLane& lane, const Extras& extras, const Field& fie
     listControl(lane, withDefault);
 }
 
-std::uint64_t hashCharacter(const ConstLane& lane, const Extras& extras, std::uint64_t seed) {
+#if defined(__GNUC__)
+[[gnu::flatten]]  // so that the list becomes straight loads and stores
+#endif
+std::uint64_t
+hashCharacter(const ConstLane& lane, const Extras& extras, std::uint64_t seed) {
     HashedWords words;
     listCharacter(
         lane, extras,
@@ -152,19 +156,18 @@ LaneLayout characterLayout(Arena& arena) {
     static constexpr simd::PursuitBlock kPursuit = {};
     LaneLayout layout(arena, kMotion, kDrive, kPursuit, kNoControl);
     listCharacter(
-        {kMotion, kDrive, kPursuit, nullptr, 0}, {},
+        {kMotion, kDrive, kPursuit, nullptr, 0}, {{}, {}, false, {}},
         [&](Phase, const LaneField& field, const auto& columns, Hashed) { layout.add(field, columns); },
         [](const auto&...) {});
     return layout;
 }
 
-void hashCharacters(ArchivePass& pass, const CharacterStore& store,
-                    const std::function<std::uint32_t(std::uint32_t id)>& waypointOf) {
+void hashCharacters(ArchivePass& pass, const CharacterStore& store, const WaypointOf& waypointOf) {
     for (std::uint32_t id = 0; id < store.handles().indexLimit(); ++id) {
         const Character handle = store.handles().at(id);
         if (!handle) continue;
         const ConstLane lane = store.lane(id);
-        const Extras extras = {handle, store.record(id), store.isAsleep(id), waypointOf(id)};
+        const Extras extras = {handle, store.record(id), store.isAsleep(id), waypointOf};
         if (pass.visitor != nullptr) {
             showCharacter(lane, extras, {*pass.visitor, id});
         } else {

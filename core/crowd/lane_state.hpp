@@ -8,9 +8,10 @@ namespace throng::detail {
 /// Of the fields that files hold, for places made of a lane's motion, drive, pursuit and control blocks.
 LaneLayout characterLayout(Arena& arena);
 
+using WaypointOf = std::function<std::uint32_t(std::uint32_t id)>;
+
 /// Hashes everyone in the order of their ids, or shows them to the pass's visitor. A character's place in its
 /// route is hashed among its own fields.
-void hashCharacters(ArchivePass& pass, const CharacterStore& store,
-                    const std::function<std::uint32_t(std::uint32_t id)>& waypointOf);
+void hashCharacters(ArchivePass& pass, const CharacterStore& store, const WaypointOf& waypointOf);
 
 }  // namespace throng::detail

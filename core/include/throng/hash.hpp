@@ -19,12 +19,8 @@ std::uint64_t hashBytes(const void* bytes, std::size_t count, std::uint64_t seed
 class HashedWords {
 public:
     void add(std::uint32_t word) {
-        if (count_ == words_.size()) {
-            const std::uint64_t sofar = hash(0);
-            words_[0] = static_cast<std::uint32_t>(sofar);
-            words_[1] = static_cast<std::uint32_t>(sofar >> 32);
-            count_ = 2;
-        }
+        if (count_ == words_.size()) [[unlikely]]
+            fold();
         words_[count_++] = word;
     }
     void add(std::int32_t word) { add(static_cast<std::uint32_t>(word)); }
@@ -49,7 +45,15 @@ public:
     }
 
 private:
-    std::array<std::uint32_t, 256> words_;  ///< when it is full, its hash takes their place
+    /// Replaces the words with their hash.
+    void fold() {
+        const std::uint64_t sum = hash(0);
+        words_[0] = static_cast<std::uint32_t>(sum);
+        words_[1] = static_cast<std::uint32_t>(sum >> 32);
+        count_ = 2;
+    }
+
+    std::array<std::uint32_t, 256> words_;
     std::size_t count_ = 0;
 };
 
