@@ -129,6 +129,8 @@ void mirror(throng_character_def& c, CharacterDef& def, const Map& map) {
     map.same(c.solid, def.solid);
     map.same(c.solid_groups, def.solidGroups);
     map.same(c.pushes, def.pushes);
+    map.same(c.headway, def.headway);
+    map.same(c.speed_spread, def.speedSpread);
 }
 
 template <class Map>

@@ -1,6 +1,25 @@
 #include "core/crowd/crowd_state.hpp"
 
 namespace throng::detail {
+namespace {
+
+/// Nearly a standard normal deviate, by Tukey's lambda distribution. Consecutive ids fill it
+/// evenly, from id 0 at the median, and none is more than 2.8 deviations out.
+double deviationOf(std::uint32_t id) {
+    const double share = 0.005 + 0.99 * (static_cast<double>(0x80000000U + id * 0x9e3779b9U) / 0x1p32);
+    const auto eighthRoot = [](double value) { return std::sqrt(std::sqrt(std::sqrt(value))); };
+    return 5.6 * (eighthRoot(share) - eighthRoot(1 - share));
+}
+
+}  // namespace
+
+void CrowdState::setSpeedScale(std::uint32_t id, double scale) {
+    constexpr double kLargestScale = 1000;
+    const Lane lane = characters.lane(id);
+    const float spread = defOf(lane).speedSpread;
+    if (spread > 0) scale *= 1 + spread * deviationOf(id);
+    lane.motion.speedChange[lane.index] = static_cast<float>(std::min(scale, kLargestScale) - 1);
+}
 
 Status CrowdState::checkLive(std::span<const Character> handles) const {
     return checkAllLive(characters.handles(), handles, "character ");

@@ -14,8 +14,8 @@
 #include "core/level/batch_checks.hpp"
 #include "core/level/level_state.hpp"
 #include "core/spatial/neighbor_search.hpp"
+#include "simd/avoidance/agent_type.hpp"
 #include "simd/movement/kernels.hpp"
-#include "simd/world/agents.hpp"
 #include "throng/angles.hpp"
 #include "throng/octree.hpp"
 #include "throng/world.hpp"
@@ -51,6 +51,8 @@ struct CrowdState {
     void findFooting(const Lane& lane, bool justPlaced) const;
     /// Walking, nav-walking and swimming give way to whichever suits the place.
     void giveMode(const Lane& lane, std::int32_t modeFlags) const;
+    /// Multiplies its top speeds, on top of its own share of its type's spread.
+    void setSpeedScale(std::uint32_t id, double scale);
     void ignoreInput(std::uint32_t id, bool ignored);
     Status read(std::span<const Character> list, const ReadBuffers& buffers) const;
     Status rebuildOctree();

@@ -82,6 +82,10 @@ void listPursuit(const ConstLane& lane, const Extras& extras, const Field& field
         value(Avoidance, "diversion_y", lane.motion.diversion.y[lane.index]);
     }
     field(Avoidance, {"hindered", kAnyAmount}, pursuit.hindered, kAlways);
+    field(Avoidance, {"waited", kAnyAmount}, pursuit.waited);
+    field(Avoidance, {"queue_priority", kAnyAmount}, pursuit.queuePriority);
+    field(Avoidance, {"retreat", kAnyAmount}, pursuit.retreat);
+    field(Avoidance, {"yield", kAnySpeed}, pursuit.yield);
     field(Avoidance, {"barrier", 2}, pursuit.barrier, kAlways);
     field(Avoidance, {"barrier_room", kAnyAmount, "barrierRoom"}, pursuit.barrierRoom, kAlways);
     field(Avoidance, {"barrier_age", kAnyAmount, "barrierAge"}, pursuit.barrierAge, kAlways);

@@ -41,6 +41,23 @@ CharacterDef CharacterDef::thirdPersonSoftStop() {
     return def;
 }
 
+CharacterDef CharacterDef::pedestrian() {
+    CharacterDef def;
+    def.radius = 19;
+    def.halfHeight = 86;
+    def.stepHeight = 25;
+    def.mass = 75;
+    def.maxWalkSpeed = 134;
+    def.speedSpread = 0.194F;
+    def.maxAcceleration = 1000;
+    def.headway = 0.41F;
+    def.orientToMovement = true;
+    def.copyControlYaw = false;
+    def.avoids = true;
+    def.solid = true;
+    return def;
+}
+
 CharacterDef CharacterDef::floatingPawn() {
     CharacterDef def;
     def.spawnMode = MovementMode::Floating;
@@ -71,7 +88,7 @@ THRONG_SHAPE(CharacterDef, radius, halfHeight, stepHeight, walkableFloorZ, maxWa
              waterExitHeight, waterExitSpeed, maxFloatSpeed, floatAcceleration, floatDeceleration,
              floatTurningBoost, maxCustomSpeed, copyControlPitch, copyControlYaw, copyControlRoll,
              turnTowardControl, pitchRate, rollRate, turnWithBase, viewMin, viewMax, lookScale, solid,
-             solidGroups, pushes);
+             solidGroups, pushes, headway, speedSpread);
 THRONG_SHAPE(RootDelta, translation, turn, warp, remainingTranslation, remainingTurn, remainingSeconds);
 THRONG_SHAPE(SeekDef, arrivalRadius, waypointRadius, stuckSeconds);
 THRONG_SHAPE(WorldDef, runtime, seed, origin, gravity, terminalSpeed, fallOutDepth, contactCaches,

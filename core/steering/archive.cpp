@@ -128,7 +128,8 @@ void Crowding::visitState(const Archive<Crowding>& archive, const Archive<CrowdS
     archive.copied(&Crowding::avoiders);
     if (archive.isReserving() && archive.isRestoring() && archive.source().isNeeded()) {
         const std::size_t idLimit = crowd.source().characters.handles().indexLimit();
-        archive.target().solver.reserve(idLimit + archive.source().hostDriven_.ids().size(), idLimit);
+        archive.target().solver.reserve(idLimit);
+        crowd.target().neighbors.reserve(idLimit, crowd.target().typeDefs.size() + 1);
     }
     if (!archive.isLoading()) return;
 

@@ -13,9 +13,11 @@ namespace throng {
 namespace detail {
 
 struct AvoidanceState {
-    AvoidanceState(const Context& resolved, int neighbors)
+    AvoidanceState(const Context& resolved, int neighborCount)
         : context(resolved),
-          solver(resolved, neighbors),
+          solver(resolved),
+          neighbors(resolved, neighborCount),
+          types(resolved.allocator),
           tree(OctreeAccess::make(resolved)),
           centers(resolved.allocator),
           extents(resolved.allocator),
@@ -24,6 +26,8 @@ struct AvoidanceState {
     Context context;
     ChangeLock lock;
     AvoidanceSolver solver;
+    NeighborSearch neighbors;      ///< each agent is a kind of its own
+    Array<simd::AgentType> types;  ///< and a type
     Octree tree;
 
     // What the tree is built from.
@@ -73,11 +77,20 @@ Status firstFault(const AvoidanceAgent& agent) {
     return status;
 }
 
-Status rebuildTree(AvoidanceState& state, Strided<const AvoidanceAgent> agents) {
+simd::NeighborQuery agentQuery(const AvoidanceAgent& agent, float seconds) {
+    const float range =
+        std::max(agent.def.range - agent.radius, 2 * std::max(agent.radius, agent.maxSpeed * seconds));
+    return {agent.def.weight < simd::kUnyielding ? range : 0, 0,
+            static_cast<std::int32_t>(agent.def.avoidGroups),
+            static_cast<std::int32_t>(agent.def.ignoreGroups)};
+}
+
+Status rebuildTree(AvoidanceState& state, Strided<const AvoidanceAgent> agents, float seconds) {
     const std::size_t count = agents.size();
     state.centers.resize(3 * count);
     state.extents.resize(count);
     state.groups.resize(count);
+    state.neighbors.queries.resize(count + 1);
     float* const centers = state.centers.data();
     std::atomic<bool> valid = true;
     state.context.forEachRange(count, kGrain, [&](std::size_t begin, std::size_t end) {
@@ -92,6 +105,7 @@ Status rebuildTree(AvoidanceState& state, Strided<const AvoidanceAgent> agents) 
             centers[2 * count + i] = agent.feet.z + agent.halfHeight;
             state.extents[i] = Extent::capsule(agent.radius, agent.halfHeight);
             state.groups[i] = agent.groups;
+            state.neighbors.queries[i + 1] = agentQuery(agent, seconds);
         }
     });
     for (std::size_t i = 0; !valid && i < count; ++i) {
@@ -110,36 +124,52 @@ Vec3 capped(Vec3 vector, float longest) {
     return squared > longest * longest ? vector * (longest / std::sqrt(squared)) : vector;
 }
 
-simd::Agent rowFor(const AvoidanceAgent& agent, std::size_t index, float seconds) {
-    const Vec3 wish = capped(agent.wish, agent.maxSpeed);
-    const Vec3 free = agent.velocity + capped(wish - agent.velocity, agent.maxAcceleration * seconds);
-    const float weight = std::min(agent.def.weight, simd::kUnyielding);
-    const Vec3 shown = weight < simd::kUnyielding
-                           ? agent.velocity + (wish - agent.velocity) * simd::kShownDesiredShare
-                           : free;
-    return {.body = {agent.feet.x, agent.feet.y, agent.feet.z + agent.halfHeight, agent.radius, shown.x,
-                     shown.y, agent.halfHeight, weight},
-            .goal = {.id = static_cast<std::int32_t>(index)},
-            .desiredX = wish.x,
-            .desiredY = wish.y,
-            .freeX = free.x,
-            .freeY = free.y,
-            .velocityX = agent.velocity.x,
-            .velocityY = agent.velocity.y,
-            .maxSpeed = agent.maxSpeed,
-            .maxAcceleration = agent.maxAcceleration,
-            .range = agent.def.range,
-            .horizon = agent.def.horizon,
-            .avoidGroups = static_cast<std::int32_t>(agent.def.avoidGroups),
-            .ignoreGroups = static_cast<std::int32_t>(agent.def.ignoreGroups)};
+/// Nothing is remembered between calls, so one who is held up insists at once, and earlier agents go first.
+void describe(AvoidanceState& state, const AvoidanceAgent& agent, std::size_t index, float seconds) {
+    const Vec3 desired = capped(agent.wish, agent.maxSpeed);
+    const Vec3 free = agent.velocity + capped(desired - agent.velocity, agent.maxAcceleration * seconds);
+    const bool yields = agent.def.weight < simd::kUnyielding;
+    const Vec3 intent = yields ? desired : free;
+    const Vec3 heading = headingOf(intent);
+    const bool crawls = dot(agent.velocity, desired) < simd::kCrawl * dot(desired, desired);
+    const std::uint32_t place = state.neighbors.placeOf()[index];
+    state.types[index] = {.range = agent.def.range,
+                          .horizon = agent.def.horizon,
+                          .avoidGroups = static_cast<std::int32_t>(agent.def.avoidGroups),
+                          .ignoreGroups = static_cast<std::int32_t>(agent.def.ignoreGroups),
+                          .maxAcceleration = agent.maxAcceleration};
+    state.solver.roles[place] = static_cast<std::int32_t>(index << simd::kRoleBits) |
+                                (yields ? simd::kSeen | simd::kSteered | simd::kAvoids : simd::kSeen);
+    state.solver.bodies[place] = {
+        {.x = agent.feet.x,
+         .y = agent.feet.y,
+         .radius = agent.radius,
+         .weight = std::min(agent.def.weight, simd::kUnyielding),
+         .velocityX = agent.velocity.x,
+         .velocityY = agent.velocity.y,
+         .intentX = intent.x,
+         .intentY = intent.y,
+         .z = agent.feet.z + agent.halfHeight,
+         .halfHeight = agent.halfHeight,
+         .groups = static_cast<std::int32_t>(agent.groups),
+         .flags = (heading == Vec3{} ? simd::kIdle : 0) | (crawls ? simd::kInsists : 0),
+         .headingX = heading.x,
+         .headingY = heading.y,
+         .toGo = simd::kEndless,
+         .priority = -static_cast<float>(index)}};
+    state.solver.plans[place] = {.desiredX = desired.x,
+                                 .desiredY = desired.y,
+                                 .freeX = free.x,
+                                 .freeY = free.y,
+                                 .maxSpeed = agent.maxSpeed};
 }
 
-Vec3 velocityOf(const AvoidanceSolver& solver, std::size_t row, float seconds) {
-    const simd::Agent& agent = solver.agents[row];
-    if (agent.body.weight == simd::kUnyielding) return {agent.freeX, agent.freeY, 0};
-    const simd::Steering& steering = solver.results[row];
+Vec3 velocityOf(const AvoidanceSolver& solver, std::size_t place, float seconds) {
+    if ((solver.roles[place] & simd::kSteered) == 0)
+        return {solver.plans[place].freeX, solver.plans[place].freeY, 0};
+    const simd::Steering& steering = solver.results[place];
     const Vec3 velocity = {steering.velocityX, steering.velocityY, 0};
-    return solver.crossesBoundary(row, velocity * seconds) ? Vec3{} : velocity;
+    return solver.crossesBoundary(place, velocity * seconds) ? Vec3{} : velocity;
 }
 
 }  // namespace
@@ -169,22 +199,19 @@ Status Avoidance::steer(Strided<const AvoidanceAgent> agents, float seconds, Str
         THRONG_TRY(checkRange("the number of agents", count, 0, kMaxAgents));
         if (velocities.size() != count)
             return invalid("there are ", velocities.size(), " velocities for ", count, " agents");
-        THRONG_TRY(rebuildTree(*state_, agents));
-
-        AvoidanceSolver& solver = state_->solver;
-        solver.arrange(state_->tree, {}, count);
-        state_->context.forEachRange(count, kGrain, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) {
-                const std::uint32_t row = solver.rowOf[i];
-                solver.agents[row] = rowFor(agents[i], i, seconds);
-                const bool yields = solver.agents[row].body.weight < simd::kUnyielding;
-                solver.roles[row] = yields ? simd::kSeen | simd::kSteered | simd::kAvoids : simd::kSeen;
-            }
+        AvoidanceState& state = *state_;
+        THRONG_TRY(rebuildTree(state, agents, seconds));
+        state.neighbors.find(state.tree, count,
+                             [](std::uint32_t id) { return static_cast<std::int32_t>(id + 1); });
+        state.solver.arrange(count);
+        state.types.resize(count);
+        state.context.forEachRange(count, kGrain, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) describe(state, agents[i], i, seconds);
         });
-        solver.solve(state_->tree, nullptr, seconds);
-        state_->context.forEachRange(count, kGrain, [&](std::size_t begin, std::size_t end) {
+        state.solver.solve({state.tree, state.neighbors, state.types.data()}, seconds);
+        state.context.forEachRange(count, kGrain, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i)
-                velocities.set(i, velocityOf(solver, solver.rowOf[i], seconds));
+                velocities.set(i, velocityOf(state.solver, state.neighbors.placeOf()[i], seconds));
         });
         return {};
     });

@@ -9,13 +9,18 @@ simd::AgentType toAgentType(const CharacterDef& def) {
             .role = def.avoids ? simd::kSeen | simd::kSteered | simd::kAvoids : 0,
             .avoidGroups = static_cast<std::int32_t>(def.avoidance.avoidGroups),
             .ignoreGroups = static_cast<std::int32_t>(def.avoidance.ignoreGroups),
-            .groups = static_cast<std::int32_t>(def.groups)};
+            .groups = static_cast<std::int32_t>(def.groups),
+            .solidGroups = def.solid ? static_cast<std::int32_t>(def.solidGroups) : 0,
+            .headway = def.headway,
+            .maxAcceleration = def.maxAcceleration,
+            .walkableZ = def.walkableFloorZ,
+            .layers = static_cast<std::int32_t>(def.collisionLayers)};
 }
 
-void Crowding::reserve(const CrowdState& crowd, std::size_t more, std::size_t moreHostDriven) {
+void Crowding::reserve(CrowdState& crowd, std::size_t more) {
     // The octree may still list some that have been removed, but never more than there are indices.
-    const std::size_t idLimit = crowd.characters.handles().indexLimit(more);
-    solver.reserve(idLimit + hostDriven_.ids().size() + moreHostDriven, idLimit);
+    solver.reserve(crowd.characters.handles().indexLimit(more));
+    crowd.reserveNeighbors(more);
 }
 
 void Crowding::describeBlockers(const CrowdState& crowd) {
@@ -23,18 +28,32 @@ void Crowding::describeBlockers(const CrowdState& crowd) {
         const ConstLane lane = crowd.characters.lane(id);
         const Vec3 center = crowd.centerOf(lane);
         const Vec3 velocity = lane.get(lane.motion.velocity);
-        solver.agents[solver.rowOf[id]] = {.body = {center.x, center.y, center.z, crowd.extentOf(lane).radius,
-                                                    velocity.x, velocity.y,
-                                                    lane.motion.halfHeight[lane.index], simd::kUnyielding}};
+        const Vec3 heading = headingOf(velocity);
+        const std::uint32_t place = crowd.neighbors.placeOf()[id];
+        solver.roles[place] = lane.motion.type[lane.index] << simd::kRoleBits;
+        solver.bodies[place] = {{.x = center.x,
+                                 .y = center.y,
+                                 .radius = crowd.extentOf(lane).radius,
+                                 .weight = simd::kUnyielding,
+                                 .velocityX = velocity.x,
+                                 .velocityY = velocity.y,
+                                 .intentX = velocity.x,
+                                 .intentY = velocity.y,
+                                 .z = center.z,
+                                 .halfHeight = lane.motion.halfHeight[lane.index],
+                                 .groups = static_cast<std::int32_t>(crowd.groupsOf(lane)),
+                                 .flags = simd::kIsBlocker | (heading == Vec3{} ? simd::kIdle : 0),
+                                 .headingX = heading.x,
+                                 .headingY = heading.y,
+                                 .toGo = simd::kEndless}};
     }
 }
 
 Status Crowding::steer(CrowdState& crowd, float seconds) {
     steered_ = isNeeded() && seconds >= kShortestSteering;
     if (!steered_) return {};
-    if (crowd.octreeLacksSomeone) THRONG_TRY(crowd.rebuildOctree());
     THRONG_TRY(hostDriven_.rebuildTree(crowd));
-    solver.arrange(crowd.octree, hostDriven_.ids(), crowd.characters.handles().indexLimit());
+    solver.arrange(crowd.octree.size());
     describeBlockers(crowd);
 
     CharacterBlocks& awake = crowd.characters.awake;
@@ -46,14 +65,17 @@ Status Crowding::steer(CrowdState& crowd, float seconds) {
                                   .origin = crowd.kernelOrigin(),
                                   .seconds = seconds,
                                   .leastRole = hostDriven_.ids().empty() ? 0 : simd::kSteered,
-                                  .rowOf = solver.rowOf.data(),
+                                  .placeOf = crowd.neighbors.placeOf(),
                                   .roles = solver.roles.data(),
-                                  .agents = solver.agents.data(),
+                                  .bodies = solver.bodies.data(),
+                                  .plans = solver.plans.data(),
                                   .results = solver.results.data()};
     const simd::AgentKernels& kernels = simd::agentKernels(crowd.context.target);
     crowd.forEachSlots(zones::kGatherAgents, kStreamGrain,
                        [&](std::uint32_t begin, std::uint32_t end) { kernels.publish(args, begin, end); });
-    solver.solve(crowd.octree, &hostDriven_.tree(), seconds);
+    const simd::Walls walls = {crowd.levelState().view(), {crowd.origin.x, crowd.origin.y, crowd.origin.z}};
+    solver.solve({crowd.octree, crowd.neighbors, crowd.agentTypes.data(), &hostDriven_.tree(), walls},
+                 seconds);
     crowd.forEachSlots(zones::kDivert, kStreamGrain,
                        [&](std::uint32_t begin, std::uint32_t end) { kernels.divert(args, begin, end); });
     return {};
@@ -65,10 +87,10 @@ void Crowding::undoCrossings(CrowdState& crowd, std::uint32_t begin, std::uint32
     for (std::uint32_t slot = begin; slot < end; ++slot) {
         const Lane lane = crowd.characters.awake[slot];
         if (lane.has(simd::kHostDriven)) continue;
-        const std::uint32_t row = solver.rowOf[crowd.characters.awake.ids[slot]];
-        if ((solver.roles[row] & simd::kSteered) == 0) continue;
+        const std::uint32_t place = crowd.neighbors.placeOf()[crowd.characters.awake.ids[slot]];
+        if ((solver.roles[place] & simd::kSteered) == 0) continue;
         const Vec3 moved = lane.get(lane.motion.moved);
-        if (!solver.crossesBoundary(row, moved)) continue;
+        if (!solver.crossesBoundary(place, moved)) continue;
         // Going back would take it through the piece that moved it.
         const auto report = std::ranges::lower_bound(reports, slot, {}, &simd::MoveReport::slot);
         if (report != reports.end() && report->slot == slot && (report->news & simd::kDisplaced) != 0)

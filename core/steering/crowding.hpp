@@ -15,14 +15,14 @@ simd::AgentType toAgentType(const CharacterDef& def);
 class Crowding : public System {
 public:
     /// Throws std::bad_alloc.
-    Crowding(const Context& context, int neighbors, HostDriven& hostDriven)
-        : solver(context, neighbors), boundary(context.allocator), hostDriven_(hostDriven) {}
+    Crowding(const Context& context, HostDriven& hostDriven)
+        : solver(context), boundary(context.allocator), hostDriven_(hostDriven) {}
 
     [[nodiscard]] bool isNeeded() const { return avoiders > 0 || !hostDriven_.ids().empty(); }
-    /// After this, steer() allocates nothing with that many more characters, and more that are host-driven.
-    void reserve(const CrowdState& crowd, std::size_t more, std::size_t moreHostDriven);
+    /// After this, steer() allocates nothing with that many more characters.
+    void reserve(CrowdState& crowd, std::size_t more);
 
-    /// Before the move: diverts those who need it.
+    /// After the neighbour search, and before the move: diverts those who need it.
     Status steer(CrowdState& crowd, float seconds);
     /// After the move of these slots: takes back any that the level deflected or pushed across the boundary.
     void undoCrossings(CrowdState& crowd, std::uint32_t begin, std::uint32_t end,

@@ -1,7 +1,5 @@
 #include "core/steering/solver.hpp"
 
-#include <atomic>
-
 #include "core/level/geometry.hpp"
 #include "core/spatial/octree_access.hpp"
 
@@ -9,14 +7,13 @@ namespace throng::detail {
 
 static_assert(kMaxAvoidanceNeighbors == simd::kMostNeighbors);
 
-AvoidanceSolver::AvoidanceSolver(const Context& context, int neighbors)
-    : rowOf(context.allocator),
-      roles(context.allocator),
-      agents(context.allocator),
+AvoidanceSolver::AvoidanceSolver(const Context& context)
+    : roles(context.allocator),
+      bodies(context.allocator),
+      plans(context.allocator),
       results(context.allocator),
       context_(context),
       kernels_(simd::avoidanceKernels(context.target)),
-      neighbors_(neighbors),
       edges_(context.allocator),
       boundary_(OctreeAccess::make(context)) {}
 
@@ -52,66 +49,50 @@ Status AvoidanceSolver::setEdges(Strided<const Vec3> starts, Strided<const Vec3>
     return {};
 }
 
-bool AvoidanceSolver::crossesBoundary(std::size_t row, Vec3 move) const {
-    const float clearance = results[row].clearance;
+bool AvoidanceSolver::crossesBoundary(std::size_t place, Vec3 move) const {
+    const float clearance = results[place].clearance;
     if (2 * (move.x * move.x + move.y * move.y) < clearance * clearance) return false;
-    const simd::AgentBody<float>& body = agents[row].body;
+    const simd::AgentBody& body = bodies[place];
     return kernels_.crossesBoundary(
         OctreeAccess::view(boundary_), edges_.data(),
         {{body.x, body.y, body.z - body.halfHeight}, {move.x, move.y}, body.halfHeight});
 }
 
-void AvoidanceSolver::reserve(std::size_t rows, std::size_t idLimit) {
-    reserveFor(rowOf, idLimit);
-    reserveFor(roles, rows + simd::kMaxWidth);
-    reserveFor(agents, rows);
-    reserveFor(results, rows);
+void AvoidanceSolver::reserve(std::size_t places) {
+    reserveFor(roles, places + simd::kMaxWidth);
+    reserveFor(bodies, places);
+    reserveFor(plans, places);
+    reserveFor(results, places);
 }
 
-void AvoidanceSolver::arrange(const Octree& crowd, std::span<const std::uint32_t> blockerIds,
-                              std::size_t idLimit) {
-    const std::span<const std::uint32_t> ids = crowd.ids();
-    rowOf.resize(idLimit);
-    roles.assign(ids.size() + simd::kMaxWidth, 0);
-    agents.resize(ids.size() + blockerIds.size());
-    results.resize(ids.size());
-    context_.forEachRange(ids.size(), 1 << 15, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t place = begin; place < end; ++place)
-            rowOf[ids[place]] = static_cast<std::uint32_t>(place);
-    });
-    auto row = static_cast<std::uint32_t>(ids.size());
-    for (const std::uint32_t id : blockerIds) rowOf[id] = row++;
+void AvoidanceSolver::arrange(std::size_t places) {
+    roles.assign(places + simd::kMaxWidth, 0);
+    bodies.resize(places);
+    plans.resize(places);
+    results.resize(places);
 }
 
-void AvoidanceSolver::solve(const Octree& crowd, const Octree* blockers, float seconds) {
+void AvoidanceSolver::solve(const Scene& scene, float seconds) {
+    constexpr std::size_t kSteerGrain = 512;
     const simd::SteerArgs args = {
-        .crowd = OctreeAccess::view(crowd),
-        .crowdSize = static_cast<int>(crowd.size()),
+        .ids = scene.crowd.ids().data(),
         .roles = roles.data(),
-        .blockers = blockers != nullptr ? OctreeAccess::view(*blockers) : simd::Tree{},
-        .rowOf = rowOf.data(),
-        .agents = agents.data(),
+        .bodies = bodies.data(),
+        .plans = plans.data(),
+        .types = scene.types,
+        .neighbors = scene.neighbors.lists(),
+        .blockers = scene.blockers != nullptr ? OctreeAccess::view(*scene.blockers) : simd::Tree{},
+        .placeOf = scene.neighbors.placeOf(),
         .boundary = OctreeAccess::view(boundary_),
         .edges = edges_.data(),
+        .walls = scene.walls,
         .seconds = seconds,
-        .neighbors = neighbors_,
         .results = results.data()};
-    context_.inZone(zones::kSteer, crowd.size(), [&](Zone& zone) {
-        std::atomic<std::uint64_t> crowded = 0;
-        context_.forEachRange(crowd.size(), simd::kSteerGrain, [&](std::size_t begin, std::size_t end) {
+    context_.inZone(zones::kSteer, bodies.size(), [&] {
+        context_.forEachRange(bodies.size(), kSteerGrain, [&](std::size_t begin, std::size_t end) {
             kernels_.steer(args, static_cast<int>(begin), static_cast<int>(end));
-            if (context_.profiler != nullptr) crowded += countFullLists(begin, end);
         });
-        zone.truncatedItems = crowded;
     });
-}
-
-std::size_t AvoidanceSolver::countFullLists(std::size_t begin, std::size_t end) const {
-    std::size_t count = 0;
-    for (std::size_t place = begin; place < end; ++place)
-        count +=
-            (roles[place] & simd::kSteered) != 0 && (results[place].flags & simd::kListIsFull) != 0 ? 1 : 0;
-    return count;
 }
 
 }  // namespace throng::detail

@@ -7,8 +7,7 @@ namespace throng::detail::zones {
 inline constexpr ZoneSite kDrive = {"drive", "drive", "characters"};
 inline constexpr ZoneSite kSeek = {"seek", "drive", "characters"};
 inline constexpr ZoneSite kGatherAgents = {"gather_agents", "avoidance", "characters"};
-inline constexpr ZoneSite kSteer = {"steer", "avoidance", "characters", nullptr,
-                                    "filled their list of neighbours, and heeded no more"};
+inline constexpr ZoneSite kSteer = {"steer", "avoidance", "characters"};
 inline constexpr ZoneSite kDivert = {"divert", "avoidance", "characters"};
 inline constexpr ZoneSite kReviewGoals = {"review_goals", "drive", "characters"};
 inline constexpr ZoneSite kContacts = {"contacts", "avoidance", "characters"};

@@ -52,7 +52,6 @@ Status AbilityFeed::begin(float seconds) {
 }
 
 void AbilityFeed::applyMobility(std::uint32_t id) {
-    constexpr float kLargestScale = 1000;
     const gameplay::Mobility mobility = world_.abilityState().mobilityOf(id);
     const Lane lane = world_.characters.lane(id);
     const CharacterDef& standing =
@@ -60,8 +59,7 @@ void AbilityFeed::applyMobility(std::uint32_t id) {
     double scale = mobility.isImmobile ? 0 : mobility.speedScale;
     if (mobility.walkSpeed && standing.maxWalkSpeed > 0)
         scale *= double{*mobility.walkSpeed} / standing.maxWalkSpeed;
-    scale = std::min<double>({scale, kLargestScale, kMaxSpeed / std::max(standing.maxWalkSpeed, 1.0F)});
-    lane.motion.speedChange[lane.index] = static_cast<float>(scale - 1);
+    world_.setSpeedScale(id, std::min<double>(scale, kMaxSpeed / std::max(standing.maxWalkSpeed, 1.0F)));
 
     CharacterRecord& record = world_.characters.record(id);
     if (std::exchange(record.isImmobile, mobility.isImmobile) == mobility.isImmobile) return;

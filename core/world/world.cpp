@@ -123,7 +123,7 @@ Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
         const std::int32_t row = world.typeRows[def.type.index];
         const std::int32_t modeFlags = flagOf(world.typeDefs[row].spawnMode);
         const bool avoids = world.agentTypes[row].role != 0;
-        if (avoids || world.crowding.isNeeded()) world.crowding.reserve(world, handles.size(), 0);
+        if (avoids || world.crowding.isNeeded()) world.crowding.reserve(world, handles.size());
 
         if (avoids) world.crowding.avoiders += handles.size();
         world.octreeLacksSomeone = true;
@@ -141,6 +141,7 @@ Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
                 const Lane lane = world.characters.awake[firstSlot + rank];
                 lane.motion.type[lane.index] = row;
                 lane.motion.halfHeight[lane.index] = world.types[row].halfHeight;
+                world.setSpeedScale(handle.index, 1);
                 lane.drive.randomKey[lane.index] = static_cast<std::int32_t>(
                     randomBits(randomBits(world.def.seed, handle.generation), handle.index));
                 std::int32_t& flags = lane.motion.flags[lane.index];

@@ -39,7 +39,7 @@ struct WorldState : CrowdState {
     Listed<CustomModes> customModes{systems, "crowd", context.allocator};
     Listed<Pursuit> pursuit{systems, "crowd", context.allocator};
     Listed<HostDriven> hostDriven{systems, "crowd", context};
-    Listed<Crowding> crowding{systems, "space", context, def.avoidanceNeighbors, hostDriven};
+    Listed<Crowding> crowding{systems, "space", context, hostDriven};
     Animator animator{makeOwned<AnimatorState>(context.allocator, context, &characters.handles())};
     Listed<RootMotionFeed> rootMotion{systems, "animation", context.allocator, animatorState()};
     Listed<AbilityFeed> abilityFeed{systems, "abilities", *this, context.allocator};

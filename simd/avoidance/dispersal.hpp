@@ -5,9 +5,9 @@
 // velocities fill a disc evenly, and so the heap expands evenly, with its edge at top speed.
 #pragma once
 
-#include "simd/avoidance/neighbors.hpp"
 #include "simd/lanes/random.hpp"
 #include "simd/lanes/trig.hpp"
+#include "simd/lanes/vec.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -20,12 +20,11 @@ THRONG_INLINE Float dispersalRank(Int id) {
     return unitOf((id + 1) * static_cast<std::int32_t>(0x91e10da5U));
 }
 
-/// Each `draw` gives another direction at the same speed.
-THRONG_INLINE Float2 dispersalVelocity(const AgentLanes& agents, Int draw) {
-    const Int id = agents.goal.id;
+/// Over its top speed. Each `draw` gives another direction at the same speed.
+THRONG_INLINE Float2 dispersalVelocity(Int id, Int draw) {
     const Int turn = select(draw == 1, 0, scramble(id ^ scramble(draw)));
     const SinCos way = sinCos(unitOf(id * static_cast<std::int32_t>(0xc13fa9a9U) + turn) * 360.0F);
-    return Float2{way.cos, way.sin} * (agents.maxSpeed * sqrt(dispersalRank(id)));
+    return Float2{way.cos, way.sin} * sqrt(dispersalRank(id));
 }
 
 }  // namespace throng::simd::THRONG_ISA

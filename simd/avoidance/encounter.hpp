@@ -1,65 +1,159 @@
-// What one neighbour asks of an agent.
+// Where one neighbour stands to an agent, and how near they will pass.
 #pragma once
 
-#include "simd/avoidance/half_planes.hpp"
-#include "simd/avoidance/neighbors.hpp"
+#include "simd/avoidance/kernels.hpp"
+#include "simd/lanes/flags.hpp"
 #include "simd/lanes/random.hpp"
+#include "simd/lanes/rows.hpp"
 #include "simd/lanes/trig.hpp"
+#include "simd/lanes/vec.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
-/// The gap that agents like to keep, over the sum of their radii. Pressure passes through a crowd in it.
-inline constexpr float kPersonalSpace = 0.06F;
+inline constexpr float kPersonalSpace =
+    0.15F;  ///< The gap that agents like to keep, over the sum of their radii.
+inline constexpr float kHitAhead =
+    0.7F;  ///< They meet this far before they would pass nearest, over the sum of their radii.
+inline constexpr float kOpposedCosine = -0.3F;  ///< Headings further apart than this are opposed.
+inline constexpr float kLeadBias =
+    0.02F;  ///< Of two who are this nearly abreast, the one who has waited longer leads.
+
+THRONG_INLINE Mask select(Mask mask, Mask a, Mask b) { return (mask & a) | (~mask & b); }
+THRONG_INLINE Float select(Mask mask, float a, float b) { return select(mask, Float(a), Float(b)); }
+THRONG_INLINE Mask noLanes() { return firstLanes(0); }
+
+/// An AgentBody in each lane.
+struct BodyLanes {
+    Float2 center;
+    Float radius, weight;
+    Float2 velocity, intent;
+    Float z, halfHeight;
+    Int groups, flags;
+    Float2 heading;
+    Float toGo, priority;
+
+    [[nodiscard]] THRONG_INLINE Mask has(std::int32_t flag) const { return hasAny(flags, flag); }
+    /// The velocity that others anticipate. With the present one alone, an agent that has been stopped would
+    /// never ask anyone to make way.
+    [[nodiscard]] THRONG_INLINE Float2 expected() const { return (velocity + intent) * 0.5F; }
+    /// Whether it will have stopped at its goal by then.
+    [[nodiscard]] THRONG_INLINE Mask arrivesWithin(Float seconds) const {
+        return (toGo >= 0.0F) & (dot(expected(), heading) * seconds > toGo);
+    }
+};
+static_assert(sizeof(BodyLanes) == sizeof(AgentBody) * kWidth);
+
+template <class Lanes, class Row>
+THRONG_INLINE Lanes gatherRows(const Row* table, const std::int32_t* indices) {
+    const void* rows[kWidth];
+    THRONG_UNROLLED
+    for (int lane = 0; lane < kWidth; ++lane) rows[lane] = table + static_cast<std::uint32_t>(indices[lane]);
+    return loadRows<Lanes>(rows);
+}
+
+THRONG_INLINE Int gatherIds(const SteerArgs& args, const std::int32_t* places) {
+    std::uint32_t ids[kWidth];
+    for (int lane = 0; lane < kWidth; ++lane) ids[lane] = args.ids[places[lane]];
+    return load(ids);
+}
 
 struct Encounter {
-    Float2 toward;  ///< a unit vector
+    const BodyLanes& other;
+    Float2 offset;
     Float distance;
+    Float2 toward;   ///< a unit vector
     Float touching;  ///< the distance at which the capsules meet
     Float gap;
-    Float share;  ///< of the way out that falls to this agent
-    Float2 theirVelocity;
+    Float passing;  ///< the distance at which they like to pass
+    Float share;    ///< of the way out that falls to this agent
 
-    THRONG_INLINE Encounter(const AgentLanes& agent, const AgentBody<Float>& other, Int otherId, Mask present)
-        : touching(agent.body.radius + other.radius),
-          share((other.weight + 1e-9F) / (agent.body.weight + other.weight + 2e-9F)),
-          theirVelocity{other.shownX, other.shownY} {
-        const Float2 offset = {other.x - agent.body.x, other.y - agent.body.y};
-        distance = max(length(offset), kLeastDistance);
-        toward = offset * (1.0F / distance);
-        gap = distance - touching;
-        const Mask coincide = present & (distance == kLeastDistance);
-        if (any(coincide)) toward = select(coincide, partingDirection(agent.goal.id, otherId), toward);
+    // If both go on as expected.
+    Float2 course;   ///< a unit vector along the agent's velocity relative to the other
+    Float miss;      ///< how far to the right of that course the other is
+    Float untilHit;  ///< seconds
+    Mask collides;   ///< or passes too close, before the horizon and before either has reached its goal
+
+    THRONG_INLINE Encounter(const BodyLanes& own, const BodyLanes& another, Float horizon)
+        : other(another),
+          offset(other.center - own.center),
+          distance(max(length(offset), kLeastDistance)),
+          toward(offset * (1.0F / distance)),
+          touching(own.radius + other.radius),
+          gap(distance - touching),
+          passing(touching * (1 + kPersonalSpace)),
+          share((other.weight + 1e-9F) / (own.weight + other.weight + 2e-9F)) {
+        const Float2 closing = own.expected() - other.expected();
+        const Float perSpeed = 1.0F / max(length(closing), 1e-3F);
+        course = closing * perSpeed;
+        miss = cross(course, offset);
+        const Float ahead = dot(course, offset);
+        untilHit = max(ahead - touching * kHitAhead, 0.0F) * perSpeed;
+        collides = (ahead > 0.0F) & (abs(miss) < passing) & (untilHit < horizon) &
+                   ~(own.arrivesWithin(ahead * perSpeed) | other.arrivesWithin(ahead * perSpeed));
     }
 
-    /// Optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha): the velocities that,
-    /// if the other does its share, keep the two apart until the horizon.
-    [[nodiscard]] THRONG_INLINE HalfPlane anticipation(const AgentLanes& agent, Float perHorizon) const {
-        const Float2 own = {agent.body.shownX, agent.body.shownY};
-        const Float2 closing = own - theirVelocity;
-        const Float apart = min(touching * (1 + kPersonalSpace), distance);
-        const Float sine = apart / distance;
-        const Float cosine = sqrt(1.0F - sine * sine);
-
-        // The velocities that collide form a cone with a round tip. Head on, both take its right side.
-        const Float side = select(cross(toward, closing) >= 0.0F, -cosine, cosine);
-        Float2 normal = toward * sine + rightOf(toward) * side;
-        Float depth = dot(closing, normal);
-
-        const Float2 toTip = toward * (distance * perHorizon) - closing;
-        const Float tipDistance = max(length(toTip), kTiny);
-        const Mask nearestTip = dot(toTip, toward) > sine * tipDistance;
-        normal = select(nearestTip, toTip * (1.0F / tipDistance), normal);
-        depth = select(nearestTip, apart * perHorizon - tipDistance, depth);
-        return {normal, dot(normal, own) - share * depth};
-    }
-
-private:
-    static constexpr float kLeastDistance = 1e-3F;
+    /// `toward` means nothing in these lanes.
+    [[nodiscard]] THRONG_INLINE Mask coincides() const { return distance == kLeastDistance; }
 
     /// Random for each pair, and opposite for its two members.
     THRONG_NOINLINE static Float2 partingDirection(Int id, Int otherId) {
         const SinCos angle = sinCos(randomUnit(min(id, otherId), max(id, otherId)) * 360.0F);
-        return Float2{angle.cos, angle.sin} * select(id < otherId, Float(1.0F), Float(-1.0F));
+        return Float2{angle.cos, angle.sin} * select(id < otherId, 1.0F, -1.0F);
+    }
+
+private:
+    static constexpr float kLeastDistance = 1e-3F;
+};
+
+/// Who goes first, by where the two are heading.
+struct Precedence {
+    Mask moves;      ///< the other does not want to stay where it is
+    Mask sameGoal;   ///< both stop at much the same point
+    Mask holdsGoal;  ///< the other stands on this agent's goal
+    Mask stays;      ///< this agent is idle, and no obstacle to the other's reaching its goal
+    Mask opposes;
+    Mask leads;
+    Float alike;    ///< the cosine between their headings
+    Float comfort;  ///< the gap that this agent likes to keep
+
+    /// Without `hasGoals`, no lane has a goal or is idle.
+    THRONG_INLINE Precedence(const BodyLanes& own, const Encounter& encounter, bool hasGoals)
+        : moves(~encounter.other.has(kIdle)),
+          sameGoal(noLanes()),
+          holdsGoal(sameGoal),
+          stays(sameGoal),
+          alike(dot(own.heading, encounter.other.heading)),
+          comfort(encounter.touching * kPersonalSpace) {
+        const BodyLanes& other = encounter.other;
+        opposes = moves & (alike < kOpposedCosine);
+        leads = dot(encounter.toward, own.heading + other.heading) >
+                select(other.priority > own.priority, -kLeadBias, kLeadBias);
+        if (hasGoals) compareGoals(own, encounter);
+        leads &= ~opposes;
+    }
+
+private:
+    THRONG_INLINE void compareGoals(const BodyLanes& own, const Encounter& encounter) {
+        const BodyLanes& other = encounter.other;
+        const Float touchingSquared = encounter.touching * encounter.touching;
+        const Float2 goal = own.heading * abs(own.toGo);
+        const Float2 theirGoal = encounter.offset + other.heading * abs(other.toGo);
+        const Mask stops = own.toGo >= 0.0F;
+        const Mask theyStop = other.toGo >= 0.0F;
+        const Mask idle = own.has(kIdle);
+        const Mask hasGoal = abs(own.toGo) < kEndless;
+        const Mask converges = hasGoal & (lengthSquared(theirGoal - goal) <
+                                          touchingSquared * select(stops & theyStop, 1.0F, 4.0F));
+        const Float gapAtGoal =
+            select(stops & hasGoal, length(encounter.offset - goal) - encounter.touching, kInfinity);
+        sameGoal = converges & stops & theyStop;
+        holdsGoal = ~moves & (gapAtGoal < 0.0F);
+        const Mask atTheirGoal = (lengthSquared(theirGoal) < touchingSquared) |
+                                 (-dot(other.heading, encounter.offset) > other.toGo);
+        stays = idle & (sameGoal | (theyStop & atTheirGoal));
+        opposes &= ~idle & ~converges;
+        leads = select(sameGoal | (converges & (alike < 0.0F)), abs(other.toGo) < abs(own.toGo), leads);
+        comfort = select(holdsGoal, comfort, min(comfort, max(gapAtGoal, 0.0F) * 0.5F));
     }
 };
 

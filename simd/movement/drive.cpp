@@ -67,7 +67,12 @@ THRONG_INLINE Mask review(const MotionBlock& motion, PursuitBlock& pursuit, int 
     // Progress is a tenth of a second's walk, or a radius if that is less.
     const Float stride = min(tuning.maxSpeed * 0.1F, tuning.radius);
     const Mask progresses = there | (distance < load(pursuit.nearest + lane) - stride);
-    const Float stalled = select(progresses, 0.0F, load(pursuit.stalled + lane) + seconds);
+    // One who waits in a queue that advances is not stuck.
+    const Float longest =
+        select(hasAny(flags, kQueueAdvances), 0.75F * load(pursuit.patience + lane), kInfinity);
+    const Float stalled =
+        select(progresses, 0.0F,
+               min(load(pursuit.stalled + lane) + seconds, max(longest, load(pursuit.stalled + lane))));
     storeWhere(seeks & progresses, pursuit.nearest + lane, distance);
     storeWhere(seeks, pursuit.stalled + lane, stalled);
 

@@ -140,15 +140,13 @@ struct alignas(64) DriveBlock {
 
 enum PursuitFlag : std::int32_t {
     kSeeks = 1,
-    kRequests = 2,     ///< `goal` is a velocity
-    kStopsAtGoal = 4,  ///< it is no waypoint
-    kSettled = 8,      ///< as near its goal as it will get, for now
-    kKeptOut = 16,     ///< by those who settled there first
-    kResigned = 512,   ///< it is beside its goal, and has given up pushing for the very spot
-    kGivesWay = 1024,  ///< it backs out of a deadlock
-    kTriesLeft = 2048,
-    kDispersalBits = 63 << 12,  ///< Agent::dispersal
-    kAvoidanceMemory = kGivesWay | kTriesLeft | kDispersalBits,
+    kRequests = 2,                  ///< `goal` is a velocity
+    kStopsAtGoal = 4,               ///< it is no waypoint
+    kSettled = 8,                   ///< as near its goal as it will get, for now
+    kKeptOut = 16,                  ///< by those who settled there first
+    kResigned = 512,                ///< it is beside its goal, and has given up pushing for the very spot
+    kAvoidanceMemory = -(1 << 10),  ///< see AgentFlag
+    kQueueAdvances = 255 << 20,     ///< part of that: not 0 while those ahead of it get on
 
     // Reports. Each is raised for the world to take down, and a second flag keeps it from repeating.
     kJustReached = 32,
@@ -156,8 +154,6 @@ enum PursuitFlag : std::int32_t {
     kJustStuck = 128,
     kIsStuck = 256,
 };
-
-inline constexpr int kDispersalShift = 12;
 
 /// A seeker that has made no progress for this long is held up.
 inline constexpr float kHeldUpSeconds = 0.25F;
@@ -167,14 +163,18 @@ struct alignas(64) PursuitBlock {
     std::int32_t flags[kBlockSize];
     Column3 goalAnchor;
     Column3 goal;
-    float reach[kBlockSize];        ///< the goal counts as reached within this distance
-    float nearest[kBlockSize];      ///< its distance from the goal when it last made progress
-    float stalled[kBlockSize];      ///< seconds since then
-    float patience[kBlockSize];     ///< seconds stalled before it is stuck
-    float hindered[kBlockSize];     ///< seconds for which it has lately got nowhere
-    Column2 barrier;                ///< toward the wall or ledge that it last met; zero for none
-    float barrierRoom[kBlockSize];  ///< how far it has since moved away
-    float barrierAge[kBlockSize];   ///< seconds
+    float reach[kBlockSize];          ///< the goal counts as reached within this distance
+    float nearest[kBlockSize];        ///< its distance from the goal when it last made progress
+    float stalled[kBlockSize];        ///< seconds since then
+    float patience[kBlockSize];       ///< seconds stalled before it is stuck
+    float hindered[kBlockSize];       ///< seconds for which it has lately got nowhere, up to a limit
+    float waited[kBlockSize];         ///< seconds since `hindered` was last zero
+    float retreat[kBlockSize];        ///< the ground that it has lost meanwhile
+    float queuePriority[kBlockSize];  ///< see Steering
+    Column2 yield;                    ///< likewise
+    Column2 barrier;                  ///< toward the wall or ledge that it last met; zero for none
+    float barrierRoom[kBlockSize];    ///< how far it has since moved away
+    float barrierAge[kBlockSize];     ///< seconds
 };
 
 }  // namespace throng::simd

@@ -17,8 +17,6 @@ struct CapsuleLanes {
     Int id;
 };
 
-THRONG_INLINE Int idOf(Int key) { return key & ((1 << kNeighborIdBits) - 1); }
-
 /// A lane that proves to be in a heap gives up.
 template <int Count>
 class CapsuleSearch {
@@ -32,7 +30,7 @@ public:
           query_(query),
           seeks_(query.range > 0.0F),
           perRadius_(4.0F / own.radius),
-          range_(min(query.range, own.radius * 32000.0F)),
+          range_(min(query.range, own.radius * (kGreatestMeasure / 4 - 2))),
           limit_(select(seeks_, (range_ + own.radius) * perRadius_ + 4.0F, -kInfinity)),
           reachZ_(own.halfHeight + query.rangeZ),
           reach_(own.center, reachZ_),
@@ -42,30 +40,31 @@ public:
         // What every lane accepts need not be tested by each.
         highestFeet_ = reduceMax(select(seeks_, own.center.z - reachZ_ + reach_.slack, -kInfinity));
         lowestTop_ = reduceMin(select(seeks_, own.center.z + reachZ_ - reach_.slack, kInfinity));
-        const Spilled groups(select(seeks_, query.groups, -1));
-        const Spilled ignored(select(seeks_, query.ignoredGroups, 0));
+        const Int groups = select(seeks_, query.groups, -1);
+        const Int ignored = select(seeks_, query.ignoredGroups, 0);
+        if (all((groups == -1) & (ignored == 0))) return;
         for (int lane = 0; lane < kWidth; ++lane) {
-            groupsOfAll_ &= groups[lane];
-            ignoredByAny_ |= ignored[lane];
+            groupsOfAll_ &= Spilled(groups)[lane];
+            ignoredByAny_ |= Spilled(ignored)[lane];
         }
     }
 
     /// Looks at the places [first, end), 32 at most, before the others, so that the descent starts out
     /// narrow.
     THRONG_INLINE void run(int first, int end) {
-        reach_.setRadius(seeks_, range_ + own_.radius);
-        for (int place = first; place < end; place += kWidth) collect(place, firstLanes(end - place));
+        const Link beside[2] = {linkTo(first, max(min(end - first, kFanout), 1)),
+                                linkTo(first + kFanout, max(end - first - kFanout, 1))};
+        collect(beside, (end - first + kFanout - 1) / kFanout, 0, 0);
         rankPending();
-        const auto visit = [&](Link leaves) THRONG_INLINE_LAMBDA {
-            for (std::uint32_t near = reach_.nearNodes(tree_.nodes, leaves); near != 0;) {
-                const int leaf = firstOf(leaves) + popLane(near);
-                const Mask touches = firstLanes(reach_.touches(tree_.nodes, leaf) ? kWidth : 0);
-                if (kWidth < 8 && none(touches)) continue;
-                forEachVectorOf(tree_.nodes.children[leaf], [&](int place, Mask live) THRONG_INLINE_LAMBDA {
-                    const Int places = laneIndex() + place;
-                    collect(place, live & touches & ((places < first) | (places >= end)));
-                });
+        const auto visit = [&](Link run) THRONG_INLINE_LAMBDA {
+            Link leaves[kFanout];
+            int count = 0;
+            for (std::uint32_t near = reach_.nearNodes(tree_.nodes, run); near != 0;) {
+                const int leaf = firstOf(run) + popLane(near);
+                leaves[count] = tree_.nodes.children[leaf];
+                count += reach_.touches(tree_.nodes, leaf) ? 1 : 0;
             }
+            collect(leaves, count, first, end);
             if (pendingCount_ >= kWorthRanking) rankPending();
         };
         forEachRunOfLeaves(tree_.nodes, tree_.root, tree_.height, reach_, visit);
@@ -87,36 +86,45 @@ private:
     static constexpr int kBatch = LeastKeys<Count>::kBatch;
     static constexpr int kWorthRanking = 4 * kWidth;
 
-    // A gap is measured as 4 gap / radius + 8, from 2 up. A key's top byte has four bits of that number's
-    // exponent and four of its mantissa.
-    static constexpr int kStepShift = 19;
-    static constexpr std::int32_t kBitsOfTwo = 128 << 23;
+    // A key measures 4 gap / radius + 8.
     static constexpr int kHeapStep = 28;  ///< it ends at 7.25
 
-    THRONG_INLINE static Int stepOf(Int key) { return (key ^ kSignBit) >> kNeighborIdBits; }
     THRONG_INLINE static Mask isHeapKey(Int key) { return stepOf(key) <= kHeapStep; }
     [[nodiscard]] THRONG_INLINE Float gapAt(Int step) const {
-        return (asFloat((step << kStepShift) + kBitsOfTwo) * 0.25F - 2.0F) * own_.radius;
+        return (measureAt(step) * 0.25F - 2.0F) * own_.radius;
     }
 
-    THRONG_INLINE void collect(int first, Mask live) {
-        const ObjectColumns& others = tree_.objects;
-        const Float x = load(others.position[0] + first);
-        const Float y = load(others.position[1] + first);
-        const Float z = load(others.position[2] + first);
-        const Float radius = load(others.radius + first);
-        live &= (x + radius >= reach_.least.x) & (x - radius <= reach_.greatest.x) &
-                (y + radius >= reach_.least.y) & (y - radius <= reach_.greatest.y);
-        if (kinds_ != nullptr) live &= load(kinds_ + first) != kHidden;
-        const Float halfHeight = load(others.halfSize[2] + first) + radius;
-        const Int groups = load(others.groups + first);
-        doubtful_ |= bits(live & ((z + halfHeight <= highestFeet_) | (z - halfHeight >= lowestTop_) |
-                                  ((groups & groupsOfAll_) == 0) | ((groups & ignoredByAny_) != 0)));
-        pendingCount_ += compress(pending_ + pendingCount_, laneIndex() + first, live);
+    /// Lists the runs' places but for [skipFirst, skipEnd), which no run reaches past on both sides.
+    THRONG_INLINE void collect(const Link* runs, int runCount, int skipFirst, int skipEnd) {
+        const ObjectColumns others = tree_.objects;
+        const Float highestFeet = highestFeet_, lowestTop = lowestTop_;
+        const Int groupsOfAll = groupsOfAll_, ignoredByAny = ignoredByAny_;
+        Mask doubtful = seeks_ & ~seeks_;
+        int count = pendingCount_;
+        for (int i = 0; i < runCount; ++i) {
+            const bool before = firstOf(runs[i]) < skipFirst;
+            const int runEnd = firstOf(runs[i]) + lengthOf(runs[i]);
+            const int first = before ? firstOf(runs[i]) : min(max(firstOf(runs[i]), skipEnd), runEnd);
+            const int length = (before ? min(runEnd, skipFirst) : runEnd) - first;
+            for (int offset = 0; offset < (kWidth >= 8 ? kFanout : length); offset += kWidth) {
+                const int place = first + offset;
+                const Float z = load(others.position[2] + place);
+                const Float halfHeight = load(others.halfSize[2] + place) + load(others.radius + place);
+                const Int groups = load(others.groups + place);
+                Mask refused = (z + halfHeight <= highestFeet) | (z - halfHeight >= lowestTop) |
+                               ((groups & groupsOfAll) == 0) | ((groups & ignoredByAny) != 0);
+                if (kinds_ != nullptr) refused |= load(kinds_ + place) == kHidden;
+                doubtful |= refused & firstLanes(length - offset);
+                store(pending_ + count + offset, laneIndex() + place);
+            }
+            count += length;
+        }
+        pendingCount_ = count;
+        doubtful_ |= any(doubtful);
     }
 
     template <bool kDoubtful>
-    [[nodiscard]] THRONG_INLINE Int keyOf(int place) const {
+    [[nodiscard]] THRONG_INLINE Int keyAt(int place) const {
         const ObjectColumns& others = tree_.objects;
         const Float2 offset = {own_.center.x - others.position[0][place],
                                own_.center.y - others.position[1][place]};
@@ -126,12 +134,11 @@ private:
         if constexpr (kDoubtful) {
             const Int groups = static_cast<std::int32_t>(others.groups[place]);
             const Float levelWith = reachZ_ + (others.halfSize[2][place] + others.radius[place]);
+            if (kinds_ != nullptr) listed &= Int(kinds_[place]) != kHidden;
             listed &= (abs(own_.center.z - others.position[2][place]) < levelWith) &
                       ((groups & query_.groups) != 0) & ((groups & query_.ignoredGroups) == 0);
         }
-        const Int step =
-            (asInt(max(measure, 2.0F)) << (kNeighborIdBits - kStepShift)) & (-1 << kNeighborIdBits);
-        return select(listed, step ^ (id ^ kSignBit), kNoKey);
+        return select(listed, keyOf(measure, id), kNoKey);
     }
 
     template <bool kDoubtful>
@@ -142,18 +149,18 @@ private:
         int next = 0;
         for (; next + kBatch <= count; next += kBatch) {
             THRONG_UNROLLED
-            for (int i = 0; i < kBatch; ++i) batch[i] = keyOf<kDoubtful>(pending_[next + i]);
+            for (int i = 0; i < kBatch; ++i) batch[i] = keyAt<kDoubtful>(pending_[next + i]);
             least.offer(batch);
         }
-        for (; next < count; ++next) least.offer(keyOf<kDoubtful>(pending_[next]));
+        for (; next < count; ++next) least.offer(keyAt<kDoubtful>(pending_[next]));
         found = least;
     }
 
     template <bool kNarrows = true>
     THRONG_INLINE void rankPending() {
-        doubtful_ != 0 ? rankBatches<true>() : rankBatches<false>();
+        doubtful_ ? rankBatches<true>() : rankBatches<false>();
         pendingCount_ = 0;
-        doubtful_ = 0;
+        doubtful_ = false;
         if constexpr (kNarrows) {
             const Float furthest = min(gapAt(stepOf(found.keys[Count - 1]) + 1), range_);
             reach_.setRadius(seeks_ & ~heaped(), max(furthest + own_.radius, 0.0F));
@@ -171,7 +178,7 @@ private:
     const std::int32_t* kinds_;
     float highestFeet_, lowestTop_;
     std::int32_t groupsOfAll_ = -1, ignoredByAny_ = 0;
-    std::uint32_t doubtful_ = 0;  ///< not 0 if some lane may refuse someone pending
+    bool doubtful_ = false;  ///< some lane may refuse someone pending
     int pendingCount_ = 0;
     std::int32_t pending_[kWorthRanking + kFanout * kFanout + 2 * kMaxWidth];
 };

@@ -2,10 +2,25 @@
 #pragma once
 
 #include "simd/lanes/lanes.hpp"
+#include "simd/spatial/neighbors.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
 inline constexpr std::int32_t kNoKey = ~kSignBit;
+
+// A key is a coarse measure above an id. Its top byte has four bits of the measure's exponent and four of its
+// mantissa, and so counts steps of at most 6% from 2 up.
+inline constexpr float kGreatestMeasure = 120000;
+inline constexpr int kStepShift = 19;
+
+THRONG_INLINE Int keyOf(Float measure, Int id) {
+    const Int step = (asInt(max(measure, 2.0F)) << (kNeighborIdBits - kStepShift)) & (-1 << kNeighborIdBits);
+    return step ^ (id ^ kSignBit);
+}
+THRONG_INLINE Int idOf(Int key) { return key & ((1 << kNeighborIdBits) - 1); }
+THRONG_INLINE Int stepOf(Int key) { return (key ^ kSignBit) >> kNeighborIdBits; }
+/// Where a step starts.
+THRONG_INLINE Float measureAt(Int step) { return asFloat((step << kStepShift) + asInt(Float(2.0F))); }
 
 template <int Count>
 struct LeastKeys {

@@ -61,16 +61,24 @@ void forEachRunOfLeaves(const NodeColumns& nodes, Link run, int height, const La
     }
 }
 
-/// Calls visit(place) for each object of the leaves that the reach touches.
+/// Calls visit(firstPlace, endPlace) for each leaf that the reach touches.
 template <class Visit>
-THRONG_INLINE void forEachPlaceNear(const Tree& tree, const LaneReach& reach, const Visit& visit) {
+THRONG_INLINE void forEachLeafNear(const Tree& tree, const LaneReach& reach, const Visit& visit) {
     forEachRunOfLeaves(tree.nodes, tree.root, tree.height, reach, [&](Link leaves) {
         for (std::uint32_t near = reach.nearNodes(tree.nodes, leaves); near != 0;) {
             const int leaf = firstOf(leaves) + popLane(near);
-            if (!reach.touches(tree.nodes, leaf)) continue;
             const Link objects = tree.nodes.children[leaf];
-            for (int i = 0; i < lengthOf(objects); ++i) visit(firstOf(objects) + i);
+            if (reach.touches(tree.nodes, leaf))
+                visit(firstOf(objects), firstOf(objects) + lengthOf(objects));
         }
+    });
+}
+
+/// Calls visit(place) for each object of those leaves.
+template <class Visit>
+THRONG_INLINE void forEachPlaceNear(const Tree& tree, const LaneReach& reach, const Visit& visit) {
+    forEachLeafNear(tree, reach, [&](int first, int end) THRONG_INLINE_LAMBDA {
+        for (int place = first; place < end; ++place) visit(place);
     });
 }
 

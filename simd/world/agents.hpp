@@ -7,15 +7,6 @@
 
 namespace throng::simd {
 
-/// What a type of character brings to avoidance.
-template <class Number, class Word>
-struct AgentTypeOf {
-    Number range, horizon, weight;
-    Word role;  ///< AgentRole, of a walker
-    Word avoidGroups, ignoreGroups, groups, unused;
-};
-using AgentType = AgentTypeOf<float, std::int32_t>;
-
 struct AgentArgs {
     MotionBlock* motion;
     PursuitBlock* pursuit;
@@ -26,9 +17,10 @@ struct AgentArgs {
     float seconds;
     std::int32_t leastRole;  ///< kSteered if there are blockers, which stop everyone
 
-    const std::uint32_t* rowOf;  ///< by id
+    const std::uint32_t* placeOf;  ///< by id
     std::int32_t* roles;
-    Agent* agents;
+    AgentBody* bodies;
+    AgentPlan* plans;
     const Steering* results;
 };
 

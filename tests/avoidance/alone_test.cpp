@@ -90,7 +90,7 @@ TEST(AvoidanceAlone, HeedsOnlyItsNearestFewWithinRange) {
         advance(avoidance, agents, kTick);
         return agents[0].velocity.y;
     };
-    EXPECT_GT(sidestep(2, 301), 5);
+    EXPECT_GT(sidestep(2, 301), 1);
     EXPECT_EQ(sidestep(1, 301), 0);
     EXPECT_EQ(sidestep(2, 299), 0);
 }

@@ -64,7 +64,7 @@ TEST(Profiler, CountsThoseWhoseNeighboursFillTheirList) {
         {.avoids = true});
     crowd.step();
     EXPECT_EQ(profiler.kernels.at("steer").items, 6U);
-    EXPECT_EQ(profiler.kernels.at("steer").truncatedItems, 3U);
+    EXPECT_EQ(profiler.kernels.at("neighbors").truncatedItems, 3U);
     EXPECT_EQ(profiler.kernels.at("morton_keys").truncatedItems, 1U);
 }
 

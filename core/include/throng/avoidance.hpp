@@ -1,4 +1,4 @@
-// Reciprocal avoidance for upright capsules. A World has it built in; this class is for hosts that move
+// Avoidance for upright capsules. A World has it built in; this class is for hosts that move
 // their agents themselves.
 #pragma once
 

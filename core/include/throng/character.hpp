@@ -135,12 +135,19 @@ struct CharacterDef {
     /// Two solid characters collide if each is in one of these groups of the other
     std::uint32_t solidGroups = ~0U;
     bool pushes = true;  ///< With solid, it pushes and is pushed. Otherwise it only blocks and is blocked
+    /// With avoids, it keeps this many seconds behind whoever it follows, so that a dense crowd is slow (s)
+    float headway = 0;
+    /// Each character's top speeds differ from these by its id, with this standard deviation as a share
+    float speedSpread = 0;
 
     /// Modelled on Unreal's third-person template.
     static CharacterDef thirdPerson();
 
     /// Third person with no braking friction, so that it slides to a stop.
     static CharacterDef thirdPersonSoftStop();
+
+    /// A person who walks, queues and passes doors as measured crowds do; solid and avoiding.
+    static CharacterDef pedestrian();
 
     /// A pawn that spawns floating and copies no axis of its control rotation.
     static CharacterDef floatingPawn();

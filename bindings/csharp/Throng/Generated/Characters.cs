@@ -20,8 +20,9 @@ public enum Preset : int {
     Character = 0,
     ThirdPerson = 1,
     ThirdPersonSoftStop = 2,
-    FloatingPawn = 3,
-    Crowd = 4,
+    Pedestrian = 3,
+    FloatingPawn = 4,
+    Crowd = 5,
 }
 
 [Flags] public enum InputFlags : uint {
@@ -579,6 +580,20 @@ public unsafe partial struct CharacterDef {
         get { return givenPushes ? pushes : Defaults.InAnySpace(all => all.CharacterDef.Pushes, "Pushes"); }
         set { pushes = value; givenPushes = true; }
     }
+    float headway;
+    Bool givenHeadway;
+    /// <summary>With avoids, it keeps this many seconds behind whoever it follows, so that a dense crowd is slow (s)</summary>
+    public float Headway {
+        get { return givenHeadway ? headway : Defaults.InAnySpace(all => all.CharacterDef.Headway, "Headway"); }
+        set { headway = value; givenHeadway = true; }
+    }
+    float speedSpread;
+    Bool givenSpeedSpread;
+    /// <summary>Each character's top speeds differ from these by its id, with this standard deviation as a share</summary>
+    public float SpeedSpread {
+        get { return givenSpeedSpread ? speedSpread : Defaults.InAnySpace(all => all.CharacterDef.SpeedSpread, "SpeedSpread"); }
+        set { speedSpread = value; givenSpeedSpread = true; }
+    }
 
     internal Native.CharacterDef Over(Native.CharacterDef raw) {
         raw.Size = (uint)sizeof(Native.CharacterDef);
@@ -648,6 +663,8 @@ public unsafe partial struct CharacterDef {
         if (givenSolid) raw.Solid = solid;
         if (givenSolidGroups) raw.SolidGroups = solidGroups;
         if (givenPushes) raw.Pushes = pushes;
+        if (givenHeadway) raw.Headway = headway;
+        if (givenSpeedSpread) raw.SpeedSpread = speedSpread;
         return raw;
     }
 
@@ -718,6 +735,8 @@ public unsafe partial struct CharacterDef {
         Solid = raw.Solid,
         SolidGroups = raw.SolidGroups,
         Pushes = raw.Pushes,
+        Headway = raw.Headway,
+        SpeedSpread = raw.SpeedSpread,
     };
 }
 
@@ -857,6 +876,10 @@ public static unsafe partial class Native {
         public uint SolidGroups;
         /// <summary>With solid, it pushes and is pushed. Otherwise it only blocks and is blocked</summary>
         public Bool Pushes;
+        /// <summary>With avoids, it keeps this many seconds behind whoever it follows, so that a dense crowd is slow (s)</summary>
+        public float Headway;
+        /// <summary>Each character's top speeds differ from these by its id, with this standard deviation as a share</summary>
+        public float SpeedSpread;
     }
 }
 

@@ -218,13 +218,20 @@ void forEachField(Def& def, Visit&& visit) {
     visit(Field<bool>{"pushes", "pushes", "pushes", "",
               "With solid, it pushes and is pushed. Otherwise it only blocks and is blocked"},
           def.pushes);
+    visit(Field<float>{"headway", "headway", "headway", "s",
+              "With avoids, it keeps this many seconds behind whoever it follows, so that a dense crowd is slow", 0, 10},
+          def.headway);
+    visit(Field<float>{"speedSpread", "speed_spread", "speed_spread", "",
+              "Each character's top speeds differ from these by its id, with this standard deviation as a share", 0, 0.35F},
+          def.speedSpread);
 }
 
 /// The first is the defaults. Their places are their numbers in C.
-inline constexpr std::array<Preset<CharacterDef>, 5> kCharacterPresets = {{
+inline constexpr std::array<Preset<CharacterDef>, 6> kCharacterPresets = {{
     {"character", [] { return CharacterDef(); }},
     {"third_person", CharacterDef::thirdPerson},
     {"third_person_soft_stop", CharacterDef::thirdPersonSoftStop},
+    {"pedestrian", CharacterDef::pedestrian},
     {"floating_pawn", CharacterDef::floatingPawn},
     {"crowd", CharacterDef::crowd},
 }};

@@ -124,6 +124,10 @@ typedef struct throng_character_def {
     throng_bool solid;
     uint32_t solid_groups;  ///< Two solid characters collide if each is in one of these groups of the other
     throng_bool pushes;  ///< With solid, it pushes and is pushed. Otherwise it only blocks and is blocked
+    /// With avoids, it keeps this many seconds behind whoever it follows, so that a dense crowd is slow (s)
+    float headway;
+    /// Each character's top speeds differ from these by its id, with this standard deviation as a share
+    float speed_spread;
 } throng_character_def;
 
 typedef int32_t throng_preset;
@@ -131,8 +135,9 @@ enum {
     THRONG_PRESET_CHARACTER = 0,
     THRONG_PRESET_THIRD_PERSON = 1,
     THRONG_PRESET_THIRD_PERSON_SOFT_STOP = 2,
-    THRONG_PRESET_FLOATING_PAWN = 3,
-    THRONG_PRESET_CROWD = 4,
+    THRONG_PRESET_PEDESTRIAN = 3,
+    THRONG_PRESET_FLOATING_PAWN = 4,
+    THRONG_PRESET_CROWD = 5,
 };
 
 THRONG_API throng_status throng_character_def_default(const throng_context* context,

@@ -1,0 +1,171 @@
+// All that the other characters ask of an agent in one step.
+#pragma once
+
+#include "simd/avoidance/behaviors.hpp"
+#include "simd/avoidance/dispersal.hpp"
+#include "simd/avoidance/speed_limits.hpp"
+
+namespace throng::simd::THRONG_ISA {
+
+inline constexpr int kMostBlockers = 4;
+inline constexpr int kMostMet = kMostBlockers + kMostNeighbors;
+
+struct PlanLanes {
+    Float2 desired, free, barrier;
+    Float barrierRoom, maxSpeed;
+};
+
+/// A vector of agents. Lanes that are not steered repeat one that is.
+struct AgentLanes {
+    Spilled<std::int32_t> places;
+    BodyLanes body;
+    PlanLanes plan;
+    AgentTypeOf<Float, Int> type;
+    Mask steered, avoids;
+    Preference preference;
+
+    THRONG_INLINE AgentLanes(const SteerArgs& args, Int ownPlaces, Int roles)
+        : places(ownPlaces),
+          body(gatherRows<BodyLanes>(args.bodies, places.lanes)),
+          plan(gatherRows<PlanLanes>(args.plans, places.lanes)),
+          type(gatherRows<AgentTypeOf<Float, Int>>(args.types, Spilled(roles >> kRoleBits).lanes)),
+          steered(hasFlag(roles, kSteered)),
+          avoids(hasFlag(roles, kAvoids)),
+          preference(body, plan.desired, plan.maxSpeed, type, args.seconds) {}
+};
+
+/// Another character for each lane.
+struct Other {
+    const std::int32_t* places;
+    Mask present;
+    Mask hidden;  ///< by a wall
+
+    // Left by the meeting.
+    Mask seen;  ///< it affects a behaviour
+    Float2 offset;
+    Float feetZ;
+};
+
+class Neighborhood {
+public:
+    /// The blockers come first, and then the neighbours, nearest first.
+    THRONG_NOINLINE Neighborhood(const SteerArgs& args, const AgentLanes& agents, Other* others,
+                                 int blockerCount, int count)
+        : behaviors(agents.body, agents.preference),
+          topSpeed(max(agents.plan.maxSpeed, length(agents.plan.free))),
+          args_(args),
+          agents_(agents),
+          perSecond_(1 / args.seconds) {
+        for (int i = 0; i < blockerCount; ++i) meetBlocker(others[i]);
+        for (int i = blockerCount; i < count; ++i) meetNeighbor(others[i]);
+    }
+
+    Behaviors behaviors;
+    SpeedLimits<kMostMet> limits;
+    Float topSpeed;              ///< a blocker may shove it faster than it walks
+    Float sight = 0.0F;          ///< the distance to the furthest that it has seen
+    Float2 push = {0.0F, 0.0F};  ///< away from those that it overlaps
+    Float resolve = 1.0F;        ///< how much of its aim an overlapping agent keeps
+    Mask shoved = noLanes();     ///< a blocker could stop it in this step
+    Mask disperses = noLanes();  ///< it has yet to get clear of a heap
+
+private:
+    // Over the sum of the two radii.
+    static constexpr float kDeepOverlap = 0.15F;          ///< beyond it, they only push each other apart
+    static constexpr float kDiscouragingOverlap = 0.03F;  ///< at which an agent gives up its aim
+    static constexpr float kLeastGap = 0.02F;             ///< that a push aims at
+
+    /// The share of an overlap that a step removes. More would oscillate among six neighbours.
+    static constexpr float kSeparationPerStep = 0.5F;
+    static constexpr float kFastestSeparation = 30;  ///< per second
+
+    THRONG_INLINE Encounter measure(Other& other, const BodyLanes& body, Mask present) {
+        Encounter encounter(agents_.body, body, agents_.preference.horizon);
+        if (const Mask coincides = present & encounter.coincides(); any(coincides)) {
+            const Float2 parting = Encounter::partingDirection(gatherIds(args_, agents_.places.lanes),
+                                                               gatherIds(args_, other.places));
+            encounter.toward = select(coincides, parting, encounter.toward);
+        }
+        other.seen = present & agents_.avoids & ~other.hidden & agents_.preference.concerns(encounter) &
+                     (encounter.distance <= max(agents_.type.range, encounter.touching * 2.0F));
+        other.offset = encounter.offset;
+        other.feetZ = body.z - body.halfHeight;
+        sight = select(other.seen, max(sight, encounter.distance), sight);
+        return encounter;
+    }
+
+    THRONG_NOINLINE void meetBlocker(Other& other) {
+        const auto body = gatherRows<BodyLanes>(args_.bodies, other.places);
+        const Encounter encounter = measure(other, body, other.present);
+        std::int32_t solidGroups[kWidth];
+        for (int lane = 0; lane < kWidth; ++lane)
+            solidGroups[lane] = args_.types[args_.roles[other.places[lane]] >> kRoleBits].solidGroups;
+        // Between two solid characters, contacts do this.
+        const Mask shoves = other.present & (((load(solidGroups) & agents_.body.groups) == 0) |
+                                             ((agents_.type.solidGroups & body.groups) == 0));
+        // A blocker shoves as fast as it moves, and no faster, so one that appears does not launch anyone.
+        const Float fastest = max(length(body.velocity) * 1.25F, max(agents_.plan.maxSpeed, 60.0F));
+        const Float hard = select(shoves, max(encounter.gap * perSecond_, -fastest), kInfinity);
+        topSpeed = max(topSpeed, hard * -1.001F);
+        shoved |= hard < topSpeed;
+        limits.add(other.present, {encounter.toward, hard, min(hard, behaviors.meet(encounter, other.seen))},
+                   topSpeed);
+    }
+
+    THRONG_INLINE void meetNeighbor(Other& other) {
+        const auto body = gatherRows<BodyLanes>(args_.bodies, other.places);
+        // The list serves contacts too.
+        const AgentTypeOf<Float, Int>& type = agents_.type;
+        const Int groups = select(body.has(kOnlySolid), body.groups & type.solidGroups, body.groups);
+        Mask present = other.present & ((groups & type.avoidGroups) != 0) &
+                       ((body.groups & type.ignoreGroups) == 0) & ~body.has(kIsBlocker) &
+                       (abs(body.z - agents_.body.z) < body.halfHeight + agents_.body.halfHeight);
+        const Encounter encounter = measure(other, body, present);
+        // Each closes at most half the gap in a step. Standing still meets that, so capsules that are apart
+        // stay apart however dense the crowd.
+        Float hard = max(encounter.gap, 0.0F) * (0.5F * perSecond_);
+        present &= other.seen | (hard < topSpeed);
+        if (none(present)) return;
+
+        const Mask overlaps = present & (encounter.gap < encounter.touching * -kToleratedOverlap);
+        if (any(overlaps)) separate(encounter, overlaps);
+        Mask fenced = present & ~deep_;
+        if (const Mask leaves = present & agents_.body.has(kDispersalBits); any(leaves))
+            fenced &= ~checkDispersal(encounter, leaves, other.places);
+        hard = select(other.seen & (body.weight >= kUnyielding),
+                      hard + min(dot(body.intent, encounter.toward), 0.0F), hard);
+        limits.add(fenced,
+                   {encounter.toward, hard, min(hard, behaviors.meet(encounter, other.seen & fenced))},
+                   topSpeed);
+    }
+
+    THRONG_INLINE void separate(const Encounter& encounter, Mask overlaps) {
+        // The nearest come first, so one who is deep in another may shove the rest aside.
+        deep_ |= overlaps & (encounter.gap <= encounter.touching * -kDeepOverlap);
+        const float rate = min(kSeparationPerStep * perSecond_, kFastestSeparation);
+        const Float intrusion = encounter.touching * kLeastGap - encounter.gap;
+        push = select(overlaps, push - encounter.toward * (intrusion * encounter.share * rate), push);
+        resolve = select(
+            overlaps,
+            min(resolve, max(1.0F + encounter.gap / (encounter.touching * kDiscouragingOverlap), 0.0F)),
+            resolve);
+    }
+
+    /// Returns the lanes in which the other disperses too, and so is no obstacle.
+    THRONG_INLINE Mask checkDispersal(const Encounter& encounter, Mask lanes, const std::int32_t* places) {
+        const Mask together = lanes & encounter.other.has(kDispersalBits);
+        const Mask follows =
+            together & (encounter.gap < encounter.touching) &
+            (dot(encounter.toward, agents_.body.velocity) < 0.0F) &
+            (dispersalRank(gatherIds(args_, places)) < dispersalRank(gatherIds(args_, agents_.places.lanes)));
+        disperses |= follows | (together & (encounter.gap < encounter.touching * -kDiscouragingOverlap));
+        return together;
+    }
+
+    const SteerArgs& args_;
+    const AgentLanes& agents_;
+    float perSecond_;
+    Mask deep_ = noLanes();  ///< in another
+};
+
+}  // namespace throng::simd::THRONG_ISA
