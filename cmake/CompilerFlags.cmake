@@ -1,3 +1,13 @@
+# In a release build, these folders of a target are one unit. They share most of their headers and templates, which
+# are then parsed, instantiated and optimised once.
+function(throng_compile_together target first)
+  if(CMAKE_BUILD_TYPE STREQUAL "Release")
+    foreach(folder IN LISTS ARGN)
+      set_property(TARGET ${target} PROPERTY THRONG_GROUP_OF_${folder} ${first})
+    endforeach()
+  endif()
+endfunction()
+
 # In a unity build, a target's sources are compiled a folder at a time.
 function(throng_group_by_folder target)
   get_target_property(sources ${target} SOURCES)
@@ -7,6 +17,10 @@ function(throng_group_by_folder target)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base})
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
+    get_target_property(shared_group ${target} THRONG_GROUP_OF_${group})
+    if(shared_group)
+      set(group ${shared_group})
+    endif()
     set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -37,6 +51,10 @@ function(throng_configure_target target)
     # GCC 12 imagines an overlap inside "literal" + std::string.
     target_compile_options(${target} PRIVATE -Wno-restrict)
   endif()
+  if(PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC then starts to collect its garbage at 1 GB instead of 256 MB, which most units never reach.
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:--param=ggc-min-heapsize=524288>)
+  endif()
   if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # It spills AVX registers with aligned moves, to a stack that Windows aligns to 16 bytes only.
     target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
@@ -50,9 +68,10 @@ function(throng_configure_target target)
   endif()
 endfunction()
 
-# For code outside the tick that is slow to optimise. Sanitised builds keep their own level, which is lower still.
+# For code outside the tick that is slow to optimise. Instrumented code keeps its own level, which is lower still.
 function(throng_optimise_lightly target)
-  if(NOT MSVC AND NOT THRONG_SANITIZE)
+  get_target_property(options ${target} COMPILE_OPTIONS)
+  if(NOT MSVC AND NOT "-Og" IN_LIST options)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
 endfunction()

@@ -9,6 +9,15 @@ else()
   find_package(rapidcheck REQUIRED)
 endif()
 
+# The default linker takes several times as long over each of these programs.
+include(CheckLinkerFlag)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_EXE_LINKER_FLAGS MATCHES "-fuse-ld")
+  check_linker_flag(CXX -fuse-ld=lld THRONG_HAS_LLD)
+  if(THRONG_HAS_LLD)
+    add_link_options(-fuse-ld=lld)
+  endif()
+endif()
+
 function(throng_configure_test target)
   # So that ccache hands a sanitised build the release build's objects.
   throng_configure_target(${target} UNINSTRUMENTED)
@@ -16,6 +25,10 @@ function(throng_configure_test target)
   if(NOT MSVC)
     # The work happens in the libraries; optimising the assertions would take longer than running them.
     target_compile_options(${target} PRIVATE -O0)
+  endif()
+  if(THRONG_SANITIZE AND NOT target STREQUAL "simd_tests")
+    # The others call no kernel themselves, and with this they would differ from the release build's.
+    target_compile_options(${target} PRIVATE -UTHRONG_OMITTED_TARGETS)
   endif()
 endfunction()
 

@@ -13,6 +13,7 @@ nanobind_add_module(throng_python NB_SUPPRESS_WARNINGS
   abilities.cpp animation.cpp animation_defs.cpp avoidance.cpp callbacks.cpp character_def.cpp characters.cpp
   generated.cpp level.cpp mask.cpp module.cpp morton.cpp network.cpp octree.cpp reports.cpp snapshot.cpp world.cpp)
 throng_configure_target(throng_python)
+throng_optimise_lightly(throng_python)
 target_link_libraries(throng_python PRIVATE throng::io)
 set_target_properties(throng_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 set(draft ${CMAKE_CURRENT_BINARY_DIR}/_core.pyi)

@@ -18,6 +18,7 @@ set_tests_properties(c_api PROPERTIES TIMEOUT 600)
 
 add_executable(scenario_cpp scenario/scenario.cpp)
 throng_configure_target(scenario_cpp UNINSTRUMENTED)
+throng_optimise_lightly(scenario_cpp)
 target_link_libraries(scenario_cpp PRIVATE throng::throng)
 throng_add_c_program(scenario_c scenario/scenario.c)
 

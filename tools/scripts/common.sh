@@ -13,6 +13,7 @@ test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libenet-dev dpkg-dev 
 bench_packages=(libbenchmark-dev)
 peer_packages=(libnanoflann-dev libembree-dev librecast-dev libopencv-core-dev libopencv-imgproc-dev)
 wanted_packages=()
+left_out=() # CMake's options for it
 
 note() { printf 'throng: %s\n' "$*" >&2; }
 
@@ -70,6 +71,22 @@ install_for_benchmarks() {
 
 job_count() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}"; }
 
+# Has a new build folder leave out what this machine cannot run. The next script that does not call this configures that
+# folder afresh, with everything.
+leave_out_what_cannot_run() {
+    local isa omitted=
+    if grep -qsw sse2 /proc/cpuinfo; then
+        for isa in sse4:sse4_2 avx2:avx2 avx512:avx512vl; do
+            grep -qsw "${isa#*:}" /proc/cpuinfo || omitted+=${omitted:+;}${isa%:*}
+        done
+    fi
+    if [[ -n $omitted ]]; then left_out+=("-DTHRONG_OMIT_ISAS=$omitted"); fi
+    # The second device is that of Windows' Subsystem for Linux.
+    if [[ ! -e /dev/nvidiactl && ! -e /dev/dxg ]] && ! command -v nvidia-smi >/dev/null; then
+        left_out+=(-DTHRONG_WITH_CUDA=OFF)
+    fi
+}
+
 # Whether the folder was configured for Ninja from this very checkout, and not copied or moved here.
 is_configured() {
     [[ -f $1/build.ninja ]] && grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$1/CMakeCache.txt"
@@ -79,8 +96,11 @@ is_configured() {
 configure() {
     local preset=$1 folder=$root/build/$1 log
     shift
-    if ! is_configured "$folder"; then
-        set -- --fresh "$@"
+    local record=$folder/left-out.txt
+    if ! is_configured "$folder" || [[ -s $record && $(<"$record") != "${left_out[*]:-}" ]]; then
+        rm -f "$folder/build.ninja"
+        printf %s "${left_out[*]:-}" >"$record"
+        set -- --fresh ${left_out[@]+"${left_out[@]}"} "$@"
     elif (($# == 0)); then
         return
     fi
