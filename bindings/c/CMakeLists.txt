@@ -1,5 +1,5 @@
 add_library(throng_c SHARED
-  abilities.cpp animation.cpp characters.cpp client.cpp context.cpp debug_lines.cpp generated.cpp level.cpp
+  abilities.cpp animation.cpp characters.cpp client.cpp context.cpp generated.cpp level.cpp
   mask.cpp read_back.cpp server.cpp snapshot.cpp spatial.cpp world.cpp)
 add_library(throng::c ALIAS throng_c)
 throng_configure_target(throng_c)
@@ -7,7 +7,7 @@ math(EXPR number "${PROJECT_VERSION_MAJOR} * 1000000 + ${PROJECT_VERSION_MINOR} 
 target_compile_definitions(throng_c PRIVATE
   THRONG_BUILDING_C_API THRONG_VERSION="${PROJECT_VERSION}" THRONG_VERSION_NUMBER=${number})
 target_include_directories(throng_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(throng_c PRIVATE throng throng_simd throng_rule_files)
+target_link_libraries(throng_c PRIVATE throng throng_rule_files)
 # Its users need no C++ compiler.
 set_target_properties(throng_c PROPERTIES INTERFACE_COMPILE_FEATURES "" VERSION ${PROJECT_VERSION} SOVERSION 0)
 

@@ -116,7 +116,7 @@ throng_status throng_world_add_clip(throng_world* world, throng_input times, thr
                                     throng_clip* clip) {
     return on(world, "world", [&](Call& call) {
         throng_clip& added = need(clip, "clip");
-        check(detail::checkRange("the number of windows", window_count, 0, kMaxClipWindows));
+        check(checkRange("the number of windows", window_count, 0, kMaxClipWindows));
         std::vector<WarpDef> warps;
         // They lie as far apart as the host's own structs are long.
         const std::size_t stride = window_count > 0 ? sizeOf(windows, "a window") : 0;

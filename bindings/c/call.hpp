@@ -350,11 +350,11 @@ void inCallback(throng_world& world, const Body& body) noexcept {
 
 /// Hands the host an array that an object keeps.
 template <class C, class List, class Convert>
-void publish(const List& natives, detail::Array<C>& kept, const C** array, std::size_t* count,
+void publish(const List& natives, Array<C>& kept, const C** array, std::size_t* count,
              const Convert& toHost) {
     need(array, "the place for the array");
     need(count, "count");
-    detail::reserveFor(kept, natives.size());
+    reserveFor(kept, natives.size());
     kept.clear();
     for (const auto& native : natives) kept.push_back(toHost(native));
     *array = kept.data();

@@ -7,7 +7,7 @@ namespace throng::c {
 namespace {
 
 InputDef inputDefOf(throng_input_flags flags) {
-    check(detail::checkRange("flags", flags, 0, THRONG_INPUT_RELATIVE_TO_CONTROL | THRONG_INPUT_FORCED));
+    check(checkRange("flags", flags, 0, THRONG_INPUT_RELATIVE_TO_CONTROL | THRONG_INPUT_FORCED));
     return {(flags & THRONG_INPUT_RELATIVE_TO_CONTROL) != 0, (flags & THRONG_INPUT_FORCED) != 0};
 }
 
@@ -27,7 +27,7 @@ Status act(World& world, Characters who, throng_action action) {
         case THRONG_ACTION_RELEASE:
             return world.release(who);
         default:
-            return detail::invalid("the action ", action, " is unknown");
+            return invalid("the action ", action, " is unknown");
     }
 }
 
@@ -62,7 +62,7 @@ using namespace throng::c;
 throng_status throng_character_def_preset(const throng_context* context, throng_preset preset,
                                           throng_character_def* def) {
     return on(context, "context", [&](Call& call) {
-        check(detail::checkRange("the preset", preset, 0, kCharacterPresets.size() - 1));
+        check(checkRange("the preset", preset, 0, kCharacterPresets.size() - 1));
         writeSized(def, "def", toHost<throng_character_def>(call.space, kCharacterPresets[preset].make()));
     });
 }

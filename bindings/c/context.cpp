@@ -24,7 +24,7 @@ throng_zone hostZone(const Zone& zone) {
 
 Executor* chooseExecutor(throng_context& context) {
     const throng_context_def& def = context.def;
-    check(detail::checkRange("threads", def.threads, def.run_tasks != nullptr ? 1 : 0, kMaxThreads));
+    check(checkRange("threads", def.threads, def.run_tasks != nullptr ? 1 : 0, kMaxThreads));
     if (def.run_tasks != nullptr) return &context;
     if (def.threads <= 1) return def.threads == 0 ? &defaultExecutor() : &serialExecutor();
     context.pool = take(makeTbbExecutor(def.threads));
@@ -41,7 +41,7 @@ throng_context* makeContext(const throng_context_def& def) {
     throng_context bootstrap(def);
     const auto release = [](throng_context* made) { made->release(); };
     std::unique_ptr<throng_context, decltype(release)> context(
-        detail::makeOwned<throng_context>(bootstrap, def).release());
+        makeOwned<throng_context>(bootstrap, def).release());
     context->runtime = {chooseExecutor(*context), context.get(), isa,
                         def.begin_zone != nullptr ? context.get() : nullptr};
     char message[64];
@@ -55,8 +55,8 @@ throng_context* makeContext(const throng_context_def& def) {
 }  // namespace
 
 Space::Space(const throng_space& space) : unit_(space.centimetres), winding_(space.winding) {
-    check(detail::checkRange("the space's winding", winding_, 0, THRONG_WINDING_COUNTERCLOCKWISE));
-    check(detail::checkRange("the space's centimetres", unit_, 1e-6, 1e6));
+    check(checkRange("the space's winding", winding_, 0, THRONG_WINDING_COUNTERCLOCKWISE));
+    check(checkRange("the space's centimetres", unit_, 1e-6, 1e6));
     const throng_axis given[] = {space.forward, space.right, space.up};
     for (int k = 0; k < 3; ++k) {
         axes_[k] = std::abs(std::clamp(given[k], -4, 4)) - 1;
@@ -142,12 +142,12 @@ const char* throng_last_error() { return lastError; }
 
 void* throng_context::allocate(std::size_t bytes, std::size_t alignment) {
     return def.allocate != nullptr ? def.allocate(def.user, bytes, alignment)
-                                   : detail::allocatorOrHeap(nullptr).allocate(bytes, alignment);
+                                   : allocatorOrHeap(nullptr).allocate(bytes, alignment);
 }
 
 void throng_context::deallocate(void* memory, std::size_t bytes, std::size_t alignment) {
     def.deallocate != nullptr ? def.deallocate(def.user, memory, bytes, alignment)
-                              : detail::allocatorOrHeap(nullptr).deallocate(memory, bytes, alignment);
+                              : allocatorOrHeap(nullptr).deallocate(memory, bytes, alignment);
 }
 
 void throng_context::begin(const Zone& zone) {
@@ -164,5 +164,5 @@ void throng_context::release() {
     if (--holders > 0) return;
     throng_context last(def);
     this->~throng_context();
-    detail::HostAllocator<throng_context>(last).deallocate(this, 1);
+    HostAllocator<throng_context>(last).deallocate(this, 1);
 }

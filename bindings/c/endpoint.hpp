@@ -17,8 +17,8 @@ struct Endpoint : Wrapper<Native> {
 
     throng_world& world;
     std::atomic<int> holders = 1;  ///< the host, and a step
-    detail::Array<throng_message> messages{this->context};
-    detail::Array<throng_net_event> events{this->context};
+    Array<throng_message> messages{this->context};
+    Array<throng_net_event> events{this->context};
     EventData consumed;
 };
 
@@ -63,7 +63,7 @@ inline CallDef callOf(const throng_call_def* def) {
 inline EventData eventDataOf(const Space& space, const throng_event_data* data) {
     if (data == nullptr) return {};
     const throng_event_data given = readSized(data, "data");
-    check(detail::checkRange("the number of targets", given.target_count, 0, kMaxEventTargets));
+    check(checkRange("the number of targets", given.target_count, 0, kMaxEventTargets));
     EventData own = {.targetCount = static_cast<std::uint32_t>(given.target_count),
                      .place = given.has_place != 0 ? std::optional(space.in(given.place)) : std::nullopt,
                      .vector = space.in(given.vector, Measure::Direction),
@@ -121,7 +121,8 @@ throng_status takeMessages(Kind* side, const char* name, const throng_message** 
     return on(side, name, [&](Call& /*call*/) {
         need(messages, "messages");
         need(count, "count");
-        const auto taken = whenFree(side->world, "takeMessages", [&] { return side->native.takeMessages(); });
+        const auto taken =
+            whenFree(side->world.native, "takeMessages", [&] { return side->native.takeMessages(); });
         publish(taken, side->messages, messages, count, [](const Message& message) {
             return throng_message{message.bytes.data(), message.bytes.size(),
                                   alike<throng_connection>(message.connection),
@@ -135,7 +136,8 @@ throng_status takeEvents(Kind* side, const char* name, const throng_net_event** 
     return on(side, name, [&](Call& /*call*/) {
         need(events, "events");
         need(count, "count");
-        const auto taken = whenFree(side->world, "takeEvents", [&] { return side->native.takeEvents(); });
+        const auto taken =
+            whenFree(side->world.native, "takeEvents", [&] { return side->native.takeEvents(); });
         publish(taken, side->events, events, count, [](const NetEvent& event) {
             return throng_net_event{event.bytes.data(),
                                     event.bytes.size(),
@@ -157,7 +159,7 @@ throng_status consumeEvent(Kind* side, const char* name, throng_lasting activati
     return on(side, name, [&](Call& call) {
         sizeOf(data, "data");
         throng_bool& isFound = need(found, "found");
-        const std::optional<EventData> taken = whenFree(side->world, "consume", [&] {
+        const std::optional<EventData> taken = whenFree(side->world.native, "consume", [&] {
             return side->native.consume(alike<ActiveAbility>(activation), enumOf<ReplicatedEvent>(event));
         });
         const EventData& own = side->consumed = taken.value_or(EventData());

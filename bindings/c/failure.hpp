@@ -1,8 +1,8 @@
 // Inside the C API a failure is thrown, and turned into a status at the boundary.
 #pragma once
 
-#include "core/base/error.hpp"
 #include "throng/c/base.h"
+#include "throng/errors.hpp"
 
 namespace throng::c {
 
@@ -13,7 +13,7 @@ struct Failure {
 
 template <class... Parts>
 [[noreturn]] void refuse(throng_status code, const Parts&... parts) {
-    throw Failure{code, detail::invalid(parts...).message()};
+    throw Failure{code, invalid(parts...).message()};
 }
 
 inline void check(const Status& status) {

@@ -24,9 +24,9 @@ throng_piece* bakePiece(Call& call, const Def& def) {
 /// Two a cell, facing up.
 TrianglesDef trianglesOf(Call& call, const throng_heightfield& field) {
     const std::size_t columns = field.columns;
-    check(detail::checkRange("the heightfield's columns", columns, 2, kMaxPieceTriangles));
-    check(detail::checkRange("the heightfield's rows", std::size_t{field.rows}, 2,
-                             kMaxPieceTriangles / 2 / (columns - 1) + 1));
+    check(checkRange("the heightfield's columns", columns, 2, kMaxPieceTriangles));
+    check(checkRange("the heightfield's rows", std::size_t{field.rows}, 2,
+                     kMaxPieceTriangles / 2 / (columns - 1) + 1));
     const auto heights = exactly(call.floats<float>(field.heights, columns * field.rows, "heights"),
                                  columns * field.rows, "heights");
     const Vec3d corner = call.space.in(field.corner);

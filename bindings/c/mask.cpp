@@ -1,7 +1,6 @@
 // Masks, coverage and the composite.
 #include "bindings/c/defs.hpp"
 #include "bindings/c/shared.hpp"
-#include "core/mask/mask_access.hpp"
 #include "throng/composite.hpp"
 
 namespace throng::c {
@@ -193,8 +192,7 @@ throng_status throng_mask_take_events(throng_mask* mask, throng_bool* progress_c
         need(progress_changed, "progress_changed");
         need(completed, "completed");
         Mask& own = maskOf(*mask);
-        const CoverageEvents events =
-            whenFree(detail::MaskAccess::lockOf(own), "takeEvents", [&] { return own.takeEvents(); });
+        const CoverageEvents events = whenFree(own, "takeEvents", [&] { return own.takeEvents(); });
         *progress_changed = events.progressChanged;
         *completed = events.completed;
     });
@@ -205,8 +203,7 @@ throng_status throng_mask_take_dirty_rects(throng_mask* mask, const throng_rect*
         need(rects, "rects");
         need(count, "count");
         const std::span<const PixelRect> own =
-            whenFree(detail::MaskAccess::lockOf(maskOf(*mask)), "takeDirtyRects",
-                     [&] { return maskOf(*mask).takeDirtyRects(); });
+            whenFree(maskOf(*mask), "takeDirtyRects", [&] { return maskOf(*mask).takeDirtyRects(); });
         *rects = reinterpret_cast<const throng_rect*>(own.data());
         *count = own.size();
     });

@@ -7,6 +7,7 @@
 #include "bindings/c/failure.hpp"
 #include "bindings/c/scratch.hpp"
 #include "bindings/c/space.hpp"
+#include "throng/debug_lines.hpp"
 #include "throng/octree.hpp"
 #include "throng/throng.h"
 #include "throng/world.hpp"
@@ -50,8 +51,7 @@ struct Object {
 /// An Object in its context's memory, which keeps that context alive.
 template <class Kind, class... Arguments>
 Kind* makeObject(throng_context& context, Arguments&&... arguments) {
-    Kind* const object =
-        detail::makeOwned<Kind>(context, context, std::forward<Arguments>(arguments)...).release();
+    Kind* const object = makeOwned<Kind>(context, context, std::forward<Arguments>(arguments)...).release();
     context.retain();
     return object;
 }
@@ -61,7 +61,7 @@ void destroyObject(Kind* object) {
     if (object == nullptr) return;
     throng_context& context = object->context;
     object->~Kind();
-    detail::HostAllocator<Kind>(context).deallocate(object, 1);
+    HostAllocator<Kind>(context).deallocate(object, 1);
     context.release();
 }
 
@@ -118,10 +118,10 @@ struct throng_world : throng::c::Wrapper<throng::World> {
     std::atomic<int> holders = 1;  ///< the host, any server or client, and a step
     throng_octree octree{context, native};
     throng_mask mask{context, native};
-    std::list<throng::c::Callback, throng::detail::HostAllocator<throng::c::Callback>> callbacks{context};
+    std::list<throng::c::Callback, throng::HostAllocator<throng::c::Callback>> callbacks{context};
     throng_status callbackFault = THRONG_OK;  ///< within a step, where nothing may be thrown
-    throng::detail::Array<throng_event> events{context};
-    throng::detail::Array<throng_ability_event> abilityEvents{context};
-    throng::detail::Array<throng_line> lines{context};
-    throng::detail::Array<std::uint8_t> bytes{context};  ///< the last encoding or flush
+    throng::Array<throng_event> events{context};
+    throng::Array<throng_ability_event> abilityEvents{context};
+    throng::Array<throng::DebugLine> lines{context};
+    throng::Array<std::uint8_t> bytes{context};  ///< the last encoding or flush
 };

@@ -3,8 +3,7 @@
 
 #include "bindings/c/defs.hpp"
 #include "bindings/c/shared.hpp"
-#include "core/crowd/poses.hpp"
-#include "core/world/world_access.hpp"
+#include "throng/poses.hpp"
 
 namespace throng::c {
 
@@ -22,8 +21,6 @@ void sinCosOfHalf(float degrees, float& sin, float& cos) {
                           xx * (-1.0F / 720 +
                                 xx * (1.0F / 40320 + xx * (-1.0F / 3628800 + xx * (1.0F / 479001600.0F))))));
 }
-
-using detail::PoseBatch;
 
 template <class T>
 void writeFloats(const PoseBatch& batch, const FloatOutput<T>& output, const auto valueOf) {
@@ -154,9 +151,12 @@ void readInto(Call& call, const World& world, Characters who, const throng_read_
         wantsAny({def.velocities, def.last_inputs, def.pending_inputs, def.control_rotations, def.modes,
                   def.custom_modes, def.floors, def.user_bits, def.asleep, def.crouched}))
         readTheRest(call, world, who, def);
-    if (wantsPoses)
-        check(detail::PoseReader::read(detail::WorldAccess::crowdOf(world), who, def.rewind,
-                                       [&](const PoseBatch& batch) { poses.write(call.space, batch); }));
+    if (!wantsPoses) return;
+    const auto write = [&](const PoseBatch& batch) { poses.write(call.space, batch); };
+    const PoseSink sink = [](const void* own, const PoseBatch& batch) {
+        (*static_cast<decltype(&write)>(own))(batch);
+    };
+    check(readPoses(world, who, def.rewind, sink, &write));
 }
 
 }  // namespace
@@ -183,7 +183,7 @@ throng_status throng_world_read(const throng_world* world, const throng_characte
                                 const throng_read_def* def) {
     return onEach(world, characters, count, [&](Call& call, Characters who) {
         const throng_read_def given = readSized(def, "def");
-        check(detail::checkRange("rewind", given.rewind, 0, 1));
+        check(checkRange("rewind", given.rewind, 0, 1));
         readInto(call, world->native, who, given);
     });
 }

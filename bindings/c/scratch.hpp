@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "core/base/memory.hpp"
+#include "throng/memory.hpp"
 
 namespace throng::c {
 
@@ -19,7 +19,7 @@ public:
 private:
     [[nodiscard]] Allocator& allocator() const { return blocks_.get_allocator().host(); }
 
-    detail::Array<detail::Array<std::byte>> blocks_;  ///< empty, with capacity
+    Array<Array<std::byte>> blocks_;  ///< empty, with capacity
     std::atomic<bool> isLent_ = false;
 };
 
@@ -39,8 +39,8 @@ public:
         if (count == 0) return {};
         if (count > PTRDIFF_MAX / 2 / sizeof(T)) throw std::bad_alloc();
         if (used_ == scratch_.blocks_.size()) scratch_.blocks_.emplace_back(scratch_.allocator());
-        detail::Array<std::byte>& block = scratch_.blocks_[used_++];
-        detail::reserveFor(block, count * sizeof(T));
+        Array<std::byte>& block = scratch_.blocks_[used_++];
+        reserveFor(block, count * sizeof(T));
         return {reinterpret_cast<T*>(block.data()), count};
     }
 

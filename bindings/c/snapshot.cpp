@@ -16,7 +16,7 @@ struct throng_replay : throng::c::Object {
           bytes(given.begin(), given.end(), owner),
           native(throng::c::take(throng::Replayer::open(bytes, owner.runtime))) {}
 
-    throng::detail::Array<std::uint8_t> bytes;
+    throng::Array<std::uint8_t> bytes;
     throng::Replayer native;
 };
 
@@ -53,9 +53,9 @@ throng_status lendBytes(throng_world* world, const std::uint8_t** bytes, std::si
     });
 }
 
-detail::Array<Piece> piecesOf(Call& call, const throng_input& streamed) {
+Array<Piece> piecesOf(Call& call, const throng_input& streamed) {
     const auto pointers = viewOf<const throng_piece* const>(streamed, "streamed");
-    detail::Array<Piece> pieces(call.context);
+    Array<Piece> pieces(call.context);
     for (std::size_t i = 0; i < pointers.size(); ++i) {
         call.checkShares(need(pointers[i], "a streamed piece"), "a streamed piece");
         pieces.push_back(pointers[i]->native);
@@ -137,7 +137,7 @@ throng_status throng_world_flush_recording(throng_world* world, const uint8_t** 
 
 throng_status throng_world_stop_recording(throng_world* world) {
     return on(world, "world", [&](Call& /*call*/) {
-        whenFree(*world, "stopRecording", [&] { stopRecording(world->native); });
+        whenFree(world->native, "stopRecording", [&] { stopRecording(world->native); });
     });
 }
 

@@ -1,6 +1,6 @@
 // The octree, Morton codes and avoidance.
 #include "bindings/c/defs.hpp"
-#include "core/level/geometry.hpp"
+#include "throng/geometry.hpp"
 #include "throng/morton.hpp"
 
 namespace throng::c {
@@ -23,15 +23,14 @@ namespace {
 const Octree& treeOf(const throng_octree& tree) { return tree.own ? *tree.own : tree.world->octree(); }
 Vec3d originOf(const throng_octree& tree) { return tree.own ? Vec3d() : tree.world->origin(); }
 Bounds localBox(const Boundsd& box, Vec3d origin) {
-    return {detail::narrowed(box.min - origin), detail::narrowed(box.max - origin)};
+    return {narrowed(box.min - origin), narrowed(box.max - origin)};
 }
 
 std::span<Vec3> localPoints(Call& call, const throng_octree& tree, const throng_input& input,
                             const char* name) {
     const Strided<const Vec3d> points = call.all<double>(input, name);
-    return call.make(points.size(), [&, origin = originOf(tree)](std::size_t i) {
-        return detail::narrowed(points[i] - origin);
-    });
+    return call.make(points.size(),
+                     [&, origin = originOf(tree)](std::size_t i) { return narrowed(points[i] - origin); });
 }
 
 Strided<const float> floatsFor(Call& call, const throng_input& input, std::size_t count, const char* name) {
@@ -185,7 +184,7 @@ throng_status throng_octree_find_nearest(const throng_octree* tree, throng_input
                                          float max_distance, const throng_filter* filter, throng_output found,
                                          throng_output ids, throng_output distances) {
     return on(tree, "tree", [&](Call& call) {
-        check(detail::checkRange("most", most, 1, kMaxNearest));
+        check(checkRange("most", most, 1, kMaxNearest));
         const auto own = localPoints(call, *tree, points, "points");
         const std::size_t slots = own.size() * most;
         const auto counts = outputOf<std::uint32_t>(found, own.size(), "found");

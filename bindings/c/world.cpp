@@ -101,6 +101,27 @@ throng_status throng_world_set_activation(throng_world* world, const throng_regi
 
 throng_status throng_world_clear_activation(throng_world* world) {
     return on(world, "world", [&](Call& /*call*/) {
-        whenFree(*world, "clearActivation", [&] { world->native.clearActivation(); });
+        whenFree(world->native, "clearActivation", [&] { world->native.clearActivation(); });
+    });
+}
+
+throng_status throng_world_debug_lines(throng_world* world, throng_debug_flags flags,
+                                       const throng_dvec3* center, float range, const throng_line** lines,
+                                       size_t* count) {
+    return on(world, "world", [&](Call& call) {
+        need(lines, "lines");
+        need(count, "count");
+        const auto shows = [&](throng_debug_flags flag) { return (flags & flag) != 0; };
+        check(makeDebugLines(
+            world->native,
+            {call.space.in(need(center, "center")), call.space.in(range), shows(THRONG_DEBUG_CAPSULES),
+             shows(THRONG_DEBUG_VELOCITIES), shows(THRONG_DEBUG_FLOORS), shows(THRONG_DEBUG_OCTREE),
+             shows(THRONG_DEBUG_LEVEL_BOUNDS)},
+            world->lines));
+        for (DebugLine& line : world->lines)
+            line =
+                alike<DebugLine>(throng_line{call.space.out(line.from), call.space.out(line.to), line.color});
+        *lines = reinterpret_cast<const throng_line*>(world->lines.data());
+        *count = world->lines.size();
     });
 }

@@ -1,10 +1,13 @@
 #include "core/crowd/poses.hpp"
 
 #include "core/crowd/crowd_state.hpp"
+#include "core/crowd/storage_order.hpp"
 
 namespace throng::detail {
 
 namespace {
+
+static_assert(PoseBatch::kMost == StorageOrder::kAhead);
 
 void takePose(const ConstLane& lane, double rewind, PoseBatch& batch, std::size_t i) {
     Vec3d feet = lane.feet();
@@ -61,8 +64,8 @@ void takeSlots(const CharacterBlocks& awake, std::size_t begin, double rewind, P
 
 }  // namespace
 
-Status PoseReader::read(const CrowdState& crowd, std::span<const Character> characters, double rewind,
-                        Sink sink, const void* context) {
+Status readPoses(const CrowdState& crowd, std::span<const Character> characters, double rewind, PoseSink sink,
+                 const void* context) {
     const CharacterStore& store = crowd.characters;
     const StorageOrder order(store, characters, crowd.listOrder);
     const auto placesFrom = [all = order.places()](std::size_t begin) {

@@ -1,6 +1,7 @@
 // What World::read() returns.
 #include "core/crowd/crowd_state.hpp"
 #include "core/crowd/poses.hpp"
+#include "core/crowd/storage_order.hpp"
 
 namespace throng::detail {
 
@@ -59,10 +60,13 @@ CustomMode customModeOf(const ConstLane& lane) {
     return {static_cast<std::uint32_t>(lane.control->customMode[lane.index]), 1};
 }
 
-void fillPoses(const ReadBuffers& buffers, const PoseBatch& batch) {
+void fillPoses(const void* context, const PoseBatch& batch) {
+    const auto& buffers = *static_cast<const ReadBuffers*>(context);
     batch.write(buffers.feet,
                 [&](std::size_t i) { return Vec3d{batch.feet[0][i], batch.feet[1][i], batch.feet[2][i]}; });
-    batch.writeAngles(buffers.yaws, buffers.rotations);
+    batch.write(buffers.yaws, [&](std::size_t i) { return batch.yaws[i]; });
+    batch.write(buffers.rotations,
+                [&](std::size_t i) { return Rotator{batch.pitches[i], batch.yaws[i], batch.rolls[i]}; });
 }
 
 void fillTheRest(const CrowdState& crowd, std::span<const Character> characters, const ReadBuffers& buffers) {
@@ -96,9 +100,8 @@ void fillTheRest(const CrowdState& crowd, std::span<const Character> characters,
 
 Status CrowdState::read(std::span<const Character> list, const ReadBuffers& buffers) const {
     THRONG_TRY(validate(buffers, list.size()));
-    const auto fill = [&](const PoseBatch& batch) { fillPoses(buffers, batch); };
     const bool wantsPoses = !buffers.feet.empty() || !buffers.yaws.empty() || !buffers.rotations.empty();
-    THRONG_TRY(wantsPoses ? PoseReader::read(*this, list, 1.0 - buffers.interpolation, fill)
+    THRONG_TRY(wantsPoses ? readPoses(*this, list, 1.0 - buffers.interpolation, fillPoses, &buffers)
                           : checkLive(list));
     fillTheRest(*this, list, buffers);
     return {};

@@ -1,0 +1,113 @@
+#include "throng/debug_lines.hpp"
+
+#include "throng/angles.hpp"
+#include "throng/errors.hpp"
+#include "throng/geometry.hpp"
+#include "throng/octree.hpp"
+
+namespace throng {
+namespace {
+
+/// By MovementMode.
+constexpr std::uint32_t kModeColors[] = {0x5fd6a2ff, 0xffd24dff, 0xff6b5eff, 0x9be0f0ff, 0x4db2ffff,
+                                         0xc792ffff, 0xc5d16bff, 0xff8fc7ff, 0x8792a3ff};
+constexpr std::uint32_t kVelocityColor = 0xffffffff, kFloorColor = 0xff9d4dff, kOctreeColor = 0x4db2ff80,
+                        kLevelColor = 0x8792a3ff;
+constexpr double kVelocitySeconds = 0.25;
+constexpr double kNormalLength = 40;
+
+class Sketch {
+public:
+    Sketch(const World& world, const DebugDef& def, Array<DebugLine>& lines)
+        : world_(world), def_(def), lines_(lines) {}
+
+    Status draw() {
+        lines_.clear();
+        const Octree& tree = world_.octree();
+        for (std::size_t i = 0; i < tree.size(); ++i) {
+            const OctreeObject object = tree.object(i);
+            const Character who = world_.characterInOctree(object.id);
+            if (who && isNear(world_.origin() + widened(object.position)))
+                THRONG_TRY(character(who, object.extent.radius, object.extent.halfSize.z));
+        }
+        for (std::size_t leaf = 0; def_.octree && leaf < tree.leafCount(); ++leaf) {
+            const Bounds local = tree.node(leaf).box;
+            const Boundsd bounds = shifted({widened(local.min), widened(local.max)}, world_.origin());
+            Vec3d nearest;
+            for (int k = 0; k < 3; ++k) nearest[k] = std::clamp(def_.center[k], bounds.min[k], bounds.max[k]);
+            if (isNear(nearest)) box(bounds, kOctreeColor);
+        }
+        if (def_.levelBounds && !world_.level().empty()) box(world_.level().bounds(), kLevelColor);
+        return {};
+    }
+
+private:
+    [[nodiscard]] bool isNear(Vec3d point) const { return length(point - def_.center) <= def_.range; }
+
+    void line(Vec3d from, Vec3d to, std::uint32_t color) {
+        lines_.push_back({narrowed(from - def_.center), narrowed(to - def_.center), color});
+    }
+
+    void box(const Boundsd& bounds, std::uint32_t color) {
+        for (int corner = 0; corner < 8; ++corner) {
+            for (const int axis : {1, 2, 4}) {
+                if ((corner & axis) == 0)
+                    line(cornerOf(bounds, corner), cornerOf(bounds, corner | axis), color);
+            }
+        }
+    }
+
+    /// `halfSpine` runs from its centre to that of a cap.
+    Status character(Character who, double radius, double halfSpine) {
+        Vec3d feet;
+        Vec3 velocity;
+        float yaw = 0;
+        MovementMode mode = {};
+        Floor floor;
+        THRONG_TRY(world_.read({&who, 1}, {.feet = {&feet, 1},
+                                           .velocities = {&velocity, 1},
+                                           .yaws = {&yaw, 1},
+                                           .modes = {&mode, 1},
+                                           .floors = {&floor, 1}}));
+        const Vec3d middle = feet + Vec3d{0, 0, radius + halfSpine};
+        if (def_.velocities && velocity != Vec3())
+            line(middle, middle + widened(velocity) * kVelocitySeconds, kVelocityColor);
+        if (def_.floors && floor.normal != Vec3())
+            line(feet, feet + widened(floor.normal) * kNormalLength, kFloorColor);
+        if (!def_.capsules) return {};
+
+        const std::uint32_t color = kModeColors[static_cast<int>(mode)];
+        const auto rim = [&](int eighth) { return yawed({radius, 0, 0}, yaw + 45.0 * eighth); };
+        line(middle, middle + rim(0) * 1.5, color);
+        for (int eighth = 0; eighth < 8; ++eighth) {
+            for (const double side : {-1.0, 1.0}) {
+                const Vec3d cap = middle + Vec3d{0, 0, side * halfSpine};
+                line(cap + rim(eighth), cap + rim(eighth + 1), color);
+                if (eighth % 2 != 0) continue;
+                const Vec3d pole = {0, 0, side * radius};
+                const Vec3d shoulder = cap + (rim(eighth) + pole) * std::sqrt(0.5);
+                line(middle + rim(eighth), cap + rim(eighth), color);
+                line(cap + rim(eighth), shoulder, color);
+                line(shoulder, cap + pole, color);
+            }
+        }
+        return {};
+    }
+
+    const World& world_;
+    const DebugDef& def_;
+    Array<DebugLine>& lines_;
+};
+
+}  // namespace
+
+Status makeDebugLines(const World& world, const DebugDef& def, Array<DebugLine>& lines) {
+    return guarded([&] {
+        THRONG_TRY(checkRange("range", def.range, 0, std::numeric_limits<float>::infinity()));
+        if (!isWithin(def.center, kMaxCoordinate))
+            return invalid("center is ", def.center, "; it must be within ", kMaxCoordinate, " of zero");
+        return Sketch(world, def, lines).draw();
+    });
+}
+
+}  // namespace throng
