@@ -24,6 +24,26 @@ std::string_view nameOfKnown(const World& world, Kind handle, const char* what) 
     return text;
 }
 
+template <class Kind, class Handle>
+throng_status giveName(const throng_world* world, Handle handle, const char* what, char* text,
+                       std::size_t capacity, std::size_t* needed) {
+    return on(world, "world", [&](Call& /*call*/) {
+        giveText(nameOfKnown(world->native, alike<Kind>(handle), what), text, capacity, needed);
+    });
+}
+
+void calculateByHost(void* context, const CalculationBatch& batch) {
+    const Callback& callback = *static_cast<const Callback*>(context);
+    const throng_calculation_batch host = {batch.targets.size(),
+                                           batch.inputCount,
+                                           batch.resultCount,
+                                           reinterpret_cast<const throng_character*>(batch.sources.data()),
+                                           reinterpret_cast<const throng_character*>(batch.targets.data()),
+                                           batch.inputs.data(),
+                                           batch.results.data()};
+    inCallback(*callback.world, [&](Call& /*call*/) { callback.calculate(callback.user, &host); });
+}
+
 ApplyDef applyDefOf(Call& call, const throng_apply_def* def, std::size_t count) {
     const throng_apply_def given = readSized(def, "def");
     const auto values =
@@ -74,6 +94,21 @@ throng_ability_event hostEvent(const Space& space, const AbilityEvent& event) {
 using namespace throng;
 using namespace throng::c;
 
+throng_status throng_world_add_calculation(throng_world* world, const char* name,
+                                           void (*calculate)(void* user,
+                                                             const throng_calculation_batch* batch),
+                                           void* user) {
+    return on(world, "world", [&](Call& /*call*/) {
+        const std::string_view text = needText(name, "name");
+        need(calculate, "calculate");
+        if (std::ranges::count(world->calculations, text, &io::NamedFunction::name) > 0)
+            refuse(THRONG_ERROR_INVALID_ARGUMENT, "there is already a calculation named '", text, "'");
+        Callback& callback =
+            world->callbacks.emplace_back(Callback{world, nullptr, nullptr, user, calculate});
+        world->calculations.push_back({std::string(text), calculateByHost, &callback});
+    });
+}
+
 throng_status throng_world_define_rules(throng_world* world, const char* toml, const char* path,
                                         const throng_named_clip* clips, size_t clip_count) {
     return on(world, "world", [&](Call& /*call*/) {
@@ -82,14 +117,36 @@ throng_status throng_world_define_rules(throng_world* world, const char* toml, c
             named.push_back({std::string(needText(entry.name, "a clip's name")), alike<Clip>(entry.clip)});
         const std::filesystem::path source(
             reinterpret_cast<const char8_t*>(path != nullptr ? path : "rules"));
-        return io::defineRules(needText(toml, "toml"), source, std::move(named), world->native.abilities());
+        return io::defineRules(needText(toml, "toml"), source, std::move(named), world->native.abilities(),
+                               world->calculations);
     });
 }
 
 throng_status throng_world_tag_name(const throng_world* world, throng_tag tag, char* text, size_t capacity,
                                     size_t* needed) {
-    return on(world, "world", [&](Call& /*call*/) {
-        giveText(nameOfKnown(world->native, alike<Tag>(tag), "the tag"), text, capacity, needed);
+    return giveName<Tag>(world, tag, "the tag", text, capacity, needed);
+}
+
+throng_status throng_world_attribute_name(const throng_world* world, throng_attribute attribute, char* text,
+                                          size_t capacity, size_t* needed) {
+    return giveName<Attribute>(world, attribute, "the attribute", text, capacity, needed);
+}
+
+throng_status throng_world_effect_name(const throng_world* world, throng_effect effect, char* text,
+                                       size_t capacity, size_t* needed) {
+    return giveName<Effect>(world, effect, "the effect", text, capacity, needed);
+}
+
+throng_status throng_world_ability_name(const throng_world* world, throng_ability ability, char* text,
+                                        size_t capacity, size_t* needed) {
+    return giveName<Ability>(world, ability, "the ability", text, capacity, needed);
+}
+
+throng_status throng_world_match(const throng_world* world, const throng_character* characters, size_t count,
+                                 const char* query, throng_output matches) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.abilities().match(who, take(io::parseTagQuery(needText(query, "query"))),
+                                               outputOf<bool>(matches, count, "matches"));
     });
 }
 
@@ -135,6 +192,14 @@ throng_status throng_world_remove_effect(throng_world* world, const throng_chara
         return world->native.abilities().removeEffects(
             who, {.effect = std::string(nameOfKnown(world->native, alike<Effect>(effect), "the effect"))},
             stacks);
+    });
+}
+
+throng_status throng_world_remove_effects_matching(throng_world* world, const throng_character* characters,
+                                                   size_t count, const char* query, int32_t stacks) {
+    return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
+        return world->native.abilities().removeEffects(
+            who, take(io::parseEffectQuery(needText(query, "query"))), stacks);
     });
 }
 
@@ -187,10 +252,16 @@ throng_status throng_world_can_activate(throng_world* world, const throng_charac
 
 throng_status throng_world_commit(throng_world* world, const throng_lasting* activations, size_t count,
                                   throng_output outcomes) {
+    return throng_world_commit_part(world, activations, count, THRONG_COMMIT_BOTH, outcomes);
+}
+
+throng_status throng_world_commit_part(throng_world* world, const throng_lasting* activations, size_t count,
+                                       throng_commit_part part, throng_output outcomes) {
     return on(world, "world", [&](Call& call) {
         return withOutcomes<Attempt>(call, outcomes, count, [&](auto results) {
             return world->native.abilities().commit(
-                listOf<const ActiveAbility>(activations, count, "activations"), results);
+                listOf<const ActiveAbility>(activations, count, "activations"), results,
+                enumOf<CommitPart>(part));
         });
     });
 }
@@ -200,6 +271,30 @@ throng_status throng_world_end(throng_world* world, const throng_lasting* activa
     return on(world, "world", [&](Call& /*call*/) {
         const auto own = listOf<const ActiveAbility>(activations, count, "activations");
         return cancels != 0 ? world->native.abilities().cancel(own) : world->native.abilities().end(own);
+    });
+}
+
+throng_status throng_world_read_activations(const throng_world* world, throng_character character,
+                                            throng_activation_status* activations, size_t capacity,
+                                            size_t* count) {
+    return on(world, "world", [&](Call& call) {
+        const AbilitySystem& system = world->native.abilities();
+        const auto output = listOf<throng_activation_status>(activations, capacity, "activations");
+        need(count, "count") = take(system.readActivations(alike<Character>(character), {}));
+        checkRoom(capacity, *count, "activations");
+        const auto own = call.room<ActivationStatus>(*count);
+        take(system.readActivations(alike<Character>(character), own));
+        std::ranges::transform(own, output.begin(), [&](const ActivationStatus& status) {
+            return throng_activation_status{call.space.out(status.place.value_or(Vec3d())),
+                                            alike<throng_lasting>(status.activation),
+                                            alike<throng_ability>(status.ability),
+                                            alike<throng_character>(status.target),
+                                            alike<throng_character>(status.instigator),
+                                            status.level,
+                                            status.magnitude,
+                                            status.step,
+                                            status.place.has_value()};
+        });
     });
 }
 

@@ -114,6 +114,14 @@ throng_status throng_warp_def_default(const throng_context* context, throng_warp
 throng_status throng_world_add_clip(throng_world* world, throng_input times, throng_input positions,
                                     throng_input yaws, const throng_warp_def* windows, size_t window_count,
                                     throng_clip* clip) {
+    return throng_world_add_clip_with_tolerance(world, times, positions, yaws, windows, window_count,
+                                                ClipDef().tolerance, clip);
+}
+
+throng_status throng_world_add_clip_with_tolerance(throng_world* world, throng_input times,
+                                                   throng_input positions, throng_input yaws,
+                                                   const throng_warp_def* windows, size_t window_count,
+                                                   float tolerance, throng_clip* clip) {
     return on(world, "world", [&](Call& call) {
         throng_clip& added = need(clip, "clip");
         check(checkRange("the number of windows", window_count, 0, kMaxClipWindows));
@@ -126,7 +134,7 @@ throng_status throng_world_add_clip(throng_world* world, throng_input times, thr
                                              reinterpret_cast<const std::byte*>(windows) + i * stride)));
         added = alike<throng_clip>(take(world->native.animator().addClip(
             {call.floats<float>(times, "times"), call.all<float>(positions, "positions"),
-             call.floats<float>(yaws, "yaws"), warps})));
+             call.floats<float>(yaws, "yaws"), warps, tolerance})));
     });
 }
 

@@ -494,6 +494,13 @@ throng_status throng_world_set_custom_mode(throng_world* world, const throng_cha
     });
 }
 
+throng_status throng_world_isa(const throng_world* world, throng_isa* isa) {
+    return on(world, "world", [&](Call& /*call*/) {
+        throng_isa& result = need(isa, "isa");
+        result = static_cast<throng_isa>(take(world->native.isa()));
+    });
+}
+
 throng_status throng_world_cast(const throng_world* world, const throng_cast* casts, size_t count,
                                 throng_cast_hit* hits) {
     return on(world, "world", [&](Call& call) {

@@ -7,11 +7,7 @@ template <class Map>
 void mirror(throng_placement_def& c, PlacementDef& def, const Map& map) {
     map.same(c.surface, def.surface);
     map.same(c.layers, def.layers);
-    if constexpr (std::is_same_v<Map, FromHost>) {
-        def.transform = map.space.in(c.transform);
-    } else {
-        c.transform.rotation.w = 1;
-    }
+    map.length(c.transform, def.transform);
 }
 
 namespace {
@@ -81,6 +77,19 @@ throng_status throng_piece_bake_heightfield(throng_context* context, const thron
     });
 }
 
+throng_status throng_piece_bounds(const throng_piece* piece, throng_box* bounds) {
+    return on(piece, "piece",
+              [&](Call& call) { need(bounds, "bounds") = call.space.out(piece->native.bounds()); });
+}
+
+throng_status throng_piece_size(const throng_piece* piece, uint64_t* triangles, uint64_t* bytes) {
+    return on(piece, "piece", [&](Call& /*call*/) {
+        need(triangles, "triangles");
+        need(bytes, "bytes") = piece->native.memoryBytes();
+        *triangles = piece->native.triangleCount();
+    });
+}
+
 void throng_piece_destroy(throng_piece* piece) { destroyObject(piece); }
 
 throng_status throng_placement_def_default(const throng_context* context, throng_placement_def* def) {
@@ -94,6 +103,14 @@ throng_status throng_world_add_piece(throng_world* world, const throng_piece* pi
         const Placement added =
             take(world->native.level().add(piece->native, load<PlacementDef>(call.space, def).native));
         if (placement != nullptr) *placement = alike<throng_placement>(added);
+    });
+}
+
+throng_status throng_world_placement_of(const throng_world* world, throng_placement placement,
+                                        throng_placement_def* def) {
+    return on(world, "world", [&](Call& call) {
+        const PlacementDef own = take(world->native.level().placementOf(alike<Placement>(placement)));
+        writeSized(def, "def", toHost<throng_placement_def>(call.space, own));
     });
 }
 

@@ -42,9 +42,10 @@ void mirror(throng_coverage_def& c, CoverageDef& def, const Map& map) {
 
 namespace {
 
-/// A world hands out its own only once it has one.
 Mask& maskOf(const throng_mask& mask) {
-    return mask.own ? const_cast<Mask&>(*mask.own) : *mask.world->mask();
+    if (mask.own) return const_cast<Mask&>(*mask.own);
+    if (mask.world->mask() == nullptr) refuse(THRONG_ERROR_STALE_HANDLE, "the world's mask has been removed");
+    return *mask.world->mask();
 }
 
 template <class Byte = const std::uint8_t>
@@ -117,6 +118,20 @@ void throng_mask_destroy(throng_mask* mask) {
 throng_status throng_mask_backend(const throng_mask* mask, throng_backend* backend) {
     return on(mask, "mask", [&](Call& /*call*/) {
         need(backend, "backend") = static_cast<throng_backend>(maskOf(*mask).backend());
+    });
+}
+
+throng_status throng_mask_fallback_reason(const throng_mask* mask, char* text, size_t capacity,
+                                          size_t* needed) {
+    return on(mask, "mask",
+              [&](Call& /*call*/) { giveText(maskOf(*mask).fallbackReason(), text, capacity, needed); });
+}
+
+throng_status throng_mask_size(const throng_mask* mask, int32_t* width, int32_t* height) {
+    return on(mask, "mask", [&](Call& /*call*/) {
+        need(width, "width");
+        need(height, "height") = maskOf(*mask).height();
+        *width = maskOf(*mask).width();
     });
 }
 
@@ -228,6 +243,12 @@ throng_status throng_world_set_mask(throng_world* world, const throng_mask_def* 
     });
 }
 
+throng_status throng_world_remove_mask(throng_world* world) {
+    return on(world, "world", [&](Call& /*call*/) {
+        whenFree(world->native, "takeMask", [&] { world->native.takeMask(); });
+    });
+}
+
 throng_status throng_coverage_def_default(const throng_context* context, throng_coverage_def* def) {
     return giveDefaults<CoverageDef>(context, def);
 }
@@ -245,10 +266,36 @@ throng_status throng_measure_coverage(throng_context* context, const throng_imag
 throng_status throng_composite(throng_context* context, const throng_image* mask, const throng_image* range,
                                const throng_image* cover, const throng_image* outside,
                                const throng_image* output) {
+    const auto [red, green, blue] = CompositeDef().tint;
+    return throng_composite_tinted(context, mask, range, cover, outside, red, green, blue, output);
+}
+
+throng_status throng_composite_tinted(throng_context* context, const throng_image* mask,
+                                      const throng_image* range, const throng_image* cover,
+                                      const throng_image* outside, float red, float green, float blue,
+                                      const throng_image* output) {
     return on(context, "context", [&](Call& /*call*/) {
-        return composite({imageOf(need(mask, "mask")), anyImage(range), anyImage(cover), anyImage(outside),
-                          channelOf(mask), channelOf(range)},
+        return composite({imageOf(need(mask, "mask")),
+                          anyImage(range),
+                          anyImage(cover),
+                          anyImage(outside),
+                          channelOf(mask),
+                          channelOf(range),
+                          {red, green, blue}},
                          imageOf<std::uint8_t>(need(output, "output")), context->runtime);
+    });
+}
+
+throng_status throng_cuda_device_name(throng_context* context, char* text, size_t capacity, size_t* needed) {
+    return on(context, "context",
+              [&](Call& /*call*/) { giveText(take(cudaDeviceName()), text, capacity, needed); });
+}
+
+throng_status throng_mask_device_image(const throng_mask* mask, throng_device_image* image) {
+    return on(mask, "mask", [&](Call& /*call*/) {
+        const DeviceImage own = maskOf(*mask).deviceImage().value_or(DeviceImage());
+        need(image, "image") = {own.pixels, own.pitch,  own.texture,
+                                own.width,  own.height, static_cast<throng_pixel_format>(own.format)};
     });
 }
 
@@ -281,5 +328,15 @@ throng_status throng_scanner_collect(throng_scanner* scanner, throng_bool waits,
             waits != 0 ? take(scanner->native.wait()) : take(scanner->native.poll());
         *finished = own.has_value();
         if (own) *coverage = hostCoverage(*own);
+    });
+}
+
+throng_status throng_scanner_upload_and_measure(throng_scanner* scanner, const throng_image* mask,
+                                                const throng_image* range, const throng_coverage_def* def,
+                                                throng_coverage* coverage) {
+    return on(scanner, "scanner", [&](Call& call) {
+        const ImageView view = imageOf(need(mask, "mask"));
+        need(coverage, "coverage") = hostCoverage(take(
+            scanner->native.uploadAndMeasure(view, anyImage(range), coverageDefOf(call, def, mask, range))));
     });
 }

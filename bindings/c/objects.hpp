@@ -7,7 +7,9 @@
 #include "bindings/c/failure.hpp"
 #include "bindings/c/scratch.hpp"
 #include "bindings/c/space.hpp"
+#include "throng/activation.hpp"
 #include "throng/debug_lines.hpp"
+#include "throng/io/rules_file.hpp"
 #include "throng/octree.hpp"
 #include "throng/throng.h"
 #include "throng/world.hpp"
@@ -89,6 +91,7 @@ struct Callback {
     void (*updateMode)(void*, const throng_mode_batch*);
     void (*modify)(void*, throng_modified_motion*, std::size_t);
     void* user;
+    void (*calculate)(void*, const throng_calculation_batch*) = nullptr;
 };
 
 }  // namespace throng::c
@@ -100,6 +103,9 @@ struct throng_hits : throng::c::Wrapper<throng::HitLists> {
     using Wrapper::Wrapper;
 };
 struct throng_avoidance : throng::c::Wrapper<throng::Avoidance> {
+    using Wrapper::Wrapper;
+};
+struct throng_activation : throng::c::Wrapper<throng::Activation> {
     using Wrapper::Wrapper;
 };
 struct throng_scanner : throng::c::Wrapper<throng::DeviceScanner> {
@@ -119,6 +125,7 @@ struct throng_world : throng::c::Wrapper<throng::World> {
     throng_octree octree{context, native};
     throng_mask mask{context, native};
     std::list<throng::c::Callback, throng::HostAllocator<throng::c::Callback>> callbacks{context};
+    std::vector<throng::io::NamedFunction> calculations;
     throng_status callbackFault = THRONG_OK;  ///< within a step, where nothing may be thrown
     throng::Array<throng_event> events{context};
     throng::Array<throng_ability_event> abilityEvents{context};

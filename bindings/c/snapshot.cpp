@@ -95,6 +95,10 @@ throng_status throng_snapshot_restore(const throng_snapshot* snapshot, throng_wo
     });
 }
 
+throng_status throng_snapshot_bytes(const throng_snapshot* snapshot, uint64_t* bytes) {
+    return on(snapshot, "snapshot", [&](Call& /*call*/) { need(bytes, "bytes") = snapshot->native.bytes(); });
+}
+
 throng_status throng_world_encode(throng_world* world, const uint8_t** bytes, size_t* count) {
     return lendBytes(world, bytes, count,
                      [&](ByteSink& sink) { return encodeSnapshot(world->native, sink); });
@@ -176,6 +180,11 @@ throng_status throng_replay_tick(throng_replay* replay, throng_world* world) {
         call.checkShares(need(world, "world"), "the world");
         return replay->native.tick(world->native);
     });
+}
+
+throng_status throng_replay_step_seconds(const throng_replay* replay, float* seconds) {
+    return on(replay, "replay",
+              [&](Call& /*call*/) { need(seconds, "seconds") = replay->native.stepSeconds(); });
 }
 
 throng_status throng_replay_characters(const throng_replay* replay, const throng_character** characters,

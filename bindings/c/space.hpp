@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "throng/c/context.h"
-#include "throng/math.hpp"
+#include "throng/geometry.hpp"
 
 namespace throng::c {
 
@@ -69,6 +69,12 @@ public:
         const Vec3d axis = inward(Vec3d{q.x, q.y, q.z}, Measure::Direction) * handedness_;
         return {in(transform.position),
                 axis == Vec3d() && q.w == 0 ? Quat() : Quat{axis.x, axis.y, axis.z, q.w}};
+    }
+
+    [[nodiscard]] throng_transform out(const Transform& transform) const {
+        const Quat& q = transform.rotation;
+        const Vec3 axis = narrowed(outward(Vec3d{q.x, q.y, q.z}, Measure::Direction) * handedness_);
+        return {out(transform.translation), {axis.x, axis.y, axis.z, static_cast<float>(q.w)}};
     }
 
     /// For a value an axis that has no sign, such as a scale.

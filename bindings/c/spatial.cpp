@@ -41,6 +41,46 @@ Strided<const Vec3> directionsFor(Call& call, const throng_input& input, std::si
     return exactly(call.vectors(input, count, "directions", Measure::Direction), count, "directions");
 }
 
+std::span<Sphere> localSpheres(Call& call, const throng_octree& tree, const throng_input& centers,
+                               const throng_input& radii) {
+    const auto points = localPoints(call, tree, centers, "centers");
+    const auto reach = floatsFor(call, radii, points.size(), "radii");
+    return call.make(points.size(),
+                     [&](std::size_t i) { return Sphere{points[i], call.space.in(reach[i])}; });
+}
+
+std::span<Bounds> localBoxes(Call& call, const throng_octree& tree, const throng_box* boxes,
+                             std::size_t count) {
+    return call.convert(boxes, count, "boxes",
+                        [&](const throng_box& box) { return localBox(call.space.in(box), originOf(tree)); });
+}
+
+Octree& ownTreeOf(throng_octree& tree) {
+    if (!tree.own) refuse(THRONG_ERROR_INVALID_ARGUMENT, "a world rebuilds its own octree");
+    return *tree.own;
+}
+
+/// find(results) answers this many queries.
+template <class Find>
+void writeNearest(Call& call, std::size_t queries, int most, const throng_output& found,
+                  const throng_output& ids, const throng_output& distances, const Find& find) {
+    check(checkRange("most", most, 1, kMaxNearest));
+    const std::size_t slots = queries * most;
+    const auto counts = outputOf<std::uint32_t>(found, queries, "found");
+    const auto idOutput = outputOf<std::uint32_t>(ids, slots, "ids");
+    const FloatOutput<float> distanceOutput(distances, slots, "distances");
+    const NearestBuffers results = {call.room<std::uint32_t>(queries), call.room<std::uint32_t>(slots),
+                                    call.room<float>(distanceOutput.size())};
+    check(find(results));
+    for (std::size_t query = 0; query < queries; ++query) {
+        if (!counts.empty()) counts.set(query, results.found[query]);
+        for (std::size_t i = query * most; i < query * most + results.found[query]; ++i) {
+            if (!idOutput.empty()) idOutput.set(i, results.ids[i]);
+            if (!distanceOutput.empty()) distanceOutput.set(i, call.space.out(results.distances[i]));
+        }
+    }
+}
+
 HitLists& listsOf(const Call& call, throng_hits* hits) {
     call.checkShares(need(hits, "hits"), "hits");
     return hits->native;
@@ -106,12 +146,34 @@ throng_status throng_world_characters_in_octree(const throng_world* world, thron
 
 throng_status throng_octree_rebuild(throng_octree* tree, const throng_objects* objects) {
     return on(tree, "tree", [&](Call& call) {
-        if (!tree->own) refuse(THRONG_ERROR_INVALID_ARGUMENT, "a world rebuilds its own octree");
+        Octree& own = ownTreeOf(*tree);
         const throng_objects given = readSized(objects, "objects");
         const std::size_t count = given.positions.count;
-        return tree->own->rebuild(
-            {call.all<float>(given.positions, "positions"), each<std::uint32_t>(given.ids, count, "ids"),
-             each<std::uint32_t>(given.groups, count, "groups"), extentsOf(call, given)});
+        return own.rebuild({call.all<float>(given.positions, "positions"),
+                            each<std::uint32_t>(given.ids, count, "ids"),
+                            each<std::uint32_t>(given.groups, count, "groups"), extentsOf(call, given)});
+    });
+}
+
+throng_status throng_octree_reserve(throng_octree* tree, uint32_t objects, throng_bool extents) {
+    return on(tree, "tree", [&](Call& /*call*/) { return ownTreeOf(*tree).reserve(objects, extents != 0); });
+}
+
+throng_status throng_octree_size(const throng_octree* tree, uint32_t* objects, uint64_t* bytes) {
+    return on(tree, "tree", [&](Call& /*call*/) {
+        need(objects, "objects");
+        need(bytes, "bytes") = treeOf(*tree).memoryBytes();
+        *objects = static_cast<std::uint32_t>(treeOf(*tree).size());
+    });
+}
+
+throng_status throng_octree_order(const throng_octree* tree, throng_output indices, throng_output ids) {
+    return on(tree, "tree", [&](Call& /*call*/) {
+        const Octree& own = treeOf(*tree);
+        const auto indexOutput = outputOf<std::uint32_t>(indices, own.size(), "indices");
+        const auto idOutput = outputOf<std::uint32_t>(ids, own.size(), "ids");
+        for (std::size_t i = 0; i < indexOutput.size(); ++i) indexOutput.set(i, own.order()[i]);
+        for (std::size_t i = 0; i < idOutput.size(); ++i) idOutput.set(i, own.ids()[i]);
     });
 }
 
@@ -139,20 +201,15 @@ throng_status throng_octree_find_in_spheres(const throng_octree* tree, throng_in
                                             throng_input radii, const throng_filter* filter,
                                             throng_hits* hits) {
     return on(tree, "tree", [&](Call& call) {
-        const auto points = localPoints(call, *tree, centers, "centers");
-        const auto reach = floatsFor(call, radii, points.size(), "radii");
-        const auto spheres = call.make(
-            points.size(), [&](std::size_t i) { return Sphere{points[i], call.space.in(reach[i])}; });
-        return treeOf(*tree).findInSpheres(spheres, listsOf(call, hits), filterOf(filter, points.size()));
+        const auto spheres = localSpheres(call, *tree, centers, radii);
+        return treeOf(*tree).findInSpheres(spheres, listsOf(call, hits), filterOf(filter, spheres.size()));
     });
 }
 
 throng_status throng_octree_find_in_boxes(const throng_octree* tree, const throng_box* boxes, size_t count,
                                           const throng_filter* filter, throng_hits* hits) {
     return on(tree, "tree", [&](Call& call) {
-        const auto own = call.convert(boxes, count, "boxes", [&](const throng_box& box) {
-            return localBox(call.space.in(box), originOf(*tree));
-        });
+        const auto own = localBoxes(call, *tree, boxes, count);
         return treeOf(*tree).findInBoxes(own, listsOf(call, hits), filterOf(filter, count));
     });
 }
@@ -184,23 +241,23 @@ throng_status throng_octree_find_nearest(const throng_octree* tree, throng_input
                                          float max_distance, const throng_filter* filter, throng_output found,
                                          throng_output ids, throng_output distances) {
     return on(tree, "tree", [&](Call& call) {
-        check(checkRange("most", most, 1, kMaxNearest));
         const auto own = localPoints(call, *tree, points, "points");
-        const std::size_t slots = own.size() * most;
-        const auto counts = outputOf<std::uint32_t>(found, own.size(), "found");
-        const auto idOutput = outputOf<std::uint32_t>(ids, slots, "ids");
-        const FloatOutput<float> distanceOutput(distances, slots, "distances");
-        const NearestBuffers results = {call.room<std::uint32_t>(own.size()), call.room<std::uint32_t>(slots),
-                                        call.room<float>(distanceOutput.size())};
-        check(treeOf(*tree).findNearest(Strided<const Vec3>(own), {most, call.space.in(max_distance)},
-                                        results, filterOf(filter, own.size())));
-        for (std::size_t query = 0; query < own.size(); ++query) {
-            if (!counts.empty()) counts.set(query, results.found[query]);
-            for (std::size_t i = query * most; i < query * most + results.found[query]; ++i) {
-                if (!idOutput.empty()) idOutput.set(i, results.ids[i]);
-                if (!distanceOutput.empty()) distanceOutput.set(i, call.space.out(results.distances[i]));
-            }
-        }
+        writeNearest(call, own.size(), most, found, ids, distances, [&](const NearestBuffers& results) {
+            return treeOf(*tree).findNearest(Strided<const Vec3>(own), {most, call.space.in(max_distance)},
+                                             results, filterOf(filter, own.size()));
+        });
+    });
+}
+
+throng_status throng_octree_find_neighbors(const throng_octree* tree, int32_t most, float max_distance,
+                                           throng_input groups, throng_output found, throng_output ids,
+                                           throng_output distances) {
+    return on(tree, "tree", [&](Call& call) {
+        const Octree& own = treeOf(*tree);
+        writeNearest(call, own.size(), most, found, ids, distances, [&](const NearestBuffers& results) {
+            return own.findNeighbors({most, call.space.in(max_distance)}, results,
+                                     each<std::uint32_t>(groups, own.size(), "groups"));
+        });
     });
 }
 
@@ -242,6 +299,54 @@ throng_status throng_morton_decode(throng_context* context, const throng_box* bo
                   .decode(call.make(given.size(), [&](std::size_t i) { return given[i]; }),
                           Strided<Vec3>(own)));
         output.fill(own);
+    });
+}
+
+throng_status throng_morton_node_holding(throng_context* context, const throng_box* box, int32_t depth,
+                                         const throng_box* held, int32_t* level, uint64_t* code,
+                                         throng_box* node) {
+    return on(context, "context", [&](Call& call) {
+        need(level, "level");
+        need(code, "code");
+        const MortonGrid grid = gridOf(call, box, depth);
+        const auto [low, high] = localBox(call.space.in(need(held, "held")), {});
+        const MortonNode found = take(grid.nodeHolding(low, high));
+        const Bounds bounds = take(grid.box(found));
+        need(node, "node") = call.space.out(Boundsd{widened(bounds.min), widened(bounds.max)});
+        *level = found.level;
+        *code = found.code;
+    });
+}
+
+throng_status throng_activation_create(throng_context* context, throng_activation** activation) {
+    return on(context, "context", [&](Call& /*call*/) {
+        throng_activation*& made = need(activation, "activation");
+        made = makeObject<throng_activation>(*context, take(Activation::create(context)));
+    });
+}
+
+void throng_activation_destroy(throng_activation* activation) { destroyObject(activation); }
+
+throng_status throng_activation_update(throng_activation* activation, const throng_octree* tree,
+                                       throng_input centers, throng_input radii, const throng_box* boxes,
+                                       size_t count, uint32_t groups) {
+    return on(activation, "activation", [&](Call& call) {
+        call.checkShares(need(tree, "tree"), "the tree");
+        return activation->native.update(treeOf(*tree), {.spheres = localSpheres(call, *tree, centers, radii),
+                                                         .boxes = localBoxes(call, *tree, boxes, count),
+                                                         .mask = groups});
+    });
+}
+
+throng_status throng_activation_get(const throng_activation* activation, throng_activity activity,
+                                    const uint32_t** ids, size_t* count) {
+    return on(activation, "activation", [&](Call& /*call*/) {
+        check(checkRange("the activity", activity, 0, THRONG_ACTIVITY_LEFT));
+        const Activation& own = activation->native;
+        const std::span<const std::uint32_t> lists[] = {own.active(), own.entered(), own.left()};
+        need(count, "count");
+        need(ids, "ids") = lists[activity].data();
+        *count = lists[activity].size();
     });
 }
 

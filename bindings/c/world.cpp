@@ -1,6 +1,7 @@
 // Creating and stepping a world, and what it reports.
 #include "bindings/c/defs.hpp"
 #include "bindings/c/shared.hpp"
+#include "throng/state_visitor.hpp"
 
 namespace throng::c {
 
@@ -24,6 +25,27 @@ throng_event hostEvent(const Space& space, const Event& event) {
             alike<throng_source>(event.source)};
 }
 
+class HostVisitor final : public StateVisitor {
+public:
+    HostVisitor(void (*function)(void*, const throng_state_value*), void* user)
+        : function_(function), user_(user) {}
+
+    void visit(std::uint32_t characterIndex, const StateField& field, std::uint32_t bits) override {
+        phase_ = name(field.phase);
+        name_ = field.name;
+        part_ = field.part;
+        const throng_state_value value = {phase_.c_str(), name_.c_str(),
+                                          part_.c_str(),  static_cast<throng_state_type>(field.type),
+                                          characterIndex, bits};
+        function_(user_, &value);
+    }
+
+private:
+    void (*function_)(void*, const throng_state_value*);
+    void* user_;
+    std::string phase_, name_, part_;  ///< for their closing zeros
+};
+
 }  // namespace
 
 void finishStep(throng_world& world, const Status& stepped) {
@@ -32,7 +54,7 @@ void finishStep(throng_world& world, const Status& stepped) {
         world.context.log(THRONG_LOG_WARNING,
                           "memory ran out in a step, so events were dropped or sleepers had to wait");
     if (const throng_status fault = std::exchange(world.callbackFault, THRONG_OK); fault != THRONG_OK)
-        refuse(fault, "a custom mode or modifier ",
+        refuse(fault, "a custom mode, modifier or calculation ",
                fault == THRONG_ERROR_EXCEPTION ? "threw" : "was skipped for want of memory");
 }
 
@@ -96,6 +118,25 @@ throng_status throng_world_set_activation(throng_world* world, const throng_regi
                                           uint32_t groups) {
     return on(world, "world", [&](Call& call) {
         return world->native.setActivation({.regions = regionsOf(call, regions, count), .groups = groups});
+    });
+}
+
+throng_status throng_world_set_activation_on_grid(throng_world* world, const throng_region* regions,
+                                                  size_t count, uint32_t groups, const throng_box* box,
+                                                  int32_t depth) {
+    return on(world, "world", [&](Call& call) {
+        return world->native.setActivation(
+            {regionsOf(call, regions, count), groups,
+             box != nullptr ? std::optional(call.space.in(*box)) : std::nullopt, depth});
+    });
+}
+
+throng_status throng_world_visit_state(const throng_world* world,
+                                       void (*visit)(void* user, const throng_state_value* value),
+                                       void* user) {
+    return on(world, "world", [&](Call& /*call*/) {
+        HostVisitor visitor(&need(visit, "visit"), user);
+        world->native.visitState(visitor);
     });
 }
 

@@ -6,12 +6,14 @@ find_package(nanobind CONFIG REQUIRED)
 # The build folder holds a package that can be imported as it is.
 set(package ${PROJECT_BINARY_DIR}/python/throng)
 file(COPY throng/py.typed DESTINATION ${package})
-configure_file(throng/__init__.py ${package}/__init__.py COPYONLY)
-configure_file(throng/_records.py ${package}/_records.py COPYONLY)
+foreach(name IN ITEMS __init__ _records _space)
+  configure_file(throng/${name}.py ${package}/${name}.py COPYONLY)
+endforeach()
 
 nanobind_add_module(throng_python NB_SUPPRESS_WARNINGS
   abilities.cpp animation.cpp animation_defs.cpp avoidance.cpp callbacks.cpp character_def.cpp characters.cpp
-  generated.cpp level.cpp mask.cpp module.cpp morton.cpp network.cpp octree.cpp reports.cpp snapshot.cpp world.cpp)
+  coverage.cpp generated.cpp level.cpp mask.cpp module.cpp morton.cpp network.cpp octree.cpp reports.cpp
+  snapshot.cpp world.cpp)
 throng_configure_target(throng_python)
 throng_optimise_lightly(throng_python)
 target_link_libraries(throng_python PRIVATE throng::io)

@@ -29,7 +29,9 @@ template <class Result, class Act>
 std::vector<Outcome> outcomesOf(const PyWorld& self, std::size_t count, const Act& act) {
     return self.with([&](World& own) {
         std::vector<Result> results(count);
-        check(act(own.abilities(), Strided<Result>(results)));
+        const Status status = act(own.abilities(), Strided<Result>(results));
+        self.home->rethrowRaised();
+        check(status);
         std::vector<Outcome> outcomes(count);
         for (std::size_t i = 0; i < count; ++i) outcomes[i] = outcomeOf(own.abilities(), results[i]);
         return outcomes;
@@ -103,6 +105,17 @@ void bindAttributeReader(WorldClass& world, const char* method, Strided<T> Attri
 }
 
 void bindAttributes(WorldClass& world) {
+    world.def(
+        "attribute_names",
+        [](const PyWorld& self) {
+            return self.query([](const World& own) {
+                std::vector<std::string> names;
+                for (std::uint32_t i = 0; i < own.abilities().attributeCount(); ++i)
+                    names.emplace_back(own.abilities().nameOf(Attribute{i, 1}));
+                return names;
+            });
+        },
+        "In the order of their definition.");
     bindAttributeReader(world, "attribute", &AttributeBuffers::current, "Its current values.");
     bindAttributeReader(world, "attribute_base", &AttributeBuffers::base,
                         "Its values before lasting effects.");
@@ -226,11 +239,47 @@ void bindActiveEffects(WorldClass& world) {
                 self.with(
                     [&](World& own) { return own.abilities().removeEffects(who.all(), {effect}, stacks); });
             },
-            "characters"_a, "effect"_a, "stacks"_a = 0, "Takes off this many stacks, or all for 0.");
+            "characters"_a, "effect"_a, "stacks"_a = 0, "Takes off this many stacks, or all for 0.")
+        .def(
+            "remove_effects_matching",
+            [](const PyWorld& self, const ArrayLike& characters, std::string_view query, int stacks) {
+                const Characters who(characters);
+                self.with([&](World& own) {
+                    return own.abilities().removeEffects(who.all(), check(io::parseEffectQuery(query)),
+                                                         stacks);
+                });
+            },
+            "characters"_a, "query"_a, "stacks"_a = 0,
+            "The query has the keys of one in the rules, such as: granted_tags = ['State.Sick']");
+}
+
+Records activationsOf(const PyWorld& self, std::uint64_t character) {
+    struct Named : ActivationStatus {
+        std::string name;
+    };
+    const std::vector<Named> rows = self.with([&](World& own) {
+        const AbilitySystem& abilities = own.abilities();
+        std::vector<ActivationStatus> active(check(abilities.readActivations(characterOf(character), {})));
+        check(abilities.readActivations(characterOf(character), active));
+        std::vector<Named> named(active.size());
+        for (std::size_t i = 0; i < named.size(); ++i)
+            named[i] = {active[i], std::string(abilities.nameOf(active[i].ability))};
+        return named;
+    });
+    return Table(rows)
+        .field("ability", &Named::name)
+        .field("serial", [](const Named& row) { return row.activation.serial; })
+        .field("target", &Named::target)
+        .field("instigator", &Named::instigator)
+        .field("level", &Named::level)
+        .field("magnitude", &Named::magnitude)
+        .field("place", [](const Named& row) { return placeOrNan(row.place); })
+        .field("step", &Named::step)
+        .records();
 }
 
 void bindActivations(WorldClass& world) {
-    world
+    world.def("active_abilities", activationsOf, "character"_a)
         .def(
             "can_activate",
             [](const PyWorld& self, const ArrayLike& characters, std::string_view ability) {
@@ -243,13 +292,15 @@ void bindActivations(WorldClass& world) {
             "characters"_a, "ability"_a, "Says what try_activate() would, and starts nothing.")
         .def(
             "commit",
-            [](const PyWorld& self, const ArrayLike& characters, const ArrayLike& serials) {
+            [](const PyWorld& self, const ArrayLike& characters, const ArrayLike& serials,
+               std::string_view part) {
                 const auto active = lastingOf<ActiveAbility>(characters, serials);
+                const auto paid = static_cast<CommitPart>(choose("part", part, {"both", "cost", "cooldown"}));
                 return outcomeRecords(outcomesOf<Attempt>(
                     self, active.size(),
-                    [&](AbilitySystem& own, auto results) { return own.commit(active, results); }));
+                    [&](AbilitySystem& own, auto results) { return own.commit(active, results, paid); }));
             },
-            "characters"_a, "serials"_a, "Pays for abilities that you drive.")
+            "characters"_a, "serials"_a, "part"_a = "both", "Pays for abilities that you drive.")
         .def(
             "end",
             [](const PyWorld& self, const ArrayLike& characters, const ArrayLike& serials, bool cancels) {
@@ -279,11 +330,26 @@ void bindAbilities(WorldClass& world) {
                 std::vector<NamedClip> named;
                 named.reserve(clips.size());
                 for (const auto& [name, clip] : clips) named.push_back({name, clip});
-                self.with([&](World& own) { return io::defineRules(toml, path, named, own.abilities()); });
+                self.with([&](World& own) {
+                    return io::defineRules(toml, path, named, own.abilities(), self.home->calculations);
+                });
             },
             "toml"_a, "clips"_a = nb::dict(), "path"_a = "rules",
             "Adds a scene file's tags, attributes, effects and abilities. Files that it names are relative "
             "to `path`.")
+        .def(
+            "match",
+            [](const PyWorld& self, const ArrayLike& characters, std::string_view query) {
+                const Characters who(characters);
+                std::vector<Flag> matches(who.size());
+                self.query([&](const World& own) {
+                    return own.abilities().match(who.all(), check(io::parseTagQuery(query)),
+                                                 elementsOf<bool>(matches));
+                });
+                return toNumpy(std::move(matches));
+            },
+            "characters"_a, "query"_a,
+            "The query has the keys of one in the rules, such as: any = ['State.Wet']")
         .def("ability_events", abilityEventsOf, "Those of the last step and the calls before it.");
 }
 

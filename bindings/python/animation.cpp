@@ -10,14 +10,15 @@ void bindAnimation(WorldClass& world) {
         .def(
             "add_clip",
             [](const PyWorld& self, const ArrayLike& times, const ArrayLike& positions,
-               const ArrayOrNone& yaws, const std::vector<WarpDef>& warps) {
+               const ArrayOrNone& yaws, const std::vector<WarpDef>& warps, float tolerance) {
                 const Input<float> keys(times, "times"), turns(yaws, "yaws");
                 const Input<Vec3> path(positions, "positions");
                 return self.with([&](World& own) {
-                    return own.animator().addClip({keys.all(), path.all(), turns.all(), warps});
+                    return own.animator().addClip({keys.all(), path.all(), turns.all(), warps, tolerance});
                 });
             },
-            "times"_a, "positions"_a, "yaws"_a = nb::none(), windows, "From the root's keys.")
+            "times"_a, "positions"_a, "yaws"_a = nb::none(), windows, "tolerance"_a = ClipDef().tolerance,
+            "From the root's keys, without those that a line passes within the tolerance of.")
         .def(
             "load_clip",
             [](const PyWorld& self, const std::filesystem::path& path, const std::string& animation,

@@ -1,4 +1,4 @@
-// Custom movement modes and warp modifiers that are Python functions.
+// Custom movement modes, warp modifiers and calculations that are Python functions.
 #include "bindings/python/records.hpp"
 
 namespace throng::python {
@@ -87,6 +87,25 @@ void modifyMotion(void* context, const ModifierBatch& batch) {
     });
 }
 
+void calculate(void* context, const CalculationBatch& batch) {
+    std::ranges::fill(batch.results, 0.0F);
+    Home& home = *static_cast<const Callback*>(context)->home;
+    home.isInCalculation = true;
+    guardCallback(context, [&](nb::handle function) {
+        const std::vector<std::size_t> rows = indicesBelow(batch.targets.size());
+        const Records records = Table(rows)
+                                    .field("source", elementOf(batch.sources))
+                                    .field("target", elementOf(batch.targets))
+                                    .addMatrix("inputs", batch.inputs, batch.inputCount)
+                                    .addMatrix("results", batch.results, batch.resultCount)
+                                    .records();
+        expectNone(function(records));
+        const auto results = packedAs<float>(records["results"], "results");
+        std::copy_n(results.data(), std::min(results.size(), batch.results.size()), batch.results.begin());
+    });
+    home.isInCalculation = false;
+}
+
 /// add(world, context) registers a function that is given that context.
 template <class Add>
 auto addCallback(PyWorld& self, const nb::object& function, const Add& add) {
@@ -110,6 +129,20 @@ void bindCallbacks(WorldClass& world) {
             },
             "update"_a, "collides"_a = true,
             "Each step calls update(batch, seconds) with everyone in the mode. It sets batch.velocity.")
+        .def(
+            "add_calculation",
+            [](PyWorld& self, const std::string& name,
+               const nb::typed<nb::callable, void(Records)>& function) {
+                addCallback(self, function, [&](World& /*own*/, void* context) {
+                    std::vector<io::NamedFunction>& known = self.home->calculations;
+                    if (std::ranges::count(known, name, &io::NamedFunction::name) > 0)
+                        refuse("there is already a calculation named '" + name + "'");
+                    return known.emplace_back(io::NamedFunction{name, calculate, context}).context;
+                });
+            },
+            "name"_a, "calculate"_a,
+            "Names a function for the rules that are defined from now on. calculate(batch) sets "
+            "batch.results.")
         .def(
             "add_modifier",
             [](PyWorld& self, const nb::typed<nb::callable, void(Records)>& modify) {

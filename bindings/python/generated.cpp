@@ -14,11 +14,6 @@ auto callKnowsTag(const PyWorld& self, std::string_view givenName) {
     return result;
 }
 
-auto callAttributeCount(const PyWorld& self) {
-    auto result = self.query([&](const World& world) { return world.abilities().attributeCount(); });
-    return result;
-}
-
 auto callEffectUiText(const PyWorld& self, std::string_view givenEffect) {
     auto result = self.query([&](const World& world) { return std::string(check(world.abilities().uiTextOf(check(world.abilities().findEffect(givenEffect))))); });
     return result;
@@ -410,7 +405,6 @@ void callShift(const PyWorld& self, const ArrayLike& givenOffset) {
 
 void bindGeneratedCalls(WorldClass& world) {
     world.def("knows_tag", callKnowsTag, "name"_a);
-    world.def("attribute_count", callAttributeCount, "In C they are {i, 1}, for i from 0 in the order of their definition.");
     world.def("effect_ui_text", callEffectUiText, "effect"_a);
     world.def("describe", callDescribe, "character"_a, "Its tags, attributes, effects and abilities, for people to read.");
     world.def("add_tag", callAddTag, "characters"_a, "tag"_a, "count"_a = 1);

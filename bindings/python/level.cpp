@@ -16,6 +16,24 @@ io::ImportDef importDefOf(std::string_view up, double unitCm) {
     return {static_cast<io::UpAxis>(choose("up", up, {"y", "z"})), unitCm};
 }
 
+/// Turns each triangle's front to the back.
+void flip(std::vector<std::uint32_t>& indices) {
+    for (std::size_t i = 0; i + 2 < indices.size(); i += 3) std::swap(indices[i], indices[i + 2]);
+}
+
+/// A field whose columns and rows, at a spacing of 1 from a corner of zero, are moved to lie along these
+/// steps.
+Piece bakeAlong(const HeightfieldDef& unit, Vec3d corner, Vec3d across, Vec3d down) {
+    return withoutGil([&] {
+        Mesh mesh;
+        check(mesh.add(unit));
+        for (Vec3d& vertex : mesh.vertices)
+            vertex = corner + across * vertex.x + down * vertex.y + Vec3d{0, 0, vertex.z};
+        if (cross(across, down).z < 0) flip(mesh.indices);
+        return Piece::bake(mesh.triangles());
+    });
+}
+
 void bindPiece(nb::module_& module) {
     nb::class_<Piece>(module, "Piece",
                       "Baked triangles, which never change. Any number of worlds may place it.")
@@ -28,27 +46,39 @@ void bindPiece(nb::module_& module) {
             "min"_a, "max"_a)
         .def_static(
             "triangles",
-            [](const ArrayLike& vertices, const ArrayLike& indices) {
+            [](const ArrayLike& vertices, const ArrayLike& indices, bool flips) {
                 const Input<Vec3d> points(vertices, "vertices");
                 const auto corners = packedAs<std::uint32_t>(indices, "indices");
-                return bakeFreely(TrianglesDef{points.all(), {corners.data(), corners.size()}});
+                std::vector<std::uint32_t> order(corners.data(), corners.data() + corners.size());
+                if (flips) flip(order);
+                return bakeFreely(TrianglesDef{points.all(), order});
             },
-            "vertices"_a, "indices"_a)
+            "vertices"_a, "indices"_a, "flips"_a = false,
+            "Characters are scattered only on the side that (b - a) x (c - a) points to; `flips` reverses "
+            "that.")
         .def_static(
             "heightfield",
-            [](const ArrayLike& heights, const ArrayLike& corner, const ArrayLike& spacing) {
+            [](const ArrayLike& heights, const ArrayLike& corner, const ArrayLike& spacing,
+               const ArrayOrNone& columnStep, const ArrayOrNone& rowStep) {
                 const Input<double> steps(spacing, "spacing", 2);
                 const auto grid = packedAs<float>(heights, "heights");
                 if (grid.ndim() != 2) refuse("heights must have the shape (rows, columns)");
-                return bakeFreely(HeightfieldDef{oneOf<Vec3d>(corner, "corner"),
-                                                 steps.each()[0],
-                                                 steps.each()[1],
-                                                 static_cast<std::uint32_t>(grid.shape(1)),
-                                                 static_cast<std::uint32_t>(grid.shape(0)),
-                                                 {grid.data(), grid.size()}});
+                const auto start = oneOf<Vec3d>(corner, "corner");
+                const auto columns = static_cast<std::uint32_t>(grid.shape(1)),
+                           rows = static_cast<std::uint32_t>(grid.shape(0));
+                const Strided<const float> samples(grid.data(), grid.size());
+                const double x = steps.each()[0], y = steps.each()[1];
+                if (columnStep.is_none() && rowStep.is_none())
+                    return bakeFreely(HeightfieldDef{start, x, y, columns, rows, samples});
+                return bakeAlong(
+                    {{}, 1, 1, columns, rows, samples}, start,
+                    columnStep.is_none() ? Vec3d{x, 0, 0} : oneOf<Vec3d>(columnStep, "column_step"),
+                    rowStep.is_none() ? Vec3d{0, y, 0} : oneOf<Vec3d>(rowStep, "row_step"));
             },
             "heights"_a, "corner"_a = nb::make_tuple(0, 0, 0), "spacing"_a = 100.0,
-            "Columns run along +X and rows along +Y. The spacing is one number, or one for each.")
+            "column_step"_a = nb::none(), "row_step"_a = nb::none(),
+            "Columns run along +X and rows along +Y. The spacing is one number, or one for each. A step, "
+            "which is a vector, takes the place of its axis and spacing.")
         .def_static(
             "load",
             [](const std::filesystem::path& path, std::string_view up, double unitCm) {
@@ -64,6 +94,8 @@ void bindPiece(nb::module_& module) {
             },
             "characters"_a, "seed"_a = 1, nb::call_guard<nb::gil_scoped_release>(),
             "The built-in level, with room for this many.")
+        .def_prop_ro("bounds", [](const Piece& self) { return tupleOf(self.bounds()); })
+        .def_prop_ro("memory_bytes", &Piece::memoryBytes)
         .def_prop_ro("triangle_count", &Piece::triangleCount);
 }
 
@@ -97,6 +129,16 @@ void bindPlacements(WorldClass& world) {
             "placement"_a, position, rotation, "teleport"_a = false,
             "The next step carries and pushes characters, unless it teleports.")
         .def(
+            "placement_of",
+            [](const PyWorld& self, Placement placement) {
+                const PlacementDef def =
+                    self.query([&](const World& own) { return own.level().placementOf(placement); });
+                const Quat& turn = def.transform.rotation;
+                return std::tuple(tupleOf(def.transform.translation),
+                                  std::tuple(turn.x, turn.y, turn.z, turn.w), def.surface, def.layers);
+            },
+            "placement"_a, "Its position, rotation, surface and layers.")
+        .def(
             "scatter",
             [](const PyWorld& self, std::size_t count, const std::optional<CharacterDef>& def,
                std::uint64_t seed) {
@@ -111,8 +153,7 @@ void bindPlacements(WorldClass& world) {
             "count"_a, "character"_a = nb::none(), "seed"_a = 1,
             "Spots on the level where such a character can stand.")
         .def_prop_ro("level_bounds", [](const PyWorld& self) {
-            const Boundsd box = self.with([](World& own) { return own.level().bounds(); });
-            return std::tuple(tupleOf(box.min), tupleOf(box.max));
+            return tupleOf(self.with([](World& own) { return own.level().bounds(); }));
         });
 }
 
@@ -210,13 +251,24 @@ void bindRegions(nb::module_& module, WorldClass& world) {
                     "The smallest octree node that holds both.");
     world.def(
         "set_activation",
-        [](const PyWorld& self, const std::vector<ActiveRegion>& regions, std::uint32_t groups) {
-            self.with([&](World& own) { return own.setActivation({regions, groups}); });
+        [](const PyWorld& self, const std::vector<ActiveRegion>& regions, std::uint32_t groups,
+           const ArrayOrNone& gridBox, int gridDepth) {
+            const ActivationDef def = {regions, groups, anyBox(gridBox, "grid_box"), gridDepth};
+            self.with([&](World& own) { return own.setActivation(def); });
         },
-        "regions"_a, "groups"_a = ~0U, "Characters in these groups sleep while they touch no region.");
+        "regions"_a, "groups"_a = ~0U, "grid_box"_a = nb::none(), "grid_depth"_a = ActivationDef().gridDepth,
+        "Characters in these groups sleep while they touch no region. A node is of the grid, which by "
+        "default covers the level.");
 }
 
 }  // namespace
+
+std::optional<Boundsd> anyBox(const ArrayOrNone& corners, const char* name) {
+    if (corners.is_none()) return {};
+    const Input<Vec3d> given(corners, name);
+    if (given.size() != 2) refuse(std::string(name) + " must be a box's least and greatest corners");
+    return Boundsd{given.all()[0], given.all()[1]};
+}
 
 std::vector<BoundaryEdge> edgesOf(const ArrayLike& starts, const ArrayLike& ends) {
     std::vector<BoundaryEdge> edges(Input<Vec3d>(starts, "starts").size());

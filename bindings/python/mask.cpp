@@ -1,9 +1,6 @@
-// Masks, trails and coverage.
-#include <climits>
-
-#include "bindings/python/objects.hpp"
+// Masks and trails.
+#include "bindings/python/images.hpp"
 #include "throng/ability_system.hpp"
-#include "throng/composite.hpp"
 
 namespace throng::python {
 
@@ -19,47 +16,18 @@ struct Layout<PixelRect> {
 
 namespace {
 
-/// (rows, columns) of uint8 or uint16, or (rows, columns, 4) of those or float16.
-class Image {
-public:
-    Image(const nb::object& value, const char* name) {
-        if (value.is_none()) return;
-        array_ = nb::cast<nb::ndarray<nb::ro, nb::c_contig>>(
-            nb::module_::import_("numpy").attr("ascontiguousarray")(value));
-        const bool isGrey = array_.ndim() == 2, isColor = array_.ndim() == 3 && array_.shape(2) == 4;
-        const bool isHalf = array_.dtype().code == nb::dtype<float>().code && array_.itemsize() == 2;
-        PixelFormat format = PixelFormat::Rgba16F;
-        if (array_.dtype() == nb::dtype<std::uint8_t>() && (isGrey || isColor)) {
-            format = isGrey ? PixelFormat::R8 : PixelFormat::Rgba8;
-        } else if (array_.dtype() == nb::dtype<std::uint16_t>() && (isGrey || isColor)) {
-            format = isGrey ? PixelFormat::R16 : PixelFormat::Rgba16;
-        } else if (!isHalf || !isColor) {
-            refuse(std::string(name) +
-                   " must be (rows, columns) of uint8 or uint16, or (rows, columns, 4) of those or float16");
-        }
-        const auto side = [&](std::size_t axis) {
-            return static_cast<int>(std::min<std::size_t>(array_.shape(axis), INT_MAX));
-        };
-        view = {{static_cast<const std::uint8_t*>(array_.data()), array_.nbytes()}, side(1), side(0), format};
-    }
-
-    std::optional<ImageView> view;
-
-private:
-    nb::ndarray<nb::ro, nb::c_contig> array_;
-};
-
-Mask& maskIn(Home& home) { return home.ownMask ? *home.ownMask : *home.world().mask(); }
+Mask& maskIn(Home& home) {
+    if (home.ownMask) return *home.ownMask;
+    if (home.world().mask() == nullptr)
+        check(Status(ErrorCode::StaleHandle, "the world's mask has been removed"));
+    return *home.world().mask();
+}
 
 /// With an image, that is its shape.
 Brush brushOf(float size, float strength, std::string_view shape, std::optional<BrushImage> image,
               float spacing) {
     const auto named = static_cast<BrushShape>(choose("shape", shape, {"square", "hard_disc", "soft_disc"}));
     return {size, strength, image ? BrushShape::Image : named, image.value_or(BrushImage()), spacing};
-}
-
-Channel channelOf(std::string_view name) {
-    return static_cast<Channel>(choose("channel", name, {"r", "g", "b", "a", "rgb", "rgba"}));
 }
 
 /// x, y, width and height.
@@ -70,36 +38,28 @@ PixelRect rectIn(const Mask& mask, const RectOrNone& region) {
     return {x, y, width, height};
 }
 
-NumpyArray<std::uint8_t> pixelsOf(const PyMask& self, const RectOrNone& region) {
-    std::vector<std::uint8_t> bytes;
-    const std::vector<std::size_t> shape = self.run([&] {
-        const Mask& own = maskIn(*self.home);
-        const PixelRect rect = rectIn(own, region);
-        // A region that does not fit is for read() to refuse.
-        const auto width = static_cast<std::size_t>(std::clamp(rect.width, 1, own.width())),
-                   height = static_cast<std::size_t>(std::clamp(rect.height, 1, own.height()));
-        bytes.resize(width * height);
-        check(own.read({bytes, static_cast<int>(width), static_cast<int>(height)}, rect));
-        return std::vector{height, width};
-    });
-    return toNumpy(std::move(bytes), shape);
+Pixels pixelsOf(const PyMask& self, const RectOrNone& region, const std::optional<Pixels>& out) {
+    const PixelRect whole = self.run([&] { return rectIn(maskIn(*self.home), {}); });
+    const PixelRect rect =
+        region ? std::apply([](auto... numbers) { return PixelRect{numbers...}; }, *region) : whole;
+    // A region that does not fit is for read() to refuse.
+    const int width = std::clamp(rect.width, 1, whole.width),
+              height = std::clamp(rect.height, 1, whole.height);
+    Pixels bytes = outputOf(out, {height, width});
+    self.run([&] { return maskIn(*self.home).read({{bytes.data(), bytes.size()}, width, height}, rect); });
+    return bytes;
 }
 
-NumpyArray<std::uint8_t> compositeOf(const ArrayLike& pixels, const ArrayOrNone& range,
-                                     const ArrayOrNone& cover, const ArrayOrNone& outside,
-                                     std::string_view channel, std::optional<std::tuple<int, int>> size) {
-    const Image mask(pixels, "pixels"), bounds(range, "range"), over(cover, "cover"),
-        around(outside, "outside");
-    const auto [width, height] = size.value_or(std::tuple(mask.view->width, mask.view->height));
-    if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSide)
-        refuse("the picture's sides must be from 1 to " + std::to_string(kMaxImageSide));
-    const std::vector<std::size_t> shape = {static_cast<std::size_t>(height), static_cast<std::size_t>(width),
-                                            4};
-    std::vector<std::uint8_t> bytes(shape[0] * shape[1] * shape[2]);
-    const MutableImageView output = {bytes, width, height, PixelFormat::Rgba8};
-    const CompositeDef def = {*mask.view, bounds.view, over.view, around.view, channelOf(channel)};
-    withoutGil([&] { return composite(def, output); });
-    return toNumpy(std::move(bytes), shape);
+nb::typed<nb::dict, nb::str, nb::any> cudaArrayOf(const PyMask& self) {
+    const std::optional<DeviceImage> image = self.run([&] { return maskIn(*self.home).deviceImage(); });
+    if (!image) throw nb::attribute_error("a mask on the CPU has no __cuda_array_interface__");
+    nb::dict array;
+    array["version"] = 3;
+    array["typestr"] = "|u1";
+    array["shape"] = nb::make_tuple(image->height, image->width);
+    array["strides"] = nb::make_tuple(pitchOf(*image), 1);
+    array["data"] = nb::make_tuple(std::bit_cast<std::uintptr_t>(image->pixels), true);
+    return array;
 }
 
 MaskBackend backendOf(std::string_view name) {
@@ -139,20 +99,20 @@ void bindPainting(nb::class_<PyMask>& mask) {
             "stroke on from the last call.")
         .def(
             "add_brush_image",
-            [](const PyMask& self, const ArrayLike& pixels, std::string_view channel) {
-                const Image image(pixels, "pixels");
+            [](const PyMask& self, const ArrayLike& pixels, std::string_view channel, bool bgra) {
+                const Image image(pixels, "pixels", bgra);
                 return self.run(
                     [&] { return maskIn(*self.home).addBrushImage(*image.view, channelOf(channel)); });
             },
-            "pixels"_a, "channel"_a = "r")
+            "pixels"_a, "channel"_a = "r", "bgra"_a = false)
         .def("reset", [](const PyMask& self) { self.run([&] { return maskIn(*self.home).reset(); }); })
         .def(
             "load",
-            [](const PyMask& self, const ArrayLike& pixels, std::string_view channel) {
-                const Image image(pixels, "pixels");
+            [](const PyMask& self, const ArrayLike& pixels, std::string_view channel, bool bgra) {
+                const Image image(pixels, "pixels", bgra);
                 self.run([&] { return maskIn(*self.home).load(*image.view, channelOf(channel)); });
             },
-            "pixels"_a, "channel"_a = "r");
+            "pixels"_a, "channel"_a = "r", "bgra"_a = false);
 }
 
 }  // namespace
@@ -161,51 +121,40 @@ void bindMasks(nb::module_& module) {
     const CoverageThresholds thresholds;
     const auto reveal = "reveal"_a = thresholds.reveal;
     const auto completion = "completion"_a = thresholds.completion;
-    nb::class_<Coverage>(module, "Coverage")
-        .def_ro("progress", &Coverage::progress)
-        .def_ro("completed", &Coverage::completed)
-        .def_ro("range_sum", &Coverage::rangeSum)
-        .def_ro("hidden_sum", &Coverage::hiddenSum)
-        .def_ro("nan_count", &Coverage::nanCount);
     bindHandle<BrushImage>(module, "BrushImage");
     nb::class_<StrokeCursor>(module, "StrokeCursor",
                              "Where a stroke has got to. Make a new one when the pointer is lifted.")
         .def(nb::init<>());
-    module.def(
-        "composite", compositeOf, "pixels"_a, "range"_a = nb::none(), "cover"_a = nb::none(),
-        "outside"_a = nb::none(), "channel"_a = "r", "size"_a = nb::none(),
-        "The scratch card as it is seen, in RGBA. `size` is a width and a height, by default the mask's.");
-    module.def(
-        "measure_coverage",
-        [](const ArrayLike& pixels, const ArrayOrNone& range, std::string_view channel, int grid,
-           double revealAt, double completeAt) {
-            const Image image(pixels, "pixels"), bounds(range, "range");
-            return withoutGil([&] {
-                return measureCoverage(*image.view, bounds.view,
-                                       {channelOf(channel), {}, grid, {revealAt, completeAt}});
-            });
-        },
-        "pixels"_a, "range"_a = nb::none(), "channel"_a = "r", "grid"_a = 0, reveal, completion);
 
     nb::class_<PyMask> mask(module, "Mask",
                             "Bytes that are painted with brushes, and always know their coverage.");
     mask.def(
             "__init__",
             [](PyMask* self, int width, int height, const ArrayOrNone& range, std::string_view backend,
-               double revealAt, double completeAt, int threads, std::string_view isa) {
-                const Image bounds(range, "range");
+               double revealAt, double completeAt, int threads, std::string_view isa,
+               std::string_view rangeChannel, bool bgra) {
+                const Image bounds(range, "range", bgra);
                 const auto home = std::make_shared<Home>(threads, isa);
                 home->ownMask = check(Mask::create({home->runtime,
                                                     width,
                                                     height,
                                                     bounds.view,
-                                                    Channel::Red,
+                                                    channelOf(rangeChannel),
                                                     {revealAt, completeAt},
                                                     backendOf(backend)}));
                 new (self) PyMask{{home}};
             },
             "width"_a, "height"_a, nb::kw_only(), "range"_a = nb::none(), "backend"_a = "cpu", reveal,
-            completion, "threads"_a = 0, "isa"_a = "auto")
+            completion, "threads"_a = 0, "isa"_a = "auto", "range_channel"_a = "r", "bgra"_a = false)
+        .def_prop_ro(
+            "size",
+            [](const PyMask& self) {
+                return self.run(
+                    [&] { return std::tuple(maskIn(*self.home).width(), maskIn(*self.home).height()); });
+            },
+            "Its width and height.")
+        .def_prop_ro("__cuda_array_interface__", cudaArrayOf,
+                     "The pixels of a mask on a device, to be read between calls.")
         .def_prop_ro(
             "fallback_reason",
             [](const PyMask& self) {
@@ -227,7 +176,7 @@ void bindMasks(nb::module_& module) {
                 });
             },
             "region"_a = nb::none(), "A region is x, y, width and height.")
-        .def("pixels", pixelsOf, "region"_a = nb::none())
+        .def("pixels", pixelsOf, "region"_a = nb::none(), "out"_a.noconvert() = nb::none())
         .def(
             "take_events",
             [](const PyMask& self) {
@@ -255,21 +204,26 @@ void bindTrails(WorldClass& world) {
             [](const PyWorld& self, int width, int height, float size, float strength, std::string_view shape,
                std::uint32_t groups, std::string_view backend, float spacing, const ArrayOrNone& image,
                const ArrayOrNone& range, double revealAt, double completeAt, const ArrayOrNone& area,
-               std::optional<std::string_view> completedEvent) {
-                const Image tip(image, "image"), bounds(range, "range");
-                const Input<Vec3d> corners(area, "area");
-                if (!area.is_none() && corners.size() != 2)
-                    refuse("area must be a box's least and greatest corners");
-                const MaskDef def = {self.home->runtime, width,        height,
-                                     bounds.view,        Channel::Red, {revealAt, completeAt},
+               std::optional<std::string_view> completedEvent, std::string_view imageChannel,
+               std::string_view rangeChannel, bool bgra) {
+                const Image tip(image, "image", bgra), bounds(range, "range", bgra);
+                const std::optional<Boundsd> painted = anyBox(area, "area");
+                const MaskDef def = {self.home->runtime,
+                                     width,
+                                     height,
+                                     bounds.view,
+                                     channelOf(rangeChannel),
+                                     {revealAt, completeAt},
                                      backendOf(backend)};
                 self.with([&](World& own) {
                     Mask mask = check(Mask::create(def));
                     const auto added =
-                        tip.view ? std::optional(check(mask.addBrushImage(*tip.view))) : std::nullopt;
+                        tip.view
+                            ? std::optional(check(mask.addBrushImage(*tip.view, channelOf(imageChannel))))
+                            : std::nullopt;
                     TrailDef trail = {.brush = brushOf(size, strength, shape, added, spacing),
                                       .groups = groups};
-                    if (corners.size() == 2) trail.area = {corners.all()[0], corners.all()[1]};
+                    trail.area = painted;
                     if (completedEvent)
                         trail.completedEvent = check(own.abilities().findTag(*completedEvent));
                     return own.setMask(std::move(mask), trail);
@@ -280,9 +234,13 @@ void bindTrails(WorldClass& world) {
             "shape"_a = "soft_disc", "groups"_a = ~0U, "backend"_a = "cpu", "spacing"_a = brush.spacing,
             "image"_a = nb::none(), "range"_a = nb::none(), "reveal"_a = CoverageThresholds().reveal,
             "completion"_a = CoverageThresholds().completion, "area"_a = nb::none(),
-            "completed_event"_a = nb::none(),
+            "completed_event"_a = nb::none(), "image_channel"_a = "r", "range_channel"_a = "r",
+            "bgra"_a = false,
             "Has characters paint a new mask over an area, by default the level's present bounds. The "
             "brush's size is in centimetres.")
+        .def(
+            "remove_mask", [](const PyWorld& self) { self.with([](World& own) { own.takeMask(); }); },
+            "Ends the painting, and destroys the mask.")
         .def_prop_ro("mask", [](const PyWorld& self) {
             return self.with([](World& own) { return own.mask() != nullptr; })
                        ? std::optional(PyMask{{self.home}})

@@ -44,11 +44,22 @@ nb::object packed(const nb::object& value, char kind, std::size_t bytes, const c
     return numpy.attr("ascontiguousarray")(given, kind + std::to_string(bytes));
 }
 
-Home::Home(int threads, std::string_view isa) {
+Home::Home(int threads, std::string_view isa, bool profiles) {
+    if (profiles) runtime.profiler = &zones.emplace();
     runtime.isa = static_cast<Isa>(choose("isa", isa, {"auto", "scalar", "sse4", "avx2", "avx512", "neon"}));
     if (threads == 0) return;
     if (threads != 1) pool = check(makeTbbExecutor(threads));
     runtime.executor = pool ? pool.get() : &serialExecutor();
+}
+
+void Home::admit(bool isQuery) const {
+    if (isInCalculation) refuse("the world is busy with its rules, so a calculation may make no call");
+    if (isInCallback && !isQuery)
+        refuse("the world is busy with a step, so a callback may not make this call");
+}
+
+void Home::rethrowRaised() {
+    if (raised) std::rethrow_exception(std::exchange(raised, nullptr));
 }
 
 }  // namespace throng::python
@@ -60,6 +71,7 @@ NB_MODULE(_core, module) {
     module.def("version", [] { return std::string(throng::version()); });
     bindCharacterDef(module);
     bindOctree(module);
+    bindCoverage(module);
     bindMasks(module);
     bindMorton(module);
     bindAvoidance(module);

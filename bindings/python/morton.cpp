@@ -2,6 +2,7 @@
 #include "throng/morton.hpp"
 
 #include "bindings/python/objects.hpp"
+#include "throng/geometry.hpp"
 
 namespace throng::python {
 
@@ -31,7 +32,19 @@ void bindMorton(nb::module_& module) {
                 withoutGil([&] { return grid.decode(given.all(), Strided<Vec3>(centers)); });
                 return toNumpy(std::move(centers));
             },
-            "codes"_a, "min"_a, "max"_a, depth, "The cells' centres.");
+            "codes"_a, "min"_a, "max"_a, depth, "The cells' centres.")
+        .def(
+            "morton_node_holding",
+            [gridOf](const ArrayLike& a, const ArrayLike& b, const ArrayLike& min, const ArrayLike& max,
+                     int levels) {
+                const MortonGrid grid = gridOf(min, max, levels);
+                const MortonNode node = check(grid.nodeHolding(oneOf<Vec3>(a, "a"), oneOf<Vec3>(b, "b")));
+                const Bounds box = check(grid.box(node));
+                return std::tuple(node.level, node.code,
+                                  tupleOf(Boundsd{widened(box.min), widened(box.max)}));
+            },
+            "a"_a, "b"_a, "min"_a, "max"_a, depth,
+            "The level, code and box of the smallest node that holds both points.");
 }
 
 }  // namespace throng::python

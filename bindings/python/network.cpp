@@ -13,7 +13,11 @@ template <class Native>
 struct Endpoint : Resident {
     template <class Def>
     Endpoint(const PyWorld& world, const Def& def) : Resident{world.home, {nb::find(world)}} {
-        native = run([&] { return Native::create(home->world(), def); });
+        native = run([&] {
+            Result<Native> made = Native::create(home->world(), def);
+            home->endpoints += made ? 1 : 0;
+            return made;
+        });
     }
     Endpoint(const Endpoint&) = delete;
     Endpoint& operator=(const Endpoint&) = delete;
@@ -21,6 +25,7 @@ struct Endpoint : Resident {
         const nb::gil_scoped_release released;
         const std::lock_guard lock(home->mutex);
         native.reset();
+        --home->endpoints;
     }
 
     template <class Body>

@@ -17,6 +17,8 @@
 #include <utility>
 
 #include "bindings/python/arrays.hpp"
+#include "bindings/python/zone_log.hpp"
+#include "throng/io/rules_file.hpp"
 #include "throng/io/simulation.hpp"
 #include "throng/octree.hpp"
 
@@ -52,7 +54,7 @@ int choose(const char* what, std::string_view text, const Names& names);
 
 struct Home;
 
-/// A Python function that a step calls. The World's Python object owns the function.
+/// A Python function that a step or the rules call. The World's Python object owns the function.
 struct Callback {
     Home* home;
     nb::handle function;
@@ -62,15 +64,23 @@ struct Callback {
 /// home.
 struct Home {
     /// 0 threads is one a core.
-    Home(int threads, std::string_view isa);
+    Home(int threads, std::string_view isa, bool profiles = false);
+
+    /// Refuses a call that a callback may not make.
+    void admit(bool isQuery) const;
+    /// Throws what a callback has raised, if anything.
+    void rethrowRaised();
 
     World& world() { return simulation ? simulation->world() : *ownWorld; }
 
     /// Recursive, so that a callback may query the world that is stepping.
     std::recursive_mutex mutex;
-    bool isInCallback = false;
-    std::exception_ptr raised;  ///< by a callback, until its step has completed
+    bool isInCallback = false, isInCalculation = false;
+    int endpoints = 0;          ///< servers and clients of its world
+    std::exception_ptr raised;  ///< by a callback, until its call has completed
     std::deque<Callback> callbacks;
+    std::vector<io::NamedFunction> calculations;
+    std::optional<ZoneLog> zones;
     std::unique_ptr<Executor> pool;
     Runtime runtime;
     std::optional<World> ownWorld;
@@ -86,14 +96,17 @@ struct Resident {
     auto run(const Body& body) const {
         const nb::gil_scoped_release released;
         const std::lock_guard lock(home->mutex);
-        if (!kIsQuery && home->isInCallback)
-            refuse("the world is busy with a step, so a callback may not make this call");
-        if constexpr (requires { body().ok(); }) {
-            auto outcome = body();
-            if (home->raised) std::rethrow_exception(std::exchange(home->raised, nullptr));
-            return check(std::move(outcome));
+        home->admit(kIsQuery);
+        if constexpr (std::is_void_v<decltype(body())>) {
+            body();
         } else {
-            return body();
+            auto outcome = body();
+            home->rethrowRaised();
+            if constexpr (requires { outcome.ok(); }) {
+                return check(std::move(outcome));
+            } else {
+                return outcome;
+            }
         }
     }
 
@@ -137,6 +150,7 @@ using WorldClass = nb::class_<PyWorld>;
 
 void bindCharacterDef(nb::module_& module);
 void bindOctree(nb::module_& module);
+void bindCoverage(nb::module_& module);
 void bindMasks(nb::module_& module);
 WorldClass bindWorld(nb::module_& module);
 void bindReports(nb::module_& module, WorldClass& world);
@@ -153,6 +167,8 @@ void bindAbilities(WorldClass& world);
 void bindTrails(WorldClass& world);
 void bindSnapshots(nb::module_& module, WorldClass& world);
 
+/// From its least and greatest corners.
+std::optional<Boundsd> anyBox(const ArrayOrNone& corners, const char* name);
 /// An edge from each start to its end.
 std::vector<BoundaryEdge> edgesOf(const ArrayLike& starts, const ArrayLike& ends);
 
@@ -172,6 +188,7 @@ template <class T>
 std::tuple<T, T, T> tupleOf(Vector3<T> vector) {
     return {vector.x, vector.y, vector.z};
 }
+inline auto tupleOf(const Boundsd& box) { return std::tuple(tupleOf(box.min), tupleOf(box.max)); }
 inline Character characterOf(std::uint64_t number) { return std::bit_cast<Character>(number); }
 inline std::uint64_t numberOf(Character character) { return std::bit_cast<std::uint64_t>(character); }
 

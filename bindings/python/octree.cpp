@@ -1,24 +1,11 @@
 // The octree, alone or a world's.
 #include "bindings/python/records.hpp"
+#include "throng/activation.hpp"
+#include "throng/geometry.hpp"
 
 namespace throng::python {
 
 namespace {
-
-/// A world's tree is relative to its origin, which Python never sees.
-struct Searched {
-    explicit Searched(Home& home)
-        : tree(home.ownOctree ? *home.ownOctree : home.world().octree()),
-          origin(home.ownOctree ? Vec3d() : home.world().origin()) {}
-
-    [[nodiscard]] Vec3 local(Vec3d point) const {
-        const Vec3d offset = point - origin;
-        return {static_cast<float>(offset.x), static_cast<float>(offset.y), static_cast<float>(offset.z)};
-    }
-
-    const Octree& tree;
-    Vec3d origin;
-};
 
 template <class Make>
 auto makeEach(std::size_t count, const Make& make) {
@@ -26,6 +13,28 @@ auto makeEach(std::size_t count, const Make& make) {
     for (std::size_t i = 0; i < count; ++i) made[i] = make(i);
     return made;
 }
+
+std::vector<std::uint32_t> copied(std::span<const std::uint32_t> ids) { return {ids.begin(), ids.end()}; }
+
+/// A world's tree is relative to its origin, which Python never sees.
+struct Searched {
+    explicit Searched(Home& home)
+        : tree(home.ownOctree ? *home.ownOctree : home.world().octree()),
+          origin(home.ownOctree ? Vec3d() : home.world().origin()) {}
+
+    [[nodiscard]] Vec3 local(Vec3d point) const { return narrowed(point - origin); }
+    [[nodiscard]] std::vector<Sphere> spheres(const Input<Vec3d>& centers, const Input<float>& radii) const {
+        return makeEach(centers.size(),
+                        [&](std::size_t i) { return Sphere{local(centers.all()[i]), radii.each()[i]}; });
+    }
+    [[nodiscard]] std::vector<Bounds> boxes(const Input<Vec3d>& mins, const Input<Vec3d>& maxes) const {
+        return makeEach(mins.size(),
+                        [&](std::size_t i) { return Bounds{local(mins.all()[i]), local(maxes.each()[i])}; });
+    }
+
+    const Octree& tree;
+    Vec3d origin;
+};
 
 /// Flattens what find(searched, hits) lists into pairs of a query and an id.
 template <class Find>
@@ -66,20 +75,81 @@ void rebuildTree(const PyOctree& self, const ArrayLike& positions, const ArrayOr
     });
 }
 
+/// Room for the nearest objects to each of some queries.
+struct Nearest {
+    Nearest(std::size_t queries, int count)
+        : shape{queries, static_cast<std::size_t>(count)}, found(queries) {
+        if (count < 1 || count > kMaxNearest)
+            refuse("count must be from 1 to " + std::to_string(kMaxNearest));
+        ids.assign(queries * count, ~0U);
+        distances.assign(ids.size(), kEndless);
+    }
+
+    auto toPython() {
+        return std::tuple(toNumpy(std::move(ids), shape), toNumpy(std::move(distances), shape));
+    }
+
+    std::vector<std::size_t> shape;
+    std::vector<std::uint32_t> found, ids;
+    std::vector<float> distances;
+};
+
 auto findNearestTo(const PyOctree& self, const ArrayLike& points, int count, float maxDistance,
                    const ArrayLike& groups, const ArrayOrNone& ignored) {
-    if (count < 1 || count > kMaxNearest) refuse("count must be from 1 to " + std::to_string(kMaxNearest));
     const Input<Vec3d> given(points, "points");
     const Filter filter(groups, ignored, given.size());
-    const std::vector<std::size_t> shape = {given.size(), static_cast<std::size_t>(count)};
-    std::vector<std::uint32_t> found(given.size()), ids(given.size() * count, ~0U);
-    std::vector<float> distances(ids.size(), kEndless);
+    Nearest room(given.size(), count);
     self.run([&] {
         const Searched in(*self.home);
         const auto local = makeEach(given.size(), [&](std::size_t i) { return in.local(given.all()[i]); });
-        return in.tree.findNearest(local, {count, maxDistance}, {found, ids, distances}, filter.native());
+        return in.tree.findNearest(local, {count, maxDistance}, {room.found, room.ids, room.distances},
+                                   filter.native());
     });
-    return std::tuple(toNumpy(std::move(ids), shape), toNumpy(std::move(distances), shape));
+    return room.toPython();
+}
+
+std::size_t sizeOf(const PyOctree& self) {
+    return self.run([&] { return Searched(*self.home).tree.size(); });
+}
+
+auto findNeighborsIn(const PyOctree& self, int count, float maxDistance, const ArrayLike& groups) {
+    Nearest room(sizeOf(self), count);
+    const Input<std::uint32_t> masks(groups, "groups", room.found.size());
+    self.run([&] {
+        return Searched(*self.home)
+            .tree.findNeighbors({count, maxDistance}, {room.found, room.ids, room.distances}, masks.each());
+    });
+    return room.toPython();
+}
+
+auto orderOf(const PyOctree& self) {
+    auto [indices, ids] = self.run([&] {
+        const Searched in(*self.home);
+        return std::pair(copied(in.tree.order()), copied(in.tree.ids()));
+    });
+    return std::tuple(toNumpy(std::move(indices)), toNumpy(std::move(ids)));
+}
+
+struct PyActivation {
+    std::mutex mutex;
+    Activation native = check(Activation::create());
+};
+
+auto updateActivation(PyActivation& self, const PyOctree& tree, const ArrayOrNone& centers,
+                      const ArrayLike& radii, const ArrayOrNone& mins, const ArrayOrNone& maxes,
+                      std::uint32_t groups) {
+    const Input<Vec3d> at(centers, "centers"), low(mins, "mins"), high(maxes, "maxes", low.size());
+    const Input<float> reach(radii, "radii", at.size());
+    if (mins.is_none() != maxes.is_none()) refuse("give both or neither of mins and maxes");
+    auto [active, entered, left] = tree.run([&] {
+        const Searched in(*tree.home);
+        const std::lock_guard lock(self.mutex);
+        check(self.native.update(
+            in.tree, {.spheres = in.spheres(at, reach), .boxes = in.boxes(low, high), .mask = groups}));
+        return std::tuple(copied(self.native.active()), copied(self.native.entered()),
+                          copied(self.native.left()));
+    });
+    return std::tuple(toNumpy(std::move(active)), toNumpy(std::move(entered)), toNumpy(std::move(left)));
 }
 
 /// Binds a cast whose hits are returned as present(hits).
@@ -124,8 +194,21 @@ void bindOctree(nb::module_& module) {
         .def("rebuild", rebuildTree, "positions"_a, "radii"_a = nb::none(), "groups"_a = nb::none(),
              "half_sizes"_a = nb::none(), "ids"_a = nb::none(),
              "An object is all that lies within its radius of its box.")
-        .def("__len__",
-             [](const PyOctree& self) { return self.run([&] { return Searched(*self.home).tree.size(); }); })
+        .def("__len__", sizeOf)
+        .def(
+            "reserve",
+            [](const PyOctree& self, std::size_t count, bool extents) {
+                if (!self.home->ownOctree) refuse("a world rebuilds its own octree");
+                self.run([&] { return self.home->ownOctree->reserve(count, extents); });
+            },
+            "count"_a, "extents"_a = false)
+        .def_prop_ro("memory_bytes",
+                     [](const PyOctree& self) {
+                         return self.run([&] { return Searched(*self.home).tree.memoryBytes(); });
+                     })
+        .def("order", orderOf, "Each object's index in the last rebuild, and its id, along the Morton curve.")
+        .def("find_neighbors", findNeighborsIn, "count"_a = 1, "max_distance"_a = kEndless, anyGroup,
+             "As find_nearest(), for the nearest others to each object of the last rebuild.")
         .def(
             "find_in_spheres",
             [](const PyOctree& self, const ArrayLike& centers, const ArrayLike& radii,
@@ -134,10 +217,7 @@ void bindOctree(nb::module_& module) {
                 const Input<float> reach(radii, "radii", at.size());
                 const Filter filter(groups, ignored, at.size());
                 return pairsOf(self, [&](const Searched& in, HitLists& hits) {
-                    const auto spheres = makeEach(at.size(), [&](std::size_t i) {
-                        return Sphere{in.local(at.all()[i]), reach.each()[i]};
-                    });
-                    return in.tree.findInSpheres(spheres, hits, filter.native());
+                    return in.tree.findInSpheres(in.spheres(at, reach), hits, filter.native());
                 });
             },
             "centers"_a, "radii"_a, anyGroup, noIds,
@@ -149,10 +229,7 @@ void bindOctree(nb::module_& module) {
                 const Input<Vec3d> low(mins, "mins"), high(maxes, "maxes", low.size());
                 const Filter filter(groups, ignored, low.size());
                 return pairsOf(self, [&](const Searched& in, HitLists& hits) {
-                    const auto boxes = makeEach(low.size(), [&](std::size_t i) {
-                        return Bounds{in.local(low.all()[i]), in.local(high.each()[i])};
-                    });
-                    return in.tree.findInBoxes(boxes, hits, filter.native());
+                    return in.tree.findInBoxes(in.boxes(low, high), hits, filter.native());
                 });
             },
             "mins"_a, "maxes"_a, anyGroup, noIds, "As find_in_spheres().")
@@ -201,6 +278,13 @@ void bindOctree(nb::module_& module) {
                 .records();
         },
         "As cast(), with normals.");
+    nb::class_<PyActivation>(module, "Activation",
+                             "Which of a tree's objects touch any of some spheres and boxes.")
+        .def(nb::init<>())
+        .def("update", updateActivation, "tree"_a, "centers"_a = nb::none(), "radii"_a = 0.0F,
+             "mins"_a = nb::none(), "maxes"_a = nb::none(), anyGroup,
+             "The ids of those that do, of those that have entered since the last update, and of those that "
+             "have left.");
 }
 
 }  // namespace throng::python

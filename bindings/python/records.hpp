@@ -62,6 +62,12 @@ public:
         return *this;
     }
 
+    /// A column with `width` numbers in each row.
+    Table& addMatrix(const char* label, std::span<const float> numbers, std::size_t width) {
+        columns_[label] = toNumpy(std::vector(numbers.begin(), numbers.end()), {rows_.size(), width});
+        return *this;
+    }
+
     [[nodiscard]] Records records(const char* rowClass = "Record") const {
         const nb::module_ module = nb::module_::import_("throng._records");
         return nb::borrow<Records>(

@@ -56,7 +56,14 @@ struct PyReplay : PyWorld {
         : PyWorld{{std::make_shared<Home>(threads, isa), {data}}},
           replayer(check(
               Replayer::open({static_cast<const std::uint8_t*>(data.data()), data.size()}, home->runtime))) {
-        home->ownWorld = run([&] { return replayer.start(); });
+        restart();
+    }
+
+    void restart() {
+        run([&] {
+            if (home->endpoints > 0) refuse("a replay cannot restart while it has a server or a client");
+            home->ownWorld = check(replayer.start());
+        });
     }
 
     Replayer replayer;
@@ -71,6 +78,11 @@ void bindReplay(nb::module_& module) {
         .def(
             "tick", [](PyReplay& self) { self.with([&](World& own) { return self.replayer.tick(own); }); },
             "Makes the recorded calls up to the next step, and that step.")
+        .def("restart", &PyReplay::restart, "Goes back to just before its first step.")
+        .def_prop_ro(
+            "step_seconds",
+            [](const PyReplay& self) { return self.run([&] { return self.replayer.stepSeconds(); }); },
+            "The length of the last tick's step.")
         .def_prop_ro(
             "ticks", [](const PyReplay& self) { return self.replayer.info().ticks; },
             "In the whole recording.")
@@ -95,7 +107,15 @@ void bindReplay(nb::module_& module) {
 
 void bindSnapshots(nb::module_& module, WorldClass& world) {
     nb::class_<PySnapshot>(module, "Snapshot", "A world's state in memory, which each save uses again.")
-        .def(nb::init<>());
+        .def(nb::init<>())
+        .def_prop_ro(
+            "bytes",
+            [](PySnapshot& self) {
+                const nb::gil_scoped_release released;
+                const std::lock_guard lock(self.mutex);
+                return self.native.bytes();
+            },
+            "How many the last save copied.");
     const auto streamed = "streamed"_a = nb::tuple();
     world
         .def(

@@ -11,8 +11,9 @@ struct PySimulation : PyWorld {
     std::vector<std::string> crowdNames;
 };
 
-PySimulation play(io::Scene scene, std::optional<std::size_t> characters, int threads, std::string_view isa) {
-    PySimulation made = {{{std::make_shared<Home>(threads, isa)}}};
+PySimulation play(io::Scene scene, std::optional<std::size_t> characters, int threads, std::string_view isa,
+                  bool profiles) {
+    PySimulation made = {{{std::make_shared<Home>(threads, isa, profiles)}}};
     scene.world.runtime = made.home->runtime;
     if (characters) check(io::scaleCrowds(scene, *characters));
     for (const io::SceneCrowd& crowd : scene.crowds) made.crowdNames.push_back(crowd.name);
@@ -36,15 +37,18 @@ void bindSimulation(nb::module_& module) {
         .def(
             "__init__",
             [](PySimulation* self, const std::optional<std::filesystem::path>& path,
-               std::optional<std::size_t> count, int threads,
-               std::string_view isa) { new (self) PySimulation(play(sceneAt(path), count, threads, isa)); },
-            "path"_a = nb::none(), nb::kw_only(), characters, "threads"_a = 0, "isa"_a = "auto")
+               std::optional<std::size_t> count, int threads, std::string_view isa, bool profiles) {
+                new (self) PySimulation(play(sceneAt(path), count, threads, isa, profiles));
+            },
+            "path"_a = nb::none(), nb::kw_only(), characters, "threads"_a = 0, "isa"_a = "auto",
+            "profiles"_a = false)
         .def_static(
             "from_text",
-            [](std::string_view toml, std::optional<std::size_t> count, int threads, std::string_view isa) {
-                return play(check(io::parseScene(toml, "scene")), count, threads, isa);
+            [](std::string_view toml, std::optional<std::size_t> count, int threads, std::string_view isa,
+               bool profiles) {
+                return play(check(io::parseScene(toml, "scene")), count, threads, isa, profiles);
             },
-            "toml"_a, nb::kw_only(), characters, "threads"_a = 0, "isa"_a = "auto")
+            "toml"_a, nb::kw_only(), characters, "threads"_a = 0, "isa"_a = "auto", "profiles"_a = false)
         .def(
             "tick",
             [](const PySimulation& self, std::uint64_t count) {
@@ -85,8 +89,8 @@ WorldClass bindWorld(nb::module_& module) {
             "__init__",
             [](PyWorld* self, std::uint64_t seed, int threads, std::string_view isa, float gravity,
                float fallOutDepth, bool sleeps, bool events, float terminalSpeed, float fluidFriction,
-               float maxSubstep, int maxSubsteps, int neighbors, const ArrayOrNone& origin) {
-                const auto home = std::make_shared<Home>(threads, isa);
+               float maxSubstep, int maxSubsteps, int neighbors, const ArrayOrNone& origin, bool profiles) {
+                const auto home = std::make_shared<Home>(threads, isa, profiles);
                 const WorldDef def = {
                     .runtime = home->runtime,
                     .seed = seed,
@@ -108,7 +112,8 @@ WorldClass bindWorld(nb::module_& module) {
             "sleeps_over_unloaded_ground"_a = false, "movement_events"_a = true,
             "terminal_speed"_a = defaults.terminalSpeed, "fluid_friction"_a = defaults.fluidFriction,
             "max_substep"_a = defaults.maxSubstep, "max_substeps"_a = defaults.maxSubsteps,
-            "avoidance_neighbors"_a = defaults.avoidanceNeighbors, "origin"_a = nb::none())
+            "avoidance_neighbors"_a = defaults.avoidanceNeighbors, "origin"_a = nb::none(),
+            "profiles"_a = false)
         .def("__len__", [](const PyWorld& self) { return self.with([](World& own) { return own.size(); }); })
         .def_prop_rw(
             "origin",
@@ -117,7 +122,9 @@ WorldClass bindWorld(nb::module_& module) {
                 self.with([at = oneOf<Vec3d>(origin, "origin")](World& own) { return own.setOrigin(at); });
             },
             "The octree and avoidance are most precise near it.")
-        .def_prop_ro("isa", [](const PyWorld& self) { return name(self.home->world().isa()); })
+        .def_prop_ro(
+            "isa",
+            [](const PyWorld& self) { return name(self.query([](const World& own) { return own.isa(); })); })
         .def_prop_ro(
             "octree", [](const PyWorld& self) { return PyOctree{{self.home}}; },
             "Those awake, as of the last step.")

@@ -19,11 +19,7 @@ std::vector<EffectQuery> readEffectQueries(TableReader& table, std::string_view 
     std::vector<EffectQuery> queries;
     table.each(
         key, [&](const std::string& name) { queries.push_back({name}); },
-        [&](TableReader& own) {
-            queries.push_back({own.text("effect").value_or(""), readRequirement(own, "asset_tags"),
-                               readRequirement(own, "granted_tags"), readRequirement(own, "source_tags"),
-                               own.text("attribute").value_or("")});
-        });
+        [&](TableReader& own) { queries.push_back(readEffectQuery(own)); });
     return queries;
 }
 
@@ -55,7 +51,10 @@ ExecutionDef readExecution(TableReader& table) {
     ExecutionDef execution = readOutputs(table, "outputs");
     execution.conditionalEffects = readConditionals(table, "effects");
     const std::string condition = table.text("condition").value_or("1");
-    if (!execution.conditionalEffects.empty()) {
+    if (execution.calculation.function != nullptr) {
+        if (table.has("condition"))
+            table.refuse("condition", "with a function, its last result is the condition");
+    } else if (!execution.conditionalEffects.empty()) {
         execution.calculation.formulas.push_back(condition);
     } else if (table.has("condition")) {
         table.refuse("condition", "condition needs effects to apply");

@@ -2,8 +2,26 @@
 
 #include "io/base/files.hpp"
 #include "io/rules/rule_keys.hpp"
+#include "io/rules/value_keys.hpp"
 
 namespace throng::io {
+namespace {
+
+template <class Query>
+Result<Query> parseQuery(std::string_view keys, Query (*read)(TableReader&)) {
+    return guarded([&]() -> Result<Query> {
+        const std::filesystem::path source = "the query";
+        const Result<toml::table> document = parseToml("query = { " + std::string(keys) + " }", source);
+        THRONG_TRY(document.status());
+        TableReader root(*document, source);
+        Query query;
+        root.within("query", [&](TableReader& own) { query = read(own); });
+        THRONG_TRY(root.finish());
+        return query;
+    });
+}
+
+}  // namespace
 
 RuleTables::RuleTables(TableReader& root)
     : tags_(root.table("tags")),
@@ -47,11 +65,11 @@ Status defineOwnRules(const Scene& scene, std::vector<NamedClip> clips, AbilityS
 }
 
 Status defineRules(std::string_view toml, const std::filesystem::path& source, std::vector<NamedClip> clips,
-                   AbilitySystem& abilities) {
+                   AbilitySystem& abilities, const std::vector<NamedFunction>& functions) {
     return guarded([&]() -> Status {
         const Result<toml::table> document = parseToml(toml, source);
         THRONG_TRY(document.status());
-        TableReader root(*document, source);
+        TableReader root(*document, source, &functions);
         RuleTables tables(root);
         THRONG_TRY(root.finish());
         Scene scene{.source = source};
@@ -59,5 +77,8 @@ Status defineRules(std::string_view toml, const std::filesystem::path& source, s
         return defineOwnRules(scene, std::move(clips), abilities);
     });
 }
+
+Result<TagQuery> parseTagQuery(std::string_view keys) { return parseQuery(keys, readQuery); }
+Result<EffectQuery> parseEffectQuery(std::string_view keys) { return parseQuery(keys, readEffectQuery); }
 
 }  // namespace throng::io

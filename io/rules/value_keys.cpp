@@ -1,24 +1,22 @@
 #include "io/rules/value_keys.hpp"
 
 #include "io/base/files.hpp"
+#include "throng/io/rules_file.hpp"
 
 namespace throng::io {
 namespace {
 
-TagQuery readQuery(TableReader& table) {
-    TagQuery query;
-    for (const auto& [key, kind] :
-         {std::pair("all", TagQuery::Kind::All), std::pair("any", TagQuery::Kind::Any),
-          std::pair("none", TagQuery::Kind::None)}) {
-        if (table.has(key) && std::exchange(query.kind, kind) != TagQuery::Kind::Empty)
-            table.refuse(key, "a query has one of 'all', 'any' and 'none'; nest them to combine them");
-        table.each(
-            key, [&](const std::string& tag) { query.tags.push_back(tag); },
-            [&](TableReader& part) { query.queries.push_back(readQuery(part)); });
+Calculation readCall(TableReader& table) {
+    const std::string name = readRequiredText(table, "function");
+    Calculation call = {table.texts("inputs")};
+    const std::vector<NamedFunction>* const known = table.functions();
+    if (const auto place = known != nullptr ? table.findNamed(*known, name) : std::nullopt) {
+        call.function = (*known)[*place].function;
+        call.context = (*known)[*place].context;
+    } else {
+        table.refuse("function", "the host has given no function named " + quote(name));
     }
-    if (query.kind == TagQuery::Kind::Empty) table.refuse("all", "a query needs 'all', 'any' or 'none'");
-    readFlag(table, "exact", query.exact);
-    return query;
+    return call;
 }
 
 Scaling readScaling(TableReader& table) {
@@ -49,6 +47,28 @@ Scalable readScaledCurve(TableReader& table) {
 }
 
 }  // namespace
+
+TagQuery readQuery(TableReader& table) {
+    TagQuery query;
+    for (const auto& [key, kind] :
+         {std::pair("all", TagQuery::Kind::All), std::pair("any", TagQuery::Kind::Any),
+          std::pair("none", TagQuery::Kind::None)}) {
+        if (table.has(key) && std::exchange(query.kind, kind) != TagQuery::Kind::Empty)
+            table.refuse(key, "a query has one of 'all', 'any' and 'none'; nest them to combine them");
+        table.each(
+            key, [&](const std::string& tag) { query.tags.push_back(tag); },
+            [&](TableReader& part) { query.queries.push_back(readQuery(part)); });
+    }
+    if (query.kind == TagQuery::Kind::Empty) table.refuse("all", "a query needs 'all', 'any' or 'none'");
+    readFlag(table, "exact", query.exact);
+    return query;
+}
+
+EffectQuery readEffectQuery(TableReader& table) {
+    return {table.text("effect").value_or(""), readRequirement(table, "asset_tags"),
+            readRequirement(table, "granted_tags"), readRequirement(table, "source_tags"),
+            table.text("attribute").value_or("")};
+}
 
 std::string readRuleName(TableReader& table, std::string_view kind, Scene& scene) {
     std::string name = readRequiredText(table, "name");
@@ -84,9 +104,9 @@ Magnitude readMagnitude(TableReader& table, std::string_view key) {
     table.within(key, [&](TableReader& own) {
         if (own.has("attribute")) {
             magnitude = readFromAttribute(own);
-        } else if (own.has("formula")) {
-            magnitude =
-                Calculated{readFormula(own, "formula"), readScaling(own), own.text("curve").value_or("")};
+        } else if (own.has("formula") || own.has("function")) {
+            magnitude = Calculated{own.has("formula") ? readFormula(own, "formula") : readCall(own),
+                                   readScaling(own), own.text("curve").value_or("")};
         } else if (own.has("caller")) {
             magnitude = SetByCaller{readRequiredText(own, "caller")};
         } else {
@@ -103,6 +123,11 @@ Magnitude readMagnitude(TableReader& table, std::string_view key) {
 }
 
 Calculation readFormula(TableReader& table, std::string_view key) {
+    if (table.hasTable(key)) {
+        Calculation call;
+        table.within(key, [&](TableReader& own) { call = readCall(own); });
+        return call;
+    }
     const std::optional<std::string> formula = table.text(key);
     return formula ? Calculation{{*formula}} : Calculation();
 }
@@ -121,9 +146,16 @@ ModifierOp readOperation(TableReader& table) {
 
 ExecutionDef readOutputs(TableReader& table, std::string_view key) {
     ExecutionDef execution;
-    table.each(key, {}, [&](TableReader& output) {
+    const auto readOutput = [&](TableReader& output) {
         execution.outputs.push_back({readRequiredText(output, "attribute"), readOperation(output)});
-        execution.calculation.formulas.push_back(readRequiredText(output, "formula"));
+    };
+    table.each(key, {}, [&](TableReader& own) {
+        if (table.hasTable(key) && own.has("function")) {
+            execution.calculation = readCall(own);
+            return own.each("results", {}, readOutput);
+        }
+        readOutput(own);
+        execution.calculation.formulas.push_back(readRequiredText(own, "formula"));
     });
     return execution;
 }

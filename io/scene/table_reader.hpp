@@ -20,6 +20,8 @@
 
 namespace throng::io {
 
+struct NamedFunction;
+
 /// A failure's message starts with the source and line.
 Result<toml::table> parseToml(std::string_view text, const std::filesystem::path& source);
 
@@ -28,7 +30,9 @@ Result<toml::table> parseToml(std::string_view text, const std::filesystem::path
 class TableReader {
 public:
     /// The table and path must outlive the reader, and the reader those of its inner tables.
-    TableReader(const toml::table& root, const std::filesystem::path& file) : table_(root), file_(file) {}
+    TableReader(const toml::table& root, const std::filesystem::path& file,
+                const std::vector<NamedFunction>* functions = nullptr)
+        : table_(root), file_(file), functions_(functions) {}
 
     std::optional<bool> boolean(std::string_view key);
     std::optional<std::string> text(std::string_view key);
@@ -76,6 +80,9 @@ public:
     /// The key's line, or the table's if the key is absent; 0 for the root table.
     [[nodiscard]] std::size_t line(std::string_view key = {}) const;
 
+    /// Those that the text may call. Null for a scene, which has none.
+    [[nodiscard]] const std::vector<NamedFunction>* functions() const { return functions_; }
+
     /// The place of the first that has this name. The list is indexed as it grows, for as long as the root
     /// reader lives.
     template <class Named>
@@ -99,7 +106,11 @@ private:
     };
 
     TableReader(const toml::table& table, const TableReader& parent, std::string title)
-        : table_(table), file_(parent.file_), parent_(&parent), title_(std::move(title)) {}
+        : table_(table),
+          file_(parent.file_),
+          functions_(parent.functions_),
+          parent_(&parent),
+          title_(std::move(title)) {}
 
     const toml::node* find(std::string_view key);
     std::optional<std::size_t> choose(std::string_view key, std::span<const std::string_view> names);
@@ -112,6 +123,7 @@ private:
 
     const toml::table& table_;
     const std::filesystem::path& file_;
+    const std::vector<NamedFunction>* functions_;
     const TableReader* parent_ = nullptr;
     bool isValue_ = false;  ///< so no key of its parent's can have slipped under its heading
     std::string title_ = "the scene";

@@ -1,18 +1,6 @@
-# Every function that returns a status, from the headers, so that no new one is forgotten.
-file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bindings/c/include/throng/c/*.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
-set(functions "")
-foreach(header IN LISTS headers)
-  file(READ ${header} text)
-  string(REGEX MATCHALL "THRONG_API throng_status[ \n][a-z_]+" declarations "${text}")
-  list(TRANSFORM declarations REPLACE ".*[ \n](.+)" "THRONG_FUNCTION(\\1)\n")
-  string(APPEND functions ${declarations})
-endforeach()
-file(CONFIGURE OUTPUT c_functions.inc CONTENT "${functions}")
-
 throng_add_tests(c_api
-  doubles_test.cpp hooks_test.cpp misuse_test.cpp network_test.cpp rules_and_masks_test.cpp snapshots_test.cpp spaces_test.cpp)
-target_include_directories(c_api_tests SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  doubles_test.cpp hooks_test.cpp misuse_test.cpp network_test.cpp queries_test.cpp rules_and_masks_test.cpp
+  snapshots_test.cpp spaces_test.cpp)
 target_link_libraries(c_api_tests PRIVATE throng::c)
 set_tests_properties(c_api PROPERTIES TIMEOUT 600)
 

@@ -34,22 +34,26 @@ TEST(CMisuse, EveryFunctionRefusesNulls) {
     const auto server = make(throng_server_destroy, throng_server_create, serving.world(), nullptr);
     const auto client = make(throng_client_destroy, throng_client_create, joining.world(), nullptr);
     std::set<std::string> accepted;
-    const auto tryNulls = [&](const char* name, auto function) {
-        EXPECT_TRUE(fails(callWithNulls(function), "is null")) << name;
-        if (callWithNulls(function, host.context(), host.world(), tree.get(), hits.get(), mask.get(),
-                          avoidance.get(), server.get(), client.get()) == THRONG_OK)
-            accepted.insert(name);
+    const auto tryNulls = [&]<class Returned, class... Parameters>(const char* name,
+                                                                   Returned (*function)(Parameters...)) {
+        if constexpr (std::is_same_v<Returned, throng_status>) {
+            EXPECT_TRUE(fails(callWithNulls(function), "is null")) << name;
+            if (callWithNulls(function, host.context(), host.world(), tree.get(), hits.get(), mask.get(),
+                              avoidance.get(), server.get(), client.get()) == THRONG_OK)
+                accepted.insert(name);
+        }
     };
 #define THRONG_FUNCTION(name) tryNulls(#name, name);
-#include "c_functions.inc"
+#include "tests/embedding/c_functions.inc"
 #undef THRONG_FUNCTION
     // These need no other pointer.
-    EXPECT_THAT(accepted,
-                ::testing::ElementsAre("throng_client_step", "throng_mask_reset", "throng_octree_find_pairs",
-                                       "throng_server_step", "throng_server_trigger",
-                                       "throng_world_clear_activation", "throng_world_rebuild_octree",
-                                       "throng_world_set_mask", "throng_world_start_recording",
-                                       "throng_world_step", "throng_world_stop_recording"));
+    EXPECT_THAT(
+        accepted,
+        ::testing::UnorderedElementsAre(
+            "throng_client_step", "throng_mask_reset", "throng_octree_find_pairs", "throng_octree_reserve",
+            "throng_world_remove_mask", "throng_server_step", "throng_server_trigger",
+            "throng_world_clear_activation", "throng_world_rebuild_octree", "throng_world_set_mask",
+            "throng_world_start_recording", "throng_world_step", "throng_world_stop_recording"));
     EXPECT_FALSE(throng_world_contains(nullptr, {}));
 }
 

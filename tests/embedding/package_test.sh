@@ -10,9 +10,9 @@ quietly cmake --install "$build" --prefix "$scratch/prefix"
 mv "$scratch/prefix" "$prefix"
 library=$(find "$prefix" -name libthrong_c.so)
 expect "the command runs" "$("$prefix/bin/throng" run --ticks 1 --characters 50 --json | grep -c '"characters": 50')" 1
-expect "the C library exports its headers' functions and nothing else" \
+expect "the C library exports the tables' functions and nothing else" \
     "$(nm --dynamic --defined-only --format=just-symbols "$library" | sort)" \
-    "$(cat "$prefix"/include/throng/c/*.h | tr '\n' ' ' | grep -oP 'THRONG_API [\w *]+ \Kthrong_\w+(?=\()' | sort)"
+    "$(sed -n 's/^THRONG_FUNCTION(\(.*\))$/\1/p' "$here/c_functions.inc" | sort)"
 
 build_consumer installed -DCMAKE_PREFIX_PATH="$prefix"
 expect "find_package: C++" "$("$scratch/installed/from_cpp")" "$hash"

@@ -55,7 +55,7 @@ def test_a_python_world_takes_every_field() -> None:
 
 @pytest.fixture
 def tree(tmp_path: Path) -> Path:
-    for folder in ("core/schema", "core/include", "bindings", "tools/schema", "docs"):
+    for folder in ("core/schema", "core/include", "bindings", "tools/schema", "docs", "tests/embedding"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     return tmp_path
 
@@ -106,6 +106,39 @@ def test_a_new_c_member_lies_past_the_end_of_an_older_programs_struct(tree: Path
 )
 def test_a_wrong_declaration_is_refused_by_its_cause(tree: Path, table: str, line: str, cause: str) -> None:
     add_line(tree, table, line)
+    refused = generate(tree)
+    assert refused.returncode == 2
+    assert cause in refused.stderr
+
+
+def test_a_new_row_gives_a_call_in_every_language_and_in_recordings(tree: Path) -> None:
+    add_line(tree, "calls/characters", 'glide = { args = "characters: [Character], headings: each direction, speed: length = 400" }')
+    assert generate(tree, "--check").returncode == 1
+    assert generate(tree).returncode == 0
+    for path, words in {
+        "bindings/c/include/throng/c/characters.h": "throng_status throng_world_glide(",
+        "bindings/c/generated.cpp": "world->native.glide(ownCharacters, ownHeadings, ownSpeed)",
+        "bindings/csharp/Throng/Generated/Characters.cs": "void Glide(Items<Character> characters, InputBuffer headings, float speed)",
+        "bindings/python/generated.cpp": '"characters"_a, "headings"_a, "speed"_a = 400.0F',
+        "core/schema/calls.hpp": '<&World::glide, Replay::FromArguments>{"World::glide"}',
+    }.items():
+        assert words in (tree / path).read_text(encoding="utf-8"), path
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ('args = "speed: metres"', "World.glide: the type metres"),
+        ('args = "speed float"', "cannot read the argument 'speed float'"),
+        ('args = "speeds: each float"', "speeds needs a list"),
+        ('args = "characters: [Character], others: [Character]"', "only the first list has a count"),
+        ('args = "characters: [Character], {speed: float"', "a brace is not closed"),
+        ('args = "casts: [CastHit]"', "its record's kind"),
+        ('arguments_ = ""', "arguments_"),
+    ],
+)
+def test_a_wrong_row_is_refused_by_its_cause(tree: Path, keys: str, cause: str) -> None:
+    add_line(tree, "calls/characters", f"glide = {{ {keys} }}")
     refused = generate(tree)
     assert refused.returncode == 2
     assert cause in refused.stderr

@@ -43,6 +43,7 @@ def outputs(schema: Schema, calls: list[Call]) -> dict[Path, str]:
         ROOT / "bindings/c/mirrors.hpp": whole(write_c.mirrors(schema)),
         ROOT / "core/schema/calls.hpp": whole(write_cpp.call_list(calls)),
         ROOT / "bindings/c/generated.cpp": whole(write_c_calls.source(schema, calls)),
+        ROOT / "tests/embedding/c_functions.inc": whole([f"THRONG_FUNCTION({name})" for name in write_c_calls.function_names(schema, calls)]),
         ROOT / "bindings/python/generated.hpp": whole(write_python.header(schema)),
         ROOT / "bindings/python/generated.cpp": whole(write_python.source(schema, calls)),
     }

@@ -121,6 +121,7 @@ class Class:
     part: str = ""
     c: str = ""
     python: str = ""
+    cpp_only: str = ""  # the reason why it has no rows
 
     @property
     def is_of_world(self) -> bool:

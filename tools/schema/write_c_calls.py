@@ -101,7 +101,8 @@ def output(one: Argument) -> tuple[list[str], list[str]]:
 
 
 def body(call: Call) -> list[str]:
-    before, after = [], []
+    before: list[str] = []
+    after: list[str] = []
     for one in sorted(flat(call.arguments), key=lambda one: one is not call.lead):
         own = camel("own_" + one.name)
         if one.form == "out":
@@ -136,3 +137,8 @@ def source(schema: Schema, calls: list[Call]) -> list[str]:
             lines += [f'    return on(world, "world", [&](Call& {"call" if uses_call else "/*call*/"}) {{']
             lines += [*(f"        {line}" for line in inside), "    });", "}"]
     return lines
+
+
+def function_names(schema: Schema, calls: list[Call]) -> list[str]:
+    defaults = {f"{struct.c_name}_default" for struct in schema.structs.values() if has_default_function(struct)}
+    return sorted(defaults | {name for call in calls for name in call.c_names})

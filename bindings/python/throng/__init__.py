@@ -4,6 +4,7 @@ Lengths are centimetres and angles degrees, with +X forward, +Y right and +Z up.
 """
 
 from ._core import (
+    Activation,
     Avoidance,
     BrushImage,
     CharacterDef,
@@ -25,6 +26,7 @@ from ._core import (
     Region,
     Replay,
     Replication,
+    Scanner,
     Server,
     Simulation,
     Snapshot,
@@ -37,17 +39,21 @@ from ._core import (
     Warp,
     World,
     composite,
+    cuda_device_name,
     measure_coverage,
     morton_decode,
     morton_encode,
+    morton_node_holding,
     version,
 )
 from ._records import AbilityEvent, Event, Record, Records
+from ._space import Space
 
 __version__: str = version()
 
 __all__ = [
     "AbilityEvent",
+    "Activation",
     "Avoidance",
     "BrushImage",
     "CharacterDef",
@@ -72,11 +78,13 @@ __all__ = [
     "Region",
     "Replay",
     "Replication",
+    "Scanner",
     "Server",
     "Simulation",
     "Snapshot",
     "Source",
     "SourceDef",
+    "Space",
     "StaleHandleError",
     "Stats",
     "StrokeCursor",
@@ -84,7 +92,9 @@ __all__ = [
     "Warp",
     "World",
     "composite",
+    "cuda_device_name",
     "measure_coverage",
     "morton_decode",
     "morton_encode",
+    "morton_node_holding",
 ]

@@ -34,6 +34,12 @@ public enum Refusal : int {
     Security = 20,
 }
 
+public enum CommitPart : int {
+    Both = 0,
+    Cost = 1,
+    Cooldown = 2,
+}
+
 public enum AbilityEventKind : int {
     TagChanged = 0,
     AttributeChanged = 1,
@@ -85,6 +91,18 @@ public unsafe partial struct EffectSpec {
 public unsafe partial struct NamedClip {
     public IntPtr Name;
     public Clip Clip;
+}
+
+/// <summary>Rows of numbers, one row a subject.</summary>
+public unsafe partial struct CalculationBatch {
+    public UIntPtr Count;
+    public UIntPtr InputCount;
+    public UIntPtr ResultCount;
+    public Character* Sources;
+    public Character* Targets;
+    public float* Inputs;
+    /// <summary>to be written</summary>
+    public float* Results;
 }
 
 /// <summary>An active effect or ability. It goes stale when that ends.</summary>
@@ -154,6 +172,19 @@ public unsafe partial struct EffectStatus {
     public float Level;
     public int Stacks;
     public Bool Inhibited;
+}
+
+public unsafe partial struct ActivationStatus {
+    public DVec3 Place;
+    public Lasting Activation;
+    public Ability Ability;
+    public Character Target;
+    public Character Instigator;
+    public float Level;
+    public float Magnitude;
+    /// <summary>the one that it waits at</summary>
+    public int Step;
+    public Bool HasPlace;
 }
 
 public unsafe partial struct SendDef {
@@ -228,6 +259,12 @@ public unsafe struct AbilityEventList {
 }
 
 public sealed unsafe partial class World : NativeObject {
+    /// <summary>Names a function for the rules that are defined from now on. It is called on the thread that called Throng, and must not call Throng. A row's results must depend on that row alone, since some go unused.</summary>
+    public void AddCalculation(string name, IntPtr calculate, IntPtr user) {
+        ThrongException.Check(Native.throng_world_add_calculation(Raw, name, calculate, user));
+        GC.KeepAlive(this);
+    }
+
     /// <summary>Adds TOML with the tables of docs/scene-rules.md. `path` names it in messages and locates the files that it names; it may be null.</summary>
     public void DefineRules(string toml, string path, Items<NamedClip> clips) {
         ThrongException.Check(Native.throng_world_define_rules(Raw, toml, path, (NamedClip*)clips.First, (UIntPtr)clips.Count));
@@ -241,6 +278,38 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         text.KeepAlive();
         return ownNeeded;
+    }
+
+    public UIntPtr AttributeName(Attribute attribute, Items<byte> text) {
+        var ownNeeded = new UIntPtr();
+        ThrongException.Check(Native.throng_world_attribute_name(Raw, attribute, (byte*)text.First, (UIntPtr)text.Count, &ownNeeded));
+        GC.KeepAlive(this);
+        text.KeepAlive();
+        return ownNeeded;
+    }
+
+    public UIntPtr EffectName(Effect effect, Items<byte> text) {
+        var ownNeeded = new UIntPtr();
+        ThrongException.Check(Native.throng_world_effect_name(Raw, effect, (byte*)text.First, (UIntPtr)text.Count, &ownNeeded));
+        GC.KeepAlive(this);
+        text.KeepAlive();
+        return ownNeeded;
+    }
+
+    public UIntPtr AbilityName(Ability ability, Items<byte> text) {
+        var ownNeeded = new UIntPtr();
+        ThrongException.Check(Native.throng_world_ability_name(Raw, ability, (byte*)text.First, (UIntPtr)text.Count, &ownNeeded));
+        GC.KeepAlive(this);
+        text.KeepAlive();
+        return ownNeeded;
+    }
+
+    /// <summary>Writes a throng_bool each. The query has the keys of one in docs/scene-rules.md, such as: any = ["State.Wet"]</summary>
+    public void Match(Items<Character> characters, string query, OutputBuffer matches) {
+        ThrongException.Check(Native.throng_world_match(Raw, (Character*)characters.First, (UIntPtr)characters.Count, query, matches.Raw));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+        matches.KeepAlive();
     }
 
     /// <summary>A negative change removes.</summary>
@@ -279,6 +348,13 @@ public sealed unsafe partial class World : NativeObject {
     /// <summary>Takes off this many stacks, or all for 0.</summary>
     public void RemoveEffect(Items<Character> characters, Effect effect, int stacks) {
         ThrongException.Check(Native.throng_world_remove_effect(Raw, (Character*)characters.First, (UIntPtr)characters.Count, effect, stacks));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+    }
+
+    /// <summary>Likewise for those that match an effect query of docs/scene-rules.md, such as: granted_tags = ["State.Sick"]</summary>
+    public void RemoveEffectsMatching(Items<Character> characters, string query, int stacks) {
+        ThrongException.Check(Native.throng_world_remove_effects_matching(Raw, (Character*)characters.First, (UIntPtr)characters.Count, query, stacks));
         GC.KeepAlive(this);
         characters.KeepAlive();
     }
@@ -324,6 +400,22 @@ public sealed unsafe partial class World : NativeObject {
         ThrongException.Check(Native.throng_world_end(Raw, (Lasting*)activations.First, (UIntPtr)activations.Count, cancels));
         GC.KeepAlive(this);
         activations.KeepAlive();
+    }
+
+    public void CommitPart(Items<Lasting> activations, CommitPart part, OutputBuffer outcomes = default(OutputBuffer)) {
+        ThrongException.Check(Native.throng_world_commit_part(Raw, (Lasting*)activations.First, (UIntPtr)activations.Count, part, outcomes.Raw));
+        GC.KeepAlive(this);
+        activations.KeepAlive();
+        outcomes.KeepAlive();
+    }
+
+    /// <summary>Sets `count` to how many there are, even if they do not fit.</summary>
+    public UIntPtr ReadActivations(Character character, Items<ActivationStatus> activations) {
+        var ownCount = new UIntPtr();
+        ThrongException.Check(Native.throng_world_read_activations(Raw, character, (ActivationStatus*)activations.First, (UIntPtr)activations.Count, &ownCount));
+        GC.KeepAlive(this);
+        activations.KeepAlive();
+        return ownCount;
     }
 
     public void Send(Items<Character> characters, SendDef? def = null) {
@@ -377,7 +469,7 @@ public sealed unsafe partial class World : NativeObject {
         return ownKnown;
     }
 
-    /// <summary>In C they are {i, 1}, for i from 0 in the order of their definition.</summary>
+    /// <summary>They are {i, 1}, for i from 0 in the order of their definition.</summary>
     public uint AttributeCount() {
         var ownAttributes = new uint();
         ThrongException.Check(Native.throng_world_attribute_count(Raw, &ownAttributes));
@@ -517,19 +609,27 @@ public sealed unsafe partial class World : NativeObject {
 }
 
 public static unsafe partial class Native {
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_calculation(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, IntPtr calculate, IntPtr user);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_define_rules(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string toml, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, NamedClip* clips, UIntPtr clipCount);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_tag_name(IntPtr world, Tag tag, byte* text, UIntPtr capacity, UIntPtr* needed);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_attribute_name(IntPtr world, Attribute attribute, byte* text, UIntPtr capacity, UIntPtr* needed);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_effect_name(IntPtr world, Effect effect, byte* text, UIntPtr capacity, UIntPtr* needed);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_ability_name(IntPtr world, Ability ability, byte* text, UIntPtr capacity, UIntPtr* needed);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_match(IntPtr world, Character* characters, UIntPtr count, [MarshalAs(UnmanagedType.LPUTF8Str)] string query, OutputBuffer matches);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_change_tag(IntPtr world, Character* characters, UIntPtr count, Tag tag, int change);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_apply_effect(IntPtr world, Character* characters, UIntPtr count, ApplyDef* def, OutputBuffer outcomes);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_prepare_specs(IntPtr world, ApplyDef* def, EffectSpec* specs, UIntPtr count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_apply_specs(IntPtr world, Character* characters, UIntPtr count, InputBuffer specs, OutputBuffer outcomes);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_effect(IntPtr world, Character* characters, UIntPtr count, Effect effect, int stacks);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_effects_matching(IntPtr world, Character* characters, UIntPtr count, [MarshalAs(UnmanagedType.LPUTF8Str)] string query, int stacks);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_read_effects(IntPtr world, Character character, EffectStatus* effects, UIntPtr capacity, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_grant(IntPtr world, Character* characters, UIntPtr count, Ability ability, float level);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_activate(IntPtr world, Character* characters, UIntPtr count, Ability ability, InputBuffer targets, OutputBuffer outcomes);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_can_activate(IntPtr world, Character* characters, UIntPtr count, Ability ability, OutputBuffer outcomes);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_commit(IntPtr world, Lasting* activations, UIntPtr count, OutputBuffer outcomes);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_end(IntPtr world, Lasting* activations, UIntPtr count, [MarshalAs(UnmanagedType.U1)] bool cancels);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_commit_part(IntPtr world, Lasting* activations, UIntPtr count, CommitPart part, OutputBuffer outcomes);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_read_activations(IntPtr world, Character character, ActivationStatus* activations, UIntPtr capacity, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_send(IntPtr world, Character* characters, UIntPtr count, SendDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_ability_events(IntPtr world, AbilityEvent** events, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_find_tag(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, Tag* tag);

@@ -664,6 +664,20 @@ public sealed unsafe partial class World : NativeObject {
         return ownClip;
     }
 
+    /// <summary>Likewise, dropping the keys that a line passes within `tolerance` of, in centimetres and degrees. It is otherwise 0.001.</summary>
+    public Clip AddClipWithTolerance(InputBuffer times, InputBuffer positions, InputBuffer yaws, Items<WarpDef> windows, float tolerance) {
+        var ownWindows = (Native.WarpDef*)Room(windows.Count, sizeof(Native.WarpDef));
+        for (int i = 0; i < windows.Count; ++i) ownWindows[i] = ((WarpDef*)windows.First)[i].Over(defaults.WarpDef);
+        var ownClip = new Clip();
+        ThrongException.Check(Native.throng_world_add_clip_with_tolerance(Raw, times.Raw, positions.Raw, yaws.Raw, ownWindows, (UIntPtr)windows.Count, tolerance, &ownClip));
+        GC.KeepAlive(this);
+        times.KeepAlive();
+        positions.KeepAlive();
+        yaws.KeepAlive();
+        windows.KeepAlive();
+        return ownClip;
+    }
+
     /// <summary>A window with no clip, for throng_world_supply_motion().</summary>
     public Clip AddWarp(WarpDef? def = null) {
         var ownDef = def.GetValueOrDefault().Over(defaults.WarpDef);
@@ -799,6 +813,7 @@ public sealed unsafe partial class World : NativeObject {
 public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_warp_def_default(IntPtr context, WarpDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_clip(IntPtr world, InputBuffer times, InputBuffer positions, InputBuffer yaws, WarpDef* windows, UIntPtr windowCount, Clip* clip);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_clip_with_tolerance(IntPtr world, InputBuffer times, InputBuffer positions, InputBuffer yaws, WarpDef* windows, UIntPtr windowCount, float tolerance, Clip* clip);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_warp(IntPtr world, WarpDef* def, Clip* warp);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_modifier(IntPtr world, IntPtr modify, IntPtr user, Modifier* modifier);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_play_def_default(IntPtr context, PlayDef* def);

@@ -191,6 +191,16 @@ public sealed unsafe partial class Context : NativeObject {
     protected override void Destroy(IntPtr handle) => Native.throng_context_destroy(handle);
 }
 
+public sealed unsafe partial class World : NativeObject {
+    /// <summary>The instruction set in use; never THRONG_ISA_AUTO.</summary>
+    public Isa Isa() {
+        var ownIsa = new Isa();
+        ThrongException.Check(Native.throng_world_isa(Raw, &ownIsa));
+        GC.KeepAlive(this);
+        return ownIsa;
+    }
+}
+
 public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern HostSpace throng_space_unreal();
     [DllImport(Library, CallingConvention = Cdecl)] public static extern HostSpace throng_space_unity();
@@ -199,6 +209,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_context_def_default(ContextDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_context_create(ContextDef* def, IntPtr* context);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_context_destroy(IntPtr context);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_isa(IntPtr world, Isa* isa);
 }
 
 }

@@ -288,6 +288,23 @@ public sealed unsafe partial class Context : NativeObject {
 public sealed unsafe partial class Piece : NativeObject {
     internal Piece(IntPtr handle, Defaults defaults, NativeObject lender) : base(handle, defaults, lender) { }
 
+    public Box Bounds() {
+        var ownBounds = new Box();
+        ThrongException.Check(Native.throng_piece_bounds(Raw, &ownBounds));
+        GC.KeepAlive(this);
+        return ownBounds;
+    }
+
+    /// <summary>Counts the triangles that have an area, and its memory.</summary>
+    public ulong Size(out ulong triangles) {
+        var ownTriangles = new ulong();
+        var ownBytes = new ulong();
+        ThrongException.Check(Native.throng_piece_size(Raw, &ownTriangles, &ownBytes));
+        GC.KeepAlive(this);
+        triangles = ownTriangles;
+        return ownBytes;
+    }
+
     protected override void Destroy(IntPtr handle) => Native.throng_piece_destroy(handle);
 }
 
@@ -300,6 +317,14 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         GC.KeepAlive(piece);
         return ownPlacement;
+    }
+
+    public PlacementDef PlacementOf(Placement placement) {
+        var ownDef = new Native.PlacementDef();
+        ownDef.Size = (uint)sizeof(Native.PlacementDef);
+        ThrongException.Check(Native.throng_world_placement_of(Raw, placement, &ownDef));
+        GC.KeepAlive(this);
+        return PlacementDef.From(ownDef);
     }
 
     /// <summary>To where it is at the end of the next step, which carries and pushes characters unless it `teleports`.</summary>
@@ -367,9 +392,12 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_piece_bake_triangles(IntPtr context, InputBuffer vertices, uint* indices, UIntPtr indexCount, [MarshalAs(UnmanagedType.U1)] bool flips, IntPtr* piece);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_piece_bake_box(IntPtr context, Box* box, IntPtr* piece);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_piece_bake_heightfield(IntPtr context, Heightfield* heightfield, IntPtr* piece);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_piece_bounds(IntPtr piece, Box* bounds);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_piece_size(IntPtr piece, ulong* triangles, ulong* bytes);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_piece_destroy(IntPtr piece);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_placement_def_default(IntPtr context, PlacementDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_piece(IntPtr world, IntPtr piece, PlacementDef* def, Placement* placement);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_placement_of(IntPtr world, Placement placement, PlacementDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_move_piece(IntPtr world, Placement placement, PieceTransform* transform, [MarshalAs(UnmanagedType.U1)] bool teleports);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_volume_default(IntPtr context, Volume* volume);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_volumes(IntPtr world, Volume* volumes, UIntPtr count);

@@ -422,6 +422,26 @@ public sealed unsafe partial class Context : NativeObject {
         GC.KeepAlive(this);
     }
 
+    /// <summary>Likewise, with the cover's tint, each part from 0 to 1. It is otherwise 0.55.</summary>
+    public void CompositeTinted(PixelImage? mask, PixelImage? range, PixelImage? cover, PixelImage? outside, float red, float green, float blue, PixelImage? output = null) {
+        var ownMask = mask.GetValueOrDefault();
+        var ownRange = range.GetValueOrDefault();
+        var ownCover = cover.GetValueOrDefault();
+        var ownOutside = outside.GetValueOrDefault();
+        var ownOutput = output.GetValueOrDefault();
+        ThrongException.Check(Native.throng_composite_tinted(Raw, mask.HasValue ? &ownMask : null, range.HasValue ? &ownRange : null, cover.HasValue ? &ownCover : null, outside.HasValue ? &ownOutside : null, red, green, blue, output.HasValue ? &ownOutput : null));
+        GC.KeepAlive(this);
+    }
+
+    /// <summary>Of this thread's current device, or why Throng cannot use one. It is written as throng_world_tag_name() writes.</summary>
+    public UIntPtr CudaDeviceName(Items<byte> text) {
+        var ownNeeded = new UIntPtr();
+        ThrongException.Check(Native.throng_cuda_device_name(Raw, (byte*)text.First, (UIntPtr)text.Count, &ownNeeded));
+        GC.KeepAlive(this);
+        text.KeepAlive();
+        return ownNeeded;
+    }
+
     public Scanner CreateScanner() {
         var ownScanner = new IntPtr();
         ThrongException.Check(Native.throng_scanner_create(Raw, &ownScanner));
@@ -441,6 +461,24 @@ public sealed unsafe partial class Mask : NativeObject {
         ThrongException.Check(Native.throng_mask_backend(Raw, &ownBackend));
         GC.KeepAlive(this);
         return ownBackend;
+    }
+
+    /// <summary>Why THRONG_BACKEND_AUTO took the CPU; otherwise empty. It is written as throng_world_tag_name() writes.</summary>
+    public UIntPtr FallbackReason(Items<byte> text) {
+        var ownNeeded = new UIntPtr();
+        ThrongException.Check(Native.throng_mask_fallback_reason(Raw, (byte*)text.First, (UIntPtr)text.Count, &ownNeeded));
+        GC.KeepAlive(this);
+        text.KeepAlive();
+        return ownNeeded;
+    }
+
+    public int Size(out int width) {
+        var ownWidth = new int();
+        var ownHeight = new int();
+        ThrongException.Check(Native.throng_mask_size(Raw, &ownWidth, &ownHeight));
+        GC.KeepAlive(this);
+        width = ownWidth;
+        return ownHeight;
     }
 
     public BrushImage AddBrushImage(PixelImage? image = null) {
@@ -511,6 +549,14 @@ public sealed unsafe partial class Mask : NativeObject {
         GC.KeepAlive(this);
         return list;
     }
+
+    /// <summary>The pixels of a mask on a device, to be read between calls. On the CPU it is all zero.</summary>
+    public DeviceImage DeviceImage() {
+        var ownImage = new DeviceImage();
+        ThrongException.Check(Native.throng_mask_device_image(Raw, &ownImage));
+        GC.KeepAlive(this);
+        return ownImage;
+    }
 }
 
 public sealed unsafe partial class Scanner : NativeObject {
@@ -536,6 +582,17 @@ public sealed unsafe partial class Scanner : NativeObject {
         coverage = ownCoverage;
         return ownFinished;
     }
+
+    /// <summary>Copies your images to the device, scans them and waits: for checking a device. The range may be null.</summary>
+    public Coverage UploadAndMeasure(PixelImage? mask = null, PixelImage? range = null, CoverageDef? def = null) {
+        var ownMask = mask.GetValueOrDefault();
+        var ownRange = range.GetValueOrDefault();
+        var ownDef = def.GetValueOrDefault().Over(defaults.CoverageDef);
+        var ownCoverage = new Coverage();
+        ThrongException.Check(Native.throng_scanner_upload_and_measure(Raw, mask.HasValue ? &ownMask : null, range.HasValue ? &ownRange : null, def.HasValue ? &ownDef : null, &ownCoverage));
+        GC.KeepAlive(this);
+        return ownCoverage;
+    }
 }
 
 public sealed unsafe partial class World : NativeObject {
@@ -548,6 +605,12 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         return new Mask(ownMask, defaults, this);
     }
+
+    /// <summary>Ends the painting, and destroys the world's mask.</summary>
+    public void RemoveMask() {
+        ThrongException.Check(Native.throng_world_remove_mask(Raw));
+        GC.KeepAlive(this);
+    }
 }
 
 public static unsafe partial class Native {
@@ -555,6 +618,8 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_create(IntPtr context, MaskDef* def, IntPtr* mask);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_mask_destroy(IntPtr mask);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_backend(IntPtr mask, Backend* backend);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_fallback_reason(IntPtr mask, byte* text, UIntPtr capacity, UIntPtr* needed);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_size(IntPtr mask, int* width, int* height);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_add_brush_image(IntPtr mask, PixelImage* image, BrushImage* brushImage);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_brush_def_default(IntPtr context, BrushDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_stamp(IntPtr mask, BrushDef* brush, InputBuffer points);
@@ -567,13 +632,18 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_take_dirty_rects(IntPtr mask, PixelRect** rects, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_trail_def_default(IntPtr context, TrailDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_mask(IntPtr world, MaskDef* def, TrailDef* trail, IntPtr* mask);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_mask(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_coverage_def_default(IntPtr context, CoverageDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_measure_coverage(IntPtr context, PixelImage* mask, PixelImage* range, CoverageDef* def, Coverage* coverage);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_composite(IntPtr context, PixelImage* mask, PixelImage* range, PixelImage* cover, PixelImage* outside, PixelImage* output);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_composite_tinted(IntPtr context, PixelImage* mask, PixelImage* range, PixelImage* cover, PixelImage* outside, float red, float green, float blue, PixelImage* output);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_cuda_device_name(IntPtr context, byte* text, UIntPtr capacity, UIntPtr* needed);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_device_image(IntPtr mask, DeviceImage* image);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_scanner_create(IntPtr context, IntPtr* scanner);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_scanner_destroy(IntPtr scanner);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_scanner_start(IntPtr scanner, DeviceImage* mask, DeviceImage* range, CoverageDef* def, IntPtr stream);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_scanner_collect(IntPtr scanner, [MarshalAs(UnmanagedType.U1)] bool waits, Coverage* coverage, Bool* finished);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_scanner_upload_and_measure(IntPtr scanner, PixelImage* mask, PixelImage* range, CoverageDef* def, Coverage* coverage);
 }
 
 }

@@ -77,6 +77,14 @@ public sealed unsafe partial class Replay : NativeObject {
         GC.KeepAlive(world);
     }
 
+    /// <summary>The length of the last tick's step.</summary>
+    public float StepSeconds() {
+        var ownSeconds = new float();
+        ThrongException.Check(Native.throng_replay_step_seconds(Raw, &ownSeconds));
+        GC.KeepAlive(this);
+        return ownSeconds;
+    }
+
     /// <summary>Those in the world now, by index. The array is the replay's, and lasts until its next start or tick.</summary>
     public CharacterList Characters() {
         var list = new CharacterList { owner = this };
@@ -104,6 +112,14 @@ public sealed unsafe partial class Snapshot : NativeObject {
         GC.KeepAlive(this);
         GC.KeepAlive(world);
         streamed.KeepAlive();
+    }
+
+    /// <summary>How many the last save copied.</summary>
+    public ulong Bytes() {
+        var ownBytes = new ulong();
+        ThrongException.Check(Native.throng_snapshot_bytes(Raw, &ownBytes));
+        GC.KeepAlive(this);
+        return ownBytes;
     }
 }
 
@@ -162,6 +178,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_snapshot_destroy(IntPtr snapshot);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_snapshot_save(IntPtr snapshot, IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_snapshot_restore(IntPtr snapshot, IntPtr world, InputBuffer streamed);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_snapshot_bytes(IntPtr snapshot, ulong* bytes);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_encode(IntPtr world, byte** bytes, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_decode(IntPtr world, byte* bytes, UIntPtr count, InputBuffer streamed);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_save_file(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
@@ -175,6 +192,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_replay_fidelity(IntPtr replay, Bool* faithful, UIntPtr* cut);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_replay_start(IntPtr replay, IntPtr* world);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_replay_tick(IntPtr replay, IntPtr world);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_replay_step_seconds(IntPtr replay, float* seconds);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_replay_characters(IntPtr replay, Character** characters, UIntPtr* count);
 }
 

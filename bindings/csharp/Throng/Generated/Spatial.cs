@@ -4,6 +4,12 @@ using System.Runtime.InteropServices;
 
 namespace Throng {
 
+public enum Activity : int {
+    Active = 0,
+    Entered = 1,
+    Left = 2,
+}
+
 /// <summary>All but `positions` may be empty. An object is all that lies within its radius of its box.</summary>
 public unsafe partial struct Objects {
     public InputBuffer Positions;
@@ -168,6 +174,30 @@ public unsafe struct IdList {
     public uint this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
 }
 
+public sealed unsafe partial class Activation : NativeObject {
+    internal Activation(IntPtr handle, Defaults defaults, NativeObject lender) : base(handle, defaults, lender) { }
+
+    protected override void Destroy(IntPtr handle) => Native.throng_activation_destroy(handle);
+
+    /// <summary>The regions are spheres, with a float radius each, and boxes.</summary>
+    public void Update(Octree tree, InputBuffer centers, InputBuffer radii, Items<Box> boxes, uint groups) {
+        ThrongException.Check(Native.throng_activation_update(Raw, RawOf(tree), centers.Raw, radii.Raw, (Box*)boxes.First, (UIntPtr)boxes.Count, groups));
+        GC.KeepAlive(this);
+        GC.KeepAlive(tree);
+        centers.KeepAlive();
+        radii.KeepAlive();
+        boxes.KeepAlive();
+    }
+
+    /// <summary>Ascending, and valid until the next update.</summary>
+    public IdList Get(Activity activity) {
+        var list = new IdList { owner = this };
+        ThrongException.Check(Native.throng_activation_get(Raw, activity, &list.first, &list.count));
+        GC.KeepAlive(this);
+        return list;
+    }
+}
+
 public sealed unsafe partial class Avoidance : NativeObject {
     internal Avoidance(IntPtr handle, Defaults defaults, NativeObject lender) : base(handle, defaults, lender) { }
 
@@ -222,6 +252,27 @@ public sealed unsafe partial class Context : NativeObject {
         centers.KeepAlive();
     }
 
+    /// <summary>The box of the smallest node that holds another box. Its level is 0 for the root, and `depth` for a cell.</summary>
+    public Box MortonNodeHolding(Box? box, int depth, Box? held, out int level, out ulong code) {
+        var ownBox = box.GetValueOrDefault();
+        var ownHeld = held.GetValueOrDefault();
+        var ownLevel = new int();
+        var ownCode = new ulong();
+        var ownNode = new Box();
+        ThrongException.Check(Native.throng_morton_node_holding(Raw, box.HasValue ? &ownBox : null, depth, held.HasValue ? &ownHeld : null, &ownLevel, &ownCode, &ownNode));
+        GC.KeepAlive(this);
+        level = ownLevel;
+        code = ownCode;
+        return ownNode;
+    }
+
+    public Activation CreateActivation() {
+        var ownActivation = new IntPtr();
+        ThrongException.Check(Native.throng_activation_create(Raw, &ownActivation));
+        GC.KeepAlive(this);
+        return new Activation(ownActivation, defaults, null);
+    }
+
     public Agent DefaultAgent() {
         var ownAgent = new Native.Agent();
         ThrongException.Check(Native.throng_agent_default(Raw, &ownAgent));
@@ -261,6 +312,30 @@ public sealed unsafe partial class Octree : NativeObject {
         ThrongException.Check(Native.throng_octree_rebuild(Raw, objects.HasValue ? &ownObjects : null));
         GC.KeepAlive(this);
         objects.GetValueOrDefault().KeepAlive();
+    }
+
+    /// <summary>After this, rebuilding with up to this many objects allocates nothing in the tree.</summary>
+    public void Reserve(uint objects, bool extents = default(bool)) {
+        ThrongException.Check(Native.throng_octree_reserve(Raw, objects, extents));
+        GC.KeepAlive(this);
+    }
+
+    /// <summary>Counts its objects and its memory.</summary>
+    public ulong Size(out uint objects) {
+        var ownObjects = new uint();
+        var ownBytes = new ulong();
+        ThrongException.Check(Native.throng_octree_size(Raw, &ownObjects, &ownBytes));
+        GC.KeepAlive(this);
+        objects = ownObjects;
+        return ownBytes;
+    }
+
+    /// <summary>Writes each object's uint32_t index in the last rebuild and its id, along the Morton curve. Rebuilding is quickest in this order.</summary>
+    public void Order(OutputBuffer indices, OutputBuffer ids = default(OutputBuffer)) {
+        ThrongException.Check(Native.throng_octree_order(Raw, indices.Raw, ids.Raw));
+        GC.KeepAlive(this);
+        indices.KeepAlive();
+        ids.KeepAlive();
     }
 
     public void FindInSpheres(InputBuffer centers, InputBuffer radii, Filter? filter, Hits hits) {
@@ -313,6 +388,16 @@ public sealed unsafe partial class Octree : NativeObject {
         distances.KeepAlive();
     }
 
+    /// <summary>Likewise, and much more quickly, for the nearest others to each object of the last rebuild, from position to position. `groups` is a uint32_t each, or empty.</summary>
+    public void FindNeighbors(int most, float maxDistance, InputBuffer groups, OutputBuffer found = default(OutputBuffer), OutputBuffer ids = default(OutputBuffer), OutputBuffer distances = default(OutputBuffer)) {
+        ThrongException.Check(Native.throng_octree_find_neighbors(Raw, most, maxDistance, groups.Raw, found.Raw, ids.Raw, distances.Raw));
+        GC.KeepAlive(this);
+        groups.KeepAlive();
+        found.KeepAlive();
+        ids.KeepAlive();
+        distances.KeepAlive();
+    }
+
     /// <summary>Rays, or with a radius spheres. `hits` is of throng_ray_hit.</summary>
     public void Cast(InputBuffer origins, InputBuffer directions, float length, float radius, Filter? filter = null, OutputBuffer hits = default(OutputBuffer)) {
         var ownFilter = filter.GetValueOrDefault().Over(new Native.Filter());
@@ -355,6 +440,9 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_octree(IntPtr world, IntPtr* tree);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_characters_in_octree(IntPtr world, InputBuffer ids, OutputBuffer characters);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_rebuild(IntPtr tree, Objects* objects);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_reserve(IntPtr tree, uint objects, [MarshalAs(UnmanagedType.U1)] bool extents);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_size(IntPtr tree, uint* objects, ulong* bytes);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_order(IntPtr tree, OutputBuffer indices, OutputBuffer ids);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_hits_create(IntPtr context, IntPtr* hits);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_hits_destroy(IntPtr hits);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_hits_get(IntPtr hits, UIntPtr query, uint** ids, UIntPtr* count);
@@ -363,9 +451,15 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_find_in_cones(IntPtr tree, InputBuffer apexes, InputBuffer directions, InputBuffer ranges, InputBuffer halfAngles, Filter* filter, IntPtr hits);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_find_pairs(IntPtr tree, float distance, uint groups, IntPtr hits);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_find_nearest(IntPtr tree, InputBuffer points, int most, float maxDistance, Filter* filter, OutputBuffer found, OutputBuffer ids, OutputBuffer distances);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_find_neighbors(IntPtr tree, int most, float maxDistance, InputBuffer groups, OutputBuffer found, OutputBuffer ids, OutputBuffer distances);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_cast(IntPtr tree, InputBuffer origins, InputBuffer directions, float length, float radius, Filter* filter, OutputBuffer hits);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_morton_encode(IntPtr context, Box* box, int depth, InputBuffer positions, OutputBuffer codes);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_morton_decode(IntPtr context, Box* box, int depth, InputBuffer codes, OutputBuffer centers);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_morton_node_holding(IntPtr context, Box* box, int depth, Box* held, int* level, ulong* code, Box* node);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_activation_create(IntPtr context, IntPtr* activation);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_activation_destroy(IntPtr activation);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_activation_update(IntPtr activation, IntPtr tree, InputBuffer centers, InputBuffer radii, Box* boxes, UIntPtr count, uint groups);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_activation_get(IntPtr activation, Activity activity, uint** ids, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_agent_default(IntPtr context, Agent* agent);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_avoidance_create(IntPtr context, int neighbors, IntPtr* avoidance);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_avoidance_destroy(IntPtr avoidance);

@@ -25,6 +25,12 @@ public enum EventKind : int {
     SourceEnded = 17,
 }
 
+public enum StateType : int {
+    Float = 0,
+    Integer = 1,
+    Digest = 2,
+}
+
 public enum RegionShape : int {
     Sphere = 0,
     Box = 1,
@@ -212,6 +218,17 @@ public unsafe partial struct Stats {
     public double Activation;
 }
 
+/// <summary>One field of one character. The set of fields may change between releases.</summary>
+public unsafe partial struct StateValue {
+    public IntPtr Phase;
+    public IntPtr Name;
+    /// <summary>such as "x"; may be empty</summary>
+    public IntPtr Part;
+    public StateType Type;
+    public uint CharacterIndex;
+    public uint Bits;
+}
+
 public unsafe partial struct Region {
     public DVec3 A;
     public DVec3 B;
@@ -290,9 +307,23 @@ public sealed unsafe partial class World : NativeObject {
         return ownStats;
     }
 
+    /// <summary>Shows all that the hash covers of each character, for finding where two worlds differ. A value lasts for its call.</summary>
+    public void VisitState(IntPtr visit, IntPtr user) {
+        ThrongException.Check(Native.throng_world_visit_state(Raw, visit, user));
+        GC.KeepAlive(this);
+    }
+
     /// <summary>Characters in these groups sleep while they touch no region.</summary>
     public void SetActivation(Items<Region> regions, uint groups) {
         ThrongException.Check(Native.throng_world_set_activation(Raw, (Region*)regions.First, (UIntPtr)regions.Count, groups));
+        GC.KeepAlive(this);
+        regions.KeepAlive();
+    }
+
+    /// <summary>Likewise, with the grid that THRONG_REGION_NODE chooses from. A null box covers the level.</summary>
+    public void SetActivationOnGrid(Items<Region> regions, uint groups, Box? box, int depth) {
+        var ownBox = box.GetValueOrDefault();
+        ThrongException.Check(Native.throng_world_set_activation_on_grid(Raw, (Region*)regions.First, (UIntPtr)regions.Count, groups, box.HasValue ? &ownBox : null, depth));
         GC.KeepAlive(this);
         regions.KeepAlive();
     }
@@ -348,7 +379,9 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_step(IntPtr world, float seconds);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_events(IntPtr world, WorldEvent** events, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_stats(IntPtr world, Stats* stats);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_visit_state(IntPtr world, IntPtr visit, IntPtr user);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_activation(IntPtr world, Region* regions, UIntPtr count, uint groups);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_activation_on_grid(IntPtr world, Region* regions, UIntPtr count, uint groups, Box* box, int depth);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_clear_activation(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_debug_lines(IntPtr world, DebugFlags flags, DVec3* center, float range, Line** lines, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_state_hash(IntPtr world, ulong* hash);

@@ -16,6 +16,21 @@ typedef struct throng_named_clip {
     throng_clip clip;
 } throng_named_clip;
 
+/// Rows of numbers, one row a subject.
+typedef struct throng_calculation_batch {
+    size_t count, input_count, result_count;
+    const throng_character* sources;
+    const throng_character* targets;
+    const float* inputs;
+    float* results;  ///< to be written
+} throng_calculation_batch;
+
+/// Names a function for the rules that are defined from now on. It is called on the thread that called
+/// Throng, and must not call Throng. A row's results must depend on that row alone, since some go unused.
+THRONG_API throng_status throng_world_add_calculation(
+    throng_world* world, const char* name,
+    void (*calculate)(void* user, const throng_calculation_batch* batch), void* user);
+
 /// Adds TOML with the tables of docs/scene-rules.md. `path` names it in messages and locates the files that
 /// it names; it may be null.
 THRONG_API throng_status throng_world_define_rules(throng_world* world, const char* toml, const char* path,
@@ -26,6 +41,17 @@ THRONG_API throng_status throng_world_define_rules(throng_world* world, const ch
 THRONG_API throng_status throng_world_tag_name(const throng_world* world, throng_tag tag, char* text,
                                                size_t capacity, size_t* needed);
 
+THRONG_API throng_status throng_world_attribute_name(const throng_world* world, throng_attribute attribute,
+                                                     char* text, size_t capacity, size_t* needed);
+THRONG_API throng_status throng_world_effect_name(const throng_world* world, throng_effect effect, char* text,
+                                                  size_t capacity, size_t* needed);
+THRONG_API throng_status throng_world_ability_name(const throng_world* world, throng_ability ability,
+                                                   char* text, size_t capacity, size_t* needed);
+
+/// Writes a throng_bool each. The query has the keys of one in docs/scene-rules.md, such as: any =
+/// ["State.Wet"]
+THRONG_API throng_status throng_world_match(const throng_world* world, const throng_character* characters,
+                                            size_t count, const char* query, throng_output matches);
 /// A negative change removes.
 THRONG_API throng_status throng_world_change_tag(throng_world* world, const throng_character* characters,
                                                  size_t count, throng_tag tag, int32_t change);
@@ -103,6 +129,13 @@ THRONG_API throng_status throng_world_apply_specs(throng_world* world, const thr
 THRONG_API throng_status throng_world_remove_effect(throng_world* world, const throng_character* characters,
                                                     size_t count, throng_effect effect, int32_t stacks);
 
+/// Likewise for those that match an effect query of docs/scene-rules.md, such as: granted_tags =
+/// ["State.Sick"]
+THRONG_API throng_status throng_world_remove_effects_matching(throng_world* world,
+                                                              const throng_character* characters,
+                                                              size_t count, const char* query,
+                                                              int32_t stacks);
+
 typedef struct throng_effect_status {
     double seconds_left, until_execution;
     throng_lasting active;
@@ -131,6 +164,32 @@ THRONG_API throng_status throng_world_commit(throng_world* world, const throng_l
                                              size_t count, throng_output outcomes);
 THRONG_API throng_status throng_world_end(throng_world* world, const throng_lasting* activations,
                                           size_t count, throng_bool cancels);
+
+typedef int32_t throng_commit_part;
+enum {
+    THRONG_COMMIT_BOTH = 0,
+    THRONG_COMMIT_COST = 1,
+    THRONG_COMMIT_COOLDOWN = 2,
+};
+
+THRONG_API throng_status throng_world_commit_part(throng_world* world, const throng_lasting* activations,
+                                                  size_t count, throng_commit_part part,
+                                                  throng_output outcomes);
+
+typedef struct throng_activation_status {
+    throng_dvec3 place;
+    throng_lasting activation;
+    throng_ability ability;
+    throng_character target, instigator;
+    float level, magnitude;
+    int32_t step;  ///< the one that it waits at
+    throng_bool has_place;
+} throng_activation_status;
+
+/// Sets `count` to how many there are, even if they do not fit.
+THRONG_API throng_status throng_world_read_activations(const throng_world* world, throng_character character,
+                                                       throng_activation_status* activations, size_t capacity,
+                                                       size_t* count);
 
 typedef struct throng_send_def {
     uint32_t size;
@@ -201,7 +260,7 @@ THRONG_API throng_status throng_world_find_ability(const throng_world* world, co
                                                    throng_ability* ability);
 THRONG_API throng_status throng_world_knows_tag(const throng_world* world, const char* name,
                                                 throng_bool* known);
-/// In C they are {i, 1}, for i from 0 in the order of their definition.
+/// They are {i, 1}, for i from 0 in the order of their definition.
 THRONG_API throng_status throng_world_attribute_count(const throng_world* world, uint32_t* attributes);
 THRONG_API throng_status throng_world_effect_ui_text(const throng_world* world, throng_effect effect,
                                                      char* text, size_t capacity, size_t* needed);

@@ -72,6 +72,13 @@ THRONG_API throng_status throng_world_add_clip(throng_world* world, throng_input
                                                throng_input positions, throng_input yaws,
                                                const throng_warp_def* windows, size_t window_count,
                                                throng_clip* clip);
+/// Likewise, dropping the keys that a line passes within `tolerance` of, in centimetres and degrees. It is
+/// otherwise 0.001.
+THRONG_API throng_status throng_world_add_clip_with_tolerance(throng_world* world, throng_input times,
+                                                              throng_input positions, throng_input yaws,
+                                                              const throng_warp_def* windows,
+                                                              size_t window_count, float tolerance,
+                                                              throng_clip* clip);
 /// A window with no clip, for throng_world_supply_motion().
 THRONG_API throng_status throng_world_add_warp(throng_world* world, const throng_warp_def* def,
                                                throng_clip* warp);

@@ -96,6 +96,13 @@ THRONG_API throng_status throng_context_create(const throng_context_def* def, th
 /// It lasts until all that was made from it is destroyed too. Like every destroy function, this takes null.
 THRONG_API void throng_context_destroy(throng_context* context);
 
+// clang-format off: generated from core/schema/calls/context.toml
+// NOLINTBEGIN(readability-identifier-naming): C's parameters
+/// The instruction set in use; never THRONG_ISA_AUTO.
+THRONG_API throng_status throng_world_isa(const throng_world* world, throng_isa* isa);
+// NOLINTEND(readability-identifier-naming)
+// clang-format on
+
 THRONG_END_C
 
 #endif

@@ -28,6 +28,9 @@ typedef struct throng_heightfield {
 THRONG_API throng_status throng_piece_bake_heightfield(throng_context* context,
                                                        const throng_heightfield* heightfield,
                                                        throng_piece** piece);
+THRONG_API throng_status throng_piece_bounds(const throng_piece* piece, throng_box* bounds);
+/// Counts the triangles that have an area, and its memory.
+THRONG_API throng_status throng_piece_size(const throng_piece* piece, uint64_t* triangles, uint64_t* bytes);
 THRONG_API void throng_piece_destroy(throng_piece* piece);
 
 typedef struct throng_placement_def {
@@ -41,6 +44,8 @@ THRONG_API throng_status throng_placement_def_default(const throng_context* cont
 /// The piece must be of the world's context. `placement` may be null.
 THRONG_API throng_status throng_world_add_piece(throng_world* world, const throng_piece* piece,
                                                 const throng_placement_def* def, throng_placement* placement);
+THRONG_API throng_status throng_world_placement_of(const throng_world* world, throng_placement placement,
+                                                   throng_placement_def* def);
 /// To where it is at the end of the next step, which carries and pushes characters unless it `teleports`.
 THRONG_API throng_status throng_world_move_piece(throng_world* world, throng_placement placement,
                                                  const throng_transform* transform, throng_bool teleports);

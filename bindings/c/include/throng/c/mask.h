@@ -79,6 +79,10 @@ THRONG_API throng_status throng_mask_create(throng_context* context, const thron
 THRONG_API void throng_mask_destroy(throng_mask* mask);
 /// Never THRONG_BACKEND_AUTO.
 THRONG_API throng_status throng_mask_backend(const throng_mask* mask, throng_backend* backend);
+/// Why THRONG_BACKEND_AUTO took the CPU; otherwise empty. It is written as throng_world_tag_name() writes.
+THRONG_API throng_status throng_mask_fallback_reason(const throng_mask* mask, char* text, size_t capacity,
+                                                     size_t* needed);
+THRONG_API throng_status throng_mask_size(const throng_mask* mask, int32_t* width, int32_t* height);
 THRONG_API throng_status throng_mask_add_brush_image(throng_mask* mask, const throng_image* image,
                                                      throng_brush_image* brush_image);
 
@@ -135,6 +139,9 @@ THRONG_API throng_status throng_trail_def_default(const throng_context* context,
 THRONG_API throng_status throng_world_set_mask(throng_world* world, const throng_mask_def* def,
                                                const throng_trail_def* trail, throng_mask** mask);
 
+/// Ends the painting, and destroys the world's mask.
+THRONG_API throng_status throng_world_remove_mask(throng_world* world);
+
 typedef struct throng_coverage_def {
     uint32_t size;
     int32_t grid;
@@ -150,6 +157,11 @@ THRONG_API throng_status throng_measure_coverage(throng_context* context, const 
 THRONG_API throng_status throng_composite(throng_context* context, const throng_image* mask,
                                           const throng_image* range, const throng_image* cover,
                                           const throng_image* outside, const throng_image* output);
+/// Likewise, with the cover's tint, each part from 0 to 1. It is otherwise 0.55.
+THRONG_API throng_status throng_composite_tinted(throng_context* context, const throng_image* mask,
+                                                 const throng_image* range, const throng_image* cover,
+                                                 const throng_image* outside, float red, float green,
+                                                 float blue, const throng_image* output);
 
 /// Scans render targets on a CUDA device, one at a time.
 typedef struct throng_scanner throng_scanner;
@@ -164,6 +176,13 @@ typedef struct throng_device_image {
     throng_channel channel;
 } throng_device_image;
 
+/// Of this thread's current device, or why Throng cannot use one. It is written as throng_world_tag_name()
+/// writes.
+THRONG_API throng_status throng_cuda_device_name(throng_context* context, char* text, size_t capacity,
+                                                 size_t* needed);
+/// The pixels of a mask on a device, to be read between calls. On the CPU it is all zero.
+THRONG_API throng_status throng_mask_device_image(const throng_mask* mask, throng_device_image* image);
+
 THRONG_API throng_status throng_scanner_create(throng_context* context, throng_scanner** scanner);
 THRONG_API void throng_scanner_destroy(throng_scanner* scanner);
 /// Queues a scan on a cudaStream_t. The range may be null.
@@ -173,6 +192,12 @@ THRONG_API throng_status throng_scanner_start(throng_scanner* scanner, const thr
 /// Writes the coverage if the scan has `finished`, which it has if this `waits`.
 THRONG_API throng_status throng_scanner_collect(throng_scanner* scanner, throng_bool waits,
                                                 throng_coverage* coverage, throng_bool* finished);
+
+/// Copies your images to the device, scans them and waits: for checking a device. The range may be null.
+THRONG_API throng_status throng_scanner_upload_and_measure(throng_scanner* scanner, const throng_image* mask,
+                                                           const throng_image* range,
+                                                           const throng_coverage_def* def,
+                                                           throng_coverage* coverage);
 
 THRONG_END_C
 

@@ -16,6 +16,8 @@ THRONG_API throng_status throng_snapshot_save(throng_snapshot* snapshot, const t
 /// `streamed` matters only for another world than the one saved; see throng_world_decode.
 THRONG_API throng_status throng_snapshot_restore(const throng_snapshot* snapshot, throng_world* world,
                                                  throng_input streamed);
+/// How many the last save copied.
+THRONG_API throng_status throng_snapshot_bytes(const throng_snapshot* snapshot, uint64_t* bytes);
 
 /// The state as checksummed bytes. The array is the world's, and lasts until its next encoding or flush.
 THRONG_API throng_status throng_world_encode(throng_world* world, const uint8_t** bytes, size_t* count);
@@ -47,6 +49,8 @@ THRONG_API throng_status throng_replay_fidelity(const throng_replay* replay, thr
 THRONG_API throng_status throng_replay_start(throng_replay* replay, throng_world** world);
 /// Makes the recorded calls up to the next step, and that step.
 THRONG_API throng_status throng_replay_tick(throng_replay* replay, throng_world* world);
+/// The length of the last tick's step.
+THRONG_API throng_status throng_replay_step_seconds(const throng_replay* replay, float* seconds);
 /// Those in the world now, by index. The array is the replay's, and lasts until its next start or tick.
 THRONG_API throng_status throng_replay_characters(const throng_replay* replay,
                                                   const throng_character** characters, size_t* count);

@@ -26,6 +26,14 @@ typedef struct throng_objects {
 } throng_objects;
 
 THRONG_API throng_status throng_octree_rebuild(throng_octree* tree, const throng_objects* objects);
+/// After this, rebuilding with up to this many objects allocates nothing in the tree.
+THRONG_API throng_status throng_octree_reserve(throng_octree* tree, uint32_t objects, throng_bool extents);
+/// Counts its objects and its memory.
+THRONG_API throng_status throng_octree_size(const throng_octree* tree, uint32_t* objects, uint64_t* bytes);
+/// Writes each object's uint32_t index in the last rebuild and its id, along the Morton curve. Rebuilding is
+/// quickest in this order.
+THRONG_API throng_status throng_octree_order(const throng_octree* tree, throng_output indices,
+                                             throng_output ids);
 
 /// A list of ids for each query of a batch. Keep it between batches, one to a thread.
 typedef struct throng_hits throng_hits;
@@ -61,6 +69,12 @@ THRONG_API throng_status throng_octree_find_nearest(const throng_octree* tree, t
                                                     int32_t most, float max_distance,
                                                     const throng_filter* filter, throng_output found,
                                                     throng_output ids, throng_output distances);
+/// Likewise, and much more quickly, for the nearest others to each object of the last rebuild, from position
+/// to position. `groups` is a uint32_t each, or empty.
+THRONG_API throng_status throng_octree_find_neighbors(const throng_octree* tree, int32_t most,
+                                                      float max_distance, throng_input groups,
+                                                      throng_output found, throng_output ids,
+                                                      throng_output distances);
 
 typedef struct throng_ray_hit {
     float distance;  ///< infinite for a miss
@@ -79,6 +93,31 @@ THRONG_API throng_status throng_morton_encode(throng_context* context, const thr
                                               throng_input positions, throng_output codes);
 THRONG_API throng_status throng_morton_decode(throng_context* context, const throng_box* box, int32_t depth,
                                               throng_input codes, throng_output centers);
+/// The box of the smallest node that holds another box. Its level is 0 for the root, and `depth` for a cell.
+THRONG_API throng_status throng_morton_node_holding(throng_context* context, const throng_box* box,
+                                                    int32_t depth, const throng_box* held, int32_t* level,
+                                                    uint64_t* code, throng_box* node);
+
+/// Which of a tree's objects touch any of some regions, and which have entered and left since the last
+/// update.
+typedef struct throng_activation throng_activation;
+
+typedef int32_t throng_activity;
+enum {
+    THRONG_ACTIVITY_ACTIVE = 0,
+    THRONG_ACTIVITY_ENTERED = 1,
+    THRONG_ACTIVITY_LEFT = 2,
+};
+
+THRONG_API throng_status throng_activation_create(throng_context* context, throng_activation** activation);
+THRONG_API void throng_activation_destroy(throng_activation* activation);
+/// The regions are spheres, with a float radius each, and boxes.
+THRONG_API throng_status throng_activation_update(throng_activation* activation, const throng_octree* tree,
+                                                  throng_input centers, throng_input radii,
+                                                  const throng_box* boxes, size_t count, uint32_t groups);
+/// Ascending, and valid until the next update.
+THRONG_API throng_status throng_activation_get(const throng_activation* activation, throng_activity activity,
+                                               const uint32_t** ids, size_t* count);
 
 /// For agents that you move yourself.
 typedef struct throng_avoidance throng_avoidance;

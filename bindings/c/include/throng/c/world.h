@@ -90,6 +90,28 @@ typedef struct throng_stats {
 
 THRONG_API throng_status throng_world_stats(const throng_world* world, throng_stats* stats);
 
+typedef int32_t throng_state_type;
+enum {
+    THRONG_STATE_FLOAT = 0,
+    THRONG_STATE_INTEGER = 1,
+    THRONG_STATE_DIGEST = 2,  ///< a hash of something longer
+};
+
+/// One field of one character. The set of fields may change between releases.
+typedef struct throng_state_value {
+    const char* phase;
+    const char* name;
+    const char* part;  ///< such as "x"; may be empty
+    throng_state_type type;
+    uint32_t character_index, bits;
+} throng_state_value;
+
+/// Shows all that the hash covers of each character, for finding where two worlds differ. A value lasts for
+/// its call.
+THRONG_API throng_status throng_world_visit_state(const throng_world* world,
+                                                  void (*visit)(void* user, const throng_state_value* value),
+                                                  void* user);
+
 typedef int32_t throng_region_shape;
 enum {
     THRONG_REGION_SPHERE = 0,  ///< of `radius` about `a`
@@ -107,6 +129,11 @@ typedef struct throng_region {
 /// Characters in these groups sleep while they touch no region.
 THRONG_API throng_status throng_world_set_activation(throng_world* world, const throng_region* regions,
                                                      size_t count, uint32_t groups);
+/// Likewise, with the grid that THRONG_REGION_NODE chooses from. A null box covers the level.
+THRONG_API throng_status throng_world_set_activation_on_grid(throng_world* world,
+                                                             const throng_region* regions, size_t count,
+                                                             uint32_t groups, const throng_box* box,
+                                                             int32_t depth);
 THRONG_API throng_status throng_world_clear_activation(throng_world* world);
 
 typedef uint32_t throng_debug_flags;
