@@ -29,6 +29,11 @@ target_sources(throng PRIVATE
   activation/archive.cpp crowd/archive.cpp crowd/lane_state.cpp level/archive.cpp movement/archive.cpp steering/archive.cpp
   world/ability_feed.cpp world/actions.cpp world/control.cpp world/origin.cpp world/placing.cpp
   world/step.cpp world/system_calls.cpp world/world.cpp world/world_hold.cpp)
+throng_compile_together(throng spatial base schema)
+throng_compile_together(throng world activation crowd embedding movement steering)
+throng_compile_together(throng animation mask)
+throng_compile_together(throng abilities calls rules)
+throng_compile_together(throng net client server)
 add_subdirectory(abilities)
 add_subdirectory(animation)
 add_subdirectory(mask)

@@ -15,6 +15,7 @@ add_library(throng_rule_files STATIC
   scene/table_reader.cpp scene/toml_text.cpp unreal/curve_table.cpp unreal/tag_list.cpp
   $<TARGET_OBJECTS:throng_toml_library>)
 throng_configure_target(throng_rule_files)
+throng_compile_together(throng_rule_files rules base scene unreal)
 target_include_directories(throng_rule_files PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(throng_rule_files SYSTEM PRIVATE ${THRONG_JSON_HEADERS})
 target_link_libraries(throng_rule_files
@@ -46,6 +47,8 @@ add_library(throng_io STATIC
   snapshot/snapshot_file.cpp)
 add_library(throng::io ALIAS throng_io)
 throng_configure_target(throng_io)
+throng_compile_together(throng_io scene mask rules snapshot)
+throng_compile_together(throng_io gltf clip level)
 throng_embed_text(throng_io ${PROJECT_SOURCE_DIR}/examples/scenes/battle.toml)
 target_include_directories(throng_io SYSTEM PRIVATE ${THRONG_ZSTD_HEADERS})
 target_link_libraries(throng_io

@@ -4,8 +4,6 @@
 
 namespace throng::detail {
 
-using throng::allocatorOrHeap, throng::Array, throng::HostAllocator, throng::makeOwned, throng::reserveFor;
-
 /// For declaring a visitState(); see core/codec/archive.hpp.
 template <class T>
 class Archive;

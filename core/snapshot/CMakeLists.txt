@@ -3,6 +3,7 @@ add_library(throng_snapshots OBJECT
   ../codec/stored_fields.cpp ../codec/world_shapes.cpp
   calls.cpp recorder.cpp replayer.cpp snapshot.cpp)
 throng_configure_target(throng_snapshots)
+throng_compile_together(throng_snapshots snapshot codec)
 target_include_directories(throng_snapshots PRIVATE ${PROJECT_SOURCE_DIR}/core/include)
 target_link_libraries(throng_snapshots PRIVATE throng_simd)
 # Saving and restoring spend their time in memcpy.

@@ -23,6 +23,7 @@ add_library(throng_command_parts STATIC
   verify/comparison.cpp verify/difference.cpp verify/frame.cpp verify/plant.cpp verify/recording.cpp
   verify/verify_command.cpp)
 throng_configure_target(throng_command_parts)
+throng_compile_together(throng_command_parts command profile replay sweep verify)
 target_include_directories(throng_command_parts SYSTEM PRIVATE ${THRONG_ZSTD_HEADERS})
 target_link_libraries(throng_command_parts
   PUBLIC throng::io
