@@ -121,7 +121,7 @@ def check(call: Call) -> None:
             raise SchemaError(f"{one.name} needs a list or an `all` buffer to take its size from")
         if one.is_array and one is not call.lead and one.name not in UNCOUNTED_LISTS:
             raise SchemaError(f"only the first list has a count; make {one.name} an `each` or `out` buffer")
-        if one.form != "one" and one.type.kind in ("text", "mode", "enum", "box", "definition"):
+        if one.form != "one" and one.type.kind in ("text", "mode", "enum", "box", "double", "definition"):
             raise SchemaError(f"{one.name} cannot be a list or a buffer")
         if (one.type.kind == "input" and one.form in ("one", "out")) or (one.type.kind == "output" and one.form != "out"):
             raise SchemaError(f"{one.name} must be a list or a buffer of its record's kind, {one.type.kind}")
