@@ -109,9 +109,9 @@ void bindAttributes(WorldClass& world) {
         "attribute_names",
         [](const PyWorld& self) {
             return self.query([](const World& own) {
-                std::vector<std::string> names;
-                for (std::uint32_t i = 0; i < own.abilities().attributeCount(); ++i)
-                    names.emplace_back(own.abilities().nameOf(Attribute{i, 1}));
+                std::vector<std::string> names(own.abilities().attributeCount());
+                for (std::uint32_t i = 0; i < names.size(); ++i)
+                    names[i] = own.abilities().nameOf(Attribute{i, 1});
                 return names;
             });
         },
