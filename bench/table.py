@@ -81,6 +81,14 @@ def traffic(bytes_each: float, items: int) -> Figure:
     return Figure("{} ns", floor)
 
 
+@functools.cache
+def jupedsim_ns() -> float:
+    """For each simulated second. tools/bench installs it."""
+    root = pathlib.Path(__file__).resolve().parent.parent
+    command = [root / "build/jupedsim/bin/python", root / "bench/avoidance/jupedsim_room.py"]
+    return 1e9 * float(subprocess.run(command, check=False, stdout=subprocess.PIPE, text=True).stdout if command[0].exists() else "")
+
+
 MOVED = traffic(172, 10_000)  # a lane of a MotionBlock
 BUILT = traffic(32, 1_000_000)  # a position in, and that with its id and group out
 MS = counter("{} ms", "time_ns", 1e-6)
@@ -126,7 +134,9 @@ ROWS = [
     Row("Rebuild for a moving crowd", "spatial", "^moving", ns(), counter("{}× Embree", "x_embree"), BUILT, 5),
     Row("Radius query, 16 hits", "spatial", "^radius", ns(), counter("{}× nanoflann", "x_nanoflann"), traffic(20 * 16, 20_000), 3),
     Row("Nearest 10", "spatial", "^nearest10", ns(), counter("{}× nanoflann", "x_nanoflann"), traffic(20 * 10, 20_000), 3),
-    Row("Avoidance", "avoidance", "^strolling/avx2", ns("phase_ns"), counter("{}× DetourCrowd", "x_phase"), traffic(128, 10_000), 12),
+    Row("Avoidance, AVX-512", "avoidance", "^strolling/avx512", ns("phase_ns"), counter("{}× DetourCrowd", "x_phase"), traffic(128, 10_000), 30),
+    Row("AVX2", "avoidance", "^strolling/avx2", ns("phase_ns"), counter("{}× DetourCrowd", "x_phase"), traffic(128, 10_000), 30),
+    Row("A second of 1,000 pedestrians", "avoidance", "^evacuation", MS, Figure("{}× JuPedSim", lambda result: jupedsim_ns() / result["time_ns"]), at_least=30),
     Row("A million, 1% of them awake", "avoidance", "^mostlyAsleep", MS, counter("{}× all awake", "x_all_awake")),
     Row("Warping", "animation", "^warping/avx2", ns(), counter("{}× a plain loop", "x_plain"), traffic(300, 100_000), 4),
     Row("Periodic effects", "effects", "^ticking/avx2/", ns(), counter("{}× EnTT", "x_entt"), traffic(3.5, 1_000_000), 2),

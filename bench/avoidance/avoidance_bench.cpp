@@ -7,6 +7,7 @@
 #include "bench/avoidance/detour_crowd.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/must.hpp"
+#include "tests/support/pedestrians.hpp"
 #include "tests/support/runtimes.hpp"
 #include "tests/support/watch.hpp"
 
@@ -109,6 +110,13 @@ void strolling(benchmark::State& state, Isa isa) {
 #endif
 }
 
+/// A thousand pedestrians leave a room by four doors. It is timed from 5 to 15 s, as jupedsim_room.py is.
+void evacuation(benchmark::State& state) {
+    Crowd crowd = Experiment{}.fillRoom(4, {&serialExecutor()});
+    crowd.step(5 * 60);
+    while (state.KeepRunning()) crowd.step(60);
+}
+
 /// A million wanderers on a plain, of whom a region that moves at 600 cm/s keeps one in a hundred awake.
 void mostlyAsleep(benchmark::State& state) {
     Crowd crowd(makeFloor(1e5), {.runtime = {&serialExecutor()}});
@@ -147,6 +155,7 @@ void casts(benchmark::State& state, float radius, float halfHeight) {
         must(level.cast(batch, hits));
 }
 
+BENCHMARK(evacuation)->Iterations(10)->Unit(benchmark::kMillisecond);
 BENCHMARK(mostlyAsleep)->Iterations(kTimedTicks)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(casts, ray, 0, 0);
 BENCHMARK_CAPTURE(casts, capsule, 34, 88);

@@ -49,8 +49,8 @@ CharacterDef CharacterDef::pedestrian() {
     def.mass = 75;
     def.maxWalkSpeed = 134;
     def.speedSpread = 0.194F;
-    def.maxAcceleration = 1000;
-    def.headway = 0.41F;
+    def.maxAcceleration = 1200;
+    def.headway = 0.43F;
     def.orientToMovement = true;
     def.copyControlYaw = false;
     def.avoids = true;

@@ -10,17 +10,26 @@
 
 namespace throng::simd::THRONG_ISA {
 
-inline constexpr float kPersonalSpace =
-    0.15F;  ///< The gap that agents like to keep, over the sum of their radii.
-inline constexpr float kHitAhead =
-    0.7F;  ///< They meet this far before they would pass nearest, over the sum of their radii.
-inline constexpr float kOpposedCosine = -0.3F;  ///< Headings further apart than this are opposed.
-inline constexpr float kLeadBias =
-    0.02F;  ///< Of two who are this nearly abreast, the one who has waited longer leads.
+// Distances are over the sum of the two radii.
+inline constexpr float kPersonalSpace = 0.1F;  ///< the gap that agents like to keep in a queue
+inline constexpr float kPassingGap = 0.12F;    ///< and as they pass
+inline constexpr float kHitAhead = 0.4F;       ///< they meet this far before they would pass nearest
+
+inline constexpr float kOpposedCosine = -0.3F;  ///< between headings
+inline constexpr float kLeadBias = 0.02F;       ///< within it, two are abreast
 
 THRONG_INLINE Mask select(Mask mask, Mask a, Mask b) { return (mask & a) | (~mask & b); }
 THRONG_INLINE Float select(Mask mask, float a, float b) { return select(mask, Float(a), Float(b)); }
 THRONG_INLINE Mask noLanes() { return firstLanes(0); }
+
+/// True of one of any two opposite vectors, with no ring of agents in which it holds all the way round.
+THRONG_INLINE Mask breaksTie(const Float2& vector) { return vector.x + 0.3F * vector.y > 0.0F; }
+
+/// What others anticipate. With its present velocity alone, an agent that has been stopped would never ask
+/// anyone to make way.
+THRONG_INLINE Float2 expectedVelocity(const Float2& velocity, const Float2& intent) {
+    return (velocity + intent) * 0.5F;
+}
 
 /// An AgentBody in each lane.
 struct BodyLanes {
@@ -33,9 +42,8 @@ struct BodyLanes {
     Float toGo, priority;
 
     [[nodiscard]] THRONG_INLINE Mask has(std::int32_t flag) const { return hasAny(flags, flag); }
-    /// The velocity that others anticipate. With the present one alone, an agent that has been stopped would
-    /// never ask anyone to make way.
-    [[nodiscard]] THRONG_INLINE Float2 expected() const { return (velocity + intent) * 0.5F; }
+
+    [[nodiscard]] THRONG_INLINE Float2 expected() const { return expectedVelocity(velocity, intent); }
     /// Whether it will have stopped at its goal by then.
     [[nodiscard]] THRONG_INLINE Mask arrivesWithin(Float seconds) const {
         return (toGo >= 0.0F) & (dot(expected(), heading) * seconds > toGo);
@@ -80,7 +88,7 @@ struct Encounter {
           toward(offset * (1.0F / distance)),
           touching(own.radius + other.radius),
           gap(distance - touching),
-          passing(touching * (1 + kPersonalSpace)),
+          passing(touching * (1 + kPassingGap)),
           share((other.weight + 1e-9F) / (own.weight + other.weight + 2e-9F)) {
         const Float2 closing = own.expected() - other.expected();
         const Float perSpeed = 1.0F / max(length(closing), 1e-3F);
@@ -127,7 +135,7 @@ struct Precedence {
         const BodyLanes& other = encounter.other;
         opposes = moves & (alike < kOpposedCosine);
         leads = dot(encounter.toward, own.heading + other.heading) >
-                select(other.priority > own.priority, -kLeadBias, kLeadBias);
+                select(breaksTie(encounter.offset), -kLeadBias, kLeadBias);
         if (hasGoals) compareGoals(own, encounter);
         leads &= ~opposes;
     }

@@ -22,6 +22,7 @@ struct AgentLanes {
     PlanLanes plan;
     AgentTypeOf<Float, Int> type;
     Mask steered, avoids;
+    Float topSpeed;
     Preference preference;
 
     THRONG_INLINE AgentLanes(const SteerArgs& args, Int ownPlaces, Int roles)
@@ -31,6 +32,7 @@ struct AgentLanes {
           type(gatherRows<AgentTypeOf<Float, Int>>(args.types, Spilled(roles >> kRoleBits).lanes)),
           steered(hasFlag(roles, kSteered)),
           avoids(hasFlag(roles, kAvoids)),
+          topSpeed(max(plan.maxSpeed, length(plan.free))),
           preference(body, plan.desired, plan.maxSpeed, type, args.seconds) {}
 };
 
@@ -46,13 +48,46 @@ struct Other {
     Float feetZ;
 };
 
+/// True wherever meeting these could change anything, if there are no blockers. It bounds
+/// Preference::concerns() and the hard limit from half of each row, with no root or division to wait for.
+THRONG_INLINE Mask mayMatter(const SteerArgs& args, const AgentLanes& agents, const std::int32_t* places) {
+    constexpr float kRounding = 1.01F;
+    struct Motion {
+        Float2 center;
+        Float radius, weight;
+        Float2 velocity, intent;
+    };
+    const auto other = gatherRows<Motion>(args.bodies, places);
+    const Preference& preference = agents.preference;
+    const auto longest = [](const Float2& vector)
+                             THRONG_INLINE_LAMBDA { return abs(vector.x) + abs(vector.y); };
+    const Float2 offset = other.center - agents.body.center;
+    const Float squared = lengthSquared(offset);
+    const Float touching = (agents.body.radius + other.radius) * kRounding;
+    const Float passing = touching * (1 + kPassingGap);
+    const Float near = touching + max(touching * kNearGap, agents.topSpeed * (2 * kRounding * args.seconds));
+    const Mask brakes =
+        (squared - (passing + preference.standstillGap) * longest(offset)) * preference.perFollowing <
+        dot(preference.desired, offset) * (kBrakingMargin * kRounding);
+
+    const Float2 closing = agents.body.expected() - expectedVelocity(other.velocity, other.intent);
+    const Float closingSquared = lengthSquared(closing);
+    const Float ahead = dot(closing, offset);
+    const Float aside = cross(closing, offset);
+    const Mask collides = (ahead > -1e-3F * longest(closing) * near) &
+                          (aside * aside <= passing * passing * max(closingSquared, 2e-6F)) &
+                          (ahead <= closingSquared * preference.horizon * kRounding +
+                                        touching * kHitAhead * longest(closing) + 1e-3F * near);
+    return (squared < near * near) | brakes | collides;
+}
+
 class Neighborhood {
 public:
     /// The blockers come first, and then the neighbours, nearest first.
     THRONG_NOINLINE Neighborhood(const SteerArgs& args, const AgentLanes& agents, Other* others,
                                  int blockerCount, int count)
         : behaviors(agents.body, agents.preference),
-          topSpeed(max(agents.plan.maxSpeed, length(agents.plan.free))),
+          topSpeed(agents.topSpeed),
           args_(args),
           agents_(agents),
           perSecond_(1 / args.seconds) {
@@ -73,6 +108,7 @@ private:
     // Over the sum of the two radii.
     static constexpr float kDeepOverlap = 0.15F;          ///< beyond it, they only push each other apart
     static constexpr float kDiscouragingOverlap = 0.03F;  ///< at which an agent gives up its aim
+    static constexpr float kToleratedOverlap = 0.003F;    ///< less is rounding
     static constexpr float kLeastGap = 0.02F;             ///< that a push aims at
 
     /// The share of an overlap that a step removes. More would oscillate among six neighbours.

@@ -7,12 +7,12 @@
 namespace throng::simd::THRONG_ISA {
 namespace {
 
-constexpr float kWallBraking = 0.05F;   ///< s
-constexpr float kRightHandGap = 1;      ///< A wall this many radii away is at its right hand.
-constexpr float kWallLean = 3;          ///< cm/s
+constexpr float kWallBraking = 0.05F;   ///< s: it closes on a wall no faster than would take this long
+constexpr float kWallLean = 3;          ///< cm/s, into a wall that it follows
+constexpr float kRightHandGap = 1;      ///< radii to a wall that it keeps to
 constexpr float kStoppingSpeed = 2;     ///< cm/s
 constexpr float kStartingSpeed = 5;     ///< cm/s
-constexpr float kResponseTime = 0.06F;  ///< s
+constexpr float kResponseTime = 0.05F;  ///< s
 constexpr float kLeastYield = 1;        ///< cm/s
 /// How far an agent that follows a barrier leans on it in each step, to feel where it ends, in cm.
 constexpr float kBarrierLean = 0.15F;
@@ -52,8 +52,7 @@ private:
                                   body.radius,
                                   body.halfHeight,
                                   gatherIds(args_, agents_.places.lanes)};
-        const Float inReach =
-            body.radius + max(agents_.plan.maxSpeed, length(agents_.plan.free)) * (2 * args_.seconds);
+        const Float inReach = body.radius + agents_.topSpeed * (2 * args_.seconds);
         const Float range = max(select(agents_.avoids, agents_.type.range - body.radius, 0.0F), inReach);
         const NeighborQueryOf<Float, Int> query = {select(agents_.steered, range, 0.0F), 0.0F,
                                                    agents_.type.avoidGroups, agents_.type.ignoreGroups};
@@ -65,7 +64,7 @@ private:
             const Mask present = ~inHeap_ & (key != kNoKey);
             if (none(present)) break;
             const Spilled ids(select(present, idOf(key), own.id));
-            std::int32_t* const places = blockerPlaces_[blockerCount_];
+            std::int32_t* const places = places_[blockerCount_];
             for (int lane = 0; lane < kWidth; ++lane)
                 places[lane] = static_cast<std::int32_t>(args_.placeOf[ids[lane]]);
             list(places, present);
@@ -75,11 +74,28 @@ private:
     THRONG_INLINE void listNeighbors(int first) {
         const NeighborLists& lists = args_.neighbors;
         inHeap_ |= agents_.avoids & (load(lists.clearances + first) == kInHeap);
-        const std::int32_t* places = lists.places + firstNeighborOf(first, lists.length);
-        for (int k = 0; k < lists.length; ++k, places += kMaxWidth) {
-            const Mask present = agents_.avoids & ~inHeap_ & (load(places) != laneIndex() + first);
+        const std::int32_t* const places = lists.places + firstNeighborOf(first, lists.length);
+        const Mask seeks = agents_.avoids & ~inHeap_;
+        const bool isDense = all(~seeks | (load(lists.clearances + first) < agents_.body.radius * 4.0F));
+        const bool sifts = kWidth > 1 && !isDense && blockerCount_ == 0;
+        Int chosen = 0;
+        for (int k = 0; k < lists.length; ++k) {
+            const std::int32_t* const others = places + std::ptrdiff_t{k} * kMaxWidth;
+            const Mask present = seeks & (load(others) != laneIndex() + first);
             if (none(present)) break;
-            list(places, present);
+            if (!sifts) {
+                list(others, present);
+            } else {
+                chosen = withFlag(chosen, 1 << k, present & mayMatter(args_, agents_, others));
+            }
+        }
+        // In the open, few matter to any one agent. Each lane moves those up, so that the vector meets fewer.
+        for (; any(chosen != 0); chosen = chosen & (chosen - 1)) {
+            const Spilled entries(select(chosen != 0, placeOfBit(lowestBit(chosen)), 0) * kMaxWidth +
+                                  laneIndex());
+            std::int32_t* const others = places_[otherCount_];
+            for (int lane = 0; lane < kWidth; ++lane) others[lane] = places[entries[lane]];
+            list(others, chosen != 0);
         }
     }
 
@@ -194,7 +210,7 @@ private:
         const Float barrierLimit = plan.barrierRoom * perSecond_;
         scenery_.add(barred, {plan.barrier, barrierLimit, barrierLimit}, others.topSpeed);
 
-        const Float2 yield = others.behaviors.yield(others.push);
+        const Float2 yield = others.behaviors.yielding.velocity(others.push);
         Float2 best = nearestAllowed<true>(
             others, select(agents_.avoids, others.behaviors.aim(yield) * others.resolve, plan.free));
         const Mask pushed = lengthSquared(others.push) > 0.0F;
@@ -252,7 +268,7 @@ private:
 
     AgentLanes agents_;
     Other others_[kMostMet];
-    std::int32_t blockerPlaces_[kMostBlockers][kWidth];
+    std::int32_t places_[kMostMet][kWidth];  ///< for those of others_ that are not in the lists
     NearestWalls walls_;
     SpeedLimits<kMostEdges + NearestWalls::kCount + 1> scenery_;
     Mask inHeap_ = noLanes();

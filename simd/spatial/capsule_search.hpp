@@ -35,6 +35,7 @@ public:
           reachZ_(own.halfHeight + query.rangeZ),
           reach_(own.center, reachZ_),
           tree_(tree),
+          objects_(tree.objects),
           kinds_(kinds) {
         reach_.groups = without(query.groups, query.ignoredGroups);
         // What every lane accepts need not be tested by each.
@@ -52,20 +53,23 @@ public:
     /// Looks at the places [first, end), 32 at most, before the others, so that the descent starts out
     /// narrow.
     THRONG_INLINE void run(int first, int end) {
-        const Link beside[2] = {linkTo(first, max(min(end - first, kFanout), 1)),
-                                linkTo(first + kFanout, max(end - first - kFanout, 1))};
-        collect(beside, (end - first + kFanout - 1) / kFanout, 0, 0);
+        reach_.setRadius(seeks_, range_ + own_.radius);
+        for (int place = first; place < end; place += kWidth)
+            collect(place, firstLanes(end - place), pendingCount_, doubtful_);
         rankPending();
-        const auto visit = [&](Link run) THRONG_INLINE_LAMBDA {
-            Link leaves[kFanout];
-            int count = 0;
-            for (std::uint32_t near = reach_.nearNodes(tree_.nodes, run); near != 0;) {
-                const int leaf = firstOf(run) + popLane(near);
-                leaves[count] = tree_.nodes.children[leaf];
-                count += reach_.touches(tree_.nodes, leaf) ? 1 : 0;
+        const auto visit = [&](Link leaves) THRONG_INLINE_LAMBDA {
+            int count = pendingCount_;
+            Mask doubtful = doubtful_;
+            for (std::uint32_t near = reach_.nearNodes(tree_.nodes, leaves); near != 0;) {
+                const Link objects = tree_.nodes.children[firstOf(leaves) + popLane(near)];
+                forEachVectorOf(objects, [&](int place, Mask live) THRONG_INLINE_LAMBDA {
+                    const Int places = laneIndex() + place;
+                    collect(place, live & ((places < first) | (places >= end)), count, doubtful);
+                });
             }
-            collect(leaves, count, first, end);
-            if (pendingCount_ >= kWorthRanking) rankPending();
+            pendingCount_ = count;
+            doubtful_ = doubtful;
+            if (count >= kWorthRanking) rankPending();
         };
         forEachRunOfLeaves(tree_.nodes, tree_.root, tree_.height, reach_, visit);
         rankPending<false>();
@@ -94,38 +98,24 @@ private:
         return (measureAt(step) * 0.25F - 2.0F) * own_.radius;
     }
 
-    /// Lists the runs' places but for [skipFirst, skipEnd), which no run reaches past on both sides.
-    THRONG_INLINE void collect(const Link* runs, int runCount, int skipFirst, int skipEnd) {
-        const ObjectColumns others = tree_.objects;
-        const Float highestFeet = highestFeet_, lowestTop = lowestTop_;
-        const Int groupsOfAll = groupsOfAll_, ignoredByAny = ignoredByAny_;
-        Mask doubtful = seeks_ & ~seeks_;
-        int count = pendingCount_;
-        for (int i = 0; i < runCount; ++i) {
-            const bool before = firstOf(runs[i]) < skipFirst;
-            const int runEnd = firstOf(runs[i]) + lengthOf(runs[i]);
-            const int first = before ? firstOf(runs[i]) : min(max(firstOf(runs[i]), skipEnd), runEnd);
-            const int length = (before ? min(runEnd, skipFirst) : runEnd) - first;
-            for (int offset = 0; offset < (kWidth >= 8 ? kFanout : length); offset += kWidth) {
-                const int place = first + offset;
-                const Float z = load(others.position[2] + place);
-                const Float halfHeight = load(others.halfSize[2] + place) + load(others.radius + place);
-                const Int groups = load(others.groups + place);
-                Mask refused = (z + halfHeight <= highestFeet) | (z - halfHeight >= lowestTop) |
-                               ((groups & groupsOfAll) == 0) | ((groups & ignoredByAny) != 0);
-                if (kinds_ != nullptr) refused |= load(kinds_ + place) == kHidden;
-                doubtful |= refused & firstLanes(length - offset);
-                store(pending_ + count + offset, laneIndex() + place);
-            }
-            count += length;
-        }
-        pendingCount_ = count;
-        doubtful_ |= any(doubtful);
+    /// Adds those of a vector of places that may be in reach to the pending ones.
+    THRONG_INLINE void collect(int first, Mask live, int& count, Mask& doubtful) {
+        const ObjectColumns& others = objects_;
+        const Float2 center = {load(others.position[0] + first), load(others.position[1] + first)};
+        const Float radius = load(others.radius + first);
+        live &= reach_.mayTouch(center - Float2{radius, radius}, center + Float2{radius, radius});
+        if (kinds_ != nullptr) live &= load(kinds_ + first) != kHidden;
+        count += compress(pending_ + count, laneIndex() + first, live);
+        const Float z = load(others.position[2] + first);
+        const Float halfHeight = load(others.halfSize[2] + first) + radius;
+        const Int groups = load(others.groups + first);
+        doubtful |= live & ((z + halfHeight <= highestFeet_) | (z - halfHeight >= lowestTop_) |
+                            ((groups & groupsOfAll_) == 0) | ((groups & ignoredByAny_) != 0));
     }
 
     template <bool kDoubtful>
     [[nodiscard]] THRONG_INLINE Int keyAt(int place) const {
-        const ObjectColumns& others = tree_.objects;
+        const ObjectColumns& others = objects_;
         const Float2 offset = {own_.center.x - others.position[0][place],
                                own_.center.y - others.position[1][place]};
         const Float measure = (length(offset) - others.radius[place]) * perRadius_ + 4.0F;
@@ -134,7 +124,6 @@ private:
         if constexpr (kDoubtful) {
             const Int groups = static_cast<std::int32_t>(others.groups[place]);
             const Float levelWith = reachZ_ + (others.halfSize[2][place] + others.radius[place]);
-            if (kinds_ != nullptr) listed &= Int(kinds_[place]) != kHidden;
             listed &= (abs(own_.center.z - others.position[2][place]) < levelWith) &
                       ((groups & query_.groups) != 0) & ((groups & query_.ignoredGroups) == 0);
         }
@@ -158,9 +147,9 @@ private:
 
     template <bool kNarrows = true>
     THRONG_INLINE void rankPending() {
-        doubtful_ ? rankBatches<true>() : rankBatches<false>();
+        any(doubtful_) ? rankBatches<true>() : rankBatches<false>();
         pendingCount_ = 0;
-        doubtful_ = false;
+        doubtful_ = firstLanes(0);
         if constexpr (kNarrows) {
             const Float furthest = min(gapAt(stepOf(found.keys[Count - 1]) + 1), range_);
             reach_.setRadius(seeks_ & ~heaped(), max(furthest + own_.radius, 0.0F));
@@ -175,10 +164,11 @@ private:
     Float reachZ_;
     LaneReach reach_;
     const Tree& tree_;
+    ObjectColumns objects_;
     const std::int32_t* kinds_;
     float highestFeet_, lowestTop_;
     std::int32_t groupsOfAll_ = -1, ignoredByAny_ = 0;
-    bool doubtful_ = false;  ///< some lane may refuse someone pending
+    Mask doubtful_ = firstLanes(0);  ///< not empty if some lane may refuse someone pending
     int pendingCount_ = 0;
     std::int32_t pending_[kWorthRanking + kFanout * kFanout + 2 * kMaxWidth];
 };

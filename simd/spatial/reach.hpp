@@ -1,6 +1,7 @@
 // One descent of a tree for a vector of searchers who lie close together, a searcher to a lane.
 #pragma once
 
+#include "simd/lanes/rows.hpp"
 #include "simd/lanes/vec.hpp"
 #include "simd/spatial/runs.hpp"
 
@@ -13,7 +14,6 @@ struct LaneReach {
     Float slack;           ///< for the rounding of boxes this far from zero
     Float radius = -1.0F;  ///< negative in a lane that seeks nothing
     Int groups = -1;       ///< that it seeks
-    Vec2 least, greatest;  ///< the corners of a box around them all
 
     THRONG_INLINE LaneReach(const Float3& middle, Float halfHeight)
         : center(horizontal(middle)), slack((abs(middle.x) + abs(middle.y) + abs(middle.z)) * 1e-6F + 0.05F) {
@@ -24,8 +24,30 @@ struct LaneReach {
     THRONG_INLINE void setRadius(Mask seeks, Float to) {
         radius = select(seeks, to * 1.0001F + slack, -1.0F);
         const Float margin = select(seeks, radius, -kInfinity);
-        least = {reduceMin(center.x - margin), reduceMin(center.y - margin)};
-        greatest = {reduceMax(center.x + margin), reduceMax(center.y + margin)};
+        const Float sides[4] = {center.x - margin, center.y - margin, -center.x - margin, -center.y - margin};
+        float spilled[4 * kWidth];
+        for (int side = 0; side < 4; ++side) store(spilled + std::ptrdiff_t{side} * kWidth, sides[side]);
+        if constexpr (kWidth < 4) {
+            for (int side = 0; side < 4; ++side) boxes_[side] = spilled[side];
+        } else {
+            const void* rows[kWidth];
+            for (int lane = 0; lane < kWidth; ++lane) rows[lane] = spilled + std::ptrdiff_t{lane} * 4;
+            Float fours[4];
+            loadColumns(rows, 0, fours);
+            store(boxes_, min(min(fours[0], fours[1]), min(fours[2], fours[3])));
+        }
+    }
+
+    /// Which of these rectangles touch the box around some four lanes.
+    [[nodiscard]] THRONG_INLINE Mask mayTouch(const Float2& least, const Float2& greatest) const {
+        const Float2 negated = {-least.x, -least.y};
+        Mask touch = firstLanes(0);
+        THRONG_UNROLLED
+        for (int i = 0; i < kBoxes; ++i) {
+            touch |= (greatest.x >= boxes_[i]) & (greatest.y >= boxes_[kBoxes + i]) &
+                     (negated.x >= boxes_[2 * kBoxes + i]) & (negated.y >= boxes_[3 * kBoxes + i]);
+        }
+        return touch;
     }
 
     [[nodiscard]] THRONG_INLINE bool touches(const NodeColumns& nodes, int node) const {
@@ -36,17 +58,21 @@ struct LaneReach {
                    ((groups & static_cast<std::int32_t>(nodes.groups[node])) != 0));
     }
 
-    /// A bit for each node of the run that the box touches.
+    /// A bit for each node of the run that mayTouch().
     [[nodiscard]] THRONG_INLINE std::uint32_t nearNodes(const NodeColumns& nodes, Link run) const {
         std::uint32_t near = 0;
         forEachVectorOf(run, [&](int node, Mask live) THRONG_INLINE_LAMBDA {
-            near |= bits(live & (load(nodes.min[0] + node) <= greatest.x) &
-                         (load(nodes.max[0] + node) >= least.x) & (load(nodes.min[1] + node) <= greatest.y) &
-                         (load(nodes.max[1] + node) >= least.y))
-                    << (node - firstOf(run));
+            const Mask touch = mayTouch({load(nodes.min[0] + node), load(nodes.min[1] + node)},
+                                        {load(nodes.max[0] + node), load(nodes.max[1] + node)});
+            near |= bits(live & touch) << (node - firstOf(run));
         });
         return near;
     }
+
+private:
+    static constexpr int kBoxes = (kWidth + 3) / 4;
+
+    float boxes_[4 * kBoxes];  ///< the least x of each, then the least y, -x and -y
 };
 
 /// Calls visit(leaves) for each run of leaves whose parent the reach touches. A visit may narrow the reach.

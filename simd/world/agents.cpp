@@ -12,17 +12,22 @@ using AgentTypeLanes = AgentTypeOf<Float, Int>;
 constexpr float kBarrierMemory = 1;
 /// A move this far through a barrier's plane shows that it has ended, in cm.
 constexpr float kPastBarrier = 0.1F;
-constexpr float kCalmingSeconds = 0.6F;  ///< It must get on for up to this long before its wait is over.
-constexpr float kHeadStart =
-    0.2F;  ///< s: at most. Those who meet head on start to wait together, and must not tie.
-constexpr float kPatience = 0.5F;       ///< s: it insists after this wait.
-constexpr float kLongestRetreat = 5;    ///< It backs off by this many radii,
-constexpr float kRetreatGrowth = 0.2F;  ///< and this many more for each second waited, so that one side gets
-                                        ///< out of a long tunnel in the end.
-constexpr float kWallSlant =
-    2;  ///< The tangent of the angle at which it follows a wall, from the wall's normal.
-constexpr float kCirclingArc = 3.14F;  ///< It circles a crowded goal by at most this many radians,
-constexpr float kCirclingSearch = 8;   ///< and by this many radii without getting nearer.
+/// The tangent of the angle from a wall's normal at which a seeker follows it.
+constexpr float kWallSlant = 3;
+
+// Waiting, in seconds.
+constexpr float kPatience = 1;           ///< after which it insists
+constexpr float kCalmingSeconds = 0.7F;  ///< the longest that it must get on for its wait to end
+constexpr float kHeadStart = 0.2F;       ///< at most; those who meet start together, and must not tie
+
+/// It backs off by this many radii, and more for each second waited, so that one side gets out of a long
+/// tunnel in the end.
+constexpr float kLongestRetreat = 5;
+constexpr float kRetreatGrowth = 0.2F;
+
+/// It circles a crowded goal by at most this many radians, and this many radii without getting nearer.
+constexpr float kCirclingArc = 3.14F;
+constexpr float kCirclingSearch = 8;
 
 static_assert(std::int32_t{kSteeringMemory} == kAvoidanceMemory &&
               std::int32_t{kQueueBits} == kQueueAdvances);
@@ -88,7 +93,6 @@ THRONG_INLINE Float updateWait(const Members& members, const Float2& velocity, c
     if (none(dodges & (crawls | (before > 0.0F)))) return 0.0F;
     const Float hindered =
         clamp(before + select(crawls, Float(seconds), Float(-seconds)), 0.0F, kCalmingSeconds);
-    // Those who meet head on start to wait together, and must not tie.
     const Float headStart = randomUnit(load(members.ids), 0) * kHeadStart;
     Float waited = select(hindered > 0.0F, max(load(pursuit.waited + lane), headStart) + seconds, 0.0F);
     const Float queued = load(pursuit.queuePriority + lane);

@@ -61,6 +61,26 @@ TEST(AvoidanceAlone, AgentsThatAreApartStayApartAndKeepMoving) {
     EXPECT_GT(progress, 0.4 * unhindered);
 }
 
+TEST(AvoidanceAlone, ARingOfAgentsCrossesItsMiddle) {
+    for (const int count : {2, 4, 32}) {
+        std::vector<AvoidanceAgent> agents(count, {.maxSpeed = 140});
+        std::vector<Vec3> goals;
+        for (int i = 0; i < count; ++i) {
+            const double angle = radians(360.0 * i / count);
+            agents[i].feet = {static_cast<float>(600 * std::cos(angle)),
+                              static_cast<float>(600 * std::sin(angle)), 0};
+            goals.push_back(agents[i].feet * -1.0F);
+        }
+        Avoidance avoidance = must(Avoidance::create());
+        for (int tick = 0; tick < 40 * 30; ++tick) {
+            for (int i = 0; i < count; ++i) agents[i].wish = (goals[i] - agents[i].feet) * 3.0F;
+            advance(avoidance, agents, 1.0F / 30);
+        }
+        for (int i = 0; i < count; ++i)
+            ASSERT_LT(std::hypot(agents[i].feet.x - goals[i].x, agents[i].feet.y - goals[i].y), 10) << count;
+    }
+}
+
 TEST(AvoidanceAlone, GivesTheSameBitsEverywhere) {
     const auto play = [](const Runtime& runtime, int neighbors) {
         Avoidance avoidance = must(Avoidance::create(runtime, neighbors));

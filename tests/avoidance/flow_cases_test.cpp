@@ -9,6 +9,7 @@
 #include "tests/support/data_files.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/watch.hpp"
+#include "throng/geometry.hpp"
 
 #if defined(THRONG_WITH_LEVEL_FILES)
 #include "throng/io/level_file.hpp"
@@ -160,6 +161,35 @@ TEST_P(FlowCases, C7TheyTakeTurnsAtADoor) {
         expectToCross(wallWithDoor(90, 30), facingBlocks(10, 5, 200, 90), 1500, 100, 90, false);
         expectToCross(wallWithDoor(dice_.between(80, 190), dice_.between(5, 150)),
                       facingBlocks(2 + dice_.below(9), 5, 280, 90), 1500, 175, 90);
+    });
+}
+
+TEST_P(FlowCases, NoArchFormsAtADoor) {
+    forEachSeed([&] {
+        expectToCross(wallWithDoor(dice_.between(76, 220), 30), block(30, 6, -200, 90), 3000, 50, 75);
+    });
+}
+
+TEST_P(FlowCases, ACrowdOnRandomHeadingsKeepsItsPace) {
+    forEachSeed([&] {
+        std::vector<Vec3d> feet;
+        std::vector<Vec3> velocities;
+        for (int i = 0; i < 100; ++i) {
+            const int row = i / 10;
+            const double heading = radians(jitter(180));
+            feet.push_back(onFloor(row * 200 + jitter(65), i % 10 * 200 + jitter(65)));
+            velocities.push_back(
+                Vec3{static_cast<float>(std::cos(heading)), static_cast<float>(std::sin(heading)), 0} *
+                kStroll);
+        }
+        Crowd crowd(makeFloor());
+        must(crowd.world.requestVelocity(crowd.spawn(feet, stroller(false)), velocities));
+        crowd.step(3 * GetParam(), tick());
+        const std::vector<Snapshot> states = crowd.read();
+        double progress = 0;
+        for (std::size_t i = 0; i < feet.size(); ++i)
+            progress += dot(states[i].feet - feet[i], widened(velocities[i]));
+        EXPECT_GT(progress / (100 * 3 * kStroll * kStroll), 0.9);
     });
 }
 
