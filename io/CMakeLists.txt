@@ -37,11 +37,11 @@ add_library(throng_io STATIC
   clip/bvh_rig.cpp clip/clip_file.cpp clip/facing.cpp clip/gltf_rig.cpp
   gltf/accessor.cpp gltf/document.cpp gltf/extensions.cpp gltf/model.cpp gltf/sampler.cpp gltf/transform.cpp
   level/arena.cpp level/arena_props.cpp level/gltf_level.cpp level/level_file.cpp level/obj_level.cpp
-  level/polygon.cpp
+  level/path_file.cpp level/polygon.cpp
   mask/png_file.cpp mask/shape_channel.cpp mask/stroke_file.cpp
   rules/rule_use.cpp rules/use_keys.cpp
   scene/character_keys.cpp scene/event_keys.cpp scene/level_keys.cpp scene/mask_keys.cpp scene/mode_keys.cpp
-  scene/order_keys.cpp scene/scene.cpp scene/scene_checks.cpp scene/scene_file.cpp scene/scene_inputs.cpp
+  scene/navigation_keys.cpp scene/order_keys.cpp scene/scene.cpp scene/scene_checks.cpp scene/scene_file.cpp scene/scene_inputs.cpp
   scene/simulation.cpp
   scene/clip_keys.cpp scene/progress.cpp scene/scene_animations.cpp scene/environment.cpp
   snapshot/snapshot_file.cpp)

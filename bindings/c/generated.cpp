@@ -3,6 +3,7 @@
 #include "throng/ability_system.hpp"
 #include "throng/animator.hpp"
 #include "throng/level.hpp"
+#include "throng/navigation.hpp"
 #include "throng/world.hpp"
 
 using namespace throng;
@@ -16,8 +17,24 @@ throng_status throng_character_def_default(const throng_context* context, throng
     return giveDefaults<CharacterDef>(context, def);
 }
 
+throng_status throng_cost_volume_default(const throng_context* context, throng_cost_volume* cost_volume) {
+    return giveDefaults<CostVolume>(context, cost_volume);
+}
+
+throng_status throng_navigate_def_default(const throng_context* context, throng_navigate_def* def) {
+    return giveDefaults<NavigateDef>(context, def);
+}
+
+throng_status throng_navigation_def_default(const throng_context* context, throng_navigation_def* def) {
+    return giveDefaults<NavigationDef>(context, def);
+}
+
 throng_status throng_seek_def_default(const throng_context* context, throng_seek_def* def) {
     return giveDefaults<SeekDef>(context, def);
+}
+
+throng_status throng_surface_cost_default(const throng_context* context, throng_surface_cost* surface_cost) {
+    return giveDefaults<SurfaceCost>(context, surface_cost);
 }
 
 throng_status throng_world_def_default(const throng_context* context, throng_world_def* def) {
@@ -539,6 +556,151 @@ throng_status throng_world_level_triangle_count(const throng_world* world, uint6
     return on(world, "world", [&](Call& /*call*/) {
         uint64_t& result = need(triangles, "triangles");
         result = static_cast<uint64_t>(take(world->native.level().triangleCount()));
+    });
+}
+
+throng_status throng_world_navigate(throng_world* world, const throng_character* characters, size_t count,
+                                    throng_input goals, const throng_navigate_def* def) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        const auto ownGoals = call.all<double>(goals, "goals");
+        const auto ownDef = load<NavigateDef>(call.space, def, "def").native;
+        check(world->native.navigate(ownCharacters, ownGoals, ownDef));
+    });
+}
+
+throng_status throng_world_chase(throng_world* world, const throng_character* characters, size_t count,
+                                 throng_input targets, const throng_navigate_def* def) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        const auto ownTargets = viewOf<const Character>(targets, "targets");
+        const auto ownDef = load<NavigateDef>(call.space, def, "def").native;
+        check(world->native.chase(ownCharacters, ownTargets, ownDef));
+    });
+}
+
+throng_status throng_world_configure_navigation(throng_world* world, const throng_navigation_def* def) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownDef = load<NavigationDef>(call.space, def, "def").native;
+        check(world->native.navigation().configure(ownDef));
+    });
+}
+
+throng_status throng_world_set_surface_costs(throng_world* world, const throng_surface_cost* surfaces,
+                                             size_t count) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownSurfaces = recordsOf<SurfaceCost, throng_surface_cost>(call, listOf<const throng_surface_cost>(surfaces, count, "surfaces"));
+        check(world->native.navigation().setSurfaceCosts(ownSurfaces));
+    });
+}
+
+throng_status throng_world_set_cost_volumes(throng_world* world, const throng_cost_volume* volumes,
+                                            size_t count) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownVolumes = recordsOf<CostVolume, throng_cost_volume>(call, listOf<const throng_cost_volume>(volumes, count, "volumes"));
+        check(world->native.navigation().setCostVolumes(ownVolumes));
+    });
+}
+
+throng_status throng_world_set_links(throng_world* world, const throng_nav_link* links, size_t count) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownLinks = recordsOf<NavLink, throng_nav_link>(call, listOf<const throng_nav_link>(links, count, "links"));
+        check(world->native.navigation().setLinks(ownLinks));
+    });
+}
+
+throng_status throng_world_bake_navigation(throng_world* world, throng_character_type type) {
+    return on(world, "world", [&](Call& /*call*/) {
+        const auto ownType = alike<CharacterType>(type);
+        check(world->native.navigation().bake(ownType));
+    });
+}
+
+throng_status throng_world_is_rebaking(const throng_world* world, throng_bool* rebaking) {
+    return on(world, "world", [&](Call& /*call*/) {
+        throng_bool& result = need(rebaking, "rebaking");
+        result = static_cast<throng_bool>(take(world->native.navigation().isRebaking()));
+    });
+}
+
+throng_status throng_world_read_navigation(const throng_world* world, const throng_character* characters,
+                                           size_t count, throng_output progress) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        const auto hostProgress = outputOf<throng_nav_progress>(progress, count, "progress");
+        const auto ownProgress = call.room<NavProgress>(hostProgress.size());
+        check(world->native.navigation().read(ownCharacters, ownProgress));
+        for (std::size_t i = 0; i < ownProgress.size(); ++i) hostProgress.set(i, toHost<throng_nav_progress>(call.space, ownProgress[i]));
+    });
+}
+
+throng_status throng_world_path_lengths(const throng_world* world, throng_character_type type,
+                                        throng_input starts, throng_input goals, throng_output lengths) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownStarts = call.all<double>(starts, "starts");
+        [[maybe_unused]] const std::size_t count = ownStarts.size();
+        const auto ownType = alike<CharacterType>(type);
+        const auto ownGoals = spread(call.all<double>(goals, "goals"), count);
+        const FloatOutput<float> hostLengths(lengths, count, "lengths");
+        const auto ownLengths = call.room<float>(hostLengths.size());
+        check(world->native.navigation().distances(ownType, ownStarts, ownGoals, ownLengths));
+        for (std::size_t i = 0; i < ownLengths.size(); ++i) hostLengths.set(i, call.space.out(ownLengths[i]));
+    });
+}
+
+throng_status throng_world_reachable(const throng_world* world, throng_character_type type,
+                                     throng_input starts, throng_input goals, throng_output answers) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownStarts = call.all<double>(starts, "starts");
+        [[maybe_unused]] const std::size_t count = ownStarts.size();
+        const auto ownType = alike<CharacterType>(type);
+        const auto ownGoals = spread(call.all<double>(goals, "goals"), count);
+        const auto ownAnswers = outputOf<bool>(answers, count, "answers");
+        check(world->native.navigation().reachable(ownType, ownStarts, ownGoals, ownAnswers));
+    });
+}
+
+throng_status throng_world_nearest_nav_points(const throng_world* world, throng_character_type type,
+                                              throng_input points, float range, throng_output nearest) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownPoints = call.all<double>(points, "points");
+        [[maybe_unused]] const std::size_t count = ownPoints.size();
+        const auto ownType = alike<CharacterType>(type);
+        const auto ownRange = call.space.in(range);
+        const auto hostNearest = outputOf<throng_nav_point>(nearest, count, "nearest");
+        const auto ownNearest = call.room<NavPoint>(hostNearest.size());
+        check(world->native.navigation().nearestPoints(ownType, ownPoints, ownRange, ownNearest));
+        for (std::size_t i = 0; i < ownNearest.size(); ++i) hostNearest.set(i, toHost<throng_nav_point>(call.space, ownNearest[i]));
+    });
+}
+
+throng_status throng_world_random_nav_points(const throng_world* world, throng_character_type type,
+                                             throng_input starts, float radius, uint64_t seed,
+                                             throng_output points) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownStarts = call.all<double>(starts, "starts");
+        [[maybe_unused]] const std::size_t count = ownStarts.size();
+        const auto ownType = alike<CharacterType>(type);
+        const auto ownRadius = call.space.in(radius);
+        const auto ownSeed = seed;
+        const auto hostPoints = outputOf<throng_nav_point>(points, count, "points");
+        const auto ownPoints = call.room<NavPoint>(hostPoints.size());
+        check(world->native.navigation().randomPoints(ownType, ownStarts, ownRadius, ownSeed, ownPoints));
+        for (std::size_t i = 0; i < ownPoints.size(); ++i) hostPoints.set(i, toHost<throng_nav_point>(call.space, ownPoints[i]));
+    });
+}
+
+throng_status throng_world_walk_straight(const throng_world* world, throng_character_type type,
+                                         throng_input starts, throng_input goals, throng_output ends) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownStarts = call.all<double>(starts, "starts");
+        [[maybe_unused]] const std::size_t count = ownStarts.size();
+        const auto ownType = alike<CharacterType>(type);
+        const auto ownGoals = spread(call.all<double>(goals, "goals"), count);
+        const auto hostEnds = outputOf<throng_nav_point>(ends, count, "ends");
+        const auto ownEnds = call.room<NavPoint>(hostEnds.size());
+        check(world->native.navigation().walkStraight(ownType, ownStarts, ownGoals, ownEnds));
+        for (std::size_t i = 0; i < ownEnds.size(); ++i) hostEnds.set(i, toHost<throng_nav_point>(call.space, ownEnds[i]));
     });
 }
 

@@ -6,6 +6,8 @@
 #include "throng/avoidance.hpp"
 #include "throng/cast.hpp"
 #include "throng/character.hpp"
+#include "throng/nav_mesh.hpp"
+#include "throng/navigation.hpp"
 #include "throng/world.hpp"
 
 namespace throng::c {
@@ -41,6 +43,57 @@ void mirror(throng_cast_hit& c, CastHit& def, const Map& map) {
 }
 
 template <class Map>
+void mirror(throng_cost_volume& c, CostVolume& def, const Map& map) {
+    map.length(c.box, def.box);
+    map.same(c.cost, def.cost);
+}
+
+template <class Map>
+void mirror(throng_nav_link& c, NavLink& def, const Map& map) {
+    map.length(c.from, def.from);
+    map.length(c.to, def.to);
+    map.same(c.kind, def.kind);
+    map.same(c.two_way, def.twoWay);
+    map.length(c.extra_cost, def.extraCost);
+    map.same(c.clip, def.clip);
+}
+
+template <class Map>
+void mirror(throng_nav_point& c, NavPoint& def, const Map& map) {
+    map.length(c.position, def.position);
+    map.same(c.found, def.found);
+}
+
+template <class Map>
+void mirror(throng_nav_polygon& c, NavPolygon& def, const Map& map) {
+    map.length(c.a, def.a);
+    map.length(c.b, def.b);
+    map.length(c.c, def.c);
+    map.length(c.d, def.d);
+    map.same(c.island, def.island);
+}
+
+template <class Map>
+void mirror(throng_nav_progress& c, NavProgress& def, const Map& map) {
+    map.same(c.state, def.state);
+    map.length(c.aim, def.aim);
+    map.length(c.remaining, def.remaining);
+}
+
+template <class Map>
+void mirror(throng_path& c, Path& def, const Map& map) {
+    map.same(c.arrives, def.arrives);
+    map.length(c.length, def.length);
+    map.same(c.point_count, def.pointCount);
+}
+
+template <class Map>
+void mirror(throng_path_point& c, PathPoint& def, const Map& map) {
+    map.length(c.position, def.position);
+    map.same(c.link, def.link);
+}
+
+template <class Map>
 void mirror(throng_playback& c, Playback& def, const Map& map) {
     map.same(c.clip, def.clip);
     map.same(c.time, def.time);
@@ -59,6 +112,12 @@ void mirror(throng_root_delta& c, RootDelta& def, const Map& map) {
     map.length(c.remaining_translation, def.remainingTranslation);
     map.same(c.remaining_turn, def.remainingTurn);
     map.same(c.remaining_seconds, def.remainingSeconds);
+}
+
+template <class Map>
+void mirror(throng_surface_cost& c, SurfaceCost& def, const Map& map) {
+    map.same(c.surface, def.surface);
+    map.same(c.cost, def.cost);
 }
 
 template <class Map>
@@ -131,6 +190,26 @@ void mirror(throng_character_def& c, CharacterDef& def, const Map& map) {
     map.same(c.pushes, def.pushes);
     map.same(c.headway, def.headway);
     map.same(c.speed_spread, def.speedSpread);
+    map.length(c.max_drop_height, def.maxDropHeight);
+}
+
+template <class Map>
+void mirror(throng_navigate_def& c, NavigateDef& def, const Map& map) {
+    map.same(c.nearest, def.nearest);
+    map.length(c.arrival_radius, def.arrivalRadius);
+    map.same(c.stuck_seconds, def.stuckSeconds);
+    map.length(c.spread, def.spread);
+}
+
+template <class Map>
+void mirror(throng_navigation_def& c, NavigationDef& def, const Map& map) {
+    map.length(c.cell_size, def.cellSize);
+    map.same(c.max_tiles, def.maxTiles);
+    map.same(c.uses_host_mesh, def.usesHostMesh);
+    map.same(c.congestion_weight, def.congestionWeight);
+    map.same(c.rebake_budget, def.rebakeBudget);
+    map.same(c.search_budget, def.searchBudget);
+    map.same(c.field_megabytes, def.fieldMegabytes);
 }
 
 template <class Map>

@@ -106,11 +106,26 @@ throng_status throng_world_stats(const throng_world* world, throng_stats* stats)
         const StepStats& own = world->native.stats();
         const auto seconds = [&](Phase phase) { return own.phaseSeconds[static_cast<std::size_t>(phase)]; };
         writeSized(stats, "stats",
-                   {0, static_cast<std::uint32_t>(world->native.size()), own.grounded, own.asleep,
-                    own.fellOut, own.moves, own.solvedMoves, own.trapped, own.memoryShortages, own.stamps,
-                    call.space.out(own.distance), seconds(Phase::Drive), seconds(Phase::Effects),
-                    seconds(Phase::Animation), seconds(Phase::Avoidance), seconds(Phase::Movement),
-                    seconds(Phase::Mask), seconds(Phase::Spatial), seconds(Phase::Activation)});
+                   {0,
+                    static_cast<std::uint32_t>(world->native.size()),
+                    own.grounded,
+                    own.asleep,
+                    own.fellOut,
+                    own.moves,
+                    own.solvedMoves,
+                    own.trapped,
+                    own.memoryShortages,
+                    own.stamps,
+                    call.space.out(own.distance),
+                    seconds(Phase::Drive),
+                    seconds(Phase::Effects),
+                    seconds(Phase::Animation),
+                    seconds(Phase::Avoidance),
+                    seconds(Phase::Movement),
+                    seconds(Phase::Mask),
+                    seconds(Phase::Spatial),
+                    seconds(Phase::Activation),
+                    seconds(Phase::Navigation)});
     });
 }
 
@@ -157,7 +172,7 @@ throng_status throng_world_debug_lines(throng_world* world, throng_debug_flags f
             world->native,
             {call.space.in(need(center, "center")), call.space.in(range), shows(THRONG_DEBUG_CAPSULES),
              shows(THRONG_DEBUG_VELOCITIES), shows(THRONG_DEBUG_FLOORS), shows(THRONG_DEBUG_OCTREE),
-             shows(THRONG_DEBUG_LEVEL_BOUNDS)},
+             shows(THRONG_DEBUG_LEVEL_BOUNDS), shows(THRONG_DEBUG_NAV_MESH), shows(THRONG_DEBUG_NAV_AIMS)},
             world->lines));
         for (DebugLine& line : world->lines)
             line =

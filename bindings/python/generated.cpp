@@ -4,6 +4,7 @@
 #include "throng/ability_system.hpp"
 #include "throng/animator.hpp"
 #include "throng/level.hpp"
+#include "throng/navigation.hpp"
 #include "throng/world.hpp"
 
 namespace throng::python {
@@ -379,6 +380,83 @@ auto callLevelTriangleCount(const PyWorld& self) {
     return result;
 }
 
+void callNavigate(const PyWorld& self, const ArrayLike& givenCharacters, const ArrayLike& givenGoals, bool givenNearest, float givenArrivalRadius, float givenStuckSeconds, float givenSpread) {
+    const Input<Character> ownCharacters(givenCharacters, "characters");
+    const Input<Vec3d> ownGoals(givenGoals, "goals");
+    self.with([&](World& world) { return world.navigate(ownCharacters.all(), ownGoals.all(), NavigateDef{.nearest = givenNearest, .arrivalRadius = givenArrivalRadius, .stuckSeconds = givenStuckSeconds, .spread = givenSpread}); });
+}
+
+void callChase(const PyWorld& self, const ArrayLike& givenCharacters, const ArrayLike& givenTargets, bool givenNearest, float givenArrivalRadius, float givenStuckSeconds, float givenSpread) {
+    const Input<Character> ownCharacters(givenCharacters, "characters");
+    const Input<Character> ownTargets(givenTargets, "targets");
+    self.with([&](World& world) { return world.chase(ownCharacters.all(), ownTargets.all(), NavigateDef{.nearest = givenNearest, .arrivalRadius = givenArrivalRadius, .stuckSeconds = givenStuckSeconds, .spread = givenSpread}); });
+}
+
+void callConfigureNavigation(const PyWorld& self, float givenCellSize, int givenMaxTiles, bool givenUsesHostMesh, float givenCongestionWeight, int givenRebakeBudget, int givenSearchBudget, int givenFieldMegabytes) {
+    self.with([&](World& world) { return world.navigation().configure(NavigationDef{.cellSize = givenCellSize, .maxTiles = givenMaxTiles, .usesHostMesh = givenUsesHostMesh, .congestionWeight = givenCongestionWeight, .rebakeBudget = givenRebakeBudget, .searchBudget = givenSearchBudget, .fieldMegabytes = givenFieldMegabytes}); });
+}
+
+void callSetSurfaceCosts(const PyWorld& self, const ArrayLike& givenSurface, const ArrayOrNone& givenCost) {
+    std::vector<SurfaceCost> ownSurfaces(Input<std::uint32_t>(givenSurface, "surface").size());
+    fillColumn(ownSurfaces, &SurfaceCost::surface, givenSurface, "surface");
+    fillColumn(ownSurfaces, &SurfaceCost::cost, givenCost, "cost");
+    self.with([&](World& world) { return world.navigation().setSurfaceCosts(ownSurfaces); });
+}
+
+void callBakeNavigation(const PyWorld& self, CharacterType givenType) {
+    self.with([&](World& world) { return world.navigation().bake(givenType); });
+}
+
+auto callIsRebaking(const PyWorld& self) {
+    auto result = self.query([&](const World& world) { return world.navigation().isRebaking(); });
+    return result;
+}
+
+auto callReadNavigation(const PyWorld& self, const ArrayLike& givenCharacters) {
+    const Input<Character> ownCharacters(givenCharacters, "characters");
+    std::vector<Stored<NavProgress>> ownProgress(ownCharacters.size());
+    self.query([&](const World& world) { return world.navigation().read(ownCharacters.all(), elementsOf<NavProgress>(ownProgress)); });
+    return recordsOf(ownProgress);
+}
+
+auto callPathLengths(const PyWorld& self, CharacterType givenType, const ArrayLike& givenStarts, const ArrayLike& givenGoals) {
+    const Input<Vec3d> ownStarts(givenStarts, "starts");
+    const Input<Vec3d> ownGoals(givenGoals, "goals", ownStarts.size());
+    std::vector<Stored<float>> ownLengths(ownStarts.size());
+    self.query([&](const World& world) { return world.navigation().distances(givenType, ownStarts.all(), ownGoals.each(), elementsOf<float>(ownLengths)); });
+    return toNumpy(std::move(ownLengths));
+}
+
+auto callReachable(const PyWorld& self, CharacterType givenType, const ArrayLike& givenStarts, const ArrayLike& givenGoals) {
+    const Input<Vec3d> ownStarts(givenStarts, "starts");
+    const Input<Vec3d> ownGoals(givenGoals, "goals", ownStarts.size());
+    std::vector<Stored<bool>> ownAnswers(ownStarts.size());
+    self.query([&](const World& world) { return world.navigation().reachable(givenType, ownStarts.all(), ownGoals.each(), elementsOf<bool>(ownAnswers)); });
+    return toNumpy(std::move(ownAnswers));
+}
+
+auto callNearestNavPoints(const PyWorld& self, CharacterType givenType, const ArrayLike& givenPoints, float givenRange) {
+    const Input<Vec3d> ownPoints(givenPoints, "points");
+    std::vector<Stored<NavPoint>> ownNearest(ownPoints.size());
+    self.query([&](const World& world) { return world.navigation().nearestPoints(givenType, ownPoints.all(), givenRange, elementsOf<NavPoint>(ownNearest)); });
+    return recordsOf(ownNearest);
+}
+
+auto callRandomNavPoints(const PyWorld& self, CharacterType givenType, const ArrayLike& givenStarts, float givenRadius, std::uint64_t givenSeed) {
+    const Input<Vec3d> ownStarts(givenStarts, "starts");
+    std::vector<Stored<NavPoint>> ownPoints(ownStarts.size());
+    self.query([&](const World& world) { return world.navigation().randomPoints(givenType, ownStarts.all(), givenRadius, givenSeed, elementsOf<NavPoint>(ownPoints)); });
+    return recordsOf(ownPoints);
+}
+
+auto callWalkStraight(const PyWorld& self, CharacterType givenType, const ArrayLike& givenStarts, const ArrayLike& givenGoals) {
+    const Input<Vec3d> ownStarts(givenStarts, "starts");
+    const Input<Vec3d> ownGoals(givenGoals, "goals", ownStarts.size());
+    std::vector<Stored<NavPoint>> ownEnds(ownStarts.size());
+    self.query([&](const World& world) { return world.navigation().walkStraight(givenType, ownStarts.all(), ownGoals.each(), elementsOf<NavPoint>(ownEnds)); });
+    return recordsOf(ownEnds);
+}
+
 void callRebuildOctree(const PyWorld& self) {
     self.with([&](World& world) { return world.rebuildOctree(); });
 }
@@ -468,6 +546,18 @@ void bindGeneratedCalls(WorldClass& world) {
     world.def("remove_piece", callRemovePiece, "placement"_a);
     world.def("contains_piece", callContainsPiece, "placement"_a);
     world.def("level_triangle_count", callLevelTriangleCount, "Counts a piece once for each placement.");
+    world.def("navigate", callNavigate, "characters"_a, "goals"_a, "nearest"_a = NavigateDef().nearest, "arrival_radius"_a = NavigateDef().arrivalRadius, "stuck_seconds"_a = NavigateDef().stuckSeconds, "spread"_a = NavigateDef().spread, "Replaces their drive: each finds its way to a goal. Give one goal, one each, or several with `nearest`.");
+    world.def("chase", callChase, "characters"_a, "targets"_a, "nearest"_a = NavigateDef().nearest, "arrival_radius"_a = NavigateDef().arrivalRadius, "stuck_seconds"_a = NavigateDef().stuckSeconds, "spread"_a = NavigateDef().spread, "The same, to characters wherever they go.");
+    world.def("configure_navigation", callConfigureNavigation, "cell_size"_a = NavigationDef().cellSize, "max_tiles"_a = NavigationDef().maxTiles, "uses_host_mesh"_a = NavigationDef().usesHostMesh, "congestion_weight"_a = NavigationDef().congestionWeight, "rebake_budget"_a = NavigationDef().rebakeBudget, "search_budget"_a = NavigationDef().searchBudget, "field_megabytes"_a = NavigationDef().fieldMegabytes);
+    world.def("set_surface_costs", callSetSurfaceCosts, "surface"_a, "cost"_a = nb::none(), "Replaces the earlier ones.");
+    world.def("bake_navigation", callBakeNavigation, "type"_a, "Bakes a type's mesh now, as its first order would. The queries need that.");
+    world.def("is_rebaking", callIsRebaking, "Whether the meshes have yet to catch up with a change of the level.");
+    world.def("read_navigation", callReadNavigation, "characters"_a);
+    world.def("path_lengths", callPathLengths, "type"_a, "starts"_a, "goals"_a, "Along the ground plane; infinite where there is no way.");
+    world.def("reachable", callReachable, "type"_a, "starts"_a, "goals"_a);
+    world.def("nearest_nav_points", callNearestNavPoints, "type"_a, "points"_a, "range"_a, "The nearest place on the mesh within the range.");
+    world.def("random_nav_points", callRandomNavPoints, "type"_a, "starts"_a, "radius"_a, "seed"_a = 1, "Places within the radius that can be reached from each start.");
+    world.def("walk_straight", callWalkStraight, "type"_a, "starts"_a, "goals"_a, "How far a straight walk gets.");
     world.def("rebuild_octree", callRebuildOctree, "For queries that must see who has been spawned, removed or posed since the last step.");
     world.def("step", callStep, "seconds"_a);
     world.def("state_hash", callStateHash, "Equal on every machine, and in every language, for the same calls.");

@@ -4,6 +4,8 @@
 #include "bindings/python/records.hpp"
 #include "throng/animator.hpp"
 #include "throng/cast.hpp"
+#include "throng/nav_mesh.hpp"
+#include "throng/navigation.hpp"
 
 namespace throng::python {
 
@@ -14,6 +16,46 @@ inline Records recordsOf(const std::vector<CastHit>& rows) {
         .field("placement", &CastHit::placement)
         .field("surface", &CastHit::surface)
         .field("character", &CastHit::character)
+        .records();
+}
+
+inline Records recordsOf(const std::vector<NavPoint>& rows) {
+    return Table(rows)
+        .field("position", &NavPoint::position)
+        .field("found", &NavPoint::found)
+        .records();
+}
+
+inline Records recordsOf(const std::vector<NavPolygon>& rows) {
+    return Table(rows)
+        .field("a", &NavPolygon::a)
+        .field("b", &NavPolygon::b)
+        .field("c", &NavPolygon::c)
+        .field("d", &NavPolygon::d)
+        .field("island", &NavPolygon::island)
+        .records();
+}
+
+inline Records recordsOf(const std::vector<NavProgress>& rows) {
+    return Table(rows)
+        .field("state", &NavProgress::state, {"none", "waiting", "on_its_way", "no_way", "on_link"})
+        .field("aim", &NavProgress::aim)
+        .field("remaining", &NavProgress::remaining)
+        .records();
+}
+
+inline Records recordsOf(const std::vector<Path>& rows) {
+    return Table(rows)
+        .field("arrives", &Path::arrives)
+        .field("length", &Path::length)
+        .field("point_count", &Path::pointCount)
+        .records();
+}
+
+inline Records recordsOf(const std::vector<PathPoint>& rows) {
+    return Table(rows)
+        .field("position", &PathPoint::position)
+        .field("link", &PathPoint::link)
         .records();
 }
 

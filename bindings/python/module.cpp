@@ -83,6 +83,7 @@ NB_MODULE(_core, module) {
     bindLevel(module, world);
     bindCallbacks(world);
     bindGeneratedCalls(world);
+    bindNavigation(world);
     bindReaders(world);
     bindAnimation(world);
     bindAbilities(world);

@@ -156,6 +156,7 @@ WorldClass bindWorld(nb::module_& module);
 void bindReports(nb::module_& module, WorldClass& world);
 void bindLevel(nb::module_& module, WorldClass& world);
 void bindGeneratedCalls(WorldClass& world);
+void bindNavigation(WorldClass& world);
 void bindReaders(WorldClass& world);
 void bindAnimationDefs(nb::module_& module);
 void bindCallbacks(WorldClass& world);

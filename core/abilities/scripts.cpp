@@ -112,6 +112,9 @@ private:
             case StepKind::Seek:
                 return (targetData().target || targetData().place) &&
                        succeeds(state_.worldInterface->seek(targetData(), step.search.radius));
+            case StepKind::Navigate:
+                return (targetData().target || targetData().place) &&
+                       succeeds(state_.worldInterface->navigate(targetData(), step.search.radius));
             case StepKind::Wander:
                 state_.worldInterface->wander(self_.owner);
                 return true;

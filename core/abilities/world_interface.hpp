@@ -55,6 +55,7 @@ public:
     virtual Status stop(Character character, Clip clip) = 0;
     /// The aim has a target or a place.
     virtual Status seek(const TargetData& targetData, float arrivalRadius) = 0;
+    virtual Status navigate(const TargetData& targetData, float arrivalRadius) = 0;
     virtual void wander(Character character) = 0;
     virtual void halt(Character character) = 0;
     [[nodiscard]] virtual std::uint64_t userBitsOf(Character character) const = 0;

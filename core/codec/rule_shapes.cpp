@@ -50,6 +50,7 @@ THRONG_SHAPE(steps::Send, event, to, area, magnitude);
 THRONG_SHAPE(steps::Activate, ability);
 THRONG_SHAPE(steps::Cue, tag, lasts);
 THRONG_SHAPE(steps::Seek, arrivalRadius);
+THRONG_SHAPE(steps::Navigate, arrivalRadius);
 THRONG_SHAPE(AbilityStep, action, onFailure);
 THRONG_SHAPE(AbilityTrigger, tag, kind);
 THRONG_SHAPE(AbilityDef, name, tags, cancels, blocks, ownedTags, requiredTags, blockedTags,

@@ -22,7 +22,9 @@ std::string_view name(EventKind kind) {
                                            "warp_ended",
                                            "clip_ended",
                                            "clip_interrupted",
-                                           "source_ended"};
+                                           "source_ended",
+                                           "no_way",
+                                           "took_link"};
     const auto index = static_cast<std::size_t>(kind);
     return index < std::size(kNames) ? kNames[index] : "unknown";
 }

@@ -76,6 +76,10 @@ void listPursuit(const ConstLane& lane, const Extras& extras, const Field& field
     field(Movement, {"nearest_to_goal", kUnbounded, "nearest"}, pursuit.nearest, withGoal);
     field(Movement, {"stalled", kAnyAmount}, pursuit.stalled, withGoal);
     field(Drive, {"patience", kUnbounded}, pursuit.patience, withGoal);
+    field(Phase::Navigation, {"guidance"}, pursuit.guidance);
+    field(Phase::Navigation, {"beyond_goal", kUnbounded}, pursuit.beyond);
+    field(Phase::Navigation, {"turn_speed", kAnyAmount}, pursuit.turnSpeed);
+    field(Phase::Navigation, {"until_plan", kAnyAmount}, pursuit.untilPlan);
     if (withGoal == Hashed::Yes) value(Movement, "waypoint", extras.waypointOf(extras.handle.index));
     if (lane.has(simd::kDiverted)) {  // only within a step, where it tells avoidance's work from movement's
         value(Avoidance, "diversion_x", lane.motion.diversion.x[lane.index]);

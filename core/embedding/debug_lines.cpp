@@ -13,6 +13,7 @@ constexpr std::uint32_t kModeColors[] = {0x5fd6a2ff, 0xffd24dff, 0xff6b5eff, 0x9
                                          0xc792ffff, 0xc5d16bff, 0xff8fc7ff, 0x8792a3ff};
 constexpr std::uint32_t kVelocityColor = 0xffffffff, kFloorColor = 0xff9d4dff, kOctreeColor = 0x4db2ff80,
                         kLevelColor = 0x8792a3ff;
+constexpr std::uint32_t kNavMeshColor = 0x3fd0e080, kAimColor = 0xffe066ff, kNoWayColor = 0xff4d4dff;
 constexpr double kVelocitySeconds = 0.25;
 constexpr double kNormalLength = 40;
 
@@ -38,7 +39,7 @@ public:
             if (isNear(nearest)) box(bounds, kOctreeColor);
         }
         if (def_.levelBounds && !world_.level().empty()) box(world_.level().bounds(), kLevelColor);
-        return {};
+        return def_.navMesh ? navMeshes() : Status();
     }
 
 private:
@@ -53,6 +54,29 @@ private:
             for (const int axis : {1, 2, 4}) {
                 if ((corner & axis) == 0)
                     line(cornerOf(bounds, corner), cornerOf(bounds, corner | axis), color);
+            }
+        }
+    }
+
+    Status navMeshes() {
+        Allocator& allocator = lines_.get_allocator().host();
+        Array<NavMesh> drawn(allocator);
+        for (CharacterType type = {0, 1};; ++type.index) {
+            const Result<NavMesh> mesh = world_.navigation().mesh(type);
+            if (!mesh && mesh.status().code() != ErrorCode::InvalidArgument)
+                return mesh.status().code() == ErrorCode::StaleHandle ? Status() : mesh.status();
+            if (!mesh || std::ranges::find(drawn, *mesh) != drawn.end()) continue;
+            drawn.push_back(*mesh);
+            Array<NavPolygon> polygons(mesh->stats().polygons, allocator);
+            THRONG_TRY(mesh->readPolygons(polygons));
+            for (const auto& [a, b, c, d, island] : polygons) {
+                for (const auto& [from, to] :
+                     {std::pair(a, b), std::pair(b, c), std::pair(c, d), std::pair(d, a)}) {
+                    const double share =
+                        dot(def_.center - from, to - from) / std::max(dot(to - from, to - from), 1e-9);
+                    if (isNear(from + (to - from) * std::clamp(share, 0.0, 1.0)))
+                        line(from, to, kNavMeshColor);
+                }
             }
         }
     }
@@ -74,6 +98,10 @@ private:
             line(middle, middle + widened(velocity) * kVelocitySeconds, kVelocityColor);
         if (def_.floors && floor.normal != Vec3())
             line(feet, feet + widened(floor.normal) * kNormalLength, kFloorColor);
+        NavProgress progress;
+        if (def_.navAims) THRONG_TRY(world_.navigation().read({&who, 1}, {&progress, 1}));
+        if (progress.state != NavState::None)
+            line(feet, progress.aim, progress.state == NavState::NoWay ? kNoWayColor : kAimColor);
         if (!def_.capsules) return {};
 
         const std::uint32_t color = kModeColors[static_cast<int>(mode)];

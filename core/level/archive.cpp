@@ -113,7 +113,7 @@ void LevelState::visitState(const Archive<LevelState>& archive) {
     const Archive<LevelChangeList> changes = archive.part(&LevelState::changes_);
     archive.handles("handles", &LevelState::handles_, kMaxPlacements);
     archive.copied(&LevelState::entries_, &LevelState::placed_, &LevelState::sourceTriangles_,
-                   &LevelState::bakedTriangles_, &LevelState::nextKey_);
+                   &LevelState::bakedTriangles_, &LevelState::nextKey_, &LevelState::keepsPlaces_);
     archive.visit(&LevelState::tree_);
     changes.copied(&LevelChangeList::moves);
     // By index: how often it has been removed or teleported.

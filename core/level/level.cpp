@@ -44,7 +44,7 @@ void LevelState::reserveForChange() {
 }
 
 void LevelState::notePlace(const Boundsd& box) {
-    if (!changes_.everything) changes_.places.push_back(box);
+    if (!changes_.everything || keepsPlaces_) changes_.places.push_back(box);
 }
 
 /// As characters know it, a piece that has been moved since the last step is still where it started.

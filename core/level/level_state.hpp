@@ -59,6 +59,8 @@ public:
 
     [[nodiscard]] const LevelChangeList& changes() const { return changes_; }
     void clearChanges();
+    /// From now on `places` is kept even while everything has changed.
+    void keepChangedPlaces() { keepsPlaces_ = true; }
 
     /// What the kernels read, valid until the next change.
     [[nodiscard]] simd::LevelView view() const;
@@ -83,6 +85,7 @@ public:
     [[nodiscard]] const Context& context() const { return context_; }
     [[nodiscard]] const HandleTable<Placement>& handles() const { return handles_; }
     [[nodiscard]] std::span<const PlacedEntry> entries() const { return entries_; }
+    [[nodiscard]] const PieceTree& tree() const { return tree_; }
     [[nodiscard]] bool empty() const { return handles_.liveCount() == 0; }
     [[nodiscard]] Boundsd bounds() const { return empty() ? Boundsd{} : tree_.bounds(); }
     [[nodiscard]] std::size_t sourceTriangles() const { return sourceTriangles_; }
@@ -110,6 +113,7 @@ private:
     std::size_t sourceTriangles_ = 0;
     std::size_t bakedTriangles_ = 0;
     std::size_t nextKey_ = 0;
+    bool keepsPlaces_ = false;
 };
 
 /// Refuses the first invalid cast by its index, or a number of hits to fill that differs.

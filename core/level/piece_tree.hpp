@@ -42,6 +42,21 @@ public:
     }
 
     static void visitState(const Archive<PieceTree>& archive);
+    /// Calls visit(entry) on those whose boxes touch this one when seen from above.
+    template <class Visit>
+    void forEachOver(const Boundsd& area, const Visit& visit, std::int32_t node = kRoot) const {
+        for (int slot = 0; !books_.empty() && slot < books_[node].count; ++slot) {
+            const Boundsd& box = books_[node].boxes[slot];
+            if (area.max.x < box.min.x || area.min.x > box.max.x) continue;
+            if (area.max.y < box.min.y || area.min.y > box.max.y) continue;
+            const std::int32_t child = nodes_[node].child[slot];
+            child >= 0 ? visit(child) : forEachOver(area, visit, ~child);
+        }
+    }
+
+private:
+    template <class>
+    friend struct Saved;
 
 private:
     static constexpr std::int32_t kRoot = 0;

@@ -9,6 +9,7 @@
 #include "throng/client.hpp"
 #include "throng/level.hpp"
 #include "throng/mask.hpp"
+#include "throng/navigation.hpp"
 #include "throng/octree.hpp"
 #include "throng/server.hpp"
 #include "throng/world.hpp"
@@ -104,6 +105,13 @@ constexpr void forEachChangingCall(Visit&& visit) {
     visit(ChangingCall<&Mask::load, Replay::FromArguments>{"Mask::load"});
     visit(ChangingCall<&Mask::takeEvents, Replay::None>{"Mask::takeEvents"});
     visit(ChangingCall<&Mask::takeDirtyRects, Replay::None>{"Mask::takeDirtyRects"});
+    visit(ChangingCall<&World::navigate, Replay::FromArguments>{"World::navigate"});
+    visit(ChangingCall<&World::chase, Replay::FromArguments>{"World::chase"});
+    visit(ChangingCall<&Navigation::configure, Replay::FromArguments>{"Navigation::configure"});
+    visit(ChangingCall<&Navigation::setSurfaceCosts, Replay::FromArguments>{"Navigation::setSurfaceCosts"});
+    visit(ChangingCall<&Navigation::setCostVolumes, Replay::FromArguments>{"Navigation::setCostVolumes"});
+    visit(ChangingCall<&Navigation::setLinks, Replay::FromArguments>{"Navigation::setLinks"});
+    visit(ChangingCall<&Navigation::bake, Replay::FromArguments>{"Navigation::bake"});
     visit(ChangingCall<&Server::connect, Replay::None>{"Server::connect"});
     visit(ChangingCall<&Server::disconnect, Replay::None>{"Server::disconnect"});
     visit(ChangingCall<&Server::setOwner, Replay::None>{"Server::setOwner"});
@@ -145,5 +153,6 @@ constexpr void forEachChangingCall(Visit&& visit) {
 inline AbilitySystem& partOf(World& world, std::type_identity<AbilitySystem> /*part*/) { return world.abilities(); }
 inline Animator& partOf(World& world, std::type_identity<Animator> /*part*/) { return world.animator(); }
 inline Level& partOf(World& world, std::type_identity<Level> /*part*/) { return world.level(); }
+inline Navigation& partOf(World& world, std::type_identity<Navigation> /*part*/) { return world.navigation(); }
 
 }  // namespace throng::detail

@@ -2,6 +2,7 @@
 #include "throng/shape.hpp"
 #include "throng/animator.hpp"
 #include "throng/cast.hpp"
+#include "throng/nav_mesh.hpp"
 #include "throng/schema.hpp"
 
 namespace throng {
@@ -17,6 +18,8 @@ static_assert(kMaxSpeed == 1000000);
 static_assert(kMaxStepSeconds == 3600);
 static_assert(kMaxSubsteps == 1000);
 static_assert(kMinSubstep == 0.0001F);
+static_assert(kMaxNavCellSize == 200);
+static_assert(kMinNavCellSize == 5);
 
 CharacterDef CharacterDef::thirdPerson() {
     CharacterDef def;
@@ -88,9 +91,15 @@ THRONG_SHAPE(CharacterDef, radius, halfHeight, stepHeight, walkableFloorZ, maxWa
              waterExitHeight, waterExitSpeed, maxFloatSpeed, floatAcceleration, floatDeceleration,
              floatTurningBoost, maxCustomSpeed, copyControlPitch, copyControlYaw, copyControlRoll,
              turnTowardControl, pitchRate, rollRate, turnWithBase, viewMin, viewMax, lookScale, solid,
-             solidGroups, pushes, headway, speedSpread);
+             solidGroups, pushes, headway, speedSpread, maxDropHeight);
+THRONG_SHAPE(CostVolume, box, cost);
+THRONG_SHAPE(NavLink, from, to, kind, twoWay, extraCost, clip);
+THRONG_SHAPE(NavigateDef, nearest, arrivalRadius, stuckSeconds, spread);
+THRONG_SHAPE(NavigationDef, cellSize, maxTiles, usesHostMesh, congestionWeight, rebakeBudget, searchBudget,
+             fieldMegabytes);
 THRONG_SHAPE(RootDelta, translation, turn, warp, remainingTranslation, remainingTurn, remainingSeconds);
 THRONG_SHAPE(SeekDef, arrivalRadius, waypointRadius, stuckSeconds);
+THRONG_SHAPE(SurfaceCost, surface, cost);
 THRONG_SHAPE(WorldDef, runtime, seed, origin, gravity, terminalSpeed, fallOutDepth, contactCaches,
              avoidanceNeighbors, fluidFriction, maxSubstep, maxSubsteps, sleepsOverUnloadedGround,
              movementEvents);

@@ -70,7 +70,8 @@ void Pursuit::visitState(const Archive<Pursuit>& archive, const Archive<CrowdSta
     }
     for (const std::uint32_t id : liveIndices(store.handles(), archive.arena())) {
         const ConstLane lane = store.lane(id);
-        if (lane.has(simd::kSeeks) && !lane.has(simd::kStopsAtGoal))
+        if (lane.has(simd::kSeeks) && !lane.has(simd::kStopsAtGoal) &&
+            lane.pursuit.guidance[lane.index] == simd::kUnguided)
             demand(id < made.routes_.size() && made.routes_[id].itinerary, "a route is missing");
         made.pursuers_ += lane.has(simd::kSeeks) || lane.has(simd::kRequests) ? 1 : 0;
     }

@@ -40,7 +40,8 @@ void headFor(const Lane& lane, Vec3d goal, bool stops, const SeekDef& def) {
 bool alreadySeeks(const Lane& lane, Vec3d goal, const SeekDef& def) {
     const AnchoredPosition position(goal);
     const simd::PursuitBlock& pursuit = lane.pursuit;
-    return lane.has(simd::kStopsAtGoal) && lane.get(pursuit.goalAnchor) == position.anchorPart() &&
+    return pursuit.guidance[lane.index] == simd::kUnguided && lane.has(simd::kStopsAtGoal) &&
+           lane.get(pursuit.goalAnchor) == position.anchorPart() &&
            lane.get(pursuit.goal) == position.offsetPart() &&
            pursuit.reach[lane.index] == def.arrivalRadius && pursuit.patience[lane.index] == def.stuckSeconds;
 }
@@ -70,6 +71,7 @@ simd::PursuitArgs pursuitArgs(CrowdState& crowd, float seconds) {
 }  // namespace
 
 void Pursuit::stop(const Lane& lane, std::uint32_t id) {
+    if (lane.pursuit.guidance[lane.index] != simd::kUnguided) guide_.stopDriving(lane, id);
     if (lane.has(simd::kSeeks) || lane.has(simd::kRequests)) --pursuers_;
     if (id < routes_.size()) routes_[id] = {};
     lane.pursuit.flags[lane.index] &= simd::kAvoidanceMemory;
@@ -77,6 +79,12 @@ void Pursuit::stop(const Lane& lane, std::uint32_t id) {
     lane.drive.nextDraw[lane.index] &= ~simd::kWandering;
     lane.set(lane.drive.heldInput, {});
     if (lane.control != nullptr) lane.set(lane.control->heldRelativeInput, {});
+}
+
+void Pursuit::seekHere(const Lane& lane, std::uint32_t id, const SeekDef& def) {
+    stop(lane, id);
+    ++pursuers_;
+    headFor(lane, lane.feet(), true, def);
 }
 
 void Pursuit::request(const Lane& lane, std::uint32_t id, Vec3 velocity) {

@@ -4,6 +4,7 @@
 
 #include "core/crowd/character_store.hpp"
 #include "core/crowd/crowd_state.hpp"
+#include "core/crowd/drive_listener.hpp"
 #include "core/steering/zones.hpp"
 
 namespace throng::detail {
@@ -11,12 +12,14 @@ namespace throng::detail {
 /// Characters that seek a goal, follow a route or request a velocity.
 class Pursuit : public System {
 public:
-    explicit Pursuit(Allocator& allocator)
-        : routes_(allocator), reporters_(allocator), reportCounts_(allocator) {}
+    Pursuit(Allocator& allocator, DriveListener& guide)
+        : guide_(guide), routes_(allocator), reporters_(allocator), reportCounts_(allocator) {}
 
     Status seek(CrowdState& crowd, std::span<const Character> characters, Strided<const Vec3d> goals,
                 const SeekDef& def);
     Status followRoute(CrowdState& crowd, std::span<const Character> characters, const RouteDef& def);
+    /// For the guide, which then moves its goal.
+    void seekHere(const Lane& lane, std::uint32_t id, const SeekDef& def);
     void request(const Lane& lane, std::uint32_t id, Vec3 velocity);
     /// One who wanders already keeps its heading.
     void wander(const Lane& lane, std::uint32_t id);
@@ -57,6 +60,7 @@ private:
     void headForWaypoint(const Lane& lane, const Route& route) const;
     void takeReport(CrowdState& crowd, std::size_t slot);
 
+    DriveListener& guide_;
     std::size_t pursuers_ = 0;
     Vec3d shifted_;        ///< the sum of the world's shifts
     Array<Route> routes_;  ///< by id, as far as any has had one

@@ -180,6 +180,12 @@ Status AbilityFeed::seek(const gameplay::TargetData& targetData, float arrivalRa
     });
 }
 
+Status AbilityFeed::navigate(const gameplay::TargetData& targetData, float arrivalRadius) {
+    const NavigateDef def = {.arrivalRadius = arrivalRadius};
+    if (targetData.target) return world_.navigate({&targetData.owner, 1}, {}, {&targetData.target, 1}, def);
+    return world_.navigate({&targetData.owner, 1}, {&*targetData.place, 1}, {}, def);
+}
+
 void AbilityFeed::wander(Character character) {
     world_.pursuit.wander(world_.characters.lane(character.index), character.index);
 }

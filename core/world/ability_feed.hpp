@@ -41,6 +41,7 @@ public:
                 std::string_view warpTarget) override;
     Status stop(Character character, Clip clip) override;
     Status seek(const gameplay::TargetData& targetData, float arrivalRadius) override;
+    Status navigate(const gameplay::TargetData& targetData, float arrivalRadius) override;
     void wander(Character character) override;
     void halt(Character character) override;
     [[nodiscard]] std::uint64_t userBitsOf(Character character) const override;

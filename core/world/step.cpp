@@ -123,6 +123,9 @@ constexpr Stage kStages[] = {
     {Phase::Effects, kZones<kMobility, kEffectTimers, kOrderedTimers, kAbilitySteps, kAbilitySearches>,
      stepAbilities, hasRules},
     {Phase::Drive, {}, stepAbilities, hasNoRules},  // only their clock
+    {Phase::Navigation, kZones<kRebake, kCongestion, kFields, kGuide, kSearch>,
+     [](Step& step) { step.note(step.world.stepNavigation(step.seconds)); },
+     [](const WorldState& world) { return world.navigators.isInUse(); }},
     {Phase::Drive, kZones<kDrive, kSeek>,
      [](Step& step) { step.world.pursuit.addInput(step.world, step.seconds); }},
     {Phase::Movement, {}, [](Step& step) { step.world.hooks->beforeMotion(step.seconds); }, isNetworked},
@@ -185,6 +188,8 @@ std::string_view name(Phase phase) {
             return "animation";
         case Phase::Effects:
             return "effects";
+        case Phase::Navigation:
+            return "navigation";
     }
     return "unknown";
 }

@@ -9,6 +9,7 @@
 #include "core/mask/trails.hpp"
 #include "core/movement/custom_modes.hpp"
 #include "core/movement/motion.hpp"
+#include "core/navigation/navigators.hpp"
 #include "core/steering/crowding.hpp"
 #include "core/steering/pursuit.hpp"
 #include "core/world/ability_feed.hpp"
@@ -33,11 +34,17 @@ struct WorldState : CrowdState {
 
     /// After this, neither adding `more` characters nor stepping them allocates.
     Status reserve(std::size_t more);
+    /// One of `places` and `quarry` is empty.
+    Status navigate(std::span<const Character> list, Strided<const Vec3d> places,
+                    Strided<const Character> quarry, const NavigateDef& how);
+    Status stepNavigation(float seconds);
 
     Array<SystemEntry> systems{context.allocator};  ///< those below, in their order
     Listed<Motion> motion{systems, "space", context.allocator};
     Listed<CustomModes> customModes{systems, "crowd", context.allocator};
-    Listed<Pursuit> pursuit{systems, "crowd", context.allocator};
+    Listed<nav::Navigators> navigators{systems, "navigation", *this};
+    Navigation navigation{*this};
+    Listed<Pursuit> pursuit{systems, "crowd", context.allocator, navigators};
     Listed<HostDriven> hostDriven{systems, "crowd", context};
     Listed<Crowding> crowding{systems, "space", context, hostDriven};
     Animator animator{makeOwned<AnimatorState>(context.allocator, context, &characters.handles())};

@@ -106,8 +106,9 @@ StepAction readCueStep(TableReader& table) {
     return steps::Cue{readRequiredText(table, "tag"), table.boolean("lasts").value_or(false)};
 }
 
-StepAction readSeekStep(TableReader& table) {
-    steps::Seek step;
+template <class Step>
+StepAction readGoalStep(TableReader& table) {
+    Step step;
     readFloat(table, "arrival_radius", step.arrivalRadius, 0.1, kMaxRootTravel);
     return step;
 }
@@ -132,7 +133,8 @@ AbilityStep readStep(TableReader& table) {
          {"activate",
           [](TableReader& own) -> StepAction { return steps::Activate{readRequiredText(own, "ability")}; }},
          {"cue", readCueStep},
-         {"seek", readSeekStep},
+         {"seek", readGoalStep<steps::Seek>},
+         {"navigate", readGoalStep<steps::Navigate>},
          {"wander", [](TableReader& /*own*/) -> StepAction { return steps::Wander{}; }},
          {"halt", [](TableReader& /*own*/) -> StepAction { return steps::Halt{}; }}});
     AbilityStep step;

@@ -79,6 +79,7 @@ ActionSyntax readDeed(TableReader& table) {
                                {"idle", {Action::Order, Drive::Idle}},
                                {"wander", {Action::Order, Drive::Wander}},
                                {"seek", {Action::Order, Drive::Seek}},
+                               {"navigate", {Action::Order, Drive::Navigate}},
                                {"velocity", {Action::Order, Drive::Velocity}},
                                {"host", {Action::Order, Drive::Host}},
                                {"stop_jumping", {Action::StopJumping}},

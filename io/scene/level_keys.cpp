@@ -94,15 +94,22 @@ Status readPiece(TableReader& table, Scene& scene) {
     return {};
 }
 
-Status readVolume(TableReader& table, Scene& scene) {
-    Volume volume = {.fluidFriction = scene.world.fluidFriction, .terminalSpeed = scene.world.terminalSpeed};
+Boundsd readCorners(TableReader& table) {
     table.require("box");
     const std::vector<Vec3d> corners = table.vectors("box", kMaxCoordinate);
     if (corners.size() != 2) table.refuse("box", "box must be two points");
+    Boundsd box;
     for (int axis = 0; corners.size() == 2 && axis < 3; ++axis) {
-        volume.box.min[axis] = std::min(corners[0][axis], corners[1][axis]);
-        volume.box.max[axis] = std::max(corners[0][axis], corners[1][axis]);
+        box.min[axis] = std::min(corners[0][axis], corners[1][axis]);
+        box.max[axis] = std::max(corners[0][axis], corners[1][axis]);
     }
+    return box;
+}
+
+Status readVolume(TableReader& table, Scene& scene) {
+    Volume volume = {.box = readCorners(table),
+                     .fluidFriction = scene.world.fluidFriction,
+                     .terminalSpeed = scene.world.terminalSpeed};
     volume.water = table.boolean("water").value_or(true);
     readFloat(table, "fluid_friction", volume.fluidFriction, 0, kMaxFluidFriction);
     readFloat(table, "terminal_speed", volume.terminalSpeed, 0, kMaxSpeed);

@@ -8,6 +8,8 @@ namespace throng::io {
 
 Status readLevel(TableReader& table, Scene& scene);
 Status readPiece(TableReader& table, Scene& scene);
+/// The key `box`, with two opposite corners.
+Boundsd readCorners(TableReader& table);
 Status readVolume(TableReader& table, Scene& scene);
 
 /// Reads a file's name, which is relative to the scene, with `up` and `unit_cm`. Empty if the key is absent.

@@ -2,10 +2,13 @@
 
 #include <limits>
 
+#include "io/scene/names.hpp"
+
 namespace throng::io {
 namespace {
 
 constexpr double kMaxInput = 1e6;
+constexpr double kMostSpread = 600;
 
 }  // namespace
 
@@ -35,9 +38,22 @@ Orders readOrders(TableReader& table, std::string_view driveKey, Drive drive) {
     readFloat(table, "arrival_radius", orders.seek.arrivalRadius, 0.1, kMaxCoordinate);
     readFloat(table, "waypoint_radius", orders.seek.waypointRadius, 0.1, kMaxCoordinate);
     readFloat(table, "stuck_seconds", orders.seek.stuckSeconds, 0.01, kAny);
-    for (const char* key :
-         {"goals", "waypoints", "loop", "arrival_radius", "waypoint_radius", "stuck_seconds"})
+    orders.navigate.arrivalRadius = orders.seek.arrivalRadius;
+    orders.navigate.stuckSeconds = orders.seek.stuckSeconds;
+    readFlag(table, "nearest", orders.navigate.nearest);
+    readFloat(table, "spread", orders.navigate.spread, 0, kMostSpread);
+    table.text("chase");  // see readChase()
+    for (const char* key : {"waypoints", "loop", "waypoint_radius"})
         needs(key, table.has(key), Drive::Seek, "seek");
+    for (const char* key : {"chase", "nearest", "spread"})
+        needs(key, table.has(key), Drive::Navigate, "navigate");
+    for (const char* key : {"goals", "arrival_radius", "stuck_seconds"})
+        needs(key, table.has(key) && drive != Drive::Navigate, Drive::Seek, "seek\" or \"navigate");
+    if (drive == Drive::Navigate && table.has("goals") == table.has("chase")) {
+        table.refuse(table.has("goals") ? "goals" : driveKey, table.has("goals")
+                                                                  ? "give goals or chase, not both"
+                                                                  : "\"navigate\" needs 'goals' or 'chase'");
+    }
     if (drive != Drive::Seek) return orders;
 
     if (table.has("goals") == table.has("waypoints")) {
@@ -53,11 +69,18 @@ Orders readOrders(TableReader& table, std::string_view driveKey, Drive drive) {
     return orders;
 }
 
+Status readChase(TableReader& table, const Scene& scene, Orders& orders) {
+    if (orders.drive != Drive::Navigate) return {};
+    orders.chase = readName(table, "chase", "crowd", scene.crowds);
+    return table.finish();
+}
+
 Orders readCrowdOrders(TableReader& table) {
     const std::optional<Drive> drive = table.choice<Drive>("drive", {{"idle", Drive::Idle},
                                                                      {"input", Drive::Input},
                                                                      {"wander", Drive::Wander},
                                                                      {"seek", Drive::Seek},
+                                                                     {"navigate", Drive::Navigate},
                                                                      {"velocity", Drive::Velocity},
                                                                      {"host", Drive::Host}});
     return readOrders(table, "drive", drive.value_or(Drive::Idle));

@@ -12,4 +12,7 @@ Orders readCrowdOrders(TableReader& table);
 /// Reads the keys of a drive that `driveKey`, "drive" or "do", has named. Seek stands for Route too.
 Orders readOrders(TableReader& table, std::string_view driveKey, Drive drive);
 
+/// Reads `chase`, of a table that has otherwise been read, once all the crowds are known.
+Status readChase(TableReader& table, const Scene& scene, Orders& orders);
+
 }  // namespace throng::io

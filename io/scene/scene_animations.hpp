@@ -13,6 +13,7 @@ public:
 
     /// Once they are loaded.
     [[nodiscard]] std::vector<NamedClip> namedClips(const Scene& scene) const;
+    [[nodiscard]] Clip clip(std::size_t index) const { return clips_[index].clip; }
     /// For an action from Play to RemoveSource. The environment is the simulation's.
     Status apply(const SceneEvent& event, std::span<const Character> members, Simulation& simulation,
                  Environment& environment) const;

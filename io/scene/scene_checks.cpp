@@ -11,7 +11,11 @@ Status checkOneOrOneEach(std::string_view what, std::size_t count, const SceneCr
                    " characters; give one, or one each");
 }
 
-Status checkGoals(const Orders& orders, const SceneCrowd& crowd) {
+Status checkGoals(const Scene& scene, const Orders& orders, const SceneCrowd& crowd) {
+    if (orders.drive == Drive::Navigate && orders.chase) {
+        if (*orders.chase >= scene.crowds.size()) return invalid("it chases a crowd that the scene lacks");
+        if (&scene.crowds[*orders.chase] == &crowd) return invalid("a crowd cannot chase itself");
+    }
     return orders.drive == Drive::Seek ? checkOneOrOneEach("goals", orders.goals.size(), crowd) : Status();
 }
 
@@ -26,8 +30,8 @@ Status checkMotion(const PieceMotion& motion) {
     return checkRange("the sway's period", motion.swayPeriod, kMinSwayPeriod, kMaxEventTime);
 }
 
-Status checkEventOn(const SceneEvent& event, const SceneCrowd& crowd) {
-    if (event.action == Action::Order) return checkGoals(event.orders, crowd);
+Status checkEventOn(const Scene& scene, const SceneEvent& event, const SceneCrowd& crowd) {
+    if (event.action == Action::Order) return checkGoals(scene, event.orders, crowd);
     if (event.action == Action::Teleport)
         return checkOneOrOneEach("positions", event.positions.size(), crowd);
     if (event.action != Action::Crouch || crowd.character.canCrouch) return {};
@@ -53,8 +57,8 @@ Status checkEvent(const SceneEvent& event, const Scene& scene) {
     }
     if (event.action >= Action::Load && event.action <= Action::Move)
         return checkIndex("an event", "piece", event.piece, scene.pieces.size());
-    if (event.crowd) return checkEventOn(event, scene.crowds[*event.crowd]);
-    for (const SceneCrowd& crowd : scene.crowds) THRONG_TRY(checkEventOn(event, crowd));
+    if (event.crowd) return checkEventOn(scene, event, scene.crowds[*event.crowd]);
+    for (const SceneCrowd& crowd : scene.crowds) THRONG_TRY(checkEventOn(scene, event, crowd));
     return {};
 }
 
@@ -68,7 +72,7 @@ Status checkScene(const Scene& scene) {
     THRONG_TRY(at(0, checkRange("the number of characters", scene.characterCount(), 0, kMaxCharacters)));
     for (const SceneEvent& event : scene.events) THRONG_TRY(at(event.line, checkEvent(event, scene)));
     for (const SceneCrowd& crowd : scene.crowds) {
-        THRONG_TRY(at(crowd.line, checkGoals(crowd.orders, crowd)));
+        THRONG_TRY(at(crowd.line, checkGoals(scene, crowd.orders, crowd)));
         THRONG_TRY(at(crowd.line, checkIndex("a crowd", "mode", crowd.customMode, scene.modes.size())));
     }
     for (const SceneRegion& region : scene.regions)

@@ -13,6 +13,7 @@
 #include "io/scene/mask_keys.hpp"
 #include "io/scene/mode_keys.hpp"
 #include "io/scene/names.hpp"
+#include "io/scene/navigation_keys.hpp"
 #include "io/scene/order_keys.hpp"
 #include "io/scene/table_reader.hpp"
 
@@ -88,6 +89,7 @@ Status readScene(TableReader& root, Scene& scene) {
 
     std::optional<TableReader> level = root.table("level");
     std::optional<TableReader> mask = root.table("mask");
+    std::optional<TableReader> navigation = root.table("navigation");
     std::vector<TableReader> crowds = root.tables("crowd");
     std::vector<TableReader> events = root.tables("event");
     std::vector<TableReader> regions = root.tables("region");
@@ -111,7 +113,13 @@ Status readScene(TableReader& root, Scene& scene) {
     THRONG_TRY(rules.read(scene));
     if (mask) THRONG_TRY(readMask(*mask, scene));
     for (TableReader& crowd : crowds) THRONG_TRY(readCrowd(crowd, scene));
-    for (TableReader& event : events) THRONG_TRY(readEvent(event, scene));
+    for (std::size_t i = 0; i < crowds.size(); ++i)
+        THRONG_TRY(readChase(crowds[i], scene, scene.crowds[i].orders));
+    if (navigation) THRONG_TRY(readNavigation(*navigation, scene));
+    for (TableReader& event : events) {
+        THRONG_TRY(readEvent(event, scene));
+        THRONG_TRY(readChase(event, scene, scene.events.back().orders));
+    }
     for (TableReader& region : regions) THRONG_TRY(readRegion(region, scene));
     for (TableReader& boundary : boundaries) THRONG_TRY(readBoundary(boundary, scene));
     return {};

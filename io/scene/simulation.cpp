@@ -87,7 +87,24 @@ bool repeats(const SceneEvent& event) {
                                   event.action == Action::Force || event.action == Action::Activate);
 }
 
+Status setUpNavigation(const Scene& scene, const SceneAnimations& animations, Navigation& navigation) {
+    const SceneNavigation& own = scene.navigation;
+    std::vector<NavLink> links = own.links;
+    for (std::size_t i = 0; i < links.size(); ++i) {
+        const std::optional<std::size_t> clip = i < own.linkClips.size() ? own.linkClips[i] : std::nullopt;
+        links[i].clip = clip && *clip < scene.clips.size() ? animations.clip(*clip) : Clip();
+    }
+    THRONG_TRY(navigation.configure(own.def));
+    THRONG_TRY(navigation.setSurfaceCosts(own.surfaces));
+    THRONG_TRY(navigation.setCostVolumes(own.volumes));
+    return navigation.setLinks(links);
+}
+
 }  // namespace
+
+Result<Level> makeLevel(const Scene& scene) {
+    return guarded([&] { return Environment().build(scene); });
+}
 
 Result<Mesh> makeLevelMesh(const Scene& scene) { return makeShapeMesh(scene, scene.level); }
 
@@ -103,6 +120,8 @@ Result<Simulation> Simulation::start(const Scene& scene) {
         THRONG_TRY(
             defineRules(scene, simulation.animations_->namedClips(scene), simulation.world_.abilities()));
         THRONG_TRY(layMask(scene, simulation.world_));
+        THRONG_TRY(locate(setUpNavigation(scene, *simulation.animations_, simulation.world_.navigation()),
+                          scene.source, scene.navigation.line));
         THRONG_TRY(simulation.spawnCrowds(scene));
         for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
             for (const SceneEvent& event : scene.crowds[i].endowment)
@@ -155,6 +174,11 @@ Status Simulation::spawnCrowds(const Scene& scene) {
                                   : Status();
         THRONG_TRY(locate(placed ? spawn(crowd, feet) : placed, scene.source, crowd.line));
     }
+    for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
+        const SceneCrowd& crowd = scene.crowds[i];
+        if (crowd.orders.drive == Drive::Navigate)
+            THRONG_TRY(locate(give(i, crowd.orders), scene.source, crowd.line));
+    }
     return {};
 }
 
@@ -176,7 +200,8 @@ Status Simulation::spawn(const SceneCrowd& crowd, std::span<const Vec3d> feet) {
     if (crowd.controlRotation)
         THRONG_TRY(world_.setControlRotation(members, forEach(members, *crowd.controlRotation)));
     if (crowd.customMode) THRONG_TRY(world_.setMode(members, environment_->mode(*crowd.customMode)));
-    return give(hostVelocities_.size() - 1, crowd.orders);
+    // Those that it chases may be yet to come.
+    return crowd.orders.drive == Drive::Navigate ? Status() : give(hostVelocities_.size() - 1, crowd.orders);
 }
 
 Status Simulation::activate(std::span<const SceneRegion> regions) {
@@ -205,6 +230,14 @@ Status Simulation::give(std::size_t crowdIndex, const Orders& orders) {
         case Drive::Route:
             return world_.followRoute(
                 members, {.waypoints = orders.waypoints, .loops = orders.loops, .seek = orders.seek});
+        case Drive::Navigate: {
+            NavigateDef def = orders.navigate;
+            def.nearest = def.nearest || orders.chase || orders.goals.size() != members.size();
+            if (!orders.chase) return world_.navigate(members, orders.goals, def);
+            // It may have been scaled to nobody.
+            if (crowd(*orders.chase).empty()) return world_.holdInput(members, forEach(members, Vec3()));
+            return world_.chase(members, crowd(*orders.chase), def);
+        }
         case Drive::Velocity:
             return world_.requestVelocity(members, forEach(members, orders.velocity));
         default: {

@@ -41,12 +41,13 @@ constexpr float kOnGoal = 0.05F;
 /// How long a seeker that is held up beside its goal goes on pushing.
 constexpr float kPushingSeconds = 1;
 
-/// As fast as it may while it can still stop in time, at half its acceleration.
-THRONG_INLINE Float3 seekingVelocity(const Float3& offset, Mask stops, Float topSpeed, Float acceleration,
-                                     float seconds) {
+/// As fast as it may while it can still stop or slow down in time, at half its acceleration.
+THRONG_INLINE Float3 seekingVelocity(const Float3& offset, Mask stops, Float turnSpeed, Float topSpeed,
+                                     Float acceleration, float seconds) {
     const Float distance = length(offset);
+    const Float braked = sqrt(acceleration * distance + select(stops, 0.0F, turnSpeed * turnSpeed));
     const Float speed =
-        min(select(stops, sqrt(acceleration * distance), kInfinity), distance / max(seconds, 1e-6F));
+        min(select(stops | (turnSpeed > 0.0F), braked, kInfinity), distance / max(seconds, 1e-6F));
     return select(distance > kOnGoal, offset * (min(speed, topSpeed) / max(distance, kTiny)), Float3{});
 }
 
@@ -60,9 +61,12 @@ THRONG_INLINE Mask review(const MotionBlock& motion, PursuitBlock& pursuit, int 
                           const Tuning<Float>& tuning, float seconds) {
     Int flags = load(pursuit.flags + lane);
     const Float3 offset = towardGoal(motion, pursuit, lane);
-    const Float distance = length(followable(offset, load(motion.flags + lane)));
-    const Mask sameStorey = abs(offset.z) <= 2.0F * load(motion.halfHeight + lane);
-    const Mask there = (sameStorey & (distance <= load(pursuit.reach + lane))) | hasFlag(flags, kKeptOut);
+    const Float beyond = load(pursuit.beyond + lane);
+    const Float distance = length(followable(offset, load(motion.flags + lane))) + beyond;
+    const Mask isLastLeg = beyond == 0.0F;
+    const Mask sameStorey = isLastLeg & (abs(offset.z) <= 2.0F * load(motion.halfHeight + lane));
+    const Mask there =
+        (sameStorey & (distance <= load(pursuit.reach + lane))) | (isLastLeg & hasFlag(flags, kKeptOut));
 
     // Progress is a tenth of a second's walk, or a radius if that is less.
     const Float stride = min(tuning.maxSpeed * 0.1F, tuning.radius);
@@ -102,7 +106,7 @@ void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end) {
         const Mask pursues = (flags & (kSeeks | kRequests)) != 0;
         prefetchAhead(pursuit, pursuit.flags);
         if (none(pursues)) continue;
-        prefetchAhead(pursuit, pursuit.goalAnchor, pursuit.goal);
+        prefetchAhead(pursuit, pursuit.goalAnchor, pursuit.goal, pursuit.turnSpeed);
         prefetchAhead(motion, motion.anchor, motion.feet, motion.input, motion.speedChange, motion.flags,
                       motion.type);
         const Tuning<Float>& tuning = tunings.paced(motion, lane);
@@ -115,7 +119,7 @@ void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end) {
         }
         const Float3 seeking =
             seekingVelocity(followable(towardGoal(motion, pursuit, lane), mode), hasFlag(flags, kStopsAtGoal),
-                            topSpeed, acceleration, args.seconds);
+                            load(pursuit.turnSpeed + lane), topSpeed, acceleration, args.seconds);
         const Float3 request =
             select(hasFlag(flags, kSeeks), seeking, followable(load(pursuit.goal, lane), mode));
         const Mask follows = pursues & ~hasFlag(flags, kKeptOut) & ~hasFlag(mode, kIgnoresInput);
@@ -138,7 +142,7 @@ int reviewPursuit(const PursuitArgs& args, std::uint32_t begin, std::uint32_t en
         prefetchAhead(motion, motion.flags);
         if (none(seeks)) continue;
         prefetchAhead(pursuit, pursuit.goalAnchor, pursuit.goal, pursuit.reach, pursuit.nearest,
-                      pursuit.stalled, pursuit.patience);
+                      pursuit.stalled, pursuit.patience, pursuit.beyond);
         prefetchAhead(motion, motion.anchor, motion.feet, motion.halfHeight, motion.speedChange, motion.type);
         const Mask reports = review(motion, pursuit, lane, seeks, tunings.paced(motion, lane), args.seconds);
         count += compress(slots + count, laneIndex() + static_cast<std::int32_t>(slot), reports);

@@ -158,6 +158,14 @@ enum PursuitFlag : std::int32_t {
 /// A seeker that has made no progress for this long is held up.
 inline constexpr float kHeldUpSeconds = 0.25F;
 
+/// How navigation sets a seeker's goal.
+enum Guidance : std::int32_t {
+    kUnguided,
+    kGuided,
+    kOnLink,
+    kTracks,  ///< plus the index of a character, whose feet are its goal
+};
+
 /// Where a character is heading, and what avoidance remembers of it.
 struct alignas(64) PursuitBlock {
     std::int32_t flags[kBlockSize];
@@ -175,6 +183,12 @@ struct alignas(64) PursuitBlock {
     Column2 barrier;                  ///< toward the wall or ledge that it last met; zero for none
     float barrierRoom[kBlockSize];    ///< how far it has since moved away
     float barrierAge[kBlockSize];     ///< seconds
+
+    // A navigator's goal is the next corner of its way. These four are zero for anyone else.
+    std::int32_t guidance[kBlockSize];
+    float beyond[kBlockSize];     ///< the cost of the way past `goal`; it arrives nowhere until this is 0
+    float turnSpeed[kBlockSize];  ///< at which it reaches `goal`, unless this is 0
+    float untilPlan[kBlockSize];  ///< seconds
 };
 
 }  // namespace throng::simd

@@ -380,6 +380,31 @@ TEST_P(InSpace, TrailsArePaintedForwardAndRight) {
     EXPECT_NEAR(whole.progress, 9e-4, 1e-9);
 }
 
+TEST_P(InSpace, NavigatesRoundAVolume) {
+    const throng_character walker = spawnAt(-600, 100);
+    const throng_character_type type = {0, 1};
+    const throng_dvec3 start = at(-600, 100, 0), goal = at(600, 100, 0);
+    const throng_cost_volume mud = {{at(-200, -900, 0), at(200, 400, 10)}, 20};
+    ok(throng_world_set_cost_volumes(world(), &mud, 1));
+    ok(throng_world_navigate(world(), &walker, 1, one(goal), nullptr));
+
+    throng_path path = {};
+    std::vector<throng_path_point> points(8);
+    ok(throng_world_find_paths(world(), type, one(start), one(goal), into(path), into(points)));
+    ASSERT_EQ(path.point_count, 4U);
+    EXPECT_NEAR(path.length, length(2 * 500 + 400), length(50));
+    EXPECT_TRUE(near(points[1].position, at(-200, 400, 0), length(20)));
+    std::size_t polygons = 0, count = 0;
+    const throng_line* lines = nullptr;
+    ok(throng_world_nav_polygons(world(), type, nullptr, 0, &polygons));
+    step();
+    ok(throng_world_debug_lines(world(), THRONG_DEBUG_NAV_MESH | THRONG_DEBUG_NAV_AIMS, &goal, INFINITY,
+                                &lines, &count));
+    EXPECT_EQ(count, 4 * polygons + 1);
+    EXPECT_EQ(eventsOver(240, THRONG_EVENT_ARRIVED).size(), 1U);
+    EXPECT_TRUE(isAt(feetOf(walker), 600, 100, 2.15));
+}
+
 TEST_P(InSpace, DebugLinesOutlineTheCapsule) {
     static_cast<void>(spawn({at(500, 0, 2.15), at(4000, 0, 2.15)}));
     step();

@@ -31,6 +31,28 @@ protected:
 #include "crowds_1.inc"
 }
 
+TEST_F(Manual, Navigates) {
+    const std::span horde = crowd.only(0), hounds = crowd.only(1);
+    const Character player = crowd.characters[0];
+    const Vec3d gate = {0, 9e4, 0};
+    int battering = 0;
+    const auto batterTheGate = [&](Character /*character*/) { ++battering; };
+    for (int tick = 0; tick < 2; ++tick) {
+#include "navigation_1.inc"
+        must(status);
+        crowd.step();
+    }
+    EXPECT_EQ(battering, 1);
+}
+
+TEST_F(Manual, MeasuresWays) {
+    const Level& level = world.level();
+    const std::vector<Vec3d> starts = {{100, 100, 0}}, goals = {{400, 500, 0}};
+#include "navigation_2.inc"
+    must(status);
+    EXPECT_NEAR(lengths[0], 500, 0.5);
+}
+
 TEST_F(Manual, AppliesAnEffect) {
     const std::span victims(crowd.characters);
     const float seconds = 1.5F;

@@ -106,6 +106,15 @@ class Pages(unittest.TestCase):
             self.assertTrue(self.element("clock").text.startswith(f"tick {tick},"))
             self.assertAlmostEqual(self.find(RED)[1], walked[tick] * pixels_per_cm, delta=2)
 
+    def test_navigation_is_drawn_where_anyone_navigates(self):
+        self.open_walk()
+        self.assertFalse(self.element("ways").is_displayed())
+        (self.folder / "s.toml").write_text(WALK + 'drive = "navigate"\ngoals = [[900, -900, 0]]')
+        self.open("run", "s.toml", "--ticks", 30)
+        before = self.picture()
+        self.element("ways").click()
+        self.assertNotEqual(self.picture(), before)
+
     def test_it_plays_to_the_end_and_stops(self):
         self.open_walk()
         self.element("play").click()

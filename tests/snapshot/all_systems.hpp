@@ -83,6 +83,7 @@ private:
     void arrange(int choice, Some some, Dice& dice);
     void animate(int choice, Some some, Vec3 vector, Dice& dice);
     void affect(int choice, Some some, Dice& dice);
+    void navigate(int choice, Dice& dice);
     void command(int choice, Some some, Dice& dice);
 
     Runtime runtime_;

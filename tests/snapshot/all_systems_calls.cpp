@@ -267,6 +267,31 @@ void AllSystemsFixture::command(int choice, Some some, Dice& dice) {
     }
 }
 
+void AllSystemsFixture::navigate(int choice, Dice& dice) {
+    Navigation& navigation = world.navigation();
+    const Some some =
+        Some(book.characters).subspan(dice.below(static_cast<int>(book.characters.size()) - 9), 10);
+    const Vec3d here = spot(dice) - Vec3d{0, 0, 130};
+    const Vec3d there = spot(dice) - Vec3d{0, 0, 130};
+    switch (choice) {
+        case 0:
+            return must(navigation.configure({.cellSize = 200}));
+        case 1:
+            return must(navigation.setSurfaceCosts(std::array{SurfaceCost{3, 2}}));
+        case 2:
+            return must(navigation.bake(types_[0]));
+        case 3:
+            return must(world.navigate(some, {&here, 1}));
+        case 4:
+            return must(world.chase(some.first(2), some.last(2)));
+        case 5:
+            return must(
+                navigation.setCostVolumes(std::array{CostVolume{{here, here + Vec3d{400, 400, 400}}, 3}}));
+        default:
+            return must(navigation.setLinks(std::array{NavLink{here, there}}));
+    }
+}
+
 void AllSystemsFixture::order(std::uint64_t salt) {
     constexpr int kOrders = 4, kKinds = 79, kStride = 37;  // primes, so each kind comes in its turn
     Dice dice(salt << 32 | book.tick);
@@ -289,6 +314,7 @@ void AllSystemsFixture::order(std::uint64_t salt) {
             command(choice - 67, some, dice);
         }
     }
+    if (book.tick % 3 == 0) navigate(book.tick / 3 % 7, dice);
 }
 
 std::uint64_t AllSystemsFixture::step() {

@@ -108,7 +108,8 @@ Result<RunSummary> RunRecord::summary(const io::Simulation& simulation, int thre
     for (const Phase phase : kAllPhases) {
         if (phase == Phase::Mask && !summary.mask) continue;
         const Timing timing = summarise(phaseMs_[static_cast<std::size_t>(phase)]);
-        if ((phase != Phase::Animation && phase != Phase::Effects) || timing.max > 0)
+        if ((phase != Phase::Animation && phase != Phase::Effects && phase != Phase::Navigation) ||
+            timing.max > 0)
             summary.phases.push_back({name(phase), timing});
     }
     return summary;

@@ -102,6 +102,7 @@ struct StepCompiler {
     void operator()(const steps::Seek& step) const {
         rule.search.radius = compiler.number("the arrival radius", step.arrivalRadius, 0.1F, kLongestSearch);
     }
+    void operator()(const steps::Navigate& step) const { (*this)(steps::Seek{step.arrivalRadius}); }
     void operator()(const steps::Wander& /*step*/) const {}
     void operator()(const steps::Halt& /*step*/) const {}
 };

@@ -41,7 +41,8 @@ float impliedRange(const Rulebook& book, const AbilityRule& rule) {
     float around = 0;
     bool travels = false;  // to its target, so an area about the owner says nothing of how far that may be
     for (const StepRule& step : book.steps[rule.steps]) {
-        travels |= step.kind == StepKind::Seek || !step.play.warpTarget.empty();
+        travels |=
+            step.kind == StepKind::Seek || step.kind == StepKind::Navigate || !step.play.warpTarget.empty();
         if (step.kind == StepKind::Activate) {
             aimed = std::max(aimed, book.abilities[step.object].range);
         } else if (step.kind == StepKind::Sweep) {

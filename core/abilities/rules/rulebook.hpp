@@ -147,6 +147,7 @@ enum class StepKind : std::uint8_t {
     Seek,
     Wander,
     Halt,
+    Navigate,
 };
 
 struct StepRule {
@@ -161,7 +162,7 @@ struct StepRule {
     Id ownerTest = kNoId;
     Id targetTest = kNoId;  ///< or that of its area
     Range callers;
-    SearchRule search;  ///< of a Seek, only its arrival radius
+    SearchRule search;  ///< of a Seek or Navigate, only its arrival radius
     PlayRule play;
 
     [[nodiscard]] bool drives() const { return kind >= StepKind::Seek; }

@@ -144,7 +144,7 @@ struct Cue {
     bool lasts = false;  ///< until the ability ends
 };
 
-// Each of these three replaces the owner's drive, which outlasts the ability.
+// Each of these four replaces the owner's drive, which outlasts the ability.
 
 /// Heads for where the target's feet are now, or else for the place; to chase, repeat it. Fails if there is
 /// neither.
@@ -153,13 +153,17 @@ struct Seek {
 };
 struct Wander {};
 struct Halt {};
+/// Finds its way to the target wherever that goes, or else to the place. Fails if there is neither.
+struct Navigate {
+    float arrivalRadius = 10;
+};
 
 }  // namespace steps
 
 struct AbilityStep {
     std::variant<steps::Commit, steps::Wait, steps::WaitForEvent, steps::Require, steps::Pick, steps::Sweep,
                  steps::Play, steps::FinishClip, steps::Apply, steps::RemoveEffect, steps::Send,
-                 steps::Activate, steps::Cue, steps::Seek, steps::Wander, steps::Halt>
+                 steps::Activate, steps::Cue, steps::Seek, steps::Wander, steps::Halt, steps::Navigate>
         action;
     enum class OnFailure : std::uint8_t {
         End,

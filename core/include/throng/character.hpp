@@ -139,6 +139,8 @@ struct CharacterDef {
     float headway = 0;
     /// Each character's top speeds differ from these by its id, with this standard deviation as a share
     float speedSpread = 0;
+    /// The highest ledge that navigation may send it off. With 0 it keeps to what it can walk (cm)
+    float maxDropHeight = 0;
 
     /// Modelled on Unreal's third-person template.
     static CharacterDef thirdPerson();

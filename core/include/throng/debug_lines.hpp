@@ -18,6 +18,8 @@ struct DebugDef {
     bool floors = false;
     bool octree = false;  ///< its leaves
     bool levelBounds = false;
+    bool navMesh = false;  ///< the polygons of each mesh that has been baked
+    bool navAims = false;  ///< from each navigator to what it heads for
 };
 
 struct DebugLine {

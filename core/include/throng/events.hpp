@@ -32,6 +32,8 @@ enum class EventKind : std::uint8_t {
     ClipEnded,
     ClipInterrupted,
     SourceEnded,
+    NoWay,     ///< leads to its goal, so it goes as near as it can; again only after there has been one
+    TookLink,  ///< `waypoint` is the link's place in its list, or kDropLink
 };
 /// The most `Contact` events that one host-driven character raises in a step.
 inline constexpr std::size_t kMaxContactEvents = 32;
@@ -44,7 +46,8 @@ inline constexpr EventKind kAllEventKinds[] = {EventKind::ReachedWaypoint, Event
                                                EventKind::Stranded,        EventKind::Resumed,
                                                EventKind::WarpOpened,      EventKind::WarpLacksTarget,
                                                EventKind::WarpEnded,       EventKind::ClipEnded,
-                                               EventKind::ClipInterrupted, EventKind::SourceEnded};
+                                               EventKind::ClipInterrupted, EventKind::SourceEnded,
+                                               EventKind::NoWay,           EventKind::TookLink};
 
 /// In lower case, such as "reached_waypoint".
 std::string_view name(EventKind kind);

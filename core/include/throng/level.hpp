@@ -86,6 +86,7 @@ public:
 
 private:
     friend class Scatterer;
+    friend class NavMesh;
     friend class World;
     friend struct detail::CrowdState;
     explicit Level(detail::Owned<detail::LevelState> state) : state_(std::move(state)) {}

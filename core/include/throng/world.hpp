@@ -14,6 +14,7 @@
 #include "throng/events.hpp"
 #include "throng/level.hpp"
 #include "throng/mask.hpp"
+#include "throng/navigation.hpp"
 #include "throng/owned.hpp"
 #include "throng/regions.hpp"
 #include "throng/runtime.hpp"
@@ -131,10 +132,12 @@ enum class Phase : std::uint8_t {
     Mask,        ///< painting trails
     Animation,   ///< root motion, warping and sources
     Effects,     ///< timers, abilities and their searches
+    Navigation,  ///< rebaking, searches, and choosing the next corner
 };
 /// In the order of a step.
-inline constexpr Phase kAllPhases[] = {Phase::Drive,    Phase::Effects, Phase::Animation, Phase::Avoidance,
-                                       Phase::Movement, Phase::Mask,    Phase::Spatial,   Phase::Activation};
+inline constexpr Phase kAllPhases[] = {Phase::Drive,     Phase::Effects,   Phase::Navigation,
+                                       Phase::Animation, Phase::Avoidance, Phase::Movement,
+                                       Phase::Mask,      Phase::Spatial,   Phase::Activation};
 
 /// In lower case, such as "movement".
 std::string_view name(Phase phase);
@@ -177,6 +180,10 @@ public:
     [[nodiscard]] AbilitySystem& abilities();
     [[nodiscard]] const AbilitySystem& abilities() const;
 
+    /// Its settings, costs, links and queries.
+    [[nodiscard]] Navigation& navigation();
+    [[nodiscard]] const Navigation& navigation() const;
+
     /// Replaces the earlier ones.
     Status setVolumes(Strided<const Volume> volumes);
 
@@ -204,7 +211,7 @@ public:
     /// Sets the way they face. The capsule stays upright.
     Status setRotation(std::span<const Character> characters, Strided<const Rotator> rotations);
 
-    // Each of these five drives characters from now on, in place of the other four.
+    // Each of these drives characters from now on, in place of the others.
 
     /// Adds this input before every step. Zero stops it, and it cannot be forced.
     Status holdInput(std::span<const Character> characters, Strided<const Vec3> inputs,
@@ -215,6 +222,13 @@ public:
     Status seek(std::span<const Character> characters, Strided<const Vec3d> goals, const SeekDef& def = {});
     /// Seeks each waypoint in turn, slowing only for the last.
     Status followRoute(std::span<const Character> characters, const RouteDef& def);
+    /// Finds its way to a goal, and stops on it. Give one goal, one each, or several with
+    /// NavigateDef::nearest. The first order for a size of character bakes its mesh.
+    Status navigate(std::span<const Character> characters, Strided<const Vec3d> goals,
+                    const NavigateDef& def = {});
+    /// The same, to characters wherever they go.
+    Status chase(std::span<const Character> characters, Strided<const Character> targets,
+                 const NavigateDef& def = {});
     /// For a host with its own pathfinding. They take up the velocity (walkers its horizontal part), up to
     /// their top speed, as fast as they can accelerate, and drop to a slower one at once.
     Status requestVelocity(std::span<const Character> characters, Strided<const Vec3> velocities);

@@ -1,6 +1,7 @@
 // The options of the commands that step a scene.
 #include "tools/command/cli/arguments.hpp"
 #include "tools/command/interrupt.hpp"
+#include "tools/command/path_command.hpp"
 #include "tools/command/profile/profile_command.hpp"
 #include "tools/command/run_command.hpp"
 #include "tools/command/sweep/sweep_command.hpp"
@@ -184,10 +185,39 @@ Command verifyCommand(CLI::App& app) {
     return {&command, [options] { return verify(*options); }};
 }
 
+Command pathCommand(CLI::App& app) {
+    const auto options = std::make_shared<PathOptions>();
+    CLI::App& command = *app.add_subcommand("path", "Find ways over a level");
+    addOption(command, "scene", options->scene.file, aPath(),
+              "A scene (.toml) or a level (default: the built-in arena)");
+    addUnitOptions(command, options->scene.up, options->scene.unitCm);
+    const Syntax<double> aCoordinate = numberFrom(-kMaxCoordinate, kMaxCoordinate);
+    CLI::Option* from =
+        addList(command, "--from", options->from, aCoordinate, "The start")->type_name("X,Y,Z");
+    CLI::Option* to =
+        addList(command, "--to", options->to, aCoordinate, "The goal")->type_name("X,Y,Z")->needs(from);
+    from->needs(to);
+    addOption(command, "--queries", options->queries, aPath(),
+              "A CSV file with the columns x, y, z, to_x, to_y and to_z")
+        ->excludes(from);
+    addOption(command, "--radius", options->walker.radius, numberFrom(1e-3F, 1e4F),
+              "The walker's radius (default 34)");
+    addOption(command, "--drop", options->walker.maxDropHeight, numberFrom(0.0F, 1e5F),
+              "The highest ledge that it steps off (default 0)");
+    addRuntimeOptions(command, options->threads, options->isa);
+    addJsonFlag(command, options->json);
+    command.footer(R"(Examples:
+  throng path castle.glb --from 0,0,0 --to 2500,800,400
+      the way, corner by corner
+  throng path castle.glb --queries pairs.csv --radius 60 --json
+      the lengths for a wide walker, for a script)");
+    return {&command, [options] { return exitStatusOf(findPaths(*options)); }};
+}
+
 }  // namespace
 
 void addSceneCommands(CLI::App& app, std::vector<Command>& commands) {
-    for (const auto make : {runCommand, sweepCommand, profileCommand, verifyCommand}) {
+    for (const auto make : {runCommand, sweepCommand, profileCommand, verifyCommand, pathCommand}) {
         const Command command = make(app);
         commands.push_back({command.app, [run = command.run] {
                                 catchInterrupts();

@@ -121,6 +121,37 @@ void addPlaces(const Replay& replay, Json& json) {
     json["heights"] = attributeJson(heights, replay.ids.size());
 }
 
+/// Null if nobody navigated. Places go as 16 bits across an area of their own.
+Json navigationJson(const Replay& replay) {
+    if (std::ranges::all_of(replay.ways, [](const NavProgress& way) { return way.state == NavState::None; }))
+        return {};
+    Boundsd bounds = kEmptyBounds;
+    for (const NavProgress& way : replay.ways) include(bounds, way.aim);
+    for (const NavPolygon& polygon : replay.navMesh) {
+        for (const Vec3d& corner : {polygon.a, polygon.b, polygon.c, polygon.d}) include(bounds, corner);
+    }
+    const auto across = [&](int axis, const Vec3d& point) {
+        return static_cast<std::uint16_t>(stepOf(point[axis], bounds.min[axis], bounds.max[axis], 65535));
+    };
+    std::vector<std::uint16_t> x, y, corners;
+    std::vector<std::uint8_t> states;
+    for (const NavProgress& way : replay.ways) {
+        x.push_back(across(0, way.aim));
+        y.push_back(across(1, way.aim));
+        states.push_back(static_cast<std::uint8_t>(way.state));
+    }
+    for (const NavPolygon& polygon : replay.navMesh) {
+        for (const Vec3d& corner : {polygon.a, polygon.b, polygon.c, polygon.d})
+            corners.insert(corners.end(), {across(0, corner), across(1, corner)});
+    }
+    const std::size_t count = replay.ids.size();
+    return {{"area", areaJson(bounds)},
+            {"x", pack(x, count)},
+            {"y", pack(y, count)},
+            {"states", pack(states, count)},
+            {"corners", pack(corners, 8)}};
+}
+
 Json toJson(const Replay& replay, const io::Scene& scene) {
     const std::size_t count = replay.ids.size();
     std::vector<std::uint8_t> yaws;
@@ -132,6 +163,7 @@ Json toJson(const Replay& replay, const io::Scene& scene) {
                  {"ids", replay.ids},
                  {"crowd_of", replay.crowds},
                  {"focus", replay.focus ? areaJson(*replay.focus) : Json()},
+                 {"navigation", navigationJson(replay)},
                  {"yaws", pack(yaws, count)},
                  {"modes", pack(replay.modes, count)}};
     addPlaces(replay, json);

@@ -37,7 +37,7 @@ function paletteAt(index) {
 }
 
 function phaseColour(name) {
-  const index = ["effects", "movement", "mask", "avoidance", "spatial", "animation", "activation", "drive"].indexOf(name);
+  const index = ["effects", "movement", "mask", "avoidance", "spatial", "animation", "activation", "drive", "navigation"].indexOf(name);
   return paletteAt(index < 0 ? 9 : index);
 }
 

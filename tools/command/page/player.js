@@ -28,6 +28,13 @@ class Player {
       yaws: await unpack(replay.yaws, Uint8Array, count),
       modes: await unpack(replay.modes, Uint8Array, count),
       cells: await unpack(replay.cells, Uint16Array, 5),
+      navigation: replay.navigation && {
+        x: await unpack(replay.navigation.x, Uint16Array, count),
+        y: await unpack(replay.navigation.y, Uint16Array, count),
+        states: await unpack(replay.navigation.states, Uint8Array, count),
+        corners: await unpack(replay.navigation.corners, Uint16Array, 8),
+        area: replay.navigation.area,
+      },
       heights: await withValues(replay.heights),
       attributes: await Promise.all(replay.attributes.map(withValues)),
       level: await paintAll(replay.level, ground),
@@ -44,6 +51,7 @@ class Player {
     this.tick = 0; // may lie between frames
     this.showsMask = true;
     this.showsCells = false;
+    this.showsWays = false;
     this.colourOf = () => "white"; // takes a character's place in the sample, and its place in the lists by frame
     const areas = [replay.area, ...replay.level.slice(0, 1).map((picture) => picture.area)];
     this.whole = [0, 1, 2, 3].map((side) => (side < 2 ? Math.min : Math.max)(...areas.map((area) => area[side])));
@@ -84,8 +92,7 @@ class Player {
     return { frame, next, blend: next > frame ? (this.tick - ticks[frame]) / (ticks[next] - ticks[frame]) : 0 };
   }
 
-  placeOf(x, y) {
-    const [left, top, right, bottom] = this.replay.area;
+  placeOf(x, y, [left, top, right, bottom] = this.replay.area) {
     return [left + (x / 65535) * (right - left), top + (y / 65535) * (bottom - top)];
   }
 
@@ -123,6 +130,7 @@ class Player {
     }
     if (this.showsMask && replay.masks.length > 0) this.drawMask();
     if (this.showsCells) this.drawCells(moment.frame);
+    if (this.showsWays) this.drawWays(moment);
     this.drawCharacters(moment);
     pen.restore();
     this.drawRuler();
@@ -161,6 +169,29 @@ class Player {
       const [right, bottom] = this.inView(this.placeOf(cells[i + 2], cells[i + 3]));
       this.pen.strokeStyle = `hsla(${60 + 45 * cells[i + 4]}, 65%, 62%, 0.6)`;
       this.pen.strokeRect(left, top, right - left, bottom - top);
+    }
+  }
+
+  /** The mesh, and a line from each navigator to what it heads for: red if it has no way. */
+  drawWays(moment) {
+    const { pen } = this;
+    const { x, y, states, corners, area } = this.replay.navigation;
+    const [NONE, NO_WAY] = [0, 3];
+    pen.fillStyle = "rgba(63, 208, 224, 0.25)";
+    pen.beginPath();
+    for (let i = 0; i < corners.length; i += 2) {
+      pen[i % 8 === 0 ? "moveTo" : "lineTo"](...this.inView(this.placeOf(corners[i], corners[i + 1], area)));
+    }
+    pen.fill();
+    pen.lineWidth = 1 / this.scale;
+    for (let character = 0; character < this.count; character++) {
+      const entry = moment.frame * this.count + character;
+      if (states[entry] === NONE) continue;
+      pen.strokeStyle = states[entry] === NO_WAY ? "rgba(255, 77, 77, 0.5)" : "rgba(255, 224, 102, 0.35)";
+      pen.beginPath();
+      pen.moveTo(...this.inView(this.feetOf(character, moment)));
+      pen.lineTo(...this.inView(this.placeOf(x[entry], y[entry], area)));
+      pen.stroke();
     }
   }
 

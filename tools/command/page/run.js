@@ -113,6 +113,8 @@ function connectView(player, redraw) {
   byId("mask").parentElement.hidden = replay.masks.length === 0;
   byId("mask").onchange = changing((event) => (player.showsMask = event.target.checked));
   byId("cells").onchange = changing((event) => (player.showsCells = event.target.checked));
+  byId("ways").parentElement.hidden = !replay.navigation;
+  byId("ways").onchange = changing((event) => (player.showsWays = event.target.checked));
   window.onresize = redraw;
 
   const colourings = listColourings(replay);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "throng/character.hpp"
+#include "throng/navigation.hpp"
 
 namespace throng::command {
 
@@ -48,6 +48,8 @@ struct Replay {
     std::vector<float> yaws;
     std::vector<std::uint8_t> modes;  ///< a MovementMode, or kAsleep
     std::vector<Attribute> attributes;
+    std::vector<NavProgress> ways;
+    std::vector<NavPolygon> navMesh;  ///< as it is at the end
 
     std::vector<Picture> level;  ///< all of it, and then any focus; 0 is no ground
     std::vector<Piece> pieces;

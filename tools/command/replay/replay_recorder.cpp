@@ -43,6 +43,7 @@ void thinOut(Replay& replay) {
     keepEveryOther(replay.feet, count);
     keepEveryOther(replay.yaws, count);
     keepEveryOther(replay.modes, count);
+    keepEveryOther(replay.ways, count);
     for (Replay::Attribute& attribute : replay.attributes) keepEveryOther(attribute.values, count);
     for (Replay::Piece& piece : replay.pieces) keepEveryOther(piece.poses);
 }
@@ -88,6 +89,23 @@ std::array<double, 6> poseFromAbove(const Transform& transform, Vec3d shift) {
             1 - twice * (x * x + z * z),
             origin.x,
             origin.y};
+}
+
+/// Of the first type that has one.
+Status readNavMesh(const World& world, Vec3d shift, std::vector<NavPolygon>& polygons) {
+    constexpr std::size_t kMostPolygons = 100'000;
+    for (CharacterType type = {0, 1};; ++type.index) {
+        const Result<NavMesh> mesh = world.navigation().mesh(type);
+        if (mesh.status().code() == ErrorCode::StaleHandle ||
+            (mesh && mesh->stats().polygons > kMostPolygons))
+            return {};
+        if (!mesh) continue;
+        polygons.resize(mesh->stats().polygons);
+        THRONG_TRY(mesh->readPolygons(polygons));
+        for (NavPolygon& own : polygons)
+            own = {own.a - shift, own.b - shift, own.c - shift, own.d - shift, own.island};
+        return {};
+    }
 }
 
 }  // namespace
@@ -179,7 +197,10 @@ Status ReplayRecorder::addFrame(const io::Simulation& simulation) {
                                     .yaws = extend(replay_.yaws),
                                     .modes = {modes.data(), count},
                                     .asleep = {flags.data(), count}}));
+    const std::span ways = extend(replay_.ways);
+    THRONG_TRY(world.navigation().read(sample_, ways));
     for (std::size_t i = 0; i < count; ++i) {
+        ways[i].aim = ways[i].aim - shift;
         feet[i] = feet[i] - shift;
         replay_.modes.push_back(flags[i] ? Replay::kAsleep : static_cast<std::uint8_t>(modes[i]));
     }
@@ -230,6 +251,7 @@ Status ReplayRecorder::record(const io::Simulation& simulation) {
 Result<Replay> ReplayRecorder::finish(const io::Simulation& simulation) {
     if (replay_.ticks.back() != tickOf(simulation)) THRONG_TRY(addFrame(simulation));
     THRONG_TRY(addMask(simulation));
+    THRONG_TRY(readNavMesh(simulation.world(), shiftAfter(simulation.ticksDone()), replay_.navMesh));
     const Result<Mesh> level = io::makeLevelMesh(scene_);
     THRONG_TRY(level.status());
     if (!level->indices.empty()) {

@@ -18,6 +18,7 @@
 #include "throng/c/context.h"
 #include "throng/c/level.h"
 #include "throng/c/mask.h"
+#include "throng/c/navigation.h"
 #include "throng/c/network.h"
 #include "throng/c/snapshot.h"
 #include "throng/c/spatial.h"

@@ -594,6 +594,13 @@ public unsafe partial struct CharacterDef {
         get { return givenSpeedSpread ? speedSpread : Defaults.InAnySpace(all => all.CharacterDef.SpeedSpread, "SpeedSpread"); }
         set { speedSpread = value; givenSpeedSpread = true; }
     }
+    float maxDropHeight;
+    Bool givenMaxDropHeight;
+    /// <summary>The highest ledge that navigation may send it off. With 0 it keeps to what it can walk (your units)</summary>
+    public float MaxDropHeight {
+        get { return givenMaxDropHeight ? maxDropHeight : Defaults.InAnySpace(all => all.CharacterDef.MaxDropHeight, "MaxDropHeight"); }
+        set { maxDropHeight = value; givenMaxDropHeight = true; }
+    }
 
     internal Native.CharacterDef Over(Native.CharacterDef raw) {
         raw.Size = (uint)sizeof(Native.CharacterDef);
@@ -665,6 +672,7 @@ public unsafe partial struct CharacterDef {
         if (givenPushes) raw.Pushes = pushes;
         if (givenHeadway) raw.Headway = headway;
         if (givenSpeedSpread) raw.SpeedSpread = speedSpread;
+        if (givenMaxDropHeight) raw.MaxDropHeight = maxDropHeight;
         return raw;
     }
 
@@ -737,6 +745,7 @@ public unsafe partial struct CharacterDef {
         Pushes = raw.Pushes,
         Headway = raw.Headway,
         SpeedSpread = raw.SpeedSpread,
+        MaxDropHeight = raw.MaxDropHeight,
     };
 }
 
@@ -880,6 +889,8 @@ public static unsafe partial class Native {
         public float Headway;
         /// <summary>Each character's top speeds differ from these by its id, with this standard deviation as a share</summary>
         public float SpeedSpread;
+        /// <summary>The highest ledge that navigation may send it off. With 0 it keeps to what it can walk (your units)</summary>
+        public float MaxDropHeight;
     }
 }
 

@@ -23,6 +23,8 @@ public enum EventKind : int {
     ClipEnded = 15,
     ClipInterrupted = 16,
     SourceEnded = 17,
+    NoWay = 18,
+    TookLink = 19,
 }
 
 public enum StateType : int {
@@ -43,6 +45,8 @@ public enum RegionShape : int {
     Floors = 4,
     Octree = 8,
     LevelBounds = 16,
+    NavMesh = 32,
+    NavAims = 64,
 }
 
 public unsafe partial struct WorldDef {
@@ -216,6 +220,7 @@ public unsafe partial struct Stats {
     public double Mask;
     public double Spatial;
     public double Activation;
+    public double Navigation;
 }
 
 /// <summary>One field of one character. The set of fields may change between releases.</summary>

@@ -224,6 +224,9 @@ void forEachField(Def& def, Visit&& visit) {
     visit(Field<float>{"speedSpread", "speed_spread", "speed_spread", "",
               "Each character's top speeds differ from these by its id, with this standard deviation as a share", 0, 0.35F},
           def.speedSpread);
+    visit(Field<float>{"maxDropHeight", "max_drop_height", "max_drop_height", "cm",
+              "The highest ledge that navigation may send it off. With 0 it keeps to what it can walk", 0, 100000},
+          def.maxDropHeight);
 }
 
 /// The first is the defaults. Their places are their numbers in C.

@@ -85,19 +85,22 @@ struct SceneTarget {
     TargetDef options;                 ///< its buffers are not read
 };
 
-enum class Drive : std::uint8_t { Idle, Input, Wander, Seek, Route, Velocity, Host };
+enum class Drive : std::uint8_t { Idle, Input, Wander, Seek, Route, Velocity, Host, Navigate };
 
 /// What drives a crowd. Only the fields that the drive names are read.
 struct Orders {
     Drive drive = Drive::Idle;
-    Vec3 input;                    ///< Input
-    std::vector<Vec3d> goals;      ///< Seek: one for all, or one each
+    Vec3 input;  ///< Input
+    std::vector<Vec3d>
+        goals;  ///< Seek: one for all, or one each. Navigate: any other number are to choose from
     std::vector<Vec3d> waypoints;  ///< Route: everyone follows all of them
     bool loops = false;
     SeekDef seek;
     /// Velocity: the one requested. Host: they glide at it, through the level and yielding to nobody.
     Vec3 velocity;
     bool relativeToControl = false;  ///< Input
+    NavigateDef navigate;
+    std::optional<std::size_t> chase;  ///< Navigate, in place of goals: an index into Scene::crowds
 };
 
 enum class Action : std::uint8_t {
@@ -220,6 +223,21 @@ struct SceneRegion {
     std::size_t line = 0;
 };
 
+struct SceneNavigation {
+    NavigationDef def;
+    std::vector<SurfaceCost> surfaces;
+    std::vector<CostVolume> volumes;
+    std::vector<NavLink> links;                         ///< their clips are not read
+    std::vector<std::optional<std::size_t>> linkClips;  ///< beside them, or empty: indices into Scene::clips
+    std::size_t line = 0;
+
+    /// It views this.
+    [[nodiscard]] NavMeshDef meshDef() const {
+        return {def.cellSize, static_cast<std::uint32_t>(def.maxTiles), def.usesHostMesh, surfaces, volumes,
+                links};
+    }
+};
+
 /// What the characters paint as they walk.
 struct SceneMask {
     MaskDef mask;  ///< its runtime is not read
@@ -271,6 +289,7 @@ struct Scene {
     std::shared_ptr<const SceneRecording> recording;
     std::vector<std::filesystem::path>
         ruleFiles;  ///< the curve tables and tag lists that were read into `rules`
+    SceneNavigation navigation;
 
     [[nodiscard]] std::size_t characterCount() const;
 };

@@ -20,6 +20,9 @@ class Environment;
 /// The triangles of a scene's level, without its pieces.
 Result<Mesh> makeLevelMesh(const Scene& scene);
 
+/// A scene's level, with the pieces that start out loaded, on the runtime in `scene.world`.
+Result<Level> makeLevel(const Scene& scene);
+
 class Simulation {
 public:
     /// Loads the level and spawns the crowds, on the runtime in `scene.world`. The scene is not needed after.

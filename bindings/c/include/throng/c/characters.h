@@ -128,6 +128,8 @@ typedef struct throng_character_def {
     float headway;
     /// Each character's top speeds differ from these by its id, with this standard deviation as a share
     float speed_spread;
+    /// The highest ledge that navigation may send it off. With 0 it keeps to what it can walk (your units)
+    float max_drop_height;
 } throng_character_def;
 
 typedef int32_t throng_preset;

@@ -59,6 +59,8 @@ enum {
     THRONG_EVENT_CLIP_ENDED = 15,
     THRONG_EVENT_CLIP_INTERRUPTED = 16,
     THRONG_EVENT_SOURCE_ENDED = 17,
+    THRONG_EVENT_NO_WAY = 18,
+    THRONG_EVENT_TOOK_LINK = 19,
 };
 
 typedef struct throng_event {
@@ -86,6 +88,7 @@ typedef struct throng_stats {
     double distance;
     // In seconds.
     double drive, effects, animation, avoidance, movement, mask, spatial, activation;
+    double navigation;
 } throng_stats;
 
 THRONG_API throng_status throng_world_stats(const throng_world* world, throng_stats* stats);
@@ -143,6 +146,8 @@ enum {
     THRONG_DEBUG_FLOORS = 4,
     THRONG_DEBUG_OCTREE = 8,  ///< its leaves
     THRONG_DEBUG_LEVEL_BOUNDS = 16,
+    THRONG_DEBUG_NAV_MESH = 32,  ///< the polygons of each mesh that has been baked
+    THRONG_DEBUG_NAV_AIMS = 64,  ///< from each navigator to what it heads for
 };
 
 typedef struct throng_line {

@@ -1,0 +1,139 @@
+// Crossing a link.
+#include "core/navigation/guide.hpp"
+
+namespace throng::detail::nav {
+namespace {
+
+/// A crossing that has taken this much longer than it should is given up.
+constexpr float kCrossingGrace = 3;
+/// A climber passes this far above the ledge, in cm.
+constexpr double kLedgeClearance = 10;
+
+float climbingSpeed(float topSpeed) { return std::min(topSpeed / 2, 300.0F); }
+
+}  // namespace
+
+void leaveLink(const CrowdState& crowd, const Lane& lane, Crossing& crossing) {
+    const bool wasCarried = crossing.kind == LinkKind::Ladder || crossing.kind == LinkKind::Animation;
+    if (wasCarried && lane.has(simd::kFlying) && crowd.defOf(lane).spawnMode != MovementMode::Flying) {
+        // It drops the last bit. Finding its footing could move it, while other tasks read where it is.
+        lane.motion.velocity.z[lane.index] = 0;
+        crowd.giveMode(lane, simd::kFalling);
+        if (crossing.navWalks) lane.motion.flags[lane.index] |= simd::kNavWalks;
+    }
+    crossing = {};
+}
+
+void Guide::takeLink(const Waypoint& start, const Waypoint& end) {
+    LinkKind kind = start.link == kDropLink ? LinkKind::Jump : all_.meshes.options().links[start.link].kind;
+    const float gravity = -tuning_.gravity;
+    if (kind == LinkKind::Jump && (gravity <= 0 || !lane_.onGround())) kind = LinkKind::Ladder;
+    Crossing& crossing =
+        all_.crossings_[id_] = {feet_, end.position, kind, start.link, 0, 0, lane_.has(simd::kNavWalks)};
+    const auto across = static_cast<float>(groundDistance(feet_, end.position));
+    const auto rise = static_cast<float>(end.position.z - feet_.z);
+    aimAt(feet_, true, std::max(start.remaining, kLeastBeyond), navigator_.planVersion);
+    navigator_.state = NavState::OnLink;
+    lane_.pursuit.guidance[lane_.index] = simd::kOnLink;
+    all_.wantsSearch_[id_] = 0;
+    news_ |= Navigators::kTookLink;
+    if (id_ < all_.routes_.size()) all_.routes_[id_] = {};
+    if (kind == LinkKind::Host) return;
+
+    if (kind == LinkKind::Jump) {
+        // The arc's top clears both ends. On the way down it is over the far end before it is level with the
+        // near.
+        const float apex = std::max(rise, 0.0F) + std::max(across / 4, 0.8F * tuning_.radius);
+        const float climb = std::sqrt(2 * gravity * apex);
+        crossing.duration =
+            climb / gravity + std::sqrt(2 * (apex - std::max(rise, -tuning_.radius)) / gravity);
+        crowd_.giveMode(lane_, simd::kFalling);
+        lane_.set(lane_.motion.velocity, {0, 0, climb});
+        jump(crossing);
+        return;
+    }
+    crowd_.giveMode(lane_, simd::kFlying);
+    lane_.set(lane_.motion.velocity, {});
+    if (kind == LinkKind::Ladder) crossing.duration = (across + std::abs(rise)) / climbingSpeed(topSpeed());
+}
+
+bool Guide::cross() {
+    Crossing& crossing = all_.crossings_[id_];
+    crossing.elapsed += seconds_;
+    lane_.pursuit.stalled[lane_.index] = 0;
+    bool isOver = false;
+    if (crossing.kind == LinkKind::Host) {
+        const double range = 3 * tuning_.radius;
+        isOver = lane_.onGround() &&
+                 (length(feet_ - crossing.to) < std::min(range, length(feet_ - crossing.from)) ||
+                  length(feet_ - crossing.from) > range);
+    } else if (crossing.kind == LinkKind::Animation) {
+        aimAt(feet_, true, lane_.pursuit.beyond[lane_.index], navigator_.planVersion);
+        isOver = crossing.elapsed > crossing.duration;
+    } else {
+        // A teleport ends it too.
+        const double span = length(crossing.to - crossing.from);
+        isOver = length(feet_ - crossing.to) > 2 * span + 4 * tuning_.radius ||
+                 crossing.elapsed > 2 * crossing.duration + kCrossingGrace ||
+                 (crossing.kind == LinkKind::Jump ? jump(crossing) : climb(crossing));
+    }
+    lane_.pursuit.guidance[lane_.index] = isOver ? simd::kGuided : simd::kOnLink;
+    if (!isOver) return false;
+    leaveLink(crowd_, lane_, crossing);
+    navigator_.state = NavState::OnItsWay;
+    lane_.pursuit.nearest[lane_.index] = kNoWay;
+    aimAt(feet_, true, lane_.pursuit.beyond[lane_.index], navigator_.planVersion);
+    return !lane_.has(simd::kFalling);
+}
+
+void Guide::hopIfTripped() {
+    // Movement steps over a slanted riser only if one move takes it to the top edge, which a slow one does
+    // not.
+    const Vec3 normal = lane_.get(lane_.motion.blockNormal);
+    const bool isHeldUp =
+        lane_.pursuit.stalled[lane_.index] > simd::kHeldUpSeconds && !lane_.has(simd::kSettled);
+    if (!isHeldUp || normal.z < 0.05F || !lane_.onGround() || navigator_.state == NavState::OnLink ||
+        tuning_.gravity >= 0)
+        return;
+    const Vec3d toAim = aimOf(lane_) - lane_.feet();
+    const double distance = std::max(groundDistance(toAim, {}), 1e-3);
+    const Vec3d ahead = Vec3d{toAim.x, toAim.y, 0} * (1 / distance);
+    // A wall that it merely leans on lies beside its way.
+    if (dot(ahead, widened(normal)) > -0.3 * groundDistance(widened(normal), {})) return;
+    const float climb = std::sqrt(-2 * tuning_.gravity * tuning_.stepHeight);
+    crowd_.giveMode(lane_, simd::kFalling);
+    lane_.set(lane_.motion.velocity,
+              narrowed(ahead * std::min<double>(climb / 3, 3 * distance)) + Vec3{0, 0, climb});
+}
+
+bool Guide::jump(const Crossing& crossing) {
+    if (!lane_.has(simd::kFalling)) return true;
+    // It is steered all the way, so that a wall that it brushes does not leave it short.
+    const float left = std::max({crossing.duration - crossing.elapsed, 0.1F, seconds_});
+    const Vec3 velocity = narrowed(crossing.to - feet_) * (1 / left);
+    lane_.motion.velocity.x[lane_.index] = velocity.x;
+    lane_.motion.velocity.y[lane_.index] = velocity.y;
+    aimAt(feet_, true, lane_.pursuit.beyond[lane_.index], navigator_.planVersion);
+    lane_.pursuit.guidance[lane_.index] = simd::kOnLink;
+    return false;
+}
+
+bool Guide::climb(const Crossing& crossing) {
+    if (!lane_.has(simd::kFlying)) return true;
+    const double stride = climbingSpeed(topSpeed()) * seconds_;
+    const double top = std::max(crossing.from.z, crossing.to.z) + kLedgeClearance;
+    const bool isOverEnd = groundDistance(feet_, crossing.to) < std::max<double>(stride, tuning_.radius / 4);
+    if (isOverEnd && feet_.z < crossing.to.z + 2 * kLedgeClearance &&
+        feet_.z > crossing.to.z - kLedgeClearance)
+        return true;
+    const Vec3d next = isOverEnd                             ? crossing.to
+                       : feet_.z < top - kLedgeClearance / 2 ? Vec3d{feet_.x, feet_.y, top}
+                                                             : Vec3d{crossing.to.x, crossing.to.y, top};
+    // A seeker asks for no more than takes it to its goal in one step, so this sets its speed.
+    const Vec3d move = (next - feet_) * std::min(stride / std::max(length(next - feet_), 1e-3), 1.0);
+    lane_.set(lane_.motion.velocity, narrowed(move * (1 / std::max<double>(seconds_, 1e-6))));
+    aimAt(feet_ + move, false, lane_.pursuit.beyond[lane_.index], navigator_.planVersion);
+    return false;
+}
+
+}  // namespace throng::detail::nav

@@ -1,0 +1,402 @@
+#include "core/navigation/guide.hpp"
+
+#include "throng/random.hpp"
+
+namespace throng::detail::nav {
+namespace {
+
+/// The longest between plans, and the same for one who heads straight for a character.
+constexpr float kPlanSeconds = 0.6F;
+constexpr float kTrackingSeconds = 0.3F;
+/// A character that has been seen to move this far since is planned for again.
+constexpr double kFarthestTracked = 400;
+/// One who is this near a corner sees the next, but for rounding.
+constexpr double kOnCorner = 2;
+
+void setAim(const Lane& lane, Vec3d point) {
+    const AnchoredPosition position(point);
+    lane.set(lane.pursuit.goalAnchor, position.anchorPart());
+    lane.set(lane.pursuit.goal, position.offsetPart());
+}
+
+void raise(std::uint8_t& flag) {
+    const std::atomic_ref shared(flag);
+    if (shared.load(std::memory_order_relaxed) == 0) shared.store(1, std::memory_order_relaxed);
+}
+
+}  // namespace
+
+Guide::Guide(Navigators& all, std::uint32_t id, const Lane& lane, float seconds)
+    : all_(all),
+      crowd_(all.crowd_),
+      id_(id),
+      lane_(lane),
+      seconds_(seconds),
+      navigator_(all.navigators_[id]),
+      goal_(all.goals_[navigator_.goal]),
+      terrain_(all.terrainOf(goal_.mesh)),
+      tuning_(crowd_.types[lane.motion.type[lane.index]].tuning),
+      feet_(lane.feet() - all.meshes.origin()) {}
+
+void Guide::track(CrowdState& crowd, std::span<const std::int32_t> slots) {
+    std::int32_t known = simd::kUnguided;
+    Vec3 anchor, feet;
+    for (const std::int32_t slot : slots) {
+        const Lane lane = crowd.characters.awake[slot];
+        if (const std::int32_t guidance = lane.pursuit.guidance[lane.index];
+            std::exchange(known, guidance) != guidance) {
+            const auto id = static_cast<std::uint32_t>(guidance - simd::kTracks);
+            anchor = {kNoWay, 0, 0};
+            if (crowd.characters.handles().at(id)) {
+                const ConstLane quarry = crowd.characters.lane(id);
+                anchor = quarry.get(quarry.motion.anchor);
+                feet = quarry.get(quarry.motion.feet);
+            }
+        }
+        const Vec3 moved =
+            (anchor - lane.get(lane.pursuit.goalAnchor)) + (feet - lane.get(lane.pursuit.goal));
+        if (dot(moved, moved) < kFarthestTracked * kFarthestTracked) {
+            lane.set(lane.pursuit.goalAnchor, anchor);
+            lane.set(lane.pursuit.goal, feet);
+        } else {
+            lane.pursuit.untilPlan[lane.index] = 0;
+        }
+    }
+}
+
+float Guide::own(std::uint64_t which) const {
+    return static_cast<float>(
+        randomUnit(static_cast<std::uint32_t>(lane_.drive.randomKey[lane_.index]), which));
+}
+
+std::optional<Vec3d> Guide::placeOf(const Target& target) const {
+    if (!target.character) return target.point;
+    if (!crowd_.characters.handles().isLive(target.character)) return std::nullopt;
+    return crowd_.characters.lane(target.character.index).feet() - all_.meshes.origin();
+}
+
+bool Guide::findFooting() {
+    const Layout& layout = terrain_.mesh.layout();
+    const Settings& settings = layout.settings;
+    // It may stand where no plan would take it: on a crate, on a narrow ledge, or afloat.
+    constexpr double kStray = 300;
+    spot_ = layout.locateFeet(feet_);
+    if (!spot_)
+        spot_ = layout.nearest(feet_, {settings.snap + kStray,
+                                       lane_.onGround() ? settings.height + kStray : kHuge, settings.storey});
+    if (spot_) return true;
+    noteWay(false);
+    stand();
+    return false;
+}
+
+std::uint8_t Guide::plan() {
+    if (navigator_.state == NavState::OnLink && !cross()) return news_;
+    if (!findFooting()) return news_;
+    goal_.field >= 0 ? planByField(all_.fields_[goal_.field], all_.fieldRecords_[goal_.field]) : planAlone();
+    if (lane_.has(simd::kBlocked)) hopIfTripped();
+    return news_;
+}
+
+void Guide::planByField(const CostField& field, const FieldRecord& record) {
+    const TiledMesh& mesh = terrain_.mesh;
+    all_.wantsSearch_[id_] = 0;
+    if (!field.isSeeded()) {
+        raise(field.wasAwaited);
+        return wait();
+    }
+    const bool arrives = field.hasWayFrom(mesh.islandOf(spot_));
+    noteWay(arrives);
+    if (!arrives && !record.hasStandIns) {
+        raise(field.lackedStandIns);
+        return wait();
+    }
+    const CostField::Choice choice = field.chooseFrom(terrain_, spot_);
+    if (!choice.isFinal) {
+        raise(field.wasAwaited);
+        return wait();
+    }
+    if (choice.cost == kNoWay) return stand();
+
+    const Vec3d end = field.seed(choice.seed).spot.position;
+    std::array<Waypoint, 5> way;
+    way[0] = {end};
+    Plan plan = {std::span(way).first(1),
+                 choice.cost,
+                 true,
+                 arrives,
+                 record.version,
+                 arrives ? &all_.goals_.targetsOf(goal_)[choice.seed] : nullptr};
+    if (choice.site >= 0) {
+        plan.way = std::span(way).first(field.trace(mesh, choice.site, way));
+        plan.isWhole = plan.way.back().site < 0;
+        // Over open ground the end may be in sight from much further off than the way is traced.
+        const bool mayBeInSight = !plan.isWhole && std::ranges::none_of(plan.way, &Waypoint::bends) &&
+                                  choice.cost < 1.03 * groundDistance(spot_.position, end);
+        if (mayBeInSight && terrain_.straightCost(spot_, end) <= choice.cost + 1) {
+            way[0] = {end};
+            plan.way = plan.way.first(1);
+            plan.isWhole = true;
+        }
+        plan.way = plan.way.subspan(farthestShortcut(terrain_, spot_, plan.cost, plan.way));
+    }
+    follow(plan);
+}
+
+void Guide::planAlone() {
+    if (planByRoute()) return;
+    // Many goals are in plain sight, and need no search.
+    const Target& target = all_.goals_.targetsOf(goal_)[0];
+    const std::optional<Vec3d> place = goal_.count == 1 ? placeOf(target) : std::nullopt;
+    const Spot end = place ? terrain_.mesh.layout().locate(*place) : Spot{};
+    const Walk walk = end ? terrain_.mesh.walk(spot_, end.position) : Walk{spot_, 0, false, false};
+    const float cost = walk.cost + terrain_.congestionAlong(spot_.position, walk.end.position);
+    if (walk.arrives &&
+        cost <= groundDistance(spot_.position, end.position) * terrain_.mesh.leastCost * 1.001 + 1) {
+        all_.wantsSearch_[id_] = 0;
+        all_.routes_[id_] = {.end = end.position,
+                             .sighted = *place,
+                             .count = 1,
+                             .version = navigator_.planVersion + 1,
+                             .meshVersion = all_.meshes.version(),
+                             .madeAt = all_.turns_.clock,
+                             .arrives = true};
+        const Waypoint last = {end.position};
+        return follow({{&last, 1}, cost, true, true, all_.routes_[id_].version, &target});
+    }
+    all_.wantsSearch_[id_] = 1;
+    if (place && terrain_.mesh.plan.links.empty() &&
+        (!end || terrain_.mesh.islandOf(end) != terrain_.mesh.islandOf(spot_)))
+        noteWay(false);
+    if (navigator_.planVersion != 0) {
+        stand();
+    } else {
+        // It sets off while it waits its turn.
+        aimAt(walk.end.position, true, kLeastBeyond, 0);
+    }
+    lane_.pursuit.stalled[lane_.index] = 0;
+    planAgainIn(kPlanSeconds);
+}
+
+bool Guide::planByRoute() {
+    Route& route = all_.routes_[id_];
+    if (route.count == 0) return false;
+    std::array<Waypoint, Route::kMostPoints> points;
+    for (std::uint32_t i = route.next; i < route.count; ++i) {
+        const RoutePoint& point = route.points[i];
+        points[i] = {route.end + widened(point.offset),
+                     {point.roomX, point.roomY},
+                     point.remaining,
+                     point.link,
+                     -1,
+                     point.link != kNoLink};
+    }
+    const bool isWhole = route.points[route.count - 1].offset == Vec3{};
+    const Target& target = all_.goals_.targetsOf(goal_)[route.target];
+    const std::optional<Vec3d> place = placeOf(target);
+    if (!place) return false;
+    const double targetMoved = target.character ? length(*place - route.sighted) : 0;
+    const double allowed = std::max<double>(tuning_.radius, 0.1 * route.points[route.next].remaining);
+    if (targetMoved > allowed && isWhole && route.next + 1 == route.count && route.arrives) return false;
+
+    // The next corner, or the one after, or the last if it has been pushed back.
+    std::uint32_t at = route.next;
+    float cost = terrain_.straightCost(spot_, points[at].position);
+    if (at + 1 < route.count && points[at].link == kNoLink) {
+        const float past = terrain_.straightCost(spot_, points[at + 1].position);
+        if (past < kNoWay && past <= (cost + points[at].remaining - points[at + 1].remaining) * 1.005F + 1) {
+            ++at;
+            cost = past;
+        } else if (groundDistance(spot_.position, points[at].position) < kOnCorner) {
+            return false;
+        }
+    }
+    if (cost == kNoWay && at > 0 && route.points[at - 1].link == kNoLink) {
+        const RoutePoint& point = route.points[--at];
+        points[at] = {route.end + widened(point.offset), {point.roomX, point.roomY}, point.remaining};
+        cost = terrain_.straightCost(spot_, points[at].position);
+    }
+    const bool isOfOldMesh = route.meshVersion != all_.meshes.version();
+    const bool runsOut = !isWhole && at + 1 == route.count;
+    if (cost == kNoWay || (points[at].link != kNoLink && (isOfOldMesh || runsOut))) return false;
+    route.next = at;
+
+    // It keeps to this one until it has a better.
+    constexpr float kOldAge = 2;
+    const float age = all_.turns_.clock - route.madeAt + (all_.turns_.clock < route.madeAt ? kClockWrap : 0);
+    const bool mayDoBetter =
+        (terrain_.congestion != nullptr && lane_.pursuit.stalled[lane_.index] > 2 * simd::kHeldUpSeconds &&
+         !lane_.has(simd::kResigned)) ||
+        (target.character && goal_.count > 1);
+    if (isOfOldMesh || runsOut || targetMoved > allowed || (mayDoBetter && age > kOldAge))
+        all_.wantsSearch_[id_] = 1;
+    follow({std::span(points).subspan(at, route.count - at), cost + points[at].remaining, isWhole,
+            route.arrives, route.version, route.arrives ? &target : nullptr});
+    return true;
+}
+
+std::uint8_t Guide::search(Navigators::Searcher& searcher, std::uint32_t version, std::uint32_t& work) {
+    // Finding the ends and straightening the way, in settled sites.
+    constexpr std::uint32_t kWorkOfAnySearch = 24;
+    work += kWorkOfAnySearch + goal_.count;
+    all_.wantsSearch_[id_] = 0;
+    constexpr std::int32_t kCannotSteer =
+        simd::kFalling | simd::kHostDriven | simd::kIgnoresInput | simd::kNoMode;
+    const bool isBusy =
+        navigator_.state == NavState::OnLink || (lane_.motion.flags[lane_.index] & kCannotSteer) != 0;
+    if (goal_.field >= 0 || isBusy || !findFooting()) return news_;
+
+    const std::span<const Target> targets = all_.goals_.targetsOf(goal_);
+    searcher.goals.clear();
+    for (const Target& target : targets) {
+        if (const std::optional<Vec3d> place = placeOf(target)) searcher.goals.push_back(*place);
+    }
+    const Pathfinder::Way way =
+        searcher.finder.find(terrain_, spot_, searcher.goals, {.mostPoints = Route::kMostPoints});
+    work += way.work;
+    Route& route = all_.routes_[id_] = {};
+    if (way.points.empty()) {
+        noteWay(false);
+        stand();
+        return news_;
+    }
+    route = {.end = way.end,
+             .sighted = searcher.goals[way.goal],
+             .version = version,
+             .meshVersion = all_.meshes.version(),
+             .madeAt = all_.turns_.clock,
+             .arrives = way.arrives};
+    for (std::uint32_t live = 0; !placeOf(targets[route.target]) || live++ < way.goal;) ++route.target;
+    for (const Waypoint& point : way.points)
+        route.points[route.count++] = {narrowed(point.position - way.end), point.room.x, point.room.y,
+                                       point.remaining, point.link};
+    follow({way.points, way.cost, way.points.back().site < 0, way.arrives, version,
+            way.arrives ? &targets[route.target] : nullptr});
+    return news_;
+}
+
+void Guide::follow(const Plan& plan) {
+    noteWay(plan.arrives);
+    navigator_.state = plan.arrives ? NavState::OnItsWay : NavState::NoWay;
+    // One who is all but at a corner goes on to the next, if that is in sight.
+    std::size_t at = 0;
+    const double close = std::max(0.5F * tuning_.radius, 2 * seconds_ * topSpeed());
+    const auto isClose = [&](const Waypoint& point, double range) {
+        return groundDistance(spot_.position, point.position) < range;
+    };
+    while (at + 1 < plan.way.size() && plan.way[at].link == kNoLink && isClose(plan.way[at], close) &&
+           (isClose(plan.way[at], kOnCorner) || terrain_.mesh.walk(spot_, plan.way[at + 1].position).arrives))
+        ++at;
+    const Waypoint& next = plan.way[at];
+    if (next.link != kNoLink && at + 1 < plan.way.size() &&
+        isClose(next, std::max<double>(close, tuning_.radius)))
+        return takeLink(next, plan.way[at + 1]);
+    plan.isWhole&& at + 1 == plan.way.size() ? headForEnd(plan) : headForCorner(plan, next);
+}
+
+void Guide::headForEnd(const Plan& plan) {
+    const Vec3d end = plan.way.back().position;
+    const Target* quarry = plan.target != nullptr && plan.target->character ? plan.target : nullptr;
+    const std::optional<Vec3d> place = quarry != nullptr ? placeOf(*quarry) : std::nullopt;
+    const bool tracks = place && length(*place - end) < kFarthestTracked;
+    aimAt(tracks ? *place : end, true, quarry != nullptr && !tracks ? kLeastBeyond : 0, plan.version);
+    float& reach = lane_.pursuit.reach[lane_.index] = navigator_.arrivalRadius;
+    if (!tracks) return planAgainIn(quarry != nullptr ? kTrackingSeconds : kPlanSeconds);
+
+    const ConstLane other = crowd_.characters.lane(quarry->character.index);
+    reach += tuning_.radius + crowd_.types[other.motion.type[other.index]].tuning.radius;
+    // So that its aim is the other's position to the bit, as all its fellow chasers' is.
+    lane_.set(lane_.pursuit.goalAnchor, other.get(other.motion.anchor));
+    lane_.set(lane_.pursuit.goal, other.get(other.motion.feet));
+    lane_.pursuit.guidance[lane_.index] = simd::kTracks + static_cast<std::int32_t>(quarry->character.index);
+    const double distance = groundDistance(feet_, *place);
+    // It arrives anew once the other has got away.
+    if (distance > 2 * reach && !lane_.has(simd::kKeptOut))
+        lane_.pursuit.flags[lane_.index] &= ~simd::kHasReached;
+    planAgainIn(distance < 4 * kFarthestTracked ? kTrackingSeconds : kPlanSeconds);
+}
+
+void Guide::headForCorner(const Plan& plan, const Waypoint& corner) {
+    // Everyone keeps clear of the corner, and those of a crowd each by a distance of their own.
+    const float room = corner.room.length();
+    const float clearance = std::min(0.6F * tuning_.radius, room / 2);
+    const float width =
+        std::min({navigator_.spread, tuning_.radius * std::sqrt(static_cast<float>(goal_.followers - 1)),
+                  room - 2 * clearance, corner.remaining / 4});
+    // Its aim closes in as it comes nearer, which takes it round the corner in a curve.
+    float offset = std::min(clearance + own(0) * width,
+                            0.9F * static_cast<float>(groundDistance(spot_.position, corner.position)));
+    const auto aimFor = [&](float by) {
+        const Point aside = corner.room * (by / std::max(room, kSlop));
+        return corner.position + Vec3d{aside.x, aside.y, 0};
+    };
+    Vec3d aim = corner.position;
+    for (int tries = 0; tries < 2 && offset > 1; ++tries, offset /= 3) {
+        const Walk walk = terrain_.mesh.walk(spot_, aimFor(offset));
+        if (!walk.reachesEnd) continue;
+        aim = walk.end.position;
+        break;
+    }
+    const auto distance = static_cast<float>(groundDistance(feet_, aim));
+    aimAt(aim, false, std::max(plan.cost - distance, kLeastBeyond), plan.version);
+
+    // No faster than lets it turn within the room that is left.
+    const float slack =
+        (room > 0 ? room - static_cast<float>(groundDistance(aim, corner.position)) : 0) + tuning_.radius / 3;
+    if (room > 0 || corner.link != kNoLink)
+        lane_.pursuit.turnSpeed[lane_.index] = std::sqrt(1.5F * tuning_.maxAcceleration * slack) + 1;
+    planAgainIn(std::min(kPlanSeconds, distance / topSpeed() - 1.5F * seconds_));
+}
+
+void Guide::aimAt(Vec3d point, bool stops, float beyond, std::uint32_t version) {
+    simd::PursuitBlock& pursuit = lane_.pursuit;
+    const int i = lane_.index;
+    point = point + all_.meshes.origin();
+    const Vec3d before = aimOf(lane_);
+    // Another way is no progress, and no setback.
+    if (std::exchange(navigator_.planVersion, version) != version) {
+        const Vec3d feet = lane_.feet();
+        pursuit.nearest[i] += static_cast<float>(groundDistance(feet, point) - groundDistance(feet, before)) +
+                              beyond - pursuit.beyond[i];
+    }
+    if (beyond > 0 || pursuit.beyond[i] > 0 || groundDistance(point, before) > tuning_.radius)
+        pursuit.flags[i] &= ~(simd::kSettled | simd::kKeptOut | simd::kResigned);
+    pursuit.flags[i] = (pursuit.flags[i] & ~simd::kStopsAtGoal) | (stops ? simd::kStopsAtGoal : 0);
+    pursuit.beyond[i] = beyond;
+    pursuit.turnSpeed[i] = 0;
+    pursuit.guidance[i] = simd::kGuided;
+    setAim(lane_, point);
+}
+
+void Guide::planAgainIn(float seconds) {
+    // Each at its own pace, so that those who start together drift apart.
+    lane_.pursuit.untilPlan[lane_.index] =
+        std::max(seconds, 0.0F) * (seconds < kTrackingSeconds ? 1 : 0.6F + 0.4F * own(2));
+}
+
+void Guide::wait() {
+    constexpr float kLongestWait = 0.1F;
+    if (navigator_.planVersion == 0) lane_.pursuit.stalled[lane_.index] = 0;
+    // Its aim is on the mesh, and what lies past that may not be.
+    const auto distance = static_cast<float>(groundDistance(lane_.feet(), aimOf(lane_)));
+    if (distance < kLongestWait * topSpeed()) lane_.pursuit.flags[lane_.index] |= simd::kStopsAtGoal;
+    planAgainIn(goal_.followers > kGuideGrain ? kLongestWait * own(2) : 0);
+}
+
+void Guide::stand() {
+    aimAt(feet_, true, kLeastBeyond, navigator_.planVersion);
+    planAgainIn(kPlanSeconds);
+}
+
+void Guide::noteWay(bool arrives) {
+    std::int32_t& flags = lane_.pursuit.flags[lane_.index];
+    if (arrives && navigator_.lacksWay) flags &= ~simd::kHasReached;
+    if (!arrives) {
+        if (!navigator_.lacksWay) news_ |= Navigators::kLostWay;
+        navigator_.state = NavState::NoWay;
+        flags |= simd::kHasReached;  // coming as near as it can is no arrival
+    }
+    navigator_.lacksWay = !arrives;
+}
+
+}  // namespace throng::detail::nav

@@ -1,0 +1,197 @@
+// The search of the graph. It runs from the goals back, so that one search serves all who share them.
+#pragma once
+
+#include "core/navigation/congestion.hpp"
+#include "core/navigation/tiled_mesh.hpp"
+
+namespace throng::detail::nav {
+
+class Landmarks;
+
+/// A mesh, and what else costs follow from.
+struct Terrain {
+    const TiledMesh& mesh;
+    const Congestion* congestion = nullptr;
+    const Landmarks* landmarks = nullptr;
+
+    [[nodiscard]] float congestionAlong(Vec3d from, Vec3d to) const {
+        return congestion == nullptr ? 0 : congestion->along(from, to);
+    }
+    /// Of the straight way, or kNoWay.
+    [[nodiscard]] float straightCost(const Spot& from, Vec3d to) const {
+        const Walk walk = mesh.walk(from, to);
+        return walk.arrives ? walk.cost + congestionAlong(from.position, to) : kNoWay;
+    }
+    /// Of the way to a node of the spot's tile that it sees.
+    [[nodiscard]] float costToNode(const Spot& from, std::uint32_t node) const {
+        const Tile& tile = mesh.tile(from.tile);
+        const float cost = tile.costBetween(from.polygon, mesh.layout().inTile(from.tile, from.position),
+                                            tile.nodes[node].at);
+        return congestion == nullptr
+                   ? cost
+                   : cost + congestion->along(from.position, mesh.positionOf(from.tile, tile.nodes[node]));
+    }
+    /// Calls visit(node, offset) on those of its tile that a spot sees.
+    template <class Visit>
+    void forEachSeen(const Spot& from, const Visit& visit) const {
+        const Tile& tile = mesh.tile(from.tile);
+        const Point at = mesh.layout().inTile(from.tile, from.position);
+        for (const Window& window : tile.windowsOf(from.polygon)) {
+            const Point offset = at - tile.nodes[window.node].at;
+            if (window.shows(offset)) visit(window.node, offset);
+        }
+    }
+};
+
+/// Where a search starts, and so a path ends.
+struct Seed {
+    Spot spot;
+    bool isStandIn = false;  ///< as near to a goal as its island gets. No link leads to it
+};
+
+/// A point on the way.
+struct Waypoint {
+    Vec3d position;
+    Point room;
+    float remaining = 0;          ///< the cost from there on
+    std::int32_t link = kNoLink;  ///< that leads on from it, as in PathPoint
+    std::int32_t site = -1;
+    bool bends = true;  ///< otherwise it only marks where the way leaves a tile
+};
+
+/// A heap of sites by priority, with ties to the lower.
+class SiteHeap {
+public:
+    static constexpr std::int32_t kUnseen = -1;
+    static constexpr std::int32_t kSettled = -2;
+
+    explicit SiteHeap(Allocator& allocator) : keys_(allocator), places_(allocator) {}
+
+    void reserve(std::size_t sites);
+    [[nodiscard]] bool empty() const { return keys_.empty(); }
+    [[nodiscard]] float least() const {
+        return empty() ? kNoWay : std::bit_cast<float>(static_cast<std::uint32_t>(keys_[0] >> 32));
+    }
+    [[nodiscard]] std::int32_t placeOf(std::uint32_t site) const { return places_[site]; }
+    /// Adds it, or lowers its priority, which is not negative.
+    void raise(std::uint32_t site, float priority);
+    std::uint32_t pop();
+    /// `seen` are all that it has held.
+    void clear(std::span<const std::uint32_t> seen);
+
+private:
+    void put(std::size_t place, std::uint64_t key) {
+        keys_[place] = key;
+        places_[static_cast<std::uint32_t>(key)] = static_cast<std::int32_t>(place);
+    }
+
+    Array<std::uint64_t> keys_;
+    Array<std::int32_t> places_;
+};
+
+inline constexpr auto noEstimate = [](std::uint32_t /*site*/) {
+    return 0.0F;
+};  // NOLINT(readability-identifier-naming)
+
+/// Dijkstra's search, or A* if it is given an estimate. After reserve() it allocates nothing.
+class Search {
+public:
+    static constexpr std::size_t kBytesPerSite = 28;
+
+    explicit Search(Allocator& allocator)
+        : costs_(allocator), steps_(allocator), seen_(allocator), heap_(allocator) {}
+
+    void reserve(std::size_t sites);
+    void clear();
+
+    /// estimate(site) is at most the cost from there to whoever asks.
+    template <class Estimate>
+    void addSeed(const Terrain& terrain, const Spot& spot, std::uint32_t index, const Estimate& estimate) {
+        const std::uint32_t* sites = terrain.mesh.sitesOf(spot.tile);
+        terrain.forEachSeen(spot, [&](std::uint32_t node, Point) {
+            offer(sites[node], terrain.costToNode(spot, node), {kEnd, index}, estimate);
+        });
+    }
+
+    /// For a search with no seeds, which takes every link both ways.
+    void addSite(std::uint32_t site) { offer(site, 0, {kEnd, 0}, noEstimate); }
+
+    /// Settles the next site, and returns it.
+    template <class Estimate>
+    std::uint32_t settleNext(const Terrain& terrain, std::span<const Seed> seeds, const Estimate& estimate) {
+        const TiledMesh& mesh = terrain.mesh;
+        const std::uint32_t index = heap_.pop();
+        const TiledMesh::Site& site = mesh.sites[index];
+        const float cost = costs_[index];
+        const Step step = {index, steps_[index].seed};
+        for (int which = 0; which < 2 && site.tiles[which] >= 0; ++which) {
+            const std::int32_t in = site.tiles[which];
+            const Tile& tile = mesh.tile(in);
+            const std::uint32_t* sites = mesh.sitesOf(in);
+            const bool isCongested = terrain.congestion != nullptr &&
+                                     terrain.congestion->touches(mesh.layout().entries[in].rect.grown(-1));
+            for (const Edge& edge : tile.edgesOf(site.nodes[which])) {
+                float total = cost + edge.cost;
+                if (total >= costs_[sites[edge.to]]) continue;
+                if (isCongested) {
+                    total += terrain.congestion->along(mesh.positionOf(in, tile.nodes[edge.to]),
+                                                       mesh.positionOf(in, tile.nodes[site.nodes[which]]));
+                }
+                offer(sites[edge.to], total, step, estimate);
+            }
+        }
+        if (site.link >= 0 && (seeds.empty() || !seeds[step.seed].isStandIn)) {
+            const Link& link = mesh.plan.links[site.link];
+            const bool isFarEnd = link.nodes[1] == index;
+            if (isFarEnd || link.twoWay || seeds.empty())
+                offer(link.nodes[isFarEnd ? 0 : 1], cost + link.cost, {index | kByLink, step.seed}, estimate);
+        }
+        return index;
+    }
+
+    /// No site that is yet to be settled has a lower priority. It is kNoWay once they all are.
+    [[nodiscard]] float frontier() const { return heap_.least(); }
+    /// Of the best way yet from a site to a seed.
+    [[nodiscard]] float costOf(std::uint32_t site) const { return costs_[site]; }
+    [[nodiscard]] std::uint32_t seedOf(std::uint32_t site) const { return steps_[site].seed; }
+
+    /// How many waypoints the whole way from a site has.
+    [[nodiscard]] std::size_t lengthFrom(std::uint32_t site) const {
+        std::size_t count = 2;
+        for (; steps_[site].next != kEnd; site = steps_[site].next & ~kByLink) ++count;
+        return count;
+    }
+    /// Writes the way from a site, as far as there is room, and returns the count. The last is the seed if
+    /// that is reached.
+    std::size_t trace(const TiledMesh& mesh, std::span<const Seed> seeds, std::uint32_t site,
+                      std::span<Waypoint> way) const;
+
+private:
+    static constexpr std::uint32_t kEnd = ~0U;
+    static constexpr std::uint32_t kByLink = 1U << 31;
+
+    struct Step {
+        std::uint32_t next, seed;
+    };
+
+    template <class Estimate>
+    void offer(std::uint32_t site, float cost, Step step, const Estimate& estimate) {
+        if (cost >= costs_[site] || heap_.placeOf(site) == SiteHeap::kSettled) return;
+        if (heap_.placeOf(site) == SiteHeap::kUnseen) seen_.push_back(site);
+        costs_[site] = cost;
+        steps_[site] = step;
+        heap_.raise(site, cost + estimate(site));
+    }
+
+    Array<float> costs_;
+    Array<Step> steps_;
+    Array<std::uint32_t> seen_;
+    SiteHeap heap_;
+};
+
+/// The place in `way` of the farthest waypoint that it pays to walk straight to. The first is in sight, and
+/// the whole way costs `total`.
+std::size_t farthestShortcut(const Terrain& terrain, const Spot& from, float total,
+                             std::span<const Waypoint> way);
+
+}  // namespace throng::detail::nav

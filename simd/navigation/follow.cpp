@@ -1,0 +1,37 @@
+#include "simd/navigation/follow.hpp"
+
+#include "simd/movement/columns.hpp"
+
+namespace throng::simd::THRONG_ISA {
+namespace {
+
+FollowCounts countDownToPlans(const FollowArgs& args, std::uint32_t begin, std::uint32_t end,
+                              std::int32_t* due, std::int32_t* tracking) {
+    FollowCounts counts = {0, 0};
+    for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
+        const MotionBlock& motion = args.motion[slot / kBlockSize];
+        PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
+        const auto lane = static_cast<int>(slot % kBlockSize);
+        prefetchAhead<6>(pursuit, pursuit.guidance, pursuit.untilPlan);
+        prefetchAhead<6>(motion, motion.flags);
+        const Int guidance = load(pursuit.guidance + lane);
+        const Mask navigates = guidance != kUnguided;
+        if (none(navigates)) continue;
+        // One who cannot steer keeps its aim, and plans as soon as it can.
+        const Mask steers =
+            ~hasAny(load(motion.flags + lane), kFalling | kHostDriven | kIgnoresInput | kNoMode);
+        const Float left = select(steers, max(load(pursuit.untilPlan + lane) - args.seconds, 0.0F), 0.0F);
+        storeWhere(navigates, pursuit.untilPlan + lane, left);
+        const Mask isDue = navigates & ((steers & (left == 0.0F)) | (guidance == kOnLink));
+        const Int slots = laneIndex() + static_cast<std::int32_t>(slot);
+        counts.due += compress(due + counts.due, slots, isDue);
+        counts.tracking += compress(tracking + counts.tracking, slots, (guidance >= kTracks) & ~isDue);
+    }
+    return counts;
+}
+
+}  // namespace
+
+const FollowKernels followKernels = {countDownToPlans};
+
+}  // namespace throng::simd::THRONG_ISA

@@ -1,0 +1,27 @@
+// The part of following a way that every navigator does in every step.
+#pragma once
+
+#include "simd/movement/motion_data.hpp"
+
+namespace throng::simd {
+
+struct FollowArgs {
+    const MotionBlock* motion;
+    PursuitBlock* pursuit;
+    float seconds;
+};
+
+struct FollowCounts {
+    int due, tracking;
+};
+
+struct FollowKernels {
+    /// Counts down to each navigator's next plan. Lists the slots of those that are due for one, and of the
+    /// others that track a character. `begin` must start a block, and the lists have room for whole blocks.
+    FollowCounts (*countDown)(const FollowArgs& args, std::uint32_t begin, std::uint32_t end,
+                              std::int32_t* due, std::int32_t* tracking);
+};
+
+THRONG_DECLARE_KERNELS(FollowKernels, followKernels)
+
+}  // namespace throng::simd

@@ -1,0 +1,8 @@
+throng_add_tests(navigation bake_test.cpp following_test.cpp queries_test.cpp state_test.cpp)
+if(THRONG_BUILD_TOOLS)
+  target_sources(navigation_tests PRIVATE grid_maps.cpp real_levels_test.cpp walking_test.cpp)
+  target_link_libraries(navigation_tests PRIVATE throng::io)
+  if(TARGET throng_recast_peer)
+    target_link_libraries(navigation_tests PRIVATE throng_recast_peer)
+  endif()
+endif()
