@@ -47,7 +47,8 @@ def test_every_public_method_has_a_row() -> None:
 
 def test_every_overload_that_may_change_its_object_has_a_row_that_says_so() -> None:
     rows = [(call.owner.name, call.method) for call in CALLS if call.owner.name != "Functions" and not call.query]
-    methods = [(owner, name) for owner, name, is_const in cpp_methods() if not is_const and name not in UNCHANGING]
+    unchanging = {(call.owner.name, call.method) for call in CALLS if call.query and call.method in UNCHANGING}
+    methods = [(owner, name) for owner, name, is_const in cpp_methods() if not is_const and (owner, name) not in unchanging]
     assert collections.Counter(methods) == collections.Counter(rows)
 
 

@@ -58,7 +58,7 @@ def outputs(schema: Schema, calls: list[Call]) -> dict[Path, str]:
         if definition.manual:
             fill(ROOT / "docs" / definition.manual, definition.source, write_manual.tables(definition, schema))
     for struct in schema.structs.values():
-        fill(ROOT / "core/include/throng" / struct.cpp_header, struct.source, write_cpp.members(struct))
+        fill(ROOT / "core/include/throng" / struct.cpp_header, struct.source, write_cpp.members(struct, schema))
         fill(C_HEADERS / struct.c_header, struct.source, write_c.struct(struct, schema))
     for source in sorted({call.source for call in calls if call.generates_c}):
         fill(C_HEADERS / f"{Path(source).stem}.h", source, write_c_calls.declarations(calls, source))

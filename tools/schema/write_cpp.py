@@ -9,6 +9,8 @@ from calls import Call
 from schema import ALL_BITS, TYPES, Field, Schema, Struct, camel
 
 WIDTH = 110
+# C++ leaves a member of these types uninitialised unless it has a default.
+SCALARS = ("bool", "int", "bits", "count", "seed", "uint64", "float", "length", "double", "mode", "enum")
 
 
 def declaration(code: str, note: str) -> list[str]:
@@ -49,11 +51,13 @@ def type_of(field: Field) -> str:
     return TYPES[field.type].cpp if field.type in TYPES else field.type
 
 
-def members(definition: Struct) -> list[str]:
+def members(definition: Struct, schema: Schema) -> list[str]:
     lines = []
     for field in definition.members:
         is_plain = field.default is None or (field.default == 0 and type_of(field).startswith("Vec3"))
         start = "" if is_plain else " = " + literal(field, field.default)
+        if is_plain and not field.cpp_only and schema.type(field.type).kind in SCALARS:
+            start = " = {}"
         note = meaning(field) + f" ({field.unit})" * bool(field.unit)
         lines += declaration(f"{type_of(field)} {field.member}{start};", note.strip())
     for preset in definition.presets[1:]:

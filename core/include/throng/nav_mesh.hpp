@@ -31,7 +31,7 @@ inline constexpr std::size_t kMaxNavLinks = 16384;
 /// A centimetre over this surface counts as `cost` centimetres. Other ground costs 1.
 struct SurfaceCost {
     // clang-format off: generated from core/schema/surface_cost.toml
-    std::uint32_t surface;  ///< As a placement has it
+    std::uint32_t surface = {};  ///< As a placement has it
     float cost = 1;  ///< From 0.125 to 1000, or infinite
     // clang-format on
 
@@ -61,7 +61,7 @@ struct NavLink {
     // clang-format off: generated from core/schema/nav_link.toml
     Vec3d from;
     Vec3d to;
-    LinkKind kind;
+    LinkKind kind = {};
     bool twoWay = false;
     float extraCost = 0;  ///< Added to its length (cm)
     Clip clip;  ///< For an animated link

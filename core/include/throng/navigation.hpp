@@ -51,7 +51,7 @@ enum class NavState : std::uint8_t {
 
 struct NavProgress {
     // clang-format off: generated from core/schema/nav_progress.toml
-    NavState state;
+    NavState state = {};
     Vec3d aim;  ///< What it heads straight for
     float remaining = 0;  ///< The cost of the rest of its way; infinite while it waits (cm)
     // clang-format on
