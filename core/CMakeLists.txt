@@ -22,13 +22,14 @@ target_sources(throng PRIVATE
   embedding/access.cpp embedding/debug_lines.cpp
   level/box_tree.cpp level/cast.cpp level/facets.cpp level/level.cpp level/mesh.cpp
   level/patches.cpp level/piece.cpp level/piece_access.cpp level/piece_tree.cpp
-  movement/character.cpp movement/custom_modes.cpp movement/motion.cpp movement/scatter.cpp
+  movement/area_ground.cpp movement/character.cpp movement/custom_modes.cpp movement/motion.cpp
+  movement/occupancy.cpp movement/scatter.cpp
   schema/checks.cpp schema/generated.cpp
   steering/avoidance.cpp steering/crowding.cpp steering/host_contacts.cpp steering/host_driven.cpp
   steering/pursuit.cpp steering/solver.cpp
   activation/archive.cpp crowd/archive.cpp crowd/lane_state.cpp level/archive.cpp movement/archive.cpp steering/archive.cpp
   world/ability_feed.cpp world/actions.cpp world/control.cpp world/navigation.cpp world/origin.cpp world/placing.cpp
-  world/step.cpp world/system_calls.cpp world/world.cpp world/world_hold.cpp)
+  world/step.cpp world/system_calls.cpp world/traits.cpp world/world.cpp world/world_hold.cpp)
 throng_compile_together(throng spatial base schema)
 throng_compile_together(throng world activation crowd embedding movement steering)
 throng_compile_together(throng animation mask)
@@ -36,6 +37,7 @@ throng_compile_together(throng abilities calls rules)
 throng_compile_together(throng net client server)
 add_subdirectory(abilities)
 add_subdirectory(animation)
+add_subdirectory(contacts)
 add_subdirectory(mask)
 add_subdirectory(navigation)
 add_subdirectory(snapshot)

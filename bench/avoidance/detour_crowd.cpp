@@ -3,7 +3,9 @@
 #include <DetourCrowd.h>
 #include <DetourNavMeshBuilder.h>
 
+#include <cmath>
 #include <stdexcept>
+#include <vector>
 
 namespace throng::bench {
 namespace {
@@ -14,29 +16,61 @@ void require(bool done) {
     if (!done) throw std::runtime_error("DetourCrowd could not be set up");
 }
 
+constexpr unsigned short kCells = 20000;
+constexpr unsigned short kNone = 0xffff;
+constexpr int kMostCorners = 6;
+
+/// Each polygon is its corners, and then the polygon beyond each edge.
+struct Polygons {
+    std::vector<unsigned short> vertices, polygons;
+};
+
+Polygons wholeSquare() {
+    return {{0, 0, 0, 0, 0, kCells, kCells, 0, kCells, kCells, 0, 0},
+            {0, 1, 2, 3, kNone, kNone, kNone, kNone, kNone, kNone, kNone, kNone}};
+}
+
+/// Two halls and a door, less the agents' radius.
+Polygons hallsAndDoor(float halfSize, float doorWidth, float radius) {
+    const auto cellOf = [&](float cm) {
+        return static_cast<unsigned short>(std::lround((cm / halfSize + 1) * kCells / 2));
+    };
+    const unsigned short near = cellOf(-radius), far = cellOf(30 + radius);
+    const unsigned short low = cellOf(radius - doorWidth / 2), high = cellOf(doorWidth / 2 - radius);
+    Polygons mesh;
+    // clang-format off
+    const unsigned short corners[][2] = {{0, 0}, {0, kCells}, {near, kCells}, {near, high}, {near, low}, {near, 0},
+                                         {far, 0}, {far, low}, {far, high}, {far, kCells}, {kCells, kCells}, {kCells, 0}};
+    mesh.polygons = {0, 1, 2, 3, 4, 5,          kNone, kNone, kNone, 1, kNone, kNone,
+                     4, 3, 8, 7, kNone, kNone,  0, kNone, 2, kNone, kNone, kNone,
+                     6, 7, 8, 9, 10, 11,        kNone, 1, kNone, kNone, kNone, kNone};
+    // clang-format on
+    for (const auto& [x, y] : corners) mesh.vertices.insert(mesh.vertices.end(), {x, 0, y});
+    return mesh;
+}
+
 }  // namespace
 
-DetourCrowd::DetourCrowd(std::span<const AvoidanceAgent> agents, float halfSize)
+DetourCrowd::DetourCrowd(std::span<const AvoidanceAgent> agents, float halfSize, float doorWidth)
     : mesh_(std::make_unique<dtNavMesh>()), crowd_(std::make_unique<dtCrowd>()) {
-    constexpr unsigned short kCells = 1000;
-    constexpr unsigned short kWall = 0xffff;
-    const unsigned short vertices[] = {0, 0, 0, 0, 0, kCells, kCells, 0, kCells, kCells, 0, 0};
-    const unsigned short polygon[] = {0, 1, 2, 3, kWall, kWall, kWall, kWall};
-    const unsigned short flags = 1;
-    const unsigned char area = 0;
+    const Polygons ground =
+        doorWidth > 0 ? hallsAndDoor(halfSize, doorWidth, agents[0].radius) : wholeSquare();
+    const unsigned short flags[] = {1, 1, 1};
+    const unsigned char areas[] = {0, 0, 0};
     const float half = halfSize * kMetres;
-    dtNavMeshCreateParams square = {.verts = vertices,
-                                    .vertCount = 4,
-                                    .polys = polygon,
-                                    .polyFlags = &flags,
-                                    .polyAreas = &area,
-                                    .polyCount = 1,
-                                    .nvp = 4,
-                                    .bmin = {-half, 0, -half},
-                                    .bmax = {half, 1, half},
-                                    .walkableHeight = 2,
-                                    .cs = 2 * half / kCells,
-                                    .ch = 1};
+    dtNavMeshCreateParams square = {
+        .verts = ground.vertices.data(),
+        .vertCount = static_cast<int>(ground.vertices.size() / 3),
+        .polys = ground.polygons.data(),
+        .polyFlags = flags,
+        .polyAreas = areas,
+        .polyCount = static_cast<int>(ground.polygons.size()) / (2 * kMostCorners),
+        .nvp = kMostCorners,
+        .bmin = {-half, 0, -half},
+        .bmax = {half, 1, half},
+        .walkableHeight = 2,
+        .cs = 2 * half / kCells,
+        .ch = 1};
     unsigned char* data = nullptr;
     int bytes = 0;
     require(dtCreateNavMeshData(&square, &data, &bytes) &&
@@ -59,12 +93,16 @@ DetourCrowd::DetourCrowd(std::span<const AvoidanceAgent> agents, float halfSize)
                                            .collisionQueryRange = agent.def.range * kMetres,
                                            .updateFlags = DT_CROWD_OBSTACLE_AVOIDANCE};
         const float position[] = {agent.feet.x * kMetres, 0, agent.feet.y * kMetres};
-        const float wish[] = {agent.wish.x * kMetres, 0, agent.wish.y * kMetres};
-        require(crowd_->requestMoveVelocity(crowd_->addAgent(position, &params), wish));
+        request(crowd_->addAgent(position, &params), agent.wish);
     }
 }
 
 DetourCrowd::~DetourCrowd() = default;
+
+void DetourCrowd::request(int agent, Vec3 velocity) {
+    const float wish[] = {velocity.x * kMetres, 0, velocity.y * kMetres};
+    require(crowd_->requestMoveVelocity(agent, wish));
+}
 
 void DetourCrowd::step(float seconds) { crowd_->update(seconds, nullptr); }
 

@@ -511,6 +511,72 @@ throng_status throng_world_set_custom_mode(throng_world* world, const throng_cha
     });
 }
 
+throng_status throng_world_slide_moves(const throng_world* world, const throng_character* characters,
+                                       size_t count, throng_input moves, throng_output results) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        const auto ownMoves = spread(call.all<float>(moves, "moves"), count);
+        const auto hostResults = outputOf<throng_slid_move>(results, count, "results");
+        const auto ownResults = call.room<SlidMove>(hostResults.size());
+        check(world->native.slideMoves(ownCharacters, ownMoves, ownResults));
+        for (std::size_t i = 0; i < ownResults.size(); ++i) hostResults.set(i, toHost<throng_slid_move>(call.space, ownResults[i]));
+    });
+}
+
+throng_status throng_world_deepest_overlap(const throng_world* world, float* overlap) {
+    return on(world, "world", [&](Call& /*call*/) {
+        float& result = need(overlap, "overlap");
+        result = static_cast<float>(take(world->native.deepestOverlap()));
+    });
+}
+
+throng_status throng_world_set_type(throng_world* world, const throng_character* characters, size_t count,
+                                    throng_character_type type) {
+    return on(world, "world", [&](Call& /*call*/) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        const auto ownType = alike<CharacterType>(type);
+        check(world->native.setType(ownCharacters, ownType));
+    });
+}
+
+throng_status throng_world_set_groups(throng_world* world, const throng_character* characters, size_t count,
+                                      throng_input groups) {
+    return on(world, "world", [&](Call& /*call*/) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        const auto ownGroups = spread(viewOf<const std::uint32_t>(groups, "groups"), count);
+        check(world->native.setGroups(ownCharacters, ownGroups));
+    });
+}
+
+throng_status throng_world_set_solid(throng_world* world, const throng_character* characters, size_t count,
+                                     throng_bool solid) {
+    return on(world, "world", [&](Call& /*call*/) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        const auto ownSolid = solid != 0;
+        check(world->native.setSolid(ownCharacters, ownSolid));
+    });
+}
+
+throng_status throng_world_set_avoids(throng_world* world, const throng_character* characters, size_t count,
+                                      throng_bool avoids) {
+    return on(world, "world", [&](Call& /*call*/) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        const auto ownAvoids = avoids != 0;
+        check(world->native.setAvoids(ownCharacters, ownAvoids));
+    });
+}
+
+throng_status throng_world_read_traits(const throng_world* world, const throng_character* characters,
+                                       size_t count, throng_output traits) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        const auto hostTraits = outputOf<throng_character_traits>(traits, count, "traits");
+        const auto ownTraits = call.room<CharacterTraits>(hostTraits.size());
+        check(world->native.readTraits(ownCharacters, ownTraits));
+        for (std::size_t i = 0; i < ownTraits.size(); ++i) hostTraits.set(i, toHost<throng_character_traits>(call.space, ownTraits[i]));
+    });
+}
+
 throng_status throng_world_isa(const throng_world* world, throng_isa* isa) {
     return on(world, "world", [&](Call& /*call*/) {
         throng_isa& result = need(isa, "isa");

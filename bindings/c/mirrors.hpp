@@ -6,8 +6,10 @@
 #include "throng/avoidance.hpp"
 #include "throng/cast.hpp"
 #include "throng/character.hpp"
+#include "throng/contacts.hpp"
 #include "throng/nav_mesh.hpp"
 #include "throng/navigation.hpp"
+#include "throng/traits.hpp"
 #include "throng/world.hpp"
 
 namespace throng::c {
@@ -115,9 +117,24 @@ void mirror(throng_root_delta& c, RootDelta& def, const Map& map) {
 }
 
 template <class Map>
+void mirror(throng_slid_move& c, SlidMove& def, const Map& map) {
+    map.length(c.move, def.move);
+    map.direction(c.normal, def.normal);
+    map.same(c.character, def.character);
+}
+
+template <class Map>
 void mirror(throng_surface_cost& c, SurfaceCost& def, const Map& map) {
     map.same(c.surface, def.surface);
     map.same(c.cost, def.cost);
+}
+
+template <class Map>
+void mirror(throng_character_traits& c, CharacterTraits& def, const Map& map) {
+    map.same(c.type, def.type);
+    map.same(c.groups, def.groups);
+    map.same(c.solid, def.solid);
+    map.same(c.avoids, def.avoids);
 }
 
 template <class Map>

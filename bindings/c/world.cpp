@@ -125,7 +125,8 @@ throng_status throng_world_stats(const throng_world* world, throng_stats* stats)
                     seconds(Phase::Mask),
                     seconds(Phase::Spatial),
                     seconds(Phase::Activation),
-                    seconds(Phase::Navigation)});
+                    seconds(Phase::Navigation),
+                    seconds(Phase::Contacts)});
     });
 }
 
@@ -172,7 +173,8 @@ throng_status throng_world_debug_lines(throng_world* world, throng_debug_flags f
             world->native,
             {call.space.in(need(center, "center")), call.space.in(range), shows(THRONG_DEBUG_CAPSULES),
              shows(THRONG_DEBUG_VELOCITIES), shows(THRONG_DEBUG_FLOORS), shows(THRONG_DEBUG_OCTREE),
-             shows(THRONG_DEBUG_LEVEL_BOUNDS), shows(THRONG_DEBUG_NAV_MESH), shows(THRONG_DEBUG_NAV_AIMS)},
+             shows(THRONG_DEBUG_LEVEL_BOUNDS), shows(THRONG_DEBUG_NAV_MESH), shows(THRONG_DEBUG_NAV_AIMS),
+             shows(THRONG_DEBUG_CONTACTS)},
             world->lines));
         for (DebugLine& line : world->lines)
             line =

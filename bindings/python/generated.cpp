@@ -366,6 +366,47 @@ void callSetCustomMode(const PyWorld& self, const ArrayLike& givenCharacters, Cu
     self.with([&](World& world) { return world.setMode(ownCharacters.all(), givenMode); });
 }
 
+auto callSlideMoves(const PyWorld& self, const ArrayLike& givenCharacters, const ArrayLike& givenMoves) {
+    const Input<Character> ownCharacters(givenCharacters, "characters");
+    const Input<Vec3> ownMoves(givenMoves, "moves", ownCharacters.size());
+    std::vector<Stored<SlidMove>> ownResults(ownCharacters.size());
+    self.query([&](const World& world) { return world.slideMoves(ownCharacters.all(), ownMoves.each(), elementsOf<SlidMove>(ownResults)); });
+    return recordsOf(ownResults);
+}
+
+auto callDeepestOverlap(const PyWorld& self) {
+    auto result = self.query([&](const World& world) { return world.deepestOverlap(); });
+    return result;
+}
+
+void callSetType(const PyWorld& self, const ArrayLike& givenCharacters, CharacterType givenType) {
+    const Input<Character> ownCharacters(givenCharacters, "characters");
+    self.with([&](World& world) { return world.setType(ownCharacters.all(), givenType); });
+}
+
+void callSetGroups(const PyWorld& self, const ArrayLike& givenCharacters, const ArrayLike& givenGroups) {
+    const Input<Character> ownCharacters(givenCharacters, "characters");
+    const Input<std::uint32_t> ownGroups(givenGroups, "groups", ownCharacters.size());
+    self.with([&](World& world) { return world.setGroups(ownCharacters.all(), ownGroups.each()); });
+}
+
+void callSetSolid(const PyWorld& self, const ArrayLike& givenCharacters, bool givenSolid) {
+    const Input<Character> ownCharacters(givenCharacters, "characters");
+    self.with([&](World& world) { return world.setSolid(ownCharacters.all(), givenSolid); });
+}
+
+void callSetAvoids(const PyWorld& self, const ArrayLike& givenCharacters, bool givenAvoids) {
+    const Input<Character> ownCharacters(givenCharacters, "characters");
+    self.with([&](World& world) { return world.setAvoids(ownCharacters.all(), givenAvoids); });
+}
+
+auto callReadTraits(const PyWorld& self, const ArrayLike& givenCharacters) {
+    const Input<Character> ownCharacters(givenCharacters, "characters");
+    std::vector<Stored<CharacterTraits>> ownTraits(ownCharacters.size());
+    self.query([&](const World& world) { return world.readTraits(ownCharacters.all(), elementsOf<CharacterTraits>(ownTraits)); });
+    return recordsOf(ownTraits);
+}
+
 void callRemovePiece(const PyWorld& self, Placement givenPlacement) {
     self.with([&](World& world) { return world.level().remove(givenPlacement); });
 }
@@ -543,6 +584,13 @@ void bindGeneratedCalls(WorldClass& world) {
     world.def("release", callRelease, "characters"_a);
     world.def("set_mode", callSetMode, "characters"_a, "mode"_a);
     world.def("set_mode", callSetCustomMode, "characters"_a, "mode"_a);
+    world.def("slide_moves", callSlideMoves, "characters"_a, "moves"_a, "Slides each one's move along the solid characters in its way. It moves nobody, and ignores the level.");
+    world.def("deepest_overlap", callDeepestOverlap, "Between two who are solid to or avoid each other, as a share of the smaller radius, up to 2.");
+    world.def("set_type", callSetType, "characters"_a, "type"_a);
+    world.def("set_groups", callSetGroups, "characters"_a, "groups"_a);
+    world.def("set_solid", callSetSolid, "characters"_a, "solid"_a);
+    world.def("set_avoids", callSetAvoids, "characters"_a, "avoids"_a);
+    world.def("read_traits", callReadTraits, "characters"_a, "Their types, groups, solidity and avoidance, with what their tags change.");
     world.def("remove_piece", callRemovePiece, "placement"_a);
     world.def("contains_piece", callContainsPiece, "placement"_a);
     world.def("level_triangle_count", callLevelTriangleCount, "Counts a piece once for each placement.");

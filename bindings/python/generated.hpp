@@ -4,8 +4,10 @@
 #include "bindings/python/records.hpp"
 #include "throng/animator.hpp"
 #include "throng/cast.hpp"
+#include "throng/contacts.hpp"
 #include "throng/nav_mesh.hpp"
 #include "throng/navigation.hpp"
+#include "throng/traits.hpp"
 
 namespace throng::python {
 
@@ -68,6 +70,23 @@ inline Records recordsOf(const std::vector<Playback>& rows) {
         .field("active_windows", &Playback::activeWindows)
         .field("disabled_windows", &Playback::disabledWindows)
         .field("ended_windows", &Playback::endedWindows)
+        .records();
+}
+
+inline Records recordsOf(const std::vector<SlidMove>& rows) {
+    return Table(rows)
+        .field("move", &SlidMove::move)
+        .field("normal", &SlidMove::normal)
+        .field("character", &SlidMove::character)
+        .records();
+}
+
+inline Records recordsOf(const std::vector<CharacterTraits>& rows) {
+    return Table(rows)
+        .field("type", &CharacterTraits::type)
+        .field("groups", &CharacterTraits::groups)
+        .field("solid", &CharacterTraits::solid)
+        .field("avoids", &CharacterTraits::avoids)
         .records();
 }
 

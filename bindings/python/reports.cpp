@@ -23,8 +23,8 @@ Records takeZones(const PyWorld& self) {
 }
 
 Records debugLinesOf(const PyWorld& self, const ArrayLike& center, float range, bool capsules,
-                     bool velocities, bool floors, bool octree, bool levelBounds, bool navMesh,
-                     bool navAims) {
+                     bool velocities, bool floors, bool octree, bool levelBounds, bool navMesh, bool navAims,
+                     bool contacts) {
     const DebugDef def = {oneOf<Vec3d>(center, "center"),
                           range,
                           capsules,
@@ -33,7 +33,8 @@ Records debugLinesOf(const PyWorld& self, const ArrayLike& center, float range, 
                           octree,
                           levelBounds,
                           navMesh,
-                          navAims};
+                          navAims,
+                          contacts};
     Array<DebugLine> lines(allocatorOrHeap(nullptr));
     self.with([&](World& own) { return makeDebugLines(own, def, lines); });
     const std::vector rows(lines.begin(), lines.end());
@@ -83,6 +84,7 @@ void bindReports(nb::module_& module, WorldClass& world) {
         .def("debug_lines", debugLinesOf, "center"_a = nb::make_tuple(0, 0, 0), "range"_a = kEndless,
              nb::kw_only(), "capsules"_a = true, "velocities"_a = false, "floors"_a = false,
              "octree"_a = false, "level_bounds"_a = false, "nav_mesh"_a = false, "nav_aims"_a = false,
+             "contacts"_a = false,
              "For those awake within range of the centre, and relative to it. A colour is 0xRRGGBBAA.")
         .def("state_fields", stateFieldsOf,
              "All that the hash covers of each character, for finding where two worlds differ.");

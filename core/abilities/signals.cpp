@@ -4,7 +4,7 @@
 namespace throng::detail::gameplay {
 namespace {
 
-constexpr int kWatched = kTriggers | kImmobilizes | kReportsGains | kReportsCounts;
+constexpr int kWatched = kTriggers | kChangesMobility | kReportsGains | kReportsCounts;
 /// So that adding the granted count cannot overflow.
 constexpr std::int64_t kMaxLooseCount = 1 << 30;
 
@@ -23,7 +23,7 @@ void noteCount(State& state, Id id, Id tag, std::uint32_t before, std::uint32_t 
                       .value = static_cast<float>(after),
                       .previous = static_cast<float>(before)});
     }
-    if (flipped && (uses & kImmobilizes) != 0) state.remobilize(id);
+    if (flipped && (uses & kChangesMobility) != 0) state.remobilize(id);
     if (flipped && (uses & kTriggers) != 0)
         state.signal({after != 0 ? Signal::Kind::TagGained : Signal::Kind::TagLost, id, tag});
 }

@@ -104,7 +104,9 @@ void State::initialize(Id id, Id firstAttribute) {
     settleAttributes(*this, change);
     signals.clear();  // one that starts out empty has not been emptied
     for (Id slot = 0; slot < effects.of(id).size(); ++slot) effects.plan(id, slot);
-    if ((book.walkSpeed & book.speedScale) != kNoId || book.immobilizingTags.size() > 0) remobilize(id);
+    if ((book.walkSpeed & book.speedScale) != kNoId ||
+        book.immobilizingTags.size() + book.traitRules.size() > 0)
+        remobilize(id);
 }
 
 void State::forget(Id id) {
@@ -164,6 +166,14 @@ void State::shift(Vec3d offset) {
     for (Id id = 0; id < holders.size(); ++id) {
         for (AbilityRecord& active : activations.of(id)) move(active.payload.place);
     }
+}
+
+TraitChange State::traitsOf(Id id) const {
+    TraitChange all;
+    for (const TraitRule& rule : book.traitRules.all()) {
+        if (tagsOf(id).count(book.tags, rule.tag) != 0) all.overlay(rule.change);
+    }
+    return all;
 }
 
 Mobility State::mobilityOf(Id id) const {

@@ -170,6 +170,7 @@ struct State {
     void publish();
     void shift(Vec3d offset);
     [[nodiscard]] Mobility mobilityOf(Id id) const;
+    [[nodiscard]] TraitChange traitsOf(Id id) const;
     [[nodiscard]] std::uint64_t hash(std::uint64_t start) const;
     /// Shows the visitor what hash() covers.
     void show(StateVisitor& visitor) const;

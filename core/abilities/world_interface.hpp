@@ -50,6 +50,7 @@ public:
     virtual void expect(std::span<const Character> characters) const = 0;
 
     [[nodiscard]] virtual Status checkClip(Clip clip) const = 0;
+    [[nodiscard]] virtual Status checkType(CharacterType type) const = 0;
     virtual Status play(const TargetData& targetData, const PlayRule& rule, std::string_view warpTarget) = 0;
     /// Unless it has gone on to another.
     virtual Status stop(Character character, Clip clip) = 0;

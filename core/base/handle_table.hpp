@@ -69,6 +69,8 @@ public:
         return isLive(handle) ? handle : HandleType{};
     }
 
+    /// By index.
+    [[nodiscard]] std::span<const std::uint32_t> generations() const { return generations_; }
     [[nodiscard]] std::size_t liveCount() const { return generations_.size() - free_.size(); }
 
 private:

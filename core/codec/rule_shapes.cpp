@@ -60,8 +60,10 @@ THRONG_SHAPE(AbilityDef, name, tags, cancels, blocks, ownedTags, requiredTags, b
              maxClientMagnitude);
 
 THRONG_SHAPE(NamedClip, name, clip);
+THRONG_SHAPE(TraitChange, type, groups, solid, avoids);
+THRONG_SHAPE(TagTraits, tag, change);
 THRONG_SHAPE(Rules, tags, tagRedirects, tagsMustBeListed, curves, attributes, effects, abilities, clips,
-             cueHandlers, immobilizingTags, ownerOnlyTags, serverOnlyTags);
+             cueHandlers, immobilizingTags, ownerOnlyTags, serverOnlyTags, tagTraits);
 
 THRONG_SHAPE(ActiveEffect, owner, serial);
 THRONG_SHAPE(ActiveAbility, owner, serial);

@@ -47,7 +47,8 @@ StoredCharacter storedCharacter(const CrowdState& crowd, std::uint32_t id) {
     const ConstLane lane = crowd.characters.lane(id);
     const CharacterRecord& record = crowd.characters.record(id);
     const bool isAsleep = crowd.characters.isAsleep(id);
-    const auto nextType = std::ranges::upper_bound(crowd.typeRows, lane.motion.type[lane.index]);
+    const auto nextType =
+        std::ranges::upper_bound(crowd.typeRows, lane.motion.type[lane.index] - record.rowOffset);
     return {static_cast<std::uint32_t>(nextType - crowd.typeRows.begin() - 1),
             record.spawnFeet,
             record.spawnYaw,

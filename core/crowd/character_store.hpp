@@ -21,9 +21,11 @@ struct CharacterRecord {
     Vec3d spawnFeet;
     float spawnYaw = 0;
     std::uint32_t hostDrivenPlace = 0;  ///< in the world's list, while it is host-driven
-    bool stranded = false;              ///< while it sleeps: for want of ground, not of an active region
-    bool ignoresInput = false;          ///< as the host asked
-    bool isImmobile = false;            ///< by a tag, which has it ignore input too
+    std::int32_t rowOffset =
+        0;                  ///< from its type's row to its own, which has its groups, solidity and avoidance
+    bool stranded = false;  ///< while it sleeps: for want of ground, not of an active region
+    bool ignoresInput = false;  ///< as the host asked
+    bool isImmobile = false;    ///< by a tag, which has it ignore input too
     std::uint64_t userBits = 0;
     std::uint64_t bornAfterBuild = 0;  ///< how many times the octree had been built
 };

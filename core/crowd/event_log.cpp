@@ -24,7 +24,9 @@ std::string_view name(EventKind kind) {
                                            "clip_interrupted",
                                            "source_ended",
                                            "no_way",
-                                           "took_link"};
+                                           "took_link",
+                                           "contact_began",
+                                           "contact_ended"};
     const auto index = static_cast<std::size_t>(kind);
     return index < std::size(kNames) ? kNames[index] : "unknown";
 }
@@ -36,7 +38,7 @@ std::uint32_t EventLog::publish(const CharacterStore& characters) {
     for (Event& event : events) {
         event.character = characters.handles().at(event.character.index);
         event.userBits = characters.record(event.character.index).userBits;
-        if (event.kind != EventKind::Contact) continue;
+        if (event.kind != EventKind::Contact && !event.other) continue;
         event.other = characters.handles().at(event.other.index);
         event.otherUserBits = characters.record(event.other.index).userBits;
     }

@@ -45,7 +45,7 @@ void listMotion(const ConstLane& lane, const Extras& extras, const Field& field,
     field(Movement, {"turned", kAnyAmount}, motion.turned, kAlways);
     field(Drive, {"until_turn", kAnyAmount, "untilTurn"}, drive.untilTurn, kAlways);
     field(Movement, {"flags", 0, "motionFlags"}, motion.flags, kAlways);
-    value(Movement, "type", motion.type[i]);
+    value(Movement, "type", motion.type[i] - record.rowOffset);
     field(Movement, {"floor_placement", 0, "floorPlacement"}, motion.floorPlacement, kAlways);
     field(Drive, {"next_draw", 0, "nextDraw"}, drive.nextDraw, kAlways);
     field(Drive, {"random_key", 0, "randomKey"}, drive.randomKey, kAlways);

@@ -1,5 +1,6 @@
 #include "throng/debug_lines.hpp"
 
+#include "core/world/world_access.hpp"
 #include "throng/angles.hpp"
 #include "throng/errors.hpp"
 #include "throng/geometry.hpp"
@@ -12,7 +13,7 @@ namespace {
 constexpr std::uint32_t kModeColors[] = {0x5fd6a2ff, 0xffd24dff, 0xff6b5eff, 0x9be0f0ff, 0x4db2ffff,
                                          0xc792ffff, 0xc5d16bff, 0xff8fc7ff, 0x8792a3ff};
 constexpr std::uint32_t kVelocityColor = 0xffffffff, kFloorColor = 0xff9d4dff, kOctreeColor = 0x4db2ff80,
-                        kLevelColor = 0x8792a3ff;
+                        kLevelColor = 0x8792a3ff, kContactColor = 0xff6b5eff;
 constexpr std::uint32_t kNavMeshColor = 0x3fd0e080, kAimColor = 0xffe066ff, kNoWayColor = 0xff4d4dff;
 constexpr double kVelocitySeconds = 0.25;
 constexpr double kNormalLength = 40;
@@ -81,6 +82,17 @@ private:
         }
     }
 
+    /// Each of a pair draws its own half.
+    Status contacts(Character who, Vec3d feet) {
+        for (const Character other : detail::WorldAccess::touchesOf(world_, who)) {
+            if (!other) continue;
+            Vec3d otherFeet;
+            THRONG_TRY(world_.read({&other, 1}, {.feet = {&otherFeet, 1}}));
+            line(feet, (feet + otherFeet) * 0.5, kContactColor);
+        }
+        return {};
+    }
+
     /// `halfSpine` runs from its centre to that of a cap.
     Status character(Character who, double radius, double halfSpine) {
         Vec3d feet;
@@ -102,6 +114,7 @@ private:
         if (def_.navAims) THRONG_TRY(world_.navigation().read({&who, 1}, {&progress, 1}));
         if (progress.state != NavState::None)
             line(feet, progress.aim, progress.state == NavState::NoWay ? kNoWayColor : kAimColor);
+        if (def_.contacts) THRONG_TRY(contacts(who, feet));
         if (!def_.capsules) return {};
 
         const std::uint32_t color = kModeColors[static_cast<int>(mode)];

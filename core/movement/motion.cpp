@@ -86,7 +86,7 @@ void Motion::applyControls(CrowdState& crowd, float seconds) {
     });
 }
 
-void Motion::moveAlone(CrowdState& crowd, std::uint32_t id, const AloneDef& def) {
+simd::MoveArgs Motion::moveAlone(CrowdState& crowd, std::uint32_t id, const AloneDef& def) {
     CharacterBlocks& awake = crowd.characters.awake;
     const std::uint32_t slot = crowd.characters.slotOf(id);
     const auto swap = [&] {
@@ -105,10 +105,12 @@ void Motion::moveAlone(CrowdState& crowd, std::uint32_t id, const AloneDef& def)
     const bool hasReport = crowd.kernels.move(args, 0, 1).reports > 0;
     if (def.meetsChanges) alone_[0].movesSeen[0] = crowd.levelState().changes().moveCount;
     swap();
-    if (!hasReport) return;
-    report.slot = slot;
-    settleReport(crowd, report);
-    if (crowd.def.movementEvents && !def.isReplay) logReport(crowd, report);
+    if (hasReport) {
+        report.slot = slot;
+        settleReport(crowd, report);
+        if (crowd.def.movementEvents && !def.isReplay) logReport(crowd, report);
+    }
+    return argsFor(crowd, def.seconds);
 }
 
 simd::MoveArgs Motion::prepare(CrowdState& crowd, float seconds) {

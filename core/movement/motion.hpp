@@ -18,16 +18,20 @@ public:
     /// Turns the views, and applies impulses, forces and launches.
     static void applyControls(CrowdState& crowd, float seconds);
 
-    /// Calls correct(begin, end, reports) in each task, once it has moved those slots.
+    /// Calls correct(begin, end, reports) in each task, once it has moved those slots. `before` may be null.
+    /// Returns what the kernel was given.
     template <class Correct>
-    void move(CrowdState& crowd, float seconds, const Correct& correct) {
-        const simd::MoveArgs args = prepare(crowd, seconds);
+    simd::MoveArgs move(CrowdState& crowd, float seconds, simd::BeforeMoveBlock* before,
+                        const Correct& correct) {
+        simd::MoveArgs args = prepare(crowd, seconds);
+        args.before = before;
         crowd.forEachSlots(kMoveGrain, [&](std::uint32_t begin, std::uint32_t end) {
             totals_[begin / kMoveGrain] = crowd.kernels.move(args, begin, end);
             correct(begin, end, reportsOf(begin / kMoveGrain));
             settleReports(crowd, begin / kMoveGrain);
         });
         addUp(crowd);
+        return args;
     }
 
     struct AloneDef {
@@ -37,8 +41,9 @@ public:
     };
     /// After this, moveAlone() allocates only for events.
     void reserveAlone();
-    /// Moves one who is awake by a time of its own. The world must have control blocks.
-    void moveAlone(CrowdState& crowd, std::uint32_t id, const AloneDef& def);
+    /// Moves one who is awake by a time of its own. The world must have control blocks. Returns what
+    /// the kernel needs to move it further.
+    simd::MoveArgs moveAlone(CrowdState& crowd, std::uint32_t id, const AloneDef& def);
 
     void shift(Vec3d offset) override { lowestGround_ += offset.z; }
 

@@ -73,18 +73,34 @@ public:
     [[nodiscard]] std::optional<Vec3d> standAt(const Ground& ground, double u, double v) const {
         const Vec3d first = ground.vertex(0);
         const Vec3d contact = first + (ground.vertex(1) - first) * u + (ground.vertex(2) - first) * v;
+        return ifItFits(feetOver(ground, contact));
+    }
+
+    [[nodiscard]] std::optional<Vec3d> trySpots(const AreaGround& ground, std::uint64_t key,
+                                                std::uint64_t attempts) const {
+        for (std::uint64_t draw = 0; draw < 3 * attempts && !ground.empty(); draw += 3) {
+            if (auto spot = ifItFits(ground.pointAt(randomUnit(key, draw), randomUnit(key, draw + 1),
+                                                    randomUnit(key, draw + 2))))
+                return spot;
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Vec3d feetOver(const Ground& ground, Vec3d contact) const {
         const double radius = type.tuning.radius;
         const Vec3d normal = ground.normal();
-        const Vec3d feet =
-            contact + normal * (normal.z < 0 ? -radius : radius) + Vec3d{0, 0, kFloorGap - radius};
-        const AnchoredPosition position(feet);
-        if (!kernels_.canStand(view_, type, position.anchor, position.offset)) return std::nullopt;
-        return feet;
+        return contact + normal * (normal.z < 0 ? -radius : radius) + Vec3d{0, 0, kFloorGap - radius};
     }
 
     simd::MotionType type;
 
 private:
+    [[nodiscard]] std::optional<Vec3d> ifItFits(Vec3d feet) const {
+        const AnchoredPosition position(feet);
+        if (!kernels_.canStand(view_, type, position.anchor, position.offset)) return std::nullopt;
+        return feet;
+    }
+
     const simd::MovementKernels& kernels_;
     simd::LevelView view_;
 };
@@ -139,7 +155,8 @@ const Ground* ScattererState::SlopeIndex::draw(double share) const {
     return nullptr;
 }
 
-ScattererState::ScattererState(const LevelState& level) : level_(level), lists_(level.context().allocator) {}
+ScattererState::ScattererState(const LevelState& level)
+    : occupancy(level.context().allocator), level_(level), lists_(level.context().allocator) {}
 
 ScattererState::Survey& ScattererState::survey(bool frontUp) {
     std::optional<Survey>& kept = surveys_[frontUp ? 1 : 0];
@@ -180,7 +197,7 @@ const ScattererState::List& ScattererState::listFor(const Filter& filter, const 
 
 const ScattererState::List& ScattererState::walkable(const Filter& filter) {
     return listFor(filter, [&](List& list) {
-        const auto& [grounds, upward, slopes] = survey(filter.frontUp);
+        const auto& [grounds, upward, slopes, blockBounds] = survey(filter.frontUp);
         list.grounds.reserve(grounds.size());
         for (std::size_t i = 0; i < grounds.size(); ++i) {
             if (upward[i] >= filter.walkableZ && (grounds[i].entry->def.layers & filter.layers) != 0)
@@ -219,7 +236,7 @@ bool ScattererState::scatterWithoutList(const Filter& filter, const Search& sear
                                         Strided<Vec3d> feet) {
     if (lists_.size() < kMostGroundLists || std::ranges::find(lists_, filter, &List::filter) != lists_.end())
         return false;
-    auto& [grounds, upward, slopes] = survey(filter.frontUp);
+    auto& [grounds, upward, slopes, blockBounds] = survey(filter.frontUp);
     if (feet.size() * kGroundsInABlock > 8 * grounds.size()) return false;  // a list is quicker
     if (!slopes) slopes.emplace(grounds, upward, filter.layers);
     if (slopes->layers() != filter.layers) return false;
@@ -239,9 +256,8 @@ bool ScattererState::scatterWithoutList(const Filter& filter, const Search& sear
     return succeeds;
 }
 
-Status ScattererState::scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet) {
-    THRONG_TRY(validate(character));
-    if (feet.empty()) return {};
+Status ScattererState::scatterAnywhere(const CharacterDef& character, std::uint64_t seed,
+                                       Strided<Vec3d> feet) {
     const Search search(level_, character);
     // A level wound the other way round is still a level.
     for (const bool frontUp : {true, false}) {
@@ -263,10 +279,106 @@ Status ScattererState::scatter(const CharacterDef& character, std::uint64_t seed
                    " and half height ", character.halfHeight, " cm");
 }
 
+AreaGround ScattererState::groundIn(const Boundsd& area, const Search& search, bool frontUp) {
+    // So that the area may give the height of the floor or that of the feet.
+    constexpr Vec3d kLeeway = {0, 0, 2 * kFloorGap};
+    Survey& all = survey(frontUp);
+    if (!all.blockBounds) {
+        Array<Boundsd> bounds(all.grounds.size() / kGroundsInABlock + 1, kEmptyBounds,
+                              level_.context().allocator);
+        for (std::size_t i = 0; i < all.grounds.size(); ++i) {
+            for (int corner = 0; corner < 3; ++corner)
+                include(bounds[i / kGroundsInABlock], all.grounds[i].vertex(corner));
+        }
+        all.blockBounds = std::move(bounds);
+    }
+    AreaGround found(level_.context().allocator, {area.min - kLeeway, area.max + kLeeway});
+    const double reach = search.type.tuning.radius + 2 * kLeeway.z;
+    for (std::size_t first = 0; first < all.grounds.size(); first += kGroundsInABlock) {
+        const Boundsd& block = (*all.blockBounds)[first / kGroundsInABlock];
+        bool isNear = true;
+        for (int axis = 0; axis < 3; ++axis)
+            isNear &= block.min[axis] <= area.max[axis] + reach && block.max[axis] >= area.min[axis] - reach;
+        for (std::size_t i = first; isNear && i < std::min(first + kGroundsInABlock, all.grounds.size());
+             ++i) {
+            const Ground& ground = all.grounds[i];
+            const auto feetAt = [&](int corner) { return search.feetOver(ground, ground.vertex(corner)); };
+            if (all.upward[i] >= search.type.tuning.walkableZ &&
+                (ground.entry->def.layers & search.type.layers) != 0)
+                found.add(feetAt(0), feetAt(1), feetAt(2));
+        }
+    }
+    return found;
+}
+
+template <class Draw>
+Status ScattererState::keepApart(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet,
+                                 const Draw& draw) {
+    // It gives up once fewer than one draw in this many finds room, and leaves the rest where they fell.
+    constexpr std::size_t kMostDrawsEach = 300;
+    const auto claim = [&](Vec3d spot) {
+        if (!occupancy.hasRoom(character, spot)) return false;
+        occupancy.add(character, spot);
+        return true;
+    };
+    Array<std::uint32_t> waiting(level_.context().allocator);
+    for (std::uint32_t i = 0; i < feet.size(); ++i) {
+        if (!claim(feet[i])) waiting.push_back(i);
+    }
+    Array<Vec3d> spots(level_.context().allocator);
+    for (std::uint64_t round = 1; !waiting.empty(); ++round) {
+        const std::size_t before = waiting.size();
+        spots.resize(
+            std::max(before, std::min<std::size_t>(std::size_t{4} << std::min<std::uint64_t>(2 * round, 16),
+                                                   4 * kMostDrawsEach)));
+        THRONG_TRY(draw(randomBits(seed, round), spots));
+        for (std::size_t i = 0; i < spots.size() && !waiting.empty(); ++i) {
+            if (!claim(spots[i])) continue;
+            feet.set(waiting.back(), spots[i]);
+            waiting.pop_back();
+        }
+        if (before - waiting.size() < spots.size() / kMostDrawsEach) break;
+    }
+    return {};
+}
+
+Status ScattererState::scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet,
+                               const std::optional<Boundsd>& area, bool keepsApart) {
+    THRONG_TRY(validate(character));
+    if (area) THRONG_TRY(checkBox(*area, "the area"));
+    if (feet.empty()) return {};
+    const auto place = [&](const auto& draw) -> Status {
+        THRONG_TRY(draw(seed, feet));
+        return keepsApart ? keepApart(character, seed, feet, draw) : Status();
+    };
+    if (!area)
+        return place(
+            [&](std::uint64_t key, Strided<Vec3d> spots) { return scatterAnywhere(character, key, spots); });
+
+    const Search search(level_, character);
+    for (const bool frontUp : {true, false}) {
+        const AreaGround ground = groundIn(*area, search, frontUp);
+        const std::optional<Vec3d> knownSpot = search.trySpots(ground, 0, 16 * kAttempts);
+        if (!knownSpot) continue;
+        return place([&](std::uint64_t key, Strided<Vec3d> spots) {
+            level_.context().forEachRange(spots.size(), 256, [&](std::size_t begin, std::size_t end) {
+                for (std::size_t i = begin; i < end; ++i)
+                    spots.set(i, search.trySpots(ground, randomBits(randomBits(key, 0), i), kAttempts)
+                                     .value_or(*knownSpot));
+            });
+            return Status();
+        });
+    }
+    return invalid("the area from ", area->min, " to ", area->max,
+                   " has nowhere to stand: it holds no walkable ground with room for a capsule of radius ",
+                   character.radius, " and half height ", character.halfHeight, " cm");
+}
+
 }  // namespace detail
 
 Status Level::scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet) const {
-    return guarded([&] { return detail::ScattererState(*state_).scatter(character, seed, feet); });
+    return guarded(
+        [&] { return detail::ScattererState(*state_).scatter(character, seed, feet, {}, character.solid); });
 }
 
 Result<Scatterer> Scatterer::create(const Level& level) {
@@ -275,8 +387,21 @@ Result<Scatterer> Scatterer::create(const Level& level) {
     });
 }
 
-Status Scatterer::scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet) {
-    return guarded([&] { return state_->scatter(character, seed, feet); });
+Status Scatterer::scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet,
+                          const std::optional<Boundsd>& area) {
+    return guarded(
+        [&] { return state_->scatter(character, seed, feet, area, character.solid || character.avoids); });
+}
+
+Status Scatterer::occupy(const CharacterDef& character, Strided<const Vec3d> feet) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(validate(character));
+        for (std::size_t i = 0; i < feet.size(); ++i)
+            THRONG_TRY(detail::checkPosition(feet[i], "position ", i));
+        for (std::size_t i = 0; (character.solid || character.avoids) && i < feet.size(); ++i)
+            state_->occupancy.add(character, feet[i]);
+        return {};
+    });
 }
 
 }  // namespace throng

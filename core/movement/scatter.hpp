@@ -5,6 +5,8 @@
 #include <optional>
 
 #include "core/level/level_state.hpp"
+#include "core/movement/area_ground.hpp"
+#include "core/movement/occupancy.hpp"
 
 namespace throng::detail {
 
@@ -23,8 +25,12 @@ class ScattererState {
 public:
     explicit ScattererState(const LevelState& level);
 
-    /// May throw std::bad_alloc.
-    Status scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet);
+    /// Those who keep apart do so from each other and from `occupancy`, and join it. May throw
+    /// std::bad_alloc.
+    Status scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet,
+                   const std::optional<Boundsd>& area, bool keepsApart);
+
+    Occupancy occupancy;
 
 private:
     class Search;
@@ -75,6 +81,7 @@ private:
         Array<Ground> grounds;
         Array<double> upward;  ///< the Z of each normal
         std::optional<SlopeIndex> slopes;
+        std::optional<Array<Boundsd>> blockBounds;
     };
 
     Survey& survey(bool frontUp);
@@ -87,6 +94,14 @@ private:
     /// For one of many small crowds with different slope limits. Unless it returns true, it takes a list.
     bool scatterWithoutList(const Filter& filter, const Search& search, std::uint64_t seed,
                             Strided<Vec3d> feet);
+
+    Status scatterAnywhere(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet);
+    /// Where its feet may be.
+    AreaGround groundIn(const Boundsd& area, const Search& search, bool frontUp);
+    /// draw(seed, feet) gives more spots to choose from.
+    template <class Draw>
+    Status keepApart(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet,
+                     const Draw& draw);
 
     const LevelState& level_;
     std::array<std::optional<Survey>, 2> surveys_;  ///< by frontUp

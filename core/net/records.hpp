@@ -11,7 +11,7 @@
 namespace throng::detail::net {
 
 /// Goes up whenever anything here changes.
-inline constexpr std::uint32_t kProtocolVersion = 2;
+inline constexpr std::uint32_t kProtocolVersion = 3;
 
 /// A client's are below kFirstServerKey, and 0 is none.
 using Key = std::uint16_t;
@@ -94,6 +94,10 @@ struct PropertyChange {
     bool isGone = false;
     Property property;
 };
+struct TraitsChanged {
+    Id id = 0;
+    CharacterTraits traits;
+};
 struct ExecuteCue {
     Character character;
     Property cue = {Property::Kind::Cue};
@@ -121,7 +125,7 @@ struct MoveAck {
 /// A record starts with its place here plus one.
 using ToServer = std::variant<Hello, Call, Trigger, Moves, Activate, End, Input>;
 using ToClient = std::variant<Hello, Call, Trigger, Introduce, Forget, PropertyChange, ExecuteCue, Started,
-                              Ended, Resolved, MoveAck>;
+                              Ended, Resolved, MoveAck, TraitsChanged>;
 
 template <class Io>
 void code(Io& io, Copy& copy) {
@@ -216,6 +220,17 @@ void code(Io& io, PropertyChange& change) {
     io.number(change.isGone);
     codeName(io, change.property);
     if (!change.isGone) codeContent(io, change.property);
+}
+
+template <class Io>
+void code(Io& io, TraitsChanged& change) {
+    CharacterTraits& traits = change.traits;
+    codeId(io, change.id, kMaxCharacters);
+    codeId(io, traits.type.index, io.catalog.types);
+    traits.type.generation = 1;
+    io.number(traits.groups);
+    io.number(traits.solid);
+    io.number(traits.avoids);
 }
 
 template <class Io>

@@ -90,6 +90,10 @@ constexpr void forEachChangingCall(Visit&& visit) {
     visit(ChangingCall<overload<World, std::span<const Character>, MovementMode>(&World::setMode), Replay::FromArguments>{"World::setMode"});
     visit(ChangingCall<&World::addMode, Replay::None>{"World::addMode"});
     visit(ChangingCall<overload<World, std::span<const Character>, CustomMode>(&World::setMode), Replay::None>{"World::setCustomMode"});
+    visit(ChangingCall<&World::setType, Replay::FromArguments>{"World::setType"});
+    visit(ChangingCall<&World::setGroups, Replay::FromArguments>{"World::setGroups"});
+    visit(ChangingCall<&World::setSolid, Replay::FromArguments>{"World::setSolid"});
+    visit(ChangingCall<&World::setAvoids, Replay::FromArguments>{"World::setAvoids"});
     visit(ChangingCall<&World::setVolumes, Replay::FromArguments>{"World::setVolumes"});
     visit(ChangingCall<&World::setBoundary, Replay::FromArguments>{"World::setBoundary"});
     visit(ChangingCall<&Level::add, Replay::ByHand>{"Level::add"});

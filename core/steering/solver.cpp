@@ -53,9 +53,12 @@ bool AvoidanceSolver::crossesBoundary(std::size_t place, Vec3 move) const {
     const float clearance = results[place].clearance;
     if (2 * (move.x * move.x + move.y * move.y) < clearance * clearance) return false;
     const simd::AgentBody& body = bodies[place];
-    return kernels_.crossesBoundary(
-        OctreeAccess::view(boundary_), edges_.data(),
-        {{body.x, body.y, body.z - body.halfHeight}, {move.x, move.y}, body.halfHeight});
+    return crossesBoundary({body.x, body.y, body.z - body.halfHeight}, move, body.halfHeight);
+}
+
+bool AvoidanceSolver::crossesBoundary(Vec3 feet, Vec3 move, float halfHeight) const {
+    return kernels_.crossesBoundary(OctreeAccess::view(boundary_), edges_.data(),
+                                    {{feet.x, feet.y, feet.z}, {move.x, move.y}, halfHeight});
 }
 
 void AvoidanceSolver::reserve(std::size_t places) {

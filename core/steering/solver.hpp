@@ -38,6 +38,8 @@ public:
     /// Whether one who has been steered would cross an edge with this move. The kernel considers only the
     /// nearest few, so a move that could reach any is checked against all.
     [[nodiscard]] bool crossesBoundary(std::size_t place, Vec3 move) const;
+    /// The same for anyone, whose feet are relative to the origin.
+    [[nodiscard]] bool crossesBoundary(Vec3 feet, Vec3 move, float halfHeight) const;
 
     /// After this, a step with that many places allocates nothing.
     void reserve(std::size_t places);

@@ -41,17 +41,19 @@ Status AbilityFeed::begin(float seconds) {
     gameplay::State& state = world_.abilityState();
     // Movement goes by the start of the step, so that an effect holds it for all of its duration.
     world_.context.inZone(zones::kMobility, state.remobilized.size(), [&] {
-        for (const std::uint32_t id : state.remobilized) {
-            state.holders[id].isRemobilized = false;
-            if (state.live.at(id)) applyMobility(id);
-        }
+        std::erase_if(state.remobilized, [&](std::uint32_t id) {
+            const bool mustWait = state.live.at(id) && !applyMobility(id);
+            state.holders[id].isRemobilized = mustWait;
+            world_.stats.memoryShortages += mustWait ? 1 : 0;
+            return !mustWait;
+        });
     });
-    state.remobilized.clear();
     state.step(seconds);
     return state.faults.take();
 }
 
-void AbilityFeed::applyMobility(std::uint32_t id) {
+void AbilityFeed::applySpeed(std::uint32_t id) {
+    if (!world_.abilityState().hasRules) return world_.setSpeedScale(id, 1);
     const gameplay::Mobility mobility = world_.abilityState().mobilityOf(id);
     const Lane lane = world_.characters.lane(id);
     const CharacterDef& standing =
@@ -60,16 +62,29 @@ void AbilityFeed::applyMobility(std::uint32_t id) {
     if (mobility.walkSpeed && standing.maxWalkSpeed > 0)
         scale *= double{*mobility.walkSpeed} / standing.maxWalkSpeed;
     world_.setSpeedScale(id, std::min<double>(scale, kMaxSpeed / std::max(standing.maxWalkSpeed, 1.0F)));
+}
 
+bool AbilityFeed::applyMobility(std::uint32_t id) {
+    const gameplay::State& state = world_.abilityState();
+    const auto followTags = [&]() -> Status {
+        world_.traits.followTags(id, state.traitsOf(id));
+        return {};
+    };
+    if (state.book.traitRules.size() > 0 && !guarded(followTags)) return false;
+    applySpeed(id);
+
+    const bool isImmobile = state.mobilityOf(id).isImmobile;
     CharacterRecord& record = world_.characters.record(id);
-    if (std::exchange(record.isImmobile, mobility.isImmobile) == mobility.isImmobile) return;
+    if (std::exchange(record.isImmobile, isImmobile) == isImmobile) return true;
+    const Lane lane = world_.characters.lane(id);
     std::int32_t& flags = lane.motion.flags[lane.index];
-    if (mobility.isImmobile) {
+    if (isImmobile) {
         flags = (flags | simd::kIgnoresInput) & ~(simd::kJumpRequested | simd::kJumpHeld);
         lane.set(lane.motion.input, {});
     } else if (!record.ignoresInput) {
         flags &= ~simd::kIgnoresInput;
     }
+    return true;
 }
 
 Playback AbilityFeed::playbackOf(Character character) const {
@@ -148,6 +163,8 @@ void AbilityFeed::expect(std::span<const Character> characters) const {
 }
 
 Status AbilityFeed::checkClip(Clip clip) const { return world_.animatorState().clips.check(clip, true); }
+
+Status AbilityFeed::checkType(CharacterType type) const { return world_.traits.checkType(type); }
 
 Status AbilityFeed::play(const gameplay::TargetData& targetData, const gameplay::PlayRule& rule,
                          std::string_view warpTarget) {

@@ -17,6 +17,9 @@ public:
     /// Once the world's events are in order.
     Status finish();
 
+    /// Scales its type's speeds as its attributes and tags say.
+    void applySpeed(std::uint32_t id);
+
     void reserveCharacters(const CrowdState& crowd, std::size_t more) override;
     void addCharacters(CrowdState& crowd, std::span<const Character> characters) override;
     void removeCharacter(CrowdState& crowd, std::uint32_t id) override;
@@ -37,6 +40,7 @@ public:
     void expectFound(std::size_t search) const override;
     void expect(std::span<const Character> characters) const override;
     [[nodiscard]] Status checkClip(Clip clip) const override;
+    [[nodiscard]] Status checkType(CharacterType type) const override;
     Status play(const gameplay::TargetData& targetData, const gameplay::PlayRule& rule,
                 std::string_view warpTarget) override;
     Status stop(Character character, Clip clip) override;
@@ -47,7 +51,8 @@ public:
     [[nodiscard]] std::uint64_t userBitsOf(Character character) const override;
 
 private:
-    void applyMobility(std::uint32_t id);
+    /// Returns false if memory has run out.
+    bool applyMobility(std::uint32_t id);
     void passOn(const Event& event);
     [[nodiscard]] Playback playbackOf(Character character) const;
 

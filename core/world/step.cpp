@@ -17,6 +17,7 @@ struct Step {
     float seconds;
     Status fault;  ///< the first; the step goes on after it
     bool isAborted = false;
+    simd::MoveArgs move = {};  ///< once it has been made
 
     void note(Status another) { keepFirst(fault, std::move(another)); }
     /// For a stage that those after it cannot do without.
@@ -63,8 +64,8 @@ void playRootMotion(Step& step) {
 void move(Step& step) {
     WorldState& world = step.world;
     step.inZone(zones::kMove, world.characters.awake.size(), [&](Zone& zone) {
-        world.motion.move(
-            world, step.seconds,
+        step.move = world.motion.move(
+            world, step.seconds, world.contacts.beforeMove(world),
             [&](std::uint32_t begin, std::uint32_t end, std::span<const simd::MoveReport> reports) {
                 world.crowding.undoCrossings(world, begin, end, reports);
             });
@@ -73,6 +74,25 @@ void move(Step& step) {
         zone.truncatedItems = world.stats.trapped;
     });
     world.hostDriven.noteMoves(world);
+}
+
+class SteeringBoundary final : public PushBoundary {
+public:
+    explicit SteeringBoundary(const AvoidanceSolver& solver) : solver_(solver) {}
+
+    [[nodiscard]] bool isCrossed(Vec3 feet, Vec3 move, float halfHeight) const override {
+        return solver_.crossesBoundary(feet, move, halfHeight);
+    }
+
+private:
+    const AvoidanceSolver& solver_;
+};
+
+void resolveContacts(Step& step) {
+    WorldState& world = step.world;
+    const SteeringBoundary boundary(world.crowding.solver);
+    step.require(
+        world.contacts.resolve(world, step.move, world.crowding.solver.hasBoundary() ? &boundary : nullptr));
 }
 
 void paintTrails(Step& step) {
@@ -109,6 +129,7 @@ void finishAbilities(Step& step) {
 
 bool hasRules(const WorldState& world) { return world.abilityState().hasRules; }
 bool hasNoRules(const WorldState& world) { return !hasRules(world); }
+bool hasSolids(const WorldState& world) { return world.contacts.isInUse(); }
 bool isNetworked(const WorldState& world) { return world.hooks != nullptr; }
 void stepAbilities(Step& step) { step.note(step.world.abilityFeed.begin(step.seconds)); }
 
@@ -134,11 +155,16 @@ constexpr Stage kStages[] = {
      [](const WorldState& world) { return world.animatorState().isBusy(); }},
     {Phase::Avoidance, kZones<kNeighbors>,
      [](Step& step) { step.require(step.world.findNeighbors(step.seconds)); },
-     [](const WorldState& world) { return world.crowding.isNeeded(); }},
+     [](const WorldState& world) { return world.crowding.isNeeded() || hasSolids(world); }},
     {Phase::Avoidance, kZones<kGatherAgents, kSteer, kDivert>,
      [](Step& step) { step.require(step.world.crowding.steer(step.world, step.seconds)); }},
     {Phase::Movement, kZones<kMove>, move},
     {Phase::Movement, {}, [](Step& step) { step.world.hooks->afterMove(step.seconds); }, isNetworked},
+    {Phase::Contacts,
+     kZones<kGatherSolids, kSweepSolids, kPairPlanes, kPushSolids, kAimSolids, kAdvanceSolids, kShiftSolids,
+            kCheckSolids, kTouchEvents, kShortenMoves>,
+     resolveContacts, hasSolids},
+    {Phase::Movement, {}, [](Step& step) { step.world.hooks->afterContacts(step.seconds); }, isNetworked},
     {Phase::Drive, kZones<kReviewGoals>,
      [](Step& step) { step.world.pursuit.review(step.world, step.seconds); }},
     // Before anyone wakes or sleeps, so that the characters who are awake are those who moved.
@@ -190,6 +216,8 @@ std::string_view name(Phase phase) {
             return "effects";
         case Phase::Navigation:
             return "navigation";
+        case Phase::Contacts:
+            return "contacts";
     }
     return "unknown";
 }

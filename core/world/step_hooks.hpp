@@ -4,12 +4,14 @@
 
 namespace throng::detail {
 
-/// A server's or a client's part in a step. Neither call may throw.
+/// A server's or a client's part in a step. No call may throw.
 class StepHooks {
 public:
     /// Everyone's input for the step is final, and nobody has moved.
     virtual void beforeMotion(float seconds) = 0;
     virtual void afterMove(float seconds) = 0;
+    /// Everyone is where the step leaves them.
+    virtual void afterContacts(float seconds) = 0;
 
 protected:
     ~StepHooks() = default;

@@ -1,4 +1,5 @@
 // The world's calls that a system answers.
+#include "core/contacts/queries.hpp"
 #include "core/mask/mask_access.hpp"
 #include "core/world/world_state.hpp"
 
@@ -132,6 +133,13 @@ Character World::characterInOctree(std::uint32_t id) const { return state_->char
 Status World::read(std::span<const Character> characters, const ReadBuffers& buffers) const {
     return guarded([&] { return state_->read(characters, buffers); });
 }
+
+Status World::slideMoves(std::span<const Character> characters, Strided<const Vec3> moves,
+                         Strided<SlidMove> results) const {
+    return guarded([&] { return detail::slideMoves(*state_, characters, moves, results); });
+}
+
+float World::deepestOverlap() const { return detail::deepestOverlap(*state_); }
 
 Status World::cast(Strided<const Cast> casts, Strided<CastHit> hits) const {
     return guarded([&] { return state_->cast(casts, hits); });

@@ -17,8 +17,7 @@ namespace {
 constexpr std::size_t kMaxTypes = kMaxCharacters;
 
 Status validate(const WorldState& world, const SpawnDef& def, std::size_t handleCount) {
-    if (def.type.generation != 1 || def.type.index >= world.typeRows.size())
-        return staleHandle(def.type, "the type");
+    THRONG_TRY(world.traits.checkType(def.type));
     const std::size_t count = def.feet.size();
     if (count > kMaxCharacters - world.characters.size()) {
         return fail(ErrorCode::LimitExceeded, "the world would have ", world.characters.size() + count,
@@ -44,12 +43,6 @@ Result<Array<std::uint32_t>> storageOrder(const WorldState& world, Strided<const
     THRONG_TRY(tree->rebuild({.positions = Strided<const Vec3>(points), .box = world.octreeBox()}));
     std::ranges::copy(tree->order(), order.begin());
     return order;
-}
-
-void addTypeRow(WorldState& world, const CharacterDef& def) {
-    world.typeDefs.push_back(def);
-    world.types.push_back(toMotionType(def, world.def.gravity));
-    world.agentTypes.push_back(toAgentType(def));
 }
 
 void removeOne(WorldState& world, Character character) {
@@ -92,22 +85,10 @@ Result<CharacterType> World::addType(const CharacterDef& def) {
         if (world.typeRows.size() == kMaxTypes)
             return fail(ErrorCode::LimitExceeded, "a world holds at most ", kMaxTypes, " types");
         Defined defined(&world.journal, &Fingerprints::types, "World::addType", def);
-        const std::size_t row = world.types.size();
-        reserveFor(world.typeRows, world.typeRows.size() + 1);
-        reserveFor(world.typeDefs, row + 2);
-        reserveFor(world.types, row + 2);
-        reserveFor(world.agentTypes, row + 2);
+        world.traits.reserveType();
         if (needsControlBlocks(def)) world.characters.addControlBlocks();
-
         defined.keep();
-        world.typeRows.push_back(static_cast<std::int32_t>(row));
-        addTypeRow(world, def);
-        if (def.canCrouch) {
-            addTypeRow(world, crouchedForm(def));
-            world.types.back().tuning3d.standingHalfHeight = def.halfHeight;
-        }
-        world.largestRadius = std::max(world.largestRadius, def.radius);
-        return CharacterType{static_cast<std::uint32_t>(world.typeRows.size() - 1), 1};
+        return world.traits.addType(def);
     });
 }
 
@@ -123,7 +104,7 @@ Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
         const std::int32_t row = world.typeRows[def.type.index];
         const std::int32_t modeFlags = flagOf(world.typeDefs[row].spawnMode);
         const bool avoids = world.agentTypes[row].role != 0;
-        if (avoids || world.crowding.isNeeded()) world.crowding.reserve(world, handles.size());
+        world.traits.prepareFor(row, handles.size());
 
         if (avoids) world.crowding.avoiders += handles.size();
         world.octreeLacksSomeone = true;

@@ -14,6 +14,11 @@ WorldHold::WorldHold(const WorldState& world, const char* call, ChangeHold::Use 
 }
 
 const CrowdState& WorldAccess::crowdOf(const World& world) { return stateOf(world); }
+
+std::array<Character, kMaxTouches> WorldAccess::touchesOf(const World& world, Character character) {
+    return stateOf(world).contacts.touchesOf(stateOf(world), character.index);
+}
+
 ChangeLock& WorldAccess::lockOf(World& world) { return stateOf(world).lock; }
 
 }  // namespace throng::detail

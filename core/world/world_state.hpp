@@ -5,6 +5,7 @@
 #include "core/animation/animator_state.hpp"
 #include "core/animation/root_motion.hpp"
 #include "core/codec/journal.hpp"
+#include "core/contacts/contacts.hpp"
 #include "core/crowd/crowd_state.hpp"
 #include "core/mask/trails.hpp"
 #include "core/movement/custom_modes.hpp"
@@ -15,6 +16,7 @@
 #include "core/world/ability_feed.hpp"
 #include "core/world/step_hooks.hpp"
 #include "core/world/system_list.hpp"
+#include "core/world/traits.hpp"
 #include "core/world/world_hold.hpp"
 
 namespace throng::detail {
@@ -54,6 +56,8 @@ struct WorldState : CrowdState {
                                                        &characters.handles(), &abilityFeed)};
     Listed<Sleep> sleep{systems, "space", context};
     Listed<Trails> trails{systems, "trails", context.allocator};
+    Listed<Traits> traits{systems, "crowd", *this, context.allocator};
+    Listed<Contacts> contacts{systems, "contacts", context};
     StepHooks* hooks = nullptr;
 
     Journal journal{context.allocator};

@@ -2,6 +2,7 @@
 #include "io/base/files.hpp"
 #include "io/rules/rule_keys.hpp"
 #include "io/rules/value_keys.hpp"
+#include "io/scene/trait_keys.hpp"
 #include "throng/io/unreal_files.hpp"
 
 namespace throng::io {
@@ -36,6 +37,18 @@ void readAttribute(TableReader& table, AttributeDef& def) {
         {{"everyone", Visibility::Everyone}, {"owner", Visibility::Owner}, {"server", Visibility::Server}});
 }
 
+/// A type is a crowd's name in a scene, and in a file of rules its number in the world, from 0.
+void readTagTraits(TableReader& table, Scene& scene) {
+    TagTraits traits = {readRequiredText(table, "tag"), readTraitChange(table)};
+    if (table.hasText("type")) {
+        scene.tagTypes.push_back(
+            {scene.rules.tagTraits.size(), readRequiredText(table, "type"), table.line("type")});
+    } else if (const std::optional<std::int64_t> number = table.integer("type", 0, kMaxCharacters)) {
+        traits.change.type = {static_cast<std::uint32_t>(*number), 1};
+    }
+    scene.rules.tagTraits.push_back(std::move(traits));
+}
+
 }  // namespace
 
 Status readTags(TableReader& table, Scene& scene) {
@@ -50,6 +63,7 @@ Status readTags(TableReader& table, Scene& scene) {
     });
     rules.cueHandlers = table.texts("cue_handlers");
     rules.immobilizingTags = table.texts("immobilizing");
+    table.each("changes", {}, [&](TableReader& own) { readTagTraits(own, scene); });
     rules.ownerOnlyTags = table.texts("owner_only");
     rules.serverOnlyTags = table.texts("server_only");
     scene.listenedTags = table.texts("listen");

@@ -24,8 +24,9 @@ private:
     std::vector<TableReader> curves_, effects_, abilities_;
 };
 
-/// Defines the scene's own rules, and listens to its tags.
-Status defineOwnRules(const Scene& scene, std::vector<NamedClip> clips, AbilitySystem& abilities);
+/// Defines the scene's own rules, and listens to its tags. `types` is by crowd.
+Status defineOwnRules(const Scene& scene, std::vector<NamedClip> clips, std::span<const CharacterType> types,
+                      AbilitySystem& abilities);
 /// Registers a tag that no rule uses, unless the scene's tags must be listed.
 Status provideTag(const Scene& scene, const std::string& name, AbilitySystem& abilities);
 /// Of the rule that a message starts with, the later if there are two; or else of [tags].

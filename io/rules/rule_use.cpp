@@ -57,16 +57,17 @@ Status endAbility(std::span<const Character> members, Ability ability, AbilitySy
 
 }  // namespace
 
-Status defineRules(const Scene& scene, std::vector<NamedClip> clips, AbilitySystem& abilities) {
+Status defineRules(const Scene& scene, std::vector<NamedClip> clips, std::span<const CharacterType> types,
+                   AbilitySystem& abilities) {
     const std::vector<const SceneEvent*> uses = usesIn(scene);
     const Rules& rules = scene.rules;
     const std::string completion = scene.mask ? scene.mask->completedEvent : "";
     if (uses.empty() && scene.listenedTags.empty() && completion.empty() && rules.tags.empty() &&
-        rules.immobilizingTags.empty() && rules.ownerOnlyTags.empty() && rules.serverOnlyTags.empty() &&
-        rules.cueHandlers.empty() && rules.curves.empty() && rules.attributes.empty() &&
-        rules.effects.empty() && rules.abilities.empty())
+        rules.immobilizingTags.empty() && rules.tagTraits.empty() && rules.ownerOnlyTags.empty() &&
+        rules.serverOnlyTags.empty() && rules.cueHandlers.empty() && rules.curves.empty() &&
+        rules.attributes.empty() && rules.effects.empty() && rules.abilities.empty())
         return {};
-    THRONG_TRY(defineOwnRules(scene, std::move(clips), abilities));
+    THRONG_TRY(defineOwnRules(scene, std::move(clips), types, abilities));
     if (!completion.empty())
         THRONG_TRY(locate(provideTag(scene, completion, abilities), scene.source, lineFor(scene, {})));
     for (const SceneEvent* event : uses) {

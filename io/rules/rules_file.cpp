@@ -3,6 +3,7 @@
 #include "io/base/files.hpp"
 #include "io/rules/rule_keys.hpp"
 #include "io/rules/value_keys.hpp"
+#include "io/scene/names.hpp"
 
 namespace throng::io {
 namespace {
@@ -52,9 +53,16 @@ Status provideTag(const Scene& scene, const std::string& name, AbilitySystem& ab
                                                                     : abilities.define({.tags = {name}});
 }
 
-Status defineOwnRules(const Scene& scene, std::vector<NamedClip> clips, AbilitySystem& abilities) {
+Status defineOwnRules(const Scene& scene, std::vector<NamedClip> clips, std::span<const CharacterType> types,
+                      AbilitySystem& abilities) {
     Rules rules = scene.rules;
     rules.clips = std::move(clips);
+    for (const SceneTagType& use : scene.tagTypes) {
+        const auto crowd = std::ranges::find(scene.crowds, use.crowd, &SceneCrowd::name);
+        if (crowd == scene.crowds.end() || use.crowd.empty())
+            return locate(badFile(unknownName("crowd", use.crowd, scene.crowds)), scene.source, use.line);
+        rules.tagTraits[use.rule].change.type = types[crowd - scene.crowds.begin()];
+    }
     if (const Status defined = abilities.define(rules); !defined)
         return locate(defined, scene.source, lineFor(scene, defined));
     for (const std::string& name : scene.listenedTags) {
@@ -74,7 +82,7 @@ Status defineRules(std::string_view toml, const std::filesystem::path& source, s
         THRONG_TRY(root.finish());
         Scene scene{.source = source};
         THRONG_TRY(tables.read(scene));
-        return defineOwnRules(scene, std::move(clips), abilities);
+        return defineOwnRules(scene, std::move(clips), {}, abilities);
     });
 }
 

@@ -8,6 +8,7 @@
 #include "io/scene/names.hpp"
 #include "io/scene/order_keys.hpp"
 #include "io/scene/scene_checks.hpp"
+#include "io/scene/trait_keys.hpp"
 
 namespace throng::io {
 namespace {
@@ -68,7 +69,11 @@ constexpr std::string_view kDeedKeys[] = {"crowd",
                                           "stacks",
                                           "count",
                                           "value",
-                                          "magnitude"};
+                                          "magnitude",
+                                          "type",
+                                          "groups",
+                                          "solid",
+                                          "avoidance"};
 
 ActionSyntax readDeed(TableReader& table) {
     constexpr Drive kNone = Drive::Idle;
@@ -97,6 +102,7 @@ ActionSyntax readDeed(TableReader& table) {
                                {"launch", {Action::Launch, kNone, "velocity", kMaxSpeed}},
                                {"teleport", {Action::Teleport, kNone, "positions"}},
                                {"mode", {Action::SetMode, kNone, "mode"}},
+                               {"change", {Action::Change}},
                                {"play", {Action::Play, kNone, "clip"}},
                                {"stop", {Action::Stop}},
                                {"set_rate", {Action::SetRate, kNone, "rate"}},
@@ -172,6 +178,10 @@ void readOptions(TableReader& table, const Scene& scene, SceneEvent& event) {
             break;
         case Action::SetMode:
             readModeName(table, scene, event.mode, event.customMode);
+            break;
+        case Action::Change:
+            event.typeOf = readName(table, "type", "crowd", scene.crowds);
+            event.change = readTraitChange(table);
             break;
         case Action::Move:
             if (const std::optional<Vec3d> position = table.vector("position", kMaxCoordinate))

@@ -38,7 +38,13 @@ Status checkEventOn(const Scene& scene, const SceneEvent& event, const SceneCrow
     return invalid("the crowd on line ", crowd.line, " cannot crouch; give it can_crouch = true");
 }
 
-Status checkEvent(const SceneEvent& event, const Scene& scene) {
+bool changesTypes(const Scene& scene) {
+    return !scene.tagTypes.empty() || std::ranges::any_of(scene.events, [](const SceneEvent& event) {
+        return event.typeOf.has_value();
+    });
+}
+
+Status checkEvent(const SceneEvent& event, const Scene& scene, bool typesChange) {
     THRONG_TRY(checkRange("an event's time", event.time, 0, kMaxEventTime));
     THRONG_TRY(checkRange("an event's duration", event.duration, 0, kMaxEventTime));
     THRONG_TRY(
@@ -46,6 +52,7 @@ Status checkEvent(const SceneEvent& event, const Scene& scene) {
     THRONG_TRY(checkIndex("an event", "crowd", event.crowd, scene.crowds.size()));
     THRONG_TRY(checkIndex("an event", "mode", event.customMode, scene.modes.size()));
     THRONG_TRY(checkIndex("an event", "crowd", event.use.others, scene.crowds.size()));
+    THRONG_TRY(checkIndex("an event", "crowd", event.typeOf, scene.crowds.size()));
     THRONG_TRY(checkMotion(event.motion));
     if (event.action == Action::Play)
         THRONG_TRY(checkIndex("an event", "clip", event.clip, scene.clips.size()));
@@ -57,6 +64,7 @@ Status checkEvent(const SceneEvent& event, const Scene& scene) {
     }
     if (event.action >= Action::Load && event.action <= Action::Move)
         return checkIndex("an event", "piece", event.piece, scene.pieces.size());
+    if (event.action == Action::Crouch && typesChange) return {};  // the world judges it when it is due
     if (event.crowd) return checkEventOn(scene, event, scene.crowds[*event.crowd]);
     for (const SceneCrowd& crowd : scene.crowds) THRONG_TRY(checkEventOn(scene, event, crowd));
     return {};
@@ -70,7 +78,11 @@ Status checkScene(const Scene& scene) {
     };
     THRONG_TRY(at(0, checkRange("the tick rate", scene.tickRate, kMinTickRate, kMaxTickRate)));
     THRONG_TRY(at(0, checkRange("the number of characters", scene.characterCount(), 0, kMaxCharacters)));
-    for (const SceneEvent& event : scene.events) THRONG_TRY(at(event.line, checkEvent(event, scene)));
+    const bool typesChange = changesTypes(scene);
+    for (const SceneEvent& event : scene.events)
+        THRONG_TRY(at(event.line, checkEvent(event, scene, typesChange)));
+    for (const SceneTagType& use : scene.tagTypes)
+        THRONG_TRY(at(use.line, checkIndex("a tag's type", "rule", use.rule, scene.rules.tagTraits.size())));
     for (const SceneCrowd& crowd : scene.crowds) {
         THRONG_TRY(at(crowd.line, checkGoals(scene, crowd.orders, crowd)));
         THRONG_TRY(at(crowd.line, checkIndex("a crowd", "mode", crowd.customMode, scene.modes.size())));

@@ -35,6 +35,12 @@ Status readCrowd(TableReader& table, Scene& scene) {
         table.refuse("count", table.has("count") ? "give count or positions, not both"
                                                  : "[[crowd]] needs 'count' or 'positions'");
     }
+    if (const std::vector<Vec3d> corners = table.vectors("area", kMaxCoordinate); corners.size() == 2) {
+        crowd.area = {corners[0], corners[1]};
+        if (table.has("positions")) table.refuse("area", "area goes with count, not with positions");
+    } else if (table.has("area")) {
+        table.refuse("area", "area must be two points: its least and its greatest corner");
+    }
     crowd.orders = readCrowdOrders(table);
     crowd.character = readCharacter(table);
     readModeName(table, scene, crowd.character.spawnMode, crowd.customMode);

@@ -38,6 +38,14 @@ Status teleport(World& world, std::span<const Character> members, const SceneEve
     return world.teleport(members, def);
 }
 
+Status changeTraits(World& world, std::span<const Character> members, CharacterType type,
+                    const TraitChange& change) {
+    if (type) THRONG_TRY(world.setType(members, type));
+    if (change.groups) THRONG_TRY(world.setGroups(members, forEach(members, *change.groups)));
+    if (change.solid) THRONG_TRY(world.setSolid(members, *change.solid));
+    return change.avoids ? world.setAvoids(members, *change.avoids) : Status();
+}
+
 /// An action from Jump to SetMode.
 Status act(World& world, const Environment& environment, std::span<const Character> members,
            const SceneEvent& event) {
@@ -117,8 +125,9 @@ Result<Simulation> Simulation::start(const Scene& scene) {
         THRONG_TRY(world.status());
         Simulation simulation(*std::move(world), std::move(environment), scene);
         THRONG_TRY(simulation.animations_->load(scene, simulation.world_.animator()));
-        THRONG_TRY(
-            defineRules(scene, simulation.animations_->namedClips(scene), simulation.world_.abilities()));
+        THRONG_TRY(simulation.addTypes(scene));
+        THRONG_TRY(defineRules(scene, simulation.animations_->namedClips(scene), simulation.types_,
+                               simulation.world_.abilities()));
         THRONG_TRY(layMask(scene, simulation.world_));
         THRONG_TRY(locate(setUpNavigation(scene, *simulation.animations_, simulation.world_.navigation()),
                           scene.source, scene.navigation.line));
@@ -162,16 +171,40 @@ Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
+Status Simulation::addTypes(const Scene& scene) {
+    std::vector<bool> isTaken(scene.crowds.size());
+    for (const SceneEvent& event : scene.events) {
+        if (event.typeOf) isTaken[*event.typeOf] = true;
+    }
+    for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
+        const SceneCrowd& crowd = scene.crowds[i];
+        const bool isUsed = crowd.size() > 0 || isTaken[i] ||
+                            std::ranges::count(scene.tagTypes, crowd.name, &SceneTagType::crowd) > 0;
+        const Result<CharacterType> type = isUsed ? world_.addType(crowd.character) : CharacterType();
+        THRONG_TRY(locate(type.status(), scene.source, crowd.line));
+        types_.push_back(*type);
+    }
+    return {};
+}
+
 Status Simulation::spawnCrowds(const Scene& scene) {
     Result<Scatterer> scatterer = Scatterer::create(world_.level());
     THRONG_TRY(scatterer.status());
+    if (std::ranges::any_of(scene.crowds, [](const SceneCrowd& crowd) { return crowd.positions.empty(); })) {
+        for (const SceneCrowd& crowd : scene.crowds) {
+            if (!crowd.positions.empty())
+                THRONG_TRY(
+                    locate(scatterer->occupy(crowd.character, crowd.positions), scene.source, crowd.line));
+        }
+    }
     for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
         const SceneCrowd& crowd = scene.crowds[i];
         std::vector<Vec3d> feet = crowd.positions;
         feet.resize(crowd.size());
-        const Status placed = crowd.positions.empty() && !feet.empty()
-                                  ? scatterer->scatter(crowd.character, randomBits(scene.world.seed, i), feet)
-                                  : Status();
+        const Status placed =
+            crowd.positions.empty() && !feet.empty()
+                ? scatterer->scatter(crowd.character, randomBits(scene.world.seed, i), feet, crowd.area)
+                : Status();
         THRONG_TRY(locate(placed ? spawn(crowd, feet) : placed, scene.source, crowd.line));
     }
     for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
@@ -189,10 +222,8 @@ Status Simulation::spawn(const SceneCrowd& crowd, std::span<const Vec3d> feet) {
     hostVelocities_.emplace_back();
     if (count == 0) return {};
 
-    const Result<CharacterType> type = world_.addType(crowd.character);
-    THRONG_TRY(type.status());
     const std::span<Character> members = std::span(characters_).last(count);
-    THRONG_TRY(world_.spawn({.type = *type,
+    THRONG_TRY(world_.spawn({.type = types_[hostVelocities_.size() - 1],
                              .feet = feet,
                              .velocities = forEach(members, crowd.velocity),
                              .yaws = forEach(members, crowd.yaw)},
@@ -269,6 +300,9 @@ Status Simulation::apply(const SceneEvent& event) {
     for (std::size_t index = event.crowd.value_or(0); index < end; ++index) {
         if (event.action == Action::Order) {
             THRONG_TRY(give(index, event.orders));
+        } else if (event.action == Action::Change) {
+            THRONG_TRY(changeTraits(world_, crowd(index),
+                                    event.typeOf ? types_[*event.typeOf] : CharacterType(), event.change));
         } else if (event.action < Action::Play) {
             THRONG_TRY(act(world_, *environment_, crowd(index), event));
         } else if (usesRules(event.action)) {

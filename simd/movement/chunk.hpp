@@ -30,6 +30,10 @@ struct Chunk {
     [[nodiscard]] THRONG_INLINE ControlBlock* controlOf(int i) const {
         return args.control != nullptr ? args.control + (firstSlot + i) / kBlockSize : nullptr;
     }
+    /// Null if nobody wants them.
+    [[nodiscard]] THRONG_INLINE BeforeMoveBlock* beforeOf(int i) const {
+        return args.before != nullptr ? args.before + (firstSlot + i) / kBlockSize : nullptr;
+    }
     /// ControlFlag.
     [[nodiscard]] THRONG_INLINE Int ordersOf(int first) const {
         return args.control != nullptr ? load(controlOf(first)->flags + laneOf(first)) : Int(0);

@@ -10,6 +10,8 @@ void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end);
 int reviewPursuit(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end, std::int32_t* slots);
 void applyControls(const ControlArgs& args, std::uint32_t begin, std::uint32_t end);
 MoveTotals moveCharacters(const MoveArgs& args, std::uint32_t begin, std::uint32_t end);
+void shiftCharacters(const MoveArgs& args, std::uint32_t begin, std::uint32_t end, ShiftBlock* shifts);
+bool shiftCharacter(const MoveArgs& args, MotionBlock& block, int lane, const float* by);
 void findFooting(const LevelView& level, const VolumeView& volumes, const MotionType& type,
                  MotionBlock& block, int lane, bool justPlaced);
 void leaveSolids(const LevelView& level, const MotionType& type, MotionBlock& block, int lane);

@@ -18,8 +18,8 @@ void writeCenters(const CenterArgs& args, std::uint32_t begin, std::uint32_t end
 
 }  // namespace
 
-const MovementKernels movementKernels = {driveCharacters, pursue,         reviewPursuit,
-                                         applyControls,   moveCharacters, writeCenters,
-                                         findFooting,     leaveSolids,    canStand};
+const MovementKernels movementKernels = {driveCharacters, pursue,          reviewPursuit,  applyControls,
+                                         moveCharacters,  shiftCharacters, shiftCharacter, writeCenters,
+                                         findFooting,     leaveSolids,     canStand};
 
 }  // namespace throng::simd::THRONG_ISA

@@ -46,7 +46,13 @@ struct MoveArgs {
     float fallOutZ;     ///< feet below this get kFellOut
     float fastestBase;  ///< the most speed that a moving floor passes on
     bool cacheContacts;
-    MoveReport* reports;  ///< room for one a slot; a call lists its own from its first slot's place
+    MoveReport* reports;      ///< room for one a slot; a call lists its own from its first slot's place
+    BeforeMoveBlock* before;  ///< may be null
+};
+
+struct alignas(64) ShiftBlock {
+    Column3 by;                        ///< a walker takes only the horizontal part
+    std::int32_t metWall[kBlockSize];  ///< set to 1 for those whom the level stopped or turned
 };
 
 struct MoveTotals {
@@ -96,6 +102,10 @@ struct MovementKernels {
     /// Turns the view, adds the input that is relative to it, and applies impulses, forces and launches.
     void (*control)(const ControlArgs& args, std::uint32_t begin, std::uint32_t end);
     MoveTotals (*move)(const MoveArgs& args, std::uint32_t begin, std::uint32_t end);
+    /// After the move, takes these slots a little further through the level. It changes no velocity.
+    void (*shift)(const MoveArgs& args, std::uint32_t begin, std::uint32_t end, ShiftBlock* shifts);
+    /// The same for one, and it writes no other lane. Returns whether it met a wall.
+    bool (*shiftOne)(const MoveArgs& args, MotionBlock& block, int lane, const float* by);
     /// Writes capsule centres relative to the origin.
     void (*centers)(const CenterArgs& args, std::uint32_t begin, std::uint32_t end);
     /// Has a newly placed character walk, fall or swim as suits the place, unless it is in another mode.

@@ -56,6 +56,7 @@ enum MotionFlag : std::int32_t {
     kKeepsVelocity = 1 << 26,  ///< for one step: root motion has set it, across the ground at least
     kJumpsUsedBits = 15 << 27,
     kJumpState = kJumpHeld | kHopsOut | kJumpsUsedBits,  ///< what ends with a fall
+    kRemembersContacts = -0x7FFFFFFF - 1,
 };
 inline constexpr int kReportedModeShift = 8;
 inline constexpr int kJumpsUsedShift = 27;
@@ -90,6 +91,14 @@ struct alignas(64) MotionBlock {
     Column2 regionAhead;
     float regionRadius[kBlockSize];
     float horizon[kBlockSize];  ///< how far the next region should try to reach
+};
+
+/// What the move covers up, for the stages after it.
+struct alignas(64) BeforeMoveBlock {
+    Column2 lastMove;  ///< in the step before
+    // What pieces did to it before its own move. They are set only while any piece moves.
+    Column3 carry;
+    std::int32_t isShoved[kBlockSize];  ///< by a piece other than its floor
 };
 
 enum ControlFlag : std::int32_t {

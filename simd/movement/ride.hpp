@@ -88,8 +88,9 @@ public:
         nearby.setLevel(args.level);
     }
 
-    const Mover* base;    ///< that carried it, or null
-    float lostClimb = 0;  ///< the upward speed that a rising floor has taken from it
+    const Mover* base;      ///< that carried it, or null
+    bool isShoved = false;  ///< by another piece than that
+    float lostClimb = 0;    ///< the upward speed that a rising floor has taken from it
     /// Pieces move first, so one that follows someone in the air pushes them along a way that they were about
     /// to go anyway. This much of their own move is made already.
     Vec3 lead = {0, 0, 0};
@@ -127,13 +128,13 @@ private:
             shove(carryOf(*base, body_.anchor, body_.feet), SlideMove::kShoved);
             if (body_.type.turnsWithBase) turn(block, control, lane);
         }
-        bool disturbed = body_.blocked;
+        const bool wasStopped = body_.blocked;
         const Box reach = start.swept(body_.moved);
         for (const Mover* mover = nextMover(reach, -1); mover != nullptr;
              mover = nextMover(reach, mover->piece)) {
-            if (mover != base) disturbed |= pushCapsule(*mover);
+            if (mover != base) isShoved |= pushCapsule(*mover);
         }
-        if (disturbed) keepCenterClear();
+        if (wasStopped || isShoved) keepCenterClear();
     }
 
     /// A centre that began the step inside one piece, and pinned to another, stays with that other. Pushing

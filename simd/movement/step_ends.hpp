@@ -19,10 +19,16 @@ THRONG_NOINLINE inline void followChanges(Chunk& chunk, int first, Mask simulate
     if (chunk.args.changes.moverCount == 0) return;
     storeWhere(near, block.horizon + lane, 0.0F);  // a new region would last no longer
     for (float* lead : chunk.leads) store(lead + first, Float(0.0F));
+    BeforeMoveBlock* const before = chunk.beforeOf(first);
+    if (before != nullptr) store(before->carry, lane, Float3{});
     for (std::uint32_t lanes = bits(near & simulated); lanes != 0;) {
         const int i = first + popLane(lanes);
         const Ride ride(chunk.args, chunk.nearby, block, chunk.controlOf(i), laneOf(i));
         chunk.bases[i] = ride.base;
+        if (before != nullptr) {
+            set(before->carry, laneOf(i), get(block.moved, laneOf(i)));
+            before->isShoved[laneOf(i)] = ride.isShoved ? 1 : 0;
+        }
         if (ride.base != nullptr) chunk.news[i] = kCarried;
         if (block.moved.x[laneOf(i)] != 0 || block.moved.y[laneOf(i)] != 0) chunk.news[i] |= kDisplaced;
         const Vec3 lead = ride.lead * (1 / max(chunk.args.seconds, kShortestSubstep));
@@ -75,6 +81,8 @@ THRONG_INLINE void beginStep(Chunk& chunk, MotionBlock& block, int first) {
     const int lane = laneOf(first);
     store(block.lastInput, lane, load(block.input, lane));
     store(block.input, lane, Float3{});
+    if (BeforeMoveBlock* const before = chunk.beforeOf(first); before != nullptr)
+        store(before->lastMove, lane, horizontal(load(block.moved, lane)));
     store(block.moved, lane, Float3{});
     store(block.turned + lane, Float(0.0F));
     const Int flags = load(block.flags + lane);

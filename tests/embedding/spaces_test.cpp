@@ -405,6 +405,25 @@ TEST_P(InSpace, NavigatesRoundAVolume) {
     EXPECT_TRUE(isAt(feetOf(walker), 600, 100, 2.15));
 }
 
+TEST_P(InSpace, SolidCharactersBlockAQueryAndShowTheirContact) {
+    const auto pair = spawn({at(0, 0, 2.15), at(68.5, 0, 2.15)});
+    ok(throng_world_set_solid(world(), pair.data(), 2, 1));
+    step();
+    const throng_dvec3 ahead = at(100, 0, 0);
+    const throng_vec3 move = {static_cast<float>(ahead.x), static_cast<float>(ahead.y),
+                              static_cast<float>(ahead.z)};
+    throng_slid_move slid = {};
+    ok(throng_world_slide_moves(world(), pair.data(), 1, {&move, 1}, {&slid, 1}));
+    EXPECT_TRUE(isAt(slid.move, 0.5, 0, 0));
+
+    const throng_dvec3 center = at(0, 0, 2.15);
+    const throng_line* lines = nullptr;
+    std::size_t count = 0;
+    ok(throng_world_debug_lines(world(), THRONG_DEBUG_CONTACTS, &center, length(1000), &lines, &count));
+    ASSERT_EQ(count, 2U);
+    EXPECT_TRUE(isAt(lines[0].to, 34.25, 0, 0));
+}
+
 TEST_P(InSpace, DebugLinesOutlineTheCapsule) {
     static_cast<void>(spawn({at(500, 0, 2.15), at(4000, 0, 2.15)}));
     step();

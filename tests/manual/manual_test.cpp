@@ -25,6 +25,32 @@ protected:
     World& world = crowd.world;
 };
 
+/// Only compiled, since the caller supplies the reaction.
+[[maybe_unused]] void staggerThoseHitHard(World& world, void (*stagger)(Character)) {
+#include "contacts_1.inc"
+}
+
+TEST_F(Manual, BlocksAPlayerByTheCrowd) {
+    must(world.setSolid(crowd.characters, true));
+    crowd.step();
+    const Character player = crowd.characters[0];
+    const Vec3 wantedMove = {7000, 0, 0};
+#include "contacts_2.inc"
+    EXPECT_TRUE(status);
+    EXPECT_NEAR(slid.move.x, 6000 - 68, 0.01);
+}
+
+TEST_F(Manual, LetsOthersThroughACorpse) {
+#include "contacts_3.inc"
+    must(world.abilities().define(rules));
+    must(world.setSolid(crowd.characters, true));
+    must(world.abilities().addTag(crowd.only(0), must(world.abilities().findTag("State.Dead"))));
+    crowd.step();
+    CharacterTraits traits;
+    must(world.readTraits(crowd.only(0), {&traits, 1}));
+    EXPECT_FALSE(traits.solid);
+}
+
 /// Only compiled, since the caller supplies the pathfinding.
 [[maybe_unused]] void sendGuardsToTheirPosts(World& world, std::span<const Character> guards,
                                              std::span<const Vec3d> posts, void (*findPath)(Character)) {

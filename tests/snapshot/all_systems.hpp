@@ -81,6 +81,7 @@ private:
     using Some = std::span<const Character>;
     void steer(int choice, Some some, Vec3 vector, Dice& dice);
     void arrange(int choice, Some some, Dice& dice);
+    void changeTraits(int choice, Dice& dice);
     void animate(int choice, Some some, Vec3 vector, Dice& dice);
     void affect(int choice, Some some, Dice& dice);
     void navigate(int choice, Dice& dice);

@@ -154,6 +154,21 @@ void AllSystemsFixture::arrange(int choice, Some some, Dice& dice) {
     }
 }
 
+void AllSystemsFixture::changeTraits(int choice, Dice& dice) {
+    const Some most = Some(book.characters).subspan(dice.below(static_cast<int>(book.characters.size()) / 2));
+    const std::uint32_t groups = 1 + dice.below(3);
+    switch (choice) {
+        case 0:
+            return must(world.setType(most.first(3), anyOf(types_, dice)));
+        case 1:
+            return must(world.setGroups(most.first(3), alike(most.first(3), groups)));
+        case 2:
+            return must(world.setSolid(most, groups > 1));
+        default:
+            return must(world.setAvoids(most.first(3), groups > 1));
+    }
+}
+
 void AllSystemsFixture::animate(int choice, Some some, Vec3 vector, Dice& dice) {
     Animator& animator = world.animator();
     const Vec3d place = spot(dice);
@@ -293,7 +308,7 @@ void AllSystemsFixture::navigate(int choice, Dice& dice) {
 }
 
 void AllSystemsFixture::order(std::uint64_t salt) {
-    constexpr int kOrders = 4, kKinds = 79, kStride = 37;  // primes, so each kind comes in its turn
+    constexpr int kOrders = 4, kKinds = 83, kStride = 37;  // primes, so each kind comes in its turn
     Dice dice(salt << 32 | book.tick);
     movePieces(dice);
     for (int i = 0; i < kOrders; ++i) {
@@ -310,8 +325,10 @@ void AllSystemsFixture::order(std::uint64_t salt) {
             animate(choice - 35, some, vector, dice);
         } else if (choice < 67) {
             affect(choice - 51, some, dice);
-        } else {
+        } else if (choice < 79) {
             command(choice - 67, some, dice);
+        } else {
+            changeTraits(choice - 79, dice);
         }
     }
     if (book.tick % 3 == 0) navigate(book.tick / 3 % 7, dice);

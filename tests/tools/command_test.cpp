@@ -88,6 +88,24 @@ TEST_F(Command, MeasuresDensityAndWhoIsStuck) {
     EXPECT_EQ(succeed("throng run s.toml --ticks 60 --json").numbers().at("/stuck_fraction"), 0.25);
 }
 
+TEST_F(Command, MeasuresTheWorstOverlapAndReversals) {
+    // Two posts are half a radius into each other. A third character turns about twice in two seconds.
+    const std::string turn = "\ndo = 'set_velocity'\ncrowd = 'c'\nvelocity = ";
+    writeScene(
+        "[[crowd]]\npositions = [[0, 0, 2.15], [51, 0, 2.15]]\nsolid = true\nmass = inf\n"
+        "[[crowd]]\npositions = [[0, 0, 2.15]]\n"
+        "[[crowd]]\nname = 'c'\npositions = [[0, 500, 2.15]]\nvelocity = [100, 0, 0]\nground_friction = 0\n"
+        "braking_deceleration_walking = 0\n[[event]]\ntime = 0.5" +
+        turn + "[-100, 0, 0]\n[[event]]\ntime = 1" + turn + "[100, 0, 0]\n[[event]]\ntime = 1.5" + turn +
+        "[-4, 0, 0]");
+    const auto run = succeed("throng run s.toml --ticks 120 --json").numbers();
+    EXPECT_NEAR(run.at("/worst_overlap"), 0.5, 1e-5);
+    EXPECT_NEAR(run.at("/reversals_per_second"), 2.0 / 4 / 2, 1e-5);
+    EXPECT_GT(run.at("/phases/contacts/mean_ms"), 0);
+    EXPECT_THAT(succeed("throng run s.toml --ticks 120").out,
+                HasSubstr("overlap     50.0% of a radius at worst\nreversals   0.25"));
+}
+
 TEST_F(Command, KeepsAnAttributesNameTextInTheTrace) {
     writeScene("[attributes]\n'=1+1' = 0\n'a,\"b' = 0\n[[crowd]]\ncount = 1");
     EXPECT_THAT(succeed("throng run s.toml --ticks 0 --trace t.csv >/dev/null; head -n 1 t.csv").out,

@@ -47,6 +47,48 @@ std::string eventAt(double time, const std::string& keys) {
     return "[[event]]\ntime = " + std::to_string(time) + "\n" + keys + "\n";
 }
 
+TEST(SceneActions, ChangeTraitsByAnEventOrATag) {
+    const std::string scene = std::string(kHeroOnFloor) +
+                              "name = 'hero'\n[[crowd]]\nname = 'ogres'\npositions = [[900, 900, 2.15]]\n";
+    const auto traitsAfter = [&](const std::string& more) {
+        const io::Simulation simulation = playScene(scene + more, 2);
+        CharacterTraits traits;
+        must(simulation.world().readTraits(simulation.crowd(0), {&traits, 1}));
+        return traits;
+    };
+    const CharacterTraits changed = {{1, 1}, 6, true, true};
+    EXPECT_EQ(
+        traitsAfter(eventAt(0, "do = 'change'\ntype = 'ogres'\ngroups = 6\nsolid = true\navoidance = true")),
+        changed);
+    EXPECT_EQ(traitsAfter(eventAt(0, "do = 'add_tag'\ntag = 'Cursed'") +
+                          "[tags]\nchanges = [{tag = 'Cursed', type = 'ogres', groups = 6, solid = true, "
+                          "avoidance = true}]"),
+              changed);
+    EXPECT_THAT(startScene(scene + eventAt(0, "do = 'change'")).status().message(),
+                ::testing::HasSubstr("a change needs"));
+    EXPECT_THAT(startScene(scene + "[tags]\nchanges = [{tag = 'A', type = 'ogre'}]").status().message(),
+                ::testing::HasSubstr("s.toml:14: no crowd is named 'ogre'"));
+}
+
+TEST(SceneCrowds, AreScatteredApartInsideTheirAreas) {
+    const std::string scene =
+        std::string(kHeroOnFloor) + "solid = true\n[[crowd]]\ncount = 40\navoidance = true\n";
+    const std::string area = "area = [[-300, -400, 0], [500, 400, 0]]\n";
+    const io::Simulation simulation =
+        must(startScene(scene + area + "[[crowd]]\ncount = 20\nsolid = true\n" + area));
+    std::vector<Vec3d> feet(61);
+    must(simulation.world().read(simulation.characters(), {.feet = feet}));
+    for (std::size_t i = 0; i < feet.size(); ++i) {
+        EXPECT_TRUE(isNear(feet[i], {100, 0, kFloorGap}, 400));
+        for (std::size_t j = 0; j < i; ++j)
+            ASSERT_GE(std::hypot(feet[i].x - feet[j].x, feet[i].y - feet[j].y), 67.999);
+    }
+    EXPECT_THAT(startScene(scene + "area = [[0, 0, 300], [90, 90, 400]]").status().message(),
+                ::testing::HasSubstr("has nowhere to stand"));
+    EXPECT_THAT(startScene(scene + "area = [[90, 0, 0], [0, 90, 0]]").status().message(),
+                ::testing::HasSubstr("must be the least"));
+}
+
 TEST(SceneActions, MatchTheLibrarysCalls) {
     using Hero = std::span<const Character>;
     struct Case {

@@ -15,8 +15,8 @@ target_link_libraries(throng_command_formats PRIVATE throng::io ${fmt} nlohmann_
 
 # All but the command line is a library, so that tests can reach its parts.
 add_library(throng_command_parts STATIC
-  crowding.cpp inspect_command.cpp interrupt.cpp machine.cpp mask_commands.cpp output_file.cpp progress_bar.cpp
-  path_command.cpp
+  crowding.cpp inspect_command.cpp interrupt.cpp jostling.cpp machine.cpp mask_commands.cpp output_file.cpp
+  path_command.cpp progress_bar.cpp
   run_command.cpp run_record.cpp scene_options.cpp trace_writer.cpp workers.cpp
   profile/kernel_recorder.cpp profile/profile_command.cpp profile/rewinding_allocator.cpp
   replay/level_picture.cpp replay/octree_cells.cpp replay/packing.cpp replay/replay_recorder.cpp

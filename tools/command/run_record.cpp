@@ -56,6 +56,7 @@ Status RunRecord::tick(io::Simulation& simulation) {
     stamps_ += stats.stamps;
     Mask* const mask = simulation.world().mask();
     if (mask != nullptr && mask->takeEvents().completed) completingTick_ = simulation.ticksDone();
+    THRONG_TRY(jostling_.look(simulation));
     constexpr std::size_t kTicksBetweenSamples = 8;
     return tickMs_.size() % kTicksBetweenSamples == 1 ? countStuck(simulation, stuck_) : Status();
 }
@@ -79,24 +80,27 @@ Result<RunSummary> RunRecord::summary(const io::Simulation& simulation, int thre
     const Result<double> density = measureDensity(simulation);
     THRONG_TRY(density.status());
     const World& world = simulation.world();
-    RunSummary summary{.characters = world.size(),
-                       .triangles = world.level().triangleCount(),
-                       .ticks = tickMs_.size(),
-                       .isa = world.isa(),
-                       .threads = threads,
-                       .stateHash = world.stateHash(),
-                       .groundedFraction = ratio(grounded_, characterTicks_),
-                       .meanSpeed = ratio(distance_, characterTicks_ - fellOut_) / simulation.tickSeconds(),
-                       .fastPathFraction = ratio(moves_ - solvedMoves_, moves_),
-                       .fellOut = fellOut_,
-                       .trapped = trapped_,
-                       .asleepFraction = ratio(asleep_, characterTicks_),
-                       .density = *density,
-                       .stuckFraction = ratio(stuck_.stuck, stuck_.sampled),
-                       .activeEffects = world.abilities().activeEffectCount(),
-                       .tick = summarise(tickMs_),
-                       .phases = {{"events", summarise(eventsMs_)}},
-                       .interrupted = isInterrupted()};
+    RunSummary summary{
+        .characters = world.size(),
+        .triangles = world.level().triangleCount(),
+        .ticks = tickMs_.size(),
+        .isa = world.isa(),
+        .threads = threads,
+        .stateHash = world.stateHash(),
+        .groundedFraction = ratio(grounded_, characterTicks_),
+        .meanSpeed = ratio(distance_, characterTicks_ - fellOut_) / simulation.tickSeconds(),
+        .fastPathFraction = ratio(moves_ - solvedMoves_, moves_),
+        .fellOut = fellOut_,
+        .trapped = trapped_,
+        .asleepFraction = ratio(asleep_, characterTicks_),
+        .density = *density,
+        .stuckFraction = ratio(stuck_.stuck, stuck_.sampled),
+        .worstOverlap = jostling_.worstOverlap,
+        .reversalsPerSecond = ratio(jostling_.reversals, characterTicks_) / simulation.tickSeconds(),
+        .activeEffects = world.abilities().activeEffectCount(),
+        .tick = summarise(tickMs_),
+        .phases = {{"events", summarise(eventsMs_)}},
+        .interrupted = isInterrupted()};
     for (const EventKind kind : kAllEventKinds)
         summary.events.emplace_back(name(kind), events_[static_cast<std::size_t>(kind)]);
     for (int kind = 0; kind < kAbilityEventKinds; ++kind)
@@ -108,7 +112,8 @@ Result<RunSummary> RunRecord::summary(const io::Simulation& simulation, int thre
     for (const Phase phase : kAllPhases) {
         if (phase == Phase::Mask && !summary.mask) continue;
         const Timing timing = summarise(phaseMs_[static_cast<std::size_t>(phase)]);
-        if ((phase != Phase::Animation && phase != Phase::Effects && phase != Phase::Navigation) ||
+        if ((phase != Phase::Animation && phase != Phase::Effects && phase != Phase::Navigation &&
+             phase != Phase::Contacts) ||
             timing.max > 0)
             summary.phases.push_back({name(phase), timing});
     }

@@ -9,6 +9,7 @@
 #include "throng/ability_events.hpp"
 #include "throng/io/simulation.hpp"
 #include "tools/command/crowding.hpp"
+#include "tools/command/jostling.hpp"
 #include "tools/command/progress_bar.hpp"
 
 namespace throng::command {
@@ -59,8 +60,10 @@ struct RunSummary {
     std::uint64_t fellOut = 0;
     std::uint64_t trapped = 0;
     double asleepFraction = 0;
-    double density = 0;        ///< at the end; see measureDensity()
-    double stuckFraction = 0;  ///< see countStuck()
+    double density = 0;             ///< at the end; see measureDensity()
+    double stuckFraction = 0;       ///< see countStuck()
+    double worstOverlap = 0;        ///< at the end of any tick; see World::deepestOverlap()
+    double reversalsPerSecond = 0;  ///< for each character; see Jostling
     EventCounts events;
     std::size_t activeEffects = 0;  ///< at the end
     std::optional<TrailSummary> mask;
@@ -101,6 +104,7 @@ private:
     std::array<std::uint64_t, kAbilityEventKinds> abilityEvents_ = {};
     double distance_ = 0;
     StuckCount stuck_;
+    Jostling jostling_;
     std::uint64_t stamps_ = 0;
     std::optional<std::uint64_t> completingTick_;
 };

@@ -29,6 +29,16 @@ Status checkAlone(const State& state, std::string_view call) {
                : invalid("a world's abilities refuse ", call, "(); call the world's");
 }
 
+/// Without a world there are no types, and traits mean nothing.
+Status checkTypes(const State& state, const std::vector<TagTraits>& all) {
+    for (const auto& [tag, change] : all) {
+        if (change.type == CharacterType() || state.worldInterface == nullptr) continue;
+        if (const Status known = state.worldInterface->checkType(change.type); !known)
+            return fail(known.code(), "the traits of tag ", quote(tag), ": ", known.message());
+    }
+    return {};
+}
+
 Status checkClips(const State& state, const std::vector<NamedClip>& clips) {
     for (const NamedClip& clip : clips) {
         const Status known = state.worldInterface != nullptr ? state.worldInterface->checkClip(clip.clip)
@@ -88,6 +98,7 @@ Status AbilitySystem::define(const Rules& rules) {
     return guarded([&]() -> Status {
         State& state = *state_;
         THRONG_TRY(checkClips(state, rules.clips));
+        THRONG_TRY(checkTypes(state, rules.tagTraits));
         const Id firstNew = state.book.attributes.size();
         Transaction transaction(state.book);
         THRONG_TRY(transaction.compile(rules, state.worldInterface != nullptr));

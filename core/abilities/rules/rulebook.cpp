@@ -184,7 +184,7 @@ auto listsOf(Rulebook& book) {
                     book.curves, book.attributes, book.effects, book.abilities, book.clips, book.ids,
                     book.texts, book.curveKeys, book.code, book.functions, book.captures, book.modifiers,
                     book.executions, book.outputs, book.followUps, book.effectQueries, book.grants, book.cues,
-                    book.steps, book.callers, book.triggers, book.immobilizingTags);
+                    book.steps, book.callers, book.triggers, book.immobilizingTags, book.traitRules);
 }
 
 }  // namespace
@@ -245,7 +245,9 @@ Status Transaction::compile(const Rules& rules, bool hasWorld) {
     });
     for (const std::string& name : rules.cueHandlers) compiler.cueTag(name, kHandlesCues);
     for (const std::string& name : rules.immobilizingTags)
-        book.immobilizingTags.add(compiler.tag(name, kImmobilizes));
+        book.immobilizingTags.add(compiler.tag(name, kChangesMobility));
+    for (const auto& [name, change] : rules.tagTraits)
+        book.traitRules.add({compiler.tag(name, kChangesMobility), change});
     for (const std::string& name : rules.ownerOnlyTags) book.tags.hide(compiler.tag(name), Visibility::Owner);
     for (const std::string& name : rules.serverOnlyTags)
         book.tags.hide(compiler.tag(name), Visibility::Server);

@@ -198,6 +198,11 @@ struct AbilityRule {
     }
 };
 
+struct TraitRule {
+    Id tag = kNoTag;
+    TraitChange change;
+};
+
 struct TriggerRule {
     Id tag = kNoTag;
     Id ability = 0;
@@ -265,6 +270,7 @@ struct Rulebook : RuleSummary {
 
     Pool<TriggerRule> triggers{*allocator};  ///< sorted
     Pool<Id> immobilizingTags{*allocator};
+    Pool<TraitRule> traitRules{*allocator};
 };
 
 }  // namespace throng::detail::gameplay

@@ -16,7 +16,7 @@ enum TagUse : std::uint8_t {
     kAskedOfSource = 1,  ///< so specs capture it, and its children
     kAskedOfTarget = 2,
     kTriggers = 4,
-    kImmobilizes = 8,
+    kChangesMobility = 8,
     kHandlesCues = 16,
     kReportsGains = 32,
     kReportsCounts = 64,

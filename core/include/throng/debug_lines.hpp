@@ -18,8 +18,9 @@ struct DebugDef {
     bool floors = false;
     bool octree = false;  ///< its leaves
     bool levelBounds = false;
-    bool navMesh = false;  ///< the polygons of each mesh that has been baked
-    bool navAims = false;  ///< from each navigator to what it heads for
+    bool navMesh = false;   ///< the polygons of each mesh that has been baked
+    bool navAims = false;   ///< from each navigator to what it heads for
+    bool contacts = false;  ///< from foot to foot, between solid characters that touch
 };
 
 struct DebugLine {

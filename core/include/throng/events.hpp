@@ -32,8 +32,10 @@ enum class EventKind : std::uint8_t {
     ClipEnded,
     ClipInterrupted,
     SourceEnded,
-    NoWay,     ///< leads to its goal, so it goes as near as it can; again only after there has been one
-    TookLink,  ///< `waypoint` is the link's place in its list, or kDropLink
+    NoWay,         ///< leads to its goal, so it goes as near as it can; again only after there has been one
+    TookLink,      ///< `waypoint` is the link's place in its list, or kDropLink
+    ContactBegan,  ///< a solid character has come to touch `other`; see kMaxTouches
+    ContactEnded,  ///< `other` is null if it has been removed
 };
 /// The most `Contact` events that one host-driven character raises in a step.
 inline constexpr std::size_t kMaxContactEvents = 32;
@@ -47,7 +49,8 @@ inline constexpr EventKind kAllEventKinds[] = {EventKind::ReachedWaypoint, Event
                                                EventKind::WarpOpened,      EventKind::WarpLacksTarget,
                                                EventKind::WarpEnded,       EventKind::ClipEnded,
                                                EventKind::ClipInterrupted, EventKind::SourceEnded,
-                                               EventKind::NoWay,           EventKind::TookLink};
+                                               EventKind::NoWay,           EventKind::TookLink,
+                                               EventKind::ContactBegan,    EventKind::ContactEnded};
 
 /// In lower case, such as "reached_waypoint".
 std::string_view name(EventKind kind);
@@ -59,11 +62,13 @@ struct Event {
     std::uint32_t waypoint = 0;  ///< the place in its route of the one reached, or sought when stuck
     Character other;
     std::uint64_t otherUserBits = 0;
-    /// Of a contact: horizontal, toward `other`. Of a landing or a hit: the surface's.
+    /// Of a contact: toward `other`, and for a host-driven character's `Contact` horizontal. Of a landing or
+    /// a hit: the surface's.
     Vec3 normal;
 
+    float speed = 0;  ///< into the surface, or at which a contact began
+
     // Of a landing or a hit.
-    float speed = 0;  ///< into the surface
     Placement placement;
     std::uint32_t surface = 0;
 

@@ -78,7 +78,8 @@ public:
     [[nodiscard]] std::size_t triangleCount() const;
 
     /// Fills `feet` with spots spread evenly by area over upward-facing ground that this character can
-    /// walk on and has room to stand on. Refuses a level that has none.
+    /// walk on and has room to stand on. Refuses a level that has none. Solid characters do not overlap
+    /// each other while there is room.
     Status scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet) const;
 
     /// Finds the first triangle that each cast meets, from either side.

@@ -6,12 +6,19 @@
 
 #include "throng/ability.hpp"
 #include "throng/effect.hpp"
+#include "throng/traits.hpp"
 
 namespace throng {
 
 struct NamedClip {
     std::string name;
     Clip clip;  ///< from the world's Animator
+};
+
+/// In a world, whoever holds the tag has these traits, from the start of the next step.
+struct TagTraits {
+    std::string tag;
+    TraitChange change;
 };
 
 struct Rules {
@@ -31,6 +38,7 @@ struct Rules {
     TagNames immobilizingTags;
     /// These and their children have Visibility::Owner and Visibility::Server.
     TagNames ownerOnlyTags, serverOnlyTags;
+    std::vector<TagTraits> tagTraits;  ///< where two set the same trait, the later wins
 };
 
 }  // namespace throng

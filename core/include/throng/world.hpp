@@ -9,6 +9,7 @@
 
 #include "throng/animator.hpp"
 #include "throng/character.hpp"
+#include "throng/contacts.hpp"
 #include "throng/control.hpp"
 #include "throng/custom_mode.hpp"
 #include "throng/events.hpp"
@@ -20,6 +21,7 @@
 #include "throng/runtime.hpp"
 #include "throng/strided.hpp"
 #include "throng/trail.hpp"
+#include "throng/traits.hpp"
 #include "throng/volume.hpp"
 
 namespace throng {
@@ -56,7 +58,8 @@ struct WorldDef {
     /// A character that would fall where no piece's bounds lie above or below it sleeps until a piece is
     /// added there
     bool sleepsOverUnloadedGround = false;
-    /// Whether landings, hits, changes of mode and falls out of the level are reported as events
+    /// Whether landings, hits, changes of mode, falls out of the level and contacts between solid characters
+    /// are reported as events
     bool movementEvents = true;
     // clang-format on
 };
@@ -133,11 +136,12 @@ enum class Phase : std::uint8_t {
     Animation,   ///< root motion, warping and sources
     Effects,     ///< timers, abilities and their searches
     Navigation,  ///< rebaking, searches, and choosing the next corner
+    Contacts,    ///< between solid characters, with the collision that their pushes need
 };
 /// In the order of a step.
-inline constexpr Phase kAllPhases[] = {Phase::Drive,     Phase::Effects,   Phase::Navigation,
-                                       Phase::Animation, Phase::Avoidance, Phase::Movement,
-                                       Phase::Mask,      Phase::Spatial,   Phase::Activation};
+inline constexpr Phase kAllPhases[] = {
+    Phase::Drive,    Phase::Effects,  Phase::Navigation, Phase::Animation, Phase::Avoidance,
+    Phase::Movement, Phase::Contacts, Phase::Mask,       Phase::Spatial,   Phase::Activation};
 
 /// In lower case, such as "movement".
 std::string_view name(Phase phase);
@@ -197,6 +201,15 @@ public:
 
     [[nodiscard]] bool contains(Character character) const;
     [[nodiscard]] std::size_t size() const;
+
+    /// They keep their place, motion and all else that is not the type's. A capsule grows from its feet, and
+    /// one that has no room is pushed out of the level, or else squeezed as by a press.
+    Status setType(std::span<const Character> characters, CharacterType type);
+    // These three replace what the type says, and last through changes of type. A tag's change comes on top.
+    Status setGroups(std::span<const Character> characters, Strided<const std::uint32_t> groups);
+    Status setSolid(std::span<const Character> characters, bool solid);
+    Status setAvoids(std::span<const Character> characters, bool avoids);
+    Status readTraits(std::span<const Character> characters, Strided<CharacterTraits> traits) const;
 
     /// Adds world-space movement input, which sums until the next step consumes it. Length 1 is full.
     Status addInput(std::span<const Character> characters, Strided<const Vec3> inputs,
@@ -301,6 +314,15 @@ public:
 
     /// Finds the first triangle or capsule that each cast meets. Capsules are those in the octree.
     Status cast(Strided<const Cast> casts, Strided<CastHit> hits) const;
+
+    /// For a host's own controller: slides each character's move, from where it is, along the solid
+    /// characters in its way. Those are the ones in the octree, and stand still. It moves nobody, and ignores
+    /// the level.
+    Status slideMoves(std::span<const Character> characters, Strided<const Vec3> moves,
+                      Strided<SlidMove> results) const;
+    /// In the octree, between two who are solid to each other or avoid each other, unless both are
+    /// host-driven. It is a share of the smaller radius, up to 2 for one that is wholly inside the other.
+    [[nodiscard]] float deepestOverlap() const;
 
     /// The capsules and groups of those awake, relative to origin(), as of the last step or rebuildOctree().
     /// Its ids are the handles' indices.

@@ -30,6 +30,10 @@ void ClientState::afterMove(float /*seconds*/) {
     replicas.forEachOwned([&](Replica& replica) { replica.moves.afterMove(world, replica.local.index); });
 }
 
+void ClientState::afterContacts(float /*seconds*/) {
+    replicas.forEachOwned([&](Replica& replica) { replica.moves.afterContacts(world, replica.local.index); });
+}
+
 Status ClientState::step(float seconds) {
     scope = {};
     giveUpOldKeys();

@@ -12,6 +12,7 @@ public:
     Status step(float seconds);
     void beforeMotion(float seconds) override;
     void afterMove(float seconds) override;
+    void afterContacts(float seconds) override;
     /// Each reliable record is a message of its own, but for those of a batch.
     template <class Record>
     void say(const Record& record, const Copy& opensBatch = {}, const Copy& joinsBatch = {}) {

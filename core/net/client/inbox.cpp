@@ -77,6 +77,14 @@ private:
         client_.markDirty(*replica);
     }
 
+    void take(const TraitsChanged& change) {
+        const Replica* const replica = replicas_.withRemoteId(change.id);
+        if (replica == nullptr) return;
+        const auto& [type, groups, solid, avoids] = change.traits;
+        const TraitChange all = {type, groups, solid, avoids};
+        client_.world.traits.change({&replica->local, 1}, [&](std::size_t) { return all; });
+    }
+
     void take(ExecuteCue execution) {
         const Character character = replicas_.toLocal(execution.character);
         if (!character || client_.swallows(character, execution.cue)) return;

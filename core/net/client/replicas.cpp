@@ -121,6 +121,9 @@ void Replicas::place(const Replica& replica) {
     const Vec3d feet = pose.position();
     if (pose.manner.mode == MovementMode::HostDriven) {
         expectRoom(client_.admitted().setHostPoses(one, {.feet = {&feet, 1}}));
+        client_.world.hostDriven.noteTeleport(client_.world,
+                                              replica.local.index);  // it is no move of one step
+        client_.world.octreeLacksSomeone = true;
     } else {
         expectRoom(client_.admitted().release(one));
         expectRoom(client_.admitted().teleport(one, {.feet = {&feet, 1}}));

@@ -1,5 +1,6 @@
 #include "core/net/client/saved_moves.hpp"
 
+#include "core/contacts/queries.hpp"
 #include "core/world/world_state.hpp"
 
 namespace throng::detail::net {
@@ -20,9 +21,11 @@ void SavedMoves::beforeMotion(WorldState& world, Id id, std::uint64_t step, floa
 }
 
 void SavedMoves::afterMove(const WorldState& world, Id id) {
-    const ConstLane lane = world.characters.lane(id);
-    moves_.back().orders = captureOrders(lane);
-    reportedPose_ = reportedPoseOf(world, lane);
+    moves_.back().orders = captureOrders(world.characters.lane(id));
+}
+
+void SavedMoves::afterContacts(const WorldState& world, Id id) {
+    reportedPose_ = reportedPoseOf(world, world.characters.lane(id));
 }
 
 /// Each move goes several times, so that a lost packet costs nothing. An older jump goes on until it is
@@ -69,11 +72,13 @@ void SavedMoves::replayFrom(WorldState& world, Id id, const MoveState& state) co
     const Vec3 input = lane.get(lane.motion.input);
     const Vec3 view = lane.get(lane.control->view);
 
+    if (world.defOf(lane).solid && world.octreeLacksSomeone) expectRoom(world.rebuildOctree());
     adoptState(world, id, state);
     for (const Saved& saved : moves_) {
         applyMove(world, id, lane, saved.move);
         applyOrders(lane, saved.orders);
-        world.motion.moveAlone(world, id, {.seconds = saved.move.seconds, .isReplay = true});
+        blockMoveAlone(world, lane, id,
+                       world.motion.moveAlone(world, id, {.seconds = saved.move.seconds, .isReplay = true}));
     }
 
     const bool mayHold = (flagsBefore & (simd::kJumpRequested | simd::kJumpHeld)) == simd::kJumpHeld;

@@ -14,6 +14,7 @@ public:
     /// Saves the character's input, and rounds it as the server will have it.
     void beforeMotion(WorldState& world, Id id, std::uint64_t step, float seconds);
     void afterMove(const WorldState& world, Id id);
+    void afterContacts(const WorldState& world, Id id);
     void send(Link& link, Character remote);
     /// Returns whether that has put the character somewhere else.
     bool settle(WorldState& world, Id id, const MoveAck& ack);

@@ -1,5 +1,6 @@
 #include "core/net/server/move_queue.hpp"
 
+#include "core/contacts/queries.hpp"
 #include "core/world/world_state.hpp"
 
 namespace throng::detail::net {
@@ -92,40 +93,55 @@ void MoveQueue::beforeMotion(WorldState& world, float seconds) {
     for (const Queued& queued : queue_) {
         applyMove(world, id, lane, queued.move);
         last_ = queued.move;
-        if (&queued == &queue_.back() && queued.move.seconds == seconds) {
+        if (&queued == &queue_.back()) {
             riding_ = queued;
         } else {
-            moveAlone(world, queued.move.seconds, std::exchange(meetsChanges, false));
+            moveAloneAndBlock(world, queued.move.seconds, std::exchange(meetsChanges, false));
             judge(world, queued);
         }
     }
     queue_.clear();
-    if (riding_) return;
-    if (meetsChanges) moveAlone(world, 0, true);
-    hold(lane);
+    if (riding_ && riding_->move.seconds == seconds) return;
+    if (!riding_ && !meetsChanges) return hold(lane, {});
+    world.motion.moveAlone(world, id,
+                           {.seconds = riding_ ? riding_->move.seconds : 0, .meetsChanges = meetsChanges});
+    hold(lane, lane.get(lane.motion.moved));
 }
 
-void MoveQueue::moveAlone(WorldState& world, float seconds, bool meetsChanges) {
-    world.motion.moveAlone(world, character_.index, {.seconds = seconds, .meetsChanges = meetsChanges});
-    const Lane lane = world.characters.lane(character_.index);
+void MoveQueue::moveAloneAndBlock(WorldState& world, float seconds, bool meetsChanges) {
+    const Id id = character_.index;
+    const Lane lane = world.characters.lane(id);
+    blockMoveAlone(world, lane, id,
+                   world.motion.moveAlone(world, id, {.seconds = seconds, .meetsChanges = meetsChanges}));
     movedAlone_ = movedAlone_ + lane.get(lane.motion.moved);
 }
 
-void MoveQueue::hold(const Lane& lane) {
+void MoveQueue::hold(const Lane& lane, Vec3 moved) {
     std::int32_t& flags = lane.motion.flags[lane.index];
-    held_ = {flags & simd::kReportedModeBits, lane.get(lane.motion.lastInput)};
+    held_ = {flags & simd::kReportedModeBits, lane.get(lane.motion.lastInput), lane.get(lane.motion.velocity),
+             moved};
     flags = withModeReported(flags | simd::kNoMode);
 }
 
 void MoveQueue::afterMove(WorldState& world) {
+    if (!held_) return;
     const Lane lane = world.characters.lane(character_.index);
-    lane.add(lane.motion.moved, movedAlone_);
-    if (held_) {
-        std::int32_t& flags = lane.motion.flags[lane.index];
-        flags = (flags & ~(simd::kNoMode | simd::kReportedModeBits)) | held_->reportedMode;
-        lane.set(lane.motion.lastInput, held_->lastInput);
-        held_.reset();
+    std::int32_t& flags = lane.motion.flags[lane.index];
+    flags = (flags & ~(simd::kNoMode | simd::kReportedModeBits)) | held_->reportedMode;
+    lane.set(lane.motion.lastInput, held_->lastInput);
+    lane.set(lane.motion.moved, held_->moved);
+}
+
+void MoveQueue::afterContacts(WorldState& world, float seconds) {
+    const Lane lane = world.characters.lane(character_.index);
+    if (held_ && lane.get(lane.motion.moved) != held_->moved) {
+        // Contacts took the move to have lasted the step.
+        lane.set(lane.motion.velocity, held_->velocity);
+        slowForChangedMove(lane, lane.get(lane.motion.moved) - held_->moved,
+                           riding_ && riding_->move.seconds > 0 ? riding_->move.seconds : seconds, false);
     }
+    held_.reset();
+    lane.add(lane.motion.moved, movedAlone_);
     if (riding_) judge(world, *riding_);
 }
 

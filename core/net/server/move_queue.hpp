@@ -15,6 +15,7 @@ public:
     void aim(WorldState& world) const;
     void beforeMotion(WorldState& world, float seconds);
     void afterMove(WorldState& world);
+    void afterContacts(WorldState& world, float seconds);
     /// If one is due.
     std::optional<MoveAck> takeAck(double now);
 
@@ -31,11 +32,14 @@ private:
     struct Held {
         std::int32_t reportedMode = 0;
         Vec3 lastInput;
+        Vec3 velocity;
+        Vec3 moved;  ///< in its last move, which meets the other characters with the step's own
     };
 
     void swallowThoseOvertaken();
-    void moveAlone(WorldState& world, float seconds, bool meetsChanges);
-    void hold(const Lane& lane);
+    /// Solid characters block it where they stand.
+    void moveAloneAndBlock(WorldState& world, float seconds, bool meetsChanges);
+    void hold(const Lane& lane, Vec3 moved);
     void judge(const WorldState& world, const Queued& queued);
 
     Character character_;
@@ -49,9 +53,9 @@ private:
     double ahead_ = 0;    ///< that root motion has run for moves that have yet to come
 
     // Within a step.
-    std::optional<Queued> riding_;
+    std::optional<Queued> riding_;  ///< with the step's move, or if it is held, with its contacts
     std::optional<Held> held_;
-    Vec3 movedAlone_;
+    Vec3 movedAlone_;  ///< before that
 
     std::optional<MoveAck> ack_;
     double error_ = 0;  ///< cm

@@ -57,6 +57,7 @@ void SampledCharacters::update(SampledCharacter& sampled, Id id) {
     sampled.firstChange = sampled.lastChange = changes_.size();
     if (std::exchange(sampled.turn, turn) == turn && wasWatched) return;
 
+    sampled.row = standingRowOf(world_, id);
     sampled.poses.resize(kPoseHistory);
     if (const Pose pose = poseOf(world_, id); pose != sampled.pose(sampled.version))
         sampled.poses[++sampled.version % kPoseHistory] = pose;
@@ -65,6 +66,11 @@ void SampledCharacters::update(SampledCharacter& sampled, Id id) {
     if (wasWatched) writeChanges(changes_, id, sampled.properties, gathered_, world_.abilityState().now);
     sampled.lastChange = changes_.size();
     sampled.properties.assign(gathered_.begin(), gathered_.end());
+}
+
+std::int32_t standingRowOf(const WorldState& world, Id id) {
+    const ConstLane lane = world.characters.lane(id);
+    return lane.motion.type[lane.index] - (lane.has(simd::kCrouched) ? 1 : 0);
 }
 
 void writeChanges(Array<std::byte>& out, Id id, std::span<const Property> before,

@@ -13,6 +13,7 @@ struct SampledCharacter {
 
     std::uint32_t generation = 0;
     std::uint32_t version = 0;  ///< of its pose
+    std::int32_t row = 0;       ///< see standingRowOf()
     std::uint64_t visitedIn = 0;
     std::int64_t turn = 0;                        ///< the update that it was last sampled for
     std::size_t firstChange = 0, lastChange = 0;  ///< this step's bytes in SampledCharacters
@@ -63,6 +64,9 @@ private:
     Array<std::byte> changes_;
     Properties gathered_;
 };
+
+/// It differs whenever the character's traits do.
+std::int32_t standingRowOf(const WorldState& world, Id id);
 
 /// Appends the records that turn one list into the other.
 void writeChanges(Array<std::byte>& out, Id id, std::span<const Property> before,

@@ -51,6 +51,12 @@ void ServerState::afterMove(float /*seconds*/) {
     }
 }
 
+void ServerState::afterContacts(float seconds) {
+    for (auto& [id, character] : owned) {
+        if (host.contains(character.character)) character.moveQueue.afterContacts(world, seconds);
+    }
+}
+
 /// Its own and the multicasts, in the order in which they were made.
 void ServerState::sendCalls(Peer& peer) {
     const auto characterOf = [&](std::size_t place) { return calls[place].character; };

@@ -73,6 +73,7 @@ public:
     Status step(float seconds);
     void beforeMotion(float seconds) override;
     void afterMove(float seconds) override;
+    void afterContacts(float seconds) override;
 
     // requests.cpp
     Drop receive(Peer& peer, Bytes bytes);

@@ -83,19 +83,25 @@ void View::findWanted(ServerState& server, Connection connection) {
     }
 }
 
+void View::sendTraits(const WorldState& world, Link& link, Shown& shown) {
+    const Id id = shown.character.index;
+    const std::int32_t row = standingRowOf(world, id);
+    if (std::exchange(shown.row, row) != row)
+        link.add<ToClient>(Delivery::Reliable, TraitsChanged{id, world.traits.of(id)});
+}
+
 void View::introduce(ServerState& server, Link& link, Shown& shown) {
     const WorldState& world = server.world;
     const Id id = shown.character.index;
     const SampledCharacter& sampled = server.samples.visit(shown.character);
     const ConstLane lane = world.characters.lane(id);
-    const std::int32_t row = lane.motion.type[lane.index] - (lane.has(simd::kCrouched) ? 1 : 0);
-    link.add<ToClient>(
-        Delivery::Reliable,
-        Introduce{shown.character,
-                  static_cast<Id>(std::ranges::lower_bound(world.typeRows, row) - world.typeRows.begin()),
-                  sampled.def.label, static_cast<std::uint8_t>(sampled.version % kPoseHistory),
-                  PoseChange(Pose(), sampled.pose(sampled.version)),
-                  shown.isOwned ? std::optional(captureState(world, lane)) : std::nullopt});
+    const Id type = world.traits.of(id).type.index;
+    if (shown.introducedIn == 0) shown.row = world.typeRows[type];
+    link.add<ToClient>(Delivery::Reliable,
+                       Introduce{shown.character, type, sampled.def.label,
+                                 static_cast<std::uint8_t>(sampled.version % kPoseHistory),
+                                 PoseChange(Pose(), sampled.pose(sampled.version)),
+                                 shown.isOwned ? std::optional(captureState(world, lane)) : std::nullopt});
     shown.knownVersion = shown.sentVersion = sampled.version;
     shown.introducedIn = link.reliablesSent + 1;
     if (shown.isOwned) {
@@ -132,12 +138,14 @@ void View::update(ServerState& server, Connection connection, Link& link) {
         if (!stays || (!shown.character && !isOwned && introductions-- <= 0)) continue;
 
         if (!shown.character || shown.isOwned != isOwned || (isOwned && !server.owned.at(id).isIntroduced)) {
+            if (!shown.character) shown.introducedIn = 0;
             shown.character = character;
             shown.isOwned = isOwned;
             introduce(server, link, shown);
         } else if (!isOwned) {
             link.addRecords(Delivery::Reliable, server.samples.changesOf(server.samples.visit(character)));
         }
+        if (isOwned || sampled->row != shown.row) sendTraits(server.world, link, shown);
         kept_.push_back(shown);
     }
     shown_.swap(kept_);

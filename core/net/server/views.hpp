@@ -48,6 +48,7 @@ private:
         std::uint64_t introducedIn = 0;  ///< the reliable message
         double wantedAt = 0, sentAt = 0;
         bool isOwned = false;
+        std::int32_t row = 0;  ///< of the traits that the client has; see standingRowOf()
     };
     struct SentPose {
         Id id;
@@ -62,6 +63,7 @@ private:
     void findWanted(ServerState& server, Connection connection);
     void want(std::span<const Id> ids);
     void wantHits();
+    static void sendTraits(const WorldState& world, Link& link, Shown& shown);
     static void introduce(ServerState& server, Link& link, Shown& shown);
     [[nodiscard]] std::size_t placeOf(Id id) const;
     [[nodiscard]] bool isOwed(const Shown& shown, const SampledCharacter& sampled, double now) const;

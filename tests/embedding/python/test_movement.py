@@ -9,6 +9,17 @@ import throng
 from support import run, spawn
 
 
+def test_solid_characters_block_and_can_be_changed(world: throng.World) -> None:
+    pair = spawn(world, (0, 0), (68.5, 0))
+    world.set_solid(pair, True)
+    world.set_groups(pair, [2, 4])
+    world.step(1 / 60)
+    assert world.read_traits(pair).groups.tolist() == [2, 4]
+    assert world.events().kind.tolist() == ["contact_began"] * 2
+    assert world.slide_moves(pair[:1], (100, 0, 0)).move[0] == pytest.approx((0.5, 0, 0), abs=0.01)
+    assert world.deepest_overlap() == 0
+
+
 def test_look_input_turns_the_control_rotation_and_relative_input(world):
     crowd = spawn(world, (0, 0), (200, 0))
     world.set_control_rotation(crowd, [(0, 60, 0), (0, 150, 0)])

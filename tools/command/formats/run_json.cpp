@@ -5,8 +5,8 @@ namespace throng::command {
 namespace {
 
 /// Scripts may count on these, so one that did not run is listed at zero.
-constexpr const char* kPromisedPhases[] = {"movement",  "spatial", "avoidance",
-                                           "animation", "effects", "mask"};
+constexpr const char* kPromisedPhases[] = {"movement", "spatial", "avoidance", "animation",
+                                           "effects",  "mask",    "contacts"};
 
 Json phaseJson(const Timing& timing) { return {{"mean_ms", timing.mean}, {"median_ms", timing.median}}; }
 
@@ -42,6 +42,8 @@ Json toJson(const RunSummary& summary) {
         {"asleep_fraction", summary.asleepFraction},
         {"density", summary.density},
         {"stuck_fraction", summary.stuckFraction},
+        {"worst_overlap", summary.worstOverlap},
+        {"reversals_per_second", summary.reversalsPerSecond},
         {"active_effects", summary.activeEffects},
         {"events", events},
         {"tick_ms", {{"mean", tick.mean}, {"median", tick.median}, {"p99", tick.p99}, {"max", tick.max}}},

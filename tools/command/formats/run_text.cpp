@@ -33,6 +33,8 @@ std::string outcome(const RunSummary& summary) {
     text += fmt::format("mean speed  {:.1f} cm/s\n", summary.meanSpeed);
     text += fmt::format("density     {:.2f} a square metre, {:.1f}% stuck\n", summary.density,
                         100 * summary.stuckFraction);
+    text += fmt::format("overlap     {:.1f}% of a radius at worst\n", 100 * summary.worstOverlap);
+    text += fmt::format("reversals   {:.2f} a second each\n", summary.reversalsPerSecond);
     text += fmt::format("fast path   {:.1f}% of moves\n", 100 * summary.fastPathFraction);
     text += fmt::format("fell out    {}\n", counted(summary.fellOut, "time"));
     if (summary.trapped > 0) text += fmt::format("trapped     {}\n", counted(summary.trapped, "time"));

@@ -101,7 +101,8 @@ std::vector<std::pair<std::string, std::string>> csvColumns() {
     add("", "", "", {"characters", "isa", "threads", "ticks"});
     add("/tick_ms", "", "_ms", {"median", "p99", "max", "mean"});
     add("", "", "",
-        {"noise", "memory_bytes", "systems", "density", "stuck_fraction", "state_hash", "interrupted"});
+        {"noise", "memory_bytes", "systems", "density", "stuck_fraction", "worst_overlap",
+         "reversals_per_second", "state_hash", "interrupted"});
     columns.emplace_back("events_ms", "/phases/events/mean_ms");
     for (const Phase phase : kAllPhases)
         columns.emplace_back(fmt::format("{}_ms", name(phase)),

@@ -28,7 +28,7 @@ std::string remarksOn(const SweepRow& row) {
 
 std::string tickTable(std::span<const SweepRow> rows) {
     TextTable table({"characters", "median ms", "p99 ms", "worst ms", "ns/character", "memory MB", "per m2",
-                     "stuck", "<systems", "<"});
+                     "stuck", "overlap", "reversals/s", "<systems", "<"});
     for (const SweepRow& row : rows) {
         const RunSummary& run = row.run;
         table.add({grouped(run.characters), millisecondsText(run.tick.median), millisecondsText(run.tick.p99),
@@ -36,7 +36,8 @@ std::string tickTable(std::span<const SweepRow> rows) {
                    fmt::format("{:.0f}", run.tick.median * 1e6 / static_cast<double>(run.characters)),
                    fmt::format("{:.1f}", static_cast<double>(row.memoryBytes) / 1e6),
                    fmt::format("{:.2f}", run.density), fmt::format("{:.1f}%", 100 * run.stuckFraction),
-                   joined(row.systems, " "), remarksOn(row)});
+                   fmt::format("{:.0f}%", 100 * run.worstOverlap),
+                   fmt::format("{:.2f}", run.reversalsPerSecond), joined(row.systems, " "), remarksOn(row)});
     }
     return table.text();
 }

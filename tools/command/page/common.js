@@ -38,7 +38,7 @@ function paletteAt(index) {
 
 function phaseColour(name) {
   const index = ["effects", "movement", "mask", "avoidance", "spatial", "animation", "activation", "drive", "navigation"].indexOf(name);
-  return paletteAt(index < 0 ? 9 : index);
+  return name === "contacts" ? "#e0b48c" : paletteAt(index < 0 ? 9 : index);
 }
 
 /** Undoes pack() of replay/packing.hpp, into a Uint8Array or a Uint16Array. */

@@ -15,6 +15,8 @@ function showFacts() {
     [percent(run.fast_path_fraction), "on the fast path"],
     [figure(run.density), "a square metre"],
     [percent(run.stuck_fraction), "stuck"],
+    [percent(run.worst_overlap), "of a radius, the worst overlap"],
+    [figure(run.reversals_per_second), "reversals a second"],
     [grouped(run.fell_out), "fell out"],
     [grouped(run.active_effects), "active effects"],
   ];

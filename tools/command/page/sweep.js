@@ -64,6 +64,8 @@ function showRows() {
     ["MB", (row) => figure(row.memory_bytes / 1e6)],
     ["per m²", (row) => row.density.toFixed(2)],
     ["stuck", (row) => percent(row.stuck_fraction)],
+    ["overlap", (row) => percent(row.worst_overlap)],
+    ["reversals/s", (row) => figure(row.reversals_per_second)],
     ["scan ms", ofMask("scan_ms")],
     ["send stamps ms", ofMask("send_stamps_ms")],
     ["upload ms", ofMask("upload_ms")],

@@ -15,6 +15,7 @@
 #include "throng/c/animation.h"
 #include "throng/c/base.h"
 #include "throng/c/characters.h"
+#include "throng/c/contacts.h"
 #include "throng/c/context.h"
 #include "throng/c/level.h"
 #include "throng/c/mask.h"

@@ -25,6 +25,8 @@ public enum EventKind : int {
     SourceEnded = 17,
     NoWay = 18,
     TookLink = 19,
+    ContactBegan = 20,
+    ContactEnded = 21,
 }
 
 public enum StateType : int {
@@ -47,6 +49,7 @@ public enum RegionShape : int {
     LevelBounds = 16,
     NavMesh = 32,
     NavAims = 64,
+    Contacts = 128,
 }
 
 public unsafe partial struct WorldDef {
@@ -117,7 +120,7 @@ public unsafe partial struct WorldDef {
     }
     Bool movementEvents;
     Bool givenMovementEvents;
-    /// <summary>Whether landings, hits, changes of mode and falls out of the level are reported as events</summary>
+    /// <summary>Whether landings, hits, changes of mode, falls out of the level and contacts between solid characters are reported as events</summary>
     public Bool MovementEvents {
         get { return givenMovementEvents ? movementEvents : Defaults.InAnySpace(all => all.WorldDef.MovementEvents, "MovementEvents"); }
         set { movementEvents = value; givenMovementEvents = true; }
@@ -177,7 +180,7 @@ public static unsafe partial class Native {
         public DVec3 Origin;
         /// <summary>A character that would fall where no piece's bounds lie above or below it sleeps until a piece is added there</summary>
         public Bool SleepsOverUnloadedGround;
-        /// <summary>Whether landings, hits, changes of mode and falls out of the level are reported as events</summary>
+        /// <summary>Whether landings, hits, changes of mode, falls out of the level and contacts between solid characters are reported as events</summary>
         public Bool MovementEvents;
     }
 }
@@ -221,6 +224,7 @@ public unsafe partial struct Stats {
     public double Spatial;
     public double Activation;
     public double Navigation;
+    public double Contacts;
 }
 
 /// <summary>One field of one character. The set of fields may change between releases.</summary>

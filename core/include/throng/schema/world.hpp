@@ -39,7 +39,7 @@ void forEachField(Def& def, Visit&& visit) {
               "A character that would fall where no piece's bounds lie above or below it sleeps until a piece is added there"},
           def.sleepsOverUnloadedGround);
     visit(Field<bool>{"movementEvents", "movement_events", "movement_events", "",
-              "Whether landings, hits, changes of mode and falls out of the level are reported as events"},
+              "Whether landings, hits, changes of mode, falls out of the level and contacts between solid characters are reported as events"},
           def.movementEvents);
 }
 

@@ -121,6 +121,7 @@ enum class Action : std::uint8_t {
     Launch,
     Teleport,
     SetMode,
+    Change,  ///< their traits
     Play,
     Stop,
     SetRate,
@@ -198,6 +199,9 @@ struct SceneEvent {
     std::size_t source = 0;  ///< an index into Scene::sources; its vector is `vector`
 
     RuleUse use;
+
+    TraitChange change;                 ///< its type is not read
+    std::optional<std::size_t> typeOf;  ///< an index into Scene::crowds: they take that one's type
 };
 
 struct SceneCrowd {
@@ -213,6 +217,7 @@ struct SceneCrowd {
     std::optional<std::size_t> customMode;  ///< an index into Scene::modes
     /// Events from ApplyEffect to Send, which happen to it as it spawns. Their times and crowds are not read.
     std::vector<SceneEvent> endowment;
+    std::optional<Boundsd> area;  ///< that it is scattered in
 
     [[nodiscard]] std::size_t size() const { return positions.empty() ? count : positions.size(); }
 };
@@ -255,6 +260,13 @@ struct RuleLine {
     std::size_t line = 0;
 };
 
+/// A tag that gives its holders the type of a crowd.
+struct SceneTagType {
+    std::size_t rule = 0;  ///< an index into Rules::tagTraits
+    std::string crowd;
+    std::size_t line = 0;
+};
+
 struct SceneRecording {
     std::vector<std::uint8_t> bytes;  ///< for a Replayer
     std::uint64_t ticks = 0;
@@ -290,6 +302,7 @@ struct Scene {
     std::vector<std::filesystem::path>
         ruleFiles;  ///< the curve tables and tag lists that were read into `rules`
     SceneNavigation navigation;
+    std::vector<SceneTagType> tagTypes;
 
     [[nodiscard]] std::size_t characterCount() const;
 };

@@ -72,6 +72,7 @@ private:
     template <class RestoreWorld>
     Status resume(std::span<const std::uint8_t> notes, const RestoreWorld& restoreWorld);
 
+    Status addTypes(const Scene& scene);
     Status spawnCrowds(const Scene& scene);
     Status spawn(const SceneCrowd& crowd, std::span<const Vec3d> feet);
     Status activate(std::span<const SceneRegion> regions);
@@ -85,6 +86,7 @@ private:
     std::filesystem::path source_;
     double tickRate_;
     float tickSeconds_;
+    std::vector<CharacterType> types_;  ///< by crowd; null for one that is empty, if nobody takes its type
     std::vector<Character> characters_;
     std::vector<std::size_t> crowdStarts_ = {0};       ///< into characters_, then the end of the last
     std::vector<std::optional<Vec3>> hostVelocities_;  ///< by crowd: its velocity while it is host-driven

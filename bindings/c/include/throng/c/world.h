@@ -24,7 +24,8 @@ typedef struct throng_world_def {
     /// A character that would fall where no piece's bounds lie above or below it sleeps until a piece is
     /// added there
     throng_bool sleeps_over_unloaded_ground;
-    /// Whether landings, hits, changes of mode and falls out of the level are reported as events
+    /// Whether landings, hits, changes of mode, falls out of the level and contacts between solid characters
+    /// are reported as events
     throng_bool movement_events;
 } throng_world_def;
 
@@ -61,6 +62,8 @@ enum {
     THRONG_EVENT_SOURCE_ENDED = 17,
     THRONG_EVENT_NO_WAY = 18,
     THRONG_EVENT_TOOK_LINK = 19,
+    THRONG_EVENT_CONTACT_BEGAN = 20,
+    THRONG_EVENT_CONTACT_ENDED = 21,
 };
 
 typedef struct throng_event {
@@ -88,7 +91,7 @@ typedef struct throng_stats {
     double distance;
     // In seconds.
     double drive, effects, animation, avoidance, movement, mask, spatial, activation;
-    double navigation;
+    double navigation, contacts;
 } throng_stats;
 
 THRONG_API throng_status throng_world_stats(const throng_world* world, throng_stats* stats);
@@ -146,8 +149,9 @@ enum {
     THRONG_DEBUG_FLOORS = 4,
     THRONG_DEBUG_OCTREE = 8,  ///< its leaves
     THRONG_DEBUG_LEVEL_BOUNDS = 16,
-    THRONG_DEBUG_NAV_MESH = 32,  ///< the polygons of each mesh that has been baked
-    THRONG_DEBUG_NAV_AIMS = 64,  ///< from each navigator to what it heads for
+    THRONG_DEBUG_NAV_MESH = 32,   ///< the polygons of each mesh that has been baked
+    THRONG_DEBUG_NAV_AIMS = 64,   ///< from each navigator to what it heads for
+    THRONG_DEBUG_CONTACTS = 128,  ///< from foot to foot, between solid characters that touch
 };
 
 typedef struct throng_line {

@@ -1,0 +1,1 @@
+target_sources(throng PRIVATE archive.cpp contacts.cpp overlap.cpp shortening.cpp slide.cpp touches.cpp)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "core/base/memory.hpp"
+#include "throng/character.hpp"
+#include "throng/math.hpp"
+
+namespace throng::detail {
+
+/// Capsules that have been placed, in a grid for each power of two of their radii. It may throw
+/// std::bad_alloc.
+class Occupancy {
+public:
+    explicit Occupancy(Allocator& allocator) : capsules_(allocator), lastIn_(allocator), sizes_(allocator) {}
+
+    /// Whether it would overlap none of them.
+    [[nodiscard]] bool hasRoom(const CharacterDef& character, Vec3d feet) const;
+    void add(const CharacterDef& character, Vec3d feet);
+
+private:
+    struct Capsule {
+        Vec3d center;
+        float radius, halfAxis;
+        std::uint32_t next;  ///< in its cell, plus one
+    };
+
+    Array<Capsule> capsules_;
+    /// By a cell's hash; plus one. It is only ever looked up, so no result depends on its order.
+    std::unordered_map<std::uint64_t, std::uint32_t, std::hash<std::uint64_t>, std::equal_to<>,
+                       HostAllocator<std::pair<const std::uint64_t, std::uint32_t>>>
+        lastIn_;
+    Array<int> sizes_;  ///< every radius is under two to the power of one of these
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,286 @@
+#include "core/world/traits.hpp"
+
+#include "core/codec/archive.hpp"
+#include "core/world/world_state.hpp"
+
+namespace throng {
+namespace detail {
+
+THRONG_SHAPE(TraitLayers, own, fromTags);
+
+namespace {
+
+auto orderOfTraits(const CharacterTraits& traits) {
+    return std::tuple(traits.type.index, traits.groups, traits.solid, traits.avoids);
+}
+
+int crouchedRows(const ConstLane& lane) { return lane.has(simd::kCrouched) ? 1 : 0; }
+
+/// `typeRows` is that of a world with the definitions.
+CharacterType typeIn(const CharacterStore& store, std::span<const std::int32_t> typeRows, std::uint32_t id) {
+    const ConstLane lane = store.lane(id);
+    const auto next =
+        std::ranges::upper_bound(typeRows, lane.motion.type[lane.index] - store.record(id).rowOffset);
+    return {static_cast<std::uint32_t>(next - typeRows.begin() - 1), 1};
+}
+
+/// Its feet stay put, unless its centre would then cross a ceiling or a floor. One that has no room is left
+/// overlapping the level, like one who is being crushed.
+void resizeCapsule(const CrowdState& crowd, const Lane& lane, float halfHeight) {
+    constexpr float kCenterRoom = 2;  // cm
+    const float growth = halfHeight - lane.motion.halfHeight[lane.index];
+    const Cast path = {.origin = capsuleCenter(lane),
+                       .direction = {0, 0, growth > 0 ? 1.0F : -1},
+                       .length = std::abs(growth) + kCenterRoom,
+                       .layers = crowd.defOf(lane).collisionLayers};
+    lane.motion.halfHeight[lane.index] = halfHeight;
+    if (lane.has(simd::kHostDriven) || lane.has(simd::kNoMode) || lane.has(simd::kPassesThrough)) return;
+    const LevelState& level = crowd.levelState();
+    if (const CastHit hit = growth != 0 ? level.cast(level.view(), path) : CastHit(); hit.distance < kHuge)
+        setFeet(lane, lane.feet() + Vec3d{0, 0, path.direction.z * hit.distance / 2 - growth});
+    if (lane.onGround()) crowd.findFooting(lane, false);
+}
+
+}  // namespace
+
+void Traits::reserveRows() {
+    const std::size_t rows = world_.types.size() + 2;  // with a crouched form
+    reserveFor(world_.typeDefs, rows);
+    reserveFor(world_.types, rows);
+    reserveFor(world_.agentTypes, rows);
+}
+
+void Traits::addRows(const CharacterDef& def) {
+    const auto add = [&](const CharacterDef& form) {
+        world_.typeDefs.push_back(form);
+        world_.types.push_back(toMotionType(form, world_.def.gravity));
+        world_.agentTypes.push_back(toAgentType(form));
+        world_.types.back().tuning3d.standingHalfHeight = def.halfHeight;
+    };
+    add(def);
+    if (def.canCrouch) add(crouchedForm(def));
+}
+
+void Traits::reserveType() {
+    reserveFor(world_.typeRows, world_.typeRows.size() + 1);
+    reserveRows();
+}
+
+CharacterType Traits::addType(const CharacterDef& def) {
+    const auto end = static_cast<std::int32_t>(world_.types.size());
+    const std::int32_t row = derived_.empty() ? end : std::ranges::min(derived_, {}, &DerivedRow::row).row;
+    addRows(def);
+    const auto putFirst = [&](auto& rows) {
+        std::rotate(rows.begin() + row, rows.begin() + end, rows.end());
+    };
+    putFirst(world_.typeDefs);
+    putFirst(world_.types);
+    putFirst(world_.agentTypes);
+    world_.typeRows.push_back(row);
+    world_.largestRadius = std::max(world_.largestRadius, def.radius);
+    for (DerivedRow& derived : derived_) derived.row += static_cast<std::int32_t>(world_.types.size()) - end;
+    if (!derived_.empty()) renumber();
+    return {static_cast<std::uint32_t>(world_.typeRows.size() - 1), 1};
+}
+
+Status Traits::checkType(CharacterType type) const {
+    return type.generation == 1 && type.index < world_.typeRows.size() ? Status()
+                                                                       : staleHandle(type, "the type");
+}
+
+CharacterTraits Traits::of(CharacterType type) const {
+    const CharacterDef& def = world_.typeDefs[world_.typeRows[type.index]];
+    return {type, def.groups, def.solid, def.avoids};
+}
+
+CharacterTraits Traits::of(std::uint32_t id) const {
+    const CharacterDef& def = world_.defOf(world_.characters.lane(id));
+    return {typeIn(world_.characters, world_.typeRows, id), def.groups, def.solid, def.avoids};
+}
+
+CharacterTraits Traits::traitsFrom(CharacterType type, const TraitLayers& layers) const {
+    TraitChange all = {type};
+    all.overlay(layers.own);
+    all.overlay(layers.fromTags);
+    const CharacterTraits plain = of(all.type);
+    return {all.type, all.groups.value_or(plain.groups), all.solid.value_or(plain.solid),
+            all.avoids.value_or(plain.avoids)};
+}
+
+std::int32_t Traits::rowFor(const CharacterTraits& traits) {
+    const std::int32_t plain = world_.typeRows[traits.type.index];
+    if (traits == of(traits.type)) return plain;
+    const auto next = std::ranges::lower_bound(
+        derived_, orderOfTraits(traits), {}, [](const DerivedRow& row) { return orderOfTraits(row.traits); });
+    if (next != derived_.end() && next->traits == traits) return next->row;
+    reserveRows();
+    const auto row = static_cast<std::int32_t>(world_.types.size());
+    derived_.insert(next, {traits, row});
+    CharacterDef def = world_.typeDefs[plain];
+    def.groups = traits.groups;
+    def.solid = traits.solid;
+    def.avoids = traits.avoids;
+    addRows(def);
+    return row;
+}
+
+void Traits::prepareFor(std::int32_t row, std::size_t more) {
+    const CharacterDef& def = world_.typeDefs[row];
+    if (def.avoids || world_.crowding.isNeeded()) world_.crowding.reserve(world_, more);
+    if (def.solid || world_.contacts.isInUse()) world_.contacts.prepareForSolids(world_, more);
+}
+
+TraitLayers Traits::layersOf(std::uint32_t id) const {
+    TraitLayers layers = id < layers_.size() ? layers_[id] : TraitLayers();
+    if (!layers.own.type) layers.own.type = typeIn(world_.characters, world_.typeRows, id);
+    return layers;
+}
+
+TraitLayers Traits::withOwn(std::uint32_t id, const TraitChange& change) const {
+    TraitLayers layers = layersOf(id);
+    layers.own.overlay(change);
+    return layers;
+}
+
+void Traits::prepare(std::uint32_t id, const TraitLayers& layers) {
+    if (id >= layers_.size()) layers_.resize(world_.characters.handles().indexLimit());
+    prepareFor(rowFor(traitsFrom({}, layers)), 0);
+}
+
+void Traits::adopt(std::uint32_t id, TraitLayers layers) {
+    const CharacterTraits before = of(id);
+    const CharacterTraits traits = traitsFrom({}, layers);
+    if (!layers.fromTags.type) layers.own.type = {};
+    layers_[id] = layers;
+    if (traits == before) return;
+
+    // The octree and the sleepers' trees hold capsules and groups.
+    if (traits.type != before.type || traits.groups != before.groups) {
+        if (world_.characters.isAsleep(id)) world_.sleep.wake(world_, id);
+        world_.octreeLacksSomeone = true;
+    }
+    const Lane lane = world_.characters.lane(id);
+    const std::int32_t row = rowFor(traits);
+    if (lane.control != nullptr && !world_.typeDefs[row].canCrouch)
+        lane.control->flags[lane.index] &= ~(simd::kCrouched | simd::kWantsToCrouch);
+    lane.motion.type[lane.index] = row + crouchedRows(lane);
+    lane.motion.regionKind[lane.index] = simd::kNoRegion;
+    world_.characters.record(id).rowOffset = row - world_.typeRows[traits.type.index];
+    world_.crowding.avoiders += std::size_t{traits.avoids} - std::size_t{before.avoids};
+    if (!traits.avoids) lane.pursuit.flags[lane.index] &= ~(simd::kAvoidanceMemory | simd::kKeptOut);
+    if (traits.type == before.type) return;
+    resizeCapsule(world_, lane, world_.types[lane.motion.type[lane.index]].halfHeight);
+    world_.abilityFeed.applySpeed(id);
+}
+
+void Traits::followTags(std::uint32_t id, const TraitChange& change) {
+    if (change == (id < layers_.size() ? layers_[id].fromTags : TraitChange())) return;
+    const TraitLayers layers = {layersOf(id).own, change};
+    prepare(id, layers);
+    adopt(id, layers);
+}
+
+void Traits::removeCharacter(CrowdState& /*crowd*/, std::uint32_t id) {
+    if (id < layers_.size()) layers_[id] = {};
+}
+
+void Traits::renumber() {
+    for (std::uint32_t id = 0; id < layers_.size(); ++id) {
+        if (!world_.characters.handles().at(id)) continue;
+        const CharacterTraits traits = traitsFrom({}, layersOf(id));
+        const std::int32_t row = rowFor(traits);
+        const Lane lane = world_.characters.lane(id);
+        lane.motion.type[lane.index] = row + crouchedRows(lane);
+        world_.characters.record(id).rowOffset = row - world_.typeRows[traits.type.index];
+    }
+}
+
+void Traits::visitState(const Archive<Traits>& archive, const Archive<CrowdState>& crowd) {
+    archive.byCharacter(Phase::Effects, "traits", &Traits::layers_);
+    if (archive.isLoading()) {
+        // Its lanes have their types' own rows, until it is restored into a world that has the definitions.
+        const Traits& host = archive.source();
+        WorldState& made = archive.target().world_;
+        for (std::uint32_t id = 0; id < archive.target().layers_.size(); ++id) {
+            const TraitLayers& layers = archive.target().layers_[id];
+            if (!made.characters.handles().at(id)) continue;
+            const CharacterTraits plain = host.of(typeIn(made.characters, host.world_.typeRows, id));
+            demand(layers.fromTags.type
+                       ? layers.fromTags.type == plain.type && host.checkType(layers.own.type).ok()
+                       : layers.own.type == CharacterType() && layers.fromTags.type == CharacterType(),
+                   "a character's type is unknown");
+            const CharacterTraits traits = host.traitsFrom(plain.type, layers);
+            made.crowding.avoiders += std::size_t{traits.avoids} - std::size_t{plain.avoids};
+            if (traits.solid) made.contacts.putToUse();
+        }
+    }
+    const std::span<const TraitLayers> saved = archive.source().layers_;
+    if (!archive.isRestoring() || saved.empty()) return;
+    Traits& own = archive.target();
+    if (archive.isCopying()) {
+        archive.pass().copier->finish();
+        return own.renumber();
+    }
+    const CharacterStore& store = crowd.source().characters;
+    for (std::uint32_t id = 0; id < saved.size(); ++id) {
+        if (store.handles().at(id))
+            own.rowFor(own.traitsFrom(typeIn(store, own.world_.typeRows, id), saved[id]));
+    }
+}
+
+}  // namespace detail
+
+using namespace detail;
+
+namespace {
+
+template <class ChangeOf>
+Status changeTraits(WorldState& world, std::span<const Character> characters, const Status& checked,
+                    const ChangeOf& changeOf) {
+    return guarded([&]() -> Status {
+        THRONG_TRY(world.checkLive(characters));
+        THRONG_TRY(checked);
+        world.traits.change(characters, changeOf);
+        return {};
+    });
+}
+
+}  // namespace
+
+Status World::setType(std::span<const Character> characters, CharacterType type) {
+    THRONG_LOCK(state_->lock);
+    const Recorded recorded(&state_->journal, "World::setType", characters, type);
+    return changeTraits(*state_, characters, state_->traits.checkType(type),
+                        [&](std::size_t) { return TraitChange{.type = type}; });
+}
+
+Status World::setGroups(std::span<const Character> characters, Strided<const std::uint32_t> groups) {
+    THRONG_LOCK(state_->lock);
+    const Recorded recorded(&state_->journal, "World::setGroups", characters, groups);
+    return changeTraits(*state_, characters, checkOneEach("groups", groups.size(), characters.size(), false),
+                        [&](std::size_t i) { return TraitChange{.groups = groups[i]}; });
+}
+
+Status World::setSolid(std::span<const Character> characters, bool solid) {
+    THRONG_LOCK(state_->lock);
+    const Recorded recorded(&state_->journal, "World::setSolid", characters, solid);
+    return changeTraits(*state_, characters, {}, [&](std::size_t) { return TraitChange{.solid = solid}; });
+}
+
+Status World::setAvoids(std::span<const Character> characters, bool avoids) {
+    THRONG_LOCK(state_->lock);
+    const Recorded recorded(&state_->journal, "World::setAvoids", characters, avoids);
+    return changeTraits(*state_, characters, {}, [&](std::size_t) { return TraitChange{.avoids = avoids}; });
+}
+
+Status World::readTraits(std::span<const Character> characters, Strided<CharacterTraits> traits) const {
+    return guarded([&]() -> Status {
+        THRONG_TRY(state_->checkLive(characters));
+        THRONG_TRY(checkOneEach("traits", traits.size(), characters.size(), false));
+        for (std::size_t i = 0; i < characters.size(); ++i)
+            traits.set(i, state_->traits.of(characters[i].index));
+        return {};
+    });
+}
+
+}  // namespace throng

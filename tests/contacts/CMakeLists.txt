@@ -1,0 +1,5 @@
+throng_add_tests(contacts crowds_test.cpp pairs_test.cpp traits_test.cpp)
+if(THRONG_BUILD_TOOLS)
+  target_sources(contacts_tests PRIVATE real_levels_test.cpp)
+  target_link_libraries(contacts_tests PRIVATE throng::io)
+endif()
