@@ -35,6 +35,7 @@ inline constexpr float kCrossingBraking = 2.5F;  ///< how many times faster it c
 inline constexpr float kPassingShare = 0.65F;    ///< of their speed that it counts on
 inline constexpr float kSqueeze = 0.2F;  ///< of its personal space, kept with right of way or backing off
 inline constexpr float kLaneHalfWidth = 0.7F;      ///< it brakes fully for one this near its line
+inline constexpr float kHeldUpGain = 5;            ///< the lane is widest behind a leader slowed by 1 / this
 inline constexpr float kCrossingCosine = 0.8F;     ///< between headings that cross
 inline constexpr float kCrossingHalfWidth = 0.4F;  ///< as kLaneHalfWidth, about their relative course
 inline constexpr float kLaneMargin = 0.45F;        ///< further out by this, the limit rises by its top speed
@@ -122,8 +123,11 @@ private:
                        leaving * preference_.leaderShare,
                    room * (preference_.perBraking * kCrossingBraking) + leaving * kPassingShare);
         const Float toRight = cross(way, encounter.offset);
-        const Float lane =
-            encounter.touching * kLaneHalfWidth + select(follows, preference_.laneWidening, 0.0F);
+        // A leader that is held up itself is not worth overtaking, so it counts from further aside.
+        const Float heldUp =
+            1.0F - dot(other.velocity, other.intent) / max(lengthSquared(other.intent), kTiny);
+        const Float widening = preference_.laneWidening * clamp(heldUp * kHeldUpGain, 0.0F, 1.0F);
+        const Float lane = encounter.touching * kLaneHalfWidth + select(follows, widening, 0.0F);
         // One who crosses its path may be gone by the time that it gets there.
         const Float missing = select(order.alike < kCrossingCosine,
                                      abs(encounter.miss) - encounter.touching * kCrossingHalfWidth, 0.0F);

@@ -130,25 +130,19 @@ Experiment::Passage Experiment::walkCorridor(Way way, int people, double width, 
     // It runs along +X to the origin, between y = 0 and -width. The corner turns it toward +Y.
     const bool turns = way == Way::Corner;
     const double end = way == Way::Outer ? leg + 2 * width : leg;
-    Mesh mesh = makeFloor(60000);
-    addWall(mesh, -20000, 0, turns ? 0 : 50000, turns ? 50000 : 30);
-    addWall(mesh, -20000, -width - 30, 50000, -width);
-    if (turns) addWall(mesh, width, -width, width + 30, 50000);
+    const double far = end + 3000;
+    Mesh mesh = makeFloor(far + 500);
+    addWall(mesh, -far, 0, turns ? 0 : far, 30);
+    addWall(mesh, -far, -width - 30, far, -width);
+    if (turns) {
+        addWall(mesh, -30, 0, 0, far);
+        addWall(mesh, width, -width, width + 30, far);
+    }
     Dice dice(seed);
     Crowd crowd(mesh);
-    const std::vector<Vec3d> feet =
-        standInRows(people, static_cast<int>(width / 70), {-leg, 35 - width, 0}, 70, dice);
-    crowd.spawn(feet, CharacterDef::pedestrian());
-    // Each keeps a third of its distance from the inner wall as it rounds the corner.
-    std::vector<Vec3d> routes;
-    for (const Vec3d& start : feet) {
-        const double clear = 20 - start.y / 3;
-        routes.push_back(turns ? onFloor(clear, -clear) : onFloor(0, start.y));
-        routes.push_back(turns ? onFloor(-start.y, 49000) : onFloor(49000, start.y));
-    }
-    must(crowd.world.followRoute(
-        crowd.characters,
-        {.waypoints = routes, .lengths = std::vector(feet.size(), 2U), .seek = {.waypointRadius = 60}}));
+    const std::vector<Vec3d> feet = standInRows(people, static_cast<int>(width / 70), {-leg, 35 - width, 0}, 70, dice);
+    const Vec3d goal = turns ? onFloor(width / 2, end + 2000) : onFloor(end + 2000, -width / 2);
+    must(crowd.world.navigate(crowd.spawn(feet, CharacterDef::pedestrian()), {&goal, 1}));
     bool keptWithinWalls = true;
     const double seconds = timeUntil(crowd, tick, people, [&](Vec3d at) {
         keptWithinWalls &= at.y > -width && (turns ? at.x < width && (at.x > 0 || at.y < 0) : at.y < 0);
