@@ -12,6 +12,7 @@ class SolidsOnRealLevels : public ::testing::TestWithParam<const char*> {};
 TEST_P(SolidsOnRealLevels, KeepApartAndOutOfTheLevel) {
     const auto path = dataFile(std::string("levels/") + GetParam());
     if (!path) GTEST_SKIP() << kNoDataFiles;
+    constexpr double kFlingsASecond = 10;
     const Mesh mesh = must(io::loadLevelMesh(*path));
     for (int seed = 0; seed < seedCount(); ++seed) {
         for (const float hertz : kTickRates) {
@@ -31,13 +32,15 @@ TEST_P(SolidsOnRealLevels, KeepApartAndOutOfTheLevel) {
             }
             std::uint32_t trapped = 0;
             while (arena.seconds < 3) {
-                if (dice.between(0, hertz) < 10) flingOne(arena, dice);
+                if (dice.between(0, hertz) < kFlingsASecond) flingOne(arena, dice);
                 arena.step();
                 trapped += arena.world.stats().trapped;
             }
             EXPECT_LE(arena.worstPassing, 0.1) << "seed " << seed << " at " << hertz << " Hz";
             EXPECT_LE(arena.worstOverlap, 0.1);
-            EXPECT_LT(arena.reversalsASecond(), 0.5);
+            // A fling may turn someone round.
+            EXPECT_LT(arena.reversalsASecond(),
+                      0.45 + kFlingsASecond / static_cast<double>(arena.states.size()));
             EXPECT_EQ(trapped, 0U);
         }
     }
