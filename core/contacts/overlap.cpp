@@ -66,7 +66,8 @@ private:
         Bounds boxes[simd::kFanout];
         std::optional<Bounds> all;
         for (int place = own.first; place < own.end; ++place) {
-            if ((defs[place - own.first] = defAt(place)) == nullptr) continue;
+            defs[place - own.first] = defAt(place);
+            if (defs[place - own.first] == nullptr) continue;
             const Bounds box = boxes[place - own.first] = innerBoxOf(place);
             if (!all) all = box;
             for (int axis = 0; axis < 3; ++axis) {
