@@ -28,6 +28,29 @@ mode = "rise"
 positions = [[0, 0, 2.15]]
 drive = "host"
 host_velocity = [50, 0, 0]
+[[crowd]]
+count = 2000
+solid = true
+max_walk_speed = 6000
+max_acceleration = 60000
+drive = "wander"
+[[crowd]]
+count = 3000
+solid = true
+drive = "navigate"
+goals = [[800, -900, 0]]
+[[crowd]]
+positions = [[-800, -900, 2.15]]
+drive = "navigate"
+goals = [[800, -800, 0]]
+[[piece]]
+name = "wall"
+boxes = [{center = [400, -800, 100], size = [50, 800, 200]}]
+loaded = false
+[[event]]
+time = 0.1
+do = "load"
+piece = "wall"
 )";
 }
 
