@@ -89,17 +89,22 @@ bool Guide::cross() {
 void Guide::hopIfTripped() {
     // Movement steps over a slanted riser only if one move takes it to the top edge, which a slow one does
     // not.
-    const Vec3 normal = lane_.get(lane_.motion.blockNormal);
-    const bool isHeldUp =
-        lane_.pursuit.stalled[lane_.index] > simd::kHeldUpSeconds && !lane_.has(simd::kSettled);
-    if (!isHeldUp || normal.z < 0.05F || !lane_.onGround() || navigator_.state == NavState::OnLink ||
+    if (lane_.has(simd::kKeptOut) || !lane_.onGround() || navigator_.state == NavState::OnLink ||
         tuning_.gravity >= 0)
         return;
     const Vec3d toAim = aimOf(lane_) - lane_.feet();
-    const double distance = std::max(groundDistance(toAim, {}), 1e-3);
+    const double distance = groundDistance(toAim, {});
+    if (distance <= (lane_.pursuit.beyond[lane_.index] == 0 ? lane_.pursuit.reach[lane_.index] : 1)) return;
     const Vec3d ahead = Vec3d{toAim.x, toAim.y, 0} * (1 / distance);
+    const LevelState& level = crowd_.levelState();
+    const CastHit hit = level.cast(level.view(), {.origin = lane_.feet() + Vec3d{0, 0, 0.4 * tuning_.radius},
+                                                  .direction = narrowed(ahead),
+                                                  .length = 1.3F * tuning_.radius,
+                                                  .layers = crowd_.defOf(lane_).collisionLayers});
     // A wall that it merely leans on lies beside its way.
-    if (dot(ahead, widened(normal)) > -0.3 * groundDistance(widened(normal), {})) return;
+    const bool isRiser = hit.normal.z > 0.05F && hit.normal.z < tuning_.walkableZ &&
+                         dot(ahead, widened(hit.normal)) < -0.5 * groundDistance(widened(hit.normal), {});
+    if (!isRiser) return;
     const float climb = std::sqrt(-2 * tuning_.gravity * tuning_.stepHeight);
     crowd_.giveMode(lane_, simd::kFalling);
     lane_.set(lane_.motion.velocity,

@@ -165,6 +165,13 @@ void Navigators::measureCongestion(float seconds) {
                 hasStopped)
                 continue;
             const Vec3d toAim = aimOf(lane) - lane.feet();
+            // Those who gather at their goal are in the way of nobody who has another way to it.
+            if (lane.pursuit.beyond[lane.index] == 0) {
+                const float followers =
+                    static_cast<float>(goals_[navigators_[crowd_.characters.awake.ids[slot]].goal].followers);
+                if (groundDistance(toAim, {}) < Congestion::kCellSize + 2 * def.radius * std::sqrt(followers))
+                    continue;
+            }
             const Vec3 velocity = lane.get(lane.motion.velocity);
             const double topSpeed = def.maxWalkSpeed * (1 + lane.motion.speedChange[lane.index]);
             const double pace = (velocity.x * toAim.x + velocity.y * toAim.y) /

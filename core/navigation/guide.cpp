@@ -94,7 +94,7 @@ std::uint8_t Guide::plan() {
     if (navigator_.state == NavState::OnLink && !cross()) return news_;
     if (!findFooting()) return news_;
     goal_.field >= 0 ? planByField(all_.fields_[goal_.field], all_.fieldRecords_[goal_.field]) : planAlone();
-    if (lane_.has(simd::kBlocked)) hopIfTripped();
+    if (lane_.pursuit.stalled[lane_.index] > 2 * simd::kHeldUpSeconds) hopIfTripped();
     return news_;
 }
 
@@ -117,6 +117,8 @@ void Guide::planByField(const CostField& field, const FieldRecord& record) {
         return wait();
     }
     if (choice.cost == kNoWay) return stand();
+    if (terrain_.congestion != nullptr && navigator_.planVersion != 0 && keepsItsAim(field, choice.cost))
+        return;
 
     const Vec3d end = field.seed(choice.seed).spot.position;
     std::array<Waypoint, 5> way;
@@ -138,9 +140,25 @@ void Guide::planByField(const CostField& field, const FieldRecord& record) {
             plan.way = plan.way.first(1);
             plan.isWhole = true;
         }
-        plan.way = plan.way.subspan(farthestShortcut(terrain_, spot_, plan.cost, plan.way));
+        plan.way = plan.way.subspan(farthestShortcut(mesh, spot_, plan.cost, plan.way));
     }
     follow(plan);
+}
+
+bool Guide::keepsItsAim(const CostField& field, float best) {
+    // Congestion comes and goes. Each takes a saving of its own to turn away, so that a crowd does not swing
+    // from gate to gate.
+    const Vec3d aim = aimOf(lane_) - all_.meshes.origin();
+    const auto distance = static_cast<float>(groundDistance(feet_, aim));
+    const bool chases = static_cast<bool>(all_.goals_.targetsOf(goal_)[0].character);
+    if (chases || lane_.has(simd::kStopsAtGoal) || distance < Congestion::kCellSize) return false;
+    const Walk walk = terrain_.mesh.walk(spot_, aim);
+    if (!walk.arrives) return false;
+    const CostField::Choice onward = field.chooseFrom(terrain_, walk.end);
+    const float cost = walk.cost + terrain_.congestionAlong(spot_.position, aim) + onward.cost;
+    if (!onward.isFinal || onward.cost >= best || cost > best * (1.2F + 1.5F * own(3))) return false;
+    planAgainIn(std::min(kPlanSeconds, distance / topSpeed() - 1.5F * seconds_));
+    return true;
 }
 
 void Guide::planAlone() {
@@ -200,10 +218,11 @@ bool Guide::planByRoute() {
     if (targetMoved > allowed && isWhole && route.next + 1 == route.count && route.arrives) return false;
 
     // The next corner, or the one after, or the last if it has been pushed back.
+    const Terrain ground = {terrain_.mesh};
     std::uint32_t at = route.next;
-    float cost = terrain_.straightCost(spot_, points[at].position);
+    float cost = ground.straightCost(spot_, points[at].position);
     if (at + 1 < route.count && points[at].link == kNoLink) {
-        const float past = terrain_.straightCost(spot_, points[at + 1].position);
+        const float past = ground.straightCost(spot_, points[at + 1].position);
         if (past < kNoWay && past <= (cost + points[at].remaining - points[at + 1].remaining) * 1.005F + 1) {
             ++at;
             cost = past;
@@ -214,7 +233,7 @@ bool Guide::planByRoute() {
     if (cost == kNoWay && at > 0 && route.points[at - 1].link == kNoLink) {
         const RoutePoint& point = route.points[--at];
         points[at] = {route.end + widened(point.offset), {point.roomX, point.roomY}, point.remaining};
-        cost = terrain_.straightCost(spot_, points[at].position);
+        cost = ground.straightCost(spot_, points[at].position);
     }
     const bool isOfOldMesh = route.meshVersion != all_.meshes.version();
     const bool runsOut = !isWhole && at + 1 == route.count;

@@ -39,6 +39,7 @@ private:
 
     [[nodiscard]] bool findFooting();
     void planByField(const CostField& field, const FieldRecord& record);
+    [[nodiscard]] bool keepsItsAim(const CostField& field, float best);
     void planAlone();
     /// Returns whether the route is still of use.
     bool planByRoute();

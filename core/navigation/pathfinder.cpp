@@ -118,7 +118,7 @@ std::size_t Pathfinder::straighten(const Terrain& terrain, Spot from, float tota
     for (std::size_t next = 0; next < count && kept < limit; ++next) {
         const bool isOverLink = kept > 0 && way_[kept - 1].link != kNoLink;
         if (!isOverLink)
-            next += farthestShortcut(terrain, from, total, std::span(way_).subspan(next, count - next));
+            next += farthestShortcut(terrain.mesh, from, total, std::span(way_).subspan(next, count - next));
         const Waypoint& point = way_[kept++] = way_[next];
         total = point.remaining;
         if (point.site >= 0) from = terrain.mesh.spotOf(terrain.mesh.sites[point.site]);

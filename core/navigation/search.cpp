@@ -76,11 +76,12 @@ std::size_t Search::trace(const TiledMesh& mesh, std::span<const Seed> seeds, st
     return count;
 }
 
-std::size_t farthestShortcut(const Terrain& terrain, const Spot& from, float total,
+std::size_t farthestShortcut(const TiledMesh& mesh, const Spot& from, float total,
                              std::span<const Waypoint> way) {
     const auto pays = [&](std::size_t index) {
         // Costs that vary are sampled, so equal ways differ a little.
-        return terrain.straightCost(from, way[index].position) <= (total - way[index].remaining) * 1.005F + 1;
+        return Terrain{mesh}.straightCost(from, way[index].position) <=
+               (total - way[index].remaining) * 1.005F + 1;
     };
     std::size_t good = 0;
     for (;;) {

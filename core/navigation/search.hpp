@@ -190,8 +190,9 @@ private:
 };
 
 /// The place in `way` of the farthest waypoint that it pays to walk straight to. The first is in sight, and
-/// the whole way costs `total`.
-std::size_t farthestShortcut(const Terrain& terrain, const Spot& from, float total,
+/// the whole way costs `total`. It ignores congestion, which chooses between gates: nobody gains by walking
+/// round a queue.
+std::size_t farthestShortcut(const TiledMesh& mesh, const Spot& from, float total,
                              std::span<const Waypoint> way);
 
 }  // namespace throng::detail::nav

@@ -284,8 +284,7 @@ void AllSystemsFixture::command(int choice, Some some, Dice& dice) {
 
 void AllSystemsFixture::navigate(int choice, Dice& dice) {
     Navigation& navigation = world.navigation();
-    const Some some =
-        Some(book.characters).subspan(dice.below(static_cast<int>(book.characters.size()) - 9), 10);
+    const Some some = Some(book.characters).last(std::min<std::size_t>(book.characters.size(), 10));
     const Vec3d here = spot(dice) - Vec3d{0, 0, 130};
     const Vec3d there = spot(dice) - Vec3d{0, 0, 130};
     switch (choice) {
