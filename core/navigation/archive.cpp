@@ -26,7 +26,7 @@ THRONG_SHAPE(nav::RoutePoint, offset, roomX, roomY, remaining, link);
 THRONG_SHAPE(nav::Route, end, sighted, points, next, count, target, version, meshVersion, madeAt, arrives);
 THRONG_SHAPE(nav::Crossing, from, to, kind, link, elapsed, duration, navWalks);
 THRONG_SHAPE(nav::Turns, lastVersion, meshVersion, nextField, nextSearcher, clock, sinceCongestion,
-             hasBodies);
+             sinceNewMesh, hasBodies);
 
 /// Of a tile that is behind the level.
 struct StoredTileShape {

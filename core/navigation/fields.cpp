@@ -7,7 +7,7 @@ namespace {
 /// A field goes on growing for this long after anyone waited for it.
 constexpr std::uint32_t kAwaitedSteps = 8;
 /// One whose targets move stays as it is for this long, so that all who waited for it get their turn.
-constexpr float kRefreshSeconds = 0.2F;
+constexpr float kRefreshSeconds = 0.25F;
 constexpr float kCongestionSeconds = 1;
 /// Marks a job that is new work.
 constexpr std::uint32_t kGrows = 1U << 31;
@@ -79,6 +79,7 @@ void Navigators::sightTargets(FieldRecord& record, bool isNew) {
 
 std::uint32_t Navigators::growFields(float seconds, std::uint32_t budget) {
     const bool isNewMesh = std::exchange(turns_.meshVersion, meshes.version()) != meshes.version();
+    if (isNewMesh) turns_.sinceNewMesh = 0;
     std::uint32_t awaited = 0;
     for (FieldRecord& record : fieldRecords_) {
         if (record.goal < 0) continue;

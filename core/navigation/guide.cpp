@@ -5,9 +5,9 @@
 namespace throng::detail::nav {
 namespace {
 
-/// The longest between plans, and the same for one who heads straight for a character.
-constexpr float kPlanSeconds = 0.6F;
-constexpr float kTrackingSeconds = 0.3F;
+/// The shortest time for which a chaser trusts its plan, and the share of its way that it does.
+constexpr float kChaseSeconds = 0.3F;
+constexpr float kChaseShare = 0.15F;
 /// A character that has been seen to move this far since is planned for again.
 constexpr double kFarthestTracked = 400;
 /// One who is this near a corner sees the next, but for rounding.
@@ -157,7 +157,7 @@ bool Guide::keepsItsAim(const CostField& field, float best) {
     const CostField::Choice onward = field.chooseFrom(terrain_, walk.end);
     const float cost = walk.cost + terrain_.congestionAlong(spot_.position, aim) + onward.cost;
     if (!onward.isFinal || onward.cost >= best || cost > best * (1.2F + 1.5F * own(3))) return false;
-    planAgainIn(std::min(kPlanSeconds, distance / topSpeed() - 1.5F * seconds_));
+    planAgainAt(distance, best);
     return true;
 }
 
@@ -218,11 +218,10 @@ bool Guide::planByRoute() {
     if (targetMoved > allowed && isWhole && route.next + 1 == route.count && route.arrives) return false;
 
     // The next corner, or the one after, or the last if it has been pushed back.
-    const Terrain ground = {terrain_.mesh};
     std::uint32_t at = route.next;
-    float cost = ground.straightCost(spot_, points[at].position);
+    float cost = terrain_.mesh.straightCost(spot_, points[at].position);
     if (at + 1 < route.count && points[at].link == kNoLink) {
-        const float past = ground.straightCost(spot_, points[at + 1].position);
+        const float past = terrain_.mesh.straightCost(spot_, points[at + 1].position);
         if (past < kNoWay && past <= (cost + points[at].remaining - points[at + 1].remaining) * 1.005F + 1) {
             ++at;
             cost = past;
@@ -233,7 +232,7 @@ bool Guide::planByRoute() {
     if (cost == kNoWay && at > 0 && route.points[at - 1].link == kNoLink) {
         const RoutePoint& point = route.points[--at];
         points[at] = {route.end + widened(point.offset), {point.roomX, point.roomY}, point.remaining};
-        cost = ground.straightCost(spot_, points[at].position);
+        cost = terrain_.mesh.straightCost(spot_, points[at].position);
     }
     const bool isOfOldMesh = route.meshVersion != all_.meshes.version();
     const bool runsOut = !isWhole && at + 1 == route.count;
@@ -320,7 +319,7 @@ void Guide::headForEnd(const Plan& plan) {
     const bool tracks = place && length(*place - end) < kFarthestTracked;
     aimAt(tracks ? *place : end, true, quarry != nullptr && !tracks ? kLeastBeyond : 0, plan.version);
     float& reach = lane_.pursuit.reach[lane_.index] = navigator_.arrivalRadius;
-    if (!tracks) return planAgainIn(quarry != nullptr ? kTrackingSeconds : kPlanSeconds);
+    if (!tracks) return planAgainIn(kPlanSeconds, plan.cost);
 
     const ConstLane other = crowd_.characters.lane(quarry->character.index);
     reach += tuning_.radius + crowd_.types[other.motion.type[other.index]].tuning.radius;
@@ -332,7 +331,7 @@ void Guide::headForEnd(const Plan& plan) {
     // It arrives anew once the other has got away.
     if (distance > 2 * reach && !lane_.has(simd::kKeptOut))
         lane_.pursuit.flags[lane_.index] &= ~simd::kHasReached;
-    planAgainIn(distance < 4 * kFarthestTracked ? kTrackingSeconds : kPlanSeconds);
+    planAgainIn(kPlanSeconds, plan.cost);
 }
 
 void Guide::headForCorner(const Plan& plan, const Waypoint& corner) {
@@ -364,7 +363,7 @@ void Guide::headForCorner(const Plan& plan, const Waypoint& corner) {
         (room > 0 ? room - static_cast<float>(groundDistance(aim, corner.position)) : 0) + tuning_.radius / 3;
     if (room > 0 || corner.link != kNoLink)
         lane_.pursuit.turnSpeed[lane_.index] = std::sqrt(1.5F * tuning_.maxAcceleration * slack) + 1;
-    planAgainIn(std::min(kPlanSeconds, distance / topSpeed() - 1.5F * seconds_));
+    planAgainAt(distance, plan.cost);
 }
 
 void Guide::aimAt(Vec3d point, bool stops, float beyond, std::uint32_t version) {
@@ -387,10 +386,12 @@ void Guide::aimAt(Vec3d point, bool stops, float beyond, std::uint32_t version) 
     setAim(lane_, point);
 }
 
-void Guide::planAgainIn(float seconds) {
+void Guide::planAgainIn(float seconds, float cost) {
+    const bool chases = static_cast<bool>(all_.goals_.targetsOf(goal_)[0].character);
+    const float longest =
+        chases ? std::clamp(kChaseShare * cost / topSpeed(), kChaseSeconds, kPlanSeconds) : kPlanSeconds;
     // Each at its own pace, so that those who start together drift apart.
-    lane_.pursuit.untilPlan[lane_.index] =
-        std::max(seconds, 0.0F) * (seconds < kTrackingSeconds ? 1 : 0.6F + 0.4F * own(2));
+    lane_.pursuit.untilPlan[lane_.index] = std::clamp(seconds, 0.0F, longest * (0.6F + 0.4F * own(2)));
 }
 
 void Guide::wait() {

@@ -6,6 +6,8 @@
 namespace throng::detail::nav {
 
 inline constexpr std::size_t kGuideGrain = 1024;
+/// The longest between plans, for one whom nothing disturbs.
+inline constexpr float kPlanSeconds = 2.5F;
 inline constexpr float kClockWrap = 256;  ///< seconds
 /// PursuitBlock::beyond of one who is not yet heading for its goal itself.
 inline constexpr float kLeastBeyond = 1e-3F;
@@ -47,7 +49,11 @@ private:
     void headForEnd(const Plan& plan);
     void headForCorner(const Plan& plan, const Waypoint& corner);
     void aimAt(Vec3d point, bool stops, float beyond, std::uint32_t version);
-    void planAgainIn(float seconds);
+    /// At the latest. A chaser plans the more often the nearer it is, which `cost` says.
+    void planAgainIn(float seconds, float cost = 0);
+    void planAgainAt(float distance, float cost) {
+        planAgainIn(distance / topSpeed() - 1.5F * seconds_, cost);
+    }
     void wait();
     void stand();
     void noteWay(bool arrives);

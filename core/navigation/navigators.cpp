@@ -51,7 +51,12 @@ void Navigators::guide(float seconds) {
     reports_.resize(due_.size());
     reportCounts_.resize((awake.size() + kGuideGrain - 1) / kGuideGrain);
 
-    const simd::FollowArgs args = {awake.motion.data(), awake.pursuit.data(), seconds};
+    // Plans come sooner while the ways may have changed.
+    constexpr float kHaste = 4, kHeldUpPlanSeconds = 0.4F;
+    const float haste = congestion_ || turns_.sinceNewMesh < kPlanSeconds / kHaste ? kHaste : 1;
+    turns_.sinceNewMesh = std::min(turns_.sinceNewMesh + seconds, kPlanSeconds);
+    const simd::FollowArgs args = {awake.motion.data(), awake.pursuit.data(), seconds * haste,
+                                   kHeldUpPlanSeconds * haste};
     const simd::FollowKernels& kernels = simd::followKernels(context_.target);
     context_.inZone(zones::kGuide, awake.size(), [&](Zone& zone) {
         std::atomic<std::uint64_t> planned = 0;

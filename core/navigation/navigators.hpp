@@ -60,7 +60,7 @@ struct Turns {
     std::uint32_t meshVersion = 0;  ///< that the fields are for
     std::uint32_t nextField = 0, nextSearcher = 0;
     float clock = 0;  ///< seconds, from 0 again every few minutes
-    float sinceCongestion = 0;
+    float sinceCongestion = 0, sinceNewMesh = 0;
     bool hasBodies = false;  ///< some navigator has been solid, or has avoided
 };
 

@@ -88,7 +88,7 @@ Status Navigators::order(std::span<const Character> characters, Strided<const Ve
     goals_.tidy();
 
     // Very many do not all plan in one step.
-    constexpr float kAtOnce = 4096, kLongestStagger = 0.25F;
+    constexpr float kAtOnce = 4096, kLongestStagger = 0.4F;
     const float stagger =
         kLongestStagger * std::max(1 - kAtOnce / static_cast<float>(characters.size()), 0.0F);
     std::array<std::int32_t, kMaxNavMeshes> sharedGoals;

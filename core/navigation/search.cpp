@@ -80,8 +80,7 @@ std::size_t farthestShortcut(const TiledMesh& mesh, const Spot& from, float tota
                              std::span<const Waypoint> way) {
     const auto pays = [&](std::size_t index) {
         // Costs that vary are sampled, so equal ways differ a little.
-        return Terrain{mesh}.straightCost(from, way[index].position) <=
-               (total - way[index].remaining) * 1.005F + 1;
+        return mesh.straightCost(from, way[index].position) <= (total - way[index].remaining) * 1.005F + 1;
     };
     std::size_t good = 0;
     for (;;) {

@@ -19,8 +19,8 @@ struct Terrain {
     }
     /// Of the straight way, or kNoWay.
     [[nodiscard]] float straightCost(const Spot& from, Vec3d to) const {
-        const Walk walk = mesh.walk(from, to);
-        return walk.arrives ? walk.cost + congestionAlong(from.position, to) : kNoWay;
+        const float cost = mesh.straightCost(from, to);
+        return cost < kNoWay ? cost + congestionAlong(from.position, to) : cost;
     }
     /// Of the way to a node of the spot's tile that it sees.
     [[nodiscard]] float costToNode(const Spot& from, std::uint32_t node) const {
@@ -96,7 +96,7 @@ inline constexpr auto noEstimate = [](std::uint32_t /*site*/) {
 /// Dijkstra's search, or A* if it is given an estimate. After reserve() it allocates nothing.
 class Search {
 public:
-    static constexpr std::size_t kBytesPerSite = 28;
+    static constexpr std::size_t kBytesPerSite = 32;
 
     explicit Search(Allocator& allocator)
         : costs_(allocator), steps_(allocator), seen_(allocator), heap_(allocator) {}
@@ -109,7 +109,7 @@ public:
     void addSeed(const Terrain& terrain, const Spot& spot, std::uint32_t index, const Estimate& estimate) {
         const std::uint32_t* sites = terrain.mesh.sitesOf(spot.tile);
         terrain.forEachSeen(spot, [&](std::uint32_t node, Point) {
-            offer(sites[node], terrain.costToNode(spot, node), {kEnd, index}, estimate);
+            offer(sites[node], terrain.costToNode(spot, node), {kEnd, index, spot.tile}, estimate);
         });
     }
 
@@ -123,9 +123,12 @@ public:
         const std::uint32_t index = heap_.pop();
         const TiledMesh::Site& site = mesh.sites[index];
         const float cost = costs_[index];
-        const Step step = {index, steps_[index].seed};
+        Step step = {index, steps_[index].seed};
+        // A way that comes to a border goes on across it. The tile that it came by has its own ways round.
+        const std::int32_t cameBy = site.tiles[1] >= 0 ? steps_[index].tile : -1;
         for (int which = 0; which < 2 && site.tiles[which] >= 0; ++which) {
-            const std::int32_t in = site.tiles[which];
+            const std::int32_t in = step.tile = site.tiles[which];
+            if (in == cameBy) continue;
             const Tile& tile = mesh.tile(in);
             const std::uint32_t* sites = mesh.sitesOf(in);
             const bool isCongested = terrain.congestion != nullptr &&
@@ -172,6 +175,7 @@ private:
 
     struct Step {
         std::uint32_t next, seed;
+        std::int32_t tile = -1;  ///< that the way to `next` lies in
     };
 
     template <class Estimate>

@@ -199,7 +199,7 @@ void TiledMesh::spreadOverLinks(Array<std::uint32_t>& islands, std::span<std::ui
     }
 }
 
-Walk TiledMesh::walk(const Spot& from, Vec3d to) const {
+Walk TiledMesh::trace(const Spot& from, Vec3d to, bool wantsWhereStopped) const {
     const Layout& all = plan.layout;
     std::int32_t index = from.tile;
     std::uint32_t polygon = from.polygon;
@@ -212,6 +212,7 @@ Walk TiledMesh::walk(const Spot& from, Vec3d to) const {
         const Stride stride = tile(index).walk(polygon, start, along);
         cost += stride.cost * along.length();
         if (stride.exit == nullptr || left == 0) {
+            if (!stride.arrives && !wantsWhereStopped) return {};
             const Spot end = all.spotAt(index, stride.polygon, start + along * stride.share);
             return {end, cost, stride.arrives,
                     stride.arrives && std::abs(end.position.z - to.z) <= all.settings.storey};

@@ -86,7 +86,12 @@ public:
         return {site.tiles[0], nodeOf(site).polygon, positionOf(site.tiles[0], nodeOf(site))};
     }
 
-    [[nodiscard]] Walk walk(const Spot& from, Vec3d to) const;
+    [[nodiscard]] Walk walk(const Spot& from, Vec3d to) const { return trace(from, to, true); }
+    /// Of the straight way, or kNoWay.
+    [[nodiscard]] float straightCost(const Spot& from, Vec3d to) const {
+        const Walk traced = trace(from, to, false);
+        return traced.arrives ? traced.cost : kNoWay;
+    }
 
     /// Adds to `islands` those that links lead to from them, or with `backward` those that lead to them. Each
     /// that is listed has a 1 in `isListed`. There must be room for all.
@@ -115,6 +120,7 @@ private:
     };
     using IslandPair = std::pair<std::uint32_t, std::uint32_t>;
 
+    [[nodiscard]] Walk trace(const Spot& from, Vec3d to, bool wantsWhereStopped) const;
     void numberSites();
     void findIslands();
 

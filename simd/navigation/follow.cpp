@@ -12,7 +12,7 @@ FollowCounts countDownToPlans(const FollowArgs& args, std::uint32_t begin, std::
         const MotionBlock& motion = args.motion[slot / kBlockSize];
         PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
         const auto lane = static_cast<int>(slot % kBlockSize);
-        prefetchAhead<6>(pursuit, pursuit.guidance, pursuit.untilPlan);
+        prefetchAhead<6>(pursuit, pursuit.guidance, pursuit.untilPlan, pursuit.stalled);
         prefetchAhead<6>(motion, motion.flags);
         const Int guidance = load(pursuit.guidance + lane);
         const Mask navigates = guidance != kUnguided;
@@ -20,7 +20,10 @@ FollowCounts countDownToPlans(const FollowArgs& args, std::uint32_t begin, std::
         // One who cannot steer keeps its aim, and plans as soon as it can.
         const Mask steers =
             ~hasAny(load(motion.flags + lane), kFalling | kHostDriven | kIgnoresInput | kNoMode);
-        const Float left = select(steers, max(load(pursuit.untilPlan + lane) - args.seconds, 0.0F), 0.0F);
+        const Float most =
+            select(load(pursuit.stalled + lane) > kHeldUpSeconds, args.heldUpSeconds, Float(kInfinity));
+        const Float left =
+            select(steers, clamp(load(pursuit.untilPlan + lane) - args.seconds, 0.0F, most), 0.0F);
         storeWhere(navigates, pursuit.untilPlan + lane, left);
         const Mask isDue = navigates & ((steers & (left == 0.0F)) | (guidance == kOnLink));
         const Int slots = laneIndex() + static_cast<std::int32_t>(slot);

@@ -9,6 +9,7 @@ struct FollowArgs {
     const MotionBlock* motion;
     PursuitBlock* pursuit;
     float seconds;
+    float heldUpSeconds;  ///< the longest that one who is held up goes without a plan
 };
 
 struct FollowCounts {

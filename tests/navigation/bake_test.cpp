@@ -105,7 +105,8 @@ TEST(NavBake, PaysForATownAndNotForThePlaneAroundIt) {
     EXPECT_LT(wide.stats().tiles, 150U);
     EXPECT_LT(wide.stats().memoryBytes, 3 * town(5000).stats().memoryBytes);
     EXPECT_NEAR(wayLength(wide, {-9e4, -9e4, 0}, {9e4, -3e4, 0}), std::hypot(18e4, 6e4), 2);
-    EXPECT_NEAR(wayLength(wide, {-9e4, 300, 0}, {9e4, 300, 0}), 18e4, 0.005 * 18e4);
+    // The search may settle for a way that is 1.5% longer than the best.
+    EXPECT_NEAR(wayLength(wide, {-9e4, 300, 0}, {9e4, 300, 0}), 18e4, 0.015 * 18e4);
 }
 
 TEST(NavBake, SeesAHoleAndAPostInOpenGround) {

@@ -283,6 +283,7 @@ void AllSystemsFixture::command(int choice, Some some, Dice& dice) {
 }
 
 void AllSystemsFixture::navigate(int choice, Dice& dice) {
+    constexpr Vec3d kWide = {2000, 2000, 200};
     Navigation& navigation = world.navigation();
     const Some some = Some(book.characters).last(std::min<std::size_t>(book.characters.size(), 10));
     const Vec3d here = spot(dice) - Vec3d{0, 0, 130};
@@ -299,10 +300,13 @@ void AllSystemsFixture::navigate(int choice, Dice& dice) {
         case 4:
             return must(world.chase(some.first(2), some.last(2)));
         case 5:
-            return must(
-                navigation.setCostVolumes(std::array{CostVolume{{here, here + Vec3d{400, 400, 400}}, 3}}));
+            return must(navigation.setCostVolumes(std::array{CostVolume{{here - kWide, here + kWide}, 3}}));
         default:
-            return must(navigation.setLinks(std::array{NavLink{here, there}}));
+            // One from under each, which beats the dear ground.
+            std::vector<NavLink> links(some.size(), {.to = there});
+            must(world.read(some, {.feet = {&links[0].from, links.size(), sizeof(NavLink)}}));
+            must(navigation.setLinks(links));
+            return must(world.navigate(some, {&there, 1}));
     }
 }
 
