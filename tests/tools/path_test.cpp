@@ -24,7 +24,7 @@ protected:
 TEST_F(PathCommand, FindsOneWay) {
     EXPECT_NEAR(lengthsOf("--from -300,0,0 --to 300,0,0").at(0).get<double>(), 1075, 20);
     EXPECT_TRUE(lengthsOf("--from -300,0,0 --to 300,0,0 --radius 60").at(0).is_null());
-    EXPECT_THAT(succeed("throng path s.toml --from -300,0,0 --to -300,400,0").out,
+    EXPECT_THAT(succeed("throng path s.toml --from -300,10,0 --to -300,410,0").out,
                 ::testing::HasSubstr("400.0 cm long"));
     EXPECT_THAT(succeed("throng path s.toml --from 0,9000,0 --to 300,0,0").out,
                 ::testing::HasSubstr("the start is not on"));
