@@ -47,13 +47,13 @@ TEST(CMisuse, EveryFunctionRefusesNulls) {
 #include "tests/embedding/c_functions.inc"
 #undef THRONG_FUNCTION
     // These need no other pointer.
-    EXPECT_THAT(
-        accepted,
-        ::testing::UnorderedElementsAre(
-            "throng_client_step", "throng_mask_reset", "throng_octree_find_pairs", "throng_octree_reserve",
-            "throng_world_remove_mask", "throng_server_step", "throng_server_trigger",
-            "throng_world_clear_activation", "throng_world_rebuild_octree", "throng_world_set_mask",
-            "throng_world_start_recording", "throng_world_step", "throng_world_stop_recording"));
+    EXPECT_THAT(accepted, ::testing::UnorderedElementsAre(
+                              "throng_client_step", "throng_mask_reset", "throng_octree_find_pairs",
+                              "throng_octree_reserve", "throng_world_remove_mask", "throng_server_step",
+                              "throng_server_trigger", "throng_world_clear_activation",
+                              "throng_world_configure_navigation", "throng_world_rebuild_octree",
+                              "throng_world_set_mask", "throng_world_start_recording", "throng_world_step",
+                              "throng_world_stop_recording"));
     EXPECT_FALSE(throng_world_contains(nullptr, {}));
 }
 
