@@ -38,7 +38,7 @@ NumpyArray<float> steerAgents(const PyAvoidance& self, const ArrayLike& feet, co
 }  // namespace
 
 void bindAvoidance(nb::module_& module) {
-    nb::class_<PyAvoidance>(module, "Avoidance", "Reciprocal avoidance for agents that you move yourself.")
+    nb::class_<PyAvoidance>(module, "Avoidance", "Avoidance for agents that you move yourself.")
         .def(
             "__init__",
             [](PyAvoidance* self, int neighbors, int threads, std::string_view isa) {
