@@ -38,14 +38,14 @@ public:
 };
 
 TEST(Comparison, NamesTheKernelThatWentWrong) {
-    // At this size only steering and moving are split into tasks, two each, and in that order. What
-    // steering chooses becomes state in the kernel after it.
+    // At this size only the neighbour search, steering and moving are split into tasks, two each, and in that
+    // order. What steering chooses becomes state in the kernel after it.
     io::Scene scene;
     scene.level.boxes = {{{0, 0, -50}, {3000, 3000, 50}}};
     scene.crowds.push_back({.count = 600, .character = {.avoids = true}, .orders = {io::Drive::Wander}});
     const command::Reference reference = must(command::runReference(scene, {bestIsa()}, 5, nullptr));
     for (const auto& [batch, kernel, system] :
-         {std::tuple(0, "divert", "avoidance"), {1, "move", "movement"}}) {
+         {std::tuple(1, "divert", "avoidance"), {2, "move", "movement"}}) {
         ForgetfulExecutor executor;
         const auto arm = [&, batch = batch](io::Simulation& simulation) {
             executor.batchesUntilFault = simulation.ticksDone() == 2 ? batch : -1;
