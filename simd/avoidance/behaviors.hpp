@@ -58,7 +58,7 @@ public:
         if (const Mask near = seen & (encounter.gap < encounter.touching * kNearGap); any(near)) {
             queue(encounter, order, near);
             if (preference_.hasGoals) gather(encounter, order, near);
-            yielding.meet(encounter, order, near);
+            yielding.meet(encounter, order, near & ~(order.holdsGoal & order.moves));
         }
         if (preference_.hasGoals)
             crowd_ = select(seen & (order.sameGoal | order.holdsGoal), crowd_ + encounter.toward, crowd_);
@@ -83,10 +83,11 @@ public:
         const auto fading = static_cast<int>(clamp(preference_.seconds * 100, 1.0F, 255.0F));
         const Int heard =
             max(queueAdvances_ - (1 << kQueueShift), (own_.flags & kQueueBits) - (fading << kQueueShift));
-        // One who has followed a wall as far as it leads has no use for room.
+        // One who is at its goal, or has followed a wall as far as it leads, has no use for room.
         const Mask atWall = own_.has(kFollowsWall) & (dot(preference_.way, own_.heading) > 0.95F);
         Int flags = select(hasFlag(own_.flags, kFollowsWall | kAdvances), kQueueBits, max(heard, 0));
-        flags = withFlag(withFlag(flags | counterflow_, kQueued, queued_ | atWall), kOpposed, opposed_);
+        flags =
+            withFlag(withFlag(flags | counterflow_, kQueued, queued_ | atWall | atGoal_), kOpposed, opposed_);
         return withFlag(withFlag(flags, kNearArrived, nearArrived_), kCrowdedOut, crowdedOut_);
     }
 
@@ -168,6 +169,7 @@ private:
         const BodyLanes& other = encounter.other;
         nearArrived_ |=
             near & (order.holdsGoal | (order.sameGoal & order.leads & other.has(kHasSettled | kNearArrived)));
+        atGoal_ |= near & order.holdsGoal;
         const Mask hasPlace = order.holdsGoal | (order.sameGoal & other.has(kHasSettled) &
                                                  (order.leads | own_.has(kTakesAnyPlace)));
         crowdedOut_ |= near & hasPlace & own_.has(kMaySettle) &
@@ -183,7 +185,8 @@ private:
         const Float veer = min(blocked_ / max(preference_.speed, kTiny), 1.0F) * kBlockedVeer +
                            clamp(oncoming_ - kFewOncoming, 0.0F, 1.0F) * kEarlyVeer;
         const Mask jammed = (own_.priority > kJamSeconds) & ~own_.has(kQueueBits) & ~nearArrived_ & ~queued_;
-        return select(nearArrived_ & own_.has(kMayCircle), clamp(circling, -kCirclingTurn, kCirclingTurn),
+        return select(nearArrived_ & ~atGoal_ & own_.has(kMayCircle),
+                      clamp(circling, -kCirclingTurn, kCirclingTurn),
                       select((counterflow_ > 0) | jammed, veer, 0.0F));
     }
 
@@ -195,6 +198,7 @@ private:
     Float oncoming_ = 0.0F;
     Float queuePriority_ = 0.0F;
     Int queueAdvances_ = 0, counterflow_ = 0;
+    Mask atGoal_ = noLanes();  ///< beside whoever is on it
     Mask queued_ = noLanes(), opposed_ = noLanes(), nearArrived_ = noLanes(), crowdedOut_ = noLanes();
 };
 

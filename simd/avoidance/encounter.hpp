@@ -117,7 +117,7 @@ private:
 struct Precedence {
     Mask moves;      ///< the other does not want to stay where it is
     Mask sameGoal;   ///< both stop at much the same point
-    Mask holdsGoal;  ///< the other stands on this agent's goal
+    Mask holdsGoal;  ///< the other stands on this agent's goal, or is a player who is that goal
     Mask stays;      ///< this agent is idle, and no obstacle to the other's reaching its goal
     Mask opposes;
     Mask leads;
@@ -155,7 +155,8 @@ private:
         const Float gapAtGoal =
             select(stops & hasGoal, length(encounter.offset - goal) - encounter.touching, kInfinity);
         sameGoal = converges & stops & theyStop;
-        holdsGoal = ~moves & (gapAtGoal < 0.0F);
+        holdsGoal = (gapAtGoal < 0.0F) &
+                    (~moves | ((other.toGo >= kEndless) & (gapAtGoal < -0.5F * encounter.touching)));
         const Mask atTheirGoal = (lengthSquared(theirGoal) < touchingSquared) |
                                  (-dot(other.heading, encounter.offset) > other.toGo);
         stays = idle & (sameGoal | (theyStop & atTheirGoal));

@@ -168,7 +168,8 @@ private:
         Mask fenced = present & ~deep_;
         if (const Mask leaves = present & agents_.body.has(kDispersalBits); any(leaves))
             fenced &= ~checkDispersal(encounter, leaves, other.places);
-        hard = select(other.seen & (body.weight >= kUnyielding),
+        // It backs away from one who will not stop, unless contacts will stop that one.
+        hard = select(other.seen & (body.weight >= kUnyielding) & ~body.has(kOnlySolid),
                       hard + min(dot(body.intent, encounter.toward), 0.0F), hard);
         limits.add(fenced,
                    {encounter.toward, hard, min(hard, behaviors.meet(encounter, other.seen & fenced))},

@@ -206,6 +206,28 @@ TEST_P(FlowCases, C8NothingBeyondTheGoalIsAvoided) {
     }
 }
 
+TEST_P(FlowCases, C10ChasersDoNotMakeWayForThePlayerThatTheyChase) {
+    for (const bool avoids : {false, true}) {
+        Crowd crowd(makeFloor());
+        CharacterDef player = CharacterDef::crowd();
+        player.avoids = avoids;
+        crowd.spawn({kOnFloor}, player);
+        std::vector<Vec3d> feet;
+        for (int i = 0; i < 121; ++i) {
+            const int row = i / 11 - 5;
+            if (i != 60) feet.push_back(onFloor(row * 90, (i % 11 - 5) * 90));
+        }
+        crowd.spawn(feet, CharacterDef::crowd());
+        const auto chasers = std::span(crowd.characters).subspan(1);
+        for (int ticks = 0; ticks < 6 * GetParam(); ++ticks) {
+            if (ticks == 2 * GetParam()) must(crowd.world.holdInput(crowd.only(0), std::vector{kForward}));
+            must(crowd.world.seek(chasers, std::vector(chasers.size(), crowd[0].feet)));
+            crowd.step(1, tick());
+        }
+        EXPECT_LT(distanceBetween(crowd[0], {}), 200) << "unhindered, he would go 2,000; avoids: " << avoids;
+    }
+}
+
 TEST_P(FlowCases, C12AWallHidesAPasserBy) {
     const auto idlersMove = [&](bool walled) {
         Level level = makeLevel(makeFloor());
