@@ -140,7 +140,8 @@ Experiment::Passage Experiment::walkCorridor(Way way, int people, double width, 
     }
     Dice dice(seed);
     Crowd crowd(mesh);
-    const std::vector<Vec3d> feet = standInRows(people, static_cast<int>(width / 70), {-leg, 35 - width, 0}, 70, dice);
+    const std::vector<Vec3d> feet =
+        standInRows(people, static_cast<int>(width / 70), {-leg, 35 - width, 0}, 70, dice);
     const Vec3d goal = turns ? onFloor(width / 2, end + 2000) : onFloor(end + 2000, -width / 2);
     must(crowd.world.navigate(crowd.spawn(feet, CharacterDef::pedestrian()), {&goal, 1}));
     bool keptWithinWalls = true;
