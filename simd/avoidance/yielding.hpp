@@ -6,9 +6,10 @@
 namespace throng::simd::THRONG_ISA {
 
 // Distances are over the sum of the two radii and speeds over the other's, unless they have a unit.
-inline constexpr float kYieldGap = 1;        ///< at which it starts to step aside
-inline constexpr float kYieldMargin = 0.3F;  ///< the depth in the other's path at which it does so fully
-inline constexpr float kYieldRight = 0.3F;   ///< the offset up to which it steps to its own right
+inline constexpr float kYieldGap = 1;         ///< at which it starts to step aside
+inline constexpr float kLevelCosine = 0.05F;  ///< toward one that it has drawn level with
+inline constexpr float kYieldMargin = 0.3F;   ///< the depth in the other's path at which it does so fully
+inline constexpr float kYieldRight = 0.3F;    ///< the offset up to which it steps to its own right
 inline constexpr float kSidestep = 0.6F;
 inline constexpr float kWaiting = 1.5F;  ///< how soon it stops pressing on meanwhile
 inline constexpr float kRetreat = 0.5F;
@@ -36,7 +37,9 @@ public:
         // It makes room for the head of its queue, so that no arch can form at a door.
         const Mask wedges = near & order.moves & order.leads & ~other.has(kQueued) & ~own_.has(kIdle);
         backOff(wedges, unwedging(encounter) - max(dot(other.velocity, own_.heading), 0.0F));
-        const Mask asks = near & asksForWay(other, order);
+        // One who is already level with the other clears its path best by going on.
+        const Mask isPast = order.opposes & (dot(preference_.way, encounter.toward) < kLevelCosine);
+        const Mask asks = near & asksForWay(other, order) & ~isPast;
         if (none(asks)) return;
         backOffWith(encounter, asks);
         clearPath(encounter, order.opposes, asks);

@@ -26,8 +26,9 @@ struct Reversals {
         lastMoves.resize(after.size());
         runs.resize(after.size());
         for (std::size_t i = 0; i < after.size(); ++i) {
-            const Vec3d move = {after[i].feet.x - before[i].feet.x, after[i].feet.y - before[i].feet.y, 0};
-            const bool reverses = dot(move, lastMoves[i]) < -1e-6;
+            Vec3d move = {after[i].feet.x - before[i].feet.x, after[i].feet.y - before[i].feet.y, 0};
+            if (length(move) < 0.01) move = {};  // at rest
+            const bool reverses = dot(move, lastMoves[i]) < 0;
             count += reverses ? 1 : 0;
             runs[i] = reverses ? runs[i] + 1 : 0;
             longestRun = std::max(longestRun, runs[i]);
