@@ -17,8 +17,8 @@ throng_status throng_character_def_default(const throng_context* context, throng
     return giveDefaults<CharacterDef>(context, def);
 }
 
-throng_status throng_cost_volume_default(const throng_context* context, throng_cost_volume* cost_volume) {
-    return giveDefaults<CostVolume>(context, cost_volume);
+throng_status throng_cost_volume_default(const throng_context* context, throng_cost_volume* volume) {
+    return giveDefaults<CostVolume>(context, volume);
 }
 
 throng_status throng_navigate_def_default(const throng_context* context, throng_navigate_def* def) {
@@ -33,8 +33,8 @@ throng_status throng_seek_def_default(const throng_context* context, throng_seek
     return giveDefaults<SeekDef>(context, def);
 }
 
-throng_status throng_surface_cost_default(const throng_context* context, throng_surface_cost* surface_cost) {
-    return giveDefaults<SurfaceCost>(context, surface_cost);
+throng_status throng_surface_cost_default(const throng_context* context, throng_surface_cost* cost) {
+    return giveDefaults<SurfaceCost>(context, cost);
 }
 
 throng_status throng_world_def_default(const throng_context* context, throng_world_def* def) {

@@ -33,7 +33,7 @@ void CostField::plant(const Terrain& terrain, const Seed& seed) {
     const auto index = static_cast<std::int32_t>(seeds_.size());
     seeds_.push_back(seed);
     nextInTile_.push_back(seed.spot ? std::exchange(firstInTile_[seed.spot.tile], index) : -1);
-    if (seed.spot) search_.addSeed(terrain, seed.spot, index, noEstimate);
+    if (seed.spot) search_.addSeed(terrain, seed.spot, index, kNoEstimate);
     work_ += kWorkOfASeed;
 }
 
@@ -91,7 +91,7 @@ bool CostField::growTo(const Terrain& terrain, std::span<const Target> targets, 
         }
     }
     for (; work_ < work && search_.frontier() < kNoWay; ++work_)
-        search_.settleNext(terrain, seeds_, noEstimate);
+        search_.settleNext(terrain, seeds_, kNoEstimate);
     return search_.frontier() == kNoWay;
 }
 
@@ -99,7 +99,7 @@ CostField::Choice CostField::chooseFrom(const Terrain& terrain, const Spot& from
     const TiledMesh& mesh = terrain.mesh;
     const Tile& tile = mesh.tile(from.tile);
     const std::uint32_t* sites = mesh.sitesOf(from.tile);
-    const float leastCost = tile.shape->leastCost * kPerCost;
+    const float leastCost = static_cast<float>(tile.shape->leastCost) * kPerCost;
     const bool isPlain = tile.shape->hasOneCost &&
                          (terrain.congestion == nullptr ||
                           !terrain.congestion->touches(mesh.layout().entries[from.tile].rect.grown(-1)));

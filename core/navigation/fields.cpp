@@ -152,7 +152,7 @@ void Navigators::measureCongestion(float seconds) {
     // New costs start every field afresh, so they wait a while for those that are still growing.
     const bool isBusy =
         std::ranges::any_of(fieldRecords_, [](const FieldRecord& record) { return record.awaitedSteps > 1; });
-    if (turns_.sinceCongestion < kCongestionSeconds * (isBusy ? 4 : 1)) return;
+    if (turns_.sinceCongestion < kCongestionSeconds * (isBusy ? 4.0F : 1.0F)) return;
     congestionLevels_.reserve(Congestion::kCells);
     congestionSums_.assign(kSums * Congestion::kCells, 0);
     turns_.sinceCongestion = 0;

@@ -349,11 +349,13 @@ void Guide::headForCorner(const Plan& plan, const Waypoint& corner) {
         return corner.position + Vec3d{aside.x, aside.y, 0};
     };
     Vec3d aim = corner.position;
-    for (int tries = 0; tries < 2 && offset > 1; ++tries, offset /= 3) {
+    for (int tries = 0; tries < 2 && offset > 1; ++tries) {
         const Walk walk = terrain_.mesh.walk(spot_, aimFor(offset));
-        if (!walk.reachesEnd) continue;
-        aim = walk.end.position;
-        break;
+        if (walk.reachesEnd) {
+            aim = walk.end.position;
+            break;
+        }
+        offset /= 3;
     }
     const auto distance = static_cast<float>(groundDistance(feet_, aim));
     aimAt(aim, false, std::max(plan.cost - distance, kLeastBeyond), plan.version);

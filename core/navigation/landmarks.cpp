@@ -36,7 +36,7 @@ void Landmarks::advanceTo(std::uint64_t work) {
     while (!isReady()) {
         for (; search_.frontier() < kNoWay; ++work_) {
             if (work_ >= work) return;
-            search_.settleNext({mesh_}, {}, noEstimate);
+            search_.settleNext({mesh_}, {}, kNoEstimate);
         }
         for (std::uint32_t site = 0; site < distances_.size(); ++site)
             distances_[site][done_] = search_.costOf(site) == kNoWay ? 0 : search_.costOf(site);

@@ -190,7 +190,7 @@ private:
 
 Runs::Runs(const Heightfield& field, const Settings& settings, Allocator& scratch)
     : strips(scratch), stripSpans(scratch), runs(scratch), contacts(scratch) {
-    constexpr std::size_t kUsualRuns = 4 * kTilePixels;
+    constexpr std::size_t kUsualRuns = std::size_t{4} * kTilePixels;
     stripSpans.reserve(field.spans.size());
     runs.reserve(kUsualRuns);
     contacts.reserve(kUsualRuns);

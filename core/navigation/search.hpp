@@ -89,7 +89,7 @@ private:
     Array<std::int32_t> places_;
 };
 
-inline constexpr auto noEstimate = [](std::uint32_t /*site*/) {
+inline constexpr auto kNoEstimate = [](std::uint32_t /*site*/) {
     return 0.0F;
 };  // NOLINT(readability-identifier-naming)
 
@@ -114,7 +114,7 @@ public:
     }
 
     /// For a search with no seeds, which takes every link both ways.
-    void addSite(std::uint32_t site) { offer(site, 0, {kEnd, 0}, noEstimate); }
+    void addSite(std::uint32_t site) { offer(site, 0, {kEnd, 0}, kNoEstimate); }
 
     /// Settles the next site, and returns it.
     template <class Estimate>

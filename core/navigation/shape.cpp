@@ -124,7 +124,7 @@ float TileShape::heightAt(const Trapezoid& polygon, Point point) const {
 }
 
 float TileShape::meanCost(const Trapezoid& polygon, Point from, Point to, float cell) const {
-    if (polygon.cost != 0) return polygon.cost * kPerCost;
+    if (polygon.cost != 0) return static_cast<float>(polygon.cost) * kPerCost;
     const CellRange cells(polygon, cell);
     const Point along = (to - from) * (1 / cell);
     const int samples = static_cast<int>(std::max(std::abs(along.x), std::abs(along.y))) + 1;

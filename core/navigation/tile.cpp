@@ -378,7 +378,7 @@ Stride Tile::walk(std::uint32_t polygon, Point from, Point along) const {
             side = isLeft ? kLeft : kRight;
         }
         const float cost = at.cost != 0
-                               ? at.cost * kPerCost
+                               ? static_cast<float>(at.cost) * kPerCost
                                : shape->meanCost(at, from + along * stride.share, from + along * share, cell);
         stride.cost += cost * (share - stride.share);
         stride.share = share;

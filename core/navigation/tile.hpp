@@ -29,7 +29,8 @@ struct Window {
     }
     [[nodiscard]] bool shows(Point fromNode) const {
         const float sum = std::abs(fromNode.x) + std::abs(fromNode.y), x = fromNode.x * kScale;
-        return static_cast<bool>(static_cast<int>(x >= low * sum) & static_cast<int>(x <= high * sum));
+        return static_cast<bool>(static_cast<int>(x >= static_cast<float>(low) * sum) &
+                                 static_cast<int>(x <= static_cast<float>(high) * sum));
     }
 };
 
@@ -94,9 +95,9 @@ struct Tile {
     /// Of the straight way between two points that see each other.
     [[nodiscard]] float costBetween(std::uint32_t polygon, Point from, Point to) const {
         const float length = (to - from).length();
-        if (shape->hasOneCost) return length * shape->leastCost * kPerCost;
+        if (shape->hasOneCost) return length * static_cast<float>(shape->leastCost) * kPerCost;
         const Stride stride = walk(polygon, from, to - from);
-        return length * (stride.cost + (1 - stride.share) * shape->leastCost * kPerCost);
+        return length * (stride.cost + (1 - stride.share) * static_cast<float>(shape->leastCost) * kPerCost);
     }
     [[nodiscard]] std::size_t memoryBytes() const;
 

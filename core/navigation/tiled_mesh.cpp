@@ -107,7 +107,7 @@ TiledMesh::TiledMesh(const Context& bakedWith, Plan tilePlan, std::span<const Ti
         least = std::min(least, tile->shape->leastCost);
     }
     if (!planned.empty()) center = {(bounds.minX + bounds.maxX) / 2, (bounds.minY + bounds.maxY) / 2, 0};
-    leastCost = std::min(least * kPerCost, plan.links.empty() ? kNoWay : 1);
+    leastCost = std::min(static_cast<float>(least) * kPerCost, plan.links.empty() ? kNoWay : 1);
     siteOf_.resize(nodes);
     islandOf_.resize(islands);
     sites.reserve(ownNodes);

@@ -10,7 +10,7 @@ namespace {
 float readNavCost(TableReader& table) {
     table.require("cost");
     float cost = 1;
-    readFloat(table, "cost", cost, kMinNavCost, kNoWay);
+    readFloat(table, "cost", cost, kMinNavCost, std::numeric_limits<double>::infinity());
     if (cost > kMaxNavCost && cost != kNoWay) table.refuse("cost", "cost must be at most 1000, or inf");
     return cost;
 }

@@ -112,7 +112,7 @@ TEST(NavBake, PaysForATownAndNotForThePlaneAroundIt) {
 TEST(NavBake, SeesAHoleAndAPostInOpenGround) {
     Mesh mesh;
     addSheet(mesh, {-2e4, -2e4, 0}, {4e4, 0, 0}, {0, 4e4, 0}, 100, 100);
-    constexpr std::ptrdiff_t kHole = 6 * 7070;  // the cell from (8000, 8000)
+    constexpr std::ptrdiff_t kHole = std::ptrdiff_t{6} * 7070;  // the cell from (8000, 8000)
     mesh.indices.erase(mesh.indices.begin() + kHole, mesh.indices.begin() + kHole + 6);
     addSheet(mesh, {-9000, -9100, 0}, {0, 200, 0}, {0, 0, 200});
     const NavMesh baked = bakeMeshOf(mesh);

@@ -60,7 +60,7 @@ def struct(definition: Struct, schema: Schema) -> list[str]:
         lines += [f"    THRONG_PRESET_{preset.name.upper()} = {i}," for i, preset in enumerate(definition.presets)]
         lines += ["};"]
     if has_default_function(definition):
-        given = ["const throng_context* context", f"{definition.c_name}* {definition.stem if definition.kind == 'input' else 'def'}"]
+        given = ["const throng_context* context", f"{definition.c_name}* {definition.stem.split('_')[-1] if definition.kind == 'input' else 'def'}"]
         lines += ["", *prototype(f"THRONG_API throng_status {definition.c_name}_default", given, ";")]
     return lines
 

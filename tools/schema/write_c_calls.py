@@ -126,7 +126,7 @@ def source(schema: Schema, calls: list[Call]) -> list[str]:
     lines = ['#include "bindings/c/defs.hpp"', *(f'#include "throng/{name}"' for name in headers)]
     lines += ["", "using namespace throng;", "using namespace throng::c;"]
     for struct in filter(has_default_function, schema.structs.values()):
-        given = ["const throng_context* context", f"{struct.c_name}* {struct.stem if struct.kind == 'input' else 'def'}"]
+        given = ["const throng_context* context", f"{struct.c_name}* {struct.stem.split('_')[-1] if struct.kind == 'input' else 'def'}"]
         lines += ["", *prototype(f"throng_status {struct.c_name}_default", given, " {")]
         lines += [f"    return giveDefaults<{struct.name}>(context, {given[1].split()[-1]});", "}"]
     for call in calls:

@@ -311,17 +311,17 @@ public sealed unsafe partial class Context : NativeObject {
     }
 
     public SurfaceCost DefaultSurfaceCost() {
-        var ownSurfaceCost = new Native.SurfaceCost();
-        ThrongException.Check(Native.throng_surface_cost_default(Raw, &ownSurfaceCost));
+        var ownCost = new Native.SurfaceCost();
+        ThrongException.Check(Native.throng_surface_cost_default(Raw, &ownCost));
         GC.KeepAlive(this);
-        return SurfaceCost.From(ownSurfaceCost);
+        return SurfaceCost.From(ownCost);
     }
 
     public CostVolume DefaultCostVolume() {
-        var ownCostVolume = new Native.CostVolume();
-        ThrongException.Check(Native.throng_cost_volume_default(Raw, &ownCostVolume));
+        var ownVolume = new Native.CostVolume();
+        ThrongException.Check(Native.throng_cost_volume_default(Raw, &ownVolume));
         GC.KeepAlive(this);
-        return CostVolume.From(ownCostVolume);
+        return CostVolume.From(ownVolume);
     }
 }
 
@@ -463,8 +463,8 @@ public sealed unsafe partial class World : NativeObject {
 public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_navigate_def_default(IntPtr context, NavigateDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_navigation_def_default(IntPtr context, NavigationDef* def);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_surface_cost_default(IntPtr context, SurfaceCost* surfaceCost);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_cost_volume_default(IntPtr context, CostVolume* costVolume);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_surface_cost_default(IntPtr context, SurfaceCost* cost);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_cost_volume_default(IntPtr context, CostVolume* volume);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_navigate(IntPtr world, Character* characters, UIntPtr count, InputBuffer goals, NavigateDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_chase(IntPtr world, Character* characters, UIntPtr count, InputBuffer targets, NavigateDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_configure_navigation(IntPtr world, NavigationDef* def);

@@ -74,7 +74,7 @@ typedef struct throng_surface_cost {
 } throng_surface_cost;
 
 THRONG_API throng_status throng_surface_cost_default(const throng_context* context,
-                                                     throng_surface_cost* surface_cost);
+                                                     throng_surface_cost* cost);
 // clang-format on
 
 // clang-format off: generated from core/schema/cost_volume.toml
@@ -85,7 +85,7 @@ typedef struct throng_cost_volume {
 } throng_cost_volume;
 
 THRONG_API throng_status throng_cost_volume_default(const throng_context* context,
-                                                    throng_cost_volume* cost_volume);
+                                                    throng_cost_volume* volume);
 // clang-format on
 
 // clang-format off: generated from core/schema/nav_link.toml
