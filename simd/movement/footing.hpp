@@ -61,11 +61,25 @@ THRONG_NOINLINE inline bool restOnObstacle(Body& body, const FloorResult& floor,
     return false;
 }
 
+/// How far a careful walker hangs over a drop, as a share of its radius. Any further, the feet would sink
+/// below the edge.
+inline constexpr float kOverhang = 1.0F / 3;
+
+/// Whether a walker hangs too far out, although it nears the edge that bears it. That happens beside stairs,
+/// where each step's corner takes over from the last. If so, `outward` is the way off that edge.
+THRONG_INLINE bool climbsAlongLedge(Body& body, const FloorResult& floor, Vec2 travelled, Vec2& outward) {
+    constexpr float kLeastCosine = 0.3F;
+    if (floor.onFace || body.falling || floor.gap == kInfinity) return false;
+    const Vec2 lean = horizontal(floor.normal);
+    if (length(lean) <= kOverhang) return false;
+    outward = normalized(lean);
+    return dot(travelled, outward) < -kLeastCosine * length(travelled) &&
+           !body.hasFloorWithin(body.tuning.radius * kOverhang, floor, body.tuning.stepHeight);
+}
+
 /// Whether a walker that has come down on `floor` has travelled further out over a drop than a careful one
 /// would. If so, `outward` is the way off the ledge.
 THRONG_INLINE bool leavesLedge(Body& body, const FloorResult& floor, Vec2 travelled, Vec2& outward) {
-    // Of the radius. Any further over an edge, the feet would sink below it.
-    constexpr float kOverhang = 1.0F / 3;
     if (floor.onFace && !body.falling) return false;
     const Vec2 lean = floor.gap < kInfinity           ? horizontal(floor.normal)
                       : floor.obstacleGap < kInfinity ? horizontal(floor.obstacleNormal)

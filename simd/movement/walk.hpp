@@ -74,12 +74,19 @@ private:
         }
     };
 
-    /// A stride that would end over a drop is taken again with the ledge as a wall.
+    /// A stride that would end over a drop is taken again with the ledge as a wall, or toward the edge that
+    /// it climbs.
     THRONG_NOINLINE Path takeGuardedStride(Vec2 move, float seconds) {
         const Pose start = body_.pose();
         for (ledgeCount_ = 0;; ++ledgeCount_) {
             Path path = takeStride(move, seconds);
             Vec2 outward;
+            if (ledgeCount_ == 0 && climbsAlongLedge(body_, floor, path.travelled, outward)) {
+                body_.pose() = start;
+                repeatable = false;
+                move = outward * dot(move, outward);
+                path = takeStride(move, seconds);
+            }
             if (!leavesLedge(body_, floor, path.travelled, outward)) return path;
             if (ledgeCount_ == 0 && body_.falling && !standsAt(start, seconds)) return path;
             body_.pose() = start;

@@ -131,6 +131,21 @@ TEST(Ledges, AGuardedWalkerFollowsTheEdge) {
     }
 }
 
+TEST(Ledges, AGuardedWalkerKeepsToTheOpenSideOfAStaircase) {
+    Mesh mesh = makeFloor();
+    for (int i = 0; i < 20; ++i) addBlock(mesh, {29.0 * i, 0, 0}, {29.0 * (i + 1), 200, 17.0 * (i + 1)});
+    Crowd crowd =
+        standing({.radius = 42, .maxWalkSpeed = 200, .canWalkOffLedges = false}, mesh, {-60, 30, kFloorGap});
+    crowd.hold({1, -0.2F, 0});
+    double furthest = 0;
+    for (int tick = 0; tick < 240; ++tick) {
+        crowd.step();
+        furthest = std::max(furthest, -crowd[0].feet.y);
+    }
+    EXPECT_GT(crowd[0].feet.z, 150);
+    EXPECT_LT(furthest, 42 / 3 + 3);
+}
+
 /// The furthest out over an edge at x = 0 that a slow walker gets before it falls.
 double overhang(const CharacterDef& def, const Mesh& mesh) {
     Crowd crowd = standing(def, mesh, {-20, 0, kCliffTop});
