@@ -57,7 +57,7 @@ void Guide::takeLink(const Waypoint& start, const Waypoint& end) {
     if (kind == LinkKind::Ladder) crossing.duration = (across + std::abs(rise)) / climbingSpeed(topSpeed());
 }
 
-bool Guide::cross() {
+bool Guide::crossLink() {
     Crossing& crossing = all_.crossings_[id_];
     crossing.elapsed += seconds_;
     lane_.pursuit.stalled[lane_.index] = 0;

@@ -100,9 +100,6 @@ CostField::Choice CostField::chooseFrom(const Terrain& terrain, const Spot& from
     const Tile& tile = mesh.tile(from.tile);
     const std::uint32_t* sites = mesh.sitesOf(from.tile);
     const float leastCost = static_cast<float>(tile.shape->leastCost) * kPerCost;
-    const bool isPlain = tile.shape->hasOneCost &&
-                         (terrain.congestion == nullptr ||
-                          !terrain.congestion->touches(mesh.layout().entries[from.tile].rect.grown(-1)));
     const Point at = mesh.layout().inTile(from.tile, from.position);
     Choice choice;
     for (const Window& window : tile.windowsOf(from.polygon)) {
@@ -110,7 +107,7 @@ CostField::Choice CostField::chooseFrom(const Terrain& terrain, const Spot& from
         const std::uint32_t site = sites[window.node];
         float cost = offset.length() * leastCost + search_.costOf(site);
         cost = window.shows(offset) ? cost : kNoWay;
-        if (!isPlain && cost < choice.cost)
+        if (!tile.shape->hasOneCost && cost < choice.cost)
             cost = terrain.costToNode(from, window.node) + search_.costOf(site);
         choice.site = cost < choice.cost ? static_cast<std::int32_t>(site) : choice.site;
         choice.cost = std::min(cost, choice.cost);

@@ -149,13 +149,19 @@ void Navigators::hearFollowers() {
 void Navigators::measureCongestion(float seconds) {
     if (congestionLevels_.empty() && (!turns_.hasBodies || def_.congestionWeight == 0 || count_ == 0)) return;
     turns_.sinceCongestion += seconds;
-    // New costs start every field afresh, so they wait a while for those that are still growing.
-    const bool isBusy =
-        std::ranges::any_of(fieldRecords_, [](const FieldRecord& record) { return record.awaitedSteps > 1; });
-    if (turns_.sinceCongestion < kCongestionSeconds * (isBusy ? 4.0F : 1.0F)) return;
+    if (turns_.sinceCongestion < kCongestionSeconds) return;
     congestionLevels_.reserve(Congestion::kCells);
-    congestionSums_.assign(kSums * Congestion::kCells, 0);
+    congestionSums_.assign(kSums * Congestion::kCells + goals_.size(), 0);
     turns_.sinceCongestion = 0;
+    const std::span<std::uint32_t> settledAt = std::span(congestionSums_).last(goals_.size());
+    crowd_.forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
+        for (std::uint32_t slot = begin; slot < end; ++slot) {
+            const ConstLane lane = crowd_.characters.awake[slot];
+            if (lane.pursuit.guidance[lane.index] == simd::kUnguided || !lane.has(simd::kSettled)) continue;
+            std::atomic_ref(settledAt[navigators_[crowd_.characters.awake.ids[slot]].goal])
+                .fetch_add(1, std::memory_order_relaxed);
+        }
+    });
     crowd_.forEachSlots(zones::kCongestion, kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
         for (std::uint32_t slot = begin; slot < end; ++slot) {
             const ConstLane lane = crowd_.characters.awake[slot];
@@ -166,13 +172,16 @@ void Navigators::measureCongestion(float seconds) {
                 hasStopped)
                 continue;
             const Vec3d toAim = aimOf(lane) - lane.feet();
-            // Those who gather at their goal are in the way of nobody who has another way to it.
-            if (lane.pursuit.beyond[lane.index] == 0) {
-                const float followers =
-                    static_cast<float>(goals_[navigators_[crowd_.characters.awake.ids[slot]].goal].followers);
-                if (groundDistance(toAim, {}) < Congestion::kCellSize + 2 * def.radius * std::sqrt(followers))
-                    continue;
-            }
+            // Those who gather at their goal, or behind those who have, are in the way of nobody who has
+            // another way to it.
+            const Navigator& navigator = navigators_[crowd_.characters.awake.ids[slot]];
+            const float beyond = lane.pursuit.beyond[lane.index];
+            const auto gathered = static_cast<float>(beyond == 0 ? goals_[navigator.goal].followers
+                                                                 : settledAt[navigator.goal]);
+            const double gathering =
+                (beyond == 0 ? 1 : 2) * Congestion::kCellSize + 2 * def.radius * std::sqrt(gathered);
+            if (navigator.lacksWay || (gathered > 0 && groundDistance(toAim, {}) + beyond < gathering))
+                continue;
             const Vec3 velocity = lane.get(lane.motion.velocity);
             const double topSpeed = def.maxWalkSpeed * (1 + lane.motion.speedChange[lane.index]);
             const double pace = (velocity.x * toAim.x + velocity.y * toAim.y) /
@@ -190,19 +199,17 @@ void Navigators::measureCongestion(float seconds) {
     });
 
     congestionLevels_.resize(Congestion::kCells, 0);
-    bool hasChanged = false, hasAny = false;
+    bool hasAny = false;
     for (std::size_t cell = 0; cell < Congestion::kCells; ++cell) {
         std::uint8_t& level = congestionLevels_[cell];
         // Half of the old level stays, so that a crowd does not swing between two ways.
         const auto mean = static_cast<std::uint8_t>(
             (level + congestionLevel(&congestionSums_[kSums * cell], def_.congestionWeight)) / 2);
-        hasChanged |= std::exchange(level, mean) != mean;
+        level = mean;
         hasAny |= mean != 0;
     }
     if (!hasAny) congestionLevels_.clear();
     congestion_.reset();
-    for (FieldRecord& record : std::span(fieldRecords_).first(hasChanged ? fieldRecords_.size() : 0))
-        restart(record);
 }
 
 }  // namespace throng::detail::nav

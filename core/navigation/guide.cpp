@@ -84,6 +84,17 @@ bool Guide::findFooting() {
     if (!spot_)
         spot_ = layout.nearest(feet_, {settings.snap + kStray,
                                        lane_.onGround() ? settings.height + kStray : kHuge, settings.storey});
+    if (spot_ && lane_.has(simd::kOnEdge) && lane_.onGround()) {
+        // One who hangs over an edge may be nearer to the floor below than to its own.
+        const double edge = feet_.z + lane_.motion.floorHeight[lane_.index];
+        const double step = settings.stepHeight + kFloorGap;
+        if (edge - spot_.position.z >
+            step + (groundDistance(feet_, spot_.position) > 1 ? 0 : settings.cell)) {
+            const Spot upper = layout.nearest({feet_.x, feet_.y, edge},
+                                              {settings.snap + settings.radius, step, settings.storey});
+            if (upper) spot_ = upper;
+        }
+    }
     if (spot_) return true;
     noteWay(false);
     stand();
@@ -91,9 +102,14 @@ bool Guide::findFooting() {
 }
 
 std::uint8_t Guide::plan() {
-    if (navigator_.state == NavState::OnLink && !cross()) return news_;
+    if (navigator_.state == NavState::OnLink && !crossLink()) return news_;
     if (!findFooting()) return news_;
-    goal_.field >= 0 ? planByField(all_.fields_[goal_.field], all_.fieldRecords_[goal_.field]) : planAlone();
+    if (goal_.field < 0) {
+        planAlone();
+    } else if (all_.routes_.empty() || !hasTurnedOff(all_.routes_[id_]) || !planByRoute()) {
+        planByField(all_.fields_[goal_.field], all_.fieldRecords_[goal_.field]);
+    }
+    considerDetour();
     if (lane_.pursuit.stalled[lane_.index] > 2 * simd::kHeldUpSeconds) hopIfTripped();
     return news_;
 }
@@ -101,12 +117,14 @@ std::uint8_t Guide::plan() {
 void Guide::planByField(const CostField& field, const FieldRecord& record) {
     const TiledMesh& mesh = terrain_.mesh;
     all_.wantsSearch_[id_] = 0;
+    if (!all_.routes_.empty() && all_.routes_[id_].count > 0)
+        replaceRoute({.target = all_.routes_[id_].target});
     if (!field.isSeeded()) {
         raise(field.wasAwaited);
         return wait();
     }
     const bool arrives = field.hasWayFrom(mesh.islandOf(spot_));
-    noteWay(arrives);
+    if (!arrives) noteWay(false);
     if (!arrives && !record.hasStandIns) {
         raise(field.lackedStandIns);
         return wait();
@@ -117,8 +135,6 @@ void Guide::planByField(const CostField& field, const FieldRecord& record) {
         return wait();
     }
     if (choice.cost == kNoWay) return stand();
-    if (terrain_.congestion != nullptr && navigator_.planVersion != 0 && keepsItsAim(field, choice.cost))
-        return;
 
     const Vec3d end = field.seed(choice.seed).spot.position;
     std::array<Waypoint, 5> way;
@@ -128,7 +144,8 @@ void Guide::planByField(const CostField& field, const FieldRecord& record) {
                  true,
                  arrives,
                  record.version,
-                 arrives ? &all_.goals_.targetsOf(goal_)[choice.seed] : nullptr};
+                 arrives ? &all_.goals_.targetsOf(goal_)[choice.seed] : nullptr,
+                 end};
     if (choice.site >= 0) {
         plan.way = std::span(way).first(field.trace(mesh, choice.site, way));
         plan.isWhole = plan.way.back().site < 0;
@@ -145,22 +162,6 @@ void Guide::planByField(const CostField& field, const FieldRecord& record) {
     follow(plan);
 }
 
-bool Guide::keepsItsAim(const CostField& field, float best) {
-    // Congestion comes and goes. Each takes a saving of its own to turn away, so that a crowd does not swing
-    // from gate to gate.
-    const Vec3d aim = aimOf(lane_) - all_.meshes.origin();
-    const auto distance = static_cast<float>(groundDistance(feet_, aim));
-    const bool chases = static_cast<bool>(all_.goals_.targetsOf(goal_)[0].character);
-    if (chases || lane_.has(simd::kStopsAtGoal) || distance < Congestion::kCellSize) return false;
-    const Walk walk = terrain_.mesh.walk(spot_, aim);
-    if (!walk.arrives) return false;
-    const CostField::Choice onward = field.chooseFrom(terrain_, walk.end);
-    const float cost = walk.cost + terrain_.congestionAlong(spot_.position, aim) + onward.cost;
-    if (!onward.isFinal || onward.cost >= best || cost > best * (1.2F + 1.5F * own(3))) return false;
-    planAgainAt(distance, best);
-    return true;
-}
-
 void Guide::planAlone() {
     if (planByRoute()) return;
     // Many goals are in plain sight, and need no search.
@@ -168,19 +169,19 @@ void Guide::planAlone() {
     const std::optional<Vec3d> place = goal_.count == 1 ? placeOf(target) : std::nullopt;
     const Spot end = place ? terrain_.mesh.layout().locate(*place) : Spot{};
     const Walk walk = end ? terrain_.mesh.walk(spot_, end.position) : Walk{spot_, 0, false, false};
-    const float cost = walk.cost + terrain_.congestionAlong(spot_.position, walk.end.position);
+    const float cost = walk.cost;
     if (walk.arrives &&
         cost <= groundDistance(spot_.position, end.position) * terrain_.mesh.leastCost * 1.001 + 1) {
         all_.wantsSearch_[id_] = 0;
-        all_.routes_[id_] = {.end = end.position,
-                             .sighted = *place,
-                             .count = 1,
-                             .version = navigator_.planVersion + 1,
-                             .meshVersion = all_.meshes.version(),
-                             .madeAt = all_.turns_.clock,
-                             .arrives = true};
+        replaceRoute({.end = end.position,
+                      .sighted = *place,
+                      .count = 1,
+                      .version = navigator_.planVersion + 1,
+                      .meshVersion = all_.meshes.version(),
+                      .madeAt = all_.turns_.clock,
+                      .arrives = true});
         const Waypoint last = {end.position};
-        return follow({{&last, 1}, cost, true, true, all_.routes_[id_].version, &target});
+        return follow({{&last, 1}, cost, true, true, all_.routes_[id_].version, &target, end.position});
     }
     all_.wantsSearch_[id_] = 1;
     if (place && terrain_.mesh.plan.links.empty() &&
@@ -241,15 +242,10 @@ bool Guide::planByRoute() {
 
     // It keeps to this one until it has a better.
     constexpr float kOldAge = 2;
-    const float age = all_.turns_.clock - route.madeAt + (all_.turns_.clock < route.madeAt ? kClockWrap : 0);
-    const bool mayDoBetter =
-        (terrain_.congestion != nullptr && lane_.pursuit.stalled[lane_.index] > 2 * simd::kHeldUpSeconds &&
-         !lane_.has(simd::kResigned)) ||
-        (target.character && goal_.count > 1);
-    if (isOfOldMesh || runsOut || targetMoved > allowed || (mayDoBetter && age > kOldAge))
-        all_.wantsSearch_[id_] = 1;
+    const bool mayDoBetter = target.character && goal_.count > 1 && ageOf(route) > kOldAge;
+    if (isOfOldMesh || runsOut || targetMoved > allowed || mayDoBetter) all_.wantsSearch_[id_] = 1;
     follow({std::span(points).subspan(at, route.count - at), cost + points[at].remaining, isWhole,
-            route.arrives, route.version, route.arrives ? &target : nullptr});
+            route.arrives, route.version, route.arrives ? &target : nullptr, route.end});
     return true;
 }
 
@@ -262,40 +258,98 @@ std::uint8_t Guide::search(Navigators::Searcher& searcher, std::uint32_t version
         simd::kFalling | simd::kHostDriven | simd::kIgnoresInput | simd::kNoMode;
     const bool isBusy =
         navigator_.state == NavState::OnLink || (lane_.motion.flags[lane_.index] & kCannotSteer) != 0;
-    if (goal_.field >= 0 || isBusy || !findFooting()) return news_;
+    if (isBusy || !findFooting()) return news_;
 
     const std::span<const Target> targets = all_.goals_.targetsOf(goal_);
     searcher.goals.clear();
     for (const Target& target : targets) {
         if (const std::optional<Vec3d> place = placeOf(target)) searcher.goals.push_back(*place);
     }
+    const std::size_t corners = all_.congestion_ ? kComparedCorners : Route::kMostPoints;
     const Pathfinder::Way way =
-        searcher.finder.find(terrain_, spot_, searcher.goals, {.mostPoints = Route::kMostPoints});
+        searcher.finder.find(terrain_, spot_, searcher.goals, {.mostPoints = corners});
     work += way.work;
-    Route& route = all_.routes_[id_] = {};
-    if (way.points.empty()) {
-        noteWay(false);
-        stand();
-        return news_;
+    if (all_.congestion_ && way.arrives && !way.points.empty()) {
+        chooseWay(searcher, way, version, work);
+    } else {
+        adopt(searcher, way, version, false);
     }
-    route = {.end = way.end,
-             .sighted = searcher.goals[way.goal],
-             .version = version,
-             .meshVersion = all_.meshes.version(),
-             .madeAt = all_.turns_.clock,
-             .arrives = way.arrives};
-    for (std::uint32_t live = 0; !placeOf(targets[route.target]) || live++ < way.goal;) ++route.target;
-    for (const Waypoint& point : way.points)
-        route.points[route.count++] = {narrowed(point.position - way.end), point.room.x, point.room.y,
-                                       point.remaining, point.link};
-    follow({way.points, way.cost, way.points.back().site < 0, way.arrives, version,
-            way.arrives ? &targets[route.target] : nullptr});
     return news_;
 }
 
-void Guide::follow(const Plan& plan) {
+Route& Guide::replaceRoute(const Route& route) {
+    Route& kept = all_.routes_[id_];
+    const RoutePoint fork = hasTurnedOff(kept) ? kept.points.back() : RoutePoint{};
+    kept = route;
+    kept.points.back() = fork;
+    return kept;
+}
+
+void Guide::adopt(const Navigators::Searcher& searcher, const Pathfinder::Way& way, std::uint32_t version,
+                  bool isDetour) {
+    if (goal_.field >= 0 && !isDetour) {
+        replaceRoute({.target = all_.routes_[id_].target, .madeAt = all_.turns_.clock});
+        return;
+    }
+    if (way.points.empty()) {
+        replaceRoute({});
+        noteWay(false);
+        return stand();
+    }
+    Route& route = replaceRoute({.end = way.end,
+                                 .sighted = searcher.goals[way.goal],
+                                 .version = version,
+                                 .meshVersion = all_.meshes.version(),
+                                 .madeAt = all_.turns_.clock,
+                                 .arrives = way.arrives});
+    const std::span<const Target> targets = all_.goals_.targetsOf(goal_);
+    for (std::uint32_t live = 0; !placeOf(targets[route.target]) || live++ < way.goal;) ++route.target;
+    const std::span<const Waypoint> points =
+        way.points.first(std::min(way.points.size(), Route::kMostPoints - (hasTurnedOff(route) ? 1 : 0)));
+    for (const Waypoint& point : points)
+        route.points[route.count++] = {narrowed(point.position - way.end), point.room.x, point.room.y,
+                                       point.remaining, point.link};
+    follow({points, way.cost, points.back().site < 0, way.arrives, version,
+            way.arrives ? &targets[route.target] : nullptr, way.end});
+}
+
+bool Guide::endsAtWall(const Plan& plan) const {
+    if (plan.target->character) return false;
+    // A goal on a wall's face is not inside it.
+    constexpr double kDepth = 2;
+    const Vec3d goal = plan.target->point;
+    const double distance = groundDistance(plan.end, goal);
+    if (distance <= tuning_.radius + kDepth) return false;
+    const Vec3d from = {plan.end.x, plan.end.y, std::max(plan.end.z, goal.z) + tuning_.stepHeight + kDepth};
+    const LevelState& level = crowd_.levelState();
+    return static_cast<bool>(level.cast(
+        level.view(), {.origin = from + all_.meshes.origin(),
+                       .direction = narrowed(Vec3d{goal.x - from.x, goal.y - from.y, 0} * (1 / distance)),
+                       .length = static_cast<float>(distance - kDepth),
+                       .layers = crowd_.defOf(lane_).collisionLayers}));
+}
+
+std::optional<Vec3d> Guide::nearFace(const Plan& plan) const {
+    const Target& target = plan.target != nullptr ? *plan.target : all_.goals_.targetsOf(goal_)[0];
+    const Vec3d goal = target.point;
+    const Vec3d beyond = {goal.x - plan.end.x, goal.y - plan.end.y, 0};
+    if (target.character || (plan.target == nullptr && goal_.count > 1) ||
+        dot(spot_.position - goal, beyond) <= 0)
+        return std::nullopt;
+    const Spot face = terrain_.mesh.layout().locate(plan.end + beyond * 2.0);
+    const bool isAsNear = face && length(face.position - goal) < length(plan.end - goal) + tuning_.radius;
+    if (!isAsNear || terrain_.mesh.straightCost(spot_, face.position) >= plan.cost) return std::nullopt;
+    return face.position;
+}
+
+void Guide::follow(Plan plan) {
+    plan.arrives = plan.arrives && !endsAtWall(plan);
     noteWay(plan.arrives);
     navigator_.state = plan.arrives ? NavState::OnItsWay : NavState::NoWay;
+    if (const std::optional<Vec3d> face = plan.arrives ? std::nullopt : nearFace(plan)) {
+        const Waypoint last = {*face};
+        return headForEnd({{&last, 1}, plan.cost, true, false, plan.version, nullptr, *face});
+    }
     // One who is all but at a corner goes on to the next, if that is in sight.
     std::size_t at = 0;
     const double close = std::max(0.5F * tuning_.radius, 2 * seconds_ * topSpeed());
@@ -309,11 +363,13 @@ void Guide::follow(const Plan& plan) {
     if (next.link != kNoLink && at + 1 < plan.way.size() &&
         isClose(next, std::max<double>(close, tuning_.radius)))
         return takeLink(next, plan.way[at + 1]);
-    plan.isWhole&& at + 1 == plan.way.size() ? headForEnd(plan) : headForCorner(plan, next);
+    const bool seesEnd = plan.isWhole && at + 1 == plan.way.size();
+    if (gather(plan, seesEnd) || headThroughDoor(plan)) return;
+    seesEnd ? headForEnd(plan) : headForCorner(plan, next);
 }
 
 void Guide::headForEnd(const Plan& plan) {
-    const Vec3d end = plan.way.back().position;
+    const Vec3d end = plan.end;
     const Target* quarry = plan.target != nullptr && plan.target->character ? plan.target : nullptr;
     const std::optional<Vec3d> place = quarry != nullptr ? placeOf(*quarry) : std::nullopt;
     const bool tracks = place && length(*place - end) < kFarthestTracked;

@@ -8,9 +8,17 @@ namespace throng::detail::nav {
 inline constexpr std::size_t kGuideGrain = 1024;
 /// The longest between plans, for one whom nothing disturbs.
 inline constexpr float kPlanSeconds = 2.5F;
+/// Ways round a crowd are compared over this many corners.
+inline constexpr std::size_t kComparedCorners = 48;
 inline constexpr float kClockWrap = 256;  ///< seconds
 /// PursuitBlock::beyond of one who is not yet heading for its goal itself.
 inline constexpr float kLeastBeyond = 1e-3F;
+
+/// A route that leaves its last point free may keep there where its owner last turned off its way:
+/// `remaining` is the cost of the way that it left, and `offset` is where its target was.
+inline bool hasTurnedOff(const Route& route) {
+    return route.count < Route::kMostPoints && route.points.back().remaining > 0;
+}
 
 /// Clears the crossing, and has the character walk or fall again.
 void leaveLink(const CrowdState& crowd, const Lane& lane, Crossing& crossing);
@@ -22,7 +30,7 @@ public:
 
     /// These two return Navigators::Report's bits.
     std::uint8_t plan();
-    /// For one who has no field: finds a route, adds the work that took, and plans by it.
+    /// For one who has no field, or may do better than it: finds a way, adds the work that took, and plans.
     std::uint8_t search(Navigators::Searcher& searcher, std::uint32_t version, std::uint32_t& work);
 
     /// Moves the aims of those who head straight for a character.
@@ -37,15 +45,26 @@ private:
         bool arrives;
         std::uint32_t version;
         const Target* target;
+        Vec3d end;
     };
+    /// The draws of own() from here on are one for each stretch of time.
+    static constexpr std::uint64_t kFirstDrawOfTurns = 4;
 
     [[nodiscard]] bool findFooting();
     void planByField(const CostField& field, const FieldRecord& record);
-    [[nodiscard]] bool keepsItsAim(const CostField& field, float best);
     void planAlone();
     /// Returns whether the route is still of use.
     bool planByRoute();
-    void follow(const Plan& plan);
+    /// Keeps where it last turned off.
+    Route& replaceRoute(const Route& route);
+    /// One who has a field goes by that, unless the way is a detour.
+    void adopt(const Navigators::Searcher& searcher, const Pathfinder::Way& way, std::uint32_t version,
+               bool isDetour);
+    void follow(Plan plan);
+    /// Whether the end of the plan is only the nearest floor to a goal inside a wall.
+    [[nodiscard]] bool endsAtWall(const Plan& plan) const;
+    /// For a plan that does not arrive: the floor on this side of the goal, if that is as near to it.
+    [[nodiscard]] std::optional<Vec3d> nearFace(const Plan& plan) const;
     void headForEnd(const Plan& plan);
     void headForCorner(const Plan& plan, const Waypoint& corner);
     void aimAt(Vec3d point, bool stops, float beyond, std::uint32_t version);
@@ -64,10 +83,35 @@ private:
     /// A number from 0 to 1 that is this character's own.
     [[nodiscard]] float own(std::uint64_t which) const;
 
+    [[nodiscard]] float costLeft() const {
+        return static_cast<float>(groundDistance(lane_.feet(), aimOf(lane_))) +
+               lane_.pursuit.beyond[lane_.index];
+    }
+    [[nodiscard]] float ageOf(const Route& route) const {
+        return all_.turns_.clock - route.madeAt + (all_.turns_.clock < route.madeAt ? kClockWrap : 0);
+    }
+
+    // detours.cpp
+    /// Asks for a search, if it is this one's turn to look for a quicker way.
+    void considerDetour();
+    void chooseWay(Navigators::Searcher& searcher, const Pathfinder::Way& shortest, std::uint32_t version,
+                   std::uint32_t& work);
+    /// Each must be shorter than the way that it last left, so nobody goes to and fro.
+    [[nodiscard]] float longestDetour() const;
+
+    // queues.cpp
+    /// Whether it is one of a crowd whose members keep each other waiting.
+    [[nodiscard]] bool queues() const;
+    /// Returns whether those who have arrived fill the way as far back as here, and it has been given its
+    /// aim.
+    bool gather(Plan plan, bool seesEnd);
+    /// Returns whether it queues at a door, and has been given its aim.
+    bool headThroughDoor(const Plan& plan);
+
     // crossing.cpp
     void takeLink(const Waypoint& start, const Waypoint& end);
     /// Returns whether it is across.
-    bool cross();
+    bool crossLink();
     /// For one who is stopped by a step that the mesh leads over.
     void hopIfTripped();
     bool jump(const Crossing& crossing);

@@ -5,7 +5,7 @@
 namespace throng::detail::nav {
 
 Terrain Navigators::terrainOf(std::uint32_t mesh) const {
-    return {*meshes[mesh], congestion_ ? &*congestion_ : nullptr, meshes.landmarksOf(mesh)};
+    return {*meshes[mesh], nullptr, meshes.landmarksOf(mesh)};
 }
 
 std::uint32_t Navigators::budgetOf() const {
@@ -32,7 +32,7 @@ Status Navigators::step(float seconds) {
         budget -= std::min(growFields(seconds, budget), budget / 2);
         guide(seconds);
         hearFollowers();
-        if (withFields_ < count_) search(seconds, budget);
+        if (!routes_.empty()) search(seconds, budget);
     } catch (const std::bad_alloc&) {
         ++crowd_.stats.memoryShortages;
     }
@@ -42,7 +42,7 @@ Status Navigators::step(float seconds) {
 void Navigators::guide(float seconds) {
     CharacterBlocks& awake = crowd_.characters.awake;
     const std::size_t indexLimit = crowd_.characters.handles().indexLimit();
-    if (withFields_ < count_) routes_.resize(indexLimit, {});
+    if (withFields_ < count_ || congestion_ || !routes_.empty()) routes_.resize(indexLimit, {});
     for (std::size_t i = 0; i < meshes.size(); ++i) {
         if (!meshes[i]->plan.links.empty()) crossings_.resize(indexLimit, {});
     }
@@ -53,7 +53,7 @@ void Navigators::guide(float seconds) {
 
     // Plans come sooner while the ways may have changed.
     constexpr float kHaste = 4, kHeldUpPlanSeconds = 0.4F;
-    const float haste = congestion_ || turns_.sinceNewMesh < kPlanSeconds / kHaste ? kHaste : 1;
+    const float haste = turns_.sinceNewMesh < kPlanSeconds / kHaste ? kHaste : 1;
     turns_.sinceNewMesh = std::min(turns_.sinceNewMesh + seconds, kPlanSeconds);
     const simd::FollowArgs args = {awake.motion.data(), awake.pursuit.data(), seconds * haste,
                                    kHeldUpPlanSeconds * haste};

@@ -67,6 +67,30 @@ TEST_P(Following, WithNoWayHearsSoAtOnceAndGoesAsNearAsItCan) {
     EXPECT_LT(across(walkers[0].feet, {-45, 300, 0}), 5);
 }
 
+TEST_P(Following, AGoalInsideAThinWallHasNoWayButOneOnItsFaceHas) {
+    for (const double side : {-1.0, 1.0}) {
+        Walkers walkers(makeWalledYard({700, 900}));
+        muster(walkers, {}, {600 * side, 0, kFloorGap});
+        walkers.sendAllTo({0, 0, 0});
+        walkers.run(3);
+        EXPECT_EQ(walkers.counts[NoWay], all());
+        EXPECT_EQ(walkers.counts[Arrived], 0);
+        EXPECT_LT(across(walkers[0].feet, {45 * side, 0, 0}), 5);
+        walkers.sendAllTo({10 * side, 300, 0});
+        EXPECT_TRUE(walkers.runUntilArrived(all(), 3));
+        EXPECT_EQ(walkers.counts[NoWay], all());
+    }
+}
+
+TEST_P(Following, ComesBackFromOverTheSideOfAStaircase) {
+    Mesh mesh = makeFloor(1000);
+    for (int i = 0; i < 8; ++i) addBlock(mesh, {29.0 * i, -60, 0}, {29.0 * (i + 1), 60, 17.0 * (i + 1)});
+    Walkers walkers(mesh);
+    muster(walkers, {.radius = 42, .canWalkOffLedges = false}, {101, -90.7, 69.8});
+    walkers.sendAllTo(kStart);
+    EXPECT_TRUE(walkers.runUntilArrived(all(), 3));
+}
+
 TEST_P(Following, CarriesOnAfterATeleportOrALaunch) {
     Walkers walkers(makeWalledYard({700, 900}));
     muster(walkers);
@@ -263,6 +287,54 @@ TEST(NavCrowds, ACrowdSpillsOverToASecondGate) {
     };
     EXPECT_LT(throughTheFarGate(0), 5);
     EXPECT_GT(throughTheFarGate(1), 15);
+}
+
+TEST(NavCrowds, CongestionChangesNothingWhereThereIsOneWay) {
+    const auto feetAfterQueuing = [](float weight) {
+        Walkers walkers(makeWalledYard({-75, 75}, 3000));
+        must(walkers.world.navigation().configure({.congestionWeight = weight}));
+        walkers.spawn(ranks({-200, 0, 0}, 100, 10, 100), CharacterDef::crowd());
+        walkers.sendAllTo({2800, 0, 0});
+        walkers.run(8, 1.0F / 30);
+        std::vector<Vec3d> feet;
+        for (const Snapshot& state : walkers.read()) feet.push_back(state.feet);
+        return feet;
+    };
+    EXPECT_EQ(feetAfterQueuing(1), feetAfterQueuing(0));
+}
+
+TEST(NavCrowds, ACrowdComesToRestOutsideARoomThatIsFullOrShut) {
+    for (const double door : {0.0, 80.0}) {
+        Mesh mesh = makeFloor(3000);
+        for (const double side : {-1.0, 1.0}) {
+            addBlock(mesh, {-230, 215 * side - 15, 0}, {230, 215 * side + 15, 300});
+            addBlock(mesh, {-230, side < 0 ? -200 : door, 0}, {-200, side < 0 ? -door : 200, 300});
+        }
+        addBlock(mesh, {200, -200, 0}, {230, 200, 300});
+        Walkers walkers(mesh);
+        walkers.spawn(ranks({-600, 0, 0}, 50, 10, 120), CharacterDef::crowd());
+        walkers.sendAllTo({0, 0, 0});
+        walkers.run(60, 1.0F / 30);
+        const std::vector<Snapshot> before = walkers.read();
+        walkers.run(3, 1.0F / 30);
+        for (std::size_t i = 0; i < before.size(); ++i)
+            EXPECT_LT(across(walkers[i].feet, before[i].feet), 10) << door;
+        EXPECT_EQ(walkers.counts[door > 0 ? Arrived : NoWay], 50);
+    }
+}
+
+TEST(NavCrowds, AQueueUsesTheWidthOfADoorThatItsGoalIsToOneSideOf) {
+    Walkers walkers(makeWalledYard({-100, 100}, 3000));
+    walkers.spawn(ranks({-100, 0, 0}, 144, 12, 65), CharacterDef::pedestrian());
+    walkers.sendAllTo({2500, 2000, 0});
+    const auto throughAfter = [&](double seconds) {
+        walkers.run(seconds, 1.0F / 30);
+        return std::ranges::count_if(walkers.read(), [](const Snapshot& state) { return state.feet.x > 0; });
+    };
+    const auto early = throughAfter(5);
+    // Experiments give 1.9 people a metre a second, and this allows a fifth less.
+    EXPECT_GT(static_cast<double>(throughAfter(35) - early) / (2 * 35), 1.52);
+    EXPECT_EQ(walkers.counts[Stuck], 0);
 }
 
 TEST(NavCrowds, SizesTakeTheDoorsThatFitThem) {

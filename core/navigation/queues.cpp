@@ -1,0 +1,133 @@
+// How a crowd with one goal queues at a door, and comes to rest outside a full room.
+#include "core/navigation/guide.hpp"
+
+namespace throng::detail::nav {
+namespace {
+
+/// Doors are heeded from this far, and up to this width, in cm.
+constexpr float kDoorRange = 300;
+/// A door that is nearer the goal than this is part of where the crowd gathers.
+constexpr float kLeastWayPastDoor = 800;
+
+/// A corner of the mesh, seen from a navigator.
+struct Jamb {
+    Point at, room;
+};
+
+Point flatOffset(Vec3d from, Vec3d to) {
+    return {static_cast<float>(to.x - from.x), static_cast<float>(to.y - from.y)};
+}
+
+std::size_t findJambs(const TiledMesh& mesh, Vec3d from, std::span<Jamb> jambs) {
+    std::size_t count = 0;
+    mesh.layout().forEachTile(Rect::around(from, kDoorRange), [&](std::int32_t tile) {
+        for (const Node& node : mesh.tile(tile).nodes) {
+            if (node.kind != NodeKind::Corner || count == jambs.size()) continue;
+            const Vec3d position = mesh.positionOf(tile, node);
+            const Point at = flatOffset(from, position);
+            if (dot(at, at) < kDoorRange * kDoorRange &&
+                std::abs(position.z - from.z) < mesh.settings().storey)
+                jambs[count++] = {at, node.room};
+        }
+    });
+    return count;
+}
+
+/// Whether a way leads between two jambs, with the first on its right.
+bool leadsBetween(Point right, Point left, Vec3d from, std::span<const Waypoint> way) {
+    const Point span = left - right;
+    const float slack = 5 * span.length();
+    Point last = {0, 0};
+    for (const Waypoint& point : way) {
+        const Point next = flatOffset(from, point.position);
+        const float before = cross(span, last - right), after = cross(span, next - right);
+        if (after > 0) {
+            const float along = dot(last + (next - last) * (before / (before - after)) - right, span);
+            return along > -slack && along < dot(span, span) + slack;
+        }
+        if (point.link != kNoLink) break;
+        last = next;
+    }
+    return false;
+}
+
+}  // namespace
+
+bool Guide::queues() const {
+    constexpr std::uint32_t kLeastQueue = 8;
+    return goal_.followers >= kLeastQueue && (crowd_.defOf(lane_).solid || crowd_.defOf(lane_).avoids);
+}
+
+bool Guide::gather(Plan plan, bool seesEnd) {
+    constexpr float kTurnSeconds = 2;
+    // One who is shoved this far from where it rests sets off again, in cm.
+    constexpr double kFarthestShove = 300;
+    const double gathering =
+        2 * Congestion::kCellSize + 2 * tuning_.radius * std::sqrt(static_cast<float>(goal_.followers));
+    if (!queues() || plan.cost > 2 * gathering) return false;
+    // Resting and the straight line count as other ways, so that neither passes for progress.
+    const std::uint32_t resting = plan.version ^ (1U << 30);
+    plan.version ^= 1U << 31;
+    const auto rest = [&] {
+        aimAt(feet_, true, 0, resting);
+        planAgainIn(kPlanSeconds);
+        return true;
+    };
+    if (navigator_.planVersion == resting && costLeft() < kFarthestShove) return rest();
+    if (seesEnd || plan.cost > gathering) return false;
+
+    if (!lane_.has(simd::kKeptOut)) {
+        const bool isInJam =
+            !all_.congestionLevels_.empty() && all_.congestionLevels_[Congestion::cellOf(feet_)] > 0;
+        if (isInJam || lane_.pursuit.stalled[lane_.index] < kTurnSeconds / 2) return false;
+        if (plan.arrives && !plan.target->character && lane_.has(simd::kHasReached)) return rest();
+        // Only one who heads for the goal itself can settle beside those who have, so it tries that by turns.
+        if (static_cast<int>(all_.turns_.clock / kTurnSeconds) % 2 != 0) return false;
+    }
+    headForEnd(plan);
+    return true;
+}
+
+bool Guide::headThroughDoor(const Plan& plan) {
+    // Shortest ways all meet at the inner jamb, so those who queue head for the middle instead.
+    constexpr float kQueuingPace = 0.97F;
+    if (plan.cost < kLeastWayPastDoor || lane_.has(simd::kSettled) || !queues()) return false;
+    const CharacterDef& def = crowd_.defOf(lane_);
+    if (!def.avoids || !def.avoidsLedges ||
+        length(widened(lane_.get(lane_.motion.velocity))) > kQueuingPace * topSpeed())
+        return false;
+
+    std::array<Jamb, 24> room;
+    const std::span<const Jamb> jambs(room.data(), findJambs(terrain_.mesh, spot_.position, room));
+    Point right = {0, 0}, span = {kDoorRange, 0};
+    bool isFound = false;
+    for (const Jamb& a : jambs) {
+        for (const Jamb& b : jambs) {
+            const Point across = b.at - a.at;
+            const bool faceEachOther = dot(a.room, across) > 0.5F * a.room.length() * across.length() &&
+                                       dot(b.room, across) < -0.5F * b.room.length() * across.length();
+            if (dot(across, across) >= dot(span, span) || cross(across, a.at) <= 0 || !faceEachOther ||
+                !leadsBetween(a.at, b.at, spot_.position, plan.way))
+                continue;
+            right = a.at;
+            span = across;
+            isFound = true;
+        }
+    }
+    const float width = span.length();
+    if (!isFound || width < 2 * tuning_.radius) return false;
+
+    // They all aim at one point past the door, in sight or not, as avoidance follows a wall to its door. The
+    // point is a little to the left, since a jam drifts to the right. Both are shares of the width.
+    constexpr float kPast = 0.85F, kToLeft = 0.2F;
+    const Point sill = right + span * 0.5F, past = sill + span * kToLeft + Point{-span.y, span.x} * kPast;
+    const Walk toSill = terrain_.mesh.walk(spot_, spot_.position + Vec3d{sill.x, sill.y, 0});
+    if (!toSill.reachesEnd || sill.length() < tuning_.radius) return false;
+    const Vec3d aim = terrain_.mesh.walk(toSill.end, spot_.position + Vec3d{past.x, past.y, 0}).end.position;
+    const auto distance = static_cast<float>(groundDistance(feet_, aim));
+    aimAt(aim, false, std::max(plan.cost - distance, kLeastBeyond), plan.version);
+    planAgainAt(sill.length(), plan.cost);
+    return true;
+}
+
+}  // namespace throng::detail::nav
