@@ -21,7 +21,7 @@ Status checkLink(const NavLink& link, std::size_t index) {
 }  // namespace
 
 Cost toCost(float cost) {
-    return cost == kNoWay ? 0 : static_cast<Cost>(std::floor(cost * kPlainCost + 0.5F));
+    return static_cast<Cost>(cost == kNoWay ? 0 : std::floor(cost * kPlainCost + 0.5F));
 }
 
 Result<MeshOptions> MeshOptions::from(const NavMeshDef& def, Allocator& allocator) {
