@@ -160,7 +160,8 @@ class Pages(unittest.TestCase):
         self.assertIn(" of 6,000", self.element("note").text)
         self.assertIn(run["state_hash"], self.element("subtitle").text)
         self.assertIn(f"{run['phases']['avoidance']['mean_ms']:.3f}", self.element("phases").text)
-        self.assertEqual(len(self.element("phase-chart").find_elements(By.TAG_NAME, "polygon")), len(run["phases"]))
+        busy = [name for name, timing in run["phases"].items() if timing["mean_ms"] > 0]
+        self.assertEqual(len(self.element("phase-chart").find_elements(By.TAG_NAME, "polygon")), len(busy))
         self.element("scrub").send_keys(Keys.END)
         self.assertGreater(min(self.find(RED)[0], self.find(BLUE)[0]), 2000)
 
