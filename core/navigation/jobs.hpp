@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 
 #include "core/base/context.hpp"
 #include "core/base/memory.hpp"
@@ -11,32 +12,46 @@ namespace throng::detail::nav {
 /// Hands out parts of one block, until it is reset.
 class BumpAllocator final : public Allocator {
 public:
-    BumpAllocator(std::size_t bytes, Allocator& host) : block_(bytes, host) {}
+    BumpAllocator(std::size_t bytes, Allocator& host) : block_(makeBlock(bytes, host)) {}
 
     void* allocate(std::size_t bytes, std::size_t /*alignment*/) override {
-        ranOut_ = ranOut_ || rounded(bytes) > block_.size() - used_;
-        return ranOut_ ? nullptr : block_.data() + std::exchange(used_, used_ + rounded(bytes));
+        ranOut_ = ranOut_ || rounded(bytes) > size() - used_;
+        return ranOut_ ? nullptr : block_.get() + std::exchange(used_, used_ + rounded(bytes));
     }
     void deallocate(void* memory, std::size_t bytes, std::size_t /*alignment*/) override {
-        if (static_cast<std::byte*>(memory) + rounded(bytes) == block_.data() + used_)
-            used_ -= rounded(bytes);
+        if (static_cast<std::byte*>(memory) + rounded(bytes) == block_.get() + used_) used_ -= rounded(bytes);
     }
 
-    [[nodiscard]] bool isHalfFull() const { return used_ > block_.size() / 2; }
+    [[nodiscard]] bool isHalfFull() const { return used_ > size() / 2; }
     void reset() { used_ = 0; }
     /// Resets it, with more room if it ran out. Not for a task.
     void renew() {
         reset();
-        if (std::exchange(ranOut_, false))
-            block_ = Array<std::byte>(3 * block_.size(), block_.get_allocator());
+        if (std::exchange(ranOut_, false)) block_ = makeBlock(3 * size(), *block_.get_deleter().host);
     }
 
 private:
+    struct Release {
+        Allocator* host;
+        std::size_t bytes;
+
+        void operator()(std::byte* memory) const {
+            HostAllocator<std::byte>(*host).deallocate(memory, bytes);
+        }
+    };
+    /// Not an Array, which an unoptimised build would construct and destroy a byte at a time.
+    using Block = std::unique_ptr<std::byte, Release>;
+
+    static Block makeBlock(std::size_t bytes, Allocator& host) {
+        return {HostAllocator<std::byte>(host).allocate(bytes), Release{&host, bytes}};
+    }
+    [[nodiscard]] std::size_t size() const { return block_.get_deleter().bytes; }
+
     static std::size_t rounded(std::size_t bytes) {
         return (bytes + kCacheLine - 1) / kCacheLine * kCacheLine;
     }
 
-    Array<std::byte> block_;
+    Block block_;
     std::size_t used_ = 0;
     bool ranOut_ = false;
 };
