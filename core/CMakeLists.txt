@@ -18,7 +18,7 @@ target_include_directories(throng SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
 target_sources(throng PRIVATE
   activation/regions.cpp activation/sleep.cpp activation/stranding.cpp
   crowd/character_store.cpp crowd/crowd_state.cpp crowd/event_log.cpp crowd/level_changes.cpp crowd/motion_type.cpp
-  crowd/neighbors.cpp crowd/poses.cpp crowd/queries.cpp crowd/read_back.cpp crowd/volumes.cpp
+  crowd/neighbors.cpp crowd/poses.cpp crowd/queries.cpp crowd/read_back.cpp crowd/spawning.cpp crowd/volumes.cpp
   embedding/access.cpp embedding/debug_lines.cpp
   level/box_tree.cpp level/cast.cpp level/facets.cpp level/level.cpp level/mesh.cpp
   level/patches.cpp level/piece.cpp level/piece_access.cpp level/piece_tree.cpp
@@ -29,9 +29,9 @@ target_sources(throng PRIVATE
   steering/pursuit.cpp steering/solver.cpp
   activation/archive.cpp crowd/archive.cpp crowd/lane_state.cpp level/archive.cpp movement/archive.cpp steering/archive.cpp
   world/ability_feed.cpp world/actions.cpp world/control.cpp world/navigation.cpp world/origin.cpp world/placing.cpp
-  world/step.cpp world/system_calls.cpp world/traits.cpp world/world.cpp world/world_hold.cpp)
+  world/step.cpp world/system_calls.cpp world/trait_calls.cpp world/world.cpp world/world_hold.cpp)
 throng_compile_together(throng spatial base schema)
-throng_compile_together(throng world activation crowd embedding movement steering)
+throng_compile_together(throng world activation crowd embedding movement steering traits)
 throng_compile_together(throng animation mask)
 throng_compile_together(throng abilities calls rules)
 throng_compile_together(throng net client server)
@@ -43,3 +43,4 @@ add_subdirectory(navigation)
 add_subdirectory(snapshot)
 add_subdirectory(net)
 add_subdirectory(spatial)
+add_subdirectory(traits)

@@ -29,7 +29,7 @@ public:
 
     /// A world that has never had a solid character does without it.
     [[nodiscard]] bool isInUse() const { return isInUse_; }
-    /// For a world that is being loaded, before this is.
+    /// Once it has been prepared for solids, or before it is loaded.
     void putToUse() { isInUse_ = true; }
     /// Before someone is made solid, or anyone is spawned once it is in use. May throw std::bad_alloc.
     void prepareForSolids(CrowdState& crowd, std::size_t more);

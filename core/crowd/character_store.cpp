@@ -36,6 +36,17 @@ void fitBlocksToIds(CharacterBlocks& blocks) {
     forEachKind(blocks, [&](auto kind) { (blocks.*kind).resize(blocksFor(blocks.size()), {}); });
 }
 
+/// A whole number of anchor spacings leaves the offset's bits as they are.
+void shiftAnchored(const Lane& lane, simd::Column3& anchor, simd::Column3& offset,
+                   const AnchoredPosition& by) {
+    lane.add(anchor, by.anchorPart());
+    lane.add(offset, by.offsetPart());
+    if (isWithin(lane.get(offset), simd::kAnchorRange)) return;
+    const AnchoredPosition excess(widened(lane.get(offset)));
+    lane.add(anchor, excess.anchorPart());
+    lane.set(offset, excess.offsetPart());
+}
+
 }  // namespace
 
 CharacterStore::CharacterStore(Allocator& allocator)
@@ -105,6 +116,19 @@ void CharacterStore::toggleSleep(std::uint32_t id) {
     swapSlots(wakes ? asleep : awake, slots_[id] & ~kAsleep, to, slot);
     vacate(id);
     slots_[id] = wakes ? slot : slot | kAsleep;
+}
+
+void CharacterStore::shift(Vec3d offset) {
+    const AnchoredPosition by(offset);
+    for (CharacterBlocks* blocks : {&awake, &asleep}) {
+        for (std::size_t slot = 0; slot < blocks->size(); ++slot) {
+            const Lane lane = (*blocks)[slot];
+            shiftAnchored(lane, lane.motion.anchor, lane.motion.feet, by);
+            if (lane.has(simd::kSeeks)) shiftAnchored(lane, lane.pursuit.goalAnchor, lane.pursuit.goal, by);
+            Vec3d& spawn = record(blocks->ids[slot]).spawnFeet;
+            spawn = spawn + offset;
+        }
+    }
 }
 
 void CharacterStore::reorderNextSlice(std::span<const std::uint32_t> order) {

@@ -113,6 +113,9 @@ public:
     /// Moves a character from those awake to the sleepers, or back.
     void toggleSleep(std::uint32_t id);
 
+    /// Moves everyone, with their goals and spawn points.
+    void shift(Vec3d offset);
+
     /// Brings the next slice of slots into the given order, in which order[i] is the slot that should be i.
     void reorderNextSlice(std::span<const std::uint32_t> order);
 

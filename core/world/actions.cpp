@@ -1,5 +1,6 @@
 // Jumping, crouching, and what changes a velocity from outside.
-#include "core/world/commands.hpp"
+#include "core/crowd/commands.hpp"
+#include "core/world/world_state.hpp"
 
 namespace throng {
 

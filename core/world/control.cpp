@@ -1,5 +1,6 @@
 // Input, drives that need no goal, and the control rotation.
-#include "core/world/commands.hpp"
+#include "core/crowd/commands.hpp"
+#include "core/world/world_state.hpp"
 
 namespace throng {
 

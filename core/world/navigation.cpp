@@ -10,7 +10,7 @@ using namespace detail;
 namespace {
 
 Result<nav::Walker> walkerOfType(const WorldState& world, CharacterType type) {
-    if (type.generation != 1 || type.index >= world.typeRows.size()) return staleHandle(type, "the type");
+    THRONG_TRY(world.traits.checkType(type));
     return nav::Walker::of(world.typeDefs[world.typeRows[type.index]]);
 }
 

@@ -29,30 +29,6 @@ Status checkShift(const WorldState& world, Vec3d offset) {
     return {};
 }
 
-/// A whole number of anchor spacings leaves the offset's bits as they are.
-void shiftAnchored(const Lane& lane, simd::Column3& anchor, simd::Column3& offset,
-                   const AnchoredPosition& by) {
-    lane.add(anchor, by.anchorPart());
-    lane.add(offset, by.offsetPart());
-    if (isWithin(lane.get(offset), simd::kAnchorRange)) return;
-    const AnchoredPosition excess(widened(lane.get(offset)));
-    lane.add(anchor, excess.anchorPart());
-    lane.set(offset, excess.offsetPart());
-}
-
-void shiftCharacters(CharacterStore& store, Vec3d offset) {
-    const AnchoredPosition by(offset);
-    for (CharacterBlocks* blocks : {&store.awake, &store.asleep}) {
-        for (std::size_t slot = 0; slot < blocks->size(); ++slot) {
-            const Lane lane = (*blocks)[slot];
-            shiftAnchored(lane, lane.motion.anchor, lane.motion.feet, by);
-            if (lane.has(simd::kSeeks)) shiftAnchored(lane, lane.pursuit.goalAnchor, lane.pursuit.goal, by);
-            Vec3d& spawn = store.record(blocks->ids[slot]).spawnFeet;
-            spawn = spawn + offset;
-        }
-    }
-}
-
 }  // namespace
 
 Status World::setOrigin(Vec3d origin) {
@@ -83,7 +59,7 @@ Status World::shift(Vec3d offset) {
         world.origin = world.origin + offset;
         world.volumes = *std::move(volumes);
         world.levelState().shift(offset);
-        shiftCharacters(world.characters, offset);
+        world.characters.shift(offset);
         for (const SystemEntry& system : world.systems) system->shift(offset);
         return {};
     });

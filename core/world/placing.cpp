@@ -1,5 +1,6 @@
 // Putting characters somewhere, or in some mode.
-#include "core/world/commands.hpp"
+#include "core/crowd/commands.hpp"
+#include "core/world/world_state.hpp"
 
 namespace throng {
 namespace detail {

@@ -196,32 +196,6 @@ std::span<const ZoneSite* const> zoneSites() {
     return kAll;
 }
 
-std::string_view name(Phase phase) {
-    switch (phase) {
-        case Phase::Drive:
-            return "drive";
-        case Phase::Movement:
-            return "movement";
-        case Phase::Spatial:
-            return "spatial";
-        case Phase::Avoidance:
-            return "avoidance";
-        case Phase::Activation:
-            return "activation";
-        case Phase::Mask:
-            return "mask";
-        case Phase::Animation:
-            return "animation";
-        case Phase::Effects:
-            return "effects";
-        case Phase::Navigation:
-            return "navigation";
-        case Phase::Contacts:
-            return "contacts";
-    }
-    return "unknown";
-}
-
 Status World::step(float seconds) {
     THRONG_LOCK_WORLD(*state_, Change);
     const Recorded recorded(&state_->journal, "World::step", seconds);

@@ -1,11 +1,8 @@
 // Creating a world, and adding and removing its characters.
 #include "throng/world.hpp"
 
-#include <algorithm>
-#include <numeric>
-
+#include "core/crowd/spawning.hpp"
 #include "core/world/world_state.hpp"
-#include "throng/random.hpp"
 #include "throng/schema/world.hpp"
 
 namespace throng {
@@ -26,23 +23,6 @@ Status validate(const WorldState& world, const SpawnDef& def, std::size_t handle
     THRONG_TRY(checkOneEach("handles", handleCount, count, false));
     THRONG_TRY(checkOneEach("user bits", def.userBits.size(), count, true));
     return checkPoses(def.feet, def.velocities, def.yaws, count);
-}
-
-/// A large batch is stored in spatial order from the start, rather than a slice in each step.
-Result<Array<std::uint32_t>> storageOrder(const WorldState& world, Strided<const Vec3d> feet) {
-    constexpr std::size_t kWorthSorting = 256;
-    Array<std::uint32_t> order(feet.size(), world.context.allocator);
-    if (feet.size() < kWorthSorting) {
-        std::iota(order.begin(), order.end(), 0U);
-        return order;
-    }
-    Array<Vec3> points(feet.size(), world.context.allocator);
-    for (std::size_t i = 0; i < feet.size(); ++i) points[i] = narrowed(feet[i] - world.origin);
-    Result<Octree> tree = Octree::create(world.def.runtime);
-    THRONG_TRY(tree.status());
-    THRONG_TRY(tree->rebuild({.positions = Strided<const Vec3>(points), .box = world.octreeBox()}));
-    std::ranges::copy(tree->order(), order.begin());
-    return order;
 }
 
 void removeOne(WorldState& world, Character character) {
@@ -101,36 +81,10 @@ Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
         const Result<Array<std::uint32_t>> order = storageOrder(world, def.feet);
         THRONG_TRY(order.status());
         THRONG_TRY(world.reserve(handles.size()));
-        const std::int32_t row = world.typeRows[def.type.index];
-        const std::int32_t modeFlags = flagOf(world.typeDefs[row].spawnMode);
-        const bool avoids = world.agentTypes[row].role != 0;
-        world.traits.prepareFor(row, handles.size());
-
-        if (avoids) world.crowding.avoiders += handles.size();
-        world.octreeLacksSomeone = true;
-        const std::size_t firstSlot = world.characters.awake.size();
-        world.characters.add(handles, *order);
-        world.context.forEachRange(handles.size(), kMoveGrain, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t rank = begin; rank < end; ++rank) {
-                const std::size_t i = (*order)[rank];
-                const Character handle = handles[i];
-                world.characters.record(handle.index) = {
-                    .spawnFeet = def.feet[i],
-                    .spawnYaw = def.yaws.empty() ? 0 : signedDegrees(def.yaws[i]),
-                    .userBits = def.userBits.empty() ? 0 : def.userBits[i],
-                    .bornAfterBuild = world.octreeBuilds};
-                const Lane lane = world.characters.awake[firstSlot + rank];
-                lane.motion.type[lane.index] = row;
-                lane.motion.halfHeight[lane.index] = world.types[row].halfHeight;
-                world.setSpeedScale(handle.index, 1);
-                lane.drive.randomKey[lane.index] = static_cast<std::int32_t>(
-                    randomBits(randomBits(world.def.seed, handle.generation), handle.index));
-                std::int32_t& flags = lane.motion.flags[lane.index];
-                flags = modeFlags;
-                world.placeAtSpawn(firstSlot + rank, def.velocities.empty() ? Vec3{} : def.velocities[i]);
-                flags = withModeReported(flags);
-            }
-        });
+        const CharacterDef& type = world.typeDefs[world.typeRows[def.type.index]];
+        world.prepareFor(type, handles.size());
+        if (type.avoids) world.crowding.avoiders += handles.size();
+        addCharacters(world, def, handles, *order);
         for (const SystemEntry& system : world.systems) system->addCharacters(world, handles);
         return world.abilityState().faults.take();
     });
@@ -146,6 +100,13 @@ Status World::remove(std::span<const Character> characters) {
         }
         return {};
     });
+}
+
+std::string_view name(Phase phase) {
+    constexpr std::string_view kNames[] = {"drive", "movement",  "spatial", "avoidance",  "activation",
+                                           "mask",  "animation", "effects", "navigation", "contacts"};
+    const auto index = static_cast<std::size_t>(phase);
+    return index < std::size(kNames) ? kNames[index] : "unknown";
 }
 
 Level& World::level() { return state_->level; }

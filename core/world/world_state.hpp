@@ -13,16 +13,16 @@
 #include "core/navigation/navigators.hpp"
 #include "core/steering/crowding.hpp"
 #include "core/steering/pursuit.hpp"
+#include "core/traits/traits.hpp"
 #include "core/world/ability_feed.hpp"
 #include "core/world/step_hooks.hpp"
 #include "core/world/system_list.hpp"
-#include "core/world/traits.hpp"
 #include "core/world/world_hold.hpp"
 
 namespace throng::detail {
 
 /// A crowd, and the systems that step it.
-struct WorldState : CrowdState {
+struct WorldState final : CrowdState, TraitListener {
     WorldState(const Context& resolved, const WorldDef& worldDef, Level&& ownLevel, Octree&& emptyOctree)
         : CrowdState(resolved, worldDef, std::move(ownLevel), std::move(emptyOctree)) {
         animatorState().journal = abilityState().journal = &journal;
@@ -41,6 +41,11 @@ struct WorldState : CrowdState {
                     Strided<const Character> quarry, const NavigateDef& how);
     Status stepNavigation(float seconds);
 
+    void prepareFor(const CharacterDef& type, std::size_t more) override;
+    void wake(std::uint32_t id) override { sleep.wake(*this, id); }
+    void countChange(const CharacterTraits& before, const CharacterTraits& after) override;
+    void followType(std::uint32_t id) override { abilityFeed.applySpeed(id); }
+
     Array<SystemEntry> systems{context.allocator};  ///< those below, in their order
     Listed<Motion> motion{systems, "space", context.allocator};
     Listed<CustomModes> customModes{systems, "crowd", context.allocator};
@@ -56,7 +61,7 @@ struct WorldState : CrowdState {
                                                        &characters.handles(), &abilityFeed)};
     Listed<Sleep> sleep{systems, "space", context};
     Listed<Trails> trails{systems, "trails", context.allocator};
-    Listed<Traits> traits{systems, "crowd", *this, context.allocator};
+    Listed<Traits> traits{systems, "crowd", *this, *this};
     Listed<Contacts> contacts{systems, "contacts", context};
     StepHooks* hooks = nullptr;
 

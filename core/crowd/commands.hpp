@@ -1,7 +1,7 @@
 // What the calls that take a list of characters share.
 #pragma once
 
-#include "core/world/world_state.hpp"
+#include "core/crowd/crowd_state.hpp"
 
 namespace throng::detail {
 
@@ -9,23 +9,23 @@ enum class Needs : std::uint8_t { Nothing, ControlBlocks };
 
 /// Calls apply(lane, id, i) for the i-th character, if check() passes and all are live.
 template <class Check, class Apply>
-Status forEachLane(WorldState& world, std::span<const Character> characters, Needs needs, Check&& check,
+Status forEachLane(CrowdState& crowd, std::span<const Character> characters, Needs needs, Check&& check,
                    Apply&& apply) {
     return guarded([&]() -> Status {
-        THRONG_TRY(world.checkLive(characters));
+        THRONG_TRY(crowd.checkLive(characters));
         THRONG_TRY(check());
-        if (needs == Needs::ControlBlocks && !characters.empty()) world.characters.addControlBlocks();
+        if (needs == Needs::ControlBlocks && !characters.empty()) crowd.characters.addControlBlocks();
         for (std::size_t i = 0; i < characters.size(); ++i)
-            apply(world.characters.lane(characters[i].index), characters[i].index, i);
+            apply(crowd.characters.lane(characters[i].index), characters[i].index, i);
         return {};
     });
 }
 
 /// Calls apply(lane, id) for each character, if all are live.
 template <class Apply>
-Status forEachLane(WorldState& world, std::span<const Character> characters, Apply&& apply) {
+Status forEachLane(CrowdState& crowd, std::span<const Character> characters, Apply&& apply) {
     return forEachLane(
-        world, characters, Needs::Nothing, [] { return Status(); },
+        crowd, characters, Needs::Nothing, [] { return Status(); },
         [&](const Lane& lane, std::uint32_t id, std::size_t /*i*/) { apply(lane, id); });
 }
 
@@ -62,21 +62,21 @@ void applyInStorageOrder(CharacterBlocks& awake, std::span<const std::uint32_t> 
 /// Calls apply(lane, id, vector) for each character, if all are live and all the vectors are valid. It may
 /// take them in any order, so it must leave everyone where they are stored.
 template <class Apply>
-Status forEachLane(WorldState& world, std::span<const Character> characters, const VectorsFor& given,
+Status forEachLane(CrowdState& crowd, std::span<const Character> characters, const VectorsFor& given,
                    Apply&& apply) {
     const auto check = [&]() -> Status {
         THRONG_TRY(checkOneEach("vectors", given.vectors.size(), characters.size(), false));
         return checkVectors(given.what, given.vectors, given.limit);
     };
-    const StorageOrder order(world.characters, characters, world.listOrder);
+    const StorageOrder order(crowd.characters, characters, crowd.listOrder);
     if (order.empty())
         return forEachLane(
-            world, characters, given.needs, check,
+            crowd, characters, given.needs, check,
             [&](const Lane& lane, std::uint32_t id, std::size_t i) { apply(lane, id, given.vectors[i]); });
     return guarded([&]() -> Status {
         THRONG_TRY(check());
-        if (given.needs == Needs::ControlBlocks) world.characters.addControlBlocks();
-        applyInStorageOrder(world.characters.awake, order.places(), given.vectors, apply);
+        if (given.needs == Needs::ControlBlocks) crowd.characters.addControlBlocks();
+        applyInStorageOrder(crowd.characters.awake, order.places(), given.vectors, apply);
         return {};
     });
 }

@@ -1,10 +1,8 @@
-#include "core/world/traits.hpp"
+#include "core/traits/traits.hpp"
 
 #include "core/codec/archive.hpp"
-#include "core/world/world_state.hpp"
 
-namespace throng {
-namespace detail {
+namespace throng::detail {
 
 THRONG_SHAPE(TraitLayers, own, fromTags);
 
@@ -44,58 +42,58 @@ void resizeCapsule(const CrowdState& crowd, const Lane& lane, float halfHeight) 
 }  // namespace
 
 void Traits::reserveRows() {
-    const std::size_t rows = world_.types.size() + 2;  // with a crouched form
-    reserveFor(world_.typeDefs, rows);
-    reserveFor(world_.types, rows);
-    reserveFor(world_.agentTypes, rows);
+    const std::size_t rows = crowd_.types.size() + 2;  // with a crouched form
+    reserveFor(crowd_.typeDefs, rows);
+    reserveFor(crowd_.types, rows);
+    reserveFor(crowd_.agentTypes, rows);
 }
 
 void Traits::addRows(const CharacterDef& def) {
     const auto add = [&](const CharacterDef& form) {
-        world_.typeDefs.push_back(form);
-        world_.types.push_back(toMotionType(form, world_.def.gravity));
-        world_.agentTypes.push_back(toAgentType(form));
-        world_.types.back().tuning3d.standingHalfHeight = def.halfHeight;
+        crowd_.typeDefs.push_back(form);
+        crowd_.types.push_back(toMotionType(form, crowd_.def.gravity));
+        crowd_.agentTypes.push_back(toAgentType(form));
+        crowd_.types.back().tuning3d.standingHalfHeight = def.halfHeight;
     };
     add(def);
     if (def.canCrouch) add(crouchedForm(def));
 }
 
 void Traits::reserveType() {
-    reserveFor(world_.typeRows, world_.typeRows.size() + 1);
+    reserveFor(crowd_.typeRows, crowd_.typeRows.size() + 1);
     reserveRows();
 }
 
 CharacterType Traits::addType(const CharacterDef& def) {
-    const auto end = static_cast<std::int32_t>(world_.types.size());
+    const auto end = static_cast<std::int32_t>(crowd_.types.size());
     const std::int32_t row = derived_.empty() ? end : std::ranges::min(derived_, {}, &DerivedRow::row).row;
     addRows(def);
     const auto putFirst = [&](auto& rows) {
         std::rotate(rows.begin() + row, rows.begin() + end, rows.end());
     };
-    putFirst(world_.typeDefs);
-    putFirst(world_.types);
-    putFirst(world_.agentTypes);
-    world_.typeRows.push_back(row);
-    world_.largestRadius = std::max(world_.largestRadius, def.radius);
-    for (DerivedRow& derived : derived_) derived.row += static_cast<std::int32_t>(world_.types.size()) - end;
+    putFirst(crowd_.typeDefs);
+    putFirst(crowd_.types);
+    putFirst(crowd_.agentTypes);
+    crowd_.typeRows.push_back(row);
+    crowd_.largestRadius = std::max(crowd_.largestRadius, def.radius);
+    for (DerivedRow& derived : derived_) derived.row += static_cast<std::int32_t>(crowd_.types.size()) - end;
     if (!derived_.empty()) renumber();
-    return {static_cast<std::uint32_t>(world_.typeRows.size() - 1), 1};
+    return {static_cast<std::uint32_t>(crowd_.typeRows.size() - 1), 1};
 }
 
 Status Traits::checkType(CharacterType type) const {
-    return type.generation == 1 && type.index < world_.typeRows.size() ? Status()
+    return type.generation == 1 && type.index < crowd_.typeRows.size() ? Status()
                                                                        : staleHandle(type, "the type");
 }
 
 CharacterTraits Traits::of(CharacterType type) const {
-    const CharacterDef& def = world_.typeDefs[world_.typeRows[type.index]];
+    const CharacterDef& def = crowd_.typeDefs[crowd_.typeRows[type.index]];
     return {type, def.groups, def.solid, def.avoids};
 }
 
 CharacterTraits Traits::of(std::uint32_t id) const {
-    const CharacterDef& def = world_.defOf(world_.characters.lane(id));
-    return {typeIn(world_.characters, world_.typeRows, id), def.groups, def.solid, def.avoids};
+    const CharacterDef& def = crowd_.defOf(crowd_.characters.lane(id));
+    return {typeIn(crowd_.characters, crowd_.typeRows, id), def.groups, def.solid, def.avoids};
 }
 
 CharacterTraits Traits::traitsFrom(CharacterType type, const TraitLayers& layers) const {
@@ -108,15 +106,15 @@ CharacterTraits Traits::traitsFrom(CharacterType type, const TraitLayers& layers
 }
 
 std::int32_t Traits::rowFor(const CharacterTraits& traits) {
-    const std::int32_t plain = world_.typeRows[traits.type.index];
+    const std::int32_t plain = crowd_.typeRows[traits.type.index];
     if (traits == of(traits.type)) return plain;
     const auto next = std::ranges::lower_bound(
         derived_, orderOfTraits(traits), {}, [](const DerivedRow& row) { return orderOfTraits(row.traits); });
     if (next != derived_.end() && next->traits == traits) return next->row;
     reserveRows();
-    const auto row = static_cast<std::int32_t>(world_.types.size());
+    const auto row = static_cast<std::int32_t>(crowd_.types.size());
     derived_.insert(next, {traits, row});
-    CharacterDef def = world_.typeDefs[plain];
+    CharacterDef def = crowd_.typeDefs[plain];
     def.groups = traits.groups;
     def.solid = traits.solid;
     def.avoids = traits.avoids;
@@ -124,15 +122,9 @@ std::int32_t Traits::rowFor(const CharacterTraits& traits) {
     return row;
 }
 
-void Traits::prepareFor(std::int32_t row, std::size_t more) {
-    const CharacterDef& def = world_.typeDefs[row];
-    if (def.avoids || world_.crowding.isNeeded()) world_.crowding.reserve(world_, more);
-    if (def.solid || world_.contacts.isInUse()) world_.contacts.prepareForSolids(world_, more);
-}
-
 TraitLayers Traits::layersOf(std::uint32_t id) const {
     TraitLayers layers = id < layers_.size() ? layers_[id] : TraitLayers();
-    if (!layers.own.type) layers.own.type = typeIn(world_.characters, world_.typeRows, id);
+    if (!layers.own.type) layers.own.type = typeIn(crowd_.characters, crowd_.typeRows, id);
     return layers;
 }
 
@@ -143,8 +135,9 @@ TraitLayers Traits::withOwn(std::uint32_t id, const TraitChange& change) const {
 }
 
 void Traits::prepare(std::uint32_t id, const TraitLayers& layers) {
-    if (id >= layers_.size()) layers_.resize(world_.characters.handles().indexLimit());
-    prepareFor(rowFor(traitsFrom({}, layers)), 0);
+    if (id >= layers_.size()) layers_.resize(crowd_.characters.handles().indexLimit());
+    const std::int32_t row = rowFor(traitsFrom({}, layers));
+    listener_.prepareFor(crowd_.typeDefs[row], 0);
 }
 
 void Traits::adopt(std::uint32_t id, TraitLayers layers) {
@@ -156,21 +149,21 @@ void Traits::adopt(std::uint32_t id, TraitLayers layers) {
 
     // The octree and the sleepers' trees hold capsules and groups.
     if (traits.type != before.type || traits.groups != before.groups) {
-        if (world_.characters.isAsleep(id)) world_.sleep.wake(world_, id);
-        world_.octreeLacksSomeone = true;
+        if (crowd_.characters.isAsleep(id)) listener_.wake(id);
+        crowd_.octreeLacksSomeone = true;
     }
-    const Lane lane = world_.characters.lane(id);
+    const Lane lane = crowd_.characters.lane(id);
     const std::int32_t row = rowFor(traits);
-    if (lane.control != nullptr && !world_.typeDefs[row].canCrouch)
+    if (lane.control != nullptr && !crowd_.typeDefs[row].canCrouch)
         lane.control->flags[lane.index] &= ~(simd::kCrouched | simd::kWantsToCrouch);
     lane.motion.type[lane.index] = row + crouchedRows(lane);
     lane.motion.regionKind[lane.index] = simd::kNoRegion;
-    world_.characters.record(id).rowOffset = row - world_.typeRows[traits.type.index];
-    world_.crowding.avoiders += std::size_t{traits.avoids} - std::size_t{before.avoids};
+    crowd_.characters.record(id).rowOffset = row - crowd_.typeRows[traits.type.index];
+    listener_.countChange(before, traits);
     if (!traits.avoids) lane.pursuit.flags[lane.index] &= ~(simd::kAvoidanceMemory | simd::kKeptOut);
     if (traits.type == before.type) return;
-    resizeCapsule(world_, lane, world_.types[lane.motion.type[lane.index]].halfHeight);
-    world_.abilityFeed.applySpeed(id);
+    resizeCapsule(crowd_, lane, crowd_.types[lane.motion.type[lane.index]].halfHeight);
+    listener_.followType(id);
 }
 
 void Traits::followTags(std::uint32_t id, const TraitChange& change) {
@@ -186,12 +179,12 @@ void Traits::removeCharacter(CrowdState& /*crowd*/, std::uint32_t id) {
 
 void Traits::renumber() {
     for (std::uint32_t id = 0; id < layers_.size(); ++id) {
-        if (!world_.characters.handles().at(id)) continue;
+        if (!crowd_.characters.handles().at(id)) continue;
         const CharacterTraits traits = traitsFrom({}, layersOf(id));
         const std::int32_t row = rowFor(traits);
-        const Lane lane = world_.characters.lane(id);
+        const Lane lane = crowd_.characters.lane(id);
         lane.motion.type[lane.index] = row + crouchedRows(lane);
-        world_.characters.record(id).rowOffset = row - world_.typeRows[traits.type.index];
+        crowd_.characters.record(id).rowOffset = row - crowd_.typeRows[traits.type.index];
     }
 }
 
@@ -200,18 +193,16 @@ void Traits::visitState(const Archive<Traits>& archive, const Archive<CrowdState
     if (archive.isLoading()) {
         // Its lanes have their types' own rows, until it is restored into a world that has the definitions.
         const Traits& host = archive.source();
-        WorldState& made = archive.target().world_;
+        const CrowdState& made = archive.target().crowd_;
         for (std::uint32_t id = 0; id < archive.target().layers_.size(); ++id) {
             const TraitLayers& layers = archive.target().layers_[id];
             if (!made.characters.handles().at(id)) continue;
-            const CharacterTraits plain = host.of(typeIn(made.characters, host.world_.typeRows, id));
+            const CharacterTraits plain = host.of(typeIn(made.characters, host.crowd_.typeRows, id));
             demand(layers.fromTags.type
                        ? layers.fromTags.type == plain.type && host.checkType(layers.own.type).ok()
                        : layers.own.type == CharacterType() && layers.fromTags.type == CharacterType(),
                    "a character's type is unknown");
-            const CharacterTraits traits = host.traitsFrom(plain.type, layers);
-            made.crowding.avoiders += std::size_t{traits.avoids} - std::size_t{plain.avoids};
-            if (traits.solid) made.contacts.putToUse();
+            archive.target().listener_.countChange(plain, host.traitsFrom(plain.type, layers));
         }
     }
     const std::span<const TraitLayers> saved = archive.source().layers_;
@@ -224,63 +215,8 @@ void Traits::visitState(const Archive<Traits>& archive, const Archive<CrowdState
     const CharacterStore& store = crowd.source().characters;
     for (std::uint32_t id = 0; id < saved.size(); ++id) {
         if (store.handles().at(id))
-            own.rowFor(own.traitsFrom(typeIn(store, own.world_.typeRows, id), saved[id]));
+            own.rowFor(own.traitsFrom(typeIn(store, own.crowd_.typeRows, id), saved[id]));
     }
 }
 
-}  // namespace detail
-
-using namespace detail;
-
-namespace {
-
-template <class ChangeOf>
-Status changeTraits(WorldState& world, std::span<const Character> characters, const Status& checked,
-                    const ChangeOf& changeOf) {
-    return guarded([&]() -> Status {
-        THRONG_TRY(world.checkLive(characters));
-        THRONG_TRY(checked);
-        world.traits.change(characters, changeOf);
-        return {};
-    });
-}
-
-}  // namespace
-
-Status World::setType(std::span<const Character> characters, CharacterType type) {
-    THRONG_LOCK(state_->lock);
-    const Recorded recorded(&state_->journal, "World::setType", characters, type);
-    return changeTraits(*state_, characters, state_->traits.checkType(type),
-                        [&](std::size_t) { return TraitChange{.type = type}; });
-}
-
-Status World::setGroups(std::span<const Character> characters, Strided<const std::uint32_t> groups) {
-    THRONG_LOCK(state_->lock);
-    const Recorded recorded(&state_->journal, "World::setGroups", characters, groups);
-    return changeTraits(*state_, characters, checkOneEach("groups", groups.size(), characters.size(), false),
-                        [&](std::size_t i) { return TraitChange{.groups = groups[i]}; });
-}
-
-Status World::setSolid(std::span<const Character> characters, bool solid) {
-    THRONG_LOCK(state_->lock);
-    const Recorded recorded(&state_->journal, "World::setSolid", characters, solid);
-    return changeTraits(*state_, characters, {}, [&](std::size_t) { return TraitChange{.solid = solid}; });
-}
-
-Status World::setAvoids(std::span<const Character> characters, bool avoids) {
-    THRONG_LOCK(state_->lock);
-    const Recorded recorded(&state_->journal, "World::setAvoids", characters, avoids);
-    return changeTraits(*state_, characters, {}, [&](std::size_t) { return TraitChange{.avoids = avoids}; });
-}
-
-Status World::readTraits(std::span<const Character> characters, Strided<CharacterTraits> traits) const {
-    return guarded([&]() -> Status {
-        THRONG_TRY(state_->checkLive(characters));
-        THRONG_TRY(checkOneEach("traits", traits.size(), characters.size(), false));
-        for (std::size_t i = 0; i < characters.size(); ++i)
-            traits.set(i, state_->traits.of(characters[i].index));
-        return {};
-    });
-}
-
-}  // namespace throng
+}  // namespace throng::detail

@@ -5,7 +5,21 @@
 
 namespace throng::detail {
 
-struct WorldState;
+/// The other systems, as far as a change of traits concerns them.
+class TraitListener {
+public:
+    /// Makes room for `more` characters like this. May throw std::bad_alloc.
+    virtual void prepareFor(const CharacterDef& def, std::size_t more) = 0;
+    /// Before a sleeper's capsule or groups change.
+    virtual void wake(std::uint32_t id) = 0;
+    /// Also for each character of a world that is being loaded.
+    virtual void countChange(const CharacterTraits& before, const CharacterTraits& after) = 0;
+    /// After its type has changed.
+    virtual void followType(std::uint32_t id) = 0;
+
+protected:
+    ~TraitListener() = default;
+};
 
 /// How one character differs from a plain one of the type in its lane.
 struct TraitLayers {
@@ -19,15 +33,16 @@ struct TraitLayers {
 /// that has been asked for. Those depend on a world's history, so no hash or file holds their numbers.
 class Traits : public System {
 public:
-    Traits(WorldState& world, Allocator& allocator)
-        : world_(world), layers_(allocator), derived_(allocator) {}
+    Traits(CrowdState& crowd, TraitListener& listener)
+        : crowd_(crowd),
+          listener_(listener),
+          layers_(crowd.context.allocator),
+          derived_(crowd.context.allocator) {}
 
     /// After this, addType() cannot fail. May throw std::bad_alloc.
     void reserveType();
     CharacterType addType(const CharacterDef& def);
     [[nodiscard]] Status checkType(CharacterType type) const;
-    /// Makes room in the systems for `more` characters with this row. May throw std::bad_alloc.
-    void prepareFor(std::int32_t row, std::size_t more);
 
     /// They must be live. changeOf(i) is for the i-th. May throw std::bad_alloc, having changed nothing.
     template <class ChangeOf>
@@ -66,7 +81,8 @@ private:
     /// Gives those who differ from their types their rows again, by the numbers that they have now.
     void renumber();
 
-    WorldState& world_;
+    CrowdState& crowd_;
+    TraitListener& listener_;
     Array<TraitLayers> layers_;  ///< by id; it may be short
     Array<DerivedRow> derived_;  ///< in the order of their traits
 };
