@@ -95,13 +95,13 @@ MS = counter("{} ms", "time_ns", 1e-6)
 ONE_THREAD = counter("{}× one thread", "x_one_thread")
 
 
-def movement(work: str, level: str) -> Row:
-    return Row(f"Movement, {work}", "movement", f"^jolt/{level}", ns("throng_ns"), counter("{}× Jolt", "times_jolt"), MOVED, 20)
+def movement(work: str, level: str, at_least: float = 40) -> Row:
+    return Row(f"Movement, {work}", "movement", f"^jolt/{level}", ns("throng_ns"), counter("{}× Jolt", "times_jolt"), MOVED, at_least)
 
 
-def serving(work: str, pattern: str) -> list[Row]:
+def serving(work: str, pattern: str, at_most: float | None = None) -> list[Row]:
     return [
-        Row(f"A server's step, {work}", "net", pattern, counter("{} ms", "ns", 1e-6), inverse("{} times the world's alone", "x_no_server")),
+        Row(f"A server's step, {work}", "net", pattern, counter("{} ms", "ns", 1e-6), inverse("{} times the world's alone", "x_no_server"), at_most=at_most),
         Row("Its bytes a second, for each character shown", "net", pattern, counter("{}", "bytes_a_character_second")),
     ]
 
@@ -112,14 +112,18 @@ ROWS = [
     Row("10,000", "tick", "^threads/10000/", ns(), ONE_THREAD),
     Row("100,000", "tick", "^threads/100000/", ns(), ONE_THREAD, at_least=1.7),
     Row("1,000,000", "tick", "^million", ns(), inverse("{} times the cost at 100,000", "x_tenth"), at_most=1.5),
+    Row("Its share outside tasks, at 100,000", "tick", "^scaling/100000/", counter("{}%", "serial_share", 100), at_most=2),
+    Row("On 16 modelled cores, 100,000", "tick", "^scaling/100000/", None, counter("{}× one thread", "modelled_16"), at_least=11),
+    Row("20,000", "tick", "^scaling/20000/", None, counter("{}× one thread", "modelled_16"), at_least=8),
+    Row("The model of two cores, at 100,000", "tick", "^scaling/100000/", counter("{}× one thread", "modelled_2"), counter("really {}×", "real_2")),
     Row("Its p99 tick, at 20,000", "tick", "^steadiness", None, counter("{} times the median", "p99_over_median"), at_most=2),
     Row("Its ticks that allocate, of 1,000", "tick", "^steadiness", counter("{}", "allocating_ticks"), at_most=0),
-    Row("Memory a character, in the battle", "tick", "^memory/battle:1", counter("{} bytes", "bytes")),
+    Row("Memory a character, in the battle", "tick", "^memory/battle:1", counter("{} bytes", "bytes"), at_most=1200),
     Row("For movement and the octree", "tick", "^memory/battle:0", counter("{} bytes", "bytes"), at_most=512),
     Row("Memory a triangle", "movement", "^bake", counter("{} bytes", "bytes_per_triangle"), at_most=256),
     Row("Baking, 100,000 triangles", "movement", "^bake/220", Figure("{} ns", lambda result: result["time_ns"] / result["triangles"])),
     Row("1,000,000", "movement", "^bake/695", Figure("{} ns", lambda result: result["time_ns"] / result["triangles"])),
-    movement("flat grid", "flat"),
+    movement("flat grid", "flat", 20),
     movement("terrain", "terrain"),
     movement("`nav_test.obj`", "nav_test"),
     movement("`zdm2.glb`", "zdm2"),
@@ -131,7 +135,7 @@ ROWS = [
     Row("64-bit", "spatial", "^keys64/checkFirst", ns(), inverse("{} times a copy's", "x_copy"), peer_time("x_traffic"), at_most=1.3),
     Row("Octree from shuffled points", "spatial", "^shuffled", ns(), counter("{}× nanoflann", "x_nanoflann"), BUILT, 10),
     Row("The same", "spatial", "^shuffled", None, counter("{}× Embree", "x_embree"), at_least=3),
-    Row("Rebuild for a moving crowd", "spatial", "^moving", ns(), counter("{}× Embree", "x_embree"), BUILT, 5),
+    Row("Rebuild for a moving crowd", "spatial", "^moving", ns(), counter("{}× Embree", "x_embree"), BUILT, 7),
     Row("Radius query, 16 hits", "spatial", "^radius", ns(), counter("{}× nanoflann", "x_nanoflann"), traffic(20 * 16, 20_000), 3),
     Row("Nearest 10", "spatial", "^nearest10", ns(), counter("{}× nanoflann", "x_nanoflann"), traffic(20 * 10, 20_000), 3),
     Row("Avoidance, AVX-512", "avoidance", "^strolling/avx512", ns("phase_ns"), counter("{}× DetourCrowd", "x_phase"), traffic(128, 10_000), 30),
@@ -148,9 +152,9 @@ ROWS = [
     Row("10,000 who chase one", "navigation", "^chase", ns(), counter("{}× DetourCrowd", "x_detour"), at_least=50),
     Row("Their navigation", "navigation", "^chase", None, counter("{} times their movement", "of_movement"), at_most=0.5),
     Row("The longest tick when 100,000 get new goals", "navigation", "^newGoals", None, counter("{} times the median", "max_over_median"), at_most=2),
-    Row("Warping", "animation", "^warping/avx2", ns(), counter("{}× a plain loop", "x_plain"), traffic(300, 100_000), 4),
+    Row("Warping", "animation", "^warping/avx2", ns(), counter("{}× a plain loop", "x_plain"), traffic(300, 100_000), 6),
     Row("Periodic effects", "effects", "^ticking/avx2/", ns(), counter("{}× EnTT", "x_entt"), traffic(3.5, 1_000_000), 2),
-    Row("With amounts computed from attributes", "effects", "^ticking/computed", ns(), counter("{}× EnTT", "x_entt"), at_least=2),
+    Row("With amounts computed from attributes", "effects", "^ticking/computed", ns(), counter("{}× EnTT", "x_entt"), at_least=2.5),
     Row("Memory an effect", "effects", "^ticking/avx2/", counter("{} bytes", "bytes"), at_most=64),
     Row("Applying a lasting modifier", "effects", "^applyAndExpire/modifier/", counter("{} ns", "apply_ms", 10)),
     Row("Mask scan, a pixel", "mask", "^scan/(r8|r8_range|rgba8)/", ns(), counter("{}× OpenCV", "x_opencv_bands"), peer_time("x_read"), 2),
@@ -159,7 +163,7 @@ ROWS = [
     Row("Saving or restoring", "snapshot", "threaded:0", ns(), inverse("{} times a copy's", "x_memcpy"), peer_time("x_memcpy"), at_most=2),
     Row("Input and transforms through the C API", "embedding", "(yaws|quaternions)/", ns(), None, peer_time("x_copy"), at_most=15),
     Row("With the characters in random order", "embedding", "shuffled", ns(), None, peer_time("x_copy"), at_most=15),
-    *serving("30 m views at 30 Hz", "view_m:30/rate:30"),
+    *serving("30 m views at 30 Hz", "view_m:30/rate:30", 4),
     *serving("at 10 Hz", "view_m:30/rate:10"),
 ]
 

@@ -7,6 +7,7 @@
 #include "tests/support/must.hpp"
 #include "tests/support/runtimes.hpp"
 #include "throng/io/simulation.hpp"
+#include "tools/command/profile/scaling.hpp"
 
 namespace throng::bench {
 namespace {
@@ -50,6 +51,22 @@ void million(benchmark::State& state) {
     io::Simulation large = start(io::defaultScene(), 1'000'000, {&twoThreads()});
     io::Simulation small = start(io::defaultScene(), 100'000, {&twoThreads()});
     race(state, 1'000'000, ticking("", large, 1), {ticking("tenth", small, 10)});
+}
+
+/// As `throng profile --scaling` measures and models it.
+void scaling(benchmark::State& state) {
+    constexpr std::uint64_t kTicks = 260;
+    io::Scene scene = io::defaultScene();
+    must(io::scaleCrowds(scene, static_cast<std::size_t>(state.range(0))));
+    for ([[maybe_unused]] auto run : state) {
+        const command::Scaling result = must(command::measureScaling(scene, kWarmUpTicks, kTicks));
+        const command::TaskCosts tick = result.model(16)->tick();
+        state.counters["serial_share"] = tick.serialShare();
+        state.counters["barriers"] = tick.barriers;
+        state.counters["modelled_16"] = tick.speedUp();
+        state.counters["modelled_2"] = result.model(2)->tick().speedUp();
+        if (const std::optional<double> real = result.twoThreadSpeedUp()) state.counters["real_2"] = *real;
+    }
 }
 
 /// The heap's own allocator asks for huge pages, so a second run counts the allocations.
@@ -109,6 +126,7 @@ void copying(benchmark::State& state) {
 BENCHMARK(copying)->RangeMultiplier(4)->Range(1 << 20, 1 << 26)->Iterations(30);
 BENCHMARK(threads)->Arg(100)->Arg(1000)->Arg(10'000)->Arg(100'000)->Iterations(30);
 BENCHMARK(million)->Iterations(15);
+BENCHMARK(scaling)->Arg(20'000)->Arg(100'000)->Iterations(1);
 BENCHMARK(steadiness)->Iterations(1000);
 BENCHMARK(memory)->ArgName("battle")->Arg(0)->Arg(1)->Iterations(1);
 

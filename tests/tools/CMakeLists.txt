@@ -21,7 +21,8 @@ target_compile_definitions(io_tests PRIVATE THRONG_LOCALES_DIR="${locales}"
 if(UNIX)
   find_package(nlohmann_json REQUIRED)
   throng_add_tests(command command_test.cpp examples_test.cpp inspect_test.cpp limits_test.cpp
-    mask_commands_test.cpp outputs_test.cpp path_test.cpp profile_test.cpp resume_test.cpp shell.cpp sweep_test.cpp verify_test.cpp)
+    mask_commands_test.cpp outputs_test.cpp path_test.cpp profile_test.cpp resume_test.cpp scaling_test.cpp shell.cpp
+    sweep_test.cpp verify_test.cpp)
   target_link_libraries(command_tests PRIVATE throng_command_parts throng_scratch_folder nlohmann_json::nlohmann_json)
   add_dependencies(command_tests throng_command embed_example)
   set_tests_properties(command PROPERTIES COST 3) # the longest start first

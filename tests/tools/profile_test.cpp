@@ -10,6 +10,7 @@ namespace throng::testing {
 namespace {
 
 using ::testing::HasSubstr;
+using ::testing::Key;
 using Profile = CommandTest;
 
 /// The battle, with every kernel that needs no device.
@@ -77,6 +78,33 @@ TEST_F(Profile, AccountsForTheWholeTick) {
                 ::testing::ContainsRegex("\nmove +movement +[0-9.]+ +[0-9.]+% +300 +moves"));
 }
 
+TEST_F(Profile, ModelsMoreCoresFromTheTicksOwnTasks) {
+    const std::string command = "throng profile --characters 3000 --warmup 2 --ticks 1";
+    const nlohmann::json scaling = nlohmann::json::parse(succeed(command + " --json").out)["scaling"];
+    std::map<int, nlohmann::json> models;
+    for (const nlohmann::json& model : scaling["models"]) {
+        models[model["cores"]] = model;
+        EXPECT_GT(model["speed_up"], 0);
+        EXPECT_LT(model["speed_up"], model["cores"]);
+        EXPECT_LT(model["speed_up"], 1 / model["serial_share"].get<double>());  // Amdahl's law
+    }
+    EXPECT_THAT(models, ::testing::ElementsAre(Key(2), Key(4), Key(8), Key(16), Key(32), Key(64)));
+    std::map<nlohmann::json, nlohmann::json> kernels;
+    double serialMs = 0;
+    for (const nlohmann::json& kernel : scaling["kernels"]) {
+        kernels[kernel["name"]] = kernel;
+        serialMs += kernel["serial_ms"].get<double>();
+    }
+    EXPECT_NEAR(serialMs / models[16]["work_ms"].get<double>(), scaling["serial_share"], 1e-9);
+    EXPECT_GE(kernels.at("move")["tasks"], 2);
+    EXPECT_GT(kernels.at(nullptr)["serial_ms"], 0);
+    EXPECT_EQ(scaling["real"]["speed_up"].is_null(), defaultExecutor().threadCount() < 2);
+
+    const std::string text = succeed(command + " --scaling").out;
+    EXPECT_THAT(text, HasSubstr("modelled speed-up"));
+    EXPECT_THAT(text, ::testing::Not(HasSubstr("ns an item")));
+}
+
 TEST_F(Profile, WritesATimelineWhoseZonesNest) {
     const int threads = makeTbbExecutor(2) ? 3 : 1;
     succeed("throng profile --characters 1500 --warmup 2 --ticks 3 --timeline t.json --threads " +
@@ -126,6 +154,7 @@ TEST_F(Profile, RefusesAKernelThatIsUnknownOrIdle) {
     expectRefusal("throng profile examples/scenes/lunge.toml --kernel steer --ticks 5",
                   "'steer' had no work in ticks 121 to 125");
     expectRefusal("throng profile --repeat 5", "--repeat requires --kernel");
+    expectRefusal("throng profile --scaling --kernel steer", "excludes");
 }
 
 TEST_F(Profile, TheManualListsEveryKernel) {

@@ -7,7 +7,8 @@ set(fmt $<IF:$<CXX_COMPILER_ID:Clang>,fmt::fmt-header-only,fmt::fmt>)
 
 add_library(throng_command_formats OBJECT
   formats/machine_reports.cpp formats/pages.cpp formats/phrases.cpp formats/profile_reports.cpp formats/run_json.cpp
-  formats/run_text.cpp formats/sweep_json.cpp formats/sweep_text.cpp formats/text.cpp formats/verify_reports.cpp)
+  formats/run_text.cpp formats/scaling_reports.cpp formats/sweep_json.cpp formats/sweep_text.cpp formats/text.cpp
+  formats/verify_reports.cpp)
 throng_configure_target(throng_command_formats UNINSTRUMENTED)
 throng_embed_text(throng_command_formats
   page/charts.js page/common.js page/player.js page/run.html page/run.js page/style.css page/sweep.html page/sweep.js)
@@ -19,6 +20,7 @@ add_library(throng_command_parts STATIC
   path_command.cpp progress_bar.cpp
   run_command.cpp run_record.cpp scene_options.cpp trace_writer.cpp workers.cpp
   profile/kernel_recorder.cpp profile/profile_command.cpp profile/rewinding_allocator.cpp
+  profile/scaling.cpp profile/scaling_model.cpp profile/task_timer.cpp
   replay/level_picture.cpp replay/octree_cells.cpp replay/packing.cpp replay/replay_recorder.cpp
   sweep/baseline.cpp sweep/size_search.cpp sweep/sweep_command.cpp sweep/trial.cpp
   verify/comparison.cpp verify/difference.cpp verify/frame.cpp verify/plant.cpp verify/recording.cpp

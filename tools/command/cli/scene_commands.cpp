@@ -118,7 +118,8 @@ Command sweepCommand(CLI::App& app) {
 
 Command profileCommand(CLI::App& app) {
     const auto options = std::make_shared<ProfileOptions>();
-    CLI::App& command = *app.add_subcommand("profile", "Show what each kernel costs");
+    CLI::App& command =
+        *app.add_subcommand("profile", "Show what each kernel costs, and what more cores would gain");
     addSceneOptions(command, options->scene);
     addOption(command, "--ticks", options->ticks, ticksFrom(1),
               withDefault("Ticks to measure", options->ticks));
@@ -136,9 +137,14 @@ Command profileCommand(CLI::App& app) {
     addOption(command, "--repeat", options->repeats, ticksFrom(1),
               withDefault("How many times", options->repeats))
         ->needs("--kernel");
+    command
+        .add_flag("--scaling", options->onlyScaling, "Show only the serial share and the model of more cores")
+        ->excludes("--kernel", "--timeline", "--threads");
     command.footer(R"(Examples:
   throng profile --level castle.glb --characters 5000
       the battle's kernels on your level
+  throng profile --scaling --characters 100000 --ticks 52
+      what would keep 16 cores waiting
   throng profile --timeline ticks.json
       to open in Perfetto
   perf record throng profile --kernel steer --repeat 5000

@@ -12,6 +12,7 @@ using Json = nlohmann::ordered_json;
 Json toJson(const RunSummary& summary);
 Json toJson(const Machine& machine);
 Json toJson(const SweepResults& results);
+Json toJson(const Scaling& scaling);
 
 /// Bytes that are not UTF-8, as a file's name may hold, are replaced. An indent of -1 gives one line.
 inline std::string printed(const Json& json, int indent = 2) {

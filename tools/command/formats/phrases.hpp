@@ -13,6 +13,8 @@ std::string runtimeText(Isa isa, int threads);
 std::string_view backendName(bool onDevice);
 /// A line of warning if the crowd is pressed together, and otherwise nothing.
 std::string packingNote(const RunSummary& summary);
+/// The tables of serial time and of modelled cores, after a blank line; nothing if no tick was timed.
+std::string scalingText(const Scaling& scaling);
 /// For a recording whose revision is not this release's.
 std::string otherRevisionText(std::uint32_t revision);
 /// 0 of nothing is 0.

@@ -63,6 +63,7 @@ std::string jsonReport(const ProfileResults& results) {
     }
     json["other_ms"] = otherMs(results);
     json["timeline_is_cut"] = results.timelineIsCut;
+    json["scaling"] = toJson(results.scaling);
     return printed(json);
 }
 
@@ -99,7 +100,7 @@ std::string textReport(const ProfileResults& results) {
     table.add(timed("tick", "", run.tick.mean));
     notes += packingNote(run);
     if (results.timelineIsCut) notes += "The timeline is full, and leaves out the last ticks.\n";
-    return text + '\n' + table.text() + (notes.empty() ? "" : '\n' + notes);
+    return text + '\n' + table.text() + (notes.empty() ? "" : '\n' + notes) + scalingText(results.scaling);
 }
 
 std::string jsonReport(const IsolationResults& results) {

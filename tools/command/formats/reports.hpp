@@ -16,6 +16,7 @@ std::string textReport(const MaskSummary& summary);
 std::string textReport(const SweepResults& results);
 std::string textReport(const ProfileResults& results);
 std::string textReport(const IsolationResults& results);
+std::string textReport(const ScalingResults& results);
 std::string textReport(const VerifyResults& results);
 std::string textReport(const Machine& machine, const Result<std::string>& gpu);
 
@@ -25,6 +26,7 @@ std::string jsonReport(const MaskSummary& summary);
 std::string jsonReport(const SweepResults& results);
 std::string jsonReport(const ProfileResults& results);
 std::string jsonReport(const IsolationResults& results);
+std::string jsonReport(const ScalingResults& results);
 std::string jsonReport(const VerifyResults& results);
 std::string jsonReport(const Machine& machine, const Result<std::string>& gpu);
 

@@ -15,8 +15,6 @@ std::string setupText(const Setup& setup) {
     return text;
 }
 
-std::string millisecondsText(double milliseconds) { return fmt::format("{:.3f}", milliseconds); }
-
 std::string remarksOn(const SweepRow& row) {
     if (row.run.interrupted) return "cut short at " + counted(row.run.ticks, "tick");
     const std::optional<Change>& change = row.change;

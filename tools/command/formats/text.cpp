@@ -16,6 +16,8 @@ std::string counted(std::uint64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
 }
 
+std::string millisecondsText(double milliseconds) { return fmt::format("{:.3f}", milliseconds); }
+
 std::string hashText(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 std::string joined(const std::vector<std::string_view>& parts, std::string_view separator) {

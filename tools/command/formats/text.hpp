@@ -12,6 +12,7 @@ namespace throng::command {
 std::string grouped(std::uint64_t number);
 /// Such as "50,000 characters" or "1 tick".
 std::string counted(std::uint64_t count, std::string_view noun);
+std::string millisecondsText(double milliseconds);
 std::string hashText(std::uint64_t hash);
 std::string joined(const std::vector<std::string_view>& parts, std::string_view separator);
 

@@ -96,11 +96,8 @@ Status recordTicks(io::Simulation& simulation, std::uint64_t ticks, KernelRecord
     return {};
 }
 
-Result<ExitStatus> profileKernels(io::Scene& scene, const ProfileOptions& options) {
-    THRONG_TRY(checkOutputs({{"--timeline", options.timeline}}, scene));
-    Result<std::optional<OutputFile>> timeline = openOutput(options.timeline);
-    THRONG_TRY(timeline.status());
-    KernelRecorder recorder(timeline->has_value());
+Result<ProfileResults> recordKernels(io::Scene scene, const ProfileOptions& options,
+                                     KernelRecorder& recorder) {
     scene.world.runtime.profiler = &recorder;
     Result<io::Simulation> simulation = startWarm(scene, options.warmup);
     THRONG_TRY(simulation.status());
@@ -108,12 +105,35 @@ Result<ExitStatus> profileKernels(io::Scene& scene, const ProfileOptions& option
     THRONG_TRY(recordTicks(*simulation, options.ticks, recorder, record));
     Result<RunSummary> run = record.summary(*simulation, scene.world.runtime.executor->threadCount());
     THRONG_TRY(run.status());
-    const bool isUnfinished = run->interrupted && run->ticks == 0 && leaveUnwritten({&*timeline});
+    return ProfileResults{titleOf(scene), options.warmup, *std::move(run), recorder.totals(),
+                          recorder.timelineIsCut()};
+}
+
+Result<ExitStatus> profileKernels(const io::Scene& scene, const ProfileOptions& options) {
+    THRONG_TRY(checkOutputs({{"--timeline", options.timeline}}, scene));
+    Result<std::optional<OutputFile>> timeline = openOutput(options.timeline);
+    THRONG_TRY(timeline.status());
+    KernelRecorder recorder(timeline->has_value());
+    Result<ProfileResults> results = recordKernels(scene, options, recorder);
+    THRONG_TRY(results.status());
+    RunSummary& run = results->run;
+    const bool isUnfinished = run.interrupted && run.ticks == 0 && leaveUnwritten({&*timeline});
     if (*timeline && !isUnfinished) THRONG_TRY(complete(**timeline, chromeTrace(recorder.timeline())));
-    const ProfileResults results = {titleOf(scene), options.warmup, *std::move(run), recorder.totals(),
-                                    recorder.timelineIsCut()};
-    THRONG_TRY(writeStandardOutput(options.json ? jsonReport(results) : textReport(results)));
+    if (!run.interrupted) {
+        Result<Scaling> scaling = measureScaling(scene, options.warmup, options.ticks);
+        THRONG_TRY(scaling.status());
+        results->scaling = *std::move(scaling);
+        run.interrupted = results->scaling.interrupted;
+    }
+    THRONG_TRY(writeStandardOutput(options.json ? jsonReport(*results) : textReport(*results)));
     return isUnfinished ? ExitStatus::Unfinished : ExitStatus::Done;
+}
+
+Status profileScaling(const io::Scene& scene, const ProfileOptions& options) {
+    Result<Scaling> scaling = measureScaling(scene, options.warmup, options.ticks);
+    THRONG_TRY(scaling.status());
+    const ScalingResults results = {titleOf(scene), options.warmup, *std::move(scaling)};
+    return writeStandardOutput(options.json ? jsonReport(results) : textReport(results));
 }
 
 }  // namespace
@@ -140,8 +160,8 @@ Result<ExitStatus> profile(const ProfileOptions& options) {
         if (fitted.warmup >= recorded) fitted.warmup = recorded / 2;
         fitted.ticks = std::min(fitted.ticks, recorded - fitted.warmup);
     }
-    if (options.kernel == nullptr) return profileKernels(*scene, fitted);
-    THRONG_TRY(isolateKernel(*scene, fitted));
+    if (options.kernel == nullptr && !options.onlyScaling) return profileKernels(*scene, fitted);
+    THRONG_TRY(options.onlyScaling ? profileScaling(*scene, fitted) : isolateKernel(*scene, fitted));
     return ExitStatus::Done;
 }
 

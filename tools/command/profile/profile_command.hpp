@@ -14,6 +14,7 @@ struct ProfileOptions {
     std::optional<int> threads;
     Isa isa = Isa::Auto;
     bool json = false;
+    bool onlyScaling = false;
     std::optional<std::filesystem::path> timeline;
     const ZoneSite* kernel = nullptr;  ///< to isolate
     std::uint64_t repeats = 1000;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "throng/profiler.hpp"
+#include "tools/command/profile/scaling.hpp"
 #include "tools/command/run_record.hpp"
 
 namespace throng::command {
@@ -19,6 +20,14 @@ struct ProfileResults {
     RunSummary run;
     std::vector<KernelTotals> kernels;  ///< the costliest first
     bool timelineIsCut = false;
+    Scaling scaling;
+};
+
+/// Only the serial share and the model of more cores.
+struct ScalingResults {
+    std::string title;
+    std::uint64_t warmup = 0;
+    Scaling scaling;
 };
 
 /// One kernel, run again and again on the same input.
