@@ -1,6 +1,6 @@
 add_library(throng_c SHARED
   abilities.cpp animation.cpp characters.cpp client.cpp context.cpp generated.cpp level.cpp
-  mask.cpp navigation.cpp read_back.cpp server.cpp snapshot.cpp spatial.cpp world.cpp)
+  mask.cpp morton.cpp navigation.cpp read_back.cpp server.cpp snapshot.cpp spatial.cpp world.cpp)
 add_library(throng::c ALIAS throng_c)
 throng_configure_target(throng_c)
 math(EXPR number "${PROJECT_VERSION_MAJOR} * 1000000 + ${PROJECT_VERSION_MINOR} * 1000 + ${PROJECT_VERSION_PATCH}")

@@ -18,7 +18,7 @@ throng_outcome hostOutcome(const Attempt& own) {
 namespace {
 
 template <class Kind>
-std::string_view nameOfKnown(const World& world, Kind handle, const char* what) {
+std::string_view nameOfKnown(const throng_world& world, Kind handle, const char* what) {
     const std::string_view text = world.abilities().nameOf(handle);
     if (text.empty()) refuse(THRONG_ERROR_STALE_HANDLE, what, " is null or from elsewhere");
     return text;
@@ -28,7 +28,7 @@ template <class Kind, class Handle>
 throng_status giveName(const throng_world* world, Handle handle, const char* what, char* text,
                        std::size_t capacity, std::size_t* needed) {
     return on(world, "world", [&](Call& /*call*/) {
-        giveText(nameOfKnown(world->native, alike<Kind>(handle), what), text, capacity, needed);
+        giveText(nameOfKnown(*world, alike<Kind>(handle), what), text, capacity, needed);
     });
 }
 
@@ -117,7 +117,7 @@ throng_status throng_world_define_rules(throng_world* world, const char* toml, c
             named.push_back({std::string(needText(entry.name, "a clip's name")), alike<Clip>(entry.clip)});
         const std::filesystem::path source(
             reinterpret_cast<const char8_t*>(path != nullptr ? path : "rules"));
-        return io::defineRules(needText(toml, "toml"), source, std::move(named), world->native.abilities(),
+        return io::defineRules(needText(toml, "toml"), source, std::move(named), world->abilities(),
                                world->calculations);
     });
 }
@@ -145,15 +145,15 @@ throng_status throng_world_ability_name(const throng_world* world, throng_abilit
 throng_status throng_world_match(const throng_world* world, const throng_character* characters, size_t count,
                                  const char* query, throng_output matches) {
     return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.abilities().match(who, take(io::parseTagQuery(needText(query, "query"))),
-                                               outputOf<bool>(matches, count, "matches"));
+        return world->abilities().match(who, take(io::parseTagQuery(needText(query, "query"))),
+                                        outputOf<bool>(matches, count, "matches"));
     });
 }
 
 throng_status throng_world_change_tag(throng_world* world, const throng_character* characters, size_t count,
                                       throng_tag tag, int32_t change) {
     return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        AbilitySystem& system = world->native.abilities();
+        AbilitySystem& system = world->abilities();
         return change >= 0 ? system.addTag(who, alike<Tag>(tag), change)
                            : system.removeTag(who, alike<Tag>(tag), -std::max(change, -INT32_MAX));
     });
@@ -163,17 +163,16 @@ throng_status throng_world_apply_effect(throng_world* world, const throng_charac
                                         const throng_apply_def* def, throng_output outcomes) {
     return onEach(world, characters, count, [&](Call& call, Characters who) {
         const ApplyDef own = applyDefOf(call, def, count);
-        return withOutcomes<Application>(call, outcomes, count, [&](auto results) {
-            return world->native.abilities().apply(who, own, results);
-        });
+        return withOutcomes<Application>(
+            call, outcomes, count, [&](auto results) { return world->abilities().apply(who, own, results); });
     });
 }
 
 throng_status throng_world_prepare_specs(throng_world* world, const throng_apply_def* def,
                                          throng_effect_spec* specs, size_t count) {
     return on(world, "world", [&](Call& call) {
-        return world->native.abilities().prepare(applyDefOf(call, def, count),
-                                                 listOf<EffectSpec>(specs, count, "specs"));
+        return world->abilities().prepare(applyDefOf(call, def, count),
+                                          listOf<EffectSpec>(specs, count, "specs"));
     });
 }
 
@@ -181,7 +180,7 @@ throng_status throng_world_apply_specs(throng_world* world, const throng_charact
                                        throng_input specs, throng_output outcomes) {
     return onEach(world, characters, count, [&](Call& call, Characters who) {
         return withOutcomes<Application>(call, outcomes, count, [&](auto results) {
-            return world->native.abilities().apply(who, each<EffectSpec>(specs, count, "specs"), results);
+            return world->abilities().apply(who, each<EffectSpec>(specs, count, "specs"), results);
         });
     });
 }
@@ -189,17 +188,16 @@ throng_status throng_world_apply_specs(throng_world* world, const throng_charact
 throng_status throng_world_remove_effect(throng_world* world, const throng_character* characters,
                                          size_t count, throng_effect effect, int32_t stacks) {
     return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.abilities().removeEffects(
-            who, {.effect = std::string(nameOfKnown(world->native, alike<Effect>(effect), "the effect"))},
-            stacks);
+        return world->abilities().removeEffects(
+            who, {.effect = std::string(nameOfKnown(*world, alike<Effect>(effect), "the effect"))}, stacks);
     });
 }
 
 throng_status throng_world_remove_effects_matching(throng_world* world, const throng_character* characters,
                                                    size_t count, const char* query, int32_t stacks) {
     return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.abilities().removeEffects(
-            who, take(io::parseEffectQuery(needText(query, "query"))), stacks);
+        return world->abilities().removeEffects(who, take(io::parseEffectQuery(needText(query, "query"))),
+                                                stacks);
     });
 }
 
@@ -208,7 +206,7 @@ throng_status throng_world_read_effects(const throng_world* world, throng_charac
     return on(world, "world", [&](Call& call) {
         const auto output = listOf<throng_effect_status>(effects, capacity, "effects");
         const auto own = call.room<EffectStatus>(std::min(capacity, kMaxActiveEffects));
-        need(count, "count") = take(world->native.abilities().readEffects(alike<Character>(character), own));
+        need(count, "count") = take(world->abilities().readEffects(alike<Character>(character), own));
         checkRoom(capacity, *count, "effects");
         std::ranges::transform(own.first(*count), output.begin(), [](const EffectStatus& status) {
             return throng_effect_status{status.secondsLeft,
@@ -226,8 +224,8 @@ throng_status throng_world_read_effects(const throng_world* world, throng_charac
 throng_status throng_world_grant(throng_world* world, const throng_character* characters, size_t count,
                                  throng_ability ability, float level) {
     return onEach(world, characters, count, [&](Call& /*call*/, Characters who) {
-        return world->native.abilities().grant(who, alike<Ability>(ability),
-                                               Strided<const float>::repeat(level, count));
+        return world->abilities().grant(who, alike<Ability>(ability),
+                                        Strided<const float>::repeat(level, count));
     });
 }
 
@@ -235,8 +233,8 @@ throng_status throng_world_activate(throng_world* world, const throng_character*
                                     throng_ability ability, throng_input targets, throng_output outcomes) {
     return onEach(world, characters, count, [&](Call& call, Characters who) {
         return withOutcomes<Attempt>(call, outcomes, count, [&](auto results) {
-            return world->native.abilities().activate(who, alike<Ability>(ability),
-                                                      each<Character>(targets, count, "targets"), results);
+            return world->abilities().activate(who, alike<Ability>(ability),
+                                               each<Character>(targets, count, "targets"), results);
         });
     });
 }
@@ -245,7 +243,7 @@ throng_status throng_world_can_activate(throng_world* world, const throng_charac
                                         throng_ability ability, throng_output outcomes) {
     return onEach(world, characters, count, [&](Call& call, Characters who) {
         return withOutcomes<Attempt>(call, outcomes, count, [&](auto results) {
-            return world->native.abilities().canActivate(who, alike<Ability>(ability), results);
+            return world->abilities().canActivate(who, alike<Ability>(ability), results);
         });
     });
 }
@@ -259,9 +257,8 @@ throng_status throng_world_commit_part(throng_world* world, const throng_lasting
                                        throng_commit_part part, throng_output outcomes) {
     return on(world, "world", [&](Call& call) {
         return withOutcomes<Attempt>(call, outcomes, count, [&](auto results) {
-            return world->native.abilities().commit(
-                listOf<const ActiveAbility>(activations, count, "activations"), results,
-                enumOf<CommitPart>(part));
+            return world->abilities().commit(listOf<const ActiveAbility>(activations, count, "activations"),
+                                             results, enumOf<CommitPart>(part));
         });
     });
 }
@@ -270,7 +267,7 @@ throng_status throng_world_end(throng_world* world, const throng_lasting* activa
                                throng_bool cancels) {
     return on(world, "world", [&](Call& /*call*/) {
         const auto own = listOf<const ActiveAbility>(activations, count, "activations");
-        return cancels != 0 ? world->native.abilities().cancel(own) : world->native.abilities().end(own);
+        return cancels != 0 ? world->abilities().cancel(own) : world->abilities().end(own);
     });
 }
 
@@ -278,7 +275,7 @@ throng_status throng_world_read_activations(const throng_world* world, throng_ch
                                             throng_activation_status* activations, size_t capacity,
                                             size_t* count) {
     return on(world, "world", [&](Call& call) {
-        const AbilitySystem& system = world->native.abilities();
+        const AbilitySystem& system = world->abilities();
         const auto output = listOf<throng_activation_status>(activations, capacity, "activations");
         need(count, "count") = take(system.readActivations(alike<Character>(character), {}));
         checkRoom(capacity, *count, "activations");
@@ -302,7 +299,7 @@ throng_status throng_world_send(throng_world* world, const throng_character* cha
                                 const throng_send_def* def) {
     return onEach(world, characters, count, [&](Call& call, Characters who) {
         const throng_send_def given = readSized(def, "def");
-        return world->native.abilities().send(
+        return world->abilities().send(
             who, {alike<Tag>(given.tag), each<Character>(given.instigators, count, "instigators"),
                   each<Character>(given.targets, count, "targets"),
                   call.floats<float>(given.magnitudes, count, "magnitudes"),
@@ -313,7 +310,25 @@ throng_status throng_world_send(throng_world* world, const throng_character* cha
 throng_status throng_world_ability_events(throng_world* world, const throng_ability_event** events,
                                           size_t* count) {
     return on(world, "world", [&](Call& call) {
-        publish(world->native.abilities().events(), world->abilityEvents, events, count,
+        publish(world->abilities().events(), world->abilityEvents, events, count,
                 [&](const AbilityEvent& event) { return hostEvent(call.space, event); });
     });
+}
+
+throng_status throng_ability_system_create(throng_context* context, uint64_t seed, throng_world** world) {
+    return on(context, "context", [&](Call& /*call*/) {
+        throng_world*& made = need(world, "world");
+        made = makeObject<throng_world>(*context, take(AbilitySystem::create(context->runtime, seed)));
+    });
+}
+
+throng_status throng_world_spawn_ability_owners(throng_world* world, throng_character* characters,
+                                                size_t count) {
+    return on(world, "world", [&](Call& /*call*/) {
+        return world->abilities().spawn(listOf<Character>(characters, count, "characters"));
+    });
+}
+
+throng_status throng_world_step_abilities(throng_world* world, float seconds) {
+    return onStep(world, [&](Call& /*call*/) { return world->abilities().step(seconds); });
 }

@@ -1,5 +1,6 @@
 // Clips, warps, targets and sources.
 #include "bindings/c/defs.hpp"
+#include "bindings/c/shared.hpp"
 
 namespace throng::c {
 
@@ -126,13 +127,10 @@ throng_status throng_world_add_clip_with_tolerance(throng_world* world, throng_i
         throng_clip& added = need(clip, "clip");
         check(checkRange("the number of windows", window_count, 0, kMaxClipWindows));
         std::vector<WarpDef> warps;
-        // They lie as far apart as the host's own structs are long.
-        const std::size_t stride = window_count > 0 ? sizeOf(windows, "a window") : 0;
         warps.reserve(window_count);
         for (std::size_t i = 0; i < window_count; ++i)
-            warps.push_back(warpOf(call, reinterpret_cast<const throng_warp_def*>(
-                                             reinterpret_cast<const std::byte*>(windows) + i * stride)));
-        added = alike<throng_clip>(take(world->native.animator().addClip(
+            warps.push_back(warpOf(call, sizedAt(windows, i, "a window")));
+        added = alike<throng_clip>(take(world->animator().addClip(
             {call.floats<float>(times, "times"), call.all<float>(positions, "positions"),
              call.floats<float>(yaws, "yaws"), warps, tolerance})));
     });
@@ -141,7 +139,7 @@ throng_status throng_world_add_clip_with_tolerance(throng_world* world, throng_i
 throng_status throng_world_add_warp(throng_world* world, const throng_warp_def* def, throng_clip* warp) {
     return on(world, "world", [&](Call& call) {
         throng_clip& added = need(warp, "warp");
-        added = alike<throng_clip>(take(world->native.animator().addWarp(warpOf(call, def))));
+        added = alike<throng_clip>(take(world->animator().addWarp(warpOf(call, def))));
     });
 }
 
@@ -153,7 +151,7 @@ throng_status throng_world_add_modifier(throng_world* world,
         need(modify, "modify");
         throng_modifier& added = need(modifier, "modifier");
         Callback& callback = world->callbacks.emplace_back(Callback{world, nullptr, modify, user});
-        added = alike<throng_modifier>(take(world->native.animator().addModifier({modifyByHost, &callback})));
+        added = alike<throng_modifier>(take(world->animator().addModifier({modifyByHost, &callback})));
     });
 }
 
@@ -167,7 +165,7 @@ throng_status throng_world_play(throng_world* world, const throng_character* cha
         auto [given, own] = load<PlayDef>(call.space, def);
         own.clip = alike<Clip>(clip);
         own.startTimes = call.floats<float>(given.start_times, count, "start_times");
-        return world->native.animator().play(who, own);
+        return world->animator().play(who, own);
     });
 }
 
@@ -183,7 +181,7 @@ throng_status throng_world_set_targets(throng_world* world, const throng_charact
         own.yaws = call.floats<float>(given.yaws, count, "yaws");
         own.characters = each<Character>(given.characters, count, "the targets' characters");
         own.markers = each<Marker>(given.markers, count, "markers");
-        return world->native.animator().setTargets(who, needText(name, "name"), own);
+        return world->animator().setTargets(who, needText(name, "name"), own);
     });
 }
 
@@ -200,6 +198,37 @@ throng_status throng_world_add_source(throng_world* world, const throng_source_d
         own.timeCurve = copyOf(call.floats<float>(given.time_curve, "time_curve"));
         own.distanceCurve = copyOf(call.floats<float>(given.distance_curve, "distance_curve"));
         own.pathOffsets = copyOf(call.all<float>(given.path_offsets, "path_offsets"));
-        added = alike<throng_source>(take(world->native.animator().addSource(own)));
+        added = alike<throng_source>(take(world->animator().addSource(own)));
+    });
+}
+
+throng_status throng_animator_create(throng_context* context, throng_world** world) {
+    return on(context, "context", [&](Call& /*call*/) {
+        throng_world*& made = need(world, "world");
+        made = makeObject<throng_world>(*context, take(Animator::create(context->runtime)));
+    });
+}
+
+throng_status throng_world_step_animator(throng_world* world, float seconds, throng_input feet,
+                                         throng_input yaws, throng_input half_heights) {
+    return onStep(world, [&](Call& call) {
+        return world->animator().step(
+            seconds, {call.all<double>(feet, "feet"), call.floats<float>(yaws, feet.count, "yaws"),
+                      spread(call.lengths(half_heights, "half_heights"), feet.count)});
+    });
+}
+
+throng_status throng_world_root_motions(throng_world* world, const throng_root_motion** motions,
+                                        size_t* count) {
+    return on(world, "world", [&](Call& call) {
+        publish(world->animator().motions(), world->motions, motions, count, [&](const RootMotion& own) {
+            return throng_root_motion{alike<throng_character>(own.character),
+                                      call.space.out(own.translation),
+                                      own.turn,
+                                      static_cast<throng_root_motion_kind>(own.kind),
+                                      own.ignoresZ,
+                                      own.liftsOffAtOnce,
+                                      own.allowsTurning};
+        });
     });
 }

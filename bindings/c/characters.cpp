@@ -1,5 +1,6 @@
 // Types, spawning, drives and actions.
 #include "bindings/c/defs.hpp"
+#include "throng/scatterer.hpp"
 #include "throng/schema/character.hpp"
 
 namespace throng::c {
@@ -53,6 +54,18 @@ void updateHostMode(void* context, const CustomBatch& batch) {
     });
 }
 
+/// scatter(call, character, spots) finds a place for each of `feet`.
+template <class Scatter>
+throng_status fillFeet(const throng_world* world, const throng_character_def* def, const throng_output& feet,
+                       const Scatter& scatter) {
+    return on(world, "world", [&](Call& call) {
+        const VectorOutput output(call.space, feet, feet.count, "feet", Measure::Length);
+        const auto spots = call.room<Vec3d>(feet.count);
+        check(scatter(call, load<CharacterDef>(call.space, def).native, spots));
+        output.fill(spots);
+    });
+}
+
 }  // namespace
 }  // namespace throng::c
 
@@ -69,11 +82,20 @@ throng_status throng_character_def_preset(const throng_context* context, throng_
 
 throng_status throng_world_scatter(const throng_world* world, const throng_character_def* def, uint64_t seed,
                                    throng_output feet) {
-    return on(world, "world", [&](Call& call) {
-        const VectorOutput output(call.space, feet, feet.count, "feet", Measure::Length);
-        const auto spots = call.room<Vec3d>(feet.count);
-        check(world->native.level().scatter(load<CharacterDef>(call.space, def).native, seed, spots));
-        output.fill(spots);
+    return fillFeet(world, def, feet,
+                    [&](Call& /*call*/, const CharacterDef& character, std::span<Vec3d> spots) {
+                        return world->native().level().scatter(character, seed, spots);
+                    });
+}
+
+throng_status throng_world_scatter_in_area(const throng_world* world, const throng_character_def* def,
+                                           uint64_t seed, const throng_box* area, throng_input occupied,
+                                           throng_output feet) {
+    return fillFeet(world, def, feet, [&](Call& call, const CharacterDef& character, std::span<Vec3d> spots) {
+        Scatterer scatterer = take(Scatterer::create(world->native().level()));
+        check(scatterer.occupy(character, call.all<double>(occupied, "occupied")));
+        return scatterer.scatter(character, seed, spots,
+                                 area != nullptr ? std::optional(call.space.in(*area)) : std::nullopt);
     });
 }
 
@@ -81,31 +103,33 @@ throng_status throng_world_spawn(throng_world* world, const throng_spawn_def* de
                                  throng_character* characters, size_t count) {
     return on(world, "world", [&](Call& call) {
         const throng_spawn_def given = readSized(def, "def");
-        return world->native.spawn({alike<CharacterType>(given.type), call.points(given.feet, count, "feet"),
-                                    call.vectors(given.velocities, count, "velocities"),
-                                    call.floats<float>(given.yaws, count, "yaws"),
-                                    each<std::uint64_t>(given.user_bits, count, "user_bits")},
-                                   listOf<Character>(characters, count, "characters"));
+        return world->native().spawn(
+            {alike<CharacterType>(given.type), call.points(given.feet, count, "feet"),
+             call.vectors(given.velocities, count, "velocities"),
+             call.floats<float>(given.yaws, count, "yaws"),
+             each<std::uint64_t>(given.user_bits, count, "user_bits")},
+            listOf<Character>(characters, count, "characters"));
     });
 }
 
 throng_bool throng_world_contains(const throng_world* world, throng_character character) {
-    return world != nullptr && world->native.contains(alike<Character>(character));
+    const World* const whole = world != nullptr ? std::get_if<World>(&world->held) : nullptr;
+    return whole != nullptr && whole->contains(alike<Character>(character));
 }
 
 throng_status throng_world_add_input(throng_world* world, const throng_character* characters, size_t count,
                                      throng_input inputs, throng_input_flags flags) {
     return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.addInput(who, call.vectors(inputs, count, "inputs", Measure::Direction),
-                                      inputDefOf(flags));
+        return world->native().addInput(who, call.vectors(inputs, count, "inputs", Measure::Direction),
+                                        inputDefOf(flags));
     });
 }
 
 throng_status throng_world_hold_input(throng_world* world, const throng_character* characters, size_t count,
                                       throng_input inputs, throng_input_flags flags) {
     return onEach(world, characters, count, [&](Call& call, Characters who) {
-        return world->native.holdInput(who, call.vectors(inputs, count, "inputs", Measure::Direction),
-                                       inputDefOf(flags));
+        return world->native().holdInput(who, call.vectors(inputs, count, "inputs", Measure::Direction),
+                                         inputDefOf(flags));
     });
 }
 
@@ -114,7 +138,7 @@ throng_status throng_world_follow_route(throng_world* world, const throng_charac
                                         const throng_seek_def* def) {
     return onEach(world, characters, count, [&](Call& call, Characters who) {
         const auto given = load<SeekDef>(call.space, def);
-        return world->native.followRoute(
+        return world->native().followRoute(
             who, {call.all<double>(waypoints, "waypoints"), each<std::uint32_t>(lengths, count, "lengths"),
                   given.c.loops != 0, given.native});
     });
@@ -123,7 +147,7 @@ throng_status throng_world_follow_route(throng_world* world, const throng_charac
 throng_status throng_world_act(throng_world* world, const throng_character* characters, size_t count,
                                throng_action action) {
     return onEach(world, characters, count,
-                  [&](Call& /*call*/, Characters who) { return act(world->native, who, action); });
+                  [&](Call& /*call*/, Characters who) { return act(world->native(), who, action); });
 }
 
 throng_status throng_world_add_custom_mode(throng_world* world,
@@ -134,6 +158,6 @@ throng_status throng_world_add_custom_mode(throng_world* world,
         throng_custom_mode& added = need(mode, "mode");
         Callback& callback = world->callbacks.emplace_back(Callback{world, update, nullptr, user});
         added = alike<throng_custom_mode>(
-            take(world->native.addMode({updateHostMode, &callback, collides != 0})));
+            take(world->native().addMode({updateHostMode, &callback, collides != 0})));
     });
 }

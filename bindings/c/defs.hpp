@@ -7,6 +7,13 @@
 
 namespace throng::c {
 
+template <class Map>
+void mirror(throng_placement_def& c, PlacementDef& def, const Map& map) {
+    map.same(c.surface, def.surface);
+    map.same(c.layers, def.layers);
+    map.length(c.transform, def.transform);
+}
+
 struct FromHost {
     const Space& space;
 
@@ -69,6 +76,12 @@ C readSized(const C* given, const char* name, C rest = {}) {
     return rest;
 }
 
+/// An element of an array, whose structs lie as far apart as the host's own are long.
+template <class C>
+const C* sizedAt(const C* first, std::size_t i, const char* name) {
+    return reinterpret_cast<const C*>(reinterpret_cast<const std::byte*>(first) + i * sizeOf(first, name));
+}
+
 template <class C>
 void writeSized(C* target, const char* name, C whole) {
     whole.size = static_cast<std::uint32_t>(sizeOf(target, name));
@@ -90,6 +103,11 @@ Strided<const Native> recordsOf(Call& call, Strided<const C> given) {
         mirror(c, native, FromHost{call.space});
         return native;
     });
+}
+
+template <class Native, class C>
+Strided<const Native> recordsOf(Call& call, const C* first, std::size_t count, const char* name) {
+    return recordsOf<Native, C>(call, listOf<const C>(first, count, name));
 }
 
 template <class C, class Native>

@@ -94,7 +94,7 @@ throng_status createEndpoint(throng_world* world, const C* def, Kind** side, con
     return on(world, "world", [&](Call& call) {
         Kind*& made = need(side, name);
         made = makeObject<Kind>(call.context, *world,
-                                take(Native::create(world->native, load<Def>(call.space, def).native)));
+                                take(Native::create(world->native(), load<Def>(call.space, def).native)));
     });
 }
 
@@ -122,7 +122,7 @@ throng_status takeMessages(Kind* side, const char* name, const throng_message** 
         need(messages, "messages");
         need(count, "count");
         const auto taken =
-            whenFree(side->world.native, "takeMessages", [&] { return side->native.takeMessages(); });
+            whenFree(side->world.native(), "takeMessages", [&] { return side->native.takeMessages(); });
         publish(taken, side->messages, messages, count, [](const Message& message) {
             return throng_message{message.bytes.data(), message.bytes.size(),
                                   alike<throng_connection>(message.connection),
@@ -137,7 +137,7 @@ throng_status takeEvents(Kind* side, const char* name, const throng_net_event** 
         need(events, "events");
         need(count, "count");
         const auto taken =
-            whenFree(side->world.native, "takeEvents", [&] { return side->native.takeEvents(); });
+            whenFree(side->world.native(), "takeEvents", [&] { return side->native.takeEvents(); });
         publish(taken, side->events, events, count, [](const NetEvent& event) {
             return throng_net_event{event.bytes.data(),
                                     event.bytes.size(),
@@ -159,7 +159,7 @@ throng_status consumeEvent(Kind* side, const char* name, throng_lasting activati
     return on(side, name, [&](Call& call) {
         sizeOf(data, "data");
         throng_bool& isFound = need(found, "found");
-        const std::optional<EventData> taken = whenFree(side->world.native, "consume", [&] {
+        const std::optional<EventData> taken = whenFree(side->world.native(), "consume", [&] {
             return side->native.consume(alike<ActiveAbility>(activation), enumOf<ReplicatedEvent>(event));
         });
         const EventData& own = side->consumed = taken.value_or(EventData());

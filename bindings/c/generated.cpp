@@ -3,6 +3,7 @@
 #include "throng/ability_system.hpp"
 #include "throng/animator.hpp"
 #include "throng/level.hpp"
+#include "throng/nav_mesh.hpp"
 #include "throng/navigation.hpp"
 #include "throng/world.hpp"
 
@@ -45,7 +46,7 @@ throng_status throng_world_find_tag(const throng_world* world, const char* name,
     return on(world, "world", [&](Call& /*call*/) {
         throng_tag& result = need(tag, "tag");
         const auto ownName = needText(name, "name");
-        result = alike<throng_tag>(take(world->native.abilities().findTag(ownName)));
+        result = alike<throng_tag>(take(world->abilities().findTag(ownName)));
     });
 }
 
@@ -54,7 +55,7 @@ throng_status throng_world_find_attribute(const throng_world* world, const char*
     return on(world, "world", [&](Call& /*call*/) {
         throng_attribute& result = need(attribute, "attribute");
         const auto ownName = needText(name, "name");
-        result = alike<throng_attribute>(take(world->native.abilities().findAttribute(ownName)));
+        result = alike<throng_attribute>(take(world->abilities().findAttribute(ownName)));
     });
 }
 
@@ -62,7 +63,7 @@ throng_status throng_world_find_effect(const throng_world* world, const char* na
     return on(world, "world", [&](Call& /*call*/) {
         throng_effect& result = need(effect, "effect");
         const auto ownName = needText(name, "name");
-        result = alike<throng_effect>(take(world->native.abilities().findEffect(ownName)));
+        result = alike<throng_effect>(take(world->abilities().findEffect(ownName)));
     });
 }
 
@@ -71,7 +72,7 @@ throng_status throng_world_find_ability(const throng_world* world, const char* n
     return on(world, "world", [&](Call& /*call*/) {
         throng_ability& result = need(ability, "ability");
         const auto ownName = needText(name, "name");
-        result = alike<throng_ability>(take(world->native.abilities().findAbility(ownName)));
+        result = alike<throng_ability>(take(world->abilities().findAbility(ownName)));
     });
 }
 
@@ -79,14 +80,14 @@ throng_status throng_world_knows_tag(const throng_world* world, const char* name
     return on(world, "world", [&](Call& /*call*/) {
         throng_bool& result = need(known, "known");
         const auto ownName = needText(name, "name");
-        result = static_cast<throng_bool>(take(world->native.abilities().knowsTag(ownName)));
+        result = static_cast<throng_bool>(take(world->abilities().knowsTag(ownName)));
     });
 }
 
 throng_status throng_world_attribute_count(const throng_world* world, uint32_t* attributes) {
     return on(world, "world", [&](Call& /*call*/) {
         uint32_t& result = need(attributes, "attributes");
-        result = static_cast<uint32_t>(take(world->native.abilities().attributeCount()));
+        result = static_cast<uint32_t>(take(world->abilities().attributeCount()));
     });
 }
 
@@ -94,7 +95,7 @@ throng_status throng_world_effect_ui_text(const throng_world* world, throng_effe
                                           size_t capacity, size_t* needed) {
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownEffect = alike<Effect>(effect);
-        giveText(take(world->native.abilities().uiTextOf(ownEffect)), text, capacity, needed);
+        giveText(take(world->abilities().uiTextOf(ownEffect)), text, capacity, needed);
     });
 }
 
@@ -102,7 +103,7 @@ throng_status throng_world_describe(const throng_world* world, throng_character 
                                     size_t capacity, size_t* needed) {
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacter = alike<Character>(character);
-        giveText(take(world->native.abilities().describe(ownCharacter)), text, capacity, needed);
+        giveText(take(world->abilities().describe(ownCharacter)), text, capacity, needed);
     });
 }
 
@@ -113,7 +114,7 @@ throng_status throng_world_count_tag(const throng_world* world, const throng_cha
         const auto ownTag = alike<Tag>(tag);
         const auto ownCounts = outputOf<std::uint32_t>(counts, count, "counts");
         const auto ownExact = exact != 0;
-        check(world->native.abilities().countTag(ownCharacters, ownTag, ownCounts, ownExact));
+        check(world->abilities().countTag(ownCharacters, ownTag, ownCounts, ownExact));
     });
 }
 
@@ -121,7 +122,7 @@ throng_status throng_world_listen(throng_world* world, throng_tag tag, throng_li
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownTag = alike<Tag>(tag);
         const auto ownListening = enumOf<TagListening>(listening);
-        check(world->native.abilities().listen(ownTag, ownListening));
+        check(world->abilities().listen(ownTag, ownListening));
     });
 }
 
@@ -131,7 +132,7 @@ throng_status throng_world_set_attribute(throng_world* world, const throng_chara
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownAttribute = alike<Attribute>(attribute);
         const auto ownBases = spread(call.floats<float>(bases, "bases"), count);
-        check(world->native.abilities().setBase(ownCharacters, ownAttribute, ownBases));
+        check(world->abilities().setBase(ownCharacters, ownAttribute, ownBases));
     });
 }
 
@@ -140,7 +141,7 @@ throng_status throng_world_remove_attribute(throng_world* world, const throng_ch
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownAttribute = alike<Attribute>(attribute);
-        check(world->native.abilities().removeAttribute(ownCharacters, ownAttribute));
+        check(world->abilities().removeAttribute(ownCharacters, ownAttribute));
     });
 }
 
@@ -155,7 +156,7 @@ throng_status throng_world_read_attribute(const throng_world* world, const thron
         const FloatOutput<float> hostBase(base, count, "base");
         const auto ownBase = call.room<float>(hostBase.size());
         const auto ownPresent = outputOf<bool>(present, count, "present");
-        check(world->native.abilities().read(ownCharacters, ownAttribute, {ownCurrent, ownBase, ownPresent}));
+        check(world->abilities().read(ownCharacters, ownAttribute, {ownCurrent, ownBase, ownPresent}));
         for (std::size_t i = 0; i < ownCurrent.size(); ++i) hostCurrent.set(i, ownCurrent[i]);
         for (std::size_t i = 0; i < ownBase.size(); ++i) hostBase.set(i, ownBase[i]);
     });
@@ -164,7 +165,7 @@ throng_status throng_world_read_attribute(const throng_world* world, const thron
 throng_status throng_world_release_specs(throng_world* world, const throng_effect_spec* specs, size_t count) {
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownSpecs = listOf<const EffectSpec>(specs, count, "specs");
-        check(world->native.abilities().release(ownSpecs));
+        check(world->abilities().release(ownSpecs));
     });
 }
 
@@ -173,7 +174,7 @@ throng_status throng_world_remove_active_effects(throng_world* world, const thro
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownEffects = listOf<const ActiveEffect>(effects, count, "effects");
         const auto ownStacks = stacks;
-        check(world->native.abilities().removeEffects(ownEffects, ownStacks));
+        check(world->abilities().removeEffects(ownEffects, ownStacks));
     });
 }
 
@@ -183,7 +184,7 @@ throng_status throng_world_grant_at_levels(throng_world* world, const throng_cha
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownAbility = alike<Ability>(ability);
         const auto ownLevels = spread(call.floats<float>(levels, "levels"), count);
-        check(world->native.abilities().grant(ownCharacters, ownAbility, ownLevels));
+        check(world->abilities().grant(ownCharacters, ownAbility, ownLevels));
     });
 }
 
@@ -192,7 +193,7 @@ throng_status throng_world_revoke(throng_world* world, const throng_character* c
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownAbility = alike<Ability>(ability);
-        check(world->native.abilities().revoke(ownCharacters, ownAbility));
+        check(world->abilities().revoke(ownCharacters, ownAbility));
     });
 }
 
@@ -202,7 +203,7 @@ throng_status throng_world_block_input(throng_world* world, const throng_charact
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownInput = input;
         const auto ownBlocked = blocked != 0;
-        check(world->native.abilities().blockInput(ownCharacters, ownInput, ownBlocked));
+        check(world->abilities().blockInput(ownCharacters, ownInput, ownBlocked));
     });
 }
 
@@ -211,7 +212,7 @@ throng_status throng_world_cancel(throng_world* world, const throng_character* c
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownAbility = alike<Ability>(ability);
-        check(world->native.abilities().cancel(ownCharacters, ownAbility));
+        check(world->abilities().cancel(ownCharacters, ownAbility));
     });
 }
 
@@ -220,35 +221,43 @@ throng_status throng_world_set_cancellable(throng_world* world, const throng_las
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownActivations = listOf<const ActiveAbility>(activations, count, "activations");
         const auto ownCancellable = cancellable != 0;
-        check(world->native.abilities().setCancellable(ownActivations, ownCancellable));
+        check(world->abilities().setCancellable(ownActivations, ownCancellable));
     });
 }
 
 throng_status throng_world_ability_seconds(const throng_world* world, double* seconds) {
     return on(world, "world", [&](Call& /*call*/) {
         double& result = need(seconds, "seconds");
-        result = static_cast<double>(take(world->native.abilities().seconds()));
+        result = static_cast<double>(take(world->abilities().seconds()));
     });
 }
 
 throng_status throng_world_active_effect_count(const throng_world* world, uint64_t* effects) {
     return on(world, "world", [&](Call& /*call*/) {
         uint64_t& result = need(effects, "effects");
-        result = static_cast<uint64_t>(take(world->native.abilities().activeEffectCount()));
+        result = static_cast<uint64_t>(take(world->abilities().activeEffectCount()));
     });
 }
 
 throng_status throng_world_ability_memory_bytes(const throng_world* world, uint64_t* bytes) {
     return on(world, "world", [&](Call& /*call*/) {
         uint64_t& result = need(bytes, "bytes");
-        result = static_cast<uint64_t>(take(world->native.abilities().memoryBytes()));
+        result = static_cast<uint64_t>(take(world->abilities().memoryBytes()));
     });
 }
 
 throng_status throng_world_ability_state_hash(const throng_world* world, uint64_t* hash) {
     return on(world, "world", [&](Call& /*call*/) {
         uint64_t& result = need(hash, "hash");
-        result = static_cast<uint64_t>(take(world->native.abilities().stateHash()));
+        result = static_cast<uint64_t>(take(world->abilities().stateHash()));
+    });
+}
+
+throng_status throng_world_remove_ability_owners(throng_world* world, const throng_character* characters,
+                                                 size_t count) {
+    return on(world, "world", [&](Call& /*call*/) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        check(world->abilities().remove(ownCharacters));
     });
 }
 
@@ -256,15 +265,15 @@ throng_status throng_world_supply_motion(throng_world* world, const throng_chara
                                          size_t count, const throng_root_delta* deltas) {
     return on(world, "world", [&](Call& call) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
-        const auto ownDeltas = recordsOf<RootDelta, throng_root_delta>(call, listOf<const throng_root_delta>(deltas, count, "deltas"));
-        check(world->native.animator().supply(ownCharacters, ownDeltas));
+        const auto ownDeltas = recordsOf<RootDelta>(call, deltas, count, "deltas");
+        check(world->animator().supply(ownCharacters, ownDeltas));
     });
 }
 
 throng_status throng_world_stop(throng_world* world, const throng_character* characters, size_t count) {
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
-        check(world->native.animator().stop(ownCharacters));
+        check(world->animator().stop(ownCharacters));
     });
 }
 
@@ -273,7 +282,7 @@ throng_status throng_world_set_play_rate(throng_world* world, const throng_chara
     return on(world, "world", [&](Call& call) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownRates = spread(call.floats<float>(rates, "rates"), count);
-        check(world->native.animator().setRate(ownCharacters, ownRates));
+        check(world->animator().setRate(ownCharacters, ownRates));
     });
 }
 
@@ -282,7 +291,7 @@ throng_status throng_world_set_play_time(throng_world* world, const throng_chara
     return on(world, "world", [&](Call& call) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownTimes = spread(call.floats<float>(times, "times"), count);
-        check(world->native.animator().setTime(ownCharacters, ownTimes));
+        check(world->animator().setTime(ownCharacters, ownTimes));
     });
 }
 
@@ -291,7 +300,7 @@ throng_status throng_world_disable_windows(throng_world* world, const throng_cha
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownWindows = windows;
-        check(world->native.animator().disableWindows(ownCharacters, ownWindows));
+        check(world->animator().disableWindows(ownCharacters, ownWindows));
     });
 }
 
@@ -301,7 +310,7 @@ throng_status throng_world_read_playback(const throng_world* world, const throng
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto hostPlaybacks = outputOf<throng_playback>(playbacks, count, "playbacks");
         const auto ownPlaybacks = call.room<Playback>(hostPlaybacks.size());
-        check(world->native.animator().read(ownCharacters, ownPlaybacks));
+        check(world->animator().read(ownCharacters, ownPlaybacks));
         for (std::size_t i = 0; i < ownPlaybacks.size(); ++i) hostPlaybacks.set(i, toHost<throng_playback>(call.space, ownPlaybacks[i]));
     });
 }
@@ -311,7 +320,7 @@ throng_status throng_world_remove_targets(throng_world* world, const throng_char
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownName = needText(name, "name");
-        check(world->native.animator().removeTargets(ownCharacters, ownName));
+        check(world->animator().removeTargets(ownCharacters, ownName));
     });
 }
 
@@ -321,7 +330,7 @@ throng_status throng_world_add_marker(throng_world* world, const throng_dvec3* p
         throng_marker& result = need(marker, "marker");
         const auto ownPosition = call.space.in(need(position, "position"));
         const auto ownYaw = yaw;
-        result = alike<throng_marker>(take(world->native.animator().addMarker(ownPosition, ownYaw)));
+        result = alike<throng_marker>(take(world->animator().addMarker(ownPosition, ownYaw)));
     });
 }
 
@@ -331,14 +340,14 @@ throng_status throng_world_move_markers(throng_world* world, const throng_marker
         const auto ownMarkers = listOf<const Marker>(markers, count, "markers");
         const auto ownPositions = spread(call.all<double>(positions, "positions"), count);
         const auto ownYaws = spread(call.floats<float>(yaws, "yaws"), count);
-        check(world->native.animator().moveMarkers(ownMarkers, ownPositions, ownYaws));
+        check(world->animator().moveMarkers(ownMarkers, ownPositions, ownYaws));
     });
 }
 
 throng_status throng_world_remove_marker(throng_world* world, throng_marker marker) {
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownMarker = alike<Marker>(marker);
-        check(world->native.animator().removeMarker(ownMarker));
+        check(world->animator().removeMarker(ownMarker));
     });
 }
 
@@ -348,7 +357,7 @@ throng_status throng_world_apply_source(throng_world* world, const throng_charac
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownSource = alike<Source>(source);
         const auto ownVectors = spread(call.all<double>(vectors, "vectors"), count);
-        check(world->native.animator().applySource(ownCharacters, ownSource, ownVectors));
+        check(world->animator().applySource(ownCharacters, ownSource, ownVectors));
     });
 }
 
@@ -357,7 +366,14 @@ throng_status throng_world_remove_source(throng_world* world, const throng_chara
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownSource = alike<Source>(source);
-        check(world->native.animator().removeSource(ownCharacters, ownSource));
+        check(world->animator().removeSource(ownCharacters, ownSource));
+    });
+}
+
+throng_status throng_world_forget(throng_world* world, const throng_character* characters, size_t count) {
+    return on(world, "world", [&](Call& /*call*/) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        check(world->animator().forget(ownCharacters));
     });
 }
 
@@ -366,14 +382,14 @@ throng_status throng_world_add_type(throng_world* world, const throng_character_
     return on(world, "world", [&](Call& call) {
         throng_character_type& result = need(type, "type");
         const auto ownDef = load<CharacterDef>(call.space, def, "def").native;
-        result = alike<throng_character_type>(take(world->native.addType(ownDef)));
+        result = alike<throng_character_type>(take(world->native().addType(ownDef)));
     });
 }
 
 throng_status throng_world_remove(throng_world* world, const throng_character* characters, size_t count) {
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
-        check(world->native.remove(ownCharacters));
+        check(world->native().remove(ownCharacters));
     });
 }
 
@@ -382,7 +398,7 @@ throng_status throng_world_add_look(throng_world* world, const throng_character*
     return on(world, "world", [&](Call& call) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownTurns = spread(call.floats<Rotator>(turns, "turns"), count);
-        check(world->native.addLook(ownCharacters, ownTurns));
+        check(world->native().addLook(ownCharacters, ownTurns));
     });
 }
 
@@ -391,7 +407,7 @@ throng_status throng_world_set_control_rotation(throng_world* world, const thron
     return on(world, "world", [&](Call& call) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownRotations = spread(call.floats<Rotator>(rotations, "rotations"), count);
-        check(world->native.setControlRotation(ownCharacters, ownRotations));
+        check(world->native().setControlRotation(ownCharacters, ownRotations));
     });
 }
 
@@ -400,14 +416,14 @@ throng_status throng_world_set_rotation(throng_world* world, const throng_charac
     return on(world, "world", [&](Call& call) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownRotations = spread(call.floats<Rotator>(rotations, "rotations"), count);
-        check(world->native.setRotation(ownCharacters, ownRotations));
+        check(world->native().setRotation(ownCharacters, ownRotations));
     });
 }
 
 throng_status throng_world_wander(throng_world* world, const throng_character* characters, size_t count) {
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
-        check(world->native.wander(ownCharacters));
+        check(world->native().wander(ownCharacters));
     });
 }
 
@@ -417,7 +433,7 @@ throng_status throng_world_seek(throng_world* world, const throng_character* cha
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownGoals = spread(call.all<double>(goals, "goals"), count);
         const auto ownDef = load<SeekDef>(call.space, def, "def").native;
-        check(world->native.seek(ownCharacters, ownGoals, ownDef));
+        check(world->native().seek(ownCharacters, ownGoals, ownDef));
     });
 }
 
@@ -426,7 +442,7 @@ throng_status throng_world_request_velocity(throng_world* world, const throng_ch
     return on(world, "world", [&](Call& call) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownVelocities = spread(call.all<float>(velocities, "velocities"), count);
-        check(world->native.requestVelocity(ownCharacters, ownVelocities));
+        check(world->native().requestVelocity(ownCharacters, ownVelocities));
     });
 }
 
@@ -436,7 +452,7 @@ throng_status throng_world_add_impulse(throng_world* world, const throng_charact
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownImpulses = spread(call.all<float>(impulses, "impulses"), count);
         const auto ownIgnoresMass = ignores_mass != 0;
-        check(world->native.addImpulse(ownCharacters, ownImpulses, {ownIgnoresMass}));
+        check(world->native().addImpulse(ownCharacters, ownImpulses, {ownIgnoresMass}));
     });
 }
 
@@ -445,7 +461,7 @@ throng_status throng_world_add_force(throng_world* world, const throng_character
     return on(world, "world", [&](Call& call) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownForces = spread(call.all<float>(forces, "forces"), count);
-        check(world->native.addForce(ownCharacters, ownForces));
+        check(world->native().addForce(ownCharacters, ownForces));
     });
 }
 
@@ -457,7 +473,7 @@ throng_status throng_world_launch(throng_world* world, const throng_character* c
         const auto ownVelocities = spread(call.all<float>(velocities, "velocities"), count);
         const auto ownReplacesHorizontal = replaces_horizontal != 0;
         const auto ownReplacesVertical = replaces_vertical != 0;
-        check(world->native.launch(ownCharacters, ownVelocities, {ownReplacesHorizontal, ownReplacesVertical}));
+        check(world->native().launch(ownCharacters, ownVelocities, {ownReplacesHorizontal, ownReplacesVertical}));
     });
 }
 
@@ -466,7 +482,7 @@ throng_status throng_world_set_velocity(throng_world* world, const throng_charac
     return on(world, "world", [&](Call& call) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownVelocities = spread(call.all<float>(velocities, "velocities"), count);
-        check(world->native.setVelocity(ownCharacters, ownVelocities));
+        check(world->native().setVelocity(ownCharacters, ownVelocities));
     });
 }
 
@@ -477,7 +493,7 @@ throng_status throng_world_teleport(throng_world* world, const throng_character*
         const auto ownFeet = spread(call.all<double>(feet, "feet"), count);
         const auto ownVelocities = spread(call.all<float>(velocities, "velocities"), count);
         const auto ownYaws = spread(call.floats<float>(yaws, "yaws"), count);
-        check(world->native.teleport(ownCharacters, {ownFeet, ownVelocities, ownYaws}));
+        check(world->native().teleport(ownCharacters, {ownFeet, ownVelocities, ownYaws}));
     });
 }
 
@@ -489,7 +505,7 @@ throng_status throng_world_set_host_poses(throng_world* world, const throng_char
         const auto ownFeet = spread(call.all<double>(feet, "feet"), count);
         const auto ownVelocities = spread(call.all<float>(velocities, "velocities"), count);
         const auto ownYaws = spread(call.floats<float>(yaws, "yaws"), count);
-        check(world->native.setHostPoses(ownCharacters, {ownFeet, ownVelocities, ownYaws}));
+        check(world->native().setHostPoses(ownCharacters, {ownFeet, ownVelocities, ownYaws}));
     });
 }
 
@@ -498,7 +514,7 @@ throng_status throng_world_set_mode(throng_world* world, const throng_character*
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownMode = enumOf<MovementMode>(mode);
-        check(world->native.setMode(ownCharacters, ownMode));
+        check(world->native().setMode(ownCharacters, ownMode));
     });
 }
 
@@ -507,7 +523,7 @@ throng_status throng_world_set_custom_mode(throng_world* world, const throng_cha
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownMode = alike<CustomMode>(mode);
-        check(world->native.setMode(ownCharacters, ownMode));
+        check(world->native().setMode(ownCharacters, ownMode));
     });
 }
 
@@ -518,7 +534,7 @@ throng_status throng_world_slide_moves(const throng_world* world, const throng_c
         const auto ownMoves = spread(call.all<float>(moves, "moves"), count);
         const auto hostResults = outputOf<throng_slid_move>(results, count, "results");
         const auto ownResults = call.room<SlidMove>(hostResults.size());
-        check(world->native.slideMoves(ownCharacters, ownMoves, ownResults));
+        check(world->native().slideMoves(ownCharacters, ownMoves, ownResults));
         for (std::size_t i = 0; i < ownResults.size(); ++i) hostResults.set(i, toHost<throng_slid_move>(call.space, ownResults[i]));
     });
 }
@@ -526,7 +542,7 @@ throng_status throng_world_slide_moves(const throng_world* world, const throng_c
 throng_status throng_world_deepest_overlap(const throng_world* world, float* overlap) {
     return on(world, "world", [&](Call& /*call*/) {
         float& result = need(overlap, "overlap");
-        result = static_cast<float>(take(world->native.deepestOverlap()));
+        result = static_cast<float>(take(world->native().deepestOverlap()));
     });
 }
 
@@ -535,7 +551,7 @@ throng_status throng_world_set_type(throng_world* world, const throng_character*
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownType = alike<CharacterType>(type);
-        check(world->native.setType(ownCharacters, ownType));
+        check(world->native().setType(ownCharacters, ownType));
     });
 }
 
@@ -544,7 +560,7 @@ throng_status throng_world_set_groups(throng_world* world, const throng_characte
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownGroups = spread(viewOf<const std::uint32_t>(groups, "groups"), count);
-        check(world->native.setGroups(ownCharacters, ownGroups));
+        check(world->native().setGroups(ownCharacters, ownGroups));
     });
 }
 
@@ -553,7 +569,7 @@ throng_status throng_world_set_solid(throng_world* world, const throng_character
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownSolid = solid != 0;
-        check(world->native.setSolid(ownCharacters, ownSolid));
+        check(world->native().setSolid(ownCharacters, ownSolid));
     });
 }
 
@@ -562,7 +578,7 @@ throng_status throng_world_set_avoids(throng_world* world, const throng_characte
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownAvoids = avoids != 0;
-        check(world->native.setAvoids(ownCharacters, ownAvoids));
+        check(world->native().setAvoids(ownCharacters, ownAvoids));
     });
 }
 
@@ -572,7 +588,7 @@ throng_status throng_world_read_traits(const throng_world* world, const throng_c
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto hostTraits = outputOf<throng_character_traits>(traits, count, "traits");
         const auto ownTraits = call.room<CharacterTraits>(hostTraits.size());
-        check(world->native.readTraits(ownCharacters, ownTraits));
+        check(world->native().readTraits(ownCharacters, ownTraits));
         for (std::size_t i = 0; i < ownTraits.size(); ++i) hostTraits.set(i, toHost<throng_character_traits>(call.space, ownTraits[i]));
     });
 }
@@ -580,17 +596,17 @@ throng_status throng_world_read_traits(const throng_world* world, const throng_c
 throng_status throng_world_isa(const throng_world* world, throng_isa* isa) {
     return on(world, "world", [&](Call& /*call*/) {
         throng_isa& result = need(isa, "isa");
-        result = static_cast<throng_isa>(take(world->native.isa()));
+        result = static_cast<throng_isa>(take(world->native().isa()));
     });
 }
 
 throng_status throng_world_cast(const throng_world* world, const throng_cast* casts, size_t count,
                                 throng_cast_hit* hits) {
     return on(world, "world", [&](Call& call) {
-        const auto ownCasts = recordsOf<Cast, throng_cast>(call, listOf<const throng_cast>(casts, count, "casts"));
+        const auto ownCasts = recordsOf<Cast>(call, casts, count, "casts");
         const auto hostHits = Strided<throng_cast_hit>(listOf<throng_cast_hit>(hits, count, "hits"));
         const auto ownHits = call.room<CastHit>(hostHits.size());
-        check(world->native.cast(ownCasts, ownHits));
+        check(world->native().cast(ownCasts, ownHits));
         for (std::size_t i = 0; i < ownHits.size(); ++i) hostHits.set(i, toHost<throng_cast_hit>(call.space, ownHits[i]));
     });
 }
@@ -598,7 +614,7 @@ throng_status throng_world_cast(const throng_world* world, const throng_cast* ca
 throng_status throng_world_remove_piece(throng_world* world, throng_placement placement) {
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownPlacement = alike<Placement>(placement);
-        check(world->native.level().remove(ownPlacement));
+        check(world->native().level().remove(ownPlacement));
     });
 }
 
@@ -607,21 +623,21 @@ throng_status throng_world_contains_piece(const throng_world* world, throng_plac
     return on(world, "world", [&](Call& /*call*/) {
         throng_bool& result = need(contained, "contained");
         const auto ownPlacement = alike<Placement>(placement);
-        result = static_cast<throng_bool>(take(world->native.level().contains(ownPlacement)));
+        result = static_cast<throng_bool>(take(world->native().level().contains(ownPlacement)));
     });
 }
 
 throng_status throng_world_level_bounds(const throng_world* world, throng_box* bounds) {
     return on(world, "world", [&](Call& call) {
         throng_box& result = need(bounds, "bounds");
-        result = call.space.out(take(world->native.level().bounds()));
+        result = call.space.out(take(world->native().level().bounds()));
     });
 }
 
 throng_status throng_world_level_triangle_count(const throng_world* world, uint64_t* triangles) {
     return on(world, "world", [&](Call& /*call*/) {
         uint64_t& result = need(triangles, "triangles");
-        result = static_cast<uint64_t>(take(world->native.level().triangleCount()));
+        result = static_cast<uint64_t>(take(world->native().level().triangleCount()));
     });
 }
 
@@ -631,7 +647,7 @@ throng_status throng_world_navigate(throng_world* world, const throng_character*
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownGoals = call.all<double>(goals, "goals");
         const auto ownDef = load<NavigateDef>(call.space, def, "def").native;
-        check(world->native.navigate(ownCharacters, ownGoals, ownDef));
+        check(world->native().navigate(ownCharacters, ownGoals, ownDef));
     });
 }
 
@@ -641,51 +657,51 @@ throng_status throng_world_chase(throng_world* world, const throng_character* ch
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto ownTargets = viewOf<const Character>(targets, "targets");
         const auto ownDef = load<NavigateDef>(call.space, def, "def").native;
-        check(world->native.chase(ownCharacters, ownTargets, ownDef));
+        check(world->native().chase(ownCharacters, ownTargets, ownDef));
     });
 }
 
 throng_status throng_world_configure_navigation(throng_world* world, const throng_navigation_def* def) {
     return on(world, "world", [&](Call& call) {
         const auto ownDef = load<NavigationDef>(call.space, def, "def").native;
-        check(world->native.navigation().configure(ownDef));
+        check(world->native().navigation().configure(ownDef));
     });
 }
 
 throng_status throng_world_set_surface_costs(throng_world* world, const throng_surface_cost* surfaces,
                                              size_t count) {
     return on(world, "world", [&](Call& call) {
-        const auto ownSurfaces = recordsOf<SurfaceCost, throng_surface_cost>(call, listOf<const throng_surface_cost>(surfaces, count, "surfaces"));
-        check(world->native.navigation().setSurfaceCosts(ownSurfaces));
+        const auto ownSurfaces = recordsOf<SurfaceCost>(call, surfaces, count, "surfaces");
+        check(world->native().navigation().setSurfaceCosts(ownSurfaces));
     });
 }
 
 throng_status throng_world_set_cost_volumes(throng_world* world, const throng_cost_volume* volumes,
                                             size_t count) {
     return on(world, "world", [&](Call& call) {
-        const auto ownVolumes = recordsOf<CostVolume, throng_cost_volume>(call, listOf<const throng_cost_volume>(volumes, count, "volumes"));
-        check(world->native.navigation().setCostVolumes(ownVolumes));
+        const auto ownVolumes = recordsOf<CostVolume>(call, volumes, count, "volumes");
+        check(world->native().navigation().setCostVolumes(ownVolumes));
     });
 }
 
 throng_status throng_world_set_links(throng_world* world, const throng_nav_link* links, size_t count) {
     return on(world, "world", [&](Call& call) {
-        const auto ownLinks = recordsOf<NavLink, throng_nav_link>(call, listOf<const throng_nav_link>(links, count, "links"));
-        check(world->native.navigation().setLinks(ownLinks));
+        const auto ownLinks = recordsOf<NavLink>(call, links, count, "links");
+        check(world->native().navigation().setLinks(ownLinks));
     });
 }
 
 throng_status throng_world_bake_navigation(throng_world* world, throng_character_type type) {
     return on(world, "world", [&](Call& /*call*/) {
         const auto ownType = alike<CharacterType>(type);
-        check(world->native.navigation().bake(ownType));
+        check(world->native().navigation().bake(ownType));
     });
 }
 
 throng_status throng_world_is_rebaking(const throng_world* world, throng_bool* rebaking) {
     return on(world, "world", [&](Call& /*call*/) {
         throng_bool& result = need(rebaking, "rebaking");
-        result = static_cast<throng_bool>(take(world->native.navigation().isRebaking()));
+        result = static_cast<throng_bool>(take(world->native().navigation().isRebaking()));
     });
 }
 
@@ -695,7 +711,7 @@ throng_status throng_world_read_navigation(const throng_world* world, const thro
         const auto ownCharacters = listOf<const Character>(characters, count, "characters");
         const auto hostProgress = outputOf<throng_nav_progress>(progress, count, "progress");
         const auto ownProgress = call.room<NavProgress>(hostProgress.size());
-        check(world->native.navigation().read(ownCharacters, ownProgress));
+        check(world->native().navigation().read(ownCharacters, ownProgress));
         for (std::size_t i = 0; i < ownProgress.size(); ++i) hostProgress.set(i, toHost<throng_nav_progress>(call.space, ownProgress[i]));
     });
 }
@@ -709,7 +725,7 @@ throng_status throng_world_path_lengths(const throng_world* world, throng_charac
         const auto ownGoals = spread(call.all<double>(goals, "goals"), count);
         const FloatOutput<float> hostLengths(lengths, count, "lengths");
         const auto ownLengths = call.room<float>(hostLengths.size());
-        check(world->native.navigation().distances(ownType, ownStarts, ownGoals, ownLengths));
+        check(world->native().navigation().distances(ownType, ownStarts, ownGoals, ownLengths));
         for (std::size_t i = 0; i < ownLengths.size(); ++i) hostLengths.set(i, call.space.out(ownLengths[i]));
     });
 }
@@ -722,7 +738,7 @@ throng_status throng_world_reachable(const throng_world* world, throng_character
         const auto ownType = alike<CharacterType>(type);
         const auto ownGoals = spread(call.all<double>(goals, "goals"), count);
         const auto ownAnswers = outputOf<bool>(answers, count, "answers");
-        check(world->native.navigation().reachable(ownType, ownStarts, ownGoals, ownAnswers));
+        check(world->native().navigation().reachable(ownType, ownStarts, ownGoals, ownAnswers));
     });
 }
 
@@ -735,7 +751,7 @@ throng_status throng_world_nearest_nav_points(const throng_world* world, throng_
         const auto ownRange = call.space.in(range);
         const auto hostNearest = outputOf<throng_nav_point>(nearest, count, "nearest");
         const auto ownNearest = call.room<NavPoint>(hostNearest.size());
-        check(world->native.navigation().nearestPoints(ownType, ownPoints, ownRange, ownNearest));
+        check(world->native().navigation().nearestPoints(ownType, ownPoints, ownRange, ownNearest));
         for (std::size_t i = 0; i < ownNearest.size(); ++i) hostNearest.set(i, toHost<throng_nav_point>(call.space, ownNearest[i]));
     });
 }
@@ -751,7 +767,7 @@ throng_status throng_world_random_nav_points(const throng_world* world, throng_c
         const auto ownSeed = seed;
         const auto hostPoints = outputOf<throng_nav_point>(points, count, "points");
         const auto ownPoints = call.room<NavPoint>(hostPoints.size());
-        check(world->native.navigation().randomPoints(ownType, ownStarts, ownRadius, ownSeed, ownPoints));
+        check(world->native().navigation().randomPoints(ownType, ownStarts, ownRadius, ownSeed, ownPoints));
         for (std::size_t i = 0; i < ownPoints.size(); ++i) hostPoints.set(i, toHost<throng_nav_point>(call.space, ownPoints[i]));
     });
 }
@@ -765,41 +781,105 @@ throng_status throng_world_walk_straight(const throng_world* world, throng_chara
         const auto ownGoals = spread(call.all<double>(goals, "goals"), count);
         const auto hostEnds = outputOf<throng_nav_point>(ends, count, "ends");
         const auto ownEnds = call.room<NavPoint>(hostEnds.size());
-        check(world->native.navigation().walkStraight(ownType, ownStarts, ownGoals, ownEnds));
+        check(world->native().navigation().walkStraight(ownType, ownStarts, ownGoals, ownEnds));
+        for (std::size_t i = 0; i < ownEnds.size(); ++i) hostEnds.set(i, toHost<throng_nav_point>(call.space, ownEnds[i]));
+    });
+}
+
+throng_status throng_nav_mesh_distances(const throng_nav_mesh* mesh, throng_input starts, throng_input goals,
+                                        throng_output lengths) {
+    return on(mesh, "mesh", [&](Call& call) {
+        const auto ownStarts = call.all<double>(starts, "starts");
+        [[maybe_unused]] const std::size_t count = ownStarts.size();
+        const auto ownGoals = spread(call.all<double>(goals, "goals"), count);
+        const FloatOutput<float> hostLengths(lengths, count, "lengths");
+        const auto ownLengths = call.room<float>(hostLengths.size());
+        check(mesh->native.distances(ownStarts, ownGoals, ownLengths));
+        for (std::size_t i = 0; i < ownLengths.size(); ++i) hostLengths.set(i, call.space.out(ownLengths[i]));
+    });
+}
+
+throng_status throng_nav_mesh_reachable(const throng_nav_mesh* mesh, throng_input starts, throng_input goals,
+                                        throng_output answers) {
+    return on(mesh, "mesh", [&](Call& call) {
+        const auto ownStarts = call.all<double>(starts, "starts");
+        [[maybe_unused]] const std::size_t count = ownStarts.size();
+        const auto ownGoals = spread(call.all<double>(goals, "goals"), count);
+        const auto ownAnswers = outputOf<bool>(answers, count, "answers");
+        check(mesh->native.reachable(ownStarts, ownGoals, ownAnswers));
+    });
+}
+
+throng_status throng_nav_mesh_nearest_points(const throng_nav_mesh* mesh, throng_input points, float range,
+                                             throng_output nearest) {
+    return on(mesh, "mesh", [&](Call& call) {
+        const auto ownPoints = call.all<double>(points, "points");
+        [[maybe_unused]] const std::size_t count = ownPoints.size();
+        const auto ownRange = call.space.in(range);
+        const auto hostNearest = outputOf<throng_nav_point>(nearest, count, "nearest");
+        const auto ownNearest = call.room<NavPoint>(hostNearest.size());
+        check(mesh->native.nearestPoints(ownPoints, ownRange, ownNearest));
+        for (std::size_t i = 0; i < ownNearest.size(); ++i) hostNearest.set(i, toHost<throng_nav_point>(call.space, ownNearest[i]));
+    });
+}
+
+throng_status throng_nav_mesh_random_points(const throng_nav_mesh* mesh, throng_input starts, float radius,
+                                            uint64_t seed, throng_output points) {
+    return on(mesh, "mesh", [&](Call& call) {
+        const auto ownStarts = call.all<double>(starts, "starts");
+        [[maybe_unused]] const std::size_t count = ownStarts.size();
+        const auto ownRadius = call.space.in(radius);
+        const auto ownSeed = seed;
+        const auto hostPoints = outputOf<throng_nav_point>(points, count, "points");
+        const auto ownPoints = call.room<NavPoint>(hostPoints.size());
+        check(mesh->native.randomPoints(ownStarts, ownRadius, ownSeed, ownPoints));
+        for (std::size_t i = 0; i < ownPoints.size(); ++i) hostPoints.set(i, toHost<throng_nav_point>(call.space, ownPoints[i]));
+    });
+}
+
+throng_status throng_nav_mesh_walk_straight(const throng_nav_mesh* mesh, throng_input starts,
+                                            throng_input goals, throng_output ends) {
+    return on(mesh, "mesh", [&](Call& call) {
+        const auto ownStarts = call.all<double>(starts, "starts");
+        [[maybe_unused]] const std::size_t count = ownStarts.size();
+        const auto ownGoals = spread(call.all<double>(goals, "goals"), count);
+        const auto hostEnds = outputOf<throng_nav_point>(ends, count, "ends");
+        const auto ownEnds = call.room<NavPoint>(hostEnds.size());
+        check(mesh->native.walkStraight(ownStarts, ownGoals, ownEnds));
         for (std::size_t i = 0; i < ownEnds.size(); ++i) hostEnds.set(i, toHost<throng_nav_point>(call.space, ownEnds[i]));
     });
 }
 
 throng_status throng_world_rebuild_octree(throng_world* world) {
     return on(world, "world", [&](Call& /*call*/) {
-        check(world->native.rebuildOctree());
+        check(world->native().rebuildOctree());
     });
 }
 
 throng_status throng_world_state_hash(const throng_world* world, uint64_t* hash) {
     return on(world, "world", [&](Call& /*call*/) {
         uint64_t& result = need(hash, "hash");
-        result = static_cast<uint64_t>(take(world->native.stateHash()));
+        result = static_cast<uint64_t>(take(world->native().stateHash()));
     });
 }
 
 throng_status throng_world_origin(const throng_world* world, throng_dvec3* origin) {
     return on(world, "world", [&](Call& call) {
         throng_dvec3& result = need(origin, "origin");
-        result = call.space.out(take(world->native.origin()));
+        result = call.space.out(take(world->native().origin()));
     });
 }
 
 throng_status throng_world_set_origin(throng_world* world, const throng_dvec3* origin) {
     return on(world, "world", [&](Call& call) {
         const auto ownOrigin = call.space.in(need(origin, "origin"));
-        check(world->native.setOrigin(ownOrigin));
+        check(world->native().setOrigin(ownOrigin));
     });
 }
 
 throng_status throng_world_shift(throng_world* world, const throng_dvec3* offset) {
     return on(world, "world", [&](Call& call) {
         const auto ownOffset = call.space.in(need(offset, "offset"));
-        check(world->native.shift(ownOffset));
+        check(world->native().shift(ownOffset));
     });
 }

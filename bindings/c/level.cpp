@@ -1,13 +1,17 @@
 // Pieces, volumes and casts.
 #include "bindings/c/defs.hpp"
+#include "bindings/c/shared.hpp"
 
 namespace throng::c {
 
-template <class Map>
-void mirror(throng_placement_def& c, PlacementDef& def, const Map& map) {
-    map.same(c.surface, def.surface);
-    map.same(c.layers, def.layers);
-    map.length(c.transform, def.transform);
+Array<Piece> piecesOf(Call& call, const throng_input& pointers, const char* name) {
+    const auto given = viewOf<const throng_piece* const>(pointers, name);
+    Array<Piece> pieces(call.context);
+    for (std::size_t i = 0; i < given.size(); ++i) {
+        call.checkShares(need(given[i], "a piece"), "a piece");
+        pieces.push_back(given[i]->native);
+    }
+    return pieces;
 }
 
 namespace {
@@ -101,7 +105,7 @@ throng_status throng_world_add_piece(throng_world* world, const throng_piece* pi
     return on(world, "world", [&](Call& call) {
         call.checkShares(need(piece, "piece"), "the piece");
         const Placement added =
-            take(world->native.level().add(piece->native, load<PlacementDef>(call.space, def).native));
+            take(world->native().level().add(piece->native, load<PlacementDef>(call.space, def).native));
         if (placement != nullptr) *placement = alike<throng_placement>(added);
     });
 }
@@ -109,7 +113,7 @@ throng_status throng_world_add_piece(throng_world* world, const throng_piece* pi
 throng_status throng_world_placement_of(const throng_world* world, throng_placement placement,
                                         throng_placement_def* def) {
     return on(world, "world", [&](Call& call) {
-        const PlacementDef own = take(world->native.level().placementOf(alike<Placement>(placement)));
+        const PlacementDef own = take(world->native().level().placementOf(alike<Placement>(placement)));
         writeSized(def, "def", toHost<throng_placement_def>(call.space, own));
     });
 }
@@ -118,7 +122,7 @@ throng_status throng_world_move_piece(throng_world* world, throng_placement plac
                                       const throng_transform* transform, throng_bool teleports) {
     return on(world, "world", [&](Call& call) {
         const Transform own = call.space.in(need(transform, "transform"));
-        Level& level = world->native.level();
+        Level& level = world->native().level();
         return teleports != 0 ? level.teleport(alike<Placement>(placement), own)
                               : level.move(alike<Placement>(placement), own);
     });
@@ -133,7 +137,7 @@ throng_status throng_volume_default(const throng_context* context, throng_volume
 
 throng_status throng_world_set_volumes(throng_world* world, const throng_volume* volumes, size_t count) {
     return on(world, "world", [&](Call& call) {
-        return world->native.setVolumes(
+        return world->native().setVolumes(
             call.convert(volumes, count, "volumes", [&](const throng_volume& volume) {
                 return Volume{call.space.in(volume.box), volume.water != 0, volume.fluid_friction,
                               call.space.in(volume.terminal_speed)};
@@ -142,5 +146,5 @@ throng_status throng_world_set_volumes(throng_world* world, const throng_volume*
 }
 
 throng_status throng_world_set_boundary(throng_world* world, throng_input ends) {
-    return on(world, "world", [&](Call& call) { return world->native.setBoundary(call.edges(ends)); });
+    return on(world, "world", [&](Call& call) { return world->native().setBoundary(call.edges(ends)); });
 }

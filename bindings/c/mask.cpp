@@ -79,6 +79,14 @@ CoverageDef coverageDefOf(const Call& call, const throng_coverage_def* def, cons
     return own;
 }
 
+/// `count` elements, which for an empty buffer are all `fallback`.
+template <class T>
+Strided<const T> eachOr(Call& call, const throng_input& input, const T& fallback, std::size_t count,
+                        const char* name) {
+    return input.count == 0 ? Strided<const T>::repeat(fallback, count)
+                            : exactly(call.floats<T>(input, count, name), count, name);
+}
+
 throng_coverage hostCoverage(const Coverage& own) {
     return {own.progress, own.rangeSum, own.hiddenSum, own.nanCount, own.completed};
 }
@@ -149,11 +157,19 @@ throng_status throng_brush_def_default(const throng_context* context, throng_bru
 }
 
 throng_status throng_mask_stamp(throng_mask* mask, const throng_brush_def* brush, throng_input points) {
+    return throng_mask_stamp_with_radii(mask, brush, points, {}, {});
+}
+
+throng_status throng_mask_stamp_with_radii(throng_mask* mask, const throng_brush_def* brush,
+                                           throng_input points, throng_input radii, throng_input strengths) {
     return on(mask, "mask", [&](Call& call) {
         const Brush own = load<Brush>(call.space, brush, "brush").native;
         const auto centers = call.floats<MaskPoint>(points, "points");
+        const MaskPoint radius = {own.size / 2, own.size / 2};
+        const auto eachRadius = eachOr(call, radii, radius, centers.size(), "radii");
+        const auto eachStrength = eachOr(call, strengths, own.strength, centers.size(), "strengths");
         return maskOf(*mask).stamp(call.make(centers.size(), [&](std::size_t i) {
-            return Stamp{centers[i], {own.size / 2, own.size / 2}, own.strength, own.shape, own.image};
+            return Stamp{centers[i], eachRadius[i], eachStrength[i], own.shape, own.image};
         }));
     });
 }
@@ -238,14 +254,14 @@ throng_status throng_world_set_mask(throng_world* world, const throng_mask_def* 
             own.brush.shape = BrushShape::Image;
             own.brush.image = take(made.addBrushImage(*tip, channelOf(&given.brush_image)));
         }
-        check(world->native.setMask(std::move(made), own));
+        check(world->native().setMask(std::move(made), own));
         if (mask != nullptr) *mask = &world->mask;
     });
 }
 
 throng_status throng_world_remove_mask(throng_world* world) {
     return on(world, "world", [&](Call& /*call*/) {
-        whenFree(world->native, "takeMask", [&] { world->native.takeMask(); });
+        whenFree(world->native(), "takeMask", [&] { world->native().takeMask(); });
     });
 }
 

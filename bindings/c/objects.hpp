@@ -3,13 +3,17 @@
 
 #include <list>
 #include <memory>
+#include <variant>
 
 #include "bindings/c/failure.hpp"
 #include "bindings/c/scratch.hpp"
 #include "bindings/c/space.hpp"
+#include "throng/ability_system.hpp"
 #include "throng/activation.hpp"
+#include "throng/animator.hpp"
 #include "throng/debug_lines.hpp"
 #include "throng/io/rules_file.hpp"
+#include "throng/nav_mesh.hpp"
 #include "throng/octree.hpp"
 #include "throng/throng.h"
 #include "throng/world.hpp"
@@ -79,7 +83,7 @@ struct Wrapper : Object {
 template <class Native>
 struct OwnOrWorlds : Object {
     OwnOrWorlds(throng_context& owner, Native&& made) : Object(owner), own(std::move(made)) {}
-    OwnOrWorlds(throng_context& owner, World& borrowedFrom) : Object(owner), world(&borrowedFrom) {}
+    OwnOrWorlds(throng_context& owner, World* borrowedFrom) : Object(owner), world(borrowedFrom) {}
 
     std::optional<Native> own;
     World* world = nullptr;
@@ -111,6 +115,9 @@ struct throng_activation : throng::c::Wrapper<throng::Activation> {
 struct throng_scanner : throng::c::Wrapper<throng::DeviceScanner> {
     using Wrapper::Wrapper;
 };
+struct throng_nav_mesh : throng::c::Wrapper<throng::NavMesh> {
+    using Wrapper::Wrapper;
+};
 struct throng_octree : throng::c::OwnOrWorlds<throng::Octree> {
     using OwnOrWorlds::OwnOrWorlds;
 };
@@ -118,16 +125,33 @@ struct throng_mask : throng::c::OwnOrWorlds<throng::Mask> {
     using OwnOrWorlds::OwnOrWorlds;
 };
 
-struct throng_world : throng::c::Wrapper<throng::World> {
-    using Wrapper::Wrapper;
+/// A whole world, or one of the two systems that also work alone and then take the same calls.
+struct throng_world : throng::c::Object {
+    using Held = std::variant<throng::World, throng::Animator, throng::AbilitySystem>;
 
+    throng_world(throng_context& owner, Held&& made) : Object(owner), held(std::move(made)) {}
+
+    // These refuse the call if it lacks what they return.
+    throng::World& native();
+    throng::Animator& animator();
+    throng::AbilitySystem& abilities();
+    [[nodiscard]] const throng::World& native() const { return const_cast<throng_world*>(this)->native(); }
+    [[nodiscard]] const throng::Animator& animator() const {
+        return const_cast<throng_world*>(this)->animator();
+    }
+    [[nodiscard]] const throng::AbilitySystem& abilities() const {
+        return const_cast<throng_world*>(this)->abilities();
+    }
+
+    Held held;
     std::atomic<int> holders = 1;  ///< the host, any server or client, and a step
-    throng_octree octree{context, native};
-    throng_mask mask{context, native};
+    throng_octree octree{context, std::get_if<throng::World>(&held)};
+    throng_mask mask{context, std::get_if<throng::World>(&held)};
     std::list<throng::c::Callback, throng::HostAllocator<throng::c::Callback>> callbacks{context};
     std::vector<throng::io::NamedFunction> calculations;
     throng_status callbackFault = THRONG_OK;  ///< within a step, where nothing may be thrown
     throng::Array<throng_event> events{context};
+    throng::Array<throng_root_motion> motions{context};
     throng::Array<throng_ability_event> abilityEvents{context};
     throng::Array<throng::DebugLine> lines{context};
     throng::Array<std::uint8_t> bytes{context};  ///< the last encoding or flush

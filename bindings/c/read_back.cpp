@@ -184,6 +184,6 @@ throng_status throng_world_read(const throng_world* world, const throng_characte
     return onEach(world, characters, count, [&](Call& call, Characters who) {
         const throng_read_def given = readSized(def, "def");
         check(checkRange("rewind", given.rewind, 0, 1));
-        readInto(call, world->native, who, given);
+        readInto(call, world->native(), who, given);
     });
 }

@@ -53,14 +53,8 @@ throng_status lendBytes(throng_world* world, const std::uint8_t** bytes, std::si
     });
 }
 
-Array<Piece> piecesOf(Call& call, const throng_input& streamed) {
-    const auto pointers = viewOf<const throng_piece* const>(streamed, "streamed");
-    Array<Piece> pieces(call.context);
-    for (std::size_t i = 0; i < pointers.size(); ++i) {
-        call.checkShares(need(pointers[i], "a streamed piece"), "a streamed piece");
-        pieces.push_back(pointers[i]->native);
-    }
-    return pieces;
+std::span<const std::uint8_t> notesOf(const std::uint8_t* notes, std::size_t count) {
+    return listOf<const std::uint8_t>(notes, count, "notes");
 }
 
 std::filesystem::path pathOf(const char* path) { return io::beside({}, needText(path, "path")); }
@@ -81,9 +75,14 @@ throng_status throng_snapshot_create(throng_context* context, throng_snapshot** 
 void throng_snapshot_destroy(throng_snapshot* snapshot) { destroyObject(snapshot); }
 
 throng_status throng_snapshot_save(throng_snapshot* snapshot, const throng_world* world) {
+    return throng_snapshot_save_with_notes(snapshot, world, nullptr, 0);
+}
+
+throng_status throng_snapshot_save_with_notes(throng_snapshot* snapshot, const throng_world* world,
+                                              const uint8_t* notes, size_t length) {
     return on(snapshot, "snapshot", [&](Call& call) {
         call.checkShares(need(world, "world"), "the world");
-        return snapshot->native.save(world->native);
+        return snapshot->native.save(world->native(), notesOf(notes, length));
     });
 }
 
@@ -91,7 +90,7 @@ throng_status throng_snapshot_restore(const throng_snapshot* snapshot, throng_wo
                                       throng_input streamed) {
     return on(snapshot, "snapshot", [&](Call& call) {
         call.checkShares(need(world, "world"), "the world");
-        return snapshot->native.restore(world->native, piecesOf(call, streamed));
+        return snapshot->native.restore(world->native(), piecesOf(call, streamed, "streamed"));
     });
 }
 
@@ -99,25 +98,54 @@ throng_status throng_snapshot_bytes(const throng_snapshot* snapshot, uint64_t* b
     return on(snapshot, "snapshot", [&](Call& /*call*/) { need(bytes, "bytes") = snapshot->native.bytes(); });
 }
 
+throng_status throng_snapshot_notes(const throng_snapshot* snapshot, const uint8_t** notes, size_t* count) {
+    return on(snapshot, "snapshot", [&](Call& /*call*/) {
+        need(notes, "the place for the array");
+        need(count, "count") = snapshot->native.notes().size();
+        *notes = snapshot->native.notes().data();
+    });
+}
+
+throng_status throng_notes_of_snapshot(const throng_context* context, const uint8_t* bytes, size_t count,
+                                       size_t* offset, size_t* length) {
+    return on(context, "context", [&](Call& /*call*/) {
+        need(offset, "offset");
+        const auto notes = take(notesOfSnapshot(listOf<const std::uint8_t>(bytes, count, "bytes")));
+        need(length, "length") = notes.size();
+        *offset = notes.empty() ? 0 : static_cast<std::size_t>(notes.data() - bytes);
+    });
+}
+
 throng_status throng_world_encode(throng_world* world, const uint8_t** bytes, size_t* count) {
-    return lendBytes(world, bytes, count,
-                     [&](ByteSink& sink) { return encodeSnapshot(world->native, sink); });
+    return throng_world_encode_with_notes(world, nullptr, 0, bytes, count);
+}
+
+throng_status throng_world_encode_with_notes(throng_world* world, const uint8_t* notes, size_t length,
+                                             const uint8_t** bytes, size_t* count) {
+    return lendBytes(world, bytes, count, [&](ByteSink& sink) {
+        return encodeSnapshot(world->native(), sink, notesOf(notes, length));
+    });
 }
 
 throng_status throng_world_decode(throng_world* world, const uint8_t* bytes, size_t count,
                                   throng_input streamed) {
     return on(world, "world", [&](Call& call) {
-        return decodeSnapshot(world->native, listOf<const std::uint8_t>(bytes, count, "bytes"),
-                              piecesOf(call, streamed));
+        return decodeSnapshot(world->native(), listOf<const std::uint8_t>(bytes, count, "bytes"),
+                              piecesOf(call, streamed, "streamed"));
     });
 }
 
 throng_status throng_world_save_file(const throng_world* world, const char* path) {
+    return throng_world_save_file_with_notes(world, path, nullptr, 0);
+}
+
+throng_status throng_world_save_file_with_notes(const throng_world* world, const char* path,
+                                                const uint8_t* notes, size_t length) {
     return on(world, "world", [&](Call& /*call*/) {
         SinkOf sink([file = pathOf(path)](std::span<const std::uint8_t> bytes) {
             return io::replaceFile(file, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
         });
-        return encodeSnapshot(world->native, sink);
+        return encodeSnapshot(world->native(), sink, notesOf(notes, length));
     });
 }
 
@@ -126,22 +154,22 @@ throng_status throng_world_load_file(throng_world* world, const char* path, thro
         const std::filesystem::path file = pathOf(path);
         const std::string text = take(io::readBytes(file, io::kMaxUnpackedBytes));
         const std::span bytes(reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
-        return io::locate(decodeSnapshot(world->native, bytes, piecesOf(call, streamed)), file);
+        return io::locate(decodeSnapshot(world->native(), bytes, piecesOf(call, streamed, "streamed")), file);
     });
 }
 
 throng_status throng_world_start_recording(throng_world* world) {
-    return on(world, "world", [&](Call& /*call*/) { return startRecording(world->native); });
+    return on(world, "world", [&](Call& /*call*/) { return startRecording(world->native()); });
 }
 
 throng_status throng_world_flush_recording(throng_world* world, const uint8_t** bytes, size_t* count) {
     return lendBytes(world, bytes, count,
-                     [&](ByteSink& sink) { return flushRecording(world->native, sink); });
+                     [&](ByteSink& sink) { return flushRecording(world->native(), sink); });
 }
 
 throng_status throng_world_stop_recording(throng_world* world) {
     return on(world, "world", [&](Call& /*call*/) {
-        whenFree(world->native, "stopRecording", [&] { stopRecording(world->native); });
+        whenFree(world->native(), "stopRecording", [&] { stopRecording(world->native()); });
     });
 }
 
@@ -178,7 +206,7 @@ throng_status throng_replay_start(throng_replay* replay, throng_world** world) {
 throng_status throng_replay_tick(throng_replay* replay, throng_world* world) {
     return on(replay, "replay", [&](Call& call) {
         call.checkShares(need(world, "world"), "the world");
-        return replay->native.tick(world->native);
+        return replay->native.tick(world->native());
     });
 }
 

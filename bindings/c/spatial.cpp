@@ -1,7 +1,7 @@
-// The octree, Morton codes and avoidance.
+// The octree, activation and avoidance.
 #include "bindings/c/defs.hpp"
+#include "bindings/c/shared.hpp"
 #include "throng/geometry.hpp"
-#include "throng/morton.hpp"
 
 namespace throng::c {
 
@@ -22,9 +22,6 @@ namespace {
 
 const Octree& treeOf(const throng_octree& tree) { return tree.own ? *tree.own : tree.world->octree(); }
 Vec3d originOf(const throng_octree& tree) { return tree.own ? Vec3d() : tree.world->origin(); }
-Bounds localBox(const Boundsd& box, Vec3d origin) {
-    return {narrowed(box.min - origin), narrowed(box.max - origin)};
-}
 
 std::span<Vec3> localPoints(Call& call, const throng_octree& tree, const throng_input& input,
                             const char* name) {
@@ -108,11 +105,6 @@ Strided<const Extent> extentsOf(Call& call, const throng_objects& objects) {
     return spread<Extent>(extents, objects.positions.count);
 }
 
-MortonGrid gridOf(const Call& call, const throng_box* box, int depth) {
-    return take(
-        MortonGrid::create({localBox(call.space.in(need(box, "box")), {}), depth}, call.context.runtime));
-}
-
 }  // namespace
 }  // namespace throng::c
 
@@ -131,7 +123,10 @@ void throng_octree_destroy(throng_octree* tree) {
 }
 
 throng_status throng_world_octree(throng_world* world, const throng_octree** tree) {
-    return on(world, "world", [&](Call& /*call*/) { need(tree, "tree") = &world->octree; });
+    return on(world, "world", [&](Call& /*call*/) {
+        world->native();  // a standalone system has none
+        need(tree, "tree") = &world->octree;
+    });
 }
 
 throng_status throng_world_characters_in_octree(const throng_world* world, throng_input ids,
@@ -140,7 +135,7 @@ throng_status throng_world_characters_in_octree(const throng_world* world, thron
         const auto own = viewOf<const std::uint32_t>(ids, "ids");
         const auto output = outputOf<Character>(characters, own.size(), "characters");
         for (std::size_t i = 0; i < output.size(); ++i)
-            output.set(i, world->native.characterInOctree(own[i]));
+            output.set(i, world->native().characterInOctree(own[i]));
     });
 }
 
@@ -149,9 +144,10 @@ throng_status throng_octree_rebuild(throng_octree* tree, const throng_objects* o
         Octree& own = ownTreeOf(*tree);
         const throng_objects given = readSized(objects, "objects");
         const std::size_t count = given.positions.count;
-        return own.rebuild({call.all<float>(given.positions, "positions"),
-                            each<std::uint32_t>(given.ids, count, "ids"),
-                            each<std::uint32_t>(given.groups, count, "groups"), extentsOf(call, given)});
+        return own.rebuild(
+            {call.all<float>(given.positions, "positions"), each<std::uint32_t>(given.ids, count, "ids"),
+             each<std::uint32_t>(given.groups, count, "groups"), extentsOf(call, given),
+             given.has_box != 0 ? std::optional(localBox(call.space.in(given.box), {})) : std::nullopt});
     });
 }
 
@@ -164,6 +160,12 @@ throng_status throng_octree_size(const throng_octree* tree, uint32_t* objects, u
         need(objects, "objects");
         need(bytes, "bytes") = treeOf(*tree).memoryBytes();
         *objects = static_cast<std::uint32_t>(treeOf(*tree).size());
+    });
+}
+
+throng_status throng_octree_outside_count(const throng_octree* tree, uint32_t* outside) {
+    return on(tree, "tree", [&](Call& /*call*/) {
+        need(outside, "outside") = static_cast<std::uint32_t>(treeOf(*tree).outsideCount());
     });
 }
 
@@ -276,45 +278,6 @@ throng_status throng_octree_cast(const throng_octree* tree, throng_input origins
         for (std::size_t i = 0; i < output.size(); ++i)
             output.set(i, {call.space.out(own[i].distance), own[i].id,
                            call.space.out(own[i].normal, Measure::Direction)});
-    });
-}
-
-throng_status throng_morton_encode(throng_context* context, const throng_box* box, int32_t depth,
-                                   throng_input positions, throng_output codes) {
-    return on(context, "context", [&](Call& call) {
-        const auto output = outputOf<std::uint64_t>(codes, positions.count, "codes");
-        const auto own = call.room<std::uint64_t>(positions.count);
-        take(gridOf(call, box, depth).encode(Positions(call.all<float>(positions, "positions")), own));
-        for (std::size_t i = 0; i < output.size(); ++i) output.set(i, own[i]);
-    });
-}
-
-throng_status throng_morton_decode(throng_context* context, const throng_box* box, int32_t depth,
-                                   throng_input codes, throng_output centers) {
-    return on(context, "context", [&](Call& call) {
-        const auto given = viewOf<const std::uint64_t>(codes, "codes");
-        const VectorOutput output(call.space, centers, given.size(), "centers", Measure::Length);
-        const auto own = call.room<Vec3>(given.size());
-        check(gridOf(call, box, depth)
-                  .decode(call.make(given.size(), [&](std::size_t i) { return given[i]; }),
-                          Strided<Vec3>(own)));
-        output.fill(own);
-    });
-}
-
-throng_status throng_morton_node_holding(throng_context* context, const throng_box* box, int32_t depth,
-                                         const throng_box* held, int32_t* level, uint64_t* code,
-                                         throng_box* node) {
-    return on(context, "context", [&](Call& call) {
-        need(level, "level");
-        need(code, "code");
-        const MortonGrid grid = gridOf(call, box, depth);
-        const auto [low, high] = localBox(call.space.in(need(held, "held")), {});
-        const MortonNode found = take(grid.nodeHolding(low, high));
-        const Bounds bounds = take(grid.box(found));
-        need(node, "node") = call.space.out(Boundsd{widened(bounds.min), widened(bounds.max)});
-        *level = found.level;
-        *code = found.code;
     });
 }
 

@@ -50,7 +50,8 @@ private:
 
 void finishStep(throng_world& world, const Status& stepped) {
     check(stepped);
-    if (world.native.stats().memoryShortages > 0)
+    if (const World* whole = std::get_if<World>(&world.held);
+        whole != nullptr && whole->stats().memoryShortages > 0)
         world.context.log(THRONG_LOG_WARNING,
                           "memory ran out in a step, so events were dropped or sleepers had to wait");
     if (const throng_status fault = std::exchange(world.callbackFault, THRONG_OK); fault != THRONG_OK)
@@ -71,6 +72,23 @@ std::span<ActiveRegion> regionsOf(Call& call, const throng_region* regions, std:
 using namespace throng;
 using namespace throng::c;
 
+World& throng_world::native() {
+    if (World* const whole = std::get_if<World>(&held)) return *whole;
+    refuse(THRONG_ERROR_UNSUPPORTED, "a standalone ",
+           std::holds_alternative<Animator>(held) ? "animator" : "ability system",
+           " has no such call; it needs a world from throng_world_create");
+}
+
+Animator& throng_world::animator() {
+    Animator* const alone = std::get_if<Animator>(&held);
+    return alone != nullptr ? *alone : native().animator();
+}
+
+AbilitySystem& throng_world::abilities() {
+    AbilitySystem* const alone = std::get_if<AbilitySystem>(&held);
+    return alone != nullptr ? *alone : native().abilities();
+}
+
 throng_status throng_world_create(throng_context* context, const throng_world_def* def,
                                   throng_world** world) {
     return on(context, "context", [&](Call& call) {
@@ -87,27 +105,24 @@ void throng_world_destroy(throng_world* world) {
 }
 
 throng_status throng_world_step(throng_world* world, float seconds) {
-    if (world != nullptr) ++world->holders;  // a callback may destroy it
-    const throng_status status =
-        on(world, "world", [&](Call& /*call*/) { finishStep(*world, world->native.step(seconds)); });
-    throng_world_destroy(world);
-    return status;
+    return onStep(world, [&](Call& /*call*/) { return world->native().step(seconds); });
 }
 
 throng_status throng_world_events(throng_world* world, const throng_event** events, size_t* count) {
     return on(world, "world", [&](Call& call) {
-        publish(world->native.events(), world->events, events, count,
+        const Animator* const alone = std::get_if<Animator>(&world->held);
+        publish(alone != nullptr ? alone->events() : world->native().events(), world->events, events, count,
                 [&](const Event& event) { return hostEvent(call.space, event); });
     });
 }
 
 throng_status throng_world_stats(const throng_world* world, throng_stats* stats) {
     return on(world, "world", [&](Call& call) {
-        const StepStats& own = world->native.stats();
+        const StepStats& own = world->native().stats();
         const auto seconds = [&](Phase phase) { return own.phaseSeconds[static_cast<std::size_t>(phase)]; };
         writeSized(stats, "stats",
                    {0,
-                    static_cast<std::uint32_t>(world->native.size()),
+                    static_cast<std::uint32_t>(world->native().size()),
                     own.grounded,
                     own.asleep,
                     own.fellOut,
@@ -133,7 +148,7 @@ throng_status throng_world_stats(const throng_world* world, throng_stats* stats)
 throng_status throng_world_set_activation(throng_world* world, const throng_region* regions, size_t count,
                                           uint32_t groups) {
     return on(world, "world", [&](Call& call) {
-        return world->native.setActivation({.regions = regionsOf(call, regions, count), .groups = groups});
+        return world->native().setActivation({.regions = regionsOf(call, regions, count), .groups = groups});
     });
 }
 
@@ -141,7 +156,7 @@ throng_status throng_world_set_activation_on_grid(throng_world* world, const thr
                                                   size_t count, uint32_t groups, const throng_box* box,
                                                   int32_t depth) {
     return on(world, "world", [&](Call& call) {
-        return world->native.setActivation(
+        return world->native().setActivation(
             {regionsOf(call, regions, count), groups,
              box != nullptr ? std::optional(call.space.in(*box)) : std::nullopt, depth});
     });
@@ -152,13 +167,13 @@ throng_status throng_world_visit_state(const throng_world* world,
                                        void* user) {
     return on(world, "world", [&](Call& /*call*/) {
         HostVisitor visitor(&need(visit, "visit"), user);
-        world->native.visitState(visitor);
+        world->native().visitState(visitor);
     });
 }
 
 throng_status throng_world_clear_activation(throng_world* world) {
     return on(world, "world", [&](Call& /*call*/) {
-        whenFree(world->native, "clearActivation", [&] { world->native.clearActivation(); });
+        whenFree(world->native(), "clearActivation", [&] { world->native().clearActivation(); });
     });
 }
 
@@ -170,7 +185,7 @@ throng_status throng_world_debug_lines(throng_world* world, throng_debug_flags f
         need(count, "count");
         const auto shows = [&](throng_debug_flags flag) { return (flags & flag) != 0; };
         check(makeDebugLines(
-            world->native,
+            world->native(),
             {call.space.in(need(center, "center")), call.space.in(range), shows(THRONG_DEBUG_CAPSULES),
              shows(THRONG_DEBUG_VELOCITIES), shows(THRONG_DEBUG_FLOORS), shows(THRONG_DEBUG_OCTREE),
              shows(THRONG_DEBUG_LEVEL_BOUNDS), shows(THRONG_DEBUG_NAV_MESH), shows(THRONG_DEBUG_NAV_AIMS),

@@ -34,8 +34,10 @@ from structs import (
 
 # Lists that are as long as the one before them.
 TWIN_LISTS = {"hits", "deltas"}
-# Buffers that may be left out although no other comes before them.
-OPTIONAL = {"outcomes", "streamed"}
+# Buffers and lists that may be left out although no optional one comes before them.
+OPTIONAL = {"outcomes", "placements", "streamed"}
+# Objects that a world keeps, and lends to its caller.
+LENT = {"throng_mask", "throng_octree"}
 
 
 def write_enum(enum: Enum) -> list[str]:
@@ -79,26 +81,30 @@ def defaults_of(name: str) -> str:
 class Method:
     """A function as C# would have it: lists carry their counts, outputs are returned and failures are thrown."""
 
-    lends: bool  # whether the objects that it returns die with the one that it is called on
+    is_of_world: bool
     inputs: list[tuple[str, str]] = dataclasses.field(default_factory=list)  # declarations, with any default
     outputs: list[tuple[str, str, str]] = dataclasses.field(default_factory=list)  # types, names and values
     setup: list[str] = dataclasses.field(default_factory=list)
     arguments: list[str] = dataclasses.field(default_factory=list)
     keeps: list[str] = dataclasses.field(default_factory=list)  # what the collector must leave until the call returns
     last_list: str = ""
+    converted_lists: int = 0
 
     def take_list(self, parameter: Variable, is_counted: bool) -> None:
         name, element = camel(parameter.name), type_of(parameter.type)
-        self.inputs.append((f"Items<{element}> {name}", ""))
+        follows_optional = bool(self.inputs and self.inputs[-1][1])
+        is_optional = parameter.is_const and (follows_optional or name in OPTIONAL)
+        self.inputs.append((f"Items<{element}> {name}", f"default(Items<{element}>)" * is_optional))
         self.keeps.append(f"{name}.KeepAlive();")
         first = f"({element}*){name}.First"
         if parameter.type in WRAPPED:
             own, raw = "own" + pascal(parameter.name), raw_type(parameter.type)
             self.setup += [
-                f"var {own} = ({raw}*)Room({name}.Count, sizeof({raw}));",
+                f"var {own} = ({raw}*)Room({self.converted_lists}, {name}.Count, sizeof({raw}));",
                 f"for (int i = 0; i < {name}.Count; ++i) {own}[i] = ({first})[i].Over({defaults_of(parameter.type)});",
             ]
             first = own
+            self.converted_lists += 1
         self.arguments.append(first)
         if not is_counted:
             self.setup.append(f'{name}.Require({self.last_list}.Count, "{name}");')
@@ -128,7 +134,7 @@ class Method:
         raw, value = raw_type(parameter.type), f"{element}.From({own})" if parameter.type in WRAPPED else own
         if parameter.type in OPAQUE:
             defaults = f"new Defaults({own})" if parameter.type == "throng_context" else "defaults"
-            raw, value = "IntPtr", f"new {element}({own}, {defaults}, {'this' if self.lends else 'null'})"
+            raw, value = "IntPtr", f"new {element}({own}, {defaults}, {'this' if self.is_of_world and parameter.type in LENT else 'null'})"
         self.setup.append(f"var {own} = new {raw}();")
         self.setup += [f"{own}.Size = (uint)sizeof({raw});"] * is_sized(parameter.type)
         self.arguments.append(f"&{own}")
@@ -182,7 +188,7 @@ def write_method(function: Function, owner: str) -> list[str]:
     if name.endswith("_destroy"):
         return [f"protected override void Destroy(IntPtr handle) => Native.{name}(handle);"]
     is_static = function.parameters[0].type not in OPAQUE
-    method = Method(owner == "throng_world" and not name.endswith("_create"), arguments=[] if is_static else ["Raw"])
+    method = Method(owner == "throng_world", arguments=[] if is_static else ["Raw"])
     method.keeps += [] if is_static else ["GC.KeepAlive(this);"]
     method.take(function.parameters[0 if is_static else 1 :])
     call = f"Native.{name}({', '.join(method.arguments)})"

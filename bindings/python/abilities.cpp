@@ -26,14 +26,14 @@ Outcome outcomeOf(const AbilitySystem& abilities, const Attempt& result) {
 
 /// act(abilities, results) fills in `count` of them.
 template <class Result, class Act>
-std::vector<Outcome> outcomesOf(const PyWorld& self, std::size_t count, const Act& act) {
-    return self.with([&](World& own) {
+std::vector<Outcome> outcomesOf(const PyAbilitySystem& self, std::size_t count, const Act& act) {
+    return self.with([&](AbilitySystem& own) {
         std::vector<Result> results(count);
-        const Status status = act(own.abilities(), Strided<Result>(results));
-        self.home->rethrowRaised();
+        const Status status = act(own, Strided<Result>(results));
+        self.owner->home->rethrowRaised();
         check(status);
         std::vector<Outcome> outcomes(count);
-        for (std::size_t i = 0; i < count; ++i) outcomes[i] = outcomeOf(own.abilities(), results[i]);
+        for (std::size_t i = 0; i < count; ++i) outcomes[i] = outcomeOf(own, results[i]);
         return outcomes;
     });
 }
@@ -54,14 +54,14 @@ Records outcomeRecords(const std::vector<Outcome>& outcomes) {
         .records();
 }
 
-Records abilityEventsOf(const PyWorld& self) {
+Records abilityEventsOf(const PyAbilitySystem& self) {
     struct Named : AbilityEvent {
         std::string tagName, handlerName, attributeName, effectName, abilityName;
     };
-    const std::vector<Named> events = self.with([](World& own) {
-        const auto nameOf = [&](auto handle) { return std::string(own.abilities().nameOf(handle)); };
+    const std::vector<Named> events = self.with([](AbilitySystem& own) {
+        const auto nameOf = [&](auto handle) { return std::string(own.nameOf(handle)); };
         std::vector<Named> named;
-        for (const AbilityEvent& event : own.abilities().events())
+        for (const AbilityEvent& event : own.events())
             named.push_back({event, nameOf(event.tag), nameOf(event.handler), nameOf(event.attribute),
                              nameOf(event.effect), nameOf(event.ability)});
         return named;
@@ -87,39 +87,39 @@ Records abilityEventsOf(const PyWorld& self) {
 }
 
 template <class T>
-void bindAttributeReader(WorldClass& world, const char* method, Strided<T> AttributeBuffers::* field,
+void bindAttributeReader(AbilityClasses& classes, const char* method, Strided<T> AttributeBuffers::* field,
                          const char* help) {
-    world.def(
+    classes.def(
         method,
-        [field](const PyWorld& self, const ArrayLike& characters, std::string_view name) {
+        [field](const PyAbilitySystem& self, const ArrayLike& characters, std::string_view name) {
             const Characters who(characters);
             std::vector<Stored<T>> values(who.size());
             AttributeBuffers buffers;
             buffers.*field = elementsOf<T>(values);
-            self.query([&](const World& own) {
-                return own.abilities().read(who.all(), check(own.abilities().findAttribute(name)), buffers);
+            self.query([&](const AbilitySystem& own) {
+                return own.read(who.all(), check(own.findAttribute(name)), buffers);
             });
             return toNumpy(std::move(values));
         },
         "characters"_a, "name"_a, help);
 }
 
-void bindAttributes(WorldClass& world) {
-    world.def(
+void bindAttributes(AbilityClasses& classes) {
+    classes.def(
         "attribute_names",
-        [](const PyWorld& self) {
-            return self.query([](const World& own) {
-                std::vector<std::string> names(own.abilities().attributeCount());
-                for (std::uint32_t i = 0; i < names.size(); ++i)
-                    names[i] = own.abilities().nameOf(Attribute{i, 1});
+        [](const PyAbilitySystem& self) {
+            return self.query([](const AbilitySystem& own) {
+                std::vector<std::string> names(own.attributeCount());
+                for (std::uint32_t i = 0; i < names.size(); ++i) names[i] = own.nameOf(Attribute{i, 1});
                 return names;
             });
         },
         "In the order of their definition.");
-    bindAttributeReader(world, "attribute", &AttributeBuffers::current, "Its current values.");
-    bindAttributeReader(world, "attribute_base", &AttributeBuffers::base,
+    bindAttributeReader(classes, "attribute", &AttributeBuffers::current, "Its current values.");
+    bindAttributeReader(classes, "attribute_base", &AttributeBuffers::base,
                         "Its values before lasting effects.");
-    bindAttributeReader(world, "has_attribute", &AttributeBuffers::present, "One that is absent reads as 0.");
+    bindAttributeReader(classes, "has_attribute", &AttributeBuffers::present,
+                        "One that is absent reads as 0.");
 }
 
 /// The arguments of an ApplyDef.
@@ -148,12 +148,12 @@ private:
 
 /// Binds applying and activating, whose outcomes are returned as present(outcomes).
 template <class Present>
-void bindAttempts(WorldClass& world, const char* apply, const char* activate, Present present,
+void bindAttempts(AbilityClasses& classes, const char* apply, const char* activate, Present present,
                   const char* help) {
-    world
+    classes
         .def(
             apply,
-            [present](const PyWorld& self, const ArrayLike& characters, std::string_view effect,
+            [present](const PyAbilitySystem& self, const ArrayLike& characters, std::string_view effect,
                       const ArrayOrNone& sources, const ArrayOrNone& levels, const CallerNumbers& values) {
                 const Characters who(characters);
                 Applying applying(who.size(), effect, sources, levels, values);
@@ -166,7 +166,7 @@ void bindAttempts(WorldClass& world, const char* apply, const char* activate, Pr
             "values"_a = nb::dict(), help)
         .def(
             activate,
-            [present](const PyWorld& self, const ArrayLike& characters, std::string_view ability,
+            [present](const PyAbilitySystem& self, const ArrayLike& characters, std::string_view ability,
                       const ArrayOrNone& targets) {
                 const Characters who(characters);
                 const Input<Character> at(targets, "targets", who.size());
@@ -177,24 +177,22 @@ void bindAttempts(WorldClass& world, const char* apply, const char* activate, Pr
             "characters"_a, "ability"_a, "targets"_a = nb::none(), help);
 }
 
-void bindSpecs(WorldClass& world) {
-    world
+void bindSpecs(AbilityClasses& classes) {
+    classes
         .def(
             "prepare_specs",
-            [](const PyWorld& self, std::string_view effect, const ArrayLike& sources,
+            [](const PyAbilitySystem& self, std::string_view effect, const ArrayLike& sources,
                const ArrayOrNone& levels, const CallerNumbers& values) {
                 std::vector<EffectSpec> specs(Input<Character>(sources, "sources").size());
                 Applying applying(specs.size(), effect, nb::borrow<ArrayOrNone>(sources), levels, values);
-                self.with([&](World& own) {
-                    return own.abilities().prepare(applying.def(own.abilities()), specs);
-                });
+                self.with([&](AbilitySystem& own) { return own.prepare(applying.def(own), specs); });
                 return toNumpy(std::move(specs));
             },
             "effect"_a, "sources"_a, "levels"_a = nb::none(), "values"_a = nb::dict(),
             "Captures now what an application would from each source, as for a projectile.")
         .def(
             "apply_specs",
-            [](const PyWorld& self, const ArrayLike& characters, const ArrayLike& specs) {
+            [](const PyAbilitySystem& self, const ArrayLike& characters, const ArrayLike& specs) {
                 const Characters who(characters);
                 const Input<EffectSpec> given(specs, "specs", who.size());
                 return outcomeRecords(
@@ -205,12 +203,11 @@ void bindSpecs(WorldClass& world) {
             "characters"_a, "specs"_a);
 }
 
-Records activeEffectsOf(const PyWorld& self, std::uint64_t character) {
+Records activeEffectsOf(const PyAbilitySystem& self, std::uint64_t character) {
     struct Named : EffectStatus {
         std::string name;
     };
-    const std::vector<Named> rows = self.with([&](World& own) {
-        const AbilitySystem& abilities = own.abilities();
+    const std::vector<Named> rows = self.with([&](const AbilitySystem& abilities) {
         std::vector<EffectStatus> effects(check(abilities.readEffects(characterOf(character), {})));
         check(abilities.readEffects(characterOf(character), effects));
         std::vector<Named> named(effects.size());
@@ -230,35 +227,33 @@ Records activeEffectsOf(const PyWorld& self, std::uint64_t character) {
         .records();
 }
 
-void bindActiveEffects(WorldClass& world) {
-    world.def("active_effects", activeEffectsOf, "character"_a, "In the order of their application.")
+void bindActiveEffects(AbilityClasses& classes) {
+    classes.def("active_effects", activeEffectsOf, "character"_a, "In the order of their application.")
         .def(
             "remove_effect",
-            [](const PyWorld& self, const ArrayLike& characters, const std::string& effect, int stacks) {
+            [](const PyAbilitySystem& self, const ArrayLike& characters, const std::string& effect,
+               int stacks) {
                 const Characters who(characters);
-                self.with(
-                    [&](World& own) { return own.abilities().removeEffects(who.all(), {effect}, stacks); });
+                self.with([&](AbilitySystem& own) { return own.removeEffects(who.all(), {effect}, stacks); });
             },
             "characters"_a, "effect"_a, "stacks"_a = 0, "Takes off this many stacks, or all for 0.")
         .def(
             "remove_effects_matching",
-            [](const PyWorld& self, const ArrayLike& characters, std::string_view query, int stacks) {
+            [](const PyAbilitySystem& self, const ArrayLike& characters, std::string_view query, int stacks) {
                 const Characters who(characters);
-                self.with([&](World& own) {
-                    return own.abilities().removeEffects(who.all(), check(io::parseEffectQuery(query)),
-                                                         stacks);
+                self.with([&](AbilitySystem& own) {
+                    return own.removeEffects(who.all(), check(io::parseEffectQuery(query)), stacks);
                 });
             },
             "characters"_a, "query"_a, "stacks"_a = 0,
             "The query has the keys of one in the rules, such as: granted_tags = ['State.Sick']");
 }
 
-Records activationsOf(const PyWorld& self, std::uint64_t character) {
+Records activationsOf(const PyAbilitySystem& self, std::uint64_t character) {
     struct Named : ActivationStatus {
         std::string name;
     };
-    const std::vector<Named> rows = self.with([&](World& own) {
-        const AbilitySystem& abilities = own.abilities();
+    const std::vector<Named> rows = self.with([&](const AbilitySystem& abilities) {
         std::vector<ActivationStatus> active(check(abilities.readActivations(characterOf(character), {})));
         check(abilities.readActivations(characterOf(character), active));
         std::vector<Named> named(active.size());
@@ -278,11 +273,11 @@ Records activationsOf(const PyWorld& self, std::uint64_t character) {
         .records();
 }
 
-void bindActivations(WorldClass& world) {
-    world.def("active_abilities", activationsOf, "character"_a)
+void bindActivations(AbilityClasses& classes) {
+    classes.def("active_abilities", activationsOf, "character"_a)
         .def(
             "can_activate",
-            [](const PyWorld& self, const ArrayLike& characters, std::string_view ability) {
+            [](const PyAbilitySystem& self, const ArrayLike& characters, std::string_view ability) {
                 const Characters who(characters);
                 return outcomeRecords(
                     outcomesOf<Attempt>(self, who.size(), [&](AbilitySystem& own, auto results) {
@@ -292,7 +287,7 @@ void bindActivations(WorldClass& world) {
             "characters"_a, "ability"_a, "Says what try_activate() would, and starts nothing.")
         .def(
             "commit",
-            [](const PyWorld& self, const ArrayLike& characters, const ArrayLike& serials,
+            [](const PyAbilitySystem& self, const ArrayLike& characters, const ArrayLike& serials,
                std::string_view part) {
                 const auto active = lastingOf<ActiveAbility>(characters, serials);
                 const auto paid = static_cast<CommitPart>(choose("part", part, {"both", "cost", "cooldown"}));
@@ -303,35 +298,58 @@ void bindActivations(WorldClass& world) {
             "characters"_a, "serials"_a, "part"_a = "both", "Pays for abilities that you drive.")
         .def(
             "end",
-            [](const PyWorld& self, const ArrayLike& characters, const ArrayLike& serials, bool cancels) {
+            [](const PyAbilitySystem& self, const ArrayLike& characters, const ArrayLike& serials,
+               bool cancels) {
                 const auto active = lastingOf<ActiveAbility>(characters, serials);
-                self.with([&](World& own) {
-                    return cancels ? own.abilities().cancel(active) : own.abilities().end(active);
-                });
+                self.with([&](AbilitySystem& own) { return cancels ? own.cancel(active) : own.end(active); });
             },
             "characters"_a, "serials"_a, "cancels"_a = false);
 }
 
+nb::class_<Standalone<AbilitySystem>> bindAbilitySystem(nb::module_& module) {
+    using Self = Standalone<AbilitySystem>;
+    return nb::class_<Self>(module, "AbilitySystem",
+                            "Tags, attributes, effects and abilities for characters that you move yourself.",
+                            traversesKept<Self>())
+        .def(
+            "__init__",
+            [](Self* self, std::uint64_t seed, int threads, std::string_view isa) {
+                const auto home = std::make_shared<Home>(threads, isa);
+                home->ownAbilities = check(AbilitySystem::create(home->runtime, seed));
+                new (self) Self{{home}};
+            },
+            nb::kw_only(), "seed"_a = 1, "threads"_a = 0, "isa"_a = "auto")
+        .def(
+            "spawn",
+            [](const PyAbilitySystem& self, std::size_t count) {
+                std::vector<Character> handles(checkedCount(count));
+                self.with([&](AbilitySystem& own) { return own.spawn(handles); });
+                return toNumpy(std::move(handles));
+            },
+            "count"_a, "Returns their handles.");
+}
+
 }  // namespace
 
-void bindAbilities(WorldClass& world) {
-    bindAttributes(world);
-    bindAttempts(world, "apply_effect", "activate", acceptedOf, "Returns who was not refused.");
-    bindAttempts(world, "try_apply_effect", "try_activate", outcomeRecords,
+AbilityClasses bindAbilities(nb::module_& module, WorldClass& world) {
+    AbilityClasses classes = {world, bindAbilitySystem(module)};
+    bindAttributes(classes);
+    bindAttempts(classes, "apply_effect", "activate", acceptedOf, "Returns who was not refused.");
+    bindAttempts(classes, "try_apply_effect", "try_activate", outcomeRecords,
                  "Returns each one's outcome, with the cause of a refusal.");
-    bindSpecs(world);
-    bindActiveEffects(world);
-    bindActivations(world);
-    world
+    bindSpecs(classes);
+    bindActiveEffects(classes);
+    bindActivations(classes);
+    classes
         .def(
             "define_rules",
-            [](const PyWorld& self, std::string_view toml, const std::map<std::string, Clip>& clips,
+            [](const PyAbilitySystem& self, std::string_view toml, const std::map<std::string, Clip>& clips,
                const std::filesystem::path& path) {
                 std::vector<NamedClip> named;
                 named.reserve(clips.size());
                 for (const auto& [name, clip] : clips) named.push_back({name, clip});
-                self.with([&](World& own) {
-                    return io::defineRules(toml, path, named, own.abilities(), self.home->calculations);
+                self.with([&](AbilitySystem& own) {
+                    return io::defineRules(toml, path, named, own, self.owner->home->calculations);
                 });
             },
             "toml"_a, "clips"_a = nb::dict(), "path"_a = "rules",
@@ -339,18 +357,18 @@ void bindAbilities(WorldClass& world) {
             "to `path`.")
         .def(
             "match",
-            [](const PyWorld& self, const ArrayLike& characters, std::string_view query) {
+            [](const PyAbilitySystem& self, const ArrayLike& characters, std::string_view query) {
                 const Characters who(characters);
                 std::vector<Flag> matches(who.size());
-                self.query([&](const World& own) {
-                    return own.abilities().match(who.all(), check(io::parseTagQuery(query)),
-                                                 elementsOf<bool>(matches));
+                self.query([&](const AbilitySystem& own) {
+                    return own.match(who.all(), check(io::parseTagQuery(query)), elementsOf<bool>(matches));
                 });
                 return toNumpy(std::move(matches));
             },
             "characters"_a, "query"_a,
             "The query has the keys of one in the rules, such as: any = ['State.Wet']")
         .def("ability_events", abilityEventsOf, "Those of the last step and the calls before it.");
+    return classes;
 }
 
 }  // namespace throng::python

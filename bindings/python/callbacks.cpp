@@ -106,53 +106,51 @@ void calculate(void* context, const CalculationBatch& batch) {
     home.isInCalculation = false;
 }
 
-/// add(world, context) registers a function that is given that context.
+/// add(context) registers a function that is given that context.
 template <class Add>
-auto addCallback(PyWorld& self, const nb::object& function, const Add& add) {
-    const auto handle = self.with([&](World& own) {
-        return add(own, &self.home->callbacks.emplace_back(Callback{self.home.get(), function}));
-    });
-    self.kept.push_back(function);
+auto addCallback(Resident& owner, const nb::object& function, const Add& add) {
+    const auto handle = owner.run(
+        [&] { return add(&owner.home->callbacks.emplace_back(Callback{owner.home.get(), function})); });
+    owner.kept.push_back(function);
     return handle;
 }
 
 }  // namespace
 
-void bindCallbacks(WorldClass& world) {
-    world
-        .def(
-            "add_mode",
-            [](PyWorld& self, const nb::typed<nb::callable, void(Records, float)>& update, bool collides) {
-                return addCallback(self, update, [&](World& own, void* context) {
-                    return own.addMode({updateMode, context, collides});
-                });
-            },
-            "update"_a, "collides"_a = true,
-            "Each step calls update(batch, seconds) with everyone in the mode. It sets batch.velocity.")
-        .def(
-            "add_calculation",
-            [](PyWorld& self, const std::string& name,
-               const nb::typed<nb::callable, void(Records)>& function) {
-                addCallback(self, function, [&](World& /*own*/, void* context) {
-                    std::vector<io::NamedFunction>& known = self.home->calculations;
-                    if (std::ranges::count(known, name, &io::NamedFunction::name) > 0)
-                        refuse("there is already a calculation named '" + name + "'");
-                    return known.emplace_back(io::NamedFunction{name, calculate, context}).context;
-                });
-            },
-            "name"_a, "calculate"_a,
-            "Names a function for the rules that are defined from now on. calculate(batch) sets "
-            "batch.results.")
-        .def(
-            "add_modifier",
-            [](PyWorld& self, const nb::typed<nb::callable, void(Records)>& modify) {
-                return addCallback(self, modify, [](World& own, void* context) {
-                    return own.animator().addModifier({modifyMotion, context});
-                });
-            },
-            "modify"_a,
-            "A step calls modify(batch) with those in its custom windows. It sets batch.translation and "
-            "batch.turn.");
+void bindCallbacks(Classes& classes) {
+    classes.world.def(
+        "add_mode",
+        [](PyWorld& self, const nb::typed<nb::callable, void(Records, float)>& update, bool collides) {
+            return addCallback(self, update, [&](void* context) {
+                return self.home->world().addMode({updateMode, context, collides});
+            });
+        },
+        "update"_a, "collides"_a = true,
+        "Each step calls update(batch, seconds) with everyone in the mode. It sets batch.velocity.");
+    classes.abilities.def(
+        "add_calculation",
+        [](const PyAbilitySystem& self, const std::string& name,
+           const nb::typed<nb::callable, void(Records)>& function) {
+            addCallback(*self.owner, function, [&](void* context) {
+                std::vector<io::NamedFunction>& known = self.owner->home->calculations;
+                if (std::ranges::count(known, name, &io::NamedFunction::name) > 0)
+                    refuse("there is already a calculation named '" + name + "'");
+                return known.emplace_back(io::NamedFunction{name, calculate, context}).context;
+            });
+        },
+        "name"_a, "calculate"_a,
+        "Names a function for the rules that are defined from now on. calculate(batch) sets "
+        "batch.results.");
+    classes.animator.def(
+        "add_modifier",
+        [](const PyAnimator& self, const nb::typed<nb::callable, void(Records)>& modify) {
+            return addCallback(*self.owner, modify, [&](void* context) {
+                return self.owner->home->system<Animator>().addModifier({modifyMotion, context});
+            });
+        },
+        "modify"_a,
+        "A step calls modify(batch) with those in its custom windows. It sets batch.translation and "
+        "batch.turn.");
 }
 
 }  // namespace throng::python

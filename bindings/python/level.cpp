@@ -2,6 +2,7 @@
 #include "bindings/python/generated.hpp"
 #include "throng/io/arena.hpp"
 #include "throng/io/level_file.hpp"
+#include "throng/scatterer.hpp"
 
 namespace throng::python {
 
@@ -105,6 +106,21 @@ Transform transformOf(const ArrayLike& position, const ArrayLike& rotation) {
     return {oneOf<Vec3d>(position, "position"), {q.data()[0], q.data()[1], q.data()[2], q.data()[3]}};
 }
 
+NumpyArray<double> scatterInArea(const PyWorld& self, std::size_t count,
+                                 const std::optional<CharacterDef>& def, std::uint64_t seed,
+                                 const ArrayOrNone& area, const ArrayOrNone& occupied) {
+    const CharacterDef character = def.value_or(CharacterDef());
+    const std::optional<Boundsd> box = anyBox(area, "area");
+    const Input<Vec3d> others(occupied, "occupied");
+    std::vector<Vec3d> feet(checkedCount(count));
+    self.with([&](World& own) {
+        Scatterer scatterer = check(Scatterer::create(own.level()));
+        check(scatterer.occupy(character, others.all()));
+        return scatterer.scatter(character, seed, feet, box);
+    });
+    return toNumpy(std::move(feet));
+}
+
 void bindPlacements(WorldClass& world) {
     const auto position = "position"_a = nb::make_tuple(0, 0, 0);
     const auto rotation = "rotation"_a = nb::make_tuple(0, 0, 0, 1);
@@ -142,9 +158,7 @@ void bindPlacements(WorldClass& world) {
             "scatter",
             [](const PyWorld& self, std::size_t count, const std::optional<CharacterDef>& def,
                std::uint64_t seed) {
-                if (count > kMaxCharacters)
-                    refuse("count may be " + std::to_string(kMaxCharacters) + " at most");
-                std::vector<Vec3d> feet(count);
+                std::vector<Vec3d> feet(checkedCount(count));
                 self.with([&](World& own) {
                     return own.level().scatter(def.value_or(CharacterDef()), seed, feet);
                 });
@@ -152,6 +166,10 @@ void bindPlacements(WorldClass& world) {
             },
             "count"_a, "character"_a = nb::none(), "seed"_a = 1,
             "Spots on the level where such a character can stand.")
+        .def("scatter_in_area", scatterInArea, "count"_a, "character"_a = nb::none(), "seed"_a = 1,
+             "area"_a = nb::none(), "occupied"_a = nb::none(),
+             "Likewise inside a box, by its least and greatest corners. Characters that are solid or avoid "
+             "also keep clear of others of their size whose feet are at `occupied`.")
         .def_prop_ro("level_bounds", [](const PyWorld& self) {
             return tupleOf(self.with([](World& own) { return own.level().bounds(); }));
         });

@@ -1,6 +1,6 @@
 // Masks and trails.
 #include "bindings/python/images.hpp"
-#include "throng/ability_system.hpp"
+#include "bindings/python/records.hpp"
 
 namespace throng::python {
 
@@ -70,17 +70,27 @@ void bindPainting(nb::class_<PyMask>& mask) {
     const Brush brush;
     mask.def(
             "stamp",
-            [](const PyMask& self, const ArrayLike& points, float size, float strength,
-               std::string_view shape, std::optional<BrushImage> image) {
+            [](const PyMask& self, const ArrayLike& points, const ArrayLike& size, const ArrayLike& strength,
+               std::string_view shape, std::optional<BrushImage> image, const ArrayOrNone& radii) {
                 const Input<MaskPoint> centers(points, "points");
-                const Brush tip = brushOf(size, strength, shape, image, 0);
-                std::vector<Stamp> stamps;
-                for (const MaskPoint center : centers.all())
-                    stamps.push_back({center, {size / 2, size / 2}, strength, tip.shape, tip.image});
+                const Input<float> sizes(size, "size", centers.size());
+                const Brush tip = brushOf(0, 0, shape, image, 0);
+                std::vector<Stamp> stamps(centers.size());
+                for (std::size_t i = 0; i < stamps.size(); ++i) {
+                    const float radius = sizes.each()[i] / 2;
+                    stamps[i] = {.center = centers.all()[i],
+                                 .radius = {radius, radius},
+                                 .shape = tip.shape,
+                                 .image = tip.image};
+                }
+                fillColumn(stamps, &Stamp::radius, radii, "radii");
+                fillColumn(stamps, &Stamp::strength, strength, "strength");
                 self.run([&] { return maskIn(*self.home).stamp(stamps); });
             },
             "points"_a, "size"_a = brush.size, "strength"_a = brush.strength, "shape"_a = "soft_disc",
-            "image"_a = nb::none(), "Each point is (x, y), in pixels.")
+            "image"_a = nb::none(), "radii"_a = nb::none(),
+            "Each point is (x, y), in pixels. Each may have its own size and strength, or in place of a size "
+            "its radii across and down.")
         .def(
             "stroke",
             [](const PyMask& self, const ArrayLike& points, float size, float strength,

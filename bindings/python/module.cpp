@@ -79,14 +79,13 @@ NB_MODULE(_core, module) {
     bindHandle<throng::CustomMode>(module, "CustomMode");
     bindAnimationDefs(module);
     WorldClass world = bindWorld(module);
-    bindReports(module, world);
     bindLevel(module, world);
-    bindCallbacks(world);
-    bindGeneratedCalls(world);
-    bindNavigation(world);
+    Classes classes = {world, bindAnimation(module, world), bindAbilities(module, world),
+                       bindNavigation(module, world)};
+    bindReports(module, classes);
+    bindCallbacks(classes);
+    bindGeneratedCalls(classes);
     bindReaders(world);
-    bindAnimation(world);
-    bindAbilities(world);
     bindTrails(world);
     bindSnapshots(module, world);
     bindNetwork(module);

@@ -18,8 +18,11 @@
 
 #include "bindings/python/arrays.hpp"
 #include "bindings/python/zone_log.hpp"
+#include "throng/ability_system.hpp"
+#include "throng/animator.hpp"
 #include "throng/io/rules_file.hpp"
 #include "throng/io/simulation.hpp"
+#include "throng/nav_mesh.hpp"
 #include "throng/octree.hpp"
 
 namespace throng::python {
@@ -60,7 +63,7 @@ struct Callback {
     nb::handle function;
 };
 
-/// A world, an octree or a mask, with the threads that it runs on. A world's own octree and mask share its
+/// A world or a standalone system, with the threads that it runs on. A world's own octree and mask share its
 /// home.
 struct Home {
     /// 0 threads is one a core.
@@ -72,6 +75,15 @@ struct Home {
     void rethrowRaised();
 
     World& world() { return simulation ? simulation->world() : *ownWorld; }
+    /// The standalone one, or else the world's.
+    template <class System>
+    System& system() {
+        if constexpr (std::is_same_v<System, Animator>) {
+            return ownAnimator ? *ownAnimator : world().animator();
+        } else {
+            return ownAbilities ? *ownAbilities : world().abilities();
+        }
+    }
 
     /// Recursive, so that a callback may query the world that is stepping.
     std::recursive_mutex mutex;
@@ -85,6 +97,8 @@ struct Home {
     Runtime runtime;
     std::optional<World> ownWorld;
     std::optional<io::Simulation> simulation;
+    std::optional<Animator> ownAnimator;
+    std::optional<AbilitySystem> ownAbilities;
     std::optional<Octree> ownOctree;
     std::optional<Mask> ownMask;
     std::optional<Avoidance> ownAvoidance;
@@ -141,6 +155,38 @@ struct PyWorld : Resident {
 };
 struct PyOctree : Resident {};
 struct PyMask : Resident {};
+template <class System>
+struct Standalone : Resident {};
+
+/// The `self` of a method that World shares with the class of a standalone system.
+template <class System>
+struct PySystem {
+    template <class Body>
+    auto with(const Body& body) const {
+        return owner->run([&] { return body(owner->home->template system<System>()); });
+    }
+    template <class Body>
+    auto query(const Body& body) const {
+        return owner->template run<true>(
+            [&] { return body(std::as_const(owner->home->template system<System>())); });
+    }
+
+    Resident* owner = nullptr;
+};
+using PyAnimator = PySystem<Animator>;
+using PyAbilitySystem = PySystem<AbilitySystem>;
+
+/// Its home keeps the threads that its queries run on.
+struct PyNavMesh : Resident {
+    /// A mesh never changes, so threads take turns only to write a profiled world's zones.
+    template <class Body>
+    auto query(const Body& body) const {
+        const auto ask = [&] { return body(native); };
+        return home->zones ? run<true>(ask) : withoutGil(ask);
+    }
+
+    NavMesh native;
+};
 
 struct Characters : Input<Character> {
     explicit Characters(const ArrayLike& characters) : Input(characters, "characters") {}
@@ -148,25 +194,55 @@ struct Characters : Input<Character> {
 
 using WorldClass = nb::class_<PyWorld>;
 
+/// World and a standalone system's class. Both get each method, which is compiled once.
+template <class System>
+struct SystemClasses {
+    template <class Function, class... Extra>
+    SystemClasses& def(const char* name, const Function& function, const Extra&... extra) {
+        for (const nb::handle type : {nb::handle(world), nb::handle(standalone)})
+            nb::borrow<WorldClass>(type).def(name, std::decay_t<Function>(function), extra...);
+        return *this;
+    }
+
+    WorldClass world;
+    nb::class_<Standalone<System>> standalone;
+};
+using AnimatorClasses = SystemClasses<Animator>;
+using AbilityClasses = SystemClasses<AbilitySystem>;
+
+/// Those that have generated methods, by their names in core/schema/types.toml.
+struct Classes {
+    WorldClass world;
+    AnimatorClasses animator;
+    AbilityClasses abilities;
+    nb::class_<PyNavMesh> mesh;
+};
+
 void bindCharacterDef(nb::module_& module);
 void bindOctree(nb::module_& module);
 void bindCoverage(nb::module_& module);
 void bindMasks(nb::module_& module);
 WorldClass bindWorld(nb::module_& module);
-void bindReports(nb::module_& module, WorldClass& world);
+void bindReports(nb::module_& module, Classes& classes);
 void bindLevel(nb::module_& module, WorldClass& world);
-void bindGeneratedCalls(WorldClass& world);
-void bindNavigation(WorldClass& world);
+void bindGeneratedCalls(Classes& classes);
+nb::class_<PyNavMesh> bindNavigation(nb::module_& module, WorldClass& world);
 void bindReaders(WorldClass& world);
 void bindAnimationDefs(nb::module_& module);
-void bindCallbacks(WorldClass& world);
+void bindCallbacks(Classes& classes);
 void bindMorton(nb::module_& module);
 void bindAvoidance(nb::module_& module);
 void bindNetwork(nb::module_& module);
-void bindAnimation(WorldClass& world);
-void bindAbilities(WorldClass& world);
+AnimatorClasses bindAnimation(nb::module_& module, WorldClass& world);
+AbilityClasses bindAbilities(nb::module_& module, WorldClass& world);
 void bindTrails(WorldClass& world);
 void bindSnapshots(nb::module_& module, WorldClass& world);
+
+/// Refuses more characters than a world can hold, before any memory is taken for them.
+inline std::size_t checkedCount(std::size_t count) {
+    if (count > kMaxCharacters) refuse("count may be " + std::to_string(kMaxCharacters) + " at most");
+    return count;
+}
 
 /// From its least and greatest corners.
 std::optional<Boundsd> anyBox(const ArrayOrNone& corners, const char* name);
@@ -202,3 +278,21 @@ void construct(Def* self, Def start, const nb::kwargs& fields) {
 }
 
 }  // namespace throng::python
+
+template <class System>
+struct nanobind::detail::type_caster<throng::python::PySystem<System>> {
+    NB_TYPE_CASTER(throng::python::PySystem<System>, const_name("typing.Self"))
+
+    // NOLINTNEXTLINE(readability-identifier-naming): nanobind's name
+    bool from_python(handle self, std::uint32_t /*flags*/, cleanup_list* /*cleanup*/) noexcept {
+        return adopt<throng::python::PyWorld>(self) || adopt<throng::python::Standalone<System>>(self);
+    }
+
+private:
+    template <class Owner>
+    bool adopt(handle self) noexcept {
+        Owner* owner = nullptr;
+        value.owner = try_cast(self, owner, false) ? owner : nullptr;
+        return value.owner != nullptr;
+    }
+};

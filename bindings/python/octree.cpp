@@ -62,16 +62,22 @@ struct Filter {
 };
 
 void rebuildTree(const PyOctree& self, const ArrayLike& positions, const ArrayOrNone& radii,
-                 const ArrayOrNone& groups, const ArrayOrNone& halfSizes, const ArrayOrNone& ids) {
+                 const ArrayOrNone& groups, const ArrayOrNone& halfSizes, const ArrayOrNone& ids,
+                 const ArrayOrNone& box) {
     if (!self.home->ownOctree) refuse("a world rebuilds its own octree");
     const Input<Vec3> points(positions, "positions");
     const Input<std::uint32_t> masks(groups, "groups", points.size()), names(ids, "ids", points.size());
     std::vector<Extent> extents(radii.is_none() && halfSizes.is_none() ? 0 : points.size());
     fillColumn(extents, &Extent::radius, radii, "radii");
     fillColumn(extents, &Extent::halfSize, halfSizes, "half_sizes");
+    std::optional<Bounds> cut;
+    if (const auto given = anyBox(box, "box")) cut = {narrowed(given->min), narrowed(given->max)};
     self.run([&] {
-        return self.home->ownOctree->rebuild(
-            {.positions = points.all(), .ids = names.each(), .groups = masks.each(), .extents = extents});
+        return self.home->ownOctree->rebuild({.positions = points.all(),
+                                              .ids = names.each(),
+                                              .groups = masks.each(),
+                                              .extents = extents,
+                                              .box = cut});
     });
 }
 
@@ -192,8 +198,15 @@ void bindOctree(nb::module_& module) {
             },
             nb::kw_only(), "threads"_a = 0, "isa"_a = "auto")
         .def("rebuild", rebuildTree, "positions"_a, "radii"_a = nb::none(), "groups"_a = nb::none(),
-             "half_sizes"_a = nb::none(), "ids"_a = nb::none(),
-             "An object is all that lies within its radius of its box.")
+             "half_sizes"_a = nb::none(), "ids"_a = nb::none(), "box"_a = nb::none(),
+             "An object is all that lies within its radius of its half sizes. `box` has the least and "
+             "greatest corners of what is cut into cells; a fixed one keeps order() steady.")
+        .def_prop_ro(
+            "outside_count",
+            [](const PyOctree& self) {
+                return self.run([&] { return Searched(*self.home).tree.outsideCount(); });
+            },
+            "How many positions lay outside the last rebuild's box. Queries still find them.")
         .def("__len__", sizeOf)
         .def(
             "reserve",

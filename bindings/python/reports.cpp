@@ -75,9 +75,36 @@ Records stateFieldsOf(const PyWorld& self) {
         .records();
 }
 
+Records eventsOf(const PyAnimator& self) {
+    Home& home = *self.owner->home;
+    const auto events = self.owner->run([&] {
+        const std::span<const Event> own =
+            home.ownAnimator ? home.ownAnimator->events() : home.world().events();
+        return std::vector(own.begin(), own.end());
+    });
+    return Table(events)
+        .field("kind", &Event::kind)
+        .field("character", &Event::character)
+        .field("other", &Event::other)
+        .field("user_bits", &Event::userBits)
+        .field("other_user_bits", &Event::otherUserBits)
+        .field("waypoint", &Event::waypoint)
+        .field("normal", &Event::normal)
+        .field("speed", &Event::speed)
+        .field("placement", &Event::placement)
+        .field("surface", &Event::surface)
+        .field("previous_mode", &Event::previousMode)
+        .field("mode", &Event::mode)
+        .field("clip", &Event::clip)
+        .field("window", &Event::window)
+        .field("source", &Event::source)
+        .records("Event");
+}
+
 }  // namespace
 
-void bindReports(nb::module_& module, WorldClass& world) {
+void bindReports(nb::module_& module, Classes& classes) {
+    WorldClass& world = classes.world;
     world
         .def("take_zones", takeZones,
              "Each run of a kernel since the last call, in the order in which they ended.")
@@ -104,33 +131,9 @@ void bindReports(nb::module_& module, WorldClass& world) {
                 seconds[name(phase)] = stats.phaseSeconds[static_cast<std::size_t>(phase)];
             return seconds;
         });
-    world
-        .def_prop_ro("stats",
-                     [](const PyWorld& self) { return self.with([](World& own) { return own.stats(); }); })
-        .def(
-            "events",
-            [](const PyWorld& self) {
-                const auto events = self.with(
-                    [](World& own) { return std::vector(own.events().begin(), own.events().end()); });
-                return Table(events)
-                    .field("kind", &Event::kind)
-                    .field("character", &Event::character)
-                    .field("other", &Event::other)
-                    .field("user_bits", &Event::userBits)
-                    .field("other_user_bits", &Event::otherUserBits)
-                    .field("waypoint", &Event::waypoint)
-                    .field("normal", &Event::normal)
-                    .field("speed", &Event::speed)
-                    .field("placement", &Event::placement)
-                    .field("surface", &Event::surface)
-                    .field("previous_mode", &Event::previousMode)
-                    .field("mode", &Event::mode)
-                    .field("clip", &Event::clip)
-                    .field("window", &Event::window)
-                    .field("source", &Event::source)
-                    .records("Event");
-            },
-            "The last step's, a row each.");
+    world.def_prop_ro("stats",
+                      [](const PyWorld& self) { return self.with([](World& own) { return own.stats(); }); });
+    classes.animator.def("events", eventsOf, "The last step's, a row each.");
 }
 
 }  // namespace throng::python

@@ -25,10 +25,21 @@ struct ByteKeeper final : ByteSink {
     std::vector<std::uint8_t> kept;
 };
 
-// A Simulation's progress goes with its world.
+using Bytes = std::span<const std::uint8_t>;
 
-Status encodeFrom(Home& home, ByteSink& sink) {
-    return home.simulation ? home.simulation->encode(sink) : encodeSnapshot(home.world(), sink);
+Bytes viewOf(const nb::bytes& data) { return {static_cast<const std::uint8_t*>(data.data()), data.size()}; }
+nb::bytes copyOf(Bytes bytes) { return nb::bytes(bytes.data(), bytes.size()); }
+
+// A Simulation's progress goes with its world, as the notes.
+
+Bytes notesFor(const PyWorld& self, const nb::bytes& notes) {
+    if (self.home->simulation && notes.size() > 0)
+        refuse("a Simulation keeps its progress in the notes, so it takes none of yours");
+    return viewOf(notes);
+}
+
+Status encodeFrom(Home& home, ByteSink& sink, Bytes notes) {
+    return home.simulation ? home.simulation->encode(sink) : encodeSnapshot(home.world(), sink, notes);
 }
 
 Status decodeInto(Home& home, std::span<const std::uint8_t> bytes, const Pieces& streamed) {
@@ -54,8 +65,7 @@ void bindRecording(WorldClass& world) {
 struct PyReplay : PyWorld {
     PyReplay(const nb::bytes& data, int threads, std::string_view isa)
         : PyWorld{{std::make_shared<Home>(threads, isa), {data}}},
-          replayer(check(
-              Replayer::open({static_cast<const std::uint8_t*>(data.data()), data.size()}, home->runtime))) {
+          replayer(check(Replayer::open(viewOf(data), home->runtime))) {
         restart();
     }
 
@@ -108,6 +118,19 @@ void bindReplay(nb::module_& module) {
 void bindSnapshots(nb::module_& module, WorldClass& world) {
     nb::class_<PySnapshot>(module, "Snapshot", "A world's state in memory, which each save uses again.")
         .def(nb::init<>())
+        // In a stub, a property named bytes hides that type from those after it.
+        .def_prop_ro(
+            "notes",
+            [](PySnapshot& self) {
+                std::vector<std::uint8_t> notes;
+                {
+                    const nb::gil_scoped_release released;
+                    const std::lock_guard lock(self.mutex);
+                    notes.assign(self.native.notes().begin(), self.native.notes().end());
+                }
+                return copyOf(notes);
+            },
+            "The bytes of your own that the last save was given.")
         .def_prop_ro(
             "bytes",
             [](PySnapshot& self) {
@@ -116,19 +139,34 @@ void bindSnapshots(nb::module_& module, WorldClass& world) {
                 return self.native.bytes();
             },
             "How many the last save copied.");
+    module.def(
+        "notes_of_snapshot",
+        [](const nb::bytes& data) {
+            return copyOf(withoutGil([bytes = viewOf(data)] { return notesOfSnapshot(bytes); }));
+        },
+        "data"_a, "Those that World.encode() was given.");
+    module.def(
+        "notes_of_snapshot_file",
+        [](const std::filesystem::path& path) {
+            const std::vector<std::uint8_t> bytes = withoutGil([&] { return io::readPackedFile(path); });
+            return copyOf(withoutGil([&] { return notesOfSnapshot(bytes); }));
+        },
+        "path"_a, "Those that World.save_file() was given.");
+    const auto noNotes = "notes"_a = nb::bytes("");
     const auto streamed = "streamed"_a = nb::tuple();
     world
         .def(
             "save",
-            [](const PyWorld& self, PySnapshot& snapshot) {
+            [](const PyWorld& self, PySnapshot& snapshot, const nb::bytes& notes) {
+                const Bytes own = notesFor(self, notes);
                 self.run([&] {
                     const std::lock_guard lock(snapshot.mutex);
                     Home& home = *self.home;
                     return home.simulation ? home.simulation->save(snapshot.native)
-                                           : snapshot.native.save(home.world());
+                                           : snapshot.native.save(home.world(), own);
                 });
             },
-            "snapshot"_a)
+            "snapshot"_a, noNotes)
         .def(
             "restore",
             [](const PyWorld& self, PySnapshot& snapshot, const Pieces& pieces) {
@@ -142,27 +180,27 @@ void bindSnapshots(nb::module_& module, WorldClass& world) {
             "snapshot"_a, streamed)
         .def(
             "encode",
-            [](const PyWorld& self) {
+            [](const PyWorld& self, const nb::bytes& notes) {
                 ByteKeeper sink;
-                self.run([&] { return encodeFrom(*self.home, sink); });
+                self.run([&, own = notesFor(self, notes)] { return encodeFrom(*self.home, sink, own); });
                 return sink.toPython();
             },
-            "Its state, as bytes that any machine and later release can decode.")
+            noNotes, "Its state, as bytes that any machine and later release can decode.")
         .def(
             "decode",
             [](const PyWorld& self, const nb::bytes& data, const Pieces& pieces) {
-                const std::span bytes(static_cast<const std::uint8_t*>(data.data()), data.size());
+                const Bytes bytes = viewOf(data);
                 self.run([&] { return decodeInto(*self.home, bytes, pieces); });
             },
             "data"_a, streamed,
             "Every piece must be in both the snapshot's level and this one, or be streamed.")
         .def(
             "save_file",
-            [](const PyWorld& self, const std::filesystem::path& path) {
+            [](const PyWorld& self, const std::filesystem::path& path, const nb::bytes& notes) {
                 io::SnapshotFile file(path);
-                self.run([&] { return encodeFrom(*self.home, file); });
+                self.run([&, own = notesFor(self, notes)] { return encodeFrom(*self.home, file, own); });
             },
-            "path"_a, "Compressed, and whole or not at all.")
+            "path"_a, noNotes, "Compressed, and whole or not at all.")
         .def(
             "load_file",
             [](const PyWorld& self, const std::filesystem::path& path, const Pieces& pieces) {

@@ -33,7 +33,7 @@ throng_input one(const T& value) {
 }
 template <class T>
 throng_input all(const std::vector<T>& values) {
-    return {values.data(), values.size(), 0, std::is_same_v<T, throng_dvec3>};
+    return {static_cast<const void*>(values.data()), values.size(), 0, std::is_same_v<T, throng_dvec3>};
 }
 template <class T>
 throng_output into(T& value) {

@@ -30,6 +30,8 @@ TEST(CMisuse, EveryFunctionRefusesNulls) {
     const auto hits = make(throng_hits_destroy, throng_hits_create, host.context());
     const auto mask = make(throng_mask_destroy, throng_mask_create, host.context(), nullptr);
     const auto avoidance = make(throng_avoidance_destroy, throng_avoidance_create, host.context(), 4);
+    const auto mesh = make(throng_nav_mesh_destroy, throng_world_bake_nav_mesh, host.world(), nullptr,
+                           nullptr, nullptr, 0, nullptr, 0, nullptr, 0);
     const Host serving, joining;
     const auto server = make(throng_server_destroy, throng_server_create, serving.world(), nullptr);
     const auto client = make(throng_client_destroy, throng_client_create, joining.world(), nullptr);
@@ -39,7 +41,7 @@ TEST(CMisuse, EveryFunctionRefusesNulls) {
         if constexpr (std::is_same_v<Returned, throng_status>) {
             EXPECT_TRUE(fails(callWithNulls(function), "is null")) << name;
             if (callWithNulls(function, host.context(), host.world(), tree.get(), hits.get(), mask.get(),
-                              avoidance.get(), server.get(), client.get()) == THRONG_OK)
+                              avoidance.get(), mesh.get(), server.get(), client.get()) == THRONG_OK)
                 accepted.insert(name);
         }
     };

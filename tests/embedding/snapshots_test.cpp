@@ -1,5 +1,6 @@
 // Snapshots and recordings through the C API.
 #include <filesystem>
+#include <fstream>
 #include <random>
 
 #include "tests/embedding/host.hpp"
@@ -51,6 +52,32 @@ TEST(CSnapshots, RestoreFromMemoryBytesAndFiles) {
                       THRONG_ERROR_OTHER_LEVEL));
     ok(throng_world_decode(host.world(), bytes, count, one(crate.get())));
     EXPECT_EQ(hashAfter(host, 10), expected);
+}
+
+TEST(CSnapshots, CarryTheHostsNotes) {
+    const Host host;
+    const std::vector<std::uint8_t> notes = {4, 0, 255};
+    const auto snapshot = make(throng_snapshot_destroy, throng_snapshot_create, host.context());
+    const std::uint8_t* bytes = nullptr;
+    std::size_t count = 0, offset = 0, length = 0;
+    ok(throng_snapshot_save_with_notes(snapshot.get(), host.world(), notes.data(), notes.size()));
+    ok(throng_snapshot_notes(snapshot.get(), &bytes, &count));
+    EXPECT_EQ(std::vector(bytes, bytes + count), notes);
+
+    ok(throng_world_encode_with_notes(host.world(), notes.data(), notes.size(), &bytes, &count));
+    ok(throng_notes_of_snapshot(host.context(), bytes, count, &offset, &length));
+    EXPECT_EQ(std::vector(bytes + offset, bytes + offset + length), notes);
+    EXPECT_EQ(throng_notes_of_snapshot(host.context(), bytes, count - 1, &offset, &length),
+              THRONG_ERROR_BAD_FILE);
+
+    const std::string path =
+        ::testing::TempDir() + "throng-" + std::to_string(std::random_device()()) + ".snap";
+    ok(throng_world_save_file_with_notes(host.world(), path.c_str(), notes.data(), notes.size()));
+    std::ifstream file(path, std::ios::binary);
+    EXPECT_EQ(std::vector<std::uint8_t>(std::istreambuf_iterator(file), {}),
+              std::vector(bytes, bytes + count));
+    file.close();
+    std::filesystem::remove(path);
 }
 
 TEST(CSnapshots, ARecordingReplaysInAnotherSpace) {

@@ -117,7 +117,7 @@ def test_a_new_row_gives_a_call_in_every_language_and_in_recordings(tree: Path) 
     assert generate(tree).returncode == 0
     for path, words in {
         "bindings/c/include/throng/c/characters.h": "throng_status throng_world_glide(",
-        "bindings/c/generated.cpp": "world->native.glide(ownCharacters, ownHeadings, ownSpeed)",
+        "bindings/c/generated.cpp": "world->native().glide(ownCharacters, ownHeadings, ownSpeed)",
         "bindings/csharp/Throng/Generated/Characters.cs": "void Glide(Items<Character> characters, InputBuffer headings, float speed)",
         "bindings/python/generated.cpp": '"characters"_a, "headings"_a, "speed"_a = 400.0F',
         "core/schema/calls.hpp": '<&World::glide, Replay::FromArguments>{"World::glide"}',
@@ -134,6 +134,7 @@ def test_a_new_row_gives_a_call_in_every_language_and_in_recordings(tree: Path) 
         ('args = "characters: [Character], others: [Character]"', "only the first list has a count"),
         ('args = "characters: [Character], {speed: float"', "a brace is not closed"),
         ('args = "casts: [CastHit]"', "its record's kind"),
+        ("standalone = true", "World is not a standalone part"),
         ('arguments_ = ""', "arguments_"),
     ],
 )

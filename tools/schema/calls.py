@@ -49,6 +49,7 @@ class Call:
     returns: str = ""
     doc: str = ""
     query: bool = False
+    standalone: bool = False  # a world makes this call on its own part, so Python's World lacks it
     c: str = ""
     python: str = ""
     cpp_only: str = ""
@@ -83,11 +84,8 @@ class Call:
     def python_names(self) -> list[str]:
         """Each is a path from the module, such as "World.step"."""
         names = [] if self.cpp_only or self.no_python else (self.python or GENERATED).replace(GENERATED, self.python_name).split()
-        return [name.removeprefix("throng.") if "." in name or not self.owner.python else f"{self.owner.python}.{name}" for name in names]
-
-    def on(self, world: str) -> str:
-        """The C++ method of this world or of its part."""
-        return ".".join([world, *[self.owner.part + "()"] * bool(self.owner.part), self.method])
+        owners = [self.owner.python] * (not self.standalone) + [self.owner.name] * self.owner.standalone
+        return [name.removeprefix("throng.") if "." in name or not owner else f"{owner}.{name}" for owner in owners for name in names]
 
 
 def read_argument(text: str, schema: Schema) -> Argument:
@@ -114,8 +112,10 @@ def read_arguments(text: str, schema: Schema) -> Arguments:
 
 
 def check(call: Call) -> None:
-    if call.args is not None and not call.owner.is_of_world:
-        raise SchemaError("only the calls of a world and its parts can be generated")
+    if call.args is not None and not call.owner.variable:
+        raise SchemaError(f"{call.owner.name} needs a `variable` in types.toml for its calls to be generated")
+    if call.standalone and not call.owner.standalone:
+        raise SchemaError(f"{call.owner.name} is not a standalone part")
     for one in flat(call.arguments):
         if one.form in ("each", "out") and not call.lead:
             raise SchemaError(f"{one.name} needs a list or an `all` buffer to take its size from")

@@ -119,6 +119,8 @@ class Class:
     name: str  # "Functions" holds those of no class
     header: str = ""
     part: str = ""
+    standalone: bool = False  # a part that also works without a world
+    variable: str = ""  # the name of the object that C and Python make its calls on
     c: str = ""
     python: str = ""
     cpp_only: str = ""  # the reason why it has no rows
@@ -126,6 +128,11 @@ class Class:
     @property
     def is_of_world(self) -> bool:
         return self.name == "World" or bool(self.part)
+
+    @property
+    def receiver(self) -> str:
+        """The C++ object, from the one that the bindings hold: a standalone part, or what `variable` names."""
+        return self.part if self.standalone else ".".join([self.variable, *[self.part + "()"] * bool(self.part)])
 
 
 @dataclasses.dataclass
@@ -224,7 +231,7 @@ def read_schema() -> Schema:
     structs = [read_struct(path) for path in sorted(folder.glob("*.toml")) if path.stem not in ("constants", "types")]
     named = read_table(folder / "types.toml")
     classes = {name: Class(name, **{"c": snake(name), "python": name} | keys) for name, keys in named["classes"].items()}
-    classes |= {name: dataclasses.replace(one, c="world", python="World") for name, one in classes.items() if one.part}
+    classes |= {name: dataclasses.replace(one, c="world", python="World", variable="world") for name, one in classes.items() if one.part}
     types = TYPES | {one.name: Type(one.kind, one.name, one.c_name) for one in structs}
     for kind, size in (("handle", 8), ("enum", 4)):
         types |= {name: Type(kind, name, size=size, **{"c": "throng_" + snake(name)} | keys) for name, keys in named[kind + "s"].items()}

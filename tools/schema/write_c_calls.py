@@ -3,7 +3,7 @@
 import textwrap
 
 from calls import Argument, Call, flat, spelled
-from schema import Schema, Type, camel
+from schema import Class, Schema, Type, camel
 from write_c import has_default_function, prototype
 from write_cpp import WIDTH
 
@@ -22,7 +22,7 @@ def parameters_of(one: Argument, call: Call) -> list[str]:
 def parameters(call: Call) -> list[str]:
     """Outputs come last."""
     arguments = sorted(flat(call.arguments), key=lambda one: one.form == "out")
-    given = [f"{'const ' * call.query}throng_world* world", *(text for one in arguments for text in parameters_of(one, call))]
+    given = [f"{'const ' * call.query}throng_{call.owner.c}* {call.owner.variable}", *(text for one in arguments for text in parameters_of(one, call))]
     if call.result and call.result.type.kind == "text":
         return [*given, f"char* {call.result.name}", "size_t capacity", "size_t* needed"]
     return [*given, f"{call.result.type.c}* {call.result.name}"] if call.result else given
@@ -61,8 +61,8 @@ def value_in(one: Argument) -> str:
 def buffer_in(one: Argument) -> str:
     kind, named = one.type, f'{one.name}, "{one.name}"'
     if one.is_array:
-        listed = f'({one.name}, count, "{one.name}")'
-        return f"recordsOf<{kind.cpp}, {kind.c}>(call, listOf<const {kind.c}>{listed})" if kind.kind == "input" else f"listOf<const {kind.cpp}>{listed}"
+        listed = f'{one.name}, count, "{one.name}"'
+        return f"recordsOf<{kind.cpp}>(call, {listed})" if kind.kind == "input" else f"listOf<const {kind.cpp}>({listed})"
     whole = {
         "point": f"call.all<double>({named})",
         "vector": f"call.all<float>({named})",
@@ -100,6 +100,13 @@ def output(one: Argument) -> tuple[list[str], list[str]]:
     return [opening, room], [f"for (std::size_t i = 0; i < {own}.size(); ++i) {host}.set(i, {element});"]
 
 
+def native(owner: Class) -> str:
+    """The C++ object behind the function's first parameter."""
+    if owner.standalone:
+        return f"world->{owner.part}()"
+    return owner.receiver.replace(owner.variable, f"{owner.variable}->native{'()' * owner.is_of_world}", 1)
+
+
 def body(call: Call) -> list[str]:
     before: list[str] = []
     after: list[str] = []
@@ -112,7 +119,7 @@ def body(call: Call) -> list[str]:
             before.append(f"const auto {own} = {value_in(one) if one.form == 'one' else buffer_in(one)};")
         if one is call.lead and one.form == "all":
             before.append(f"[[maybe_unused]] const std::size_t count = {own}.size();")
-    made = f"{call.on('world->native')}({spelled(call.arguments, lambda one: camel('own_' + one.name))})"
+    made = f"{native(call.owner)}.{call.method}({spelled(call.arguments, lambda one: camel('own_' + one.name))})"
     if not call.result:
         return [*before, f"check({made});", *after]
     kind, name = call.result.type, call.result.name
@@ -134,7 +141,7 @@ def source(schema: Schema, calls: list[Call]) -> list[str]:
             inside = body(call)
             uses_call = any("call." in line or "(call," in line for line in inside)
             lines += ["", *prototype(f"throng_status {call.c_names[0]}", parameters(call), " {")]
-            lines += [f'    return on(world, "world", [&](Call& {"call" if uses_call else "/*call*/"}) {{']
+            lines += [f'    return on({call.owner.variable}, "{call.owner.variable}", [&](Call& {"call" if uses_call else "/*call*/"}) {{']
             lines += [*(f"        {line}" for line in inside), "    });", "}"]
     return lines
 

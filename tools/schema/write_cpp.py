@@ -145,7 +145,7 @@ def call_list(calls: list[Call]) -> list[str]:
     for call in changing:
         owner = call.owner.name
         method = f"overload<{owner}, {call.overload}>(&{owner}::{call.method})" if call.overload else f"&{owner}::{call.method}"
-        is_recorded = (call.owner.is_of_world or owner == "Mask") and not call.not_recorded
+        is_recorded = (call.owner.is_of_world or owner == "Mask") and not call.not_recorded and not call.standalone
         replay = "None" if not is_recorded else "ByHand" if call.replayed_by_hand else "FromArguments"
         lines.append(f'    visit(ChangingCall<{method}, Replay::{replay}>{{"{owner}::{call.key}"}});')
     lines += ["}", ""]

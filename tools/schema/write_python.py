@@ -41,7 +41,8 @@ class Binding:
             values = ", ".join(f'"{value}"' for value in kind.values.split())
             return f'static_cast<{kind.cpp}>(choose("{name}", {given}, {{{values}}}))'
         if kind.python == "name":
-            return f"check(world.abilities().find{kind.cpp}({self.add('std::string_view', name)}))"
+            abilities = "abilities" if self.call.owner.name == "AbilitySystem" else "world.abilities()"
+            return f"check({abilities}.find{kind.cpp}({self.add('std::string_view', name)}))"
         if kind.python == "number":
             return f"std::bit_cast<{kind.cpp}>({self.add('std::uint64_t', name, default and '0')})"
         if kind.kind == "definition" and not self.schema.structs[kind.cpp].python_class:
@@ -118,18 +119,20 @@ def function(call: Call, schema: Schema) -> tuple[list[str], str]:
     """Its definition, and the line that binds it."""
     binding = Binding(schema, call)
     taken = {one.name: binding.take(one) for one in flat(call.arguments)}
-    made = f"{call.on('world')}({spelled(call.arguments, lambda one: taken[one.name])})"
+    owner = call.owner
+    held, variable = (owner.name, owner.part) if owner.standalone else (owner.python, owner.variable)
+    made = f"{owner.receiver}.{call.method}({spelled(call.arguments, lambda one: taken[one.name])})"
     if call.result and call.result.type.kind == "text":
         made = f"std::string(check({made}))"
-    made = f"self.{'query([&](const ' if call.query else 'with([&]('}World& world) {{ return {made}; }});"
+    made = f"self.{'query([&](const ' if call.query else 'with([&]('}{held}& {variable}) {{ return {made}; }});"
     outputs = [result_of(call.result.type), *binding.outputs] if call.result else binding.outputs
     lines = [*binding.setup, "auto result = " * bool(call.result) + made]
     lines += [f"return {outputs[0] if len(outputs) == 1 else 'std::tuple(' + ', '.join(outputs) + ')'};"] if outputs else []
-    name = camel("call_" + call.name)
-    head = f"{'auto' if outputs else 'void'} {name}({', '.join(['const PyWorld& self', *binding.parameters])}) {{"
+    name = camel(f"{variable}_{call.name}")
+    head = f"{'auto' if outputs else 'void'} {name}({', '.join([f'const Py{held}& self', *binding.parameters])}) {{"
     doc = [f'"{call.doc}."'] * bool(call.doc)
     bound = ", ".join([f'"{call.python_name}"', name, *binding.keywords, *doc])
-    return [head, *(f"    {line}" for line in lines), "}", ""], f"    world.def({bound});"
+    return [head, *(f"    {line}" for line in lines), "}", ""], f"    classes.{variable}{'.standalone' * call.standalone}.def({bound});"
 
 
 def source(schema: Schema, calls: list[Call]) -> list[str]:
@@ -146,7 +149,7 @@ def source(schema: Schema, calls: list[Call]) -> list[str]:
         *(line for lines, _ in functions for line in lines),
         "}  // namespace",
         "",
-        "void bindGeneratedCalls(WorldClass& world) {",
+        "void bindGeneratedCalls(Classes& classes) {",
         *(bound for _, bound in functions),
         "}",
         "",

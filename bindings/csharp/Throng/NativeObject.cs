@@ -30,7 +30,7 @@ public sealed class ThrongException : Exception {
 
 /// <summary>Dispose of it to free its memory at once; its calls then throw. Otherwise the collector frees it.</summary>
 public abstract class NativeObject : IDisposable {
-    [ThreadStatic] static Pinned<long> room;
+    [ThreadStatic] static Pinned<long>[] rooms;
 
     IntPtr handle;
     readonly NativeObject lender;
@@ -76,12 +76,14 @@ public abstract class NativeObject : IDisposable {
         return value;
     }
 
-    /// <summary>Memory in which to convert a list, until this thread's next call.</summary>
-    internal static IntPtr Room(int count, int bytesEach) {
+    /// <summary>Memory in which to convert the nth of a call's lists, until this thread's next call.</summary>
+    internal static IntPtr Room(int nth, int count, int bytesEach) {
+        if (rooms == null || rooms.Length <= nth) Array.Resize(ref rooms, nth + 1);
+        Pinned<long> room = rooms[nth];
         int words = checked((int)((long)count * bytesEach / sizeof(long) + 1));
         if (room == null || room.Array.Length < words) {
             room?.Dispose();
-            room = new Pinned<long>(words);
+            room = rooms[nth] = new Pinned<long>(words);
         }
         return room.All.First;
     }

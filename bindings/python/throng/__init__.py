@@ -4,7 +4,9 @@ Lengths are centimetres and angles degrees, with +X forward, +Y right and +Z up.
 """
 
 from ._core import (
+    AbilitySystem,
     Activation,
+    Animator,
     Avoidance,
     BrushImage,
     CharacterDef,
@@ -20,6 +22,9 @@ from ._core import (
     Mask,
     Mode,
     Modifier,
+    NavMesh,
+    NavMeshDef,
+    NavMeshStats,
     Octree,
     Piece,
     Placement,
@@ -44,6 +49,8 @@ from ._core import (
     morton_decode,
     morton_encode,
     morton_node_holding,
+    notes_of_snapshot,
+    notes_of_snapshot_file,
     version,
 )
 from ._records import AbilityEvent, Event, Record, Records
@@ -53,7 +60,9 @@ __version__: str = version()
 
 __all__ = [
     "AbilityEvent",
+    "AbilitySystem",
     "Activation",
+    "Animator",
     "Avoidance",
     "BrushImage",
     "CharacterDef",
@@ -70,6 +79,9 @@ __all__ = [
     "Mask",
     "Mode",
     "Modifier",
+    "NavMesh",
+    "NavMeshDef",
+    "NavMeshStats",
     "Octree",
     "Piece",
     "Placement",
@@ -97,4 +109,6 @@ __all__ = [
     "morton_decode",
     "morton_encode",
     "morton_node_holding",
+    "notes_of_snapshot",
+    "notes_of_snapshot_file",
 ]

@@ -101,6 +101,7 @@ static class WrapperTest {
         BuffersTest.Run();
         DefaultsTest.Run();
         CollectionTest.Run();
+        StandaloneTest.Run();
         Console.WriteLine("passed");
     }
 }

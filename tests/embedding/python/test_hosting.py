@@ -219,3 +219,14 @@ def test_an_octree_gives_neighbors_its_order_and_who_entered():
     activation.update(tree, (0, 0, 0), 4.5)
     assert [ids.tolist() for ids in activation.update(tree, mins=(-1, -1, 2), maxes=(1, 1, 11))] == [[8, 9], [9], [7]]
     assert throng.morton_node_holding((5, 1, 1), (7, 3, 3), (0, 0, 0), (8, 8, 8), 3) == (1, 1, ((4, 0, 0), (8, 4, 4)))
+
+
+def test_snapshots_carry_notes(world, tmp_path):
+    notes, snapshot = b"round\0two", throng.Snapshot()
+    world.save(snapshot, notes)
+    world.save_file(tmp_path / "match.snap", notes)
+    assert snapshot.notes == throng.notes_of_snapshot(world.encode(notes)) == throng.notes_of_snapshot_file(tmp_path / "match.snap") == notes
+    world.save(snapshot)
+    assert snapshot.notes == throng.notes_of_snapshot(world.encode()) == b""
+    with pytest.raises(throng.Error, match="progress"):
+        throng.Simulation(characters=10).encode(notes)

@@ -48,3 +48,12 @@ def test_a_trail_completes_its_area_and_sends_the_event(world):
         done += [world.feet(hero)[0, 0] for event in world.ability_events() if event.tag == "Event.Done"]
     assert done == [pytest.approx(360, abs=25)], "a square of 100 cm, stamped every 25"
     assert mask.pixels().min() == 255
+
+
+def test_each_stamp_has_its_own_radii_size_and_strength():
+    mask, expected = throng.Mask(64, 64), np.zeros((64, 64))
+    mask.stamp([(10, 10), (40, 40)], shape="square", radii=[(2, 3), (5, 1)], strength=[1, 0.2])
+    mask.stamp([(50, 10), (10, 50)], shape="square", size=[2, 4], strength=1)
+    expected[7:13, 8:12] = expected[9:11, 49:51] = expected[48:52, 8:12] = 255
+    expected[39:41, 35:45] = 51
+    assert np.array_equal(mask.pixels(), expected)

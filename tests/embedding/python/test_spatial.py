@@ -46,3 +46,29 @@ def test_agents_that_meet_head_on_give_way_by_weight():
     np.testing.assert_allclose(avoidance.steer(feet, desired, desired, 0.1, ranges=100), desired)
     avoidance.set_boundary((10, -500, 0), (10, 500, 0))
     assert avoidance.steer(feet[0], desired[0], desired[0], 0.1)[0, 0] * 0.1 <= 10
+
+
+def test_a_2d_morton_grid_leaves_z_out():
+    grid = {"min": (0, 0, 0), "max": (800, 800, 0), "depth": 3, "dimensions": 2}
+    codes = throng.morton_encode([(550, 250, 9000)], **grid)
+    assert codes.tolist() == [0b01_10_01]
+    assert throng.morton_decode(codes, **grid).tolist() == [[550, 250, 0]]
+    assert throng.morton_node_holding((450, 50, 0), (750, 350, 0), **grid) == (1, 1, ((400, 0, 0), (800, 400, 0)))
+
+
+def test_an_octree_counts_and_still_finds_what_is_outside_its_box():
+    tree = throng.Octree(threads=1)
+    points = [(50, 50, 50), (-600, 0, 0), (600, 0, 0)]
+    tree.rebuild(points, box=[(0, 0, 0), (700, 100, 100)])
+    assert tree.outside_count == 1
+    assert tree.find_in_spheres(points[1], 1)[1].tolist() == [1]
+    tree.rebuild(points)
+    assert tree.outside_count == 0
+
+
+def test_scattering_keeps_to_an_area_and_clear_of_others(world):
+    solid, area = throng.CharacterDef("crowd"), [(-200, -200, -50), (200, 200, 50)]
+    first = world.scatter_in_area(5, solid, area=area)
+    second = world.scatter_in_area(5, solid, area=area, occupied=first)
+    assert np.abs(second).max() <= 200
+    assert np.linalg.norm(first[:, None] - second, axis=2).min() > 1.99 * solid.radius

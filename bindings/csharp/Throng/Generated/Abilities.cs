@@ -258,6 +258,16 @@ public unsafe struct AbilityEventList {
     public AbilityEvent this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
 }
 
+public sealed unsafe partial class Context : NativeObject {
+    /// <summary>A standalone ability system, for characters that you move yourself: a world that takes only this header's calls and throng_world_destroy(). The seed decides chances and spreads.</summary>
+    public World CreateAbilitySystem(ulong seed) {
+        var ownWorld = new IntPtr();
+        ThrongException.Check(Native.throng_ability_system_create(Raw, seed, &ownWorld));
+        GC.KeepAlive(this);
+        return new World(ownWorld, defaults, null);
+    }
+}
+
 public sealed unsafe partial class World : NativeObject {
     /// <summary>Names a function for the rules that are defined from now on. It is called on the thread that called Throng, and must not call Throng. A row's results must depend on that row alone, since some go unused.</summary>
     public void AddCalculation(string name, IntPtr calculate, IntPtr user) {
@@ -434,6 +444,19 @@ public sealed unsafe partial class World : NativeObject {
         return list;
     }
 
+    /// <summary>Adds characters to a standalone ability system, and writes their handles.</summary>
+    public void SpawnAbilityOwners(Items<Character> characters) {
+        ThrongException.Check(Native.throng_world_spawn_ability_owners(Raw, (Character*)characters.First, (UIntPtr)characters.Count));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+    }
+
+    /// <summary>Steps a standalone ability system.</summary>
+    public void StepAbilities(float seconds) {
+        ThrongException.Check(Native.throng_world_step_abilities(Raw, seconds));
+        GC.KeepAlive(this);
+    }
+
     public Tag FindTag(string name) {
         var ownTag = new Tag();
         ThrongException.Check(Native.throng_world_find_tag(Raw, name, &ownTag));
@@ -606,6 +629,13 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         return ownHash;
     }
+
+    /// <summary>Removes them from a standalone ability system, with their effects and abilities, and without events.</summary>
+    public void RemoveAbilityOwners(Items<Character> characters) {
+        ThrongException.Check(Native.throng_world_remove_ability_owners(Raw, (Character*)characters.First, (UIntPtr)characters.Count));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+    }
 }
 
 public static unsafe partial class Native {
@@ -632,6 +662,9 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_read_activations(IntPtr world, Character character, ActivationStatus* activations, UIntPtr capacity, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_send(IntPtr world, Character* characters, UIntPtr count, SendDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_ability_events(IntPtr world, AbilityEvent** events, UIntPtr* count);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_ability_system_create(IntPtr context, ulong seed, IntPtr* world);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_spawn_ability_owners(IntPtr world, Character* characters, UIntPtr count);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_step_abilities(IntPtr world, float seconds);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_find_tag(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, Tag* tag);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_find_attribute(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, Attribute* attribute);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_find_effect(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, Effect* effect);
@@ -656,6 +689,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_active_effect_count(IntPtr world, ulong* effects);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_ability_memory_bytes(IntPtr world, ulong* bytes);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_ability_state_hash(IntPtr world, ulong* hash);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_ability_owners(IntPtr world, Character* characters, UIntPtr count);
 }
 
 }

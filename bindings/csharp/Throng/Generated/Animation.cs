@@ -65,6 +65,12 @@ public enum SourceFinish : int {
     Clamp = 2,
 }
 
+public enum RootMotionKind : int {
+    Played = 0,
+    Override = 1,
+    Added = 2,
+}
+
 public unsafe partial struct Marker {
     public uint Index;
     public uint Generation;
@@ -615,6 +621,28 @@ public static unsafe partial class Native {
     }
 }
 
+/// <summary>How far a character should move in a step. It has at most one that is added, and one that is not.</summary>
+public unsafe partial struct RootMotion {
+    public Character Character;
+    /// <summary>in world space</summary>
+    public Vec3 Translation;
+    public float Turn;
+    public RootMotionKind Kind;
+    /// <summary>an override leaves the vertical velocity alone</summary>
+    public Bool IgnoresZ;
+    public Bool LiftsOffAtOnce;
+    public Bool AllowsTurning;
+}
+
+/// <summary>An array that its owner lends, until it is asked again.</summary>
+public unsafe struct RootMotionList {
+    internal RootMotion* first;
+    internal UIntPtr count;
+    internal NativeObject owner;
+    public int Count => (int)count;
+    public RootMotion this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
+}
+
 public sealed unsafe partial class Context : NativeObject {
     public WarpDef DefaultWarpDef() {
         var ownDef = new Native.WarpDef();
@@ -647,12 +675,20 @@ public sealed unsafe partial class Context : NativeObject {
         GC.KeepAlive(this);
         return SourceDef.From(ownDef);
     }
+
+    /// <summary>A standalone animator, for characters that you move yourself: a world that takes only this header's calls, throng_world_events() and throng_world_destroy(). A character is any {index, 1} that you choose.</summary>
+    public World CreateAnimator() {
+        var ownWorld = new IntPtr();
+        ThrongException.Check(Native.throng_animator_create(Raw, &ownWorld));
+        GC.KeepAlive(this);
+        return new World(ownWorld, defaults, null);
+    }
 }
 
 public sealed unsafe partial class World : NativeObject {
     /// <summary>The root's keys: float times, vectors, and float yaws, which may be empty.</summary>
-    public Clip AddClip(InputBuffer times, InputBuffer positions, InputBuffer yaws, Items<WarpDef> windows) {
-        var ownWindows = (Native.WarpDef*)Room(windows.Count, sizeof(Native.WarpDef));
+    public Clip AddClip(InputBuffer times, InputBuffer positions = default(InputBuffer), InputBuffer yaws = default(InputBuffer), Items<WarpDef> windows = default(Items<WarpDef>)) {
+        var ownWindows = (Native.WarpDef*)Room(0, windows.Count, sizeof(Native.WarpDef));
         for (int i = 0; i < windows.Count; ++i) ownWindows[i] = ((WarpDef*)windows.First)[i].Over(defaults.WarpDef);
         var ownClip = new Clip();
         ThrongException.Check(Native.throng_world_add_clip(Raw, times.Raw, positions.Raw, yaws.Raw, ownWindows, (UIntPtr)windows.Count, &ownClip));
@@ -666,7 +702,7 @@ public sealed unsafe partial class World : NativeObject {
 
     /// <summary>Likewise, dropping the keys that a line passes within `tolerance` of, in centimetres and degrees. It is otherwise 0.001.</summary>
     public Clip AddClipWithTolerance(InputBuffer times, InputBuffer positions, InputBuffer yaws, Items<WarpDef> windows, float tolerance) {
-        var ownWindows = (Native.WarpDef*)Room(windows.Count, sizeof(Native.WarpDef));
+        var ownWindows = (Native.WarpDef*)Room(0, windows.Count, sizeof(Native.WarpDef));
         for (int i = 0; i < windows.Count; ++i) ownWindows[i] = ((WarpDef*)windows.First)[i].Over(defaults.WarpDef);
         var ownClip = new Clip();
         ThrongException.Check(Native.throng_world_add_clip_with_tolerance(Raw, times.Raw, positions.Raw, yaws.Raw, ownWindows, (UIntPtr)windows.Count, tolerance, &ownClip));
@@ -718,6 +754,23 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         def.GetValueOrDefault().KeepAlive();
         return ownSource;
+    }
+
+    /// <summary>Steps a standalone animator. Each buffer has an element for each character index: vectors, float yaws, and float half heights, which only windows that do not warp to the feet need.</summary>
+    public void StepAnimator(float seconds, InputBuffer feet, InputBuffer yaws = default(InputBuffer), InputBuffer halfHeights = default(InputBuffer)) {
+        ThrongException.Check(Native.throng_world_step_animator(Raw, seconds, feet.Raw, yaws.Raw, halfHeights.Raw));
+        GC.KeepAlive(this);
+        feet.KeepAlive();
+        yaws.KeepAlive();
+        halfHeights.KeepAlive();
+    }
+
+    /// <summary>Those of a standalone animator's last step. The array is the world's, and lasts until this is called again.</summary>
+    public RootMotionList RootMotions() {
+        var list = new RootMotionList { owner = this };
+        ThrongException.Check(Native.throng_world_root_motions(Raw, &list.first, &list.count));
+        GC.KeepAlive(this);
+        return list;
     }
 
     /// <summary>The next step's root motion from your own animation system, along each one's axes.</summary>
@@ -808,6 +861,13 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         characters.KeepAlive();
     }
+
+    /// <summary>A standalone animator drops all that it holds for these, without events.</summary>
+    public void Forget(Items<Character> characters) {
+        ThrongException.Check(Native.throng_world_forget(Raw, (Character*)characters.First, (UIntPtr)characters.Count));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+    }
 }
 
 public static unsafe partial class Native {
@@ -822,6 +882,9 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_targets(IntPtr world, Character* characters, UIntPtr count, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, TargetDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_source_def_default(IntPtr context, SourceDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_source(IntPtr world, SourceDef* def, Source* source);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_animator_create(IntPtr context, IntPtr* world);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_step_animator(IntPtr world, float seconds, InputBuffer feet, InputBuffer yaws, InputBuffer halfHeights);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_root_motions(IntPtr world, RootMotion** motions, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_supply_motion(IntPtr world, Character* characters, UIntPtr count, RootDelta* deltas);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_stop(IntPtr world, Character* characters, UIntPtr count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_play_rate(IntPtr world, Character* characters, UIntPtr count, InputBuffer rates);
@@ -834,6 +897,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_marker(IntPtr world, Marker marker);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_apply_source(IntPtr world, Character* characters, UIntPtr count, Source source, InputBuffer vectors);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_source(IntPtr world, Character* characters, UIntPtr count, Source source);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_forget(IntPtr world, Character* characters, UIntPtr count);
 }
 
 }

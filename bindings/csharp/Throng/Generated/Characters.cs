@@ -1150,6 +1150,16 @@ public sealed unsafe partial class World : NativeObject {
         feet.KeepAlive();
     }
 
+    /// <summary>Likewise inside `area`, which may be null. Characters that are solid or avoid also keep clear of others of their size whose feet are at the points in `occupied`, while there is room.</summary>
+    public void ScatterInArea(CharacterDef? def, ulong seed, Box? area, InputBuffer occupied, OutputBuffer feet = default(OutputBuffer)) {
+        var ownDef = def.GetValueOrDefault().Over(defaults.CharacterDef);
+        var ownArea = area.GetValueOrDefault();
+        ThrongException.Check(Native.throng_world_scatter_in_area(Raw, def.HasValue ? &ownDef : null, seed, area.HasValue ? &ownArea : null, occupied.Raw, feet.Raw));
+        GC.KeepAlive(this);
+        occupied.KeepAlive();
+        feet.KeepAlive();
+    }
+
     public void Spawn(SpawnDef? def, Items<Character> characters) {
         var ownDef = def.GetValueOrDefault().Over(new Native.SpawnDef());
         ThrongException.Check(Native.throng_world_spawn(Raw, def.HasValue ? &ownDef : null, (Character*)characters.First, (UIntPtr)characters.Count));
@@ -1339,6 +1349,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_character_def_default(IntPtr context, CharacterDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_character_def_preset(IntPtr context, Preset preset, CharacterDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_scatter(IntPtr world, CharacterDef* def, ulong seed, OutputBuffer feet);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_scatter_in_area(IntPtr world, CharacterDef* def, ulong seed, Box* area, InputBuffer occupied, OutputBuffer feet);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_spawn(IntPtr world, SpawnDef* def, Character* characters, UIntPtr count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern byte throng_world_contains(IntPtr world, Character character);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_input(IntPtr world, Character* characters, UIntPtr count, InputBuffer inputs, InputFlags flags);

@@ -335,7 +335,7 @@ public sealed unsafe partial class World : NativeObject {
     }
 
     public void SetVolumes(Items<Volume> volumes) {
-        var ownVolumes = (Native.Volume*)Room(volumes.Count, sizeof(Native.Volume));
+        var ownVolumes = (Native.Volume*)Room(0, volumes.Count, sizeof(Native.Volume));
         for (int i = 0; i < volumes.Count; ++i) ownVolumes[i] = ((Volume*)volumes.First)[i].Over(defaults.Volume);
         ThrongException.Check(Native.throng_world_set_volumes(Raw, ownVolumes, (UIntPtr)volumes.Count));
         GC.KeepAlive(this);
@@ -351,7 +351,7 @@ public sealed unsafe partial class World : NativeObject {
 
     /// <summary>Finds the first triangle or capsule that each cast meets.</summary>
     public void Cast(Items<Cast> casts, Items<CastHit> hits) {
-        var ownCasts = (Native.Cast*)Room(casts.Count, sizeof(Native.Cast));
+        var ownCasts = (Native.Cast*)Room(0, casts.Count, sizeof(Native.Cast));
         for (int i = 0; i < casts.Count; ++i) ownCasts[i] = ((Cast*)casts.First)[i].Over(defaults.Cast);
         hits.Require(casts.Count, "hits");
         ThrongException.Check(Native.throng_world_cast(Raw, ownCasts, (UIntPtr)casts.Count, (CastHit*)hits.First));

@@ -497,6 +497,16 @@ public sealed unsafe partial class Mask : NativeObject {
         points.KeepAlive();
     }
 
+    /// <summary>Likewise, with each stamp's own radii, which are two floats for across and down, and its float strength. Where a buffer is empty, the brush gives the value.</summary>
+    public void StampWithRadii(BrushDef? brush, InputBuffer points, InputBuffer radii = default(InputBuffer), InputBuffer strengths = default(InputBuffer)) {
+        var ownBrush = brush.GetValueOrDefault().Over(defaults.BrushDef);
+        ThrongException.Check(Native.throng_mask_stamp_with_radii(Raw, brush.HasValue ? &ownBrush : null, points.Raw, radii.Raw, strengths.Raw));
+        GC.KeepAlive(this);
+        points.KeepAlive();
+        radii.KeepAlive();
+        strengths.KeepAlive();
+    }
+
     /// <summary>The points and the brush are in a view of this size, or for zeros in pixels. A null cursor makes it a whole stroke.</summary>
     public StrokeCursor Stroke(BrushDef? brush, InputBuffer points, float viewWidth, float viewHeight) {
         var ownBrush = brush.GetValueOrDefault().Over(defaults.BrushDef);
@@ -623,6 +633,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_add_brush_image(IntPtr mask, PixelImage* image, BrushImage* brushImage);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_brush_def_default(IntPtr context, BrushDef* def);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_stamp(IntPtr mask, BrushDef* brush, InputBuffer points);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_stamp_with_radii(IntPtr mask, BrushDef* brush, InputBuffer points, InputBuffer radii, InputBuffer strengths);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_stroke(IntPtr mask, BrushDef* brush, InputBuffer points, float viewWidth, float viewHeight, StrokeCursor* cursor);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_reset(IntPtr mask);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_mask_load(IntPtr mask, PixelImage* image);

@@ -293,6 +293,19 @@ public unsafe partial struct NavPolygon {
     public uint Island;
 }
 
+public unsafe partial struct NavStats {
+    public uint Size;
+    public uint Tiles;
+    public uint Polygons;
+    /// <summary>that searches visit</summary>
+    public uint Nodes;
+    /// <summary>with drops, and without those left out</summary>
+    public uint Links;
+    /// <summary>in your units, squared</summary>
+    public double Area;
+    public ulong MemoryBytes;
+}
+
 public sealed unsafe partial class Context : NativeObject {
     public NavigateDef DefaultNavigateDef() {
         var ownDef = new Native.NavigateDef();
@@ -323,6 +336,103 @@ public sealed unsafe partial class Context : NativeObject {
         GC.KeepAlive(this);
         return CostVolume.From(ownVolume);
     }
+
+    /// <summary>Bakes the pieces, which are pointers. Give a placement for each, or none. Of `def`, it uses cell_size, max_tiles and uses_host_mesh. `walker` and `def` may be null.</summary>
+    public NavMesh CreateNavMesh(InputBuffer pieces, Items<PlacementDef> placements = default(Items<PlacementDef>), CharacterDef? walker = null, NavigationDef? def = null, Items<SurfaceCost> surfaces = default(Items<SurfaceCost>), Items<CostVolume> volumes = default(Items<CostVolume>), Items<NavLink> links = default(Items<NavLink>)) {
+        var ownPlacements = (Native.PlacementDef*)Room(0, placements.Count, sizeof(Native.PlacementDef));
+        for (int i = 0; i < placements.Count; ++i) ownPlacements[i] = ((PlacementDef*)placements.First)[i].Over(defaults.PlacementDef);
+        var ownWalker = walker.GetValueOrDefault().Over(defaults.CharacterDef);
+        var ownDef = def.GetValueOrDefault().Over(defaults.NavigationDef);
+        var ownSurfaces = (Native.SurfaceCost*)Room(1, surfaces.Count, sizeof(Native.SurfaceCost));
+        for (int i = 0; i < surfaces.Count; ++i) ownSurfaces[i] = ((SurfaceCost*)surfaces.First)[i].Over(defaults.SurfaceCost);
+        var ownVolumes = (Native.CostVolume*)Room(2, volumes.Count, sizeof(Native.CostVolume));
+        for (int i = 0; i < volumes.Count; ++i) ownVolumes[i] = ((CostVolume*)volumes.First)[i].Over(defaults.CostVolume);
+        var ownMesh = new IntPtr();
+        ThrongException.Check(Native.throng_nav_mesh_create(Raw, pieces.Raw, ownPlacements, (UIntPtr)placements.Count, walker.HasValue ? &ownWalker : null, def.HasValue ? &ownDef : null, ownSurfaces, (UIntPtr)surfaces.Count, ownVolumes, (UIntPtr)volumes.Count, (NavLink*)links.First, (UIntPtr)links.Count, &ownMesh));
+        GC.KeepAlive(this);
+        pieces.KeepAlive();
+        placements.KeepAlive();
+        surfaces.KeepAlive();
+        volumes.KeepAlive();
+        links.KeepAlive();
+        return new NavMesh(ownMesh, defaults, null);
+    }
+}
+
+public sealed unsafe partial class NavMesh : NativeObject {
+    internal NavMesh(IntPtr handle, Defaults defaults, NativeObject lender) : base(handle, defaults, lender) { }
+
+    /// <summary>Along the ground plane; infinite where there is no way. `lengths` is of float.</summary>
+    public void Distances(InputBuffer starts, InputBuffer goals = default(InputBuffer), OutputBuffer lengths = default(OutputBuffer)) {
+        ThrongException.Check(Native.throng_nav_mesh_distances(Raw, starts.Raw, goals.Raw, lengths.Raw));
+        GC.KeepAlive(this);
+        starts.KeepAlive();
+        goals.KeepAlive();
+        lengths.KeepAlive();
+    }
+
+    /// <summary>`answers` is of throng_bool.</summary>
+    public void Reachable(InputBuffer starts, InputBuffer goals = default(InputBuffer), OutputBuffer answers = default(OutputBuffer)) {
+        ThrongException.Check(Native.throng_nav_mesh_reachable(Raw, starts.Raw, goals.Raw, answers.Raw));
+        GC.KeepAlive(this);
+        starts.KeepAlive();
+        goals.KeepAlive();
+        answers.KeepAlive();
+    }
+
+    /// <summary>The nearest place on the mesh within the range. `nearest` is of throng_nav_point.</summary>
+    public void NearestPoints(InputBuffer points, float range, OutputBuffer nearest = default(OutputBuffer)) {
+        ThrongException.Check(Native.throng_nav_mesh_nearest_points(Raw, points.Raw, range, nearest.Raw));
+        GC.KeepAlive(this);
+        points.KeepAlive();
+        nearest.KeepAlive();
+    }
+
+    /// <summary>Places within the radius that can be reached from each start. `points` is of throng_nav_point.</summary>
+    public void RandomPoints(InputBuffer starts, float radius, ulong seed, OutputBuffer points = default(OutputBuffer)) {
+        ThrongException.Check(Native.throng_nav_mesh_random_points(Raw, starts.Raw, radius, seed, points.Raw));
+        GC.KeepAlive(this);
+        starts.KeepAlive();
+        points.KeepAlive();
+    }
+
+    /// <summary>How far a straight walk gets. `ends` is of throng_nav_point.</summary>
+    public void WalkStraight(InputBuffer starts, InputBuffer goals = default(InputBuffer), OutputBuffer ends = default(OutputBuffer)) {
+        ThrongException.Check(Native.throng_nav_mesh_walk_straight(Raw, starts.Raw, goals.Raw, ends.Raw));
+        GC.KeepAlive(this);
+        starts.KeepAlive();
+        goals.KeepAlive();
+        ends.KeepAlive();
+    }
+
+    protected override void Destroy(IntPtr handle) => Native.throng_nav_mesh_destroy(handle);
+
+    /// <summary>As throng_world_find_paths().</summary>
+    public void FindPaths(InputBuffer starts, InputBuffer goals = default(InputBuffer), OutputBuffer paths = default(OutputBuffer), OutputBuffer points = default(OutputBuffer)) {
+        ThrongException.Check(Native.throng_nav_mesh_find_paths(Raw, starts.Raw, goals.Raw, paths.Raw, points.Raw));
+        GC.KeepAlive(this);
+        starts.KeepAlive();
+        goals.KeepAlive();
+        paths.KeepAlive();
+        points.KeepAlive();
+    }
+
+    /// <summary>As throng_world_nav_polygons().</summary>
+    public UIntPtr Polygons(Items<NavPolygon> polygons) {
+        var ownNeeded = new UIntPtr();
+        ThrongException.Check(Native.throng_nav_mesh_polygons(Raw, (NavPolygon*)polygons.First, (UIntPtr)polygons.Count, &ownNeeded));
+        GC.KeepAlive(this);
+        polygons.KeepAlive();
+        return ownNeeded;
+    }
+
+    public NavStats Stats() {
+        var ownStats = new NavStats();
+        ownStats.Size = (uint)sizeof(NavStats);
+        ThrongException.Check(Native.throng_nav_mesh_stats(Raw, &ownStats));
+        GC.KeepAlive(this);
+        return ownStats;
+    }
 }
 
 public sealed unsafe partial class World : NativeObject {
@@ -352,7 +462,7 @@ public sealed unsafe partial class World : NativeObject {
 
     /// <summary>Replaces the earlier ones.</summary>
     public void SetSurfaceCosts(Items<SurfaceCost> surfaces) {
-        var ownSurfaces = (Native.SurfaceCost*)Room(surfaces.Count, sizeof(Native.SurfaceCost));
+        var ownSurfaces = (Native.SurfaceCost*)Room(0, surfaces.Count, sizeof(Native.SurfaceCost));
         for (int i = 0; i < surfaces.Count; ++i) ownSurfaces[i] = ((SurfaceCost*)surfaces.First)[i].Over(defaults.SurfaceCost);
         ThrongException.Check(Native.throng_world_set_surface_costs(Raw, ownSurfaces, (UIntPtr)surfaces.Count));
         GC.KeepAlive(this);
@@ -361,7 +471,7 @@ public sealed unsafe partial class World : NativeObject {
 
     /// <summary>Replaces the earlier ones.</summary>
     public void SetCostVolumes(Items<CostVolume> volumes) {
-        var ownVolumes = (Native.CostVolume*)Room(volumes.Count, sizeof(Native.CostVolume));
+        var ownVolumes = (Native.CostVolume*)Room(0, volumes.Count, sizeof(Native.CostVolume));
         for (int i = 0; i < volumes.Count; ++i) ownVolumes[i] = ((CostVolume*)volumes.First)[i].Over(defaults.CostVolume);
         ThrongException.Check(Native.throng_world_set_cost_volumes(Raw, ownVolumes, (UIntPtr)volumes.Count));
         GC.KeepAlive(this);
@@ -458,6 +568,31 @@ public sealed unsafe partial class World : NativeObject {
         polygons.KeepAlive();
         return ownNeeded;
     }
+
+    /// <summary>Likewise for the world's level as it is now. It neither uses nor changes the world's own navigation.</summary>
+    public NavMesh BakeNavMesh(CharacterDef? walker = null, NavigationDef? def = null, Items<SurfaceCost> surfaces = default(Items<SurfaceCost>), Items<CostVolume> volumes = default(Items<CostVolume>), Items<NavLink> links = default(Items<NavLink>)) {
+        var ownWalker = walker.GetValueOrDefault().Over(defaults.CharacterDef);
+        var ownDef = def.GetValueOrDefault().Over(defaults.NavigationDef);
+        var ownSurfaces = (Native.SurfaceCost*)Room(0, surfaces.Count, sizeof(Native.SurfaceCost));
+        for (int i = 0; i < surfaces.Count; ++i) ownSurfaces[i] = ((SurfaceCost*)surfaces.First)[i].Over(defaults.SurfaceCost);
+        var ownVolumes = (Native.CostVolume*)Room(1, volumes.Count, sizeof(Native.CostVolume));
+        for (int i = 0; i < volumes.Count; ++i) ownVolumes[i] = ((CostVolume*)volumes.First)[i].Over(defaults.CostVolume);
+        var ownMesh = new IntPtr();
+        ThrongException.Check(Native.throng_world_bake_nav_mesh(Raw, walker.HasValue ? &ownWalker : null, def.HasValue ? &ownDef : null, ownSurfaces, (UIntPtr)surfaces.Count, ownVolumes, (UIntPtr)volumes.Count, (NavLink*)links.First, (UIntPtr)links.Count, &ownMesh));
+        GC.KeepAlive(this);
+        surfaces.KeepAlive();
+        volumes.KeepAlive();
+        links.KeepAlive();
+        return new NavMesh(ownMesh, defaults, null);
+    }
+
+    /// <summary>The mesh of a type that has been baked, as it is now. It is yours to destroy, and later changes leave it as it is.</summary>
+    public NavMesh NavMesh(CharacterType type) {
+        var ownMesh = new IntPtr();
+        ThrongException.Check(Native.throng_world_nav_mesh(Raw, type, &ownMesh));
+        GC.KeepAlive(this);
+        return new NavMesh(ownMesh, defaults, null);
+    }
 }
 
 public static unsafe partial class Native {
@@ -479,8 +614,20 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_nearest_nav_points(IntPtr world, CharacterType type, InputBuffer points, float range, OutputBuffer nearest);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_random_nav_points(IntPtr world, CharacterType type, InputBuffer starts, float radius, ulong seed, OutputBuffer points);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_walk_straight(IntPtr world, CharacterType type, InputBuffer starts, InputBuffer goals, OutputBuffer ends);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_nav_mesh_distances(IntPtr mesh, InputBuffer starts, InputBuffer goals, OutputBuffer lengths);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_nav_mesh_reachable(IntPtr mesh, InputBuffer starts, InputBuffer goals, OutputBuffer answers);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_nav_mesh_nearest_points(IntPtr mesh, InputBuffer points, float range, OutputBuffer nearest);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_nav_mesh_random_points(IntPtr mesh, InputBuffer starts, float radius, ulong seed, OutputBuffer points);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_nav_mesh_walk_straight(IntPtr mesh, InputBuffer starts, InputBuffer goals, OutputBuffer ends);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_find_paths(IntPtr world, CharacterType type, InputBuffer starts, InputBuffer goals, OutputBuffer paths, OutputBuffer points);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_nav_polygons(IntPtr world, CharacterType type, NavPolygon* polygons, UIntPtr capacity, UIntPtr* needed);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_nav_mesh_create(IntPtr context, InputBuffer pieces, PlacementDef* placements, UIntPtr placementCount, CharacterDef* walker, NavigationDef* def, SurfaceCost* surfaces, UIntPtr surfaceCount, CostVolume* volumes, UIntPtr volumeCount, NavLink* links, UIntPtr linkCount, IntPtr* mesh);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_bake_nav_mesh(IntPtr world, CharacterDef* walker, NavigationDef* def, SurfaceCost* surfaces, UIntPtr surfaceCount, CostVolume* volumes, UIntPtr volumeCount, NavLink* links, UIntPtr linkCount, IntPtr* mesh);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_nav_mesh(IntPtr world, CharacterType type, IntPtr* mesh);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_nav_mesh_destroy(IntPtr mesh);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_nav_mesh_find_paths(IntPtr mesh, InputBuffer starts, InputBuffer goals, OutputBuffer paths, OutputBuffer points);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_nav_mesh_polygons(IntPtr mesh, NavPolygon* polygons, UIntPtr capacity, UIntPtr* needed);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_nav_mesh_stats(IntPtr mesh, NavStats* stats);
 }
 
 }

@@ -30,6 +30,17 @@ public sealed unsafe partial class Context : NativeObject {
         return new Snapshot(ownSnapshot, defaults, null);
     }
 
+    /// <summary>Checks an encoding, or the bytes of a file that throng_world_save_file_with_notes() wrote, and says where in them the notes lie.</summary>
+    public UIntPtr NotesOfSnapshot(Items<byte> bytes, out UIntPtr offset) {
+        var ownOffset = new UIntPtr();
+        var ownLength = new UIntPtr();
+        ThrongException.Check(Native.throng_notes_of_snapshot(Raw, (byte*)bytes.First, (UIntPtr)bytes.Count, &ownOffset, &ownLength));
+        GC.KeepAlive(this);
+        bytes.KeepAlive();
+        offset = ownOffset;
+        return ownLength;
+    }
+
     /// <summary>Keeps a copy of the bytes of all of a recording's flushes.</summary>
     public Replay CreateReplay(Items<byte> bytes) {
         var ownReplay = new IntPtr();
@@ -121,6 +132,21 @@ public sealed unsafe partial class Snapshot : NativeObject {
         GC.KeepAlive(this);
         return ownBytes;
     }
+
+    public void SaveWithNotes(World world, Items<byte> notes) {
+        ThrongException.Check(Native.throng_snapshot_save_with_notes(Raw, RawOf(world), (byte*)notes.First, (UIntPtr)notes.Count));
+        GC.KeepAlive(this);
+        GC.KeepAlive(world);
+        notes.KeepAlive();
+    }
+
+    /// <summary>The array is the snapshot's, and lasts until its next save.</summary>
+    public ByteList Notes() {
+        var list = new ByteList { owner = this };
+        ThrongException.Check(Native.throng_snapshot_notes(Raw, &list.first, &list.count));
+        GC.KeepAlive(this);
+        return list;
+    }
 }
 
 public sealed unsafe partial class World : NativeObject {
@@ -150,6 +176,20 @@ public sealed unsafe partial class World : NativeObject {
         ThrongException.Check(Native.throng_world_load_file(Raw, path, streamed.Raw));
         GC.KeepAlive(this);
         streamed.KeepAlive();
+    }
+
+    public ByteList EncodeWithNotes(Items<byte> notes) {
+        var list = new ByteList { owner = this };
+        ThrongException.Check(Native.throng_world_encode_with_notes(Raw, (byte*)notes.First, (UIntPtr)notes.Count, &list.first, &list.count));
+        GC.KeepAlive(this);
+        notes.KeepAlive();
+        return list;
+    }
+
+    public void SaveFileWithNotes(string path, Items<byte> notes) {
+        ThrongException.Check(Native.throng_world_save_file_with_notes(Raw, path, (byte*)notes.First, (UIntPtr)notes.Count));
+        GC.KeepAlive(this);
+        notes.KeepAlive();
     }
 
     /// <summary>Notes its level, definitions and state, and every call that changes it from now on.</summary>
@@ -183,6 +223,11 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_decode(IntPtr world, byte* bytes, UIntPtr count, InputBuffer streamed);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_save_file(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_load_file(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, InputBuffer streamed);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_snapshot_save_with_notes(IntPtr snapshot, IntPtr world, byte* notes, UIntPtr length);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_encode_with_notes(IntPtr world, byte* notes, UIntPtr length, byte** bytes, UIntPtr* count);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_save_file_with_notes(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, byte* notes, UIntPtr length);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_snapshot_notes(IntPtr snapshot, byte** notes, UIntPtr* count);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_notes_of_snapshot(IntPtr context, byte* bytes, UIntPtr count, UIntPtr* offset, UIntPtr* length);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_start_recording(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_flush_recording(IntPtr world, byte** bytes, UIntPtr* count);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_stop_recording(IntPtr world);

@@ -20,6 +20,9 @@ public unsafe partial struct Objects {
     public InputBuffer Ids;
     /// <summary>uint32_t; by default the index, and 1</summary>
     public InputBuffer Groups;
+    /// <summary>With `has_box`, the box to cut into cells, in place of the one that fits the positions. It changes no query's result. It saves a pass, and keeps the order steady from one rebuild to the next.</summary>
+    public Box Box;
+    public Bool HasBox;
 
     internal Native.Objects Over(Native.Objects raw) {
         raw.Size = (uint)sizeof(Native.Objects);
@@ -28,6 +31,8 @@ public unsafe partial struct Objects {
         raw.Radii = Radii.Raw;
         raw.Ids = Ids.Raw;
         raw.Groups = Groups.Raw;
+        raw.Box = Box;
+        raw.HasBox = HasBox;
         return raw;
     }
 
@@ -52,6 +57,9 @@ public static unsafe partial class Native {
         public Native.InputBuffer Ids;
         /// <summary>uint32_t; by default the index, and 1</summary>
         public Native.InputBuffer Groups;
+        /// <summary>With `has_box`, the box to cut into cells, in place of the one that fits the positions. It changes no query's result. It saves a pass, and keeps the order steady from one rebuild to the next.</summary>
+        public Box Box;
+        public Bool HasBox;
     }
 }
 
@@ -211,7 +219,7 @@ public sealed unsafe partial class Avoidance : NativeObject {
     }
 
     public void Steer(Items<Agent> agents, float seconds, OutputBuffer velocities) {
-        var ownAgents = (Native.Agent*)Room(agents.Count, sizeof(Native.Agent));
+        var ownAgents = (Native.Agent*)Room(0, agents.Count, sizeof(Native.Agent));
         for (int i = 0; i < agents.Count; ++i) ownAgents[i] = ((Agent*)agents.First)[i].Over(defaults.Agent);
         ThrongException.Check(Native.throng_avoidance_steer(Raw, ownAgents, (UIntPtr)agents.Count, seconds, velocities.Raw));
         GC.KeepAlive(this);
@@ -260,6 +268,35 @@ public sealed unsafe partial class Context : NativeObject {
         var ownCode = new ulong();
         var ownNode = new Box();
         ThrongException.Check(Native.throng_morton_node_holding(Raw, box.HasValue ? &ownBox : null, depth, held.HasValue ? &ownHeld : null, &ownLevel, &ownCode, &ownNode));
+        GC.KeepAlive(this);
+        level = ownLevel;
+        code = ownCode;
+        return ownNode;
+    }
+
+    public void MortonEncode2d(Box? box, int depth, InputBuffer positions, OutputBuffer codes = default(OutputBuffer)) {
+        var ownBox = box.GetValueOrDefault();
+        ThrongException.Check(Native.throng_morton_encode_2d(Raw, box.HasValue ? &ownBox : null, depth, positions.Raw, codes.Raw));
+        GC.KeepAlive(this);
+        positions.KeepAlive();
+        codes.KeepAlive();
+    }
+
+    public void MortonDecode2d(Box? box, int depth, InputBuffer codes, OutputBuffer centers = default(OutputBuffer)) {
+        var ownBox = box.GetValueOrDefault();
+        ThrongException.Check(Native.throng_morton_decode_2d(Raw, box.HasValue ? &ownBox : null, depth, codes.Raw, centers.Raw));
+        GC.KeepAlive(this);
+        codes.KeepAlive();
+        centers.KeepAlive();
+    }
+
+    public Box MortonNodeHolding2d(Box? box, int depth, Box? held, out int level, out ulong code) {
+        var ownBox = box.GetValueOrDefault();
+        var ownHeld = held.GetValueOrDefault();
+        var ownLevel = new int();
+        var ownCode = new ulong();
+        var ownNode = new Box();
+        ThrongException.Check(Native.throng_morton_node_holding_2d(Raw, box.HasValue ? &ownBox : null, depth, held.HasValue ? &ownHeld : null, &ownLevel, &ownCode, &ownNode));
         GC.KeepAlive(this);
         level = ownLevel;
         code = ownCode;
@@ -328,6 +365,14 @@ public sealed unsafe partial class Octree : NativeObject {
         GC.KeepAlive(this);
         objects = ownObjects;
         return ownBytes;
+    }
+
+    /// <summary>How many positions lay outside the box given to the last rebuild. Queries still find them.</summary>
+    public uint OutsideCount() {
+        var ownOutside = new uint();
+        ThrongException.Check(Native.throng_octree_outside_count(Raw, &ownOutside));
+        GC.KeepAlive(this);
+        return ownOutside;
     }
 
     /// <summary>Writes each object's uint32_t index in the last rebuild and its id, along the Morton curve. Rebuilding is quickest in this order.</summary>
@@ -442,6 +487,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_rebuild(IntPtr tree, Objects* objects);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_reserve(IntPtr tree, uint objects, [MarshalAs(UnmanagedType.U1)] bool extents);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_size(IntPtr tree, uint* objects, ulong* bytes);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_outside_count(IntPtr tree, uint* outside);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_octree_order(IntPtr tree, OutputBuffer indices, OutputBuffer ids);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_hits_create(IntPtr context, IntPtr* hits);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_hits_destroy(IntPtr hits);
@@ -456,6 +502,9 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_morton_encode(IntPtr context, Box* box, int depth, InputBuffer positions, OutputBuffer codes);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_morton_decode(IntPtr context, Box* box, int depth, InputBuffer codes, OutputBuffer centers);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_morton_node_holding(IntPtr context, Box* box, int depth, Box* held, int* level, ulong* code, Box* node);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_morton_encode_2d(IntPtr context, Box* box, int depth, InputBuffer positions, OutputBuffer codes);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_morton_decode_2d(IntPtr context, Box* box, int depth, InputBuffer codes, OutputBuffer centers);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_morton_node_holding_2d(IntPtr context, Box* box, int depth, Box* held, int* level, ulong* code, Box* node);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_activation_create(IntPtr context, IntPtr* activation);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_activation_destroy(IntPtr activation);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_activation_update(IntPtr activation, IntPtr tree, InputBuffer centers, InputBuffer radii, Box* boxes, UIntPtr count, uint groups);

@@ -249,6 +249,16 @@ typedef struct throng_ability_event {
 THRONG_API throng_status throng_world_ability_events(throng_world* world, const throng_ability_event** events,
                                                      size_t* count);
 
+/// A standalone ability system, for characters that you move yourself: a world that takes only this header's
+/// calls and throng_world_destroy(). The seed decides chances and spreads.
+THRONG_API throng_status throng_ability_system_create(throng_context* context, uint64_t seed,
+                                                      throng_world** world);
+/// Adds characters to a standalone ability system, and writes their handles.
+THRONG_API throng_status throng_world_spawn_ability_owners(throng_world* world, throng_character* characters,
+                                                           size_t count);
+/// Steps a standalone ability system.
+THRONG_API throng_status throng_world_step_abilities(throng_world* world, float seconds);
+
 // clang-format off: generated from core/schema/calls/abilities.toml
 // NOLINTBEGIN(readability-identifier-naming): C's parameters
 THRONG_API throng_status throng_world_find_tag(const throng_world* world, const char* name, throng_tag* tag);
@@ -309,6 +319,9 @@ THRONG_API throng_status throng_world_active_effect_count(const throng_world* wo
 THRONG_API throng_status throng_world_ability_memory_bytes(const throng_world* world, uint64_t* bytes);
 /// Of the tags, attributes, effects and abilities alone.
 THRONG_API throng_status throng_world_ability_state_hash(const throng_world* world, uint64_t* hash);
+/// Removes them from a standalone ability system, with their effects and abilities, and without events.
+THRONG_API throng_status throng_world_remove_ability_owners(throng_world* world,
+                                                            const throng_character* characters, size_t count);
 // NOLINTEND(readability-identifier-naming)
 // clang-format on
 

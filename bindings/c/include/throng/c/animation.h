@@ -198,6 +198,36 @@ THRONG_API throng_status throng_source_def_default(const throng_context* context
 THRONG_API throng_status throng_world_add_source(throng_world* world, const throng_source_def* def,
                                                  throng_source* source);
 
+/// A standalone animator, for characters that you move yourself: a world that takes only this header's calls,
+/// throng_world_events() and throng_world_destroy(). A character is any {index, 1} that you choose.
+THRONG_API throng_status throng_animator_create(throng_context* context, throng_world** world);
+/// Steps a standalone animator. Each buffer has an element for each character index: vectors, float yaws, and
+/// float half heights, which only windows that do not warp to the feet need.
+THRONG_API throng_status throng_world_step_animator(throng_world* world, float seconds, throng_input feet,
+                                                    throng_input yaws, throng_input half_heights);
+
+typedef int32_t throng_root_motion_kind;
+enum {
+    THRONG_ROOT_MOTION_PLAYED = 0,    ///< by a clip, or supplied
+    THRONG_ROOT_MOTION_OVERRIDE = 1,  ///< by a source that replaces the character's own velocity
+    THRONG_ROOT_MOTION_ADDED = 2,     ///< by additive sources
+};
+
+/// How far a character should move in a step. It has at most one that is added, and one that is not.
+typedef struct throng_root_motion {
+    throng_character character;
+    throng_vec3 translation;  ///< in world space
+    float turn;
+    throng_root_motion_kind kind;
+    throng_bool ignores_z;  ///< an override leaves the vertical velocity alone
+    throng_bool lifts_off_at_once, allows_turning;
+} throng_root_motion;
+
+/// Those of a standalone animator's last step. The array is the world's, and lasts until this is called
+/// again.
+THRONG_API throng_status throng_world_root_motions(throng_world* world, const throng_root_motion** motions,
+                                                   size_t* count);
+
 // clang-format off: generated from core/schema/calls/animation.toml
 // NOLINTBEGIN(readability-identifier-naming): C's parameters
 /// The next step's root motion from your own animation system, along each one's axes.
@@ -232,6 +262,9 @@ THRONG_API throng_status throng_world_apply_source(throng_world* world, const th
                                                    size_t count, throng_source source, throng_input vectors);
 THRONG_API throng_status throng_world_remove_source(throng_world* world, const throng_character* characters,
                                                     size_t count, throng_source source);
+/// A standalone animator drops all that it holds for these, without events.
+THRONG_API throng_status throng_world_forget(throng_world* world, const throng_character* characters,
+                                             size_t count);
 // NOLINTEND(readability-identifier-naming)
 // clang-format on
 

@@ -151,6 +151,12 @@ THRONG_API throng_status throng_character_def_preset(const throng_context* conte
 /// Fills all of `feet` with spots on the level where such a character can stand.
 THRONG_API throng_status throng_world_scatter(const throng_world* world, const throng_character_def* def,
                                               uint64_t seed, throng_output feet);
+/// Likewise inside `area`, which may be null. Characters that are solid or avoid also keep clear of others of
+/// their size whose feet are at the points in `occupied`, while there is room.
+THRONG_API throng_status throng_world_scatter_in_area(const throng_world* world,
+                                                      const throng_character_def* def, uint64_t seed,
+                                                      const throng_box* area, throng_input occupied,
+                                                      throng_output feet);
 
 typedef struct throng_spawn_def {
     uint32_t size;

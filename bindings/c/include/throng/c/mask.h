@@ -104,6 +104,11 @@ THRONG_API throng_status throng_brush_def_default(const throng_context* context,
 /// Each point is two floats.
 THRONG_API throng_status throng_mask_stamp(throng_mask* mask, const throng_brush_def* brush,
                                            throng_input points);
+/// Likewise, with each stamp's own radii, which are two floats for across and down, and its float strength.
+/// Where a buffer is empty, the brush gives the value.
+THRONG_API throng_status throng_mask_stamp_with_radii(throng_mask* mask, const throng_brush_def* brush,
+                                                      throng_input points, throng_input radii,
+                                                      throng_input strengths);
 /// The points and the brush are in a view of this size, or for zeros in pixels. A null cursor makes it a
 /// whole stroke.
 THRONG_API throng_status throng_mask_stroke(throng_mask* mask, const throng_brush_def* brush,

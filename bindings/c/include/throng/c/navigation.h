@@ -4,8 +4,13 @@
 
 #include "throng/c/animation.h"
 #include "throng/c/characters.h"
+#include "throng/c/level.h"
 
 THRONG_BEGIN_C
+
+/// Where one size of character can stand. It never changes and needs no world, and any number of threads may
+/// query it at once.
+typedef struct throng_nav_mesh throng_nav_mesh;
 
 typedef int32_t throng_link_kind;
 enum {
@@ -182,6 +187,21 @@ THRONG_API throng_status throng_world_random_nav_points(const throng_world* worl
 THRONG_API throng_status throng_world_walk_straight(const throng_world* world, throng_character_type type,
                                                     throng_input starts, throng_input goals,
                                                     throng_output ends);
+/// Along the ground plane; infinite where there is no way. `lengths` is of float.
+THRONG_API throng_status throng_nav_mesh_distances(const throng_nav_mesh* mesh, throng_input starts,
+                                                   throng_input goals, throng_output lengths);
+/// `answers` is of throng_bool.
+THRONG_API throng_status throng_nav_mesh_reachable(const throng_nav_mesh* mesh, throng_input starts,
+                                                   throng_input goals, throng_output answers);
+/// The nearest place on the mesh within the range. `nearest` is of throng_nav_point.
+THRONG_API throng_status throng_nav_mesh_nearest_points(const throng_nav_mesh* mesh, throng_input points,
+                                                        float range, throng_output nearest);
+/// Places within the radius that can be reached from each start. `points` is of throng_nav_point.
+THRONG_API throng_status throng_nav_mesh_random_points(const throng_nav_mesh* mesh, throng_input starts,
+                                                       float radius, uint64_t seed, throng_output points);
+/// How far a straight walk gets. `ends` is of throng_nav_point.
+THRONG_API throng_status throng_nav_mesh_walk_straight(const throng_nav_mesh* mesh, throng_input starts,
+                                                       throng_input goals, throng_output ends);
 // NOLINTEND(readability-identifier-naming)
 // clang-format on
 
@@ -194,6 +214,46 @@ THRONG_API throng_status throng_world_find_paths(const throng_world* world, thro
 THRONG_API throng_status throng_world_nav_polygons(const throng_world* world, throng_character_type type,
                                                    throng_nav_polygon* polygons, size_t capacity,
                                                    size_t* needed);
+
+// NOLINTBEGIN(readability-identifier-naming): C's parameters
+/// Bakes the pieces, which are pointers. Give a placement for each, or none. Of `def`, it uses cell_size,
+/// max_tiles and uses_host_mesh. `walker` and `def` may be null.
+THRONG_API throng_status throng_nav_mesh_create(
+    throng_context* context, throng_input pieces, const throng_placement_def* placements,
+    size_t placement_count, const throng_character_def* walker, const throng_navigation_def* def,
+    const throng_surface_cost* surfaces, size_t surface_count, const throng_cost_volume* volumes,
+    size_t volume_count, const throng_nav_link* links, size_t link_count, throng_nav_mesh** mesh);
+/// Likewise for the world's level as it is now. It neither uses nor changes the world's own navigation.
+THRONG_API throng_status throng_world_bake_nav_mesh(
+    const throng_world* world, const throng_character_def* walker, const throng_navigation_def* def,
+    const throng_surface_cost* surfaces, size_t surface_count, const throng_cost_volume* volumes,
+    size_t volume_count, const throng_nav_link* links, size_t link_count, throng_nav_mesh** mesh);
+// NOLINTEND(readability-identifier-naming)
+
+/// The mesh of a type that has been baked, as it is now. It is yours to destroy, and later changes leave it
+/// as it is.
+THRONG_API throng_status throng_world_nav_mesh(const throng_world* world, throng_character_type type,
+                                               throng_nav_mesh** mesh);
+THRONG_API void throng_nav_mesh_destroy(throng_nav_mesh* mesh);
+
+/// As throng_world_find_paths().
+THRONG_API throng_status throng_nav_mesh_find_paths(const throng_nav_mesh* mesh, throng_input starts,
+                                                    throng_input goals, throng_output paths,
+                                                    throng_output points);
+/// As throng_world_nav_polygons().
+THRONG_API throng_status throng_nav_mesh_polygons(const throng_nav_mesh* mesh, throng_nav_polygon* polygons,
+                                                  size_t capacity, size_t* needed);
+
+typedef struct throng_nav_stats {
+    uint32_t size;
+    uint32_t tiles, polygons;
+    uint32_t nodes;  ///< that searches visit
+    uint32_t links;  ///< with drops, and without those left out
+    double area;     ///< in your units, squared
+    uint64_t memory_bytes;
+} throng_nav_stats;
+
+THRONG_API throng_status throng_nav_mesh_stats(const throng_nav_mesh* mesh, throng_nav_stats* stats);
 
 THRONG_END_C
 

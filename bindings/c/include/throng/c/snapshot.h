@@ -28,6 +28,21 @@ THRONG_API throng_status throng_world_decode(throng_world* world, const uint8_t*
 THRONG_API throng_status throng_world_save_file(const throng_world* world, const char* path);
 THRONG_API throng_status throng_world_load_file(throng_world* world, const char* path, throng_input streamed);
 
+// These three also store notes: bytes of your own, such as the score.
+THRONG_API throng_status throng_snapshot_save_with_notes(throng_snapshot* snapshot, const throng_world* world,
+                                                         const uint8_t* notes, size_t length);
+THRONG_API throng_status throng_world_encode_with_notes(throng_world* world, const uint8_t* notes,
+                                                        size_t length, const uint8_t** bytes, size_t* count);
+THRONG_API throng_status throng_world_save_file_with_notes(const throng_world* world, const char* path,
+                                                           const uint8_t* notes, size_t length);
+/// The array is the snapshot's, and lasts until its next save.
+THRONG_API throng_status throng_snapshot_notes(const throng_snapshot* snapshot, const uint8_t** notes,
+                                               size_t* count);
+/// Checks an encoding, or the bytes of a file that throng_world_save_file_with_notes() wrote, and says where
+/// in them the notes lie.
+THRONG_API throng_status throng_notes_of_snapshot(const throng_context* context, const uint8_t* bytes,
+                                                  size_t count, size_t* offset, size_t* length);
+
 /// Notes its level, definitions and state, and every call that changes it from now on.
 THRONG_API throng_status throng_world_start_recording(throng_world* world);
 /// What has been noted since the last flush, to add to a .replay file. It lasts as an encoding does.

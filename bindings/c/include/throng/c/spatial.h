@@ -23,6 +23,10 @@ typedef struct throng_objects {
     throng_input positions, half_sizes;
     throng_input radii;        ///< float
     throng_input ids, groups;  ///< uint32_t; by default the index, and 1
+    /// With `has_box`, the box to cut into cells, in place of the one that fits the positions. It changes no
+    /// query's result. It saves a pass, and keeps the order steady from one rebuild to the next.
+    throng_box box;
+    throng_bool has_box;
 } throng_objects;
 
 THRONG_API throng_status throng_octree_rebuild(throng_octree* tree, const throng_objects* objects);
@@ -30,6 +34,8 @@ THRONG_API throng_status throng_octree_rebuild(throng_octree* tree, const throng
 THRONG_API throng_status throng_octree_reserve(throng_octree* tree, uint32_t objects, throng_bool extents);
 /// Counts its objects and its memory.
 THRONG_API throng_status throng_octree_size(const throng_octree* tree, uint32_t* objects, uint64_t* bytes);
+/// How many positions lay outside the box given to the last rebuild. Queries still find them.
+THRONG_API throng_status throng_octree_outside_count(const throng_octree* tree, uint32_t* outside);
 /// Writes each object's uint32_t index in the last rebuild and its id, along the Morton curve. Rebuilding is
 /// quickest in this order.
 THRONG_API throng_status throng_octree_order(const throng_octree* tree, throng_output indices,
@@ -97,6 +103,15 @@ THRONG_API throng_status throng_morton_decode(throng_context* context, const thr
 THRONG_API throng_status throng_morton_node_holding(throng_context* context, const throng_box* box,
                                                     int32_t depth, const throng_box* held, int32_t* level,
                                                     uint64_t* code, throng_box* node);
+
+// The same on the ground plane, with two bits a level and a depth of up to 30. Positions are still vectors.
+THRONG_API throng_status throng_morton_encode_2d(throng_context* context, const throng_box* box,
+                                                 int32_t depth, throng_input positions, throng_output codes);
+THRONG_API throng_status throng_morton_decode_2d(throng_context* context, const throng_box* box,
+                                                 int32_t depth, throng_input codes, throng_output centers);
+THRONG_API throng_status throng_morton_node_holding_2d(throng_context* context, const throng_box* box,
+                                                       int32_t depth, const throng_box* held, int32_t* level,
+                                                       uint64_t* code, throng_box* node);
 
 /// Which of a tree's objects touch any of some regions, and which have entered and left since the last
 /// update.
