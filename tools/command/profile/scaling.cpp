@@ -12,8 +12,9 @@ namespace throng::command {
 namespace {
 
 /// A model's cores, or minus the number of real threads. Their count is prime, so that work which comes every
-/// few ticks falls on each in turn.
-constexpr int kTurns[] = {16, -1, -2, 2, 16, 4, 8, 16, -1, -2, 16, 32, 64};
+/// few ticks falls on each in turn. A core that has slept through the other turns takes a tick to come back.
+constexpr int kWaking = 0;
+constexpr int kTurns[] = {16, -1, kWaking, -2, -2, 2, 16, 4, 8, -1, 16, 32, 64};
 
 /// What two tasks on two threads take beyond the length of one. A thread that has just woken may share the
 /// caller's core for a while, so this waits for runs in which each had a task.
@@ -90,11 +91,11 @@ Result<Scaling> measureScaling(io::Scene scene, std::uint64_t warmup, std::uint6
             const TimedTick& tick = timer.endTick();
             modelFor(scaling, turn).add(tick);
         } else {
-            const bool isOnTwo = turn == -2 && twoThreads;
+            const bool isOnTwo = turn != -1 && twoThreads;
             timer.handTasksTo(isOnTwo ? *twoThreads : serialExecutor());
             const Stopwatch stopwatch;
             THRONG_TRY(simulation->tick());
-            (isOnTwo ? twoThreadsMs : oneThreadMs).push_back(stopwatch.milliseconds());
+            if (turn != kWaking) (isOnTwo ? twoThreadsMs : oneThreadMs).push_back(stopwatch.milliseconds());
         }
         progress.update(simulation->ticksDone());
     }
