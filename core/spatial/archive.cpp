@@ -26,7 +26,7 @@ void OctreeAccess::visitState(const Archive<Octree>& archive) {
     };
     forEachColumn(to.tree.objects, to.storage.objects, hasExtents, into(from.size + simd::kFanout));
     forEachColumn(to.tree.nodes, to.storage.nodes, into(from.nodeCount));
-    copy.bytes(from.storage.sort.indices[0], to.storage.sort.indices[0], from.size * sizeof(std::uint32_t));
+    copy.bytes(from.storage.order, to.storage.order, from.size * sizeof(std::uint32_t));
 }
 
 void StillSet::visitState(const Archive<StillSet>& archive) {

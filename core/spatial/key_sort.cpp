@@ -1,21 +1,12 @@
 #include "core/spatial/key_sort.hpp"
 
-#include <array>
-#include <atomic>
 #include <bit>
-#include <numeric>
 
 #include "core/spatial/positions.hpp"
 
 namespace throng::detail {
 namespace {
 
-/// One thread sorts a range up to this long, within its second-level cache.
-constexpr std::uint32_t kSerialLimit = 1U << 15;
-
-constexpr std::uint32_t kLeastChunk = 1U << 14;
-constexpr std::uint32_t kMaxChunks = 64;
-constexpr int kMaxSharedBits = 11;
 /// How many times a cell may get new keys. Each time spans a thousandth of the last box at most.
 constexpr int kGenerations = 8;
 
@@ -25,58 +16,29 @@ struct Range {
     [[nodiscard]] std::uint32_t size() const { return end - begin; }
 };
 
-/// The highest bits in which keys differ.
-simd::Digit topDigit(std::uint32_t differing, int bits) {
-    const auto top = static_cast<int>(std::bit_width(differing));
-    const int shift = std::max(0, top - bits);
-    return {shift, (1U << (top - shift)) - 1};
-}
-
-int sharedBits(std::size_t count) {
-    return std::clamp(static_cast<int>(std::bit_width(count)) - 12, 4, kMaxSharedBits);
-}
-
-std::uint32_t chunkCount(std::size_t count) {
-    return static_cast<std::uint32_t>(std::clamp<std::size_t>(count / kLeastChunk, 1, kMaxChunks));
+/// The finest cells of which the keys span no more than `most`, which is at least 2.
+simd::Digit digitOver(simd::KeyRange keys, std::uint32_t most) {
+    const auto cellsAt = [&](int shift) { return (keys.greatest >> shift) - (keys.least >> shift) + 1; };
+    int shift = std::max(0, static_cast<int>(std::bit_width(keys.greatest - keys.least)) -
+                                static_cast<int>(std::bit_width(most)));
+    while (cellsAt(shift) > most) ++shift;
+    return {shift, keys.least >> shift, static_cast<int>(cellsAt(shift))};
 }
 
 int seamBase(int generation) { return (kGenerations - generation) * 32 + 1; }
 
 class Sorter {
 public:
-    Sorter(const Context& context, const Positions& positions, const SortBuffers& buffers)
-        : context_(context),
-          kernels_(simd::buildKernels(context.target)),
-          positions_(positions),
-          buffers_(buffers),
-          sharedAbove_(std::max(kSerialLimit, static_cast<std::uint32_t>(positions.size() / 16))) {}
+    Sorter(const simd::BuildKernels& kernels, const Positions& positions, const SortBuffers& buffers)
+        : kernels_(kernels), positions_(positions), buffers_(buffers) {}
 
-    void run() const {
-        const Range whole = {0, static_cast<std::uint32_t>(positions_.size())};
-        if (whole.size() > kSerialLimit) {
-            sortShared(whole, firstSide(whole.size()), false);
-        } else {
-            sortUnnumbered(whole, firstSide(whole.size()));
-        }
+    void run(std::uint32_t count) const {
+        std::fill_n(buffers_.seams, count, 0);
+        sort({0, count}, 1, 0);
+        markSeams({1, count}, 0);
     }
 
 private:
-    template <class Body>
-    void forEachChunk(Range range, const Body& body) const {
-        const std::uint64_t chunks = chunkCount(range.size());
-        const auto startOf = [&](std::uint64_t chunk) {
-            return range.begin + static_cast<std::uint32_t>(range.size() * chunk / chunks);
-        };
-        context_.forEachTask(
-            chunks, [&](std::size_t chunk) { body(chunk, Range{startOf(chunk), startOf(chunk + 1)}); });
-    }
-
-    [[nodiscard]] std::uint32_t differingBits(Range range, int side, std::uint32_t referenceIndex) const {
-        const std::uint32_t* keys = buffers_.keys[side];
-        return kernels_.differingBits(keys + range.begin, static_cast<int>(range.size()),
-                                      keys[referenceIndex]);
-    }
-
     void markSeams(Range range, int generation) const {
         kernels_.markSeams(buffers_.keys[0] + range.begin, static_cast<int>(range.size()),
                            seamBase(generation), buffers_.seams + range.begin);
@@ -88,78 +50,20 @@ private:
         std::copy_n(buffers_.indices[1] + range.begin, range.size(), buffers_.indices[0] + range.begin);
     }
 
-    [[nodiscard]] simd::SortPass passFrom(int side, simd::Digit digit) const {
-        return {buffers_.keys[side], buffers_.indices[side], buffers_.keys[1 - side],
-                buffers_.indices[1 - side], digit};
-    }
-
-    void sortUnnumbered(Range whole, int side) const {
-        std::iota(buffers_.indices[side], buffers_.indices[side] + whole.end, 0);
-        sortAndMark(whole, side);
-    }
-
-    /// Marks the seams inside the range while its keys are still in the cache.
-    void sortAndMark(Range range, int side) const {
-        if (range.size() == 0) return;
-        std::fill_n(buffers_.seams + range.begin, range.size(), 0);
-        sortAlone(range, side, 0);
-        markSeams({range.begin + 1, range.end}, 0);
-    }
-
-    /// Splits a long range into buckets on all threads, then sorts the buckets side by side. Until
-    /// the first pass has `numbered` the items, their indices are their places.
-    void sortShared(Range range, int side, bool numbered) const {
-        std::atomic<std::uint32_t> differing = 0;
-        forEachChunk(range, [&](std::size_t /*chunk*/, Range part) {
-            differing |= differingBits(part, side, range.begin);
-        });
-        if (differing == 0) return numbered ? sortAndMark(range, side) : sortUnnumbered(range, side);
-
-        simd::SortPass pass = passFrom(side, topDigit(differing, sharedBits(range.size())));
-        if (!numbered) pass.indices = nullptr;
-        const std::size_t buckets = pass.digit.mask + 1;
-        const auto histogram = [&](std::size_t chunk) { return buffers_.histograms + chunk * buckets; };
-        forEachChunk(range, [&](std::size_t chunk, Range part) {
-            std::fill_n(histogram(chunk), buckets, 0);
-            kernels_.countBuckets(pass, static_cast<int>(part.begin), static_cast<int>(part.end),
-                                  histogram(chunk));
-        });
-        std::array<std::uint32_t, (1 << kMaxSharedBits) + 1> starts;
-        starts[0] = range.begin;
-        const std::size_t chunks = chunkCount(range.size());
-        for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
-            std::uint32_t place = starts[bucket];
-            for (std::size_t chunk = 0; chunk < chunks; ++chunk)
-                place += std::exchange(histogram(chunk)[bucket], place);
-            starts[bucket + 1] = place;
-        }
-        forEachChunk(range, [&](std::size_t chunk, Range part) {
-            kernels_.fillBuckets(pass, static_cast<int>(part.begin), static_cast<int>(part.end),
-                                 histogram(chunk));
-        });
-
-        context_.forEachTask(buckets, [&](std::size_t bucket) {
-            const Range part = {starts[bucket], starts[bucket + 1]};
-            if (part.size() <= sharedAbove_) sortAndMark(part, 1 - side);
-        });
-        for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
-            const Range part = {starts[bucket], starts[bucket + 1]};
-            if (part.size() > sharedAbove_) sortShared(part, 1 - side, true);
-            if (part.size() > 0 && part.begin > range.begin) markSeams({part.begin, part.begin + 1}, 0);
-        }
-    }
-
-    void sortAlone(Range range, int side, int generation) const {
+    void sort(Range range, int side, int generation) const {
         if (range.size() <= simd::kFanout) return bringHome(range, side);
-        const std::uint32_t differing = differingBits(range, side, range.begin);
-        if (differing == 0) {
+        const auto count = static_cast<int>(range.size());
+        const simd::KeyRange spanned = kernels_.rangeOfKeys(buffers_.keys[side] + range.begin, count);
+        if (spanned.least == spanned.greatest) {
             bringHome(range, side);
             return sortByNewKeys(range, generation + 1);
         }
-        const simd::Digit digit = topDigit(
-            differing, std::min(simd::kMostCellBits, static_cast<int>(std::bit_width(range.size())) - 1));
-        const int fullest = kernels_.sortIntoCells(passFrom(side, digit), static_cast<int>(range.begin),
-                                                   static_cast<int>(range.end));
+        const simd::Digit digit = digitOver(spanned, std::min(count, simd::kMostCells));
+        const int fullest = kernels_.sortIntoCells(
+            {buffers_.keys[side] + range.begin, buffers_.indices[side] + range.begin,
+             buffers_.keys[1 - side] + range.begin, buffers_.indices[1 - side] + range.begin,
+             buffers_.spare + range.begin, digit},
+            count);
         bringHome(range, 1 - side);
         if (fullest <= simd::kFanout) return;
 
@@ -172,7 +76,7 @@ private:
                 return (keys[item] ^ keys[begin]) >> digit.shift == 0;
             };
             while (end < range.end && sharesCell(end)) ++end;
-            sortAlone({begin, end}, 0, generation);
+            sort({begin, end}, 0, generation);
             begin = end;
         }
     }
@@ -202,16 +106,14 @@ private:
     void sortByNewKeys(Range range, int generation) const {
         const std::uint32_t oldKey = buffers_.keys[0][range.begin];
         if (generation > kGenerations || !makeNewKeys(range)) return;
-        sortAlone(range, 0, generation);
+        sort(range, 0, generation);
         markSeams({range.begin + 1, range.end}, generation);
         std::fill_n(buffers_.keys[0] + range.begin, range.size(), oldKey);
     }
 
-    const Context& context_;
     const simd::BuildKernels& kernels_;
     const Positions& positions_;
     SortBuffers buffers_;
-    std::uint32_t sharedAbove_;  ///< a longer bucket would keep the other threads waiting
 };
 
 }  // namespace
@@ -237,14 +139,11 @@ simd::KeyLattice keyLatticeOver(const simd::Box& box) {
     return lattice;
 }
 
-std::size_t histogramWords(std::size_t count) {
-    return count > kSerialLimit ? std::size_t{chunkCount(count)} << sharedBits(count) : 0;
+void sortByKey(const simd::BuildKernels& kernels, const Positions& positions, const SortBuffers& buffers,
+               std::uint32_t count) {
+    Sorter(kernels, positions, buffers).run(count);
 }
 
-int firstSide(std::size_t count) { return count > kSerialLimit ? 0 : 1; }
-
-void sortByKey(const Context& context, const Positions& positions, const SortBuffers& buffers) {
-    Sorter(context, positions, buffers).run();
-}
+simd::Seam seamAtBit(int bit) { return seamBase(0) + bit; }
 
 }  // namespace throng::detail

@@ -9,18 +9,6 @@ namespace throng {
 namespace detail {
 namespace {
 
-std::size_t buildTasks(std::size_t items) { return (items + kBuildGrain - 1) / kBuildGrain; }
-
-std::size_t mostNodes(std::size_t objects) {
-    std::size_t nodes = 0;
-    std::size_t items = objects;
-    do {
-        items = items / simd::kLeastMeanRun + buildTasks(items) * simd::kSpareRuns;
-        nodes += items + simd::kFanout;
-    } while (items > simd::kFanout);
-    return nodes;
-}
-
 /// Moves the tree into larger storage.
 void grow(OctreeState& state, std::size_t capacity, bool withExtents) {
     OctreeStorage larger(state.context.allocator, capacity, withExtents);
@@ -32,7 +20,7 @@ void grow(OctreeState& state, std::size_t capacity, bool withExtents) {
         forEachColumn(tree.objects, larger.objects, tree.objects.radius != nullptr,
                       move(state.size + simd::kFanout));
         forEachColumn(tree.nodes, larger.nodes, move(state.nodeCount));
-        std::copy_n(state.storage.sort.indices[0], state.size, larger.sort.indices[0]);
+        std::copy_n(state.storage.order, state.size, larger.order);
     }
     state.storage = std::move(larger);
 }
@@ -66,13 +54,16 @@ OctreeStorage::OctreeStorage(Allocator& allocator, std::size_t count, bool withE
         };
         const auto takeObjects = take(count + simd::kFanout);
         forEachColumn(objects, objects, withExtents, takeObjects);
+        takeObjects(order, order);
+        take(count + Buckets::mostFor(count) * BuildScratch::kBucketSlack)(scratch.keys, scratch.keys);
+        take(Buckets::sampleWords(count))(scratch.samples, scratch.samples);
+        take(Buckets::segmentCount(count))(scratch.segments, scratch.segments);
+        const std::size_t shared = used;
+        for (std::uint32_t** column : {&scratch.splitKeys, &scratch.splitIndices})
+            take(Buckets::splitWords(count))(*column, *column);
+        const std::size_t splitEnd = std::exchange(used, shared);
         forEachColumn(nodes, nodes, take(mostNodes(count)));
-        for (std::uint32_t** column :
-             {&sort.keys[0], &sort.keys[1], &sort.indices[0], &sort.indices[1], &sort.seams}) {
-            takeObjects(*column, *column);
-        }
-        take(histogramWords(count))(sort.histograms, sort.histograms);
-        take(buildTasks(count) + 1)(runStarts, runStarts);
+        used = std::max(used, splitEnd);
         return used;
     };
     block.resize(layOut(nullptr));
@@ -109,9 +100,7 @@ Status Octree::rebuild(const OctreeObjects& objects) {
 }
 
 std::size_t Octree::size() const { return state_->size; }
-std::span<const std::uint32_t> Octree::order() const {
-    return {state_->storage.sort.indices[0], state_->size};
-}
+std::span<const std::uint32_t> Octree::order() const { return {state_->storage.order, state_->size}; }
 std::span<const std::uint32_t> Octree::ids() const { return {state_->tree.objects.id, state_->size}; }
 std::size_t Octree::outsideCount() const { return state_->outsideCount; }
 std::size_t Octree::memoryBytes() const { return sizeof *state_ + detail::bytesHeld(state_->storage.block); }

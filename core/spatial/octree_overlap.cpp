@@ -169,7 +169,7 @@ void findPartners(const OctreeState& state, float distance, std::uint32_t mask, 
         }
         return simd::overlapKernels(state.context.target).inBox(state.tree, shape, ball.filter, ids, room);
     };
-    const std::uint32_t* rows = state.storage.sort.indices[0];
+    const std::uint32_t* rows = state.storage.order;
     if (objects.radius == nullptr) return fillLists(state, hits, state.size, rows, inBalls(state, ballAt));
     fillLists(state, hits, state.size, rows, eachAlone(aroundExtent));
 }

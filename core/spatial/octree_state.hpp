@@ -3,7 +3,7 @@
 #include "core/base/change_lock.hpp"
 #include "core/base/context.hpp"
 #include "core/base/memory.hpp"
-#include "core/spatial/key_sort.hpp"
+#include "core/spatial/buckets.hpp"
 #include "simd/spatial/tree.hpp"
 #include "throng/octree.hpp"
 
@@ -15,8 +15,8 @@ struct OctreeStorage {
     std::size_t capacity = 0;
     simd::ObjectColumns objects = {};  ///< with no room for extents, those columns are null
     simd::NodeColumns nodes = {};
-    SortBuffers sort = {};
-    std::uint32_t* runStarts = nullptr;  ///< one for each task of a level, and one more
+    std::uint32_t* order = nullptr;  ///< each object's input index
+    BuildScratch scratch = {};
 
     // When objects are alike, this many lead the columns that hold the common value already.
     std::size_t filledGroups = 0;
@@ -61,8 +61,8 @@ void forEachColumn(simd::NodeColumns& to, const simd::NodeColumns& from, const V
     visit(to.children, from.children);
 }
 
-/// Items of one level that one task cuts into runs.
-inline constexpr std::size_t kBuildGrain = simd::kMostRunItems;
+/// The most nodes of all levels, with their padding, that a tree of this many objects can have.
+std::size_t mostNodes(std::size_t objects);
 
 /// Checks the positions and extents, then rebuilds. The storage must be large enough.
 Status buildOctree(OctreeState& state, const OctreeObjects& objects);

@@ -1,17 +1,10 @@
 #include "simd/spatial/build.hpp"
 
 #include "simd/spatial/interleave.hpp"
-#include "simd/spatial/runs.hpp"
+#include "simd/spatial/sorting.hpp"
 
 namespace throng::simd::THRONG_ISA {
 namespace {
-
-THRONG_INLINE std::uint32_t reduceOr(Int a) {
-    std::uint32_t merged = 0;
-    const Spilled spilled(a);
-    for (const std::int32_t lane : spilled.lanes) merged |= static_cast<std::uint32_t>(lane);
-    return merged;
-}
 
 void fit(Axes positions, int count, Box& box) {
     Float low[3] = {box.min[0], box.min[1], box.min[2]};
@@ -68,116 +61,99 @@ PositionReport makeKeys(const KeyLattice& shared, Axes positions, int count, std
     return report;
 }
 
-std::uint32_t differingBits(const std::uint32_t* keys, int count, std::uint32_t reference) {
-    Int differing = 0;
+/// Calls visit(first, lanes, words) for each vector of extents. `indexOf(item)` is an item's row.
+template <class IndexOf, class Visit>
+THRONG_INLINE void forEachExtents(InputRows extents, int count, const IndexOf& indexOf, const Visit& visit) {
     forEachVector(count, [&](int first, int lanes) THRONG_INLINE_LAMBDA {
-        differing = differing | (loadSome(keys + first, lanes) ^ static_cast<std::int32_t>(reference));
+        const void* rows[kWidth];
+        THRONG_UNROLLED
+        for (int lane = 0; lane < kWidth; ++lane) {
+            const std::size_t row = indexOf(first + (lane < lanes ? lane : 0));
+            rows[lane] = static_cast<const char*>(extents.first) + row * extents.strideBytes;
+        }
+        Float words[4];
+        loadColumns(rows, 0, words);
+        visit(first, lanes, words);
     });
-    return reduceOr(differing);
 }
 
-/// Calls together(first, bucket) for each block of keys that share a bucket, and alone(item, bucket) for the
-/// rest.
-template <class Together, class Alone>
-THRONG_INLINE void forEachBucketed(const SortPass& pass, int begin, int end, const Together& together,
-                                   const Alone& alone) {
-    const auto bucketOf = [&](int item) { return pass.keys[item] >> pass.digit.shift & pass.digit.mask; };
-    int first = begin;
-    for (; first + kMaxWidth <= end; first += kMaxWidth) {
-        Int differing = 0;
-        for (int item = first; item < first + kMaxWidth; item += kWidth) {
-            differing = differing | (load(pass.keys + item) ^ static_cast<std::int32_t>(pass.keys[first]));
-        }
-        if (all((differing >> pass.digit.shift) == 0)) {
-            together(first, bucketOf(first));
-        } else {
-            for (int item = first; item < first + kMaxWidth; ++item) alone(item, bucketOf(item));
-        }
-    }
-    for (; first < end; ++first) alone(first, bucketOf(first));
+ExtentReport checkExtents(InputRows extents, int begin, int end, float limit) {
+    std::int32_t leading[4];
+    std::memcpy(leading, extents.first, sizeof leading);
+    Mask valid = firstLanes(kWidth), alike = valid;
+    forEachExtents(
+        extents, end - begin, [&](int item) THRONG_INLINE_LAMBDA { return begin + item; },
+        [&](int /*first*/, int /*lanes*/, const Float(&words)[4]) THRONG_INLINE_LAMBDA {
+            for (int word = 0; word < 4; ++word) {
+                valid &= (words[word] >= 0.0F) & (words[word] <= limit);
+                alike &= asInt(words[word]) == leading[word];
+            }
+        });
+    return {all(valid), all(alike)};
 }
 
-void countBuckets(const SortPass& shared, int begin, int end, std::uint32_t* counts) {
-    const SortPass pass = shared;
-    forEachBucketed(
-        pass, begin, end, [&](int /*first*/, std::uint32_t bucket) { counts[bucket] += kMaxWidth; },
-        [&](int /*item*/, std::uint32_t bucket) { ++counts[bucket]; });
-}
-
-void fillBuckets(const SortPass& shared, int begin, int end, std::uint32_t* cursors) {
-    const SortPass pass = shared;
-    const auto together = [&](int first, std::uint32_t bucket) THRONG_INLINE_LAMBDA {
-        std::uint32_t place = cursors[bucket];
-        for (int item = first; item < first + kMaxWidth; item += kWidth, place += kWidth) {
-            store(pass.keysOut + place, load(pass.keys + item));
-            store(pass.indicesOut + place,
-                  pass.indices != nullptr ? load(pass.indices + item) : laneIndex() + item);
-        }
-        cursors[bucket] = place;
+/// With `IsPacked`, every stride is a word.
+template <int Count, bool IsPacked>
+void gatherColumns(const Gather* shared, const std::uint32_t* order, int begin, int end) {
+    Gather columns[Count];
+    for (int column = 0; column < Count; ++column) columns[column] = shared[column];
+    const auto rowOf = [](InputRows rows, std::size_t index) THRONG_INLINE_LAMBDA {
+        return static_cast<const char*>(rows.first) + index * (IsPacked ? sizeof(float) : rows.strideBytes);
     };
-    forEachBucketed(pass, begin, end, together, [&](int item, std::uint32_t bucket) THRONG_INLINE_LAMBDA {
-        const std::uint32_t place = cursors[bucket]++;
-        pass.keysOut[place] = pass.keys[item];
-        pass.indicesOut[place] = pass.indices != nullptr ? pass.indices[item] : item;
-    });
+    const auto copy = [&](int item) THRONG_INLINE_LAMBDA {
+        THRONG_UNROLLED
+        for (const Gather& column : columns)
+            std::memcpy(static_cast<float*>(column.to) + item, rowOf(column.from, order[item]),
+                        sizeof(float));
+    };
+    int first = begin;
+    for (; kWidth > 1 && first + kWidth <= end; first += kWidth) {
+        // Nearly sorted input needs a line fetched for each that is written; shuffled input, one for each
+        // item.
+        constexpr int kAhead = 64;
+        const std::uint32_t* const later = order + min(first + kAhead, end - kWidth);
+        const int fetched = later[kWidth - 1] - later[0] + (1 << 15) > 1 << 16 ? kWidth : 1;
+        for (int lane = 0; lane < fetched; ++lane) {
+            THRONG_UNROLLED
+            for (const Gather& column : columns) prefetch(rowOf(column.from, later[lane]));
+        }
+        std::int32_t words[Count][kWidth];
+        THRONG_UNROLLED
+        for (int column = 0; column < Count; ++column) {
+            THRONG_UNROLLED
+            for (int lane = 0; lane < kWidth; ++lane)
+                std::memcpy(&words[column][lane], rowOf(columns[column].from, order[first + lane]),
+                            sizeof(float));
+        }
+        // A vector store may alias any type.
+        THRONG_UNROLLED
+        for (int column = 0; column < Count; ++column)
+            store(static_cast<std::int32_t*>(columns[column].to) + first, load(words[column]));
+    }
+    for (; first < end; ++first) copy(first);
 }
 
-int sortIntoCells(const SortPass& shared, int begin, int end) {
-    const SortPass pass = shared;
-    const auto cellOf = [&](std::uint32_t key) { return key >> pass.digit.shift & pass.digit.mask; };
-    const auto cells = static_cast<int>(pass.digit.mask + 1);
-    std::uint32_t cursors[1 << kMostCellBits];
-    std::memset(cursors, 0, max(cells, kWidth) * sizeof *cursors);
-
-    // Neighbours often share a cell, and each would wait for the other's count. Going through the range
-    // as four strands keeps four counts in flight.
-    const int strand = (end - begin) / 4;
-    for (int item = begin; item < begin + strand; ++item) {
-        for (int part = 0; part < 4; ++part) ++cursors[cellOf(pass.keys[item + part * strand])];
-        // The scatter to come would miss the cache in an order that no prefetcher follows.
-        prefetch((item % 2 == 0 ? pass.keysOut : pass.indicesOut) + begin +
-                 std::ptrdiff_t{4} * (item - begin));
+void gatherWords(const Gather* columns, int count, const std::uint32_t* order, int begin, int end) {
+    bool isPacked = true;
+    for (int column = 0; column < count; ++column)
+        isPacked &= columns[column].from.strideBytes == sizeof(float);
+    if (isPacked && count >= 4) {
+        gatherColumns<4, true>(columns, order, begin, end);
+    } else {
+        gatherColumns<3, false>(columns, order, begin, end);
     }
-    for (int item = begin + 4 * strand; item < end; ++item) ++cursors[cellOf(pass.keys[item])];
-
-    Int fullest = 0;
-    for (int cell = 0; cell < cells; cell += kWidth) fullest = max(fullest, load(cursors + cell));
-    std::uint32_t next = begin;
-    for (int cell = 0; cell < cells; ++cell) {
-        const std::uint32_t count = cursors[cell];
-        cursors[cell] = next;
-        next += count;
-    }
-    for (int item = begin; item < end; ++item) {
-        const std::uint32_t key = pass.keys[item];
-        const std::uint32_t place = cursors[cellOf(key)]++;
-        pass.keysOut[place] = key;
-        pass.indicesOut[place] = pass.indices[item];
-    }
-    return static_cast<int>(reduceMax(toFloat(fullest)));
+    for (int column = isPacked && count >= 4 ? 4 : 3; column < count; ++column)
+        gatherColumns<1, false>(columns + column, order, begin, end);
 }
 
-int findFullCell(const std::uint32_t* keys, int count, int shift) {
-    int first = 0;
-    const auto opensFullCell = [&](Int key, Int later)
-                                   THRONG_INLINE_LAMBDA { return bits(((key ^ later) >> shift) == 0); };
-    for (; first + kFanout < count; first += kWidth) {
-        const int lanes = min(count - kFanout - first, kWidth);
-        std::uint32_t found =
-            opensFullCell(load(keys + first), loadSome(keys + first + kFanout, lanes)) & ((1U << lanes) - 1);
-        if (found != 0) return first + popLane(found);
-    }
-    return count;
-}
-
-void markSeams(const std::uint32_t* keys, int count, int base, Seam* seams) {
-    forEachVector(count, [&](int first, int lanes) THRONG_INLINE_LAMBDA {
-        const Int differing = loadSome(keys + first, lanes) ^ loadSome(keys + first - 1, lanes);
-        // The exponent is the highest bit, once the next bit is cleared so that rounding cannot carry.
-        const Int highestBit = (asInt(toFloat(differing & (differing >> 1 ^ -1))) >> 23) - 127;
-        storeSome(seams + first, lanes,
-                  select(differing == 0, loadSome(seams + first, lanes), highestBit + base));
-    });
+void gatherExtents(InputRows extents, const std::uint32_t* order, int begin, int end,
+                   const ObjectColumns& to) {
+    float* const columns[4] = {to.halfSize[0], to.halfSize[1], to.halfSize[2], to.radius};
+    forEachExtents(
+        extents, end - begin, [&](int item) THRONG_INLINE_LAMBDA { return order[begin + item]; },
+        [&](int first, int lanes, const Float(&words)[4]) THRONG_INLINE_LAMBDA {
+            for (int word = 0; word < 4; ++word) storeSome(columns[word] + begin + first, lanes, words[word]);
+        });
 }
 
 int cutRuns(const Seam* seams, int begin, int end, Link* runs) {
@@ -206,116 +182,140 @@ int cutRuns(const Seam* seams, int begin, int end, Link* runs) {
     return count + 1;
 }
 
-/// A run to a lane. Its children are read four at a time, so nothing is reduced across a vector.
-class RunLanes {
+struct Span {
+    Float low, high;
+};
+
+/// A leaf to a lane. Its objects are read four at a time, so nothing is reduced across a vector. The last
+/// four overlap those before them, which leaves lanes to mask only in a leaf of fewer.
+class LeafLanes {
 public:
-    THRONG_INLINE RunLanes(const Link* runs, int lanes)
-        : lengths_((loadSome(runs, lanes) & (kFanout - 1)) + 1) {
-        for (int lane = 0; lane < kWidth; ++lane) firsts_[lane] = firstOf(runs[lane < lanes ? lane : 0]);
+    THRONG_INLINE LeafLanes(const Link* runs, int lanes) {
+        const Int links = loadSome(runs, lanes);
+        lengths_ = (links & (kFanout - 1)) + 1;
+        for (int quad = 0; quad < kQuads; ++quad)
+            store(firsts_[quad], (links >> kLinkShift) + min(max(lengths_ - 4, 0), 4 * quad));
     }
 
-    /// Calls visit(live, words...) for each child, with its word of each column.
-    template <class Visit, class... Word>
-    THRONG_INLINE void forEachChild(const Visit& visit, const Word*... columns) const {
-        for (int first = 0; first < kFanout && (kWidth >= 8 || any(lengths_ > first)); first += 4) {
+    /// Merges valueOf(words...) over the objects, with each one's word of each column.
+    template <class ValueOf, class Merge, class... Word>
+    THRONG_INLINE auto reduce(const ValueOf& valueOf, const Merge& merge, const Word*... columns) const {
+        decltype(valueOf((static_cast<void>(columns), Float())...)) parts[4];
+        THRONG_UNROLLED
+        for (int quad = 0; quad < kQuads; ++quad) {
             [&](const auto&... quads) THRONG_INLINE_LAMBDA {
-                for (int child = 0; child < 4; ++child)
-                    visit(lengths_ > first + child, quads.words[child]...);
-            }(quadOf(columns + first)...);
+                THRONG_UNROLLED
+                for (int part = 0; part < 4; ++part) {
+                    const auto value = valueOf(quads.words[part]...);
+                    parts[part] = quad == 0 ? value : merge(parts[part], value);
+                }
+            }(quadOf(columns, quad)...);
         }
+        THRONG_UNROLLED
+        for (int part = 1; part < 4; ++part)
+            parts[0] = choose(lengths_ > part, merge(parts[0], parts[part]), parts[0]);
+        return parts[0];
     }
 
 private:
+    static constexpr int kQuads = kFanout / 4;
     struct Quad {
         Float words[4];
     };
 
+    THRONG_INLINE static Int choose(Mask mask, Int a, Int b) { return select(mask, a, b); }
+    THRONG_INLINE static Span choose(Mask mask, const Span& a, const Span& b) {
+        return {select(mask, a.low, b.low), select(mask, a.high, b.high)};
+    }
+
     template <class Word>
-    THRONG_INLINE Quad quadOf(const Word* column) const {
+    THRONG_INLINE Quad quadOf(const Word* column, int quad) const {
         const void* rows[kWidth];
-        for (int lane = 0; lane < kWidth; ++lane) rows[lane] = column + firsts_[lane];
-        Quad quad;
-        loadColumns(rows, 0, quad.words);
-        return quad;
+        THRONG_UNROLLED
+        for (int lane = 0; lane < kWidth; ++lane) rows[lane] = column + firsts_[quad][lane];
+        Quad words;
+        loadColumns(rows, 0, words.words);
+        return words;
     }
 
     Int lengths_;
-    std::ptrdiff_t firsts_[kWidth];
+    std::uint32_t firsts_[kQuads][kWidth];
 };
 
-struct Span {
-    Float low = kInfinity, high = -kInfinity;
-
-    THRONG_INLINE void include(Mask live, Float from, Float to) {
-        low = select(live, min(low, from), low);
-        high = select(live, max(high, to), high);
+/// `first` is any of the objects.
+THRONG_INLINE Span spanOf(const LeafLanes& leaves, const ObjectColumns& objects, bool areAlike, int first,
+                          int axis) {
+    const auto join = [](const Span& a, const Span& b)
+                          THRONG_INLINE_LAMBDA { return Span{min(a.low, b.low), max(a.high, b.high)}; };
+    Span span;
+    Float reach = 0.0F;
+    if (objects.radius == nullptr || areAlike) {
+        span = leaves.reduce([](Float at) THRONG_INLINE_LAMBDA { return Span{at, at}; }, join,
+                             objects.position[axis]);
+        if (objects.radius == nullptr) return span;
+        reach = objects.halfSize[axis][first] + objects.radius[first];
+    } else {
+        span = leaves.reduce(
+            [](Float at, Float half, Float radius)
+                THRONG_INLINE_LAMBDA { return Span{at - (half + radius), at + (half + radius)}; },
+            join, objects.position[axis], objects.halfSize[axis], objects.radius);
     }
-};
-
-/// `spanOf(runs, axis)` gives the children's reach along an axis.
-template <class SpanOf>
-THRONG_INLINE void bound(const NodeColumns nodes, const std::uint32_t* childGroups, Likeness alike, int begin,
-                         int end, const SpanOf& spanOf) {
-    for (int node = begin; node < end; node += kWidth) {
-        const int lanes = min(end - node, kWidth);
-        const RunLanes runs(nodes.children + node, lanes);
-        for (int axis = 0; axis < 3; ++axis) {
-            const Span span = spanOf(runs, axis);
-            storeSome(nodes.min[axis] + node, lanes, span.low);
-            storeSome(nodes.max[axis] + node, lanes, span.high);
-        }
-        Int groups = alike.groups ? static_cast<std::int32_t>(childGroups[firstOf(nodes.children[node])]) : 0;
-        if (!alike.groups) {
-            runs.forEachChild(
-                [&](Mask live, Float word)
-                    THRONG_INLINE_LAMBDA { groups = select(live, groups | asInt(word), groups); },
-                childGroups);
-        }
-        storeSome(nodes.groups + node, lanes, groups);
-    }
+    // A few units in the last place wider, so that rounding never hides an object from a query.
+    reach += (max(abs(span.low), abs(span.high)) + reach) * 1e-6F;
+    return {span.low - reach, span.high + reach};
 }
 
 void boundLeaves(const Tree& tree, Likeness alike, int begin, int end) {
     const ObjectColumns objects = tree.objects;
-    const int first = firstOf(tree.nodes.children[begin]);
-    bound(tree.nodes, objects.groups, alike, begin, end,
-          [&](const RunLanes& runs, int axis) THRONG_INLINE_LAMBDA {
-              Span span;
-              Float reach = 0.0F;
-              if (objects.radius == nullptr || alike.extents) {
-                  runs.forEachChild([&](Mask live, Float at)
-                                        THRONG_INLINE_LAMBDA { span.include(live, at, at); },
-                                    objects.position[axis]);
-                  if (objects.radius == nullptr) return span;
-                  reach = objects.halfSize[axis][first] + objects.radius[first];
-              } else {
-                  runs.forEachChild(
-                      [&](Mask live, Float at, Float half, Float radius) THRONG_INLINE_LAMBDA {
-                          span.include(live, at - (half + radius), at + (half + radius));
-                      },
-                      objects.position[axis], objects.halfSize[axis], objects.radius);
-              }
-              // A few units in the last place wider, so that rounding never hides an object from a query.
-              reach += (max(abs(span.low), abs(span.high)) + reach) * 1e-6F;
-              return Span{span.low - reach, span.high + reach};
-          });
+    const NodeColumns nodes = tree.nodes;
+    const int first = firstOf(nodes.children[begin]);
+    for (int node = begin; node < end; node += kWidth) {
+        const int lanes = min(end - node, kWidth);
+        const LeafLanes leaves(nodes.children + node, lanes);
+        for (int axis = 0; axis < 3; ++axis) {
+            // The loads leap about too much for the hardware's prefetching. A leaf fills most of a line.
+            THRONG_UNROLLED
+            for (int line = 0; line < kWidth; ++line)
+                prefetch(objects.position[axis] + firstOf(nodes.children[node]), 64 * (2 * kWidth + line));
+            const Span span = spanOf(leaves, objects, alike.extents, first, axis);
+            storeSome(nodes.min[axis] + node, lanes, span.low);
+            storeSome(nodes.max[axis] + node, lanes, span.high);
+        }
+        storeSome(nodes.groups + node, lanes,
+                  alike.groups ? lanesOf(objects.groups[first])
+                               : leaves.reduce([](Float word) THRONG_INLINE_LAMBDA { return asInt(word); },
+                                               [](Int a, Int b) THRONG_INLINE_LAMBDA { return a | b; },
+                                               objects.groups));
+    }
 }
 
-void boundNodes(const Tree& tree, Likeness alike, int begin, int end) {
+/// There is a tenth as many as there are leaves, and a vector would reach into another task's.
+void boundNodes(const Tree& tree, Likeness /*alike*/, int begin, int end) {
     const NodeColumns nodes = tree.nodes;
-    bound(nodes, nodes.groups, alike, begin, end, [&](const RunLanes& runs, int axis) THRONG_INLINE_LAMBDA {
-        Span span;
-        runs.forEachChild([&](Mask live, Float low, Float high)
-                              THRONG_INLINE_LAMBDA { span.include(live, low, high); },
-                          nodes.min[axis], nodes.max[axis]);
-        return span;
-    });
+    for (int node = begin; node < end; ++node) {
+        const int first = firstOf(nodes.children[node]), last = first + lengthOf(nodes.children[node]);
+        Box box = {{kInfinity, kInfinity, kInfinity}, {-kInfinity, -kInfinity, -kInfinity}};
+        std::uint32_t groups = 0;
+        for (int child = first; child < last; ++child) {
+            THRONG_UNROLLED
+            for (int axis = 0; axis < 3; ++axis) {
+                box.min[axis] = min(box.min[axis], nodes.min[axis][child]);
+                box.max[axis] = max(box.max[axis], nodes.max[axis][child]);
+            }
+            groups |= nodes.groups[child];
+        }
+        for (int axis = 0; axis < 3; ++axis) {
+            nodes.min[axis][node] = box.min[axis];
+            nodes.max[axis][node] = box.max[axis];
+        }
+        nodes.groups[node] = groups;
+    }
 }
 
 }  // namespace
 
-const BuildKernels buildKernels = {fit,         makeKeys,      differingBits, countBuckets,
-                                   fillBuckets, sortIntoCells, findFullCell,  markSeams,
-                                   cutRuns,     boundLeaves,   boundNodes};
+const BuildKernels buildKernels = {fit,         makeKeys,      checkExtents, sampleKeys, splitChunk,
+                                   rangeOfKeys, sortIntoCells, findFullCell, markSeams,  cutRuns,
+                                   gatherWords, gatherExtents, boundLeaves,  boundNodes};
 
 }  // namespace throng::simd::THRONG_ISA
