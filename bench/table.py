@@ -163,7 +163,8 @@ ROWS = [
     Row("Saving or restoring", "snapshot", "threaded:0", ns(), inverse("{} times a copy's", "x_memcpy"), peer_time("x_memcpy"), at_most=2),
     Row("Input and transforms through the C API", "embedding", "(yaws|quaternions)/", ns(), None, peer_time("x_copy"), at_most=15),
     Row("With the characters in random order", "embedding", "shuffled", ns(), None, peer_time("x_copy"), at_most=15),
-    *serving("30 m views at 30 Hz", "view_m:30/rate:30", 4),
+    *serving("30 m views at 30 Hz", "view_m:30/rate:30/threads:1", 4),
+    serving("on two threads", "view_m:30/rate:30/threads:2", 4)[0],
     *serving("at 10 Hz", "view_m:30/rate:10"),
 ]
 

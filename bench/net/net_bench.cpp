@@ -1,5 +1,6 @@
 // A server's step for 64 clients among 10,000 wanderers, with 100 ms each way. Each client owns a wanderer
-// too, and one in ten characters is poisoned. The peer is the same world stepped without a server.
+// too, and one in ten characters is poisoned. The peer is the same world stepped without a server, on as many
+// threads. The clients are stepped on one, and are not timed.
 #include "bench/race.hpp"
 #include "tests/support/session.hpp"
 
@@ -27,12 +28,14 @@ void serve(benchmark::State& state) {
                       .rules = rulesWith({periodic("poison", -0.1F, kForever, 1)}),
                       .mesh = makeFloor(kHalfSize + 500),
                       .server = {.replication = {.updateRate = static_cast<float>(state.range(1))}}};
-    def.runtime.executor = &serialExecutor();
+    const std::unique_ptr<Executor> twoThreads = must(makeTbbExecutor(2));
+    def.runtime.executor = state.range(2) == 2 ? twoThreads.get() : &serialExecutor();
     Session session(def);
     populate(session.world, session.characters);
     World alone = makeWorld(def);
     std::vector<Character> others;
     populate(alone, others);
+    session.def.runtime.executor = &serialExecutor();
     for (int i = 0; i < kClients; ++i) {
         const Character hero = session.characters[i];
         must(session.server.setView(
@@ -88,10 +91,11 @@ void serve(benchmark::State& state) {
 }
 
 BENCHMARK(serve)
-    ->ArgNames({"view_m", "rate"})
-    ->Args({30, 30})
-    ->Args({30, 10})
-    ->Args({60, 30})
+    ->ArgNames({"view_m", "rate", "threads"})
+    ->Args({30, 30, 1})
+    ->Args({30, 30, 2})
+    ->Args({30, 10, 1})
+    ->Args({60, 30, 1})
     ->Iterations(300);
 
 }  // namespace

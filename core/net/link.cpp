@@ -11,10 +11,21 @@ void Link::send(Header header, Bytes body) {
     stats.sentBytes += header_.size() + body.size();
 }
 
+bool Link::findRoom(const Traffic& traffic, Growth growth) {
+    const std::size_t reliableBytes = reliable.size() + traffic.reliableBytes;
+    const std::size_t messages = traffic.packets + 2;  // with the open packet and the reliable message
+    return net::findRoom(reliable, reliableBytes, growth) && net::findRoom(packet, kMaxPacketBytes, growth) &&
+           net::findRoom(header_, Header::kMostBytes, growth) &&
+           net::findRoom(record_, kPacketRoom, growth) &&
+           outbox_.findRoom(
+               messages,
+               reliableBytes + packet.size() + traffic.unreliableBytes + messages * Header::kMostBytes,
+               growth);
+}
+
 void Link::addRecords(Delivery delivery, Bytes records) {
     if (delivery == Delivery::Unreliable && packet.size() + records.size() > kPacketRoom) sendPacket();
-    Array<std::byte>& open = delivery == Delivery::Reliable ? reliable : packet;
-    open.insert(open.end(), records.begin(), records.end());
+    put(delivery == Delivery::Reliable ? reliable : packet, records);
 }
 
 void Link::sendReliable() {

@@ -31,6 +31,16 @@ void code(Io& io, Header& header) {
 
 class Link {
 public:
+    /// The most that is about to be added.
+    struct Traffic {
+        std::size_t reliableBytes = 0, unreliableBytes = 0, packets = 0;
+
+        void addRecord(Delivery delivery, std::size_t bytes) {
+            (delivery == Delivery::Reliable ? reliableBytes : unreliableBytes) += bytes;
+            packets += delivery == Delivery::Reliable ? 0 : 1;
+        }
+    };
+
     /// `connection` is null on a client.
     Link(Allocator& allocator, Mailbox<Message>& outbox, Connection connection)
         : reliable(allocator),
@@ -40,6 +50,9 @@ public:
           header_(allocator),
           record_(allocator) {}
 
+    /// With room, adding and sending that much allocates nothing, if no record for add() is longer than a
+    /// packet.
+    [[nodiscard]] bool findRoom(const Traffic& traffic, Growth growth);
     /// Adds a record to the open reliable message, or to the open packet, which is sent first if it is too
     /// full.
     template <class Direction, class Record>

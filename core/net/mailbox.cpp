@@ -11,17 +11,32 @@ void Mailbox<Item>::add(const Item& item, Bytes more, bool isVital) {
     reserveFor(items, items.size() + 1);
     reserveFor(ends, items.size() + 1);
     reserveFor(bytes, bytes.size() + item.bytes.size() + more.size());
-    for (const Bytes part : {item.bytes, more}) bytes.insert(bytes.end(), part.begin(), part.end());
+    for (const Bytes part : {item.bytes, more}) put(bytes, part);
     items.push_back(item);
     ends.push_back({bytes.size(), isVital});
 }
 
 template <class Item>
+bool Mailbox<Item>::findRoom(std::size_t items, std::size_t bytes, Growth growth) {
+    items += waiting_.items.size();
+    return net::findRoom(waiting_.items, items, growth) && net::findRoom(waiting_.ends, items, growth) &&
+           net::findRoom(waiting_.bytes, waiting_.bytes.size() + bytes, growth);
+}
+
+template <class Item>
+void Mailbox<Item>::moveTo(Mailbox& other) {
+    for (std::size_t i = 0, start = 0; i < waiting_.items.size(); start = waiting_.ends[i++].byte) {
+        Item item = waiting_.items[i];
+        item.bytes = Bytes(waiting_.bytes).subspan(start, waiting_.ends[i].byte - start);
+        other.add(item, {}, waiting_.ends[i].isVital);
+    }
+    waiting_.clear();
+}
+
+template <class Item>
 std::span<const Item> Mailbox<Item>::take() {
     std::swap(waiting_, taken_);
-    waiting_.items.clear();
-    waiting_.ends.clear();
-    waiting_.bytes.clear();
+    waiting_.clear();
     secondsUntaken_ = 0;
     isFull_ = false;
     for (std::size_t i = 0, start = 0; i < taken_.items.size(); start = taken_.ends[i++].byte)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/net/room.hpp"
 #include "core/net/wire.hpp"
 #include "throng/network.hpp"
 
@@ -13,6 +14,10 @@ public:
 
     /// Copies the item's bytes, and then `more`. If it throws std::bad_alloc, nothing has changed.
     void add(const Item& item, Bytes more = {}, bool isVital = false);
+    /// For this many more items, with this many bytes in all.
+    [[nodiscard]] bool findRoom(std::size_t items, std::size_t bytes, Growth growth);
+    /// Adds all that wait here to another's. May throw std::bad_alloc.
+    void moveTo(Mailbox& other);
     /// Valid until the next call.
     std::span<const Item> take();
     /// For a host that takes nothing: past kMaxUntakenBytes and kMaxUntakenSeconds, only the vital are kept.
@@ -27,6 +32,12 @@ private:
     };
     struct Batch {
         explicit Batch(Allocator& allocator) : items(allocator), ends(allocator), bytes(allocator) {}
+
+        void clear() {
+            items.clear();
+            ends.clear();
+            bytes.clear();
+        }
 
         Array<Item> items;
         Array<End> ends;

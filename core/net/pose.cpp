@@ -7,7 +7,12 @@ namespace {
 
 constexpr double kWireTurn = 65536;
 
-std::int64_t nearest(double value) { return static_cast<std::int64_t>(std::floor(value + 0.5)); }
+/// Halves round up. Without SSE4.1, std::floor() would be a call.
+std::int64_t nearest(double value) {
+    const double raised = value + 0.5;
+    const auto truncated = static_cast<std::int64_t>(raised);
+    return truncated - (static_cast<double>(truncated) > raised ? 1 : 0);
+}
 
 std::int64_t sumWithin(std::int64_t a, std::int64_t b, double limit) {
     return std::clamp(a + b, -static_cast<std::int64_t>(limit), static_cast<std::int64_t>(limit));
@@ -30,8 +35,7 @@ Vec3 Pose::facing() const {
     return {fromWireAngle(manner.pitch), fromWireAngle(yaw), fromWireAngle(manner.roll)};
 }
 
-Pose poseOf(const WorldState& world, Id id) {
-    const ConstLane lane = world.characters.lane(id);
+Pose poseOf(const WorldState& world, Id id, const ConstLane& lane) {
     const Vec3d feet = lane.feet();
     const Vec3 velocity = lane.get(lane.motion.velocity);
     const Vec3 facing = facingOf(lane);
@@ -51,17 +55,6 @@ Pose poseOf(const WorldState& world, Id id) {
         pose.manner.phase = static_cast<std::uint16_t>(nearest(playback.phase * 65535.0));
     }
     return pose;
-}
-
-PoseChange::PoseChange(const Pose& from, const Pose& to) : manner(to.manner) {
-    for (int axis = 0; axis < 3; ++axis) {
-        numbers[axis] = to.feet[axis] - from.feet[axis];
-        numbers[3 + axis] = to.velocity[axis] - from.velocity[axis];
-    }
-    numbers[6] = static_cast<std::int16_t>(to.yaw - from.yaw);
-    unsigned bits = to.manner != from.manner ? 1U << kNumbers : 0;
-    for (int i = 0; i < kNumbers; ++i) bits |= numbers[i] != 0 ? 1U << i : 0;
-    present = static_cast<std::uint8_t>(bits);
 }
 
 Pose PoseChange::appliedTo(Pose pose) const {

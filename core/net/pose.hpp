@@ -1,6 +1,7 @@
 // What observers are told of a character's motion, and its changes as bytes.
 #pragma once
 
+#include "core/crowd/character_store.hpp"
 #include "core/net/wire.hpp"
 #include "throng/world.hpp"
 
@@ -35,7 +36,7 @@ struct Pose {
     [[nodiscard]] Vec3 facing() const;
 };
 
-Pose poseOf(const WorldState& world, Id id);
+Pose poseOf(const WorldState& world, Id id, const ConstLane& lane);
 
 /// From one pose to another; from the default pose, it is the other.
 struct PoseChange {
@@ -52,12 +53,25 @@ struct PoseChange {
     Pose::Manner manner;
 };
 
+inline PoseChange::PoseChange(const Pose& from, const Pose& to) : manner(to.manner) {
+    for (int axis = 0; axis < 3; ++axis) {
+        numbers[axis] = to.feet[axis] - from.feet[axis];
+        numbers[3 + axis] = to.velocity[axis] - from.velocity[axis];
+    }
+    numbers[6] = static_cast<std::int16_t>(to.yaw - from.yaw);
+    unsigned bits = to.manner != from.manner ? 1U << kNumbers : 0;
+    for (int i = 0; i < kNumbers; ++i) bits |= numbers[i] != 0 ? 1U << i : 0;
+    present = static_cast<std::uint8_t>(bits);
+}
+
 template <class Io>
 void code(Io& io, PoseChange& change) {
     io.whole(change.present);
-    for (int i = 0; i < PoseChange::kNumbers; ++i) {
-        if ((change.present >> i & 1) != 0) io.signedNumber(change.numbers[i], PoseChange::kLimit);
-    }
+    [&]<int... kIndices>(std::integer_sequence<int, kIndices...>) {
+        (io.signedNumberIf((change.present >> kIndices & 1) != 0, change.numbers[kIndices],
+                           PoseChange::kLimit),
+         ...);
+    }(std::make_integer_sequence<int, PoseChange::kNumbers>());
     if (change.present >> PoseChange::kNumbers == 0) return;
     Pose::Manner& manner = change.manner;
     codeChoice(io, manner.mode, MovementMode::None);

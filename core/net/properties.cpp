@@ -105,6 +105,16 @@ void gatherProperties(const WorldState& world, Id id, const Audience& audience, 
                      properties.end());  // an ability may be granted twice
 }
 
+std::size_t mostObservedProperties(const WorldState& world, Id id) {
+    const State& state = world.abilityState();
+    if (!state.hasRules) return 0;
+    std::size_t most = state.columns.size() + state.heldTags.size(id);
+    for (const ActiveRecord& record : state.effects.of(id))
+        most += 1 + state.book.effects[record.effect].cues.count;
+    for (const AbilityRecord& active : state.activations.of(id)) most += std::popcount(active.lastingCues);
+    return most;
+}
+
 void addCues(const Rulebook& book, const Spec& spec, int stacks, std::uint32_t serial, Visibility clearance,
              Properties& properties) {
     std::uint32_t part = 0;

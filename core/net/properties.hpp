@@ -47,6 +47,8 @@ struct Audience {
 
 /// Replaces the list.
 void gatherProperties(const WorldState& world, Id id, const Audience& audience, Properties& properties);
+/// The most that the list holds while it is gathered for one who is not the owner.
+std::size_t mostObservedProperties(const WorldState& world, Id id);
 void addCues(const gameplay::Rulebook& book, const gameplay::Spec& spec, int stacks, std::uint32_t serial,
              Visibility clearance, Properties& properties);
 Property cueOf(const AbilityEvent& event);

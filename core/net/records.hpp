@@ -266,8 +266,8 @@ void code(Io& io, MoveAck& ack) {
 }
 
 /// Appends it whole, or throws std::bad_alloc.
-template <class Direction, class Record>
-void writeRecord(Array<std::byte>& out, Record record) {
+template <class Direction, class Out, class Record>
+void writeRecord(Out& out, Record record) {
     Writer writer(out);
     writer.number(Direction(std::in_place_type<Record>).index() + 1);
     code(writer, record);

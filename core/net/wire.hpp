@@ -25,39 +25,81 @@ struct Catalog {
     Id types = 0, tags = 0, attributes = 0, effects = 0, abilities = 0;
 };
 
-/// Appends to an array, and may throw std::bad_alloc. It changes none of its arguments.
+// A Writer puts its bytes in one of three things. An array may throw std::bad_alloc.
+
+/// Finds how much room they would take.
+struct ByteCount {
+    std::size_t bytes = 0;
+};
+/// Memory that has room for them, and for two more.
+struct ByteCursor {
+    std::byte* next;
+};
+
+inline void put(Array<std::byte>& out, Bytes bytes) { appendBytes(out, bytes.data(), bytes.size()); }
+inline void put(ByteCount& out, Bytes bytes) { out.bytes += bytes.size(); }
+inline void put(ByteCursor& out, Bytes bytes) { out.next = std::ranges::copy(bytes, out.next).out; }
+
+inline void put(Array<std::byte>& out, std::byte byte) { out.push_back(byte); }
+inline void put(ByteCount& out, std::byte /*byte*/) { ++out.bytes; }
+inline void put(ByteCursor& out, std::byte byte) { *out.next++ = byte; }
+
+/// It changes none of its arguments.
+template <class Out>
 class Writer {
 public:
-    explicit Writer(Array<std::byte>& out) : out_(out) {}
+    explicit Writer(Out& out) : out_(out) {}
 
     /// Seven bits a byte, lowest first.
     template <class T>
     void number(const T& value, std::uint64_t /*most*/ = 0) {
-        auto rest = static_cast<std::uint64_t>(value);
-        for (; rest >= 0x80; rest >>= 7) out_.push_back(static_cast<std::byte>(rest | 0x80));
-        out_.push_back(static_cast<std::byte>(rest));
+        putNumber(true, static_cast<std::uint64_t>(value));
     }
     /// With the sign in the lowest bit.
     template <class T>
     void signedNumber(const T& value, std::int64_t /*limit*/ = 0) {
-        number(static_cast<std::uint64_t>(std::int64_t{value}) << 1 ^
-               static_cast<std::uint64_t>(std::int64_t{value} >> 63));
+        putNumber(true, folded(value));
+    }
+    template <class T>
+    void signedNumberIf(bool isPresent, const T& value, std::int64_t /*limit*/ = 0) {
+        putNumber(isPresent, folded(value));
     }
     /// All of its bytes, lowest first.
     template <class T>
     void whole(const T& value) {
-        appendValue(out_, value);
+        static_assert(std::is_trivially_copyable_v<T>);
+        put(out_, std::as_bytes(std::span(&value, 1)));
     }
     void bytes(const Bytes& all, std::size_t /*most*/) {
         number(all.size());
-        appendBytes(out_, all.data(), all.size());
+        put(out_, all);
     }
     void require(bool /*condition*/) {}
 
     Catalog catalog;
 
 private:
-    Array<std::byte>& out_;
+    static std::uint64_t folded(std::int64_t value) {
+        return static_cast<std::uint64_t>(value) << 1 ^ static_cast<std::uint64_t>(value >> 63);
+    }
+
+    void putNumber(bool isPresent, std::uint64_t rest) {
+        if constexpr (std::is_same_v<Out, ByteCursor>) {
+            // A pose's numbers take no byte, one or two, and no branch could predict which.
+            if (rest < 0x4000) {
+                const std::uint64_t more = rest >= 0x80 ? 1 : 0;
+                const auto both = static_cast<std::uint16_t>((rest & 0x7F) | more << 7 | (rest >> 7) << 8);
+                std::memcpy(out_.next, &both, sizeof both);
+                out_.next += (1 + more) & (0 - std::uint64_t{isPresent});
+                return;
+            }
+        }
+        if (!isPresent) return;
+        for (; rest >= 0x80; rest >>= 7) put(out_, static_cast<std::byte>(rest | 0x80));
+        put(out_, static_cast<std::byte>(rest));
+    }
+
+    Out& out_;
 };
 
 /// After the first fault every number reads as zero.
@@ -84,6 +126,10 @@ public:
         number(folded, 2 * static_cast<std::uint64_t>(limit));
         value =
             static_cast<T>(static_cast<std::int64_t>(folded >> 1) ^ -static_cast<std::int64_t>(folded & 1));
+    }
+    template <class T>
+    void signedNumberIf(bool isPresent, T& value, std::int64_t limit) {
+        if (isPresent) signedNumber(value, limit);
     }
     template <class T>
     void whole(T& value) {

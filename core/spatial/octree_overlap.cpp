@@ -18,6 +18,7 @@ struct HitListsState {
     };
     Array<List> lists;
     Array<std::uint32_t> pool;
+    std::size_t meanHits = 0;  ///< of the last batch, which the next is taken to be like
 
     explicit HitListsState(Allocator& allocator) : lists(allocator), pool(allocator) {}
 };
@@ -103,13 +104,18 @@ void fillLists(const OctreeState& tree, Owned<HitListsState>& owned, std::size_t
     hits.lists.clear();
     reserveFor(hits.lists, queries);
     if (tree.size == 0) return hits.lists.assign(queries, {0, 0});
+    // A few queries that each find hundreds are worth many tasks.
+    constexpr std::size_t kHitsATask = 512;
+    const std::size_t grain =
+        std::min(queryGrain(queries), std::max(kHitsATask / (hits.meanHits + 1), queries / 64) + 1);
     while (true) {
         hits.lists.resize(queries);
         std::atomic<std::size_t> claimed = 0;
-        context.forEachRange(queries, queryGrain(queries), [&](std::size_t begin, std::size_t end) {
+        context.forEachRange(queries, grain, [&](std::size_t begin, std::size_t end) {
             ListWriter writer(hits, claimed, rows, context.target);
             task(writer, begin, end);
         });
+        hits.meanHits = claimed / std::max<std::size_t>(queries, 1);
         if (claimed <= hits.pool.size()) return;
         hits.lists.clear();
         hits.pool.clear();

@@ -1,5 +1,6 @@
 // What observers are shown.
 #include "tests/net/arena.hpp"
+#include "tests/support/backward_executor.hpp"
 #include "tests/support/runtimes.hpp"
 
 namespace throng::testing {
@@ -301,6 +302,86 @@ TEST(Replication, TheMessagesAreTheSameOnEveryInstructionSet) {
         EXPECT_GT(stream.size(), 10000);
         EXPECT_TRUE(stream == streams.front());
     }
+}
+
+/// Counts the calls that come from a task.
+struct StrictAllocator final : Allocator {
+    void* allocate(std::size_t bytes, std::size_t alignment) override {
+        strays += std::this_thread::get_id() != caller ? 1 : 0;
+        return allocatorOrHeap(nullptr).allocate(bytes, alignment);
+    }
+    void deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
+        strays += std::this_thread::get_id() != caller ? 1 : 0;
+        allocatorOrHeap(nullptr).deallocate(memory, bytes, alignment);
+    }
+
+    const std::thread::id caller = std::this_thread::get_id();
+    std::atomic<int> strays = 0;
+};
+
+/// All that a server says to six clients with views of every kind, while its crowd, its owners and its
+/// traffic keep changing.
+Packet busyServersStream(const Runtime& runtime) {
+    Session session({.link = kBadLink,
+                     .rules = arenaRules(),
+                     .server = {.lingerSeconds = 0.2F,
+                                .poseBytesPerSecond = 150'000,
+                                .introductionsPerStep = 90,
+                                .viewRadius = 1500},
+                     .runtime = runtime});
+    session.def.runtime = {.executor = &serialExecutor()};
+    Dice dice(2);
+    for (int i = 0; i < 600; ++i) session.spawn(dice.between(-3000, 3000), dice.between(-3000, 3000));
+    must(session.world.wander(session.characters));
+    const std::vector<Character> heroes = {session.characters[0], session.characters[1]};
+    for (const Character hero : heroes) session.join(hero);
+    session.watch();
+    std::vector<ActiveRegion> regions;
+    for (const int count : {1, 3, 20}) {
+        while (std::ssize(regions) < count) {
+            const Vec3d at = {dice.between(-3000, 3000), dice.between(-3000, 3000), -100};
+            regions.push_back(regions.size() % 2 == 0 ? ActiveRegion::sphere(at, 700)
+                                                      : ActiveRegion::box(at, at + Vec3d{900, 900, 400}));
+        }
+        must(session.server.setView(session.join().connection, regions));
+    }
+    Packet stream;
+    session.spy = [&](const Message& message) {
+        if (!message.connection) return;
+        appendValue(stream, message.connection.index);
+        appendBytes(stream, message.bytes.data(), message.bytes.size());
+    };
+    for (int tick = 0; tick < 240; ++tick, session.step()) {
+        stir(session, dice);
+        const auto anyone = [&] { return session.characters[dice.below(600)]; };
+        for (int burst = tick % 50 == 30 ? 300 : 2; burst > 0; --burst) {
+            session.roster().apply(burst % 2 == 0 ? "cost" : "shield", dice.below(600));
+            const Packet bytes(dice.below(burst % 20 == 0 ? kMaxCallBytes : 9));
+            must(session.server.multicast(
+                {1, anyone(), bytes, burst % 3 == 0 ? Delivery::Reliable : Delivery::Unreliable}));
+        }
+        must(session.server.replicate(
+            std::vector{anyone()},
+            {.updateRate = tick % 2 == 0 ? 60.0F : 7.0F, .relevance = static_cast<Relevance>(tick % 3)}));
+        if (tick % 40 == 39)
+            must(session.server.setOwner({heroes.data(), 1}, session.players[tick / 40 % 3].connection));
+        if (tick == 150) {
+            must(session.server.disconnect(session.players.back().connection));
+            session.players.pop_back();
+        }
+        if (tick == 170) session.watch();
+    }
+    return stream;
+}
+
+TEST(Replication, TasksChangeNoByteAndNeverAllocate) {
+    const Packet alone = busyServersStream({.executor = &serialExecutor()});
+    EXPECT_GT(alone.size(), 1'000'000);
+    BackwardExecutor three(3);
+    StrictAllocator allocator;
+    EXPECT_TRUE(busyServersStream({&three, &allocator}) == alone);
+    EXPECT_EQ(allocator.strays, 0);
+    EXPECT_GE(three.fullRuns(), 3 * 220);
 }
 
 TEST(Replication, MisuseIsRefused) {

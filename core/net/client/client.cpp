@@ -96,7 +96,8 @@ void readOne(const ClientState& client, Character character, std::size_t i, cons
     const Replica* const replica = client.replicas.ofLocal(character);
     const bool isObserved = replica != nullptr && !replica->isOwned;
     const Pose::Manner manner =
-        isObserved ? replica->latest.pose.manner : poseOf(world, character.index).manner;
+        isObserved ? replica->latest.pose.manner
+                   : poseOf(world, character.index, world.characters.lane(character.index)).manner;
     const Vec3 facing = facingOf(lane) + (isObserved ? replica->turnLag : Vec3());
     put(buffers.feet, lane.feet() + (isObserved ? replica->lag : Vec3d()));
     put(buffers.rotations,

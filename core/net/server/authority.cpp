@@ -1,4 +1,4 @@
-// What owners are told of their characters' abilities, and everyone of cues.
+// What owners are told of their characters' abilities.
 #include "core/net/server/server_state.hpp"
 
 namespace throng::detail::net {
@@ -54,30 +54,16 @@ void ServerState::trigger(ActiveAbility activation, ReplicatedEvent event, const
     cache.deliver(activation, event, data);
 }
 
-void ServerState::sendProperties(OwnedCharacter& character, Link& link) {
+void ServerState::writeProperties(OwnedCharacter& character, Array<std::byte>& out) {
     serials_.clear();
     for (const Mirror& mirror : character.mirrors) {
         if (!mirror.isOver) serials_.push_back(mirror.serial);
     }
     const Id id = character.character.index;
-    const bool seesEffects = samples.of(character.character).def.effects != EffectReplication::Minimal;
+    const bool seesEffects = samples.defOf(character.character).effects != EffectReplication::Minimal;
     gatherProperties(world, id, {.seesEffects = seesEffects, .isOwner = true, .runs = serials_}, gathered_);
-    writeChanges(link.reliable, id, character.properties, gathered_, abilities.now);
+    writeChanges(out, id, character.properties, gathered_, abilities.now);
     character.properties.assign(gathered_.begin(), gathered_.end());
-}
-
-/// An owner's go reliably, so that they meet its predictions. Its own copies raise those of their steps.
-void ServerState::sendCues(Peer& peer) {
-    const auto characterOf = [](const AbilityEvent* cue) { return cue->character; };
-    peer.view.forEachShown(cues_, characterOf, [&](const AbilityEvent* cue) {
-        const bool isOwner = samples.of(cue->character).owner == peer.connection;
-        if (isOwner && cue->ability &&
-            std::ranges::count(ownedOf(cue->character)->mirrors, cue->serial, &Mirror::serial) > 0)
-            return;
-        ExecuteCue record = {cue->character, cueOf(*cue)};
-        if (censorCue(abilities.book, isOwner ? Visibility::Owner : Visibility::Everyone, record.cue))
-            peer.link.add<ToClient>(isOwner ? Delivery::Reliable : Delivery::Unreliable, record);
-    });
 }
 
 }  // namespace throng::detail::net

@@ -178,7 +178,7 @@ Drop ServerState::receive(Peer& peer, Bytes bytes) {
     peer.tokens -= surcharge;
 
     link.noteArrival(header);
-    peer.view.acknowledge(header);
+    peer.poses.acknowledge(header);
     Drop first = Drop::None;
     Request request(*this, peer, header.delivery);
     readRecords<ToServer>(reader, [&](const auto& record) {

@@ -63,12 +63,13 @@ Result<Connection> Server::connect() {
         server.connections.reserve(1);
         const Connection connection = server.connections.issue();
         try {
-            Link& link = server.peers
-                             .try_emplace(connection.index, server.allocator, server.messages, connection,
-                                          server.def.messagesPerSecond)
-                             .first->second.link;
-            link.add<ToClient>(Delivery::Reliable, server.hello);
-            link.sendReliable();
+            Peer& peer =
+                server.peers
+                    .try_emplace(connection.index, server.allocator, connection, server.def.messagesPerSecond)
+                    .first->second;
+            peer.link.add<ToClient>(Delivery::Reliable, server.hello);
+            peer.link.sendReliable();
+            peer.outbox.moveTo(server.messages);
         } catch (const std::bad_alloc&) {
             server.peers.erase(connection.index);
             server.connections.retire(connection);
@@ -83,8 +84,9 @@ Status Server::disconnect(Connection connection) {
     return guarded([&]() -> Status {
         ServerState& server = *state_;
         THRONG_TRY(checkConnected(server, connection));
-        for (const Array<Id>& own = server.peerOf(connection)->owned; !own.empty();)
-            server.disown(own.back());
+        Peer& peer = *server.peerOf(connection);
+        while (!peer.owned.empty()) server.disown(peer.owned.back());
+        peer.view.unwatchAll(server.samples);
         server.peers.erase(connection.index);
         server.connections.retire(connection);
         return {};
@@ -97,7 +99,6 @@ Status Server::setOwner(std::span<const Character> characters, Connection connec
         ServerState& server = *state_;
         THRONG_TRY(server.world.checkLive(characters));
         if (connection) THRONG_TRY(checkConnected(server, connection));
-        server.samples.cover();
         IdMap<OwnedCharacter> added(server.allocator);
         for (const Character character : connection ? characters : characters.first(0)) {
             if (ownerOf(character) != connection)
@@ -121,7 +122,6 @@ Status Server::setOwner(std::span<const Character> characters, Connection connec
             if (peer == nullptr) continue;
             peer->owned.insert(std::ranges::lower_bound(peer->owned, character.index), character.index);
             server.owned.insert(added.extract(character.index));
-            server.samples.of(character).owner = connection;
             server.world.pursuit.stop(server.world.characters.lane(character.index), character.index);
         }
         return {};

@@ -40,10 +40,12 @@ struct OwnedCharacter {
 struct Peer {
     enum class Standing : std::uint8_t { Silent, Joined, Mismatched };
 
-    Peer(Allocator& allocator, Mailbox<Message>& outbox, Connection own, double firstTokens)
+    Peer(Allocator& allocator, Connection own, double firstTokens)
         : connection(own),
+          outbox(allocator),
           link(allocator, outbox, own),
           view(allocator),
+          poses(allocator),
           answers(allocator),
           owned(allocator),
           calls(allocator),
@@ -51,12 +53,15 @@ struct Peer {
 
     Connection connection;
     Standing standing = Standing::Silent;
+    Mailbox<Message> outbox;  ///< empty between calls
     Link link;
     View view;
+    PoseFeed poses;
     Array<std::byte> answers;  ///< records that go after the next step's introductions and properties
     Array<Id> owned;           ///< ascending
     Array<std::size_t> calls;  ///< places among the server's
     double tokens;             ///< messages that it may yet send
+    bool lackedRoom = false;   ///< in this step's task
 };
 
 class ServerState final : public Endpoint {
@@ -87,8 +92,7 @@ public:
     void noteStart(Id id, const gameplay::AbilityRecord& active) override;
     void noteEnd(Id id, const gameplay::AbilityRecord& active, Ending ending) override;
     void trigger(ActiveAbility activation, ReplicatedEvent event, const EventData& data);
-    void sendProperties(OwnedCharacter& character, Link& link);
-    void sendCues(Peer& peer);
+    void writeProperties(OwnedCharacter& character, Array<std::byte>& out);
 
     ServerDef def;
     SampledCharacters samples;
@@ -113,11 +117,23 @@ public:
     } scope;
 
 private:
-    void sendTo(Peer& peer, float seconds);
-    void sendCalls(Peer& peer);
+    // sending.cpp
+    void sendToAll(float seconds);
+    void searchViews();
+    void reportOnOwned(Peer& peer);
+    /// Tasks may call it for different peers. Returns false, having told it nothing, if it lacks room.
+    bool sendTo(Peer& peer, float seconds, Growth growth);
+    template <class Visit>
+    void forEachCue(const Peer& peer, const Visit& visit) const;
+    template <class Visit>
+    void forEachMulticast(const Peer& peer, const Visit& visit) const;
+    void sendCalls(Peer& peer) const;
 
     Key lastKey_ = 0;
     // Scratch.
+    Array<Peer*> joined_;
+    ViewSearch search_;
+    Array<std::byte> ownedRecords_;
     Properties gathered_;
     Array<std::uint32_t> serials_;
     Array<const AbilityEvent*> cues_;  ///< by character

@@ -6,40 +6,87 @@
 namespace throng::detail::net {
 namespace {
 
-constexpr std::size_t kRememberedPackets = 256;
-/// Half of what a client acknowledges at once.
-constexpr int kMostPacketsAStep = Header::kWindow / 2;
-constexpr std::size_t kMostPoseBytes = 64;
-/// A pose that is still the latest goes again after this long without an acknowledgement.
-constexpr double kResendSeconds = 0.25;
+/// More regions than this have their lists sorted together, not merged one by one.
+constexpr std::size_t kMostMerges = 16;
+
+template <class Shape>
+gameplay::Range appendShapes(Array<Shape>& all, const Array<Shape>& more) {
+    const gameplay::Range range = {static_cast<std::uint32_t>(all.size()),
+                                   static_cast<std::uint32_t>(more.size())};
+    all.insert(all.end(), more.begin(), more.end());
+    return range;
+}
+
+/// Returns the row of the traits that the client then has.
+template <class Out>
+std::int32_t writeIntroduction(Out& out, const ServerState& server, const Shown& shown) {
+    const WorldState& world = server.world;
+    const Id id = shown.character.index;
+    const SampledCharacter& sampled = server.samples[id];
+    const Id type = world.traits.of(id).type.index;
+    writeRecord<ToClient>(
+        out, Introduce{shown.character, type, server.samples.defOf(shown.character).label,
+                       static_cast<std::uint8_t>(sampled.version % kPoseHistory),
+                       PoseChange(Pose(), sampled.pose(sampled.version)),
+                       shown.isOwned ? std::optional(captureState(world, world.characters.lane(id)))
+                                     : std::nullopt});
+    if (!shown.isOwned) writeChanges(out, id, {}, server.samples.propertiesOf(id), server.abilities.now);
+    return shown.introducedIn == 0 ? world.typeRows[type] : shown.row;
+}
 
 }  // namespace
 
 View::View(Allocator& allocator)
     : regions_(allocator),
       shown_(allocator),
-      sent_(kRememberedPackets, SentPacket{0, 0, Array<SentPose>(allocator)}, allocator),
-      kept_(allocator),
+      edits_(allocator),
       wanted_(allocator),
       merged_(allocator),
-      found_(allocator),
-      spheres_(allocator),
-      boxes_(allocator) {}
+      found_(allocator) {}
 
 void View::setRegions(Strided<const ActiveRegion> regions) {
     regions_.resize(regions.size());
     for (std::size_t i = 0; i < regions.size(); ++i) regions_[i] = regions[i];
 }
 
-std::size_t View::placeOf(Id id) const {
-    return std::ranges::lower_bound(shown_, id, {},
-                                    [](const Shown& shown) { return shown.character.index; }) -
-           shown_.begin();
+bool View::shows(Character character) const {
+    const std::size_t place = placeAmong(shown_, character.index);
+    return place < shown_.size() && shown_[place].character == character;
 }
 
-bool View::shows(Character character) const {
-    const std::size_t place = placeOf(character.index);
-    return place < shown_.size() && shown_[place].character == character;
+void View::addRegions(const ServerState& server, std::span<const Id> owned, ViewSearch& search) {
+    const WorldState& world = server.world;
+    const auto grid = gridFor(world, {.regions = regions_, .gridBox = world.levelWithHeadroom()});
+    expectRoom(grid.status());
+    placeRegions(world, regions_, *grid, search.placedSpheres, search.placedBoxes);
+    if (regions_.empty()) {
+        for (const Id id : owned)
+            search.placedSpheres.push_back(
+                {world.centerOf(world.characters.lane(id)), server.def.viewRadius});
+    }
+    spheres_ = appendShapes(search.spheres, search.placedSpheres);
+    boxes_ = appendShapes(search.boxes, search.placedBoxes);
+}
+
+template <class Visit>
+void View::forEachHits(const ViewSearch& search, const Visit& visit) const {
+    for (std::size_t shape = 0; shape < spheres_.count; ++shape)
+        visit(search.inSpheres[spheres_.first + shape]);
+    for (std::size_t shape = 0; shape < boxes_.count; ++shape) visit(search.inBoxes[boxes_.first + shape]);
+}
+
+void View::reserve(const ServerState& server, std::span<const Id> owned, const ViewSearch& search) {
+    std::size_t hits = 0;
+    forEachHits(search, [&](std::span<const Id> ids) { hits += ids.size(); });
+    const std::size_t wanted = owned.size() + server.samples.alwaysRelevant().size() + hits;
+    const std::size_t kept =
+        shown_.size() +
+        std::min(wanted, owned.size() + static_cast<std::size_t>(server.def.introductionsPerStep));
+    if (spheres_.count + boxes_.count > kMostMerges) reserveFor(found_, hits);
+    reserveFor(wanted_, wanted);
+    reserveFor(merged_, wanted);
+    reserveFor(edits_, shown_.size() + kept);
+    reserveFor(shown_, kept);
 }
 
 void View::want(std::span<const Id> ids) {
@@ -49,181 +96,141 @@ void View::want(std::span<const Id> ids) {
     wanted_.swap(merged_);
 }
 
-void View::wantHits() {
-    constexpr std::size_t kMostMerges = 16;
-    if (hits_.size() <= kMostMerges) {
-        for (std::size_t shape = 0; shape < hits_.size(); ++shape) want(hits_[shape]);
-        return;
-    }
+void View::findWanted(const ServerState& server, std::span<const Id> owned, const ViewSearch& search) {
+    wanted_.assign(owned.begin(), owned.end());
+    want(server.samples.alwaysRelevant());
+    if (spheres_.count + boxes_.count <= kMostMerges)
+        return forEachHits(search, [&](std::span<const Id> ids) { want(ids); });
     found_.clear();
-    for (std::size_t shape = 0; shape < hits_.size(); ++shape)
-        found_.insert(found_.end(), hits_[shape].begin(), hits_[shape].end());
+    forEachHits(search,
+                [&](std::span<const Id> ids) { found_.insert(found_.end(), ids.begin(), ids.end()); });
     std::ranges::sort(found_);
     found_.erase(std::unique(found_.begin(), found_.end()), found_.end());
     want(found_);
 }
 
-void View::findWanted(ServerState& server, Connection connection) {
-    const WorldState& world = server.world;
-    const Array<Id>& owned = server.peerOf(connection)->owned;
-    wanted_.assign(owned.begin(), owned.end());
-    want(server.samples.alwaysRelevant());
-    const auto grid = gridFor(world, {.regions = regions_, .gridBox = world.levelWithHeadroom()});
-    expectRoom(grid.status());
-    placeRegions(world, regions_, *grid, spheres_, boxes_);
-    if (regions_.empty()) {
-        for (const Id id : owned)
-            spheres_.push_back({world.centerOf(world.characters.lane(id)), server.def.viewRadius});
-    }
-    for (const bool round : {true, false}) {
-        if (round ? spheres_.empty() : boxes_.empty()) continue;
-        expectRoom(round ? world.octree.findInSpheres(spheres_, hits_)
-                         : world.octree.findInBoxes(boxes_, hits_));
-        wantHits();
-    }
-}
-
-void View::sendTraits(const WorldState& world, Link& link, Shown& shown) {
-    const Id id = shown.character.index;
-    const std::int32_t row = standingRowOf(world, id);
-    if (std::exchange(shown.row, row) != row)
-        link.add<ToClient>(Delivery::Reliable, TraitsChanged{id, world.traits.of(id)});
-}
-
-void View::introduce(ServerState& server, Link& link, Shown& shown) {
-    const WorldState& world = server.world;
-    const Id id = shown.character.index;
-    const SampledCharacter& sampled = server.samples.visit(shown.character);
-    const ConstLane lane = world.characters.lane(id);
-    const Id type = world.traits.of(id).type.index;
-    if (shown.introducedIn == 0) shown.row = world.typeRows[type];
-    link.add<ToClient>(Delivery::Reliable,
-                       Introduce{shown.character, type, sampled.def.label,
-                                 static_cast<std::uint8_t>(sampled.version % kPoseHistory),
-                                 PoseChange(Pose(), sampled.pose(sampled.version)),
-                                 shown.isOwned ? std::optional(captureState(world, lane)) : std::nullopt});
-    shown.knownVersion = shown.sentVersion = sampled.version;
-    shown.introducedIn = link.reliablesSent + 1;
-    if (shown.isOwned) {
-        server.owned.at(id).isIntroduced = true;
-    } else {
-        writeChanges(link.reliable, id, {}, sampled.properties, server.abilities.now);
-    }
-}
-
-void View::update(ServerState& server, Connection connection, Link& link) {
-    findWanted(server, connection);
+void View::choose(const ServerState& server, std::span<const Id> owned, const ViewSearch& search) {
+    findWanted(server, owned, search);
     const HandleTable<Character>& live = server.world.characters.handles();
+    const double now = server.now;
     int introductions = server.def.introductionsPerStep;
-    kept_.clear();
+    edits_.clear();
+    // Those who stay close up, and the newcomers are put among them afterwards.
+    std::size_t kept = 0, newcomers = 0;
     auto old = shown_.begin();
+    auto own = owned.begin();  // all are wanted, so none is passed over
     for (auto wanted = wanted_.begin(); old != shown_.end() || wanted != wanted_.end();) {
-        const Id id = std::min(old != shown_.end() ? old->character.index : kNoId,
-                               wanted != wanted_.end() ? *wanted : kNoId);
+        const Id oldId = old != shown_.end() ? old->character.index : kNoId;
+        const Id wantedId = wanted != wanted_.end() ? *wanted : kNoId;
+        const Id id = std::min(oldId, wantedId);
         const Character character = id < live.indexLimit() ? live.at(id) : Character();
-        Shown shown = old != shown_.end() && old->character.index == id ? *old++ : Shown{.wantedAt = -kHuge};
-        const bool isWanted = wanted != wanted_.end() && *wanted == id;
-        if (isWanted) {
-            ++wanted;
-            shown.wantedAt = server.now;
+        const bool isWanted = wantedId == id;
+        wanted += isWanted ? 1 : 0;
+        const bool isOwned = own != owned.end() && *own == id;
+        own += isOwned ? 1 : 0;
+        const bool mayBeShown = character && (isOwned || !server.samples.isNeverRelevant(character));
+        const auto edit = [&](Edit::Kind kind, Character who, bool wasObserved) {
+            edits_.push_back({who, static_cast<std::uint32_t>(kept + newcomers), kind, wasObserved, isOwned});
+        };
+        if (oldId == id) {
+            Shown& shown = *old++;
+            shown.wantedAt = isWanted ? now : shown.wantedAt;
+            const bool lingers = now - shown.wantedAt < server.def.lingerSeconds;
+            if (shown.character == character && mayBeShown && (lingers || isWanted)) {
+                if (shown.isOwned != isOwned || (isOwned && !server.owned.at(id).isIntroduced))
+                    edit(Edit::Kind::Reintroduce, character, !std::exchange(shown.isOwned, isOwned));
+                if (&shown_[kept] != &shown) shown_[kept] = shown;
+                ++kept;
+                continue;
+            }
+            edit(Edit::Kind::Forget, shown.character, !shown.isOwned);
         }
-        const SampledCharacter* const sampled = character ? &server.samples.of(character) : nullptr;
-        const bool isOwned = sampled != nullptr && sampled->owner == connection;
-        const bool lingers =
-            shown.character == character && server.now - shown.wantedAt < server.def.lingerSeconds;
-        const bool stays = sampled != nullptr && (isWanted || lingers) &&
-                           (isOwned || sampled->def.relevance != Relevance::Never);
-        if (shown.character && (shown.character != character || !stays))
-            link.add<ToClient>(Delivery::Reliable, Forget{std::exchange(shown.character, {}).index});
-        if (!stays || (!shown.character && !isOwned && introductions-- <= 0)) continue;
-
-        if (!shown.character || shown.isOwned != isOwned || (isOwned && !server.owned.at(id).isIntroduced)) {
-            if (!shown.character) shown.introducedIn = 0;
-            shown.character = character;
-            shown.isOwned = isOwned;
-            introduce(server, link, shown);
-        } else if (!isOwned) {
-            link.addRecords(Delivery::Reliable, server.samples.changesOf(server.samples.visit(character)));
+        if (isWanted && mayBeShown && (isOwned || introductions-- > 0)) {
+            edit(Edit::Kind::Introduce, character, false);
+            ++newcomers;
         }
-        if (isOwned || sampled->row != shown.row) sendTraits(server.world, link, shown);
-        kept_.push_back(shown);
     }
-    shown_.swap(kept_);
+    shown_.resize(kept + newcomers);
+    Shown* end = shown_.data() + shown_.size();
+    for (auto edit = edits_.rbegin(); newcomers > 0; ++edit) {
+        if (edit->kind != Edit::Kind::Introduce) continue;
+        Shown* const place = shown_.data() + edit->place;
+        std::copy_backward(place + 1 - newcomers, end - newcomers, end);
+        *place = {.character = edit->character, .wantedAt = now, .isOwned = edit->isOwned};
+        end = place;
+        --newcomers;
+    }
 }
 
-bool View::isOwed(const Shown& shown, const SampledCharacter& sampled, double now) const {
-    return shown.knownVersion != sampled.version && !shown.isOwned && shown.introducedIn <= confirmed_ &&
-           (shown.sentVersion != sampled.version || now - shown.sentAt >= kResendSeconds);
+/// An owner needs a sample only for the introduction, so endStep() lets go of its own.
+void View::watchChosen(SampledCharacters& samples) {
+    for (const Edit& edit : edits_) {
+        if (edit.wasObserved) samples.unwatch(edit.character.index);
+        if (edit.kind != Edit::Kind::Forget) samples.watch(edit.character);
+    }
 }
 
-View::SentPacket& View::beginPoses(Link& link) {
-    if (link.packet.size() + 1 + kMostPoseBytes > Link::kPacketRoom) link.sendPacket();
-    link.packet.push_back(std::byte{0});
-    SentPacket& sent = sent_[(link.packetsSent + 1) % kRememberedPackets];
-    sent.sequence = link.packetsSent + 1;
-    sent.reliables = link.reliablesSent;
-    sent.poses.clear();
-    return sent;
+void View::endStep(SampledCharacters& samples) {
+    for (const Edit& edit : edits_) {
+        if (edit.kind != Edit::Kind::Forget && edit.isOwned) samples.unwatch(edit.character.index);
+    }
 }
 
-void View::sendPoses(ServerState& server, Link& link, float seconds) {
-    const double income = double{server.def.poseBytesPerSecond} * seconds;
-    credit_ = std::min(credit_, 0.0) + income;
-    Writer writer(link.packet);
-    SentPacket* sent = nullptr;
-    int packets = 0;
-    std::size_t place = placeOf(nextInTurn_);
-    for (std::size_t left = shown_.size(); left > 0 && credit_ > 0 && packets < kMostPacketsAStep;
-         --left, ++place) {
-        if (place == shown_.size()) place = 0;
-        Shown& shown = shown_[place];
-        const SampledCharacter& sampled = server.samples.of(shown.character);
-        if (!isOwed(shown, sampled, server.now)) continue;
-        if (sent == nullptr) sent = &beginPoses(link);
+void View::unwatchAll(SampledCharacters& samples) {
+    for (const Shown& shown : shown_) {
+        if (!shown.isOwned) samples.unwatch(shown.character.index);
+    }
+}
 
+/// Counting the bytes changes nothing. Writing them also notes what the client will know.
+template <class Out>
+void View::writeNewsTo(Out& out, ServerState& server, std::uint64_t message) {
+    constexpr bool kIsTold = !std::is_same_v<Out, ByteCount>;
+    const WorldState& world = server.world;
+    const auto writeTraits = [&](Shown& shown, std::int32_t row) {
         const Id id = shown.character.index;
-        const std::uint32_t age = sampled.version - shown.knownVersion;
-        const bool hasBaseline = age < kPoseHistory;
-        PoseUpdate update = {
-            static_cast<std::int32_t>(id - (sent->poses.empty() ? 0 : sent->poses.back().id)),
-            static_cast<std::uint8_t>(sampled.version % kPoseHistory),
-            static_cast<std::uint8_t>(hasBaseline ? age : 0),
-            PoseChange(hasBaseline ? sampled.pose(shown.knownVersion) : Pose(),
-                       sampled.pose(sampled.version))};
-        const std::size_t before = link.packet.size();
-        code(writer, update);
-        credit_ -= static_cast<double>(link.packet.size() - before);
-        sent->poses.push_back({id, sampled.version, static_cast<std::uint32_t>(place)});
-        shown.sentVersion = sampled.version;
-        shown.sentAt = server.now;
-        nextInTurn_ = id + 1;
-        if (link.packet.size() + kMostPoseBytes <= Link::kPacketRoom) continue;
-        link.sendPacket();
-        sent = nullptr;
-        ++packets;
+        if (shown.isOwned || server.samples[id].row != row) {
+            if (const std::int32_t had = std::exchange(row, standingRowOf(world.characters.lane(id)));
+                had != row)
+                writeRecord<ToClient>(out, TraitsChanged{id, world.traits.of(id)});
+        }
+        if (kIsTold) shown.row = row;
+    };
+    std::size_t place = 0;
+    const auto writeUpTo = [&](std::size_t end) {
+        for (Shown& shown : std::span(shown_).subspan(place, end - place)) {
+            const SampledCharacter& sampled = server.samples[shown.character.index];
+            if (sampled.hasChanges && !shown.isOwned)
+                put(out, server.samples.changesOf(shown.character.index));
+            if (shown.isOwned || sampled.row != shown.row) writeTraits(shown, shown.row);
+        }
+        place = end;
+    };
+    for (const Edit& edit : edits_) {
+        const Id id = edit.character.index;
+        writeUpTo(edit.place);
+        if (edit.kind == Edit::Kind::Forget) {
+            writeRecord<ToClient>(out, Forget{id});
+            continue;
+        }
+        Shown& shown = shown_[place++];
+        writeTraits(shown, writeIntroduction(out, server, shown));
+        if (!kIsTold) continue;
+        shown.knownVersion = shown.sentVersion = server.samples[id].version;
+        shown.introducedIn = message;
+        if (shown.isOwned) server.owned.at(id).isIntroduced = true;
     }
-    if (!link.packet.empty()) link.sendPacket();
+    writeUpTo(shown_.size());
 }
 
-void View::acknowledge(const Header& header) {
-    confirmed_ = std::max(confirmed_, header.reliables);
-    for (std::uint64_t bits = header.arrivals; bits != 0; bits &= bits - 1) {
-        const std::uint64_t sequence = header.newest - std::countr_zero(bits);
-        SentPacket& sent = sent_[sequence % kRememberedPackets];
-        if (sent.sequence != sequence) continue;
-        for (const SentPose& pose : sent.poses) {
-            // Since then few have come or gone, so it is near its old place.
-            std::size_t place = std::min<std::size_t>(pose.place, shown_.size());
-            while (place > 0 && shown_[place - 1].character.index >= pose.id) --place;
-            while (place < shown_.size() && shown_[place].character.index < pose.id) ++place;
-            if (place == shown_.size()) continue;
-            Shown& shown = shown_[place];
-            if (shown.character.index == pose.id && shown.introducedIn <= sent.reliables &&
-                static_cast<std::int32_t>(pose.version - shown.knownVersion) > 0)
-                shown.knownVersion = pose.version;
-        }
-        sent.poses.clear();
-    }
+std::size_t View::measureNews(ServerState& server) {
+    ByteCount count;
+    writeNewsTo(count, server, 0);
+    return count.bytes;
+}
+
+void View::writeNews(ServerState& server, Link& link) {
+    writeNewsTo(link.reliable, server, link.reliablesSent + 1);
 }
 
 }  // namespace throng::detail::net

@@ -1,15 +1,23 @@
 #pragma once
 
-#include "core/net/link.hpp"
-#include "core/net/server/sampled_characters.hpp"
-#include "throng/morton.hpp"
+#include "core/net/server/pose_feed.hpp"
 #include "throng/query.hpp"
 
 namespace throng::detail::net {
 
 class ServerState;
 
-/// The characters that one client is shown, and how much it knows of each.
+/// The regions of all views, so that the octree is searched in one batch of each shape.
+struct ViewSearch {
+    explicit ViewSearch(Allocator& allocator)
+        : spheres(allocator), placedSpheres(allocator), boxes(allocator), placedBoxes(allocator) {}
+
+    Array<Sphere> spheres, placedSpheres;  ///< of all views, and of the one that is being added
+    Array<Bounds> boxes, placedBoxes;
+    HitLists inSpheres, inBoxes;
+};
+
+/// The characters that one client is shown. `owned` is always the client's own, ascending.
 class View {
 public:
     explicit View(Allocator& allocator);
@@ -18,6 +26,7 @@ public:
     void setRegions(Strided<const ActiveRegion> regions);
     [[nodiscard]] bool shows(Character character) const;
     [[nodiscard]] std::size_t size() const { return shown_.size(); }
+    [[nodiscard]] std::span<Shown> shown() { return shown_; }
     /// Calls visit(item) for each of a list in the order of ids whose character is shown. It goes by the
     /// shorter of the two, or a large world with many clients would cost their product.
     template <class List, class CharacterOf, class Visit>
@@ -35,53 +44,52 @@ public:
                                   visitIfShown);
     }
 
-    /// Adds who has come and gone, and what has changed in the gameplay of the rest, to the reliable message.
-    void update(ServerState& server, Connection connection, Link& link);
-    /// Fills and sends the open packet, and more as far as the budget goes.
-    void sendPoses(ServerState& server, Link& link, float seconds);
-    void acknowledge(const Header& header);
+    // The parts of a step, in order. Those that are not for a task may throw std::bad_alloc.
+
+    void addRegions(const ServerState& server, std::span<const Id> owned, ViewSearch& search);
+    /// For choose(), once the search has been made.
+    void reserve(const ServerState& server, std::span<const Id> owned, const ViewSearch& search);
+    /// For a task: decides who comes and goes.
+    void choose(const ServerState& server, std::span<const Id> owned, const ViewSearch& search);
+    /// Has those who came sampled, and those who went no longer.
+    void watchChosen(SampledCharacters& samples);
+    /// For a task: the size of what writeNews() would append.
+    [[nodiscard]] std::size_t measureNews(ServerState& server);
+    /// For a task: adds who has come and gone, and what has changed in the gameplay of the rest, to the
+    /// reliable message.
+    void writeNews(ServerState& server, Link& link);
+    void endStep(SampledCharacters& samples);
+
+    /// For a client that leaves.
+    void unwatchAll(SampledCharacters& samples);
 
 private:
-    struct Shown {
+    /// What the client has to be told about one character.
+    struct Edit {
+        enum class Kind : std::uint8_t { Forget, Introduce, Reintroduce };
+
         Character character;
-        std::uint32_t knownVersion = 0, sentVersion = 0;
-        std::uint64_t introducedIn = 0;  ///< the reliable message
-        double wantedAt = 0, sentAt = 0;
-        bool isOwned = false;
-        std::int32_t row = 0;  ///< of the traits that the client has; see standingRowOf()
-    };
-    struct SentPose {
-        Id id;
-        std::uint32_t version;
-        std::uint32_t place;  ///< that it had in shown_
-    };
-    struct SentPacket {
-        std::uint64_t sequence, reliables;
-        Array<SentPose> poses;
+        std::uint32_t place;  ///< in shown_; one that is forgotten would be before that
+        Kind kind;
+        bool wasObserved;  ///< shown to it, and not its own
+        bool isOwned;
     };
 
-    void findWanted(ServerState& server, Connection connection);
+    /// Calls visit(ids) for each ascending list of those that the regions hold.
+    template <class Visit>
+    void forEachHits(const ViewSearch& search, const Visit& visit) const;
+    void findWanted(const ServerState& server, std::span<const Id> owned, const ViewSearch& search);
     void want(std::span<const Id> ids);
-    void wantHits();
-    static void sendTraits(const WorldState& world, Link& link, Shown& shown);
-    static void introduce(ServerState& server, Link& link, Shown& shown);
-    [[nodiscard]] std::size_t placeOf(Id id) const;
-    [[nodiscard]] bool isOwed(const Shown& shown, const SampledCharacter& sampled, double now) const;
-    SentPacket& beginPoses(Link& link);
+    template <class Out>
+    void writeNewsTo(Out& out, ServerState& server, std::uint64_t message);
 
     Array<ActiveRegion> regions_;
     Array<Shown> shown_;  ///< by index
-    Array<SentPacket> sent_;
-    std::uint64_t confirmed_ = 0;  ///< reliable messages that the client has read
-    double credit_ = 0;            ///< bytes
-    Id nextInTurn_ = 0;
 
-    // Scratch.
-    Array<Shown> kept_;
+    // Within a step.
+    gameplay::Range spheres_, boxes_;  ///< in the search
+    Array<Edit> edits_;                ///< by id
     Array<Id> wanted_, merged_, found_;
-    Array<Sphere> spheres_;
-    Array<Bounds> boxes_;
-    HitLists hits_;
 };
 
 }  // namespace throng::detail::net
