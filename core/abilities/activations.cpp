@@ -26,14 +26,15 @@ Id findSlot(const State& state, Id id, Id ability, bool isActive) {
     return kNoId;
 }
 
-void reportAbility(State& state, Id id, Id ability, AbilityEvent event) {
-    if (!state.book.abilities[ability].reportsEvents) return;
-    event.character = state.live.at(id);
+void reportAbility(Worker& worker, Id id, Id ability, AbilityEvent event) {
+    if (!worker.state.book.abilities[ability].reportsEvents) return;
+    event.character = worker.state.live.at(id);
     event.ability = handleOf<Ability>(ability);
-    state.report(event);
+    worker.report(event);
 }
 
-Attempt checkPrice(State& state, Id id, const AbilityRule& rule, float level, CommitPart part) {
+Attempt checkPrice(Worker& worker, Id id, const AbilityRule& rule, float level, CommitPart part) {
+    State& state = worker.state;
     const Rulebook& book = state.book;
     if (rule.cooldown != kNoId && part != CommitPart::Cost) {
         const Id tag =
@@ -42,9 +43,9 @@ Attempt checkPrice(State& state, Id id, const AbilityRule& rule, float level, Co
     }
     if (rule.cost == kNoId || part == CommitPart::Cooldown) return {};
     Spec spec;
-    beginSpec(state, spec, rule.cost, state.live.at(id), level);
-    captureTarget(state, spec, id);
-    computeModifiers(state, spec, id);
+    beginSpec(worker, spec, rule.cost, state.live.at(id), level);
+    captureTarget(worker, spec, id);
+    computeModifiers(worker, spec, id);
     const std::span<const ModifierRule> modifiers = book.modifiers[book.effects[rule.cost].modifiers];
     for (std::size_t i = 0; i < modifiers.size(); ++i) {
         const ModifierRule& modifier = modifiers[i];
@@ -103,24 +104,26 @@ Attempt checkTags(const State& state, Id id, const AbilityRule& rule, const Payl
     return {};
 }
 
-void backdate(State& state, const ActiveEffect& effect, Time start) {
-    Change change(state, effect.owner.index);
+void backdate(Worker& worker, const ActiveEffect& effect, Time start) {
+    State& state = worker.state;
+    Change change(worker, effect.owner.index);
     const Id slot = state.effects.slotOf(change.id, effect.serial);
     if (slot == kNoId) return;
     Time expiry = state.effects.of(change.id)[slot].expiry;
-    if (expiry != kForever) expiry = std::max(expiry - (state.now - start), state.now);
+    if (expiry != kForever) expiry = std::max(expiry - (worker.now - start), worker.now);
     state.effects.setExpiry(change.id, slot, expiry);
     change.timersChanged = true;
-    if (expiry == state.now) expire(state, change, slot);
-    settle(state, change);
+    if (expiry == worker.now) expire(worker, change, slot);
+    settle(worker, change);
 }
 
 /// An idle one, with the memory that starting needs; kNoId if a limit is met.
-Id provideSlot(State& state, Id id, Id ability) {
+Id provideSlot(Worker& worker, Id id, Id ability) {
+    State& state = worker.state;
     const auto all = state.activations.of(id);
     if (all.size() >= kMaxActivations &&
         static_cast<std::size_t>(std::ranges::count_if(all, &AbilityRecord::isActive)) == kMaxActivations) {
-        state.faults.noteWith([&] {
+        worker.faults.noteWith([&] {
             return fail(ErrorCode::LimitExceeded, "ability ", quote(state.book.abilityNames[ability]),
                         ": character ", id, " already has ", kMaxActivations,
                         " activations, which is the limit");
@@ -128,24 +131,41 @@ Id provideSlot(State& state, Id id, Id ability) {
         return kNoId;
     }
     Id slot = findSlot(state, id, ability, false);
-    const bool provided = state.faults.allocate([&] {
+    for (Id other = 0; slot == kNoId && Places::isShort(all.size()) && other < all.size(); ++other) {
+        const AbilityRecord& record = all[other];
+        if (!record.isActive() && (!state.live.isLive(record.target) ||
+                                   state.book.abilities[record.ability].instancing != Instancing::PerActor))
+            slot = other;
+    }
+    const bool provided = worker.faults.allocate([&] {
         provideTags(state, id, state.book.ids[state.book.abilities[ability].ownedTags]);
         if (slot == kNoId)
-            slot = state.activationPlaces.append(state.activations, id, &AbilityRecord::ability, {ability});
+            slot = state.activationPlaces.append(state.activations, id, &AbilityRecord::ability,
+                                                 {static_cast<std::uint16_t>(ability)});
     });
     return provided ? slot : kNoId;
 }
 
 }  // namespace
 
-Attempt reportRefusal(State& state, Id id, Id ability, const Attempt& attempt) {
-    reportAbility(state, id, ability,
+Attempt reportRefusal(Worker& worker, Id id, Id ability, const Attempt& attempt) {
+    reportAbility(worker, id, ability,
                   {.kind = AbilityEventKind::AbilityRefused,
                    .refusal = attempt.refusal,
                    .serial = attempt.activation.serial,
                    .tag = attempt.tag,
                    .attribute = attempt.attribute});
     return attempt;
+}
+
+void setPayload(Worker& worker, Id id, AbilityRecord& active, const Payload& payload) {
+    State& state = worker.state;
+    active.instigator = payload.instigator;
+    active.target = payload.target;
+    active.magnitude = payload.magnitude;
+    if (active.hasExtras != 0 || payload.place)
+        worker.faults.allocate(
+            [&] { state.setExtras(id, active, state.extrasOf(id, active).lastingCues, payload.place); });
 }
 
 Id slotOfActivation(const State& state, const ActiveAbility& activation) {
@@ -183,10 +203,10 @@ void revokeOwn(State& state, Id id, Id ability) {
     state.grantPlaces.forget(id);
 }
 
-void cancelUngranted(State& state, Change& change, Id ability) {
-    if (grantOf(state, change.id, ability)) return;
-    for (Id slot = 0; (slot = findSlot(state, change.id, ability, true)) != kNoId;)
-        endActivation(state, change, slot, Ending::Early);
+void cancelUngranted(Worker& worker, Change& change, Id ability) {
+    if (grantOf(worker.state, change.id, ability)) return;
+    for (Id slot = 0; (slot = findSlot(worker.state, change.id, ability, true)) != kNoId;)
+        endActivation(worker, change, slot, Ending::Early);
 }
 
 Operands operandsOf(const State& state, Id id, Id ability, float level, const Payload& payload) {
@@ -199,22 +219,22 @@ Payload payloadFor(const State& state, Id id, Id ability, const Payload& given, 
         state.book.abilities[ability].instancing != Instancing::PerActor)
         return payload;
     for (const AbilityRecord& last : slotsFor(state, id, ability)) {
-        if (last.ability == ability && state.live.isLive(last.payload.target))
-            payload.target = last.payload.target;
+        if (last.ability == ability && state.live.isLive(last.target)) payload.target = last.target;
     }
     return payload;
 }
 
-Attempt checkActivation(State& state, Id id, Id ability, const Payload& payload, Cause cause) {
+Attempt checkActivation(Worker& worker, Id id, Id ability, const Payload& payload, Cause cause) {
+    State& state = worker.state;
     const AbilityRule& rule = state.book.abilities[ability];
     const std::optional<float> level = grantOf(state, id, ability);
     if (!level) return {Refusal::NotGranted};
-    Attempt attempt = checkPrice(state, id, rule, *level, CommitPart::Both);
+    Attempt attempt = checkPrice(worker, id, rule, *level, CommitPart::Both);
     if (attempt.refusal == Refusal::None) attempt = checkTags(state, id, rule, payload, cause);
     if (attempt.refusal != Refusal::None) return attempt;
     if ((state.holders[id].blockedInputs & rule.inputBit) != 0) return {Refusal::InputBlocked};
     if (!rule.check.code.empty() && !(rule.checksSecrets && state.isReplica(id)) &&
-        evaluateNow(state, rule.check, operandsOf(state, id, ability, *level, payload)) == 0)
+        evaluateNow(worker, rule.check, operandsOf(state, id, ability, *level, payload)) == 0)
         return {Refusal::Check};
     if (rule.instancing == Instancing::PerActor && !rule.retriggers &&
         findSlot(state, id, ability, true) != kNoId)
@@ -222,101 +242,107 @@ Attempt checkActivation(State& state, Id id, Id ability, const Payload& payload,
     return {};
 }
 
-Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause cause, Time due) {
+Attempt activate(Worker& worker, Id id, Id ability, const Payload& given, Cause cause, Time due) {
+    State& state = worker.state;
     if (state.network != nullptr && !state.network->admits(id, ability)) return {Refusal::Remote};
-    const ChainLink link(state, state.book.abilityNames, ability);
+    const ChainLink link(worker, state.book.abilityNames, ability);
     const Payload payload = payloadFor(state, id, ability, given, cause);
     const Attempt attempt =
-        link ? checkActivation(state, id, ability, payload, cause) : Attempt{Refusal::Limit};
-    if (attempt.refusal != Refusal::None) return reportRefusal(state, id, ability, attempt);
-    return start(state, id, ability, payload, *grantOf(state, id, ability), due);
+        link ? checkActivation(worker, id, ability, payload, cause) : Attempt{Refusal::Limit};
+    if (attempt.refusal != Refusal::None) return reportRefusal(worker, id, ability, attempt);
+    return start(worker, id, ability, payload, *grantOf(state, id, ability), due);
 }
 
-Attempt start(State& state, Id id, Id ability, const Payload& payload, float level, Time due) {
+Attempt start(Worker& worker, Id id, Id ability, const Payload& payload, float level, Time due) {
+    State& state = worker.state;
     const Rulebook& book = state.book;
     const AbilityRule& rule = book.abilities[ability];
-    Change change(state, id);
+    Change change(worker, id);
     Id slot = rule.instancing == Instancing::PerActor ? findSlot(state, id, ability, true) : kNoId;
     if (slot != kNoId) {
-        endActivation(state, change, slot, Ending::Finished);
+        endActivation(worker, change, slot, Ending::Finished);
     } else {
-        slot = provideSlot(state, id, ability);
-        if (slot == kNoId) return reportRefusal(state, id, ability, {Refusal::Limit});
+        slot = provideSlot(worker, id, ability);
+        if (slot == kNoId) return reportRefusal(worker, id, ability, {Refusal::Limit});
     }
     const std::uint32_t serial = state.nextSerial(id);
-    state.activations.of(id)[slot] = {
-        .ability = ability,
-        .serial = serial,
-        .phase = rule.steps.empty() ? AbilityRecord::Phase::Hosted : AbilityRecord::Phase::Running,
-        .isCancellable = rule.isCancellable,
-        .level = level,
-        .clock = due,
-        .payload = payload};
-    reportAbility(state, id, ability,
+    AbilityRecord& active = state.activations.of(id)[slot];
+    state.setExtras(id, active, 0, std::nullopt);
+    active = {.ability = static_cast<std::uint16_t>(ability),
+              .phase = rule.steps.empty() ? AbilityRecord::Phase::Hosted : AbilityRecord::Phase::Running,
+              .serial = serial,
+              .clock = due,
+              .level = level};
+    active.isCancellable = rule.isCancellable ? 1 : 0;
+    setPayload(worker, id, active, payload);
+    reportAbility(worker, id, ability,
                   {.kind = AbilityEventKind::AbilityActivated,
                    .serial = serial,
                    .other = payload.target,
                    .value = payload.magnitude,
                    .place = payload.place});
-    if (state.network != nullptr) state.network->noteStart(id, state.activations.of(id)[slot]);
-    for (const Id tag : book.ids[rule.ownedTags]) changeTag(state, change, tag, 0, 1);
+    if (state.network != nullptr) state.network->noteStart(id, active);
+    for (const Id tag : book.ids[rule.ownedTags]) changeTag(worker, change, tag, 0, 1);
     if (!rule.cancels.empty()) {
         cancelWhere(
-            state, change,
+            worker, change,
             [&](Id other) {
                 return book.viewOf(book.abilities[other].tags).hasAny(book.tags, book.ids[rule.cancels]);
             },
             slot);
     }
-    settle(state, change);
-    proceed(state, id, slot);
+    settle(worker, change);
+    proceed(worker, id, slot);
     return {.activation = {state.live.at(id), serial}};
 }
 
-Attempt commit(State& state, Id id, Id slot, CommitPart part, Time due) {
+Attempt commit(Worker& worker, Id id, Id slot, CommitPart part, Time due) {
+    State& state = worker.state;
     const AbilityRecord active = state.activations.of(id)[slot];
     const AbilityRule& rule = state.book.abilities[active.ability];
     // The server may have paid already, and a replica then shows that.
-    Attempt attempt = state.awaitsServer(id) ? Attempt() : checkPrice(state, id, rule, active.level, part);
+    Attempt attempt = state.awaitsServer(id) ? Attempt() : checkPrice(worker, id, rule, active.level, part);
     attempt.activation = {state.live.at(id), active.serial};
-    if (attempt.refusal != Refusal::None) return reportRefusal(state, id, active.ability, attempt);
-    reportAbility(state, id, active.ability,
+    if (attempt.refusal != Refusal::None) return reportRefusal(worker, id, active.ability, attempt);
+    reportAbility(worker, id, active.ability,
                   {.kind = AbilityEventKind::AbilityCommitted, .serial = active.serial});
     for (const Id effect : {part == CommitPart::Cost ? kNoId : rule.cooldown,
                             part == CommitPart::Cooldown ? kNoId : rule.cost}) {
         if (effect == kNoId) continue;
         Spec spec;
-        beginSpec(state, spec, effect, attempt.activation.owner, active.level);
-        if (const ActiveEffect cooldown = apply(state, id, spec).active; cooldown && due < state.now)
-            backdate(state, cooldown, due);
+        beginSpec(worker, spec, effect, attempt.activation.owner, active.level);
+        if (const ActiveEffect cooldown = apply(worker, id, spec).active; cooldown && due < worker.now)
+            backdate(worker, cooldown, due);
     }
     return attempt;
 }
 
-void endActivation(State& state, Change& change, Id slot, Ending ending) {
+void endActivation(Worker& worker, Change& change, Id slot, Ending ending) {
+    State& state = worker.state;
     const Rulebook& book = state.book;
     AbilityRecord& active = state.activations.of(change.id)[slot];
     const AbilityRule& rule = book.abilities[active.ability];
     active.phase = AbilityRecord::Phase::Idle;
     if (state.network != nullptr) state.network->noteEnd(change.id, active, ending);
-    if (const Clip clip = std::exchange(active.clip, {}))
-        state.faults.note(state.worldInterface->stop(state.live.at(change.id), clip));
-    for (; active.lastingCues != 0; active.lastingCues &= active.lastingCues - 1) {
-        const Id tag = book.steps[rule.steps.first + std::countr_zero(active.lastingCues)].object;
-        reportStepCue(state, AbilityEventKind::CueRemoved, change.id, active, tag);
+    if (active.clip != 0) orderClip(worker, {{state.live.at(change.id)}, active.playing()});
+    active.clip = 0;
+    for (std::uint64_t cues = state.extrasOf(change.id, active).lastingCues; cues != 0; cues &= cues - 1) {
+        const Id tag = book.steps[rule.steps.first + std::countr_zero(cues)].object;
+        reportStepCue(worker, AbilityEventKind::CueRemoved, change.id, active, tag);
     }
-    for (const Id tag : book.ids[rule.ownedTags]) changeTag(state, change, tag, 0, -1);
-    reportAbility(state, change.id, active.ability,
+    state.setExtras(change.id, active, 0, std::nullopt);
+    for (const Id tag : book.ids[rule.ownedTags]) changeTag(worker, change, tag, 0, -1);
+    reportAbility(worker, change.id, active.ability,
                   {.kind = AbilityEventKind::AbilityEnded,
                    .ending = ending,
                    .serial = active.serial,
-                   .other = active.payload.target});
+                   .other = active.target});
 }
 
-void endActivation(State& state, Id id, Id slot, Ending ending) {
-    Change change(state, id);
-    endActivation(state, change, slot, ending);
-    settle(state, change);
+void endActivation(Worker& worker, Id id, Id slot, Ending ending) {
+    Change change(worker, id);
+    endActivation(worker, change, slot, ending);
+    settle(worker, change);
 }
 
 }  // namespace throng::detail::gameplay

@@ -5,14 +5,13 @@
 namespace throng::detail::gameplay {
 namespace {
 
-constexpr std::size_t kRows = 1, kDues = 2, kSharedRowOf = 3;
 constexpr std::size_t kSharedRows = simd::kOwnRow + 1;
 constexpr std::size_t kWordBytes = 4;
 constexpr Time kLongestNearPeriod = 2 * kLongestSlice;
 /// An epoch is moved up before it is this old.
 constexpr Time kOldestEpoch = 4 * kLongestSlice;
 static_assert(kOldestEpoch + kLongestNearPeriod < simd::kNotSoon);
-static_assert(sizeof(ActiveRecord) + sizeof(simd::TimerRow) + sizeof(std::int32_t) + 1 == 49);
+static_assert(sizeof(ActiveRecord) + sizeof(simd::TimerRow) + sizeof(std::int32_t) + 1 + sizeof(float) == 49);
 
 template <class T>
 std::uint32_t* write(std::uint32_t* words, std::span<const T> items) {
@@ -52,8 +51,37 @@ float stacked(const EffectRule& rule, ModifierOp op, float magnitude, int stacks
     return saturated(power);
 }
 
+void ActiveEffects::cover(std::size_t idLimit, Time now) {
+    const std::size_t shards = shardsFor(idLimit);
+    if (shards <= epochs_.size()) return;
+    lists_.cover(idLimit);
+    details_.cover(idLimit);
+    reserveFor(epochs_, shards);
+    sharedRows_.resize(shards * kSharedRows, {});
+    wakes_.resize(shards * kShardSize, simd::kNotSoon);
+    deadlines_.resize(shards * kShardSize, 0);
+    // Staggered, so that no step moves them all.
+    while (epochs_.size() < shards)
+        epochs_.push_back(now - static_cast<Time>(epochs_.size() % 1024) * (kOldestEpoch / 1024));
+}
+
+void ActiveEffects::provide(std::size_t shard) {
+    // With some more, since growing a shard is serial.
+    const auto provideIn = [&](auto& lists, std::int32_t spare, std::size_t bytes) {
+        if (!lists.hasRoom(shard, spare))
+            lists.provide(shard, spare + static_cast<std::int32_t>(bytes / kWordBytes / 8));
+    };
+    provideIn(lists_, kSpareEffects, lists_.storageBytes<kDues>(shard));
+    provideIn(details_, kSpareWords, details_.storageBytes<0>(shard));
+}
+
+void ActiveEffects::repay() {
+    lists_.repay(memory_);
+    details_.repay(memory_);
+}
+
 void ActiveEffects::index(Id id) {
-    if (lists_.size(id) < kLongList || indexOf(id) != nullptr) return;
+    if (lists_.size(id) < kLongList || indexOf(id) != nullptr || memory_.isInTasks()) return;
     Allocator& allocator = indexes_.get_allocator().host();
     reserveFor(indexes_, id + 1);
     if (id >= indexes_.size()) indexes_.resize(id + 1);
@@ -106,7 +134,7 @@ std::size_t ActiveEffects::memoryBytes() const {
     std::size_t bytes = bytesHeld(packedDetails_) + bytesHeld(indexes_);
     for (const Owned<EffectIndex>& index : indexes_) bytes += index ? index->memoryBytes() : 0;
     return bytes + lists_.memoryBytes() + details_.memoryBytes() + bytesHeld(sharedRows_) +
-           bytesHeld(wakes_) + bytesHeld(epochs_);
+           bytesHeld(wakes_) + bytesHeld(deadlines_) + bytesHeld(epochs_);
 }
 
 ActiveEffects::Header ActiveEffects::headerOf(Id id, const ActiveRecord& record) const {
@@ -168,15 +196,8 @@ void ActiveEffects::eraseDetails(Id id, const ActiveRecord& record) {
 }
 
 Id ActiveEffects::add(Id id, const Spec& spec, std::uint32_t serial, Time now) {
+    cover(id + 1, now);
     lists_.reserve(id, 1);
-    if (epochs_.size() < lists_.shardCount()) {
-        reserveFor(epochs_, lists_.shardCount());
-        sharedRows_.resize(lists_.shardCount() * kSharedRows, {});
-        wakes_.resize(lists_.shardCount() * kShardSize, simd::kNotSoon);
-        // Staggered, so that no step moves them all.
-        while (epochs_.size() < lists_.shardCount())
-            epochs_.push_back(now - static_cast<Time>(epochs_.size() % 1024) * (kOldestEpoch / 1024));
-    }
     EffectIndex* const index = indexOf(id);
     if (index != nullptr) index->expect(book_.effects[spec.effect]);
     const std::uint32_t details = store(id, spec);
@@ -189,7 +210,8 @@ Id ActiveEffects::add(Id id, const Spec& spec, std::uint32_t serial, Time now) {
                     serial,
                     static_cast<std::uint16_t>(spec.effect),
                     1};
-    lists_.of<kRows>(id)[slot] = {0, nearPeriodOf(spec), 0};
+    lists_.of<kRows>(id)[slot] = {nearPeriodOf(spec), 0};
+    lists_.of<kAmounts>(id)[slot] = 0;
     lists_.of<kDues>(id)[slot] = simd::kNotSoon;
     lists_.of<kSharedRowOf>(id)[slot] = simd::kOwnRow;
     if (index != nullptr) index->noteAdded();
@@ -326,24 +348,27 @@ void ActiveEffects::plan(Id id, Id slot) {
     if (row.period == 0 || !rule.executesQuietly || rule.modifiers.count != 1 || record.inhibited != 0)
         return;
     const ModifierRule& modifier = book_.modifiers[rule.modifiers.first];
-    row.amount = magnitude(id, record, 0);
+    const float amount = lists_.of<kAmounts>(id)[slot] = magnitude(id, record, 0);
     if ((modifier.sourceTest & modifier.targetTest) != kNoId) return;
-    if (modifier.op == ModifierOp::Divide && isAboutZero(row.amount)) return;
+    if (modifier.op == ModifierOp::Divide && isAboutZero(amount)) return;
     constexpr std::int32_t kActions[] = {
         0, simd::kTimerMultiplies, simd::kTimerDivides, simd::kTimerOverrides, simd::kTimerMultiplies,
         0};  // by ModifierOp
     row.action = static_cast<std::int32_t>(modifier.attribute) | kActions[static_cast<int>(modifier.op)] |
                  simd::kTimerIsPlain | (rule.cues.empty() ? 0 : simd::kTimerIsNoted);
     // Computed amounts would fill the table with rows that nobody else has.
-    if (!rule.hasCode) lists_.of<kSharedRowOf>(id)[slot] = share(id, row);
+    const simd::TimerRow ofOwnAmount = {row.period, row.action | simd::kTimerHasOwnAmount};
+    lists_.of<kSharedRowOf>(id)[slot] =
+        share(id, rule.hasCode ? simd::SharedRow{ofOwnAmount, 0} : simd::SharedRow{row, amount});
+    row = ofOwnAmount;
 }
 
-std::uint8_t ActiveEffects::share(Id id, const simd::TimerRow& row) {
+std::uint8_t ActiveEffects::share(Id id, const simd::SharedRow& row) {
     const auto words = std::bit_cast<std::array<std::uint32_t, 3>>(row);
     const std::uint64_t place =
         randomBits(std::uint64_t{words[0]} << 32 | words[1], words[2]) % simd::kOwnRow;
-    simd::TimerRow& shared = sharedRows_[id / kShardSize * kSharedRows + place];
-    if (shared.action == 0) shared = row;
+    simd::SharedRow& shared = sharedRows_[id / kShardSize * kSharedRows + place];
+    if (shared.row.action == 0) shared = row;
     return std::bit_cast<std::array<std::uint32_t, 3>>(shared) == words ? static_cast<std::uint8_t>(place)
                                                                         : simd::kOwnRow;
 }
@@ -353,11 +378,11 @@ void ActiveEffects::armFor(Id id, Id firstSlot) {
         384;  // up to this many, its scan is quicker than the index's heap
     EffectIndex* const index = indexOf(id);
     if (index != nullptr && (lists_.size(id) > kMostForTheKernel || !index->has(EffectTrait::IsPeriodic))) {
-        lists_.head(id).deadline = index->has(EffectTrait::FollowsSource) ? kFollowsAnother : kIsIndexed;
+        deadlines_[id] = index->has(EffectTrait::FollowsSource) ? kFollowsAnother : kIsIndexed;
         wakes_[id] = sinceEpoch(id, index->earliest().time);
         return;
     }
-    std::int32_t deadline = firstSlot == 0 ? simd::kNotSoon : lists_.head(id).deadline;
+    std::int32_t deadline = firstSlot == 0 ? simd::kNotSoon : deadlines_[id];
     std::int32_t wake = firstSlot == 0 ? simd::kNotSoon : wakes_[id];
     const auto records = of(id);
     const auto dues = lists_.of<kDues>(id);
@@ -367,7 +392,7 @@ void ActiveEffects::armFor(Id id, Id firstSlot) {
         deadline =
             std::min(deadline, book_.effects[records[slot].effect].followsSource ? kFollowsAnother : expiry);
     }
-    lists_.head(id).deadline = deadline;
+    deadlines_[id] = deadline;
     wakes_[id] = wake;
 }
 
@@ -388,7 +413,7 @@ Timer ActiveEffects::earliest(Id id) const {
                                          : Timer{records[expiry].expiry, expiry, true};
 }
 
-void ActiveEffects::aim(std::size_t shard, Time now, Time until, simd::TickArgs& args) {
+void ActiveEffects::aim(std::size_t shard, Time now, Time until, bool looksAhead, simd::TickArgs& args) {
     const auto firstId = static_cast<Id>(shard * kShardSize);
     if (until - epochs_[shard] >= kOldestEpoch) {
         const auto shift = static_cast<std::int32_t>(now - std::exchange(epochs_[shard], now));
@@ -402,14 +427,23 @@ void ActiveEffects::aim(std::size_t shard, Time now, Time until, simd::TickArgs&
         }
     }
     args.wakes = &wakes_[firstId];
-    args.nextWakes = args.wakes + (shard + 1 < shardCount() ? kShardSize : 0);
-    args.heads = &lists_.head(firstId);
+    args.deadlines = &deadlines_[firstId];
+    args.heads = &lists_.heads()[firstId];
     args.dues = lists_.storage<kDues>(shard);
     args.rows = lists_.storage<kRows>(shard);
+    args.amounts = lists_.storage<kAmounts>(shard);
     args.sharedRowOf = lists_.storage<kSharedRowOf>(shard);
     args.sharedRows = &sharedRows_[shard * kSharedRows];
     args.firstId = static_cast<std::int32_t>(firstId);
     args.until = sinceEpoch(firstId, until);
+    if (!looksAhead) return;
+    const std::size_t next = shard + 1;
+    args.wakesAhead = {args.wakes + kShardSize, kShardSize * sizeof *args.wakes};
+    args.deadlinesAhead = {args.deadlines + kShardSize, kShardSize * sizeof *args.deadlines};
+    args.headsAhead = {args.heads + kShardSize, kShardSize * sizeof *args.heads};
+    args.duesAhead = {lists_.storage<kDues>(next), lists_.storageBytes<kDues>(next)};
+    args.sharedRowOfAhead = {lists_.storage<kSharedRowOf>(next), lists_.storageBytes<kSharedRowOf>(next)};
+    args.amountsAhead = {lists_.storage<kAmounts>(next), lists_.storageBytes<kAmounts>(next)};
 }
 
 }  // namespace throng::detail::gameplay

@@ -39,15 +39,7 @@ inline Time periodOf(const Rulebook& book, const EffectRule& rule, float level) 
 /// A slot is an effect's place among its character's, which are in the order of their application.
 class ActiveEffects {
 public:
-    ActiveEffects(Allocator& allocator, const Rulebook& book)
-        : book_(book),
-          lists_(allocator),
-          details_(allocator),
-          sharedRows_(allocator),
-          wakes_(allocator),
-          epochs_(allocator),
-          indexes_(allocator),
-          packedDetails_(allocator) {}
+    ActiveEffects(TaskMemory& memory, const Rulebook& book) : memory_(memory), book_(book) {}
     ActiveEffects(const ActiveEffects&) = delete;
     ActiveEffects& operator=(const ActiveEffects&) = delete;
     ~ActiveEffects() = default;
@@ -65,7 +57,21 @@ public:
         return indexes_[id] && indexes_[id]->isCurrent() ? indexes_[id].get() : nullptr;
     }
     THRONG_FETCHER void prefetchHead(Id id) const { lists_.prefetchHead(id); }
-    THRONG_FETCHER void prefetchList(Id id) const { lists_.prefetchList(id); }
+    THRONG_FETCHER void prefetchList(Id id) const { lists_.prefetchList(id, 128); }
+    /// What changing the list needs besides.
+    THRONG_FETCHER void prefetchTimers(Id id) const {
+        lists_.prefetchList<kRows>(id);
+        lists_.prefetchList<kDues>(id);
+        lists_.prefetchList<kAmounts>(id);
+        lists_.prefetchList<kSharedRowOf>(id);
+        THRONG_PREFETCH(wakes_.data(), id * sizeof wakes_[0]);
+        THRONG_PREFETCH(deadlines_.data(), id * sizeof deadlines_[0]);
+    }
+    /// Whether a task may give the character a few effects.
+    [[nodiscard]] bool hasRoom(Id id) const {
+        return lists_.size(id) < kLongList && lists_.hasRoom(id / kShardSize, kSpareEffects) &&
+               details_.hasRoom(id / kShardSize, kSpareWords);
+    }
     /// kNoId if it has ended.
     [[nodiscard]] Id slotOf(Id id, std::uint32_t serial) const;
     /// Of the stack that a stacking effect from this source would join; kNoId if there is none.
@@ -73,8 +79,11 @@ public:
     [[nodiscard]] std::size_t count() const;
     [[nodiscard]] std::size_t memoryBytes() const;
 
-    // These five may throw std::bad_alloc, and then change nothing.
+    // These may throw std::bad_alloc, and then change nothing.
 
+    void cover(std::size_t idLimit, Time now);
+    void provide(std::size_t shard);
+    void repay();
     void expect(Id id) { lists_.expect(id); }
     /// Indexes the list if it is long. From then on its records may be changed only by the calls here.
     void index(Id id);
@@ -110,17 +119,20 @@ public:
     /// Of those at one time, executions go first, and then slots in order.
     [[nodiscard]] Timer earliest(Id id) const;
     /// Whether another character's timers can change its attributes.
-    [[nodiscard]] bool followsAnother(Id id) const { return lists_.heads()[id].deadline == kFollowsAnother; }
+    [[nodiscard]] bool followsAnother(Id id) const { return deadlines_[id] == kFollowsAnother; }
 
     [[nodiscard]] std::size_t shardCount() const { return epochs_.size(); }
-    /// Moves the shard's epoch up if need be, and fills in its part of the arguments.
-    void aim(std::size_t shard, Time now, Time until, simd::TickArgs& args);
+    /// Moves the shard's epoch up if need be, and fills in its part of the arguments. It may look ahead to
+    /// the next shard only if no other task has that.
+    void aim(std::size_t shard, Time now, Time until, bool looksAhead, simd::TickArgs& args);
 
     /// Copies it.
     static void visitState(const Archive<ActiveEffects>& archive);
 
 private:
+    static constexpr std::size_t kRows = 1, kDues = 2, kSharedRowOf = 3, kAmounts = 4;  ///< columns
     static constexpr std::size_t kLongList = 32;
+    static constexpr std::int32_t kSpareEffects = 16, kSpareWords = 256;
     // Deadlines that are before any timer, so that the kernel hands the character over.
     static constexpr std::int32_t kIsIndexed = -1, kFollowsAnother = -2;
 
@@ -138,21 +150,23 @@ private:
     [[nodiscard]] std::int32_t nearPeriodOf(const Spec& spec) const;
     std::uint32_t store(Id id, const Spec& spec);
     void eraseDetails(Id id, const ActiveRecord& record);
-    std::uint8_t share(Id id, const simd::TimerRow& row);
+    std::uint8_t share(Id id, const simd::SharedRow& row);
     void armFor(Id id, Id firstSlot);
 
+    TaskMemory& memory_;
     const Rulebook& book_;
     /// A row's period is 0 unless it is short enough for the kernel; a longer one's timer is in its details.
-    Lists<ActiveRecord, simd::TimerRow, std::int32_t, std::uint8_t> lists_;
+    Lists<ActiveRecord, simd::TimerRow, std::int32_t, std::uint8_t, float> lists_{memory_};
     /// Words: a Header, and with code the magnitudes and captures, and then the callers' values and the tags.
     /// An indexed list leaves gaps here until their room is needed.
-    Lists<std::uint32_t> details_;
-    Array<simd::TimerRow> sharedRows_;  ///< a hash table for each shard, in which the first row to come stays
-    Array<std::int32_t> wakes_;         ///< by id
-    Array<Time> epochs_;                ///< by shard
-    Array<Owned<EffectIndex>> indexes_;  ///< by id, up to the last that has had one
+    Lists<std::uint32_t> details_{memory_};
+    /// A hash table for each shard, in which the first row to come stays.
+    Array<simd::SharedRow> sharedRows_{memory_};
+    Array<std::int32_t> wakes_{memory_}, deadlines_{memory_};  ///< by id
+    Array<Time> epochs_{memory_};                              ///< by shard
+    Array<Owned<EffectIndex>> indexes_{memory_};               ///< by id, up to the last that has had one
     bool isRestored_ = false;
-    Array<std::uint32_t> packedDetails_;  ///< scratch
+    Array<std::uint32_t> packedDetails_{memory_};  ///< scratch
 };
 
 }  // namespace throng::detail::gameplay

@@ -14,7 +14,7 @@ THRONG_SHAPE(gameplay::StoredActivation, ability, serial, phase, step, isCancell
              clock, lastingCues, instigator, target, magnitude, place);
 THRONG_SHAPE(gameplay::StoredHolder, lastSerial, draws, blockedInputs, isRemobilized, attributes, tags,
              effects, followers, grants, activations);
-THRONG_SHAPE(gameplay::Waiter, owner, slot, serial, searchesAll);
+THRONG_SHAPE(gameplay::StoredSearcher, owner, slot, serial, searchesAll);
 
 namespace gameplay {
 namespace {
@@ -55,23 +55,21 @@ Rows<ActiveEffect> describeFollowers(const State& state, Id id, Arena& arena) {
     return followers.first(count);
 }
 
-StoredActivation describeActivation(const AbilityRecord& active) {
-    const auto& [ability, serial, phase, isCancellable, step, round, level, clip, clock, cues, payload] =
-        active;
-    return {ability,
-            serial,
-            static_cast<std::uint8_t>(phase),
-            step,
-            isCancellable,
-            round,
-            level,
-            clip,
-            clock,
-            cues,
-            payload.instigator,
-            payload.target,
-            payload.magnitude,
-            payload.place};
+StoredActivation describeActivation(const AbilityRecord& active, const ActivationExtras& extras) {
+    return {active.ability,
+            active.serial,
+            static_cast<std::uint8_t>(active.phase),
+            active.step,
+            active.isCancellable != 0,
+            active.round,
+            active.level,
+            active.playing(),
+            active.clock,
+            extras.lastingCues,
+            active.instigator,
+            active.target,
+            active.magnitude,
+            extras.place};
 }
 
 StoredHolder describeHolder(const State& state, Id id, Arena& arena) {
@@ -83,13 +81,27 @@ StoredHolder describeHolder(const State& state, Id id, Arena& arena) {
     return {holder.lastSerial,
             holder.draws,
             holder.blockedInputs,
-            holder.isRemobilized,
+            state.remobilized.has(id),
             arena.map(state.columns, attributeOf),
             state.heldTags.of(id),
             describeEffects(state, id, arena),
             describeFollowers(state, id, arena),
             state.ownGrants.of(id),
-            arena.map(state.activations.of(id), describeActivation)};
+            arena.map(state.activations.of(id), [&](const AbilityRecord& active) {
+                return describeActivation(active, state.extrasOf(id, active));
+            })};
+}
+
+Rows<StoredSearcher> describeSearchers(const State& state, Arena& arena) {
+    Array<StoredSearcher> all(state.allocator);
+    for (Id id = 0; id < state.live.indexLimit(); ++id) {
+        const auto own = state.activations.of(id);
+        for (Id slot = 0; slot < own.size(); ++slot) {
+            if (own[slot].phase == AbilityRecord::Phase::Search)
+                all.push_back({state.live.at(id), slot, own[slot].serial});
+        }
+    }
+    return arena.copy<StoredSearcher>(all);
 }
 
 TagListening listeningOf(const State& state, Id tag) {
@@ -127,7 +139,8 @@ void visitListening(const Archive<State>& archive) {
 
 void ActiveEffects::visitState(const Archive<ActiveEffects>& archive) {
     archive.visit(&ActiveEffects::lists_, &ActiveEffects::details_);
-    archive.copied(&ActiveEffects::sharedRows_, &ActiveEffects::wakes_, &ActiveEffects::epochs_);
+    archive.copied(&ActiveEffects::sharedRows_, &ActiveEffects::wakes_, &ActiveEffects::deadlines_,
+                   &ActiveEffects::epochs_);
     if (!archive.isCopying()) return;
     for (const auto& index : archive.target().indexes_) {
         if (index) index->invalidate();
@@ -146,14 +159,16 @@ void State::visitState(const Archive<State>& archive) {
     archive.unhashed("events", &State::pending);
     archive.handles("specHandles", &State::specHandles, ~Id{0});
     visitListening(archive);
-    if (archive.isReserving()) reserveFor(archive.target().remobilized, state.holders.size());
-    archive.copied(&State::holders, &State::preparedSpecs, &State::alarms, &State::soonAlarms,
-                   &State::alarmHorizon, &State::searchers, &State::remobilized, &State::published);
+    archive.copied(&State::holders, &State::preparedSpecs, &State::alarms, &State::published);
+    for (const auto set : {&State::remobilized, &State::busy}) archive.part(set).copied(&IdSet::words);
+    if (archive.isCopying()) {
+        for (RangeWorker& worker : archive.target().workers) worker.pending.clear();  // of an aborted step
+    }
     archive.copiedEach(
         &State::columns, [&] { return Array<Cell>(archive.target().allocator); },
         [](const Archive<Array<Cell>>& column) { column.copied(std::identity()); });
     archive.visit(&State::heldTags, &State::effects, &State::followers, &State::ownGrants,
-                  &State::activations);
+                  &State::activations, &State::activationExtras);
     for (const auto places : {&State::tagPlaces, &State::grantPlaces, &State::activationPlaces})
         archive.part(places).visit(&Places::tables);
     if (!archive.isSaving() && !archive.isLoading()) return;
@@ -167,18 +182,15 @@ void State::visitState(const Archive<State>& archive) {
         return arena.map(liveIndices(state.specHandles, arena),
                          [&](Id index) { return describeSpec(state.preparedSpecs[index], true, arena); });
     });
-    // One who has been removed keeps its place, since searches are run in batches.
-    const auto searchers = archive.stored("searchers", [&] {
-        return arena.map(state.searchers,
-                         [&](const Waiter& own) { return state.live.isLive(own.owner) ? own : Waiter(); });
-    });
+    // A load finds them by their phases.
+    archive.stored("searchers", [&] { return describeSearchers(state, arena); });
     if (!archive.isLoading()) return;
 
     State& made = archive.target();
     made.book = state.book;
     made.hasRules = state.hasRules;
     made.columns.resize(state.columns.size(), Array<Cell>(made.allocator));
-    loadAbilities(holders, specs, searchers, made);
+    loadAbilities(holders, specs, made);
 }
 
 }  // namespace gameplay

@@ -41,10 +41,11 @@ float boundOf(const State& state, Id id, const BoundRule& bound, float otherwise
 }
 
 /// After any of its bounds that has changed.
-void settleAttribute(State& state, Change& change, Id attribute) {
+void settleAttribute(Worker& worker, Change& change, Id attribute) {
+    State& state = worker.state;
     const AttributeRule& rule = state.book.attributes[attribute];
     for (const Id bound : {rule.min.attribute, rule.max.attribute}) {
-        if (bound != kNoId) settleAttribute(state, change, bound);
+        if (bound != kNoId) settleAttribute(worker, change, bound);
     }
     if (!change.dirty.has(attribute)) return;
     change.dirty.remove(attribute);
@@ -62,7 +63,7 @@ void settleAttribute(State& state, Change& change, Id attribute) {
         cell = rule.isQuiet && !isModified ? Cell{base, base, low, high} : Cell{base, base, 1, 0};
         if (isModified) cell.current = clamped(aggregate(state, id, {attribute}), low, high);
         if (rule.emptiedEvent != kNoTag && base <= low && baseBefore > low)
-            state.signal(
+            worker.signal(
                 {Signal::Kind::Event, id, rule.emptiedEvent, {change.instigator, state.live.at(id)}});
     } else {
         cell = kAbsentCell;
@@ -72,7 +73,7 @@ void settleAttribute(State& state, Change& change, Id attribute) {
     const bool isSame = isPresent(cell) ? cell.base == baseBefore : std::isnan(baseBefore);
     if (isSame && cell.current == currentBefore) return;
     change.dirty |= rule.bounded;
-    announceAttribute(state, change, attribute, currentBefore);
+    announceAttribute(worker, change, attribute, currentBefore);
 }
 
 }  // namespace
@@ -97,16 +98,17 @@ float withinBounds(const State& state, Id id, Id attribute, float value) {
                    boundOf(state, id, rule.max, kMaxMagnitude));
 }
 
-void announceAttribute(State& state, const Change& change, Id attribute, float currentBefore) {
+void announceAttribute(Worker& worker, const Change& change, Id attribute, float currentBefore) {
+    State& state = worker.state;
     const AttributeRule& rule = state.book.attributes[attribute];
     if (rule.role != AttributeRole::None) state.remobilize(change.id);
     if (!rule.reportsChanges) return;
-    state.report({.kind = AbilityEventKind::AttributeChanged,
-                  .character = state.live.at(change.id),
-                  .other = change.instigator,
-                  .attribute = handleOf<Attribute>(attribute),
-                  .value = state.cell(change.id, attribute).current,
-                  .previous = currentBefore});
+    worker.report({.kind = AbilityEventKind::AttributeChanged,
+                   .character = state.live.at(change.id),
+                   .other = change.instigator,
+                   .attribute = handleOf<Attribute>(attribute),
+                   .value = state.cell(change.id, attribute).current,
+                   .previous = currentBefore});
 }
 
 bool qualifies(const State& state, Id id, const ModifierRule& modifier, std::span<const Id> sourceTags) {
@@ -118,7 +120,7 @@ bool qualifies(const State& state, Id id, const ModifierRule& modifier, std::spa
 float aggregate(const State& state, Id id, const Capture& capture) {
     const Rulebook& book = state.book;
     float value = state.cell(id, capture.attribute).base;
-    if (EffectIndex* const index = state.effects.indexOf(id)) {
+    if (EffectIndex* const index = state.effects.indexOf(id); index != nullptr && !state.isReadOnly) {
         if (const std::optional<float> known = index->aggregate(capture, value)) return *known;
     }
     // A pass for each channel in use, which finds the next. Nearly everything is in the first.
@@ -153,8 +155,9 @@ void setBase(State& state, Change& change, Id attribute, float base) {
     cell.base = base;
 }
 
-bool executeModifier(State& state, Change& change, const Spec& spec, const OutputRule& output,
+bool executeModifier(Worker& worker, Change& change, const Spec& spec, const OutputRule& output,
                      float magnitude) {
+    State& state = worker.state;
     const AttributeRule& rule = state.book.attributes[output.attribute];
     change.instigator = spec.source;
     if (rule.isQuiet) return modifyBase(state, change, output, magnitude);
@@ -167,13 +170,13 @@ bool executeModifier(State& state, Change& change, const Spec& spec, const Outpu
                          spec.level,
                          1,
                          magnitude};
-    if (!rule.allowsModifier.code.empty() && evaluateNow(state, rule.allowsModifier, operands) == 0)
+    if (!rule.allowsModifier.code.empty() && evaluateNow(worker, rule.allowsModifier, operands) == 0)
         return false;
     modifyBase(state, change, output, magnitude);
     if (const ExecutionRule& hook = rule.afterModifier; !hook.results.code.empty()) {
         Captured room;
         observe(state, hook.results, operands, room);
-        const Results results = state.calculator.run(state.book, hook.results.code, operands, state.faults);
+        const Results results = state.calculator.run(state.book, hook.results.code, operands, worker.faults);
         for (Id i = 0; i < hook.outputs.count; ++i)
             modifyBase(state, change, state.book.outputs[hook.outputs.first + i], results[i]);
     }
@@ -181,13 +184,14 @@ bool executeModifier(State& state, Change& change, const Spec& spec, const Outpu
     return true;
 }
 
-bool executeModifiers(State& state, Change& change, const Spec& spec, int stacks) {
+bool executeModifiers(Worker& worker, Change& change, const Spec& spec, int stacks) {
+    State& state = worker.state;
     const EffectRule& rule = state.book.effects[spec.effect];
     bool acted = false;
     for (Id i = 0; i < rule.modifiers.count; ++i) {
         const ModifierRule& modifier = state.book.modifiers[rule.modifiers.first + i];
         if (!qualifies(state, change.id, modifier, spec.sourceTags.all())) continue;
-        acted |= executeModifier(state, change, spec, {modifier.attribute, modifier.op},
+        acted |= executeModifier(worker, change, spec, {modifier.attribute, modifier.op},
                                  stacked(rule, modifier.op, spec.magnitudes[i], stacks));
     }
     return acted;
@@ -212,9 +216,9 @@ void restoreClamp(State& state, Id id, Id attribute) {
     cell.high = boundOf(state, id, rule.max, kMaxMagnitude);
 }
 
-void settleAttributes(State& state, Change& change) {
+void settleAttributes(Worker& worker, Change& change) {
     for (Id attribute = 0; (attribute = change.dirty.first()) != kNoId;)
-        settleAttribute(state, change, attribute);
+        settleAttribute(worker, change, attribute);
 }
 
 }  // namespace throng::detail::gameplay

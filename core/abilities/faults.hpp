@@ -12,7 +12,7 @@ public:
     /// make() gives the Status, and is called only for the first.
     template <class Make>
     void noteWith(const Make& make) {
-        if (first_) first_ = make();
+        if (first_) allocate([&] { first_ = make(); });
     }
     /// Whether the body found the memory that it needed.
     template <class Body>
@@ -25,6 +25,7 @@ public:
             return false;
         }
     }
+    [[nodiscard]] bool isEmpty() const { return first_.ok(); }
     Status take() { return std::exchange(first_, Status()); }
 
 private:

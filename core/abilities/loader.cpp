@@ -44,14 +44,17 @@ public:
             demand(grant.ability < book_.abilities.size() && isLevel(grant.level), "a grant is unknown");
             return grant;
         });
-        Id slot = 0;
         fillList(state_.activations, id, stored.activations, [&](const StoredActivation& own) {
             const AbilityRecord active = activationOf(own);
-            if (active.phase == Wait::Timer)
-                state_.alarms.push_back({active.clock, {state_.live.at(id), slot, active.serial}});
-            ++slot;
+            if (active.phase == Wait::Timer || active.phase == Wait::Search)
+                state_.alarms[id] =
+                    std::min(state_.alarms[id], active.phase == Wait::Timer ? active.clock : 0);
             return active;
         });
+        for (std::size_t slot = 0; slot < stored.activations.size(); ++slot) {
+            const StoredActivation& own = stored.activations[slot];
+            state_.setExtras(id, state_.activations.of(id)[slot], own.lastingCues, own.place);
+        }
     }
 
     /// Once everyone has their effects.
@@ -63,13 +66,6 @@ public:
                    "an effect has nothing to follow");
             return Follower{own.owner, own.serial};
         });
-    }
-
-    void addSearcher(const Waiter& stored) {
-        const Character owner = stored.owner;
-        demand(!owner || (state_.live.isLive(owner) && stored.slot < state_.activations.size(owner.index)),
-               "an unknown ability searches");
-        state_.searchers.push_back(stored);
     }
 
     /// `isLasting` for one that has been applied, and otherwise it has only been prepared.
@@ -131,7 +127,7 @@ private:
 
     /// A script goes on from the step that it waits at without asking what that is.
     [[nodiscard]] bool waitsRightly(const AbilityRecord& active, const AbilityRule& rule) const {
-        if (!active.isActive()) return !active.clip && active.lastingCues == 0;
+        if (!active.isActive()) return active.clip == 0;
         if (active.phase == Wait::Hosted) return rule.steps.empty();
         if (active.step >= rule.steps.count || (rule.rounds != 0 && active.round >= rule.rounds))
             return false;
@@ -152,24 +148,26 @@ private:
     }
 
     [[nodiscard]] AbilityRecord activationOf(const StoredActivation& stored) const {
-        const AbilityRecord active = {stored.ability,
-                                      stored.serial,
-                                      static_cast<Wait>(stored.phase),
-                                      stored.isCancellable,
-                                      stored.step,
-                                      stored.round,
-                                      stored.level,
-                                      stored.clip,
-                                      stored.clock,
-                                      stored.lastingCues,
-                                      {stored.instigator, stored.target, stored.magnitude, stored.place}};
-        demand(active.ability < book_.abilities.size(), "an ability is unknown");
+        demand(stored.ability < book_.abilities.size(), "an ability is unknown");
+        AbilityRecord active = {static_cast<std::uint16_t>(stored.ability),
+                                static_cast<Wait>(stored.phase),
+                                stored.step,
+                                stored.serial,
+                                stored.clock,
+                                stored.instigator,
+                                stored.target,
+                                stored.magnitude,
+                                stored.level,
+                                stored.round};
+        active.isCancellable = stored.isCancellable ? 1 : 0;
+        active.setPlaying(stored.clip);
         const AbilityRule& rule = book_.abilities[active.ability];
         demand(isLevel(active.level) && isMagnitude(stored.magnitude) && active.clock >= 0 &&
                    active.clock <= 2 * kLatestTime && isWithin(stored.place.value_or(Vec3d()), kFarthest),
                "an ability's numbers are out of range");
-        demand(waitsRightly(active, rule), "an ability waits at a step that does not");
-        for (std::uint64_t cues = active.lastingCues; cues != 0; cues &= cues - 1) {
+        demand(waitsRightly(active, rule) && (active.isActive() || stored.lastingCues == 0),
+               "an ability waits at a step that does not");
+        for (std::uint64_t cues = stored.lastingCues; cues != 0; cues &= cues - 1) {
             const auto step = static_cast<Id>(std::countr_zero(cues));
             demand(step < rule.steps.count && book_.steps[rule.steps.first + step].kind == StepKind::Cue,
                    "an ability's cue is unknown");
@@ -183,7 +181,7 @@ private:
 
 }  // namespace
 
-void loadAbilities(Rows<StoredHolder> holders, Rows<StoredSpec> specs, Rows<Waiter> searchers, State& made) {
+void loadAbilities(Rows<StoredHolder> holders, Rows<StoredSpec> specs, State& made) {
     demand(made.now >= 0 && made.now <= kLatestTime && std::abs(made.rounder.carried) <= 1,
            "its clock is out of range");
     if (made.hasRules) made.cover(made.live.indexLimit());
@@ -194,8 +192,6 @@ void loadAbilities(Rows<StoredHolder> holders, Rows<StoredSpec> specs, Rows<Wait
     Loader loader(made);
     for (std::size_t i = 0; i < ids.size(); ++i) loader.addHolder(ids[i], holders[i]);
     for (std::size_t i = 0; i < ids.size(); ++i) loader.addFollowers(ids[i], holders[i].followers);
-    for (const Waiter& searcher : searchers) loader.addSearcher(searcher);
-    orderAlarms(made);
 
     const Rows<Id> prepared = liveIndices(made.specHandles, arena);
     demand(specs.size() == prepared.size(), "its prepared effects do not match their handles");

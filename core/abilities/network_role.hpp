@@ -9,6 +9,8 @@ struct AbilityRecord;
 /// What a server or a client has to say in its world's gameplay. None of it may throw.
 class NetworkRole {
 public:
+    /// Whether the calls below may do anything for this character. If not, tasks may make them.
+    [[nodiscard]] virtual bool concerns(Id id) const = 0;
     /// Whether a server has the say over this character. Its effects are then only shown, and do nothing.
     [[nodiscard]] virtual bool isReplica(Id id) const = 0;
     /// Whether effects on this replica are predicted just now.

@@ -7,7 +7,7 @@ namespace throng::detail::gameplay {
 
 /// What has been done to one character and has yet to be followed up by settle().
 struct Change {
-    Change(const State& state, Id character) : id(character), firstFollowUp(state.followUps.size()) {}
+    Change(const Worker& worker, Id character) : id(character), firstFollowUp(worker.followUps.size()) {}
 
     Id id;
     std::size_t firstFollowUp;
@@ -20,27 +20,27 @@ struct Change {
     std::array<float, kMaxAttributes> baseBefore;
 };
 
-void noteLoop(State& state, const NameTable& names, Id culprit, std::string_view symptom);
+void noteLoop(Worker& worker, const NameTable& names, Id culprit, std::string_view symptom);
 
 /// One link in a chain of things that set each other off. Once a chain is too long, all of it is cut short.
 class ChainLink {
 public:
-    ChainLink(State& state, const NameTable& names, Id culprit) : state_(state) {
-        state.chainLinks = state.chainDepth == 0 ? 1 : state.chainLinks + 1;
-        if (++state.chainDepth > kMaxChainDepth || state.chainLinks > kMaxChainLinks)
-            breakChain(state, names, culprit);
+    ChainLink(Worker& worker, const NameTable& names, Id culprit) : worker_(worker) {
+        worker.chainLinks = worker.chainDepth == 0 ? 1 : worker.chainLinks + 1;
+        if (++worker.chainDepth > kMaxChainDepth || worker.chainLinks > kMaxChainLinks)
+            breakChain(worker, names, culprit);
     }
     ChainLink(const ChainLink&) = delete;
     ChainLink& operator=(const ChainLink&) = delete;
     ~ChainLink() {
-        if (--state_.chainDepth == 0) state_.chainIsBroken = false;
+        if (--worker_.chainDepth == 0) worker_.chainIsBroken = false;
     }
-    explicit operator bool() const { return !state_.chainIsBroken; }
+    explicit operator bool() const { return !worker_.chainIsBroken; }
 
 private:
-    static void breakChain(State& state, const NameTable& names, Id culprit);
+    static void breakChain(Worker& worker, const NameTable& names, Id culprit);
 
-    State& state_;
+    Worker& worker_;
 };
 
 // attributes.cpp
@@ -51,38 +51,38 @@ float aggregate(const State& state, Id id, const Capture& capture);
 float modified(float value, ModifierOp op, float magnitude);
 float withinBounds(const State& state, Id id, Id attribute, float value);
 /// Tells movement and the host of an attribute that has changed.
-void announceAttribute(State& state, const Change& change, Id attribute, float currentBefore);
+void announceAttribute(Worker& worker, const Change& change, Id attribute, float currentBefore);
 /// Unclamped, until the change is settled.
 void setBase(State& state, Change& change, Id attribute, float base);
 /// Acts on the bases, with the attributes' hooks. Returns whether any modifier acted.
-bool executeModifiers(State& state, Change& change, const Spec& spec, int stacks);
-bool executeModifier(State& state, Change& change, const Spec& spec, const OutputRule& output,
+bool executeModifiers(Worker& worker, Change& change, const Spec& spec, int stacks);
+bool executeModifier(Worker& worker, Change& change, const Spec& spec, const OutputRule& output,
                      float magnitude);
 [[nodiscard]] bool qualifies(const State& state, Id id, const ModifierRule& modifier,
                              std::span<const Id> sourceTags);
 /// Whether settling a change of quiet attributes would raise an event.
 [[nodiscard]] bool wouldEmpty(const State& state, const Change& change);
-void settleAttributes(State& state, Change& change);
+void settleAttributes(Worker& worker, Change& change);
 /// For a cell that has been given settled values: lets the kernel change it if settling would have.
 void restoreClamp(State& state, Id id, Id attribute);
 
 // specs.cpp
 
 /// Takes the source's tags and attributes.
-void beginSpec(State& state, Spec& spec, Id effect, Character source, float level);
+void beginSpec(Worker& worker, Spec& spec, Id effect, Character source, float level);
 void captureSource(const State& state, Spec& spec);
-void captureTarget(State& state, Spec& spec, Id target);
+void captureTarget(Worker& worker, Spec& spec, Id target);
 /// Takes the live captures again, and returns whether any has changed.
 bool recapture(const State& state, Spec& spec, Id target);
-void computeModifiers(State& state, Spec& spec, Id target);
+void computeModifiers(Worker& worker, Spec& spec, Id target);
 /// Of a lasting effect that was loaded from this slot, and stores them there.
-void recomputeModifiers(State& state, Spec& spec, Id target, Id slot);
-void computeDuration(State& state, Spec& spec, Id target);
+void recomputeModifiers(Worker& worker, Spec& spec, Id target, Id slot);
+void computeDuration(Worker& worker, Spec& spec, Id target);
 Operands operandsOf(const State& state, const Spec& spec, Id target, int stacks = 1);
-float evaluate(State& state, const Quantity& quantity, const Operands& operands);
+float evaluate(Worker& worker, const Quantity& quantity, const Operands& operands);
 /// For a hook's or an ability's code: fills in the tags, and the captures, which `room` then holds.
 void observe(const State& state, const Quantity& quantity, Operands& operands, Captured& room);
-float evaluateNow(State& state, const Quantity& quantity, Operands operands);
+float evaluateNow(Worker& worker, const Quantity& quantity, Operands operands);
 /// Queues the calls of applying it, or with `stacks`, of executing it. May throw std::bad_alloc.
 void queueCalls(State& state, Spec& spec, Id target, std::optional<int> stacks = std::nullopt);
 
@@ -110,19 +110,19 @@ private:
 // applying.cpp
 
 /// The spec has been begun, and may be applied again.
-Application apply(State& state, Id target, Spec& spec);
+Application apply(Worker& worker, Id target, Spec& spec);
 /// Modifiers, executions and cues. `serial` is 0 for an instant effect.
-void execute(State& state, Change& change, Spec& spec, int stacks, std::uint32_t serial);
+void execute(Worker& worker, Change& change, Spec& spec, int stacks, std::uint32_t serial);
 /// For settle() to apply.
-void queueFollowUps(State& state, const Spec& spec, Range followUps);
+void queueFollowUps(Worker& worker, const Spec& spec, Range followUps);
 /// Removes this many stacks, or all for 0, of each of a character's effects that match.
-void removeMatching(State& state, Change& change, const EffectQueryRule& query, const TagTests& tests,
+void removeMatching(Worker& worker, Change& change, const EffectQueryRule& query, const TagTests& tests,
                     int stacks, std::uint32_t spared = 0);
 float cueMagnitude(const Rulebook& book, const Spec& spec, const CueRule& cue, int stacks);
 /// From 0 to 1 over the cue's range.
 float normalizedLevel(const CueRule& cue, float level);
-void reportCue(State& state, AbilityEventKind kind, const CueRule& cue, const CueNote& note);
-void reportCues(State& state, AbilityEventKind kind, Id id, const Spec& spec, int stacks,
+void reportCue(Worker& worker, AbilityEventKind kind, const CueRule& cue, const CueNote& note);
+void reportCues(Worker& worker, AbilityEventKind kind, Id id, const Spec& spec, int stacks,
                 std::uint32_t serial);
 
 // lasting.cpp
@@ -130,30 +130,31 @@ void reportCues(State& state, AbilityEventKind kind, Id id, const Spec& spec, in
 Time durationOf(const Spec& spec);
 AbilityEvent eventAbout(const State& state, AbilityEventKind kind, Id id, const ActiveRecord& record);
 /// Adds a lasting effect, or adds to its stack.
-Application attach(State& state, Change& change, const Spec& spec);
-void removeStacks(State& state, Change& change, Id slot, int stacks);
-void expire(State& state, Change& change, Id slot);
+Application attach(Worker& worker, Change& change, const Spec& spec);
+void removeStacks(Worker& worker, Change& change, Id slot, int stacks);
+void expire(Worker& worker, Change& change, Id slot);
 /// Follows a change through: inhibition and removal by tags, attributes, those who follow them, and effects.
-void settle(State& state, Change& change);
+void settle(Worker& worker, Change& change);
 
 // timers.cpp
 
-/// May throw std::bad_alloc.
-void prepareTimers(State& state);
-/// Leaves the signals that they raise.
-void runTimers(State& state, Time until);
+/// Runs a range's timers from `now`, and lists the signals that they raise. If timers interact, it runs only
+/// the quiet ones, and lists the characters who have others. Returns false if its task has to stop.
+bool runTimers(RangeWorker& worker, Time now, Time until);
+/// Those others, which are listed at the start of State::due.
+void runTimersInOrder(State& state, std::size_t count, Time until);
 
 // signals.cpp
 
 /// After this, changing these tags cannot fail. May throw std::bad_alloc.
 void provideTags(State& state, Id id, std::span<const Id> tags);
-void changeTag(State& state, Change& change, Id tag, std::int64_t loose, int granted);
+void changeTag(Worker& worker, Change& change, Id tag, std::int64_t loose, int granted);
 /// Call it just before granting an ability, and before any tags that come with it.
-void announceGrant(State& state, Id id, Id ability);
+void announceGrant(Worker& worker, Id id, Id ability);
 /// The abilities that this very tag triggers.
 std::span<const TriggerRule> triggersOf(const Rulebook& book, Id tag);
 /// Delivers the signals from this one on, each with all that it leads to before the next.
-void deliverSignals(State& state, std::size_t first = 0);
+void deliverSignals(Worker& worker, std::size_t first = 0);
 
 // activations.cpp
 
@@ -163,7 +164,7 @@ std::optional<float> grantOf(const State& state, Id id, Id ability);
 void grantOwn(State& state, Id id, Id ability, float level);
 void revokeOwn(State& state, Id id, Id ability);
 /// Cancels it, cancellable or not, unless it is still granted.
-void cancelUngranted(State& state, Change& change, Id ability);
+void cancelUngranted(Worker& worker, Change& change, Id ability);
 Operands operandsOf(const State& state, Id id, Id ability, float level, const Payload& payload);
 enum class Cause : std::uint8_t {
     Call,
@@ -172,49 +173,65 @@ enum class Cause : std::uint8_t {
 };
 /// With the target that a PerActor ability inherits.
 Payload payloadFor(const State& state, Id id, Id ability, const Payload& given, Cause cause);
-Attempt checkActivation(State& state, Id id, Id ability, const Payload& payload, Cause cause);
+Attempt checkActivation(Worker& worker, Id id, Id ability, const Payload& payload, Cause cause);
 // A step that was due within the last tick runs at its end. `due` keeps waits and cooldowns from drifting.
-Attempt activate(State& state, Id id, Id ability, const Payload& given, Cause cause, Time due);
+Attempt activate(Worker& worker, Id id, Id ability, const Payload& given, Cause cause, Time due);
 /// Without any check.
-Attempt start(State& state, Id id, Id ability, const Payload& payload, float level, Time due);
-Attempt reportRefusal(State& state, Id id, Id ability, const Attempt& attempt);
+Attempt start(Worker& worker, Id id, Id ability, const Payload& payload, float level, Time due);
+Attempt reportRefusal(Worker& worker, Id id, Id ability, const Attempt& attempt);
+/// Without the memory for its place, it has none.
+void setPayload(Worker& worker, Id id, AbilityRecord& active, const Payload& payload);
 /// kNoId if it has ended.
 Id slotOfActivation(const State& state, const ActiveAbility& activation);
-Attempt commit(State& state, Id id, Id slot, CommitPart part, Time due);
-void endActivation(State& state, Change& change, Id slot, Ending ending);
+Attempt commit(Worker& worker, Id id, Id slot, CommitPart part, Time due);
+void endActivation(Worker& worker, Change& change, Id slot, Ending ending);
 /// And settles the change.
-void endActivation(State& state, Id id, Id slot, Ending ending);
+void endActivation(Worker& worker, Id id, Id slot, Ending ending);
 
 /// Cancels those that can be, and for which matches(ability) is true.
 template <class Matches>
-void cancelWhere(State& state, Change& change, const Matches& matches, Id sparedSlot = kNoId) {
-    for (Id slot = 0; slot < state.activations.size(change.id); ++slot) {
-        const AbilityRecord& active = state.activations.of(change.id)[slot];
-        if (active.isActive() && active.isCancellable && slot != sparedSlot && matches(active.ability))
-            endActivation(state, change, slot, Ending::Early);
+void cancelWhere(Worker& worker, Change& change, const Matches& matches, Id sparedSlot = kNoId) {
+    for (Id slot = 0; slot < worker.state.activations.size(change.id); ++slot) {
+        const AbilityRecord& active = worker.state.activations.of(change.id)[slot];
+        if (active.isActive() && active.isCancellable != 0 && slot != sparedSlot && matches(active.ability))
+            endActivation(worker, change, slot, Ending::Early);
     }
 }
 
-// alarms.cpp
+// commands.cpp
 
-bool isWaiting(const State& state, const Waiter& waiter, AbilityRecord::Phase phase);
-/// May throw std::bad_alloc.
-void addAlarm(State& state, const Alarm& alarm);
-/// Resumes those that are due, in order.
-void ringAlarms(State& state);
-/// For alarms that have been put in any order.
-void orderAlarms(State& state);
+/// What a step that acts on a character takes from its activation. `spec` has been begun if it is an Apply.
+struct Act {
+    Command command;
+    Spec spec;
+    Time due = 0;
+};
+/// At once for the source itself, or if the worker has no outbox.
+void actOn(Worker& worker, Act& act, Character recipient);
+/// For a worker with an outbox. `sequence` orders the commands that one source sends in one pass.
+void post(Worker& worker, const Act& act, std::span<const Id> recipients, std::uint32_t sequence);
+/// Moves what the outboxes hold to the inboxes.
+void routeCommands(State& state);
+void receive(RangeWorker& worker, const Letter& letter);
 
 // scripts.cpp
 
 /// Takes a running ability's steps until it waits or ends.
-void proceed(State& state, Id id, Id slot);
+void proceed(Worker& worker, Id id, Id slot);
 /// For one whose wait is over.
-void resume(State& state, Id id, Id slot);
-/// Those whose time has come, and those who search.
-void runAbilities(State& state);
-enum class ClipEventKind : std::uint8_t { WarpEnded, Ended, Interrupted };
-void notifyClipEvent(State& state, Id id, Clip clip, ClipEventKind kind);
-void reportStepCue(State& state, AbilityEventKind kind, Id id, const AbilityRecord& active, Id tag);
+void resume(Worker& worker, Id id, Id slot);
+/// Whether its activation still waits for it.
+[[nodiscard]] bool isAwaited(const State& state, const Lookup& lookup);
+[[nodiscard]] TargetData targetDataOf(const State& state, Id id, const AbilityRecord& active);
+[[nodiscard]] bool passesRequirement(Worker& worker, Id id, const AbilityRecord& active,
+                                     const StepRule& step);
+/// For an activation's present step.
+void beginAct(Worker& worker, Id id, const AbilityRecord& active, Act& act);
+/// Goes on from a step that has been looked up, or takes one that has been left to the stepping thread.
+void finishLookup(Worker& worker, const Lookup& lookup);
+/// Returns false if it has failed at once.
+bool orderClip(Worker& worker, const ClipOrder& order);
+void notifyClipEvent(Worker& worker, Id id, Clip clip, ClipEventKind kind);
+void reportStepCue(Worker& worker, AbilityEventKind kind, Id id, const AbilityRecord& active, Id tag);
 
 }  // namespace throng::detail::gameplay

@@ -10,7 +10,7 @@ namespace throng::detail::gameplay {
 /// other is scanned. `Key` names the member.
 class Places {
 public:
-    explicit Places(Allocator& allocator) : tables(allocator) {}
+    explicit Places(TaskMemory& memory) : tables(memory), memory_(memory) {}
 
     /// The list's size if it has none.
     template <class T, class Key>
@@ -27,8 +27,8 @@ public:
         lists.reserve(id, 1);
         const Id count = lists.size(id) + 1;
         const bool rehashes = count > kMostScanned && 2 * count > tables.size(id);
-        if (rehashes) {
-            forget(id);
+        if (rehashes) forget(id);
+        if (rehashes && !memory_.isInTasks()) {  // it is only a cache
             tables.reserve(id, std::bit_ceil(2 * count));
             tables.append(id, std::bit_ceil(2 * count));
             std::ranges::fill(tables.of(id), kNoId);
@@ -36,13 +36,16 @@ public:
         lists.append(id);
         const std::span<T> list = lists.of(id);
         list.back() = element;
-        for (Id place = rehashes ? 0 : count - 1; count > kMostScanned && place < count; ++place) {
-            Id& bucket = bucketOf(tables.of(id), list, key, std::invoke(key, list[place]));
+        for (Id place = rehashes ? 0 : count - 1;
+             count > kMostScanned && tables.size(id) > 0 && place < count; ++place) {
+            Id& bucket = bucketOf(tables.of(id), list, key, Id{std::invoke(key, list[place])});
             bucket = std::min(bucket, place);
         }
         return count - 1;
     }
 
+    /// Then its elements' keys may change.
+    [[nodiscard]] static bool isShort(std::size_t size) { return size <= kMostScanned; }
     /// Call it whenever an element leaves the list.
     void forget(Id id) { tables.truncate(id, 0); }
 
@@ -60,6 +63,8 @@ private:
             if (place == kNoId || std::invoke(key, list[place]) == wanted) return place;
         }
     }
+
+    const TaskMemory& memory_;
 };
 
 }  // namespace throng::detail::gameplay

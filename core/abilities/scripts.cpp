@@ -1,5 +1,4 @@
-// Takes an ability's steps. Those that search the world are put aside, and run together in the next step.
-#include "core/abilities/fetching.hpp"
+// Takes an ability's steps. Those that look at other characters are put aside for a pass of their own.
 #include "core/abilities/operations.hpp"
 
 namespace throng::detail::gameplay {
@@ -7,17 +6,33 @@ namespace {
 
 using Phase = AbilityRecord::Phase;
 
-/// Searches that follow each other go this far in one step, and on in the next.
-constexpr int kSearchRounds = 8;
-constexpr std::size_t kSearchBatch = 4096;
+const StepRule& stepOf(const Rulebook& book, const AbilityRecord& active) {
+    return book.steps[book.abilities[active.ability].steps.first + active.step];
+}
+
+float valueOf(Worker& worker, Id id, const AbilityRecord& active, const Quantity& quantity) {
+    if (quantity.code.empty()) return worker.state.book.scaled(quantity, active.level);
+    return evaluateNow(worker, quantity,
+                       operandsOf(worker.state, id, active.ability, active.level,
+                                  {.target = active.target, .magnitude = active.magnitude}));
+}
+
+bool succeeds(Worker& worker, Status status) {
+    const bool ok = status.ok();
+    worker.faults.note(std::move(status));
+    return ok;
+}
 
 /// One activation. Any step may end it or move it in memory, so it is looked up afresh each time.
 class Script {
 public:
-    Script(State& state, Id id, Id slot)
-        : state_(state),
-          book_(state.book),
-          self_{state.live.at(id), slot, state.activations.of(id)[slot].serial},
+    Script(Worker& worker, Id id, Id slot)
+        : worker_(worker),
+          state_(worker.state),
+          book_(state_.book),
+          id_(id),
+          slot_(slot),
+          serial_(active().serial),
           rule_(book_.abilities[active().ability]) {}
 
     void proceed() {
@@ -26,43 +41,32 @@ public:
                 if (rule_.rounds != 0 && ++active().round == rule_.rounds) return end(Ending::Finished);
                 active().step = 0;
             }
-            ++state_.stepsTaken;
+            ++worker_.stepsTaken;
             conclude(take(step()));
         }
     }
 
-    [[nodiscard]] Search search(bool searchesAll) const {
-        const StepRule& own = step();
-        const bool fewWillDo = own.kind == StepKind::Pick && own.search.halfAngle == 180 && !searchesAll;
-        return {own.kind == StepKind::Sweep ? Search::Kind::Sweep
-                : fewWillDo                 ? Search::Kind::Nearest
-                                            : Search::Kind::Area,
-                &own.search, targetData(), own.targetTest, own.kind == StepKind::Pick};
-    }
-
-    /// With the results of its search, or without if that failed.
-    void finishSearch(const Search& search, std::optional<std::size_t> results) {
+    void finish(const Lookup& lookup) {
         active().phase = Phase::Running;
-        conclude(results && useResults(search, *results));
+        const bool succeeded = lookup.outcome == Lookup::Outcome::Succeeded;
+        if (step().kind == StepKind::Pick || (step().kind == StepKind::Sweep && succeeded)) {
+            setPayload(worker_, id_, active(),
+                       {active().instigator, lookup.found, active().magnitude,
+                        step().kind == StepKind::Sweep ? std::optional(lookup.place) : std::nullopt});
+        }
+        if (lookup.outcome != Lookup::Outcome::None) conclude(succeeded);
         proceed();
     }
 
 private:
-    [[nodiscard]] Id id() const { return self_.owner.index; }
-    [[nodiscard]] AbilityRecord& active() const { return state_.activations.of(id())[self_.slot]; }
+    [[nodiscard]] AbilityRecord& active() const { return state_.activations.of(id_)[slot_]; }
     [[nodiscard]] const StepRule& step() const { return book_.steps[rule_.steps.first + active().step]; }
-    [[nodiscard]] bool isRunning() const { return isWaiting(state_, self_, Phase::Running); }
-    [[nodiscard]] Character ifLive(Character character) const {
-        return state_.live.isLive(character) ? character : Character();
+    [[nodiscard]] bool isRunning() const {
+        const AbilityRecord& own = active();
+        return own.serial == serial_ && own.phase == Phase::Running;
     }
-    [[nodiscard]] TargetData targetData() const {
-        return {self_.owner, ifLive(active().payload.target), active().payload.place};
-    }
-    void end(Ending ending) { endActivation(state_, id(), self_.slot, ending); }
-    float valueOf(const Quantity& quantity) {
-        return evaluateNow(state_, quantity,
-                           operandsOf(state_, id(), active().ability, active().level, active().payload));
-    }
+    [[nodiscard]] TargetData targetData() const { return targetDataOf(state_, id_, active()); }
+    void end(Ending ending) { endActivation(worker_, id_, slot_, ending); }
 
     /// Moves on from the step just taken, unless that waits or ended it.
     void conclude(bool succeeded) {
@@ -73,271 +77,220 @@ private:
             next == AbilityStep::OnFailure::Continue ? active().step + 1 : rule_.steps.count);
     }
 
-    bool succeeds(Status status) {
-        const bool ok = status.ok();
-        state_.faults.note(std::move(status));
-        return ok;
-    }
-
     bool waitFor(Phase phase) {
         active().phase = phase;
         return true;
     }
 
+    /// Has the character visited at this time, or in the next pass of a step that has reached it.
+    void setAlarm(Time time) {
+        state_.alarms[id_] = std::min(state_.alarms[id_], time);
+        if (worker_.outbox != nullptr || !state_.isInRounds || time > worker_.now) return;
+        state_.busy.add(id_);
+        state_.workerOf(id_).isBusy = true;
+    }
+
     bool take(const StepRule& step) {
         if (step.searches()) return startSearch(step);
+        if (step.readsTarget && worker_.outbox != nullptr && active().target && active().target.index != id_)
+            return waitFor(step.kind == StepKind::Require ? Phase::Check : Phase::Turn);
+        if (step.drives()) return drive(step);
         switch (step.kind) {
             case StepKind::Commit:
-                return commit(state_, id(), self_.slot, step.part, active().clock).refusal == Refusal::None;
+                return commit(worker_, id_, slot_, step.part, active().clock).refusal == Refusal::None;
             case StepKind::Wait:
                 return wait(step);
             case StepKind::WaitForEvent:
                 return (state_.network != nullptr &&
-                        state_.network->takeEarlyEvent(id(), active(), step.object)) ||
+                        state_.network->takeEarlyEvent(id_, active(), step.object)) ||
                        waitFor(Phase::Event);
             case StepKind::Require:
-                return book_.passes(step.ownerTest, state_.tagsOf(id())) &&
-                       book_.passes(step.targetTest, state_.tagsOf(active().payload.target)) &&
-                       (step.quantity.code.empty() || valueOf(step.quantity) != 0);
+                return passesRequirement(worker_, id_, active(), step);
             case StepKind::Play:
                 return play(step.play);
             case StepKind::FinishClip:
-                return !active().clip || waitFor(Phase::Clip);
+                return active().clip == 0 || waitFor(Phase::Clip);
             case StepKind::Activate: {
-                const Refusal refusal = activate(state_, id(), step.object, Payload(active().payload),
+                const Refusal refusal = activate(worker_, id_, step.object, state_.payloadOf(id_, active()),
                                                  Cause::Call, active().clock)
                                             .refusal;
                 return refusal == Refusal::None || refusal == Refusal::Remote;
             }
-            case StepKind::Seek:
-                return (targetData().target || targetData().place) &&
-                       succeeds(state_.worldInterface->seek(targetData(), step.search.radius));
-            case StepKind::Navigate:
-                return (targetData().target || targetData().place) &&
-                       succeeds(state_.worldInterface->navigate(targetData(), step.search.radius));
-            case StepKind::Wander:
-                state_.worldInterface->wander(self_.owner);
-                return true;
-            case StepKind::Halt:
-                state_.worldInterface->halt(self_.owner);
-                return true;
             case StepKind::Cue:
                 return cue(step);
-            default: {
-                const Payload& payload = active().payload;
-                const Character recipient = step.recipient == Recipient::Owner    ? self_.owner
-                                            : step.recipient == Recipient::Target ? payload.target
-                                                                                  : payload.instigator;
-                if (state_.live.isLive(recipient)) actOn(step, [&](const auto& act) { act(recipient); });
-                return true;
-            }
+            default:
+                return act(step);
         }
     }
 
     bool wait(const StepRule& step) {
-        float seconds = valueOf(step.quantity);
-        if (step.spread > 0) seconds += static_cast<float>(state_.draw(id())) * step.spread;
-        const Time due = active().clock + toTime(std::clamp(seconds, kShortestTimer, kLongestTimer));
-        if (!state_.faults.allocate([&] { addAlarm(state_, {due, self_}); })) return false;
-        active().clock = due;
+        float seconds = valueOf(worker_, id_, active(), step.quantity);
+        if (step.spread > 0) seconds += static_cast<float>(state_.draw(id_)) * step.spread;
+        active().clock += toTime(std::clamp(seconds, kShortestTimer, kLongestTimer));
+        setAlarm(active().clock);
         return waitFor(Phase::Timer);
     }
 
     bool play(const PlayRule& rule) {
-        active().clip = {};
-        Change change(state_, id());
-        for (Id slot = 0; slot < state_.activations.size(id()); ++slot) {
-            if (std::exchange(state_.activations.of(id())[slot].clip, {}))
-                endActivation(state_, change, slot, Ending::Early);
+        active().clip = 0;
+        Change change(worker_, id_);
+        for (Id slot = 0; slot < state_.activations.size(id_); ++slot) {
+            AbilityRecord& other = state_.activations.of(id_)[slot];
+            if (other.clip == 0) continue;
+            other.clip = 0;
+            endActivation(worker_, change, slot, Ending::Early);
         }
-        settle(state_, change);
-        if (!isRunning()) return false;
-        if (!succeeds(state_.worldInterface->play(targetData(), rule, book_.texts[rule.warpTarget])))
-            return false;
-        active().clip = rule.clip;
+        settle(worker_, change);
+        if (!isRunning() || !orderClip(worker_, {targetData(), rule.clip, &rule})) return false;
+        active().setPlaying(rule.clip);
         return rule.until == steps::PlayUntil::Started ||
                waitFor(rule.until == steps::PlayUntil::WarpEnds ? Phase::Warp : Phase::Clip);
+    }
+
+    bool drive(const StepRule& step) {
+        const TargetData aim = targetData();
+        const bool needsAim = step.kind == StepKind::Seek || step.kind == StepKind::Navigate;
+        if (needsAim && !aim.target && !aim.place) return false;
+        if (worker_.outbox != nullptr)
+            return state_.worldInterface->driveAlone(step, aim, worker_.outbox->pursuers) ||
+                   waitFor(Phase::Turn);
+        return succeeds(worker_, state_.worldInterface->drive(step, aim));
     }
 
     bool cue(const StepRule& step) {
         const std::uint64_t bit = std::uint64_t{1} << active().step;
         if (!step.lasts) {
-            reportStepCue(state_, AbilityEventKind::CueExecuted, id(), active(), step.object);
-        } else if ((std::exchange(active().lastingCues, active().lastingCues | bit) & bit) == 0) {
-            reportStepCue(state_, AbilityEventKind::CueAdded, id(), active(), step.object);
-            reportStepCue(state_, AbilityEventKind::CueActive, id(), active(), step.object);
+            reportStepCue(worker_, AbilityEventKind::CueExecuted, id_, active(), step.object);
+        } else if (const ActivationExtras extras = state_.extrasOf(id_, active());
+                   (extras.lastingCues & bit) == 0) {
+            if (!worker_.faults.allocate(
+                    [&] { state_.setExtras(id_, active(), extras.lastingCues | bit, extras.place); }))
+                return false;
+            reportStepCue(worker_, AbilityEventKind::CueAdded, id_, active(), step.object);
+            reportStepCue(worker_, AbilityEventKind::CueActive, id_, active(), step.object);
         }
         return true;
     }
 
-    /// An Apply, RemoveEffect or Send. forEach(act) calls act(recipient) for each.
-    template <class ForEach>
-    void actOn(const StepRule& step, const ForEach& forEach) {
-        if (step.kind == StepKind::Apply) {
-            Spec spec;
-            for (const CallerRule& caller : book_.callers[step.callers])
-                spec.callers.add({caller.tag, valueOf(caller.magnitude)});
-            beginSpec(state_, spec, step.object, self_.owner, active().level);
-            forEach([&](Character recipient) { apply(state_, recipient.index, spec); });
-        } else if (step.kind == StepKind::Send) {
-            const float magnitude = valueOf(step.quantity);
-            const Payload own = active().payload;
-            forEach([&](Character recipient) {
-                // An event for the owner passes on the ability's target.
-                const Character target = step.recipient == Recipient::Owner ? own.target : recipient;
-                state_.signal({Signal::Kind::Event,
-                               recipient.index,
-                               step.object,
-                               {self_.owner, target, magnitude, own.place}});
-            });
+    /// An Apply, RemoveEffect or Send, to one character.
+    bool act(const StepRule& step) {
+        const Payload payload = state_.payloadOf(id_, active());
+        const Character recipient = step.recipient == Recipient::Owner    ? state_.live.at(id_)
+                                    : step.recipient == Recipient::Target ? payload.target
+                                                                          : payload.instigator;
+        if (!state_.live.isLive(recipient)) return true;
+        Act act;
+        beginAct(worker_, id_, active(), act);
+        if (step.kind == StepKind::Send && step.recipient == Recipient::Owner) {
+            // An event for the owner passes on the ability's target.
+            worker_.signal({Signal::Kind::Event,
+                            id_,
+                            step.object,
+                            {recipient, payload.target, act.command.magnitude, payload.place}});
         } else {
-            forEach([&](Character recipient) {
-                Change change(state_, recipient.index);
-                removeMatching(state_, change, {.effect = step.object}, book_.tests, 0);
-                settle(state_, change);
-            });
+            actOn(worker_, act, recipient);
         }
+        return true;
     }
 
-    bool startSearch(const StepRule& step, bool searchesAll = false) {
+    bool startSearch(const StepRule& step) {
         if (step.search.usesTarget && !targetData().target && !targetData().place)
             return step.recipient == Recipient::Area;
-        const Waiter waiter = {self_.owner, self_.slot, self_.serial, searchesAll};
-        return state_.faults.allocate([&] { state_.searchers.push_back(waiter); }) && waitFor(Phase::Search);
+        setAlarm(0);
+        return waitFor(Phase::Search);
     }
 
-    bool useResults(const Search& search, std::size_t index) {
-        WorldInterface& world = *state_.worldInterface;
-        const StepRule& own = step();
-        if (search.kind == Search::Kind::Sweep) {
-            const TraceHit traceHit = world.traceHit(index);
-            active().payload.target = traceHit.hit;
-            active().payload.place = traceHit.place;
-            return true;
-        }
-        std::span<const std::uint32_t> ids = world.found(index);
-        const auto forEachFound = [&](const auto& act) {
-            for (const std::uint32_t found : ids) {
-                const Character character = world.characterFound(found);
-                if (!character || !book_.passes(own.targetTest, state_.tagsOf(character.index))) continue;
-                act(character);
-                if (search.kind == Search::Kind::Nearest) break;
-            }
-        };
-        if (own.kind != StepKind::Pick) {
-            actOn(own, forEachFound);
-            return true;
-        }
-        Character nearest;
-        float distance = std::numeric_limits<float>::infinity();
-        const auto consider = [&](Character character) {
-            const float its = search.kind == Search::Kind::Nearest ? 0 : world.distanceTo(index, character);
-            if (its < distance) std::tie(nearest, distance) = std::pair(character, its);
-        };
-        forEachFound(consider);
-        if (!nearest && ids.size() == kNearestFound) {
-            if (search.kind == Search::Kind::Nearest) return startSearch(own, true);
-            // Earlier ones in the batch may have changed the tags of these few.
-            const Result<std::span<const std::uint32_t>> all = world.foundBeyond(index, search);
-            if (!succeeds(all.status())) return false;
-            ids = *all;
-            forEachFound(consider);
-        }
-        active().payload.target = nearest;
-        active().payload.place.reset();
-        return static_cast<bool>(nearest);
-    }
-
+    Worker& worker_;
     State& state_;
     const Rulebook& book_;
-    Waiter self_;
+    Id id_, slot_;
+    std::uint32_t serial_;
     const AbilityRule& rule_;
 };
 
-/// For the next few waiters, and the first that each has found.
-void prefetchResults(const State& state, std::span<const Waiter> waiters, std::size_t first) {
-    const std::size_t count = std::min(kFetched, waiters.size() - first);
-    for (std::size_t i = first; i < first + count; ++i) state.worldInterface->expectFound(i);
-    prefetchHolders(state, ownersOf(waiters.subspan(first, count)));
-}
-
-void runSearches(State& state, std::span<const Waiter> waiters) {
-    state.searches.clear();
-    for (const Waiter& waiter : waiters)
-        state.searches.push_back(Script(state, waiter.owner.index, waiter.slot).search(waiter.searchesAll));
-    Status searched;
-    state.context.inZone(zones::kAbilitySearches, waiters.size(), [&](Zone& zone) {
-        searched = state.worldInterface->search(state.searches);
-        zone.slowItems = std::ranges::count(waiters, true, &Waiter::searchesAll);
-    });
-    const bool hasResults = searched.ok();
-    state.faults.note(std::move(searched));
-    for (std::size_t i = 0; i < waiters.size(); ++i) {
-        if (hasResults && i % kFetched == 0) prefetchResults(state, waiters, i);
-        if (!isWaiting(state, waiters[i], Phase::Search)) continue;
-        Script(state, waiters[i].owner.index, waiters[i].slot)
-            .finishSearch(state.searches[i], hasResults ? std::optional(i) : std::nullopt);
-        deliverSignals(state);
-    }
-}
-
 }  // namespace
 
-void proceed(State& state, Id id, Id slot) { Script(state, id, slot).proceed(); }
+void proceed(Worker& worker, Id id, Id slot) { Script(worker, id, slot).proceed(); }
 
-void resume(State& state, Id id, Id slot) {
-    AbilityRecord& active = state.activations.of(id)[slot];
+void resume(Worker& worker, Id id, Id slot) {
+    AbilityRecord& active = worker.state.activations.of(id)[slot];
     active.phase = Phase::Running;
     ++active.step;
-    proceed(state, id, slot);
+    proceed(worker, id, slot);
 }
 
-void runAbilities(State& state) {
-    ringAlarms(state);
-    for (int round = 0; round < kSearchRounds && !state.searchers.empty(); ++round) {
-        if (!state.faults.allocate(
-                [&] { reserveFor(state.searches, std::min(state.searchers.size(), kSearchBatch)); }))
-            return;
-        state.searching.clear();
-        state.searching.swap(state.searchers);
-        for (std::span left = state.searching; !left.empty();) {
-            const std::span batch = left.first(std::min(left.size(), kSearchBatch));
-            left = left.subspan(batch.size());
-            const auto ended = std::ranges::remove_if(
-                batch, [&](const Waiter& waiter) { return !isWaiting(state, waiter, Phase::Search); });
-            runSearches(state, batch.first(batch.size() - ended.size()));
-        }
-        ringAlarms(state);
-    }
+bool isAwaited(const State& state, const Lookup& lookup) {
+    const AbilityRecord& active = state.activations.of(lookup.id)[lookup.slot];
+    return active.serial == lookup.serial && active.phase == Phase::Listed;
 }
 
-void notifyClipEvent(State& state, Id id, Clip clip, ClipEventKind kind) {
-    const auto all = state.activations.of(id);
-    const auto active = std::ranges::find(all, clip, &AbilityRecord::clip);
+TargetData targetDataOf(const State& state, Id id, const AbilityRecord& active) {
+    const Character target = active.target;
+    return {state.live.at(id), state.live.isLive(target) ? target : Character(),
+            state.extrasOf(id, active).place};
+}
+
+bool passesRequirement(Worker& worker, Id id, const AbilityRecord& active, const StepRule& step) {
+    const State& state = worker.state;
+    return state.book.passes(step.ownerTest, state.tagsOf(id)) &&
+           (step.targetTest == kNoId || state.book.passes(step.targetTest, state.tagsOf(active.target))) &&
+           (step.quantity.code.empty() || valueOf(worker, id, active, step.quantity) != 0);
+}
+
+void beginAct(Worker& worker, Id id, const AbilityRecord& active, Act& act) {
+    const Rulebook& book = worker.state.book;
+    const StepRule& step = stepOf(book, active);
+    act.due = active.clock;
+    act.command = {.step = book.abilities[active.ability].steps.first + active.step,
+                   .source = worker.state.live.at(id),
+                   .level = active.level,
+                   .magnitude = step.kind == StepKind::Send ? valueOf(worker, id, active, step.quantity) : 0,
+                   .place = worker.state.extrasOf(id, active).place,
+                   .depth = worker.signalDepth};
+    if (step.kind != StepKind::Apply) return;
+    for (const CallerRule& caller : book.callers[step.callers])
+        act.spec.callers.add({caller.tag, valueOf(worker, id, active, caller.magnitude)});
+    beginSpec(worker, act.spec, step.object, act.command.source, active.level);
+}
+
+void finishLookup(Worker& worker, const Lookup& lookup) {
+    Script(worker, lookup.id, lookup.slot).finish(lookup);
+    deliverSignals(worker);
+}
+
+bool orderClip(Worker& worker, const ClipOrder& order) {
+    if (worker.outbox == nullptr) return succeeds(worker, worker.state.worldInterface->carryOut(order));
+    return worker.faults.allocate([&] { worker.outbox->clipOrders.push_back(order); });
+}
+
+void notifyClipEvent(Worker& worker, Id id, Clip clip, ClipEventKind kind) {
+    const auto all = worker.state.activations.of(id);
+    const auto active = std::ranges::find(all, clip, &AbilityRecord::playing);
     if (active == all.end()) return;
     const auto slot = static_cast<Id>(active - all.begin());
-    if (kind != ClipEventKind::WarpEnded) active->clip = {};
+    if (kind != ClipEventKind::WarpEnded) active->clip = 0;
     if (kind == ClipEventKind::Interrupted) {
-        endActivation(state, id, slot, Ending::Early);
+        endActivation(worker, id, slot, Ending::Early);
     } else if (active->phase == Phase::Warp ||
                (active->phase == Phase::Clip && kind == ClipEventKind::Ended)) {
-        active->clock = state.now;
-        resume(state, id, slot);
+        active->clock = worker.now;
+        resume(worker, id, slot);
     }
-    deliverSignals(state);
+    deliverSignals(worker);
 }
 
-void reportStepCue(State& state, AbilityEventKind kind, Id id, const AbilityRecord& active, Id tag) {
-    state.report({.kind = kind,
-                  .serial = active.serial,
-                  .character = state.live.at(id),
-                  .other = active.payload.target,
-                  .tag = tagHandle(tag),
-                  .handler = tagHandle(state.book.tags.nearestWith(tag, kHandlesCues)),
-                  .ability = handleOf<Ability>(active.ability),
-                  .value = active.level,
-                  .normalizedLevel = 1,
-                  .place = active.payload.place});
+void reportStepCue(Worker& worker, AbilityEventKind kind, Id id, const AbilityRecord& active, Id tag) {
+    const State& state = worker.state;
+    worker.report({.kind = kind,
+                   .serial = active.serial,
+                   .character = state.live.at(id),
+                   .other = active.target,
+                   .tag = tagHandle(tag),
+                   .handler = tagHandle(state.book.tags.nearestWith(tag, kHandlesCues)),
+                   .ability = handleOf<Ability>(active.ability),
+                   .value = active.level,
+                   .normalizedLevel = 1,
+                   .place = worker.state.extrasOf(id, active).place});
 }
 
 }  // namespace throng::detail::gameplay

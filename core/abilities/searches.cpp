@@ -1,10 +1,10 @@
 #include "core/abilities/searches.hpp"
 
-namespace throng::detail {
-namespace {
+#include "core/spatial/octree_access.hpp"
+#include "core/spatial/query_checks.hpp"
 
-using gameplay::kNearestFound;
-using gameplay::Search;
+namespace throng::detail::gameplay {
+namespace {
 
 Vec3 directionOf(double pitch, double yaw) {
     return narrowed(yawed({cosDegrees(pitch), 0, sinDegrees(pitch)}, yaw));
@@ -17,134 +17,120 @@ Vec3 sweepDirection(const ConstLane& owner, Vec3d towardTarget) {
     return directionOf(view.x, view.y);
 }
 
-std::uint32_t maskOf(const gameplay::SearchRule& rule, std::uint32_t groups) {
-    return rule.groups & (rule.allegiance == Allegiance::Foes      ? ~groups
-                          : rule.allegiance == Allegiance::Friends ? groups
+}  // namespace
+
+Status Searches::prepare(bool sweeps) {
+    // Other searches can pass over one who has been removed, but a sweep would stop there.
+    if (!crowd_.octreeLacksSomeone && !(crowd_.octreeHasSomeoneGone && sweeps)) return {};
+    return guarded([&] { return crowd_.rebuildOctree(); });
+}
+
+Vec3d Searches::centerOf(const Search& search) const {
+    const TargetData& aim = search.targetData;
+    if (search.step.search.usesTarget && !aim.target && aim.place) return *aim.place;
+    const Character center = search.step.search.usesTarget && aim.target ? aim.target : aim.owner;
+    return capsuleCenter(crowd_.characters.lane(center.index));
+}
+
+std::uint32_t Searches::maskOf(const Search& search) const {
+    const SearchRule& rule = search.step.search;
+    const std::uint32_t own = crowd_.groupsOf(crowd_.characters.lane(search.targetData.owner.index));
+    return rule.groups & (rule.allegiance == Allegiance::Foes      ? ~own
+                          : rule.allegiance == Allegiance::Friends ? own
                                                                    : kAllGroups);
 }
 
-std::uint32_t ignoredBy(const Search& search) {
-    return search.rule->includesOwner ? ~0U : search.targetData.owner.index;
+simd::Ball Searches::ballOf(const Search& search) const {
+    const SearchRule& rule = search.step.search;
+    const bool isNowhere = rule.usesTarget && !search.targetData.target && !search.targetData.place;
+    return detail::ballOf(
+        narrowed(centerOf(search) - crowd_.origin), rule.radius,
+        {isNowhere ? 0 : maskOf(search), search.targetData.owner.index, rule.includesOwner ? 0U : 1U});
 }
 
-}  // namespace
-
-Searches::Entry Searches::add(const CrowdState& crowd, const Search& search) {
-    const gameplay::SearchRule& rule = *search.rule;
-    const gameplay::TargetData& targetData = search.targetData;
-    const ConstLane owner = crowd.characters.lane(targetData.owner.index);
+Result<Vec3d> Searches::sweep(const Search& search, Character& hit) const {
+    const SearchRule& rule = search.step.search;
+    const TargetData& aim = search.targetData;
+    const ConstLane owner = crowd_.characters.lane(aim.owner.index);
     const Vec3d own = capsuleCenter(owner);
-    const std::optional<Vec3d> center = !rule.usesTarget ? own
-                                        : targetData.target
-                                            ? capsuleCenter(crowd.characters.lane(targetData.target.index))
-                                            : targetData.place;
-    if (!center) return {Batch::Nowhere, 0, own};
-    const std::uint32_t mask = maskOf(rule, crowd.groupsOf(owner));
-    const auto last = [&](Batch batch, const auto& list) {
-        return Entry{batch, static_cast<std::uint32_t>(list.size() - 1), *center};
-    };
-    if (search.kind == Search::Kind::Sweep) {
-        casts_.push_back({own, sweepDirection(owner, *center - own), rule.length, rule.radius, 0, rule.layers,
-                          mask, targetData.owner});
-        return last(Batch::Sweeps, casts_);
-    }
-    const Vec3 point = narrowed(*center - crowd.origin);
-    const std::uint32_t ignored = ignoredBy(search);
-    if (rule.halfAngle < 180) {
-        cones_.all.push_back(
-            {{point, directionOf(0, facingOf(owner).y), rule.radius, rule.halfAngle}, mask, ignored});
-        return last(Batch::Cones, cones_.all);
-    }
-    const bool isNearest = search.kind == Search::Kind::Nearest;
-    auto& list = (isNearest ? nearest_ : spheres_).all;
-    list.push_back({{point, rule.radius}, mask, ignored});
-    return last(isNearest ? Batch::Nearest : Batch::Spheres, list);
+    if (rule.usesTarget && !aim.target && !aim.place) return own;
+    const Cast cast = {own,
+                       sweepDirection(owner, centerOf(search) - own),
+                       rule.length,
+                       rule.radius,
+                       0,
+                       rule.layers,
+                       maskOf(search),
+                       aim.owner};
+    CastHit met;
+    THRONG_TRY(guarded([&] { return crowd_.cast({&cast, 1}, {&met, 1}); }));  // one stays on this thread
+    hit = met.character;
+    return own + widened(cast.direction) * std::min<double>(met.distance, cast.length);
 }
 
-Status Searches::findNearest(const Octree& octree) {
-    const auto& queries = nearest_.all;
-    if (queries.empty()) return {};
-    nearestCounts_.resize(queries.size());
-    nearestIds_.resize(queries.size() * kNearestFound);
-    nearestDistances_.resize(queries.size() * kNearestFound);
-    float furthest = 0;
-    for (const auto& query : queries) furthest = std::max(furthest, query.shape.radius);
-    const Strided<const Vec3> points(&queries.front().shape.center, queries.size(), sizeof queries.front());
-    THRONG_TRY(octree.findNearest(points, {static_cast<int>(kNearestFound), furthest},
-                                  {nearestCounts_, nearestIds_, nearestDistances_}, nearest_.filter()));
-    for (std::size_t i = 0; i < queries.size(); ++i) {
-        std::uint32_t& count = nearestCounts_[i];
-        while (count > 0 && nearestDistances_[i * kNearestFound + count - 1] > queries[i].shape.radius)
-            --count;
+std::span<const Id> Searches::findNearest(const Search& search, std::span<Id> ids) const {
+    if (octree().size() == 0) return {};
+    simd::Ball point = ballOf(search);
+    std::uint32_t count = 0;
+    const simd::NearestJob job = {static_cast<int>(ids.size()), std::exchange(point.radius, 0), ids.data(),
+                                  nullptr, &count};
+    simd::nearestKernels(crowd_.context.target)
+        .toPoints(OctreeAccess::stateOf(octree()).tree, job, &point, 1);
+    return ids.first(count);
+}
+
+std::size_t Searches::findAll(const Search& search, std::span<Id> ids) const {
+    if (octree().size() == 0) return 0;
+    const simd::OverlapKernels& kernels = simd::overlapKernels(crowd_.context.target);
+    const simd::Tree& tree = OctreeAccess::stateOf(octree()).tree;
+    const simd::Ball ball = ballOf(search);
+    const auto [x, y, z] = ball.center;
+    const auto room = static_cast<int>(ids.size());
+    const float halfAngle = search.step.search.halfAngle;
+    if (halfAngle == 180)
+        return kernels.inBox(tree, {{{x, y, z}, {x, y, z}}, ball.radius}, ball.filter, ids.data(), room);
+    const ConstLane owner = crowd_.characters.lane(search.targetData.owner.index);
+    const Vec3 axis = unit(directionOf(0, owner.motion.yaw[owner.index]));
+    return kernels.inSector(tree, {{x, y, z}, {axis.x, axis.y, axis.z}, ball.radius, halfAngle}, ball.filter,
+                            ids.data(), room);
+}
+
+float Searches::distanceTo(const Search& search, Id id) const {
+    return static_cast<float>(crowd_.distanceToCapsule(centerOf(search), crowd_.characters.lane(id)));
+}
+
+Status Searches::beginFilter(const State& state, Id test) {
+    const simd::ObjectColumns all = OctreeAccess::view(crowd_.octree).objects;
+    passes_.resize(crowd_.octree.size());
+    crowd_.context.forEachRange(passes_.size(), kStreamGrain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i)
+            passes_[i] = state.book.passes(test, state.tagsOf(all.id[i])) ? 1 : 0;
+    });
+    passing_.clear();
+    for (std::size_t i = 0; i < passes_.size(); ++i) {
+        if (passes_[i] == 0 || !crowd_.characterInOctree(all.id[i])) continue;
+        const auto vectorIn = [i](float* const* axes) { return Vec3{axes[0][i], axes[1][i], axes[2][i]}; };
+        passing_.push_back(
+            {vectorIn(all.position), {vectorIn(all.halfSize), all.radius[i]}, all.id[i], all.groups[i]});
     }
+    if (!filteredTree_) {
+        Context unprofiled = crowd_.context;  // it is a part of the searches' zone
+        unprofiled.profiler = nullptr;
+        filteredTree_ = OctreeAccess::make(unprofiled);
+    }
+    const auto each = [&]<class Field>(Field PassingCharacter::* field) {
+        return Strided<const Field>(passing_.empty() ? nullptr : &(passing_.front().*field), passing_.size(),
+                                    sizeof(PassingCharacter));
+    };
+    THRONG_TRY(filteredTree_->rebuild({each(&PassingCharacter::position), each(&PassingCharacter::id),
+                                       each(&PassingCharacter::groups), each(&PassingCharacter::extent)}));
+    isFiltering_ = true;
     return {};
 }
 
-void Searches::clearQueries() {
-    const auto clear = [](auto&... lists) { (lists.clear(), ...); };
-    clear(nearest_.all, spheres_.all, cones_.all, casts_);
+std::span<Id> Searches::roomFor(std::size_t count) {
+    found_.resize(count + simd::kIdSlack);
+    return std::span(found_).first(count);
 }
 
-Status Searches::runQueries(const Octree& octree) {
-    THRONG_TRY(findNearest(octree));
-    THRONG_TRY(octree.findInSpheres(spheres_.shapes(), inSpheres_, spheres_.filter()));
-    return octree.findInCones(cones_.shapes(), inCones_, cones_.filter());
-}
-
-Status Searches::run(CrowdState& crowd, const gameplay::State& state, std::span<const Search> searches) {
-    // Other searches can pass over one who has been removed, but a sweep would stop there.
-    const bool sweeps = std::ranges::count(searches, Search::Kind::Sweep, &Search::kind) > 0;
-    if (crowd.octreeLacksSomeone || (crowd.octreeHasSomeoneGone && sweeps)) THRONG_TRY(crowd.rebuildOctree());
-    entries_.assign(searches.size(), {});
-    THRONG_TRY(filterByTags(crowd, state, searches));
-    clearQueries();
-    constexpr std::size_t kAhead = 6;
-    for (std::size_t i = 0; i < searches.size(); ++i) {
-        if (i + kAhead < searches.size()) {
-            const simd::MotionBlock& next =
-                crowd.characters.lane(searches[i + kAhead].targetData.owner.index).motion;
-            prefetchAll(next.anchor, next.feet, next.halfHeight, next.type);
-        }
-        if (entries_[i].batch == Batch::Undone) entries_[i] = add(crowd, searches[i]);
-    }
-    THRONG_TRY(runQueries(crowd.octree));
-    hits_.resize(casts_.size());
-    return crowd.cast(casts_, hits_);
-}
-
-std::span<const std::uint32_t> Searches::found(std::size_t search) const {
-    const auto [batch, place, center] = entries_[search];
-    if (batch == Batch::Nearest)
-        return std::span(nearestIds_).subspan(place * kNearestFound, nearestCounts_[place]);
-    if (batch == Batch::Filtered || batch == Batch::FilteredFew)
-        return std::span(filteredIds_).first(filteredStarts_[place + 1]).subspan(filteredStarts_[place]);
-    if (batch == Batch::Nowhere || batch == Batch::Sweeps) return {};
-    return (batch == Batch::Spheres ? inSpheres_ : inCones_)[place];
-}
-
-Result<std::span<const std::uint32_t>> Searches::foundBeyond(const CrowdState& crowd, std::size_t index,
-                                                             const Search& search) {
-    if (entries_[index].batch != Batch::FilteredFew) return std::span<const std::uint32_t>();
-    const Sphere sphere = {narrowed(entries_[index].center - crowd.origin), search.rule->radius};
-    const std::uint32_t mask =
-        maskOf(*search.rule, crowd.groupsOf(crowd.characters.lane(search.targetData.owner.index)));
-    const std::uint32_t ignored = ignoredBy(search);
-    THRONG_TRY(crowd.octree.findInSpheres({&sphere, 1}, beyond_, {{&mask, 1}, {&ignored, 1}}));
-    return beyond_[0];
-}
-
-float Searches::distanceTo(const CrowdState& crowd, std::size_t search, Character character) const {
-    return static_cast<float>(
-        crowd.distanceToCapsule(entries_[search].center, crowd.characters.lane(character.index)));
-}
-
-gameplay::TraceHit Searches::traceHit(std::size_t search) const {
-    const Entry& entry = entries_[search];
-    if (entry.batch == Batch::Nowhere) return {{}, entry.center};
-    const Cast& cast = casts_[entry.place];
-    const CastHit& hit = hits_[entry.place];
-    return {hit.character,
-            cast.origin + widened(cast.direction) * std::min<double>(hit.distance, cast.length)};
-}
-
-}  // namespace throng::detail
+}  // namespace throng::detail::gameplay

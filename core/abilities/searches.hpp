@@ -1,102 +1,71 @@
 #pragma once
 
 #include "core/abilities/state.hpp"
-#include "core/abilities/world_interface.hpp"
 #include "core/crowd/crowd_state.hpp"
+#include "simd/spatial/query.hpp"
 #include "throng/octree.hpp"
 
-namespace throng::detail {
+namespace throng::detail::gameplay {
 
-/// Runs abilities' searches as one batch of octree queries, or of casts, for each kind. Where many ask for
-/// the same tags over wide areas, they search a second octree, of only those who have them.
+/// A Pick, a Sweep or a step on an area.
+struct Search {
+    const StepRule& step;
+    TargetData targetData;
+};
+
+/// Runs abilities' searches on the crowd's octree. Where many ask for the same tags over wide areas, they
+/// search a second octree, of only those who have them. Const calls may run in tasks, while nobody changes.
 class Searches {
 public:
-    explicit Searches(Allocator& allocator) : allocator_(allocator) {}
+    static constexpr std::size_t kMostNearest = 16;
 
-    /// May throw std::bad_alloc.
-    Status run(CrowdState& crowd, const gameplay::State& state, std::span<const gameplay::Search> searches);
+    explicit Searches(CrowdState& crowd) : crowd_(crowd) {}
 
-    // As gameplay::WorldInterface gives them.
-    [[nodiscard]] std::span<const std::uint32_t> found(std::size_t search) const;
-    Result<std::span<const std::uint32_t>> foundBeyond(const CrowdState& crowd, std::size_t index,
-                                                       const gameplay::Search& search);
-    [[nodiscard]] float distanceTo(const CrowdState& crowd, std::size_t search, Character character) const;
-    [[nodiscard]] gameplay::TraceHit traceHit(std::size_t search) const;
+    /// Brings the octree up to date.
+    Status prepare(bool sweeps);
+    /// Prefetches for one that is about to search.
+    THRONG_FETCHER void expect(Id owner) const {
+        const simd::MotionBlock& motion = crowd_.characters.lane(owner).motion;
+        prefetchAll(motion.anchor, motion.feet, motion.halfHeight, motion.type, motion.yaw);
+    }
+
+    /// Returns where it ends.
+    Result<Vec3d> sweep(const Search& search, Character& hit) const;
+    /// Fills `ids` with the nearest, whatever their tags, and returns those that there are.
+    [[nodiscard]] std::span<const Id> findNearest(const Search& search, std::span<Id> ids) const;
+    /// Returns how many are in its area, whatever their tags. If they fit in `ids`, they are there in any
+    /// order. That must be followed by simd::kIdSlack more.
+    [[nodiscard]] std::size_t findAll(const Search& search, std::span<Id> ids) const;
+    /// From its centre to the character's capsule.
+    [[nodiscard]] float distanceTo(const Search& search, Id id) const;
+
+    /// Until endFilter(), searches pass over those who fail this test of tags. May throw std::bad_alloc.
+    Status beginFilter(const State& state, Id test);
+    void endFilter() { isFiltering_ = false; }
+    [[nodiscard]] std::size_t population() const { return crowd_.octree.size(); }
+    /// For findAll() on the stepping thread. May throw std::bad_alloc.
+    std::span<Id> roomFor(std::size_t count);
 
 private:
-    enum class Batch : std::uint8_t {
-        Nearest,
-        Spheres,
-        Cones,
-        Sweeps,
-        Nowhere,
-        Filtered,
-        FilteredFew,
-        Undone
-    };
-    struct Entry {
-        Batch batch = Batch::Undone;
-        std::uint32_t place = 0;  ///< in that batch
-        Vec3d center;
-    };
-    template <class Shape>
-    struct Queries {
-        struct Query {
-            Shape shape;
-            std::uint32_t mask, ignoredId;
-        };
-        explicit Queries(Allocator& allocator) : all(allocator) {}
-        template <class Field>
-        [[nodiscard]] Strided<const Field> each(Field Query::* field) const {
-            return {all.empty() ? nullptr : &(all.front().*field), all.size(), sizeof(Query)};
-        }
-        [[nodiscard]] Strided<const Shape> shapes() const { return each(&Query::shape); }
-        [[nodiscard]] QueryFilter filter() const { return {each(&Query::mask), each(&Query::ignoredId)}; }
-
-        Array<Query> all;
-    };
-
-    Entry add(const CrowdState& crowd, const gameplay::Search& search);
-    void clearQueries();
-    Status findNearest(const Octree& octree);
-    Status runQueries(const Octree& octree);
-
-    // search_filtering.cpp. A group is the places of the searches that share a test.
-    struct TestedSearch {
-        gameplay::Id test;
-        std::uint32_t search;
-        auto operator<=>(const TestedSearch&) const = default;
-    };
-    Status filterByTags(const CrowdState& crowd, const gameplay::State& state,
-                        std::span<const gameplay::Search> searches);
-    Result<bool> isWorthFiltering(const CrowdState& crowd, std::span<const gameplay::Search> searches,
-                                  std::span<const TestedSearch> group);
-    Status buildFilteredTree(const CrowdState& crowd, const gameplay::State& state, gameplay::Id test);
-    Status searchFilteredTree(const CrowdState& crowd, std::span<const gameplay::Search> searches,
-                              std::span<const TestedSearch> group);
-
-    Allocator& allocator_;
-    Array<Entry> entries_{allocator_};
-    Queries<Sphere> nearest_{allocator_}, spheres_{allocator_};
-    Queries<Cone> cones_{allocator_};
-    Array<Cast> casts_{allocator_};
-    Array<std::uint32_t> nearestCounts_{allocator_}, nearestIds_{allocator_};
-    Array<float> nearestDistances_{allocator_};
-    HitLists inSpheres_, inCones_;
-    Array<CastHit> hits_{allocator_};
-
     struct PassingCharacter {
         Vec3 position;
         Extent extent;
         std::uint32_t id, groups;
     };
-    Array<TestedSearch> tested_{allocator_};
-    Array<std::uint8_t> passes_{allocator_};  ///< by place in the world's octree
-    Array<PassingCharacter> passing_{allocator_};
+
+    [[nodiscard]] const Octree& octree() const {
+        return isFiltering_ && filteredTree_ ? *filteredTree_ : crowd_.octree;
+    }
+    [[nodiscard]] Vec3d centerOf(const Search& search) const;
+    [[nodiscard]] std::uint32_t maskOf(const Search& search) const;
+    [[nodiscard]] simd::Ball ballOf(const Search& search) const;
+
+    CrowdState& crowd_;
+    Array<Id> found_{crowd_.context.allocator};
+    Array<std::uint8_t> passes_{crowd_.context.allocator};  ///< by place in the world's octree
+    Array<PassingCharacter> passing_{crowd_.context.allocator};
     std::optional<Octree> filteredTree_;
-    Array<std::uint32_t> filteredIds_{allocator_};
-    Array<std::size_t> filteredStarts_{allocator_};  ///< of each search's, and past the last
-    HitLists beyond_;
+    bool isFiltering_ = false;
 };
 
-}  // namespace throng::detail
+}  // namespace throng::detail::gameplay

@@ -13,37 +13,39 @@ HeldTag* findHeldTag(State& state, Id id, Id tag) {
     return place < state.heldTags.size(id) ? &state.heldTags.of(id)[place] : nullptr;
 }
 
-void noteCount(State& state, Id id, Id tag, std::uint32_t before, std::uint32_t after) {
+void noteCount(Worker& worker, Id id, Id tag, std::uint32_t before, std::uint32_t after) {
+    State& state = worker.state;
     const std::uint8_t uses = state.book.tags.uses(tag);
     const bool flipped = (before == 0) != (after == 0);
     if ((uses & (flipped ? kReportsGains | kReportsCounts : kReportsCounts)) != 0) {
-        state.report({.kind = AbilityEventKind::TagChanged,
-                      .character = state.live.at(id),
-                      .tag = tagHandle(tag),
-                      .value = static_cast<float>(after),
-                      .previous = static_cast<float>(before)});
+        worker.report({.kind = AbilityEventKind::TagChanged,
+                       .character = state.live.at(id),
+                       .tag = tagHandle(tag),
+                       .value = static_cast<float>(after),
+                       .previous = static_cast<float>(before)});
     }
     if (flipped && (uses & kChangesMobility) != 0) state.remobilize(id);
     if (flipped && (uses & kTriggers) != 0)
-        state.signal({after != 0 ? Signal::Kind::TagGained : Signal::Kind::TagLost, id, tag});
+        worker.signal({after != 0 ? Signal::Kind::TagGained : Signal::Kind::TagLost, id, tag});
 }
 
-void trigger(State& state, const Signal& signal, Id ability) {
-    if (grantOf(state, signal.id, ability))
-        activate(state, signal.id, ability, signal.payload,
-                 signal.kind == Signal::Kind::Event ? Cause::Event : Cause::Call, state.now);
+void trigger(Worker& worker, const Signal& signal, Id ability) {
+    if (grantOf(worker.state, signal.id, ability))
+        activate(worker, signal.id, ability, signal.payload,
+                 signal.kind == Signal::Kind::Event ? Cause::Event : Cause::Call, worker.now);
 }
 
-void deliverEvent(State& state, const Signal& signal) {
+void deliverEvent(Worker& worker, const Signal& signal) {
+    State& state = worker.state;
     const Rulebook& book = state.book;
     const Id id = signal.id;
     if (book.tags.nearestWith(signal.object, kReportsGains | kReportsCounts) != kNoTag) {
-        state.report({.kind = AbilityEventKind::GameplayEvent,
-                      .character = state.live.at(id),
-                      .other = signal.payload.instigator,
-                      .tag = tagHandle(signal.object),
-                      .value = signal.payload.magnitude,
-                      .place = signal.payload.place});
+        worker.report({.kind = AbilityEventKind::GameplayEvent,
+                       .character = state.live.at(id),
+                       .other = signal.payload.instigator,
+                       .tag = tagHandle(signal.object),
+                       .value = signal.payload.magnitude,
+                       .place = signal.payload.place});
     }
     // Only those that were already waiting hear it. A new activation has a later serial.
     const std::uint32_t lastSerial = state.holders[id].lastSerial;
@@ -54,30 +56,31 @@ void deliverEvent(State& state, const Signal& signal) {
             !book.tags.isWithin(signal.object,
                                 book.steps[book.abilities[active.ability].steps.first + active.step].object))
             continue;
-        const Character target = std::exchange(active.payload, signal.payload).target;
-        if (!active.payload.target || active.payload.target == state.live.at(id))
-            active.payload.target = target;
-        active.clock = state.now;
-        resume(state, id, slot);
+        Payload payload = signal.payload;
+        if (!payload.target || payload.target == state.live.at(id)) payload.target = active.target;
+        setPayload(worker, id, active, payload);
+        active.clock = worker.now;
+        resume(worker, id, slot);
     }
     for (Id tag = signal.object; tag != kNoTag; tag = book.tags.parentOf(tag)) {
         for (const TriggerRule& rule : triggersOf(book, tag)) {
-            if (rule.kind == AbilityTrigger::Kind::Event) trigger(state, signal, rule.ability);
+            if (rule.kind == AbilityTrigger::Kind::Event) trigger(worker, signal, rule.ability);
         }
     }
 }
 
-void deliverTagChange(State& state, const Signal& signal) {
+void deliverTagChange(Worker& worker, const Signal& signal) {
+    State& state = worker.state;
     for (const TriggerRule& rule : triggersOf(state.book, signal.object)) {
         const bool isHeld = state.tagsOf(signal.id).count(state.book.tags, signal.object) != 0;
         const bool needsPresence = rule.kind == AbilityTrigger::Kind::TagPresent;
         if (signal.kind == Signal::Kind::TagGained) {
             if (needsPresence ? isHeld : rule.kind == AbilityTrigger::Kind::TagAdded)
-                trigger(state, signal, rule.ability);
+                trigger(worker, signal, rule.ability);
         } else if (needsPresence && !isHeld) {
-            Change change(state, signal.id);
-            cancelWhere(state, change, [&](Id ability) { return ability == rule.ability; });
-            settle(state, change);
+            Change change(worker, signal.id);
+            cancelWhere(worker, change, [&](Id ability) { return ability == rule.ability; });
+            settle(worker, change);
         }
     }
 }
@@ -96,7 +99,8 @@ void provideTags(State& state, Id id, std::span<const Id> tags) {
     }
 }
 
-void changeTag(State& state, Change& change, Id tag, std::int64_t loose, int granted) {
+void changeTag(Worker& worker, Change& change, Id tag, std::int64_t loose, int granted) {
+    State& state = worker.state;
     HeldTag* const held = findHeldTag(state, change.id, tag);
     if (held == nullptr ||
         (state.isReplica(change.id) && state.book.tags.visibilityOf(tag) == Visibility::Server))
@@ -113,35 +117,42 @@ void changeTag(State& state, Change& change, Id tag, std::int64_t loose, int gra
          watched = tree.parentOf(watched)) {
         const std::uint32_t count =
             tree.isLeaf(watched) ? after : state.tagsOf(change.id).count(tree, watched);
-        noteCount(state, change.id, watched, count - after + before, count);
+        noteCount(worker, change.id, watched, count - after + before, count);
     }
 }
 
-void announceGrant(State& state, Id id, Id ability) {
+void announceGrant(Worker& worker, Id id, Id ability) {
+    State& state = worker.state;
     const AbilityRule& rule = state.book.abilities[ability];
     const bool starts =
         rule.activatesOnGrant || state.tagsOf(id).hasAny(state.book.tags, state.book.ids[rule.presenceTags]);
-    if (starts && !grantOf(state, id, ability)) state.signal({Signal::Kind::Granted, id, ability});
+    if (starts && !grantOf(state, id, ability)) worker.signal({Signal::Kind::Granted, id, ability});
 }
 
-void deliverSignals(State& state, std::size_t first) {
-    const std::size_t end = state.signals.size();
+void deliverSignals(Worker& worker, std::size_t first) {
+    const std::size_t end = worker.signals.size();
     for (std::size_t i = first; i < end; ++i) {
-        const Signal signal = state.signals[i];
-        const bool isGrant = signal.kind == Signal::Kind::Granted;
-        const ChainLink link(state, isGrant ? state.book.abilityNames : state.book.tags.names(),
-                             signal.object);
-        if (!link) break;
-        if (isGrant) {
-            trigger(state, signal, signal.object);
-        } else if (signal.kind == Signal::Kind::Event) {
-            deliverEvent(state, signal);
-        } else {
-            deliverTagChange(state, signal);
+        const Signal signal = worker.signals[i];
+        if (worker.outbox != nullptr && signal.id != worker.visited) {  // by way of a live capture
+            worker.state.signal(signal);
+            continue;
         }
-        deliverSignals(state, end);
+        const bool isGrant = signal.kind == Signal::Kind::Granted;
+        const ChainLink link(
+            worker, isGrant ? worker.state.book.abilityNames : worker.state.book.tags.names(), signal.object);
+        if (!link) break;
+        const int outerDepth = std::exchange(worker.signalDepth, worker.chainDepth);
+        if (isGrant) {
+            trigger(worker, signal, signal.object);
+        } else if (signal.kind == Signal::Kind::Event) {
+            deliverEvent(worker, signal);
+        } else {
+            deliverTagChange(worker, signal);
+        }
+        worker.signalDepth = outerDepth;
+        deliverSignals(worker, end);
     }
-    state.signals.resize(first);
+    worker.signals.resize(first);
 }
 
 }  // namespace throng::detail::gameplay

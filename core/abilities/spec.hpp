@@ -54,6 +54,7 @@ struct Spec {
     Id effect = 0;
     float level = 1;
     Character source;
+    bool isSent = false;  ///< as a command, so the source's values are those that it brought
     SmallList<CallerValue, kMaxCallerValues> callers;
     CapturedTags sourceTags, targetTags;
     Captured captured;

@@ -30,31 +30,36 @@ bool take(const State& state, Range captures, Character source, Character target
     return changed;
 }
 
+Character sourceToRead(const Spec& spec) { return spec.isSent ? Character() : spec.source; }
+
 void zero(Captured& values, Range captures) {
     values.resize(0);
     while (values.size() < captures.count) values.add(0);
 }
 
-void captureTags(State& state, const Spec& spec, const TagView& tags, TagUse use, CapturedTags& kept) {
+void captureTags(Worker& worker, const Spec& spec, const TagView& tags, TagUse use, CapturedTags& kept) {
     kept.resize(0);
     for (const HeldTag& held : tags.held) {
-        if (held.count() == 0 || state.book.tags.nearestWith(held.tag, use) == kNoTag || kept.add(held.tag))
+        if (held.count() == 0 || worker.state.book.tags.nearestWith(held.tag, use) == kNoTag ||
+            kept.add(held.tag))
             continue;
-        state.faults.noteWith([&] {
-            return fail(ErrorCode::LimitExceeded, "effect ", quote(state.book.effectNames[spec.effect]),
-                        ": a character has more than ", kMaxCapturedTags, " tags to capture");
+        worker.faults.noteWith([&] {
+            return fail(ErrorCode::LimitExceeded, "effect ",
+                        quote(worker.state.book.effectNames[spec.effect]), ": a character has more than ",
+                        kMaxCapturedTags, " tags to capture");
         });
     }
 }
 
 }  // namespace
 
-void beginSpec(State& state, Spec& spec, Id effect, Character source, float level) {
+void beginSpec(Worker& worker, Spec& spec, Id effect, Character source, float level) {
+    State& state = worker.state;
     spec.effect = effect;
     spec.source = source;
     spec.level = level;
     if (state.book.capturesTags)
-        captureTags(state, spec, state.tagsOf(source), kAskedOfSource, spec.sourceTags);
+        captureTags(worker, spec, state.tagsOf(source), kAskedOfSource, spec.sourceTags);
     captureSource(state, spec);
 }
 
@@ -64,15 +69,17 @@ void captureSource(const State& state, Spec& spec) {
     take(state, captures, spec.source, {}, spec.captured, [](const Capture& /*capture*/) { return true; });
 }
 
-void captureTarget(State& state, Spec& spec, Id target) {
+void captureTarget(Worker& worker, Spec& spec, Id target) {
+    State& state = worker.state;
     if (state.book.capturesTags)
-        captureTags(state, spec, state.tagsOf(target), kAskedOfTarget, spec.targetTags);
-    take(state, state.book.effects[spec.effect].captures, spec.source, state.live.at(target), spec.captured,
+        captureTags(worker, spec, state.tagsOf(target), kAskedOfTarget, spec.targetTags);
+    take(state, state.book.effects[spec.effect].captures, sourceToRead(spec), state.live.at(target),
+         spec.captured,
          [](const Capture& capture) { return !capture.snapshot || capture.side == Side::OfTarget; });
 }
 
 bool recapture(const State& state, Spec& spec, Id target) {
-    return take(state, state.book.effects[spec.effect].captures, spec.source, state.live.at(target),
+    return take(state, state.book.effects[spec.effect].captures, sourceToRead(spec), state.live.at(target),
                 spec.captured, [](const Capture& capture) { return !capture.snapshot; });
 }
 
@@ -90,32 +97,35 @@ Operands operandsOf(const State& state, const Spec& spec, Id target, int stacks)
             state.tagsOf(target)};
 }
 
-float evaluate(State& state, const Quantity& quantity, const Operands& operands) {
+float evaluate(Worker& worker, const Quantity& quantity, const Operands& operands) {
+    State& state = worker.state;
     if (quantity.code.empty()) return state.book.scaled(quantity, operands.level);
-    return state.calculator.run(state.book, quantity.code, operands, state.faults)[0];
+    return state.calculator.run(state.book, quantity.code, operands, worker.faults)[0];
 }
 
-void computeModifiers(State& state, Spec& spec, Id target) {
+void computeModifiers(Worker& worker, Spec& spec, Id target) {
+    State& state = worker.state;
     const Range modifiers = state.book.effects[spec.effect].modifiers;
     spec.magnitudes.resize(modifiers.count + 1);
     for (Id i = 0; i < modifiers.count; ++i) {
         const Quantity& magnitude = state.book.modifiers[modifiers.first + i].magnitude;
         spec.magnitudes[i] = magnitude.code.empty()
                                  ? state.book.scaled(magnitude, spec.level)
-                                 : evaluate(state, magnitude, operandsOf(state, spec, target));
+                                 : evaluate(worker, magnitude, operandsOf(state, spec, target));
     }
 }
 
-void recomputeModifiers(State& state, Spec& spec, Id target, Id slot) {
-    computeModifiers(state, spec, target);
-    state.effects.update(target, slot, spec);
+void recomputeModifiers(Worker& worker, Spec& spec, Id target, Id slot) {
+    computeModifiers(worker, spec, target);
+    worker.state.effects.update(target, slot, spec);
 }
 
-void computeDuration(State& state, Spec& spec, Id target) {
+void computeDuration(Worker& worker, Spec& spec, Id target) {
+    State& state = worker.state;
     const Quantity& duration = state.book.effects[spec.effect].duration;
     spec.magnitudes.all().back() = duration.code.empty()
                                        ? state.book.scaled(duration, spec.level)
-                                       : evaluate(state, duration, operandsOf(state, spec, target));
+                                       : evaluate(worker, duration, operandsOf(state, spec, target));
 }
 
 void observe(const State& state, const Quantity& quantity, Operands& operands, Captured& room) {
@@ -123,14 +133,15 @@ void observe(const State& state, const Quantity& quantity, Operands& operands, C
     take(state, quantity.captures, operands.source, operands.target, room,
          [](const Capture& /*capture*/) { return true; });
     operands.captured = room.all();
-    operands.sourceTags = state.tagsOf(operands.source);
-    operands.targetTags = state.tagsOf(operands.target);
+    // Another task may be changing one whom the code does not read.
+    if (quantity.readsSource) operands.sourceTags = state.tagsOf(operands.source);
+    if (quantity.readsTarget) operands.targetTags = state.tagsOf(operands.target);
 }
 
-float evaluateNow(State& state, const Quantity& quantity, Operands operands) {
+float evaluateNow(Worker& worker, const Quantity& quantity, Operands operands) {
     Captured room;
-    if (!quantity.code.empty()) observe(state, quantity, operands, room);
-    return evaluate(state, quantity, operands);
+    if (!quantity.code.empty()) observe(worker.state, quantity, operands, room);
+    return evaluate(worker, quantity, operands);
 }
 
 void queueCalls(State& state, Spec& spec, Id target, std::optional<int> stacks) {

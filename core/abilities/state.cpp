@@ -25,13 +25,12 @@ public:
         for (const float number : spec.captured.all()) add(number);
         for (const float number : spec.magnitudes.all()) add(number);
     }
-    void add(const AbilityRecord& active) {
-        const Payload& payload = active.payload;
-        add(active.ability, active.serial, static_cast<Id>(active.phase), Id{active.isCancellable},
-            Id{active.step}, active.round, active.level, active.clip.index,
-            static_cast<std::uint64_t>(active.clock), active.lastingCues, payload.instigator.index,
-            payload.instigator.generation, payload.target.index, payload.target.generation, payload.magnitude,
-            Id{payload.place.has_value()}, payload.place.value_or(Vec3d()));
+    void add(const AbilityRecord& active, const ActivationExtras& extras) {
+        add(Id{active.ability}, active.serial, static_cast<Id>(active.phase), Id{active.isCancellable},
+            Id{active.step}, active.round, active.level, Id{active.clip},
+            static_cast<std::uint64_t>(active.clock), extras.lastingCues, active.instigator.index,
+            active.instigator.generation, active.target.index, active.target.generation, active.magnitude,
+            Id{extras.place.has_value()}, extras.place.value_or(Vec3d()));
     }
     [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
@@ -73,10 +72,43 @@ void hashEffects(const State& state, Character character, Hasher& hasher) {
 void hashAbilities(const State& state, Character character, Hasher& hasher) {
     const Id id = character.index;
     for (const OwnGrant& grant : state.ownGrants.of(id)) hasher.add(grant.ability, grant.level);
-    for (const AbilityRecord& active : state.activations.of(id)) hasher.add(active);
+    for (const AbilityRecord& active : state.activations.of(id))
+        hasher.add(active, state.extrasOf(id, active));
 }
 
 }  // namespace
+
+void Worker::report(const AbilityEvent& event) {
+    // A live capture can change a character of another range.
+    const Id id = event.character.index;
+    Worker& keeper = outbox == nullptr || id == visited ? *this : state.workerOf(id);
+    faults.allocate([&] { keeper.pending.push_back(event); });
+}
+
+std::size_t State::placeOfExtras(Id id, const AbilityRecord& active) const {
+    const auto all = activationExtras.of(id);
+    return std::ranges::find(all, static_cast<Id>(&active - activations.of(id).data()),
+                             &ActivationExtras::slot) -
+           all.begin();
+}
+
+void State::setExtras(Id id, AbilityRecord& active, std::uint64_t lastingCues,
+                      const std::optional<Vec3d>& place) {
+    const bool areEmpty = lastingCues == 0 && !place;
+    if (areEmpty && active.hasExtras == 0) return;
+    const std::size_t own = placeOfExtras(id, active);
+    if (areEmpty) {
+        activationExtras.erase(id, own);
+    } else {
+        if (active.hasExtras == 0) {
+            activationExtras.reserve(id, 1);
+            activationExtras.append(id);
+        }
+        activationExtras.of(id)[own] = {static_cast<Id>(&active - activations.of(id).data()), lastingCues,
+                                        place};
+    }
+    active.hasExtras = areEmpty ? 0 : 1;
+}
 
 double State::draw(Id id) {
     constexpr std::uint64_t kOwnStream = 0x6162696c69747921;
@@ -87,8 +119,11 @@ double State::draw(Id id) {
 void State::cover(std::size_t idLimit) {
     if (idLimit <= holders.size()) return;
     for (Array<Cell>& column : columns) reserveFor(column, idLimit);
-    if (worldInterface != nullptr) reserveFor(remobilized, idLimit);
+    remobilized.cover(idLimit);
+    busy.cover(idLimit);
+    reserveFor(alarms, idLimit);
     reserveFor(holders, idLimit);
+    alarms.resize(idLimit, kForever);
     holders.resize(idLimit);
     for (Array<Cell>& column : columns) column.resize(idLimit, kAbsentCell);
 }
@@ -111,51 +146,15 @@ void State::initialize(Id id, Id firstAttribute) {
 
 void State::forget(Id id) {
     if (!hasRules) return;
-    holders[id] = {.isRemobilized = holders[id].isRemobilized};
+    holders[id] = {};
+    alarms[id] = kForever;
     heldTags.truncate(id, 0);
     effects.clear(id);
     followers.truncate(id, 0);
     ownGrants.truncate(id, 0);
     activations.truncate(id, 0);
+    activationExtras.truncate(id, 0);
     for (Places* const places : {&tagPlaces, &grantPlaces, &activationPlaces}) places->forget(id);
-}
-
-void State::prepareStep() { prepareTimers(*this); }
-
-void State::step(float seconds) {
-    runTimers(*this, now + rounder(seconds));
-    context.inZone(zones::kAbilitySteps, signals.size() + alarms.size() + searchers.size(), [&](Zone& zone) {
-        stepsTaken = 0;
-        deliverSignals(*this);
-        runAbilities(*this);
-        zone.items = stepsTaken;
-        zone.truncatedItems = searchers.size();
-    });
-}
-
-void State::publish() {
-    published.clear();
-    const auto idOf = [](const AbilityEvent& event) { return event.character.index; };
-    if (std::ranges::is_sorted(pending, {}, idOf)) {
-        published.swap(pending);
-        faults.allocate([&] { pending.reserve(published.capacity()); });
-    } else {
-        faults.allocate([&] {
-            reserveFor(eventOrder, pending.capacity());
-            reserveFor(published, pending.capacity());
-            eventOrder.clear();
-            for (const AbilityEvent& event : pending)
-                eventOrder.push_back(std::uint64_t{idOf(event)} << 32 | eventOrder.size());
-            std::ranges::sort(eventOrder);
-            for (const std::uint64_t key : eventOrder)
-                published.push_back(pending[static_cast<std::uint32_t>(key)]);
-        });
-    }
-    pending.clear();
-    if (worldInterface == nullptr) return;
-    for (AbilityEvent& event : published) {
-        if (live.isLive(event.character)) event.userBits = worldInterface->userBitsOf(event.character);
-    }
 }
 
 void State::shift(Vec3d offset) {
@@ -164,7 +163,7 @@ void State::shift(Vec3d offset) {
     };
     for (AbilityEvent& event : pending) move(event.place);
     for (Id id = 0; id < holders.size(); ++id) {
-        for (AbilityRecord& active : activations.of(id)) move(active.payload.place);
+        for (ActivationExtras& extras : activationExtras.of(id)) move(extras.place);
     }
 }
 
@@ -223,14 +222,17 @@ void State::show(StateVisitor& visitor) const {
 
 std::size_t State::memoryBytes() const {
     std::size_t bytes = heldTags.memoryBytes() + effects.memoryBytes() + followers.memoryBytes() +
-                        ownGrants.memoryBytes() + activations.memoryBytes();
+                        ownGrants.memoryBytes() + activations.memoryBytes() + activationExtras.memoryBytes();
     for (const Places* const places : {&tagPlaces, &grantPlaces, &activationPlaces})
         bytes += places->tables.memoryBytes();
     for (const Array<Cell>& column : columns) bytes += bytesHeld(column);
     const auto sum = [](const auto&... arrays) { return (bytesHeld(arrays) + ...); };
-    return bytes + sum(holders, preparedSpecs, alarms, searchers, remobilized, pending, published, followed,
-                       followUps, signals, shardReports, due, dueAgain, cueNotes, searching, searches,
-                       eventOrder);
+    for (const RangeWorker& worker : workers) {
+        RangeWorker::forEachArray(worker, [&](const auto& array) { bytes += bytesHeld(array); });
+        bytes += sum(worker.inbox, worker.looked, worker.sent.all, worker.sent.words, worker.eventOrder);
+    }
+    return bytes + sum(holders, preparedSpecs, alarms, remobilized.words, pending, published, followed,
+                       followUps, signals, workers, busy.words, chosen, consequences, due, dueAgain);
 }
 
 }  // namespace throng::detail::gameplay

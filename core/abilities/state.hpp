@@ -3,9 +3,10 @@
 
 #include "core/abilities/active_effects.hpp"
 #include "core/abilities/calculator.hpp"
+#include "core/abilities/id_set.hpp"
 #include "core/abilities/network_role.hpp"
 #include "core/abilities/places.hpp"
-#include "core/abilities/world_interface.hpp"
+#include "core/abilities/worker.hpp"
 #include "core/abilities/zones.hpp"
 #include "core/base/change_lock.hpp"
 #include "core/base/context.hpp"
@@ -30,7 +31,9 @@ struct Holder {
     std::uint32_t lastSerial = 0;
     std::uint32_t draws = 0;  ///< the random counter
     std::uint32_t blockedInputs = 0;
-    bool isRemobilized = false, isInFollowed = false;  ///< whether those lists have it
+    bool isInFollowed = false;  ///< whether a worker's list has it
+    bool lacksTraits = false;   ///< for want of memory, so its mobility waits
+    bool isClaimed = false;     ///< only while a round's picks are compared
 };
 
 /// An ability that no effect has to keep granting.
@@ -45,55 +48,49 @@ struct Follower {
     std::uint32_t serial;
 };
 
-/// What an event brings, and an ability works with.
-struct Payload {
+/// A slot stays idle for the same ability while it has a target to pass on. Otherwise any may take it.
+struct AbilityRecord {
+    enum class Phase : std::uint8_t {
+        Idle,
+        Running,
+        Hosted,
+        Timer,
+        Event,
+        Search,
+        Warp,
+        Clip,
+        // The rest last only within a step.
+        Check,   ///< of its target, in a pass in which nobody changes
+        Turn,    ///< on the stepping thread
+        Listed,  ///< as a Lookup
+    };
+
+    std::uint16_t ability = 0;
+    Phase phase = Phase::Idle;
+    std::uint8_t step = 0;
+    std::uint32_t serial = 0;
+    Time clock = 0;  ///< from which its next wait counts
     Character instigator, target;
-    float magnitude = 0;
+    float magnitude = 0, level = 1;
+    std::uint32_t round = 0;
+    std::uint32_t clip : 30 = 0;  ///< the index of the one that it is playing; no clip's is 0
+    std::uint32_t isCancellable : 1 = 1;
+    std::uint32_t hasExtras : 1 = 0;
+
+    [[nodiscard]] bool isActive() const { return phase != Phase::Idle; }
+    [[nodiscard]] Clip playing() const { return clip == 0 ? Clip() : Clip{clip, 1}; }
+    void setPlaying(Clip handle) { clip = (handle ? handle.index : 0) & ~0U >> 2; }
+};
+static_assert(sizeof(AbilityRecord) == 48);
+
+/// What few activations have.
+struct ActivationExtras {
+    Id slot = 0;
+    std::uint64_t lastingCues = 0;  ///< a bit for each step
     std::optional<Vec3d> place;
 };
 
-/// A character's slots are never given up, but wait idle for the same ability.
-struct AbilityRecord {
-    enum class Phase : std::uint8_t { Idle, Running, Hosted, Timer, Event, Search, Warp, Clip };
-
-    Id ability = 0;
-    std::uint32_t serial = 0;
-    Phase phase = Phase::Idle;
-    bool isCancellable = true;
-    std::uint8_t step = 0;
-    std::uint32_t round = 0;
-    float level = 1;
-    Clip clip;                      ///< that it is playing
-    Time clock = 0;                 ///< from which its next wait counts
-    std::uint64_t lastingCues = 0;  ///< a bit for each step
-    Payload payload;
-
-    [[nodiscard]] bool isActive() const { return phase != Phase::Idle; }
-};
-
-/// Names an activation that waits, which may have ended since.
-struct Waiter {
-    Character owner;
-    Id slot = 0;
-    std::uint32_t serial = 0;
-    bool searchesAll = false;  ///< the nearest few would not do
-};
-
-struct Alarm {
-    Time time;
-    Waiter waiter;
-};
-
-/// Something for a character's abilities to react to, once the work at hand is done.
-struct Signal {
-    enum class Kind : std::uint8_t { Event, TagGained, TagLost, Granted };
-    Kind kind;
-    Id id;
-    Id object;  ///< a tag or an ability
-    Payload payload;
-};
-
-/// A cue that a task raised.
+/// All that a cue's event says.
 struct CueNote {
     Id id;
     std::uint32_t serial;
@@ -109,11 +106,6 @@ struct DueCharacter {
     auto operator<=>(const DueCharacter&) const = default;
 };
 
-/// What a task leaves for the stepping thread.
-struct ShardReport {
-    std::uint32_t due = 0, cues = 0, handedOver = 0;
-};
-
 /// What the rules make of a character's movement.
 struct Mobility {
     std::optional<float> walkSpeed;
@@ -121,11 +113,12 @@ struct Mobility {
     bool isImmobile = false;
 };
 
-struct State {
+struct State : Worker {
     /// The last two are null for one that is used alone. May throw std::bad_alloc.
     State(const Context& resolved, std::uint64_t randomSeed,
           const HandleTable<Character>* worldsCharacters = nullptr, WorldInterface* world = nullptr)
-        : context(resolved),
+        : Worker(*this, resolved.allocator),
+          context(resolved),
           seed(randomSeed),
           live(worldsCharacters != nullptr ? *worldsCharacters : ownCharacters),
           worldInterface(world) {}
@@ -144,18 +137,27 @@ struct State {
         std::uint32_t& serial = holders[id].lastSerial;
         return ++serial != 0 ? serial : ++serial;
     }
+    // The record is in the character's list.
+    [[nodiscard]] ActivationExtras extrasOf(Id id, const AbilityRecord& active) const {
+        return active.hasExtras == 0 ? ActivationExtras()
+                                     : activationExtras.of(id)[placeOfExtras(id, active)];
+    }
+    [[nodiscard]] Payload payloadOf(Id id, const AbilityRecord& active) const {
+        return {active.instigator, active.target, active.magnitude, extrasOf(id, active).place};
+    }
+    /// The list's size if it has none.
+    [[nodiscard]] std::size_t placeOfExtras(Id id, const AbilityRecord& active) const;
+    /// May throw std::bad_alloc, unless it has some already or these are empty.
+    void setExtras(Id id, AbilityRecord& active, std::uint64_t lastingCues,
+                   const std::optional<Vec3d>& place);
     /// Uniform in [0, 1).
     double draw(Id id);
-    void report(const AbilityEvent& event) {
-        faults.allocate([&] { pending.push_back(event); });
-    }
-    void signal(const Signal& signal) {
-        faults.allocate([&] { signals.push_back(signal); });
-    }
     void remobilize(Id id) {
-        if (worldInterface != nullptr && !std::exchange(holders[id].isRemobilized, true))
-            remobilized.push_back(id);
+        if (worldInterface != nullptr) remobilized.add(id);
     }
+    /// Those that have characters in this step.
+    [[nodiscard]] std::span<RangeWorker> ranges() { return std::span(workers).first(rangeCount); }
+    [[nodiscard]] RangeWorker& workerOf(Id id) { return workers[id / idsAWorker]; }
 
     /// Makes room for the ids below this, once there are rules. May throw std::bad_alloc.
     void cover(std::size_t idLimit);
@@ -166,6 +168,9 @@ struct State {
     void prepareStep();
     /// Failures stay in `faults`.
     void step(float seconds);
+    /// Passes on the ends of clips and warps among a world's events, which are in the order of the
+    /// characters.
+    void react(std::span<const Event> events);
     /// Makes the pending events those that events() gives.
     void publish();
     void shift(Vec3d offset);
@@ -179,6 +184,7 @@ struct State {
 
     Context context;
     Allocator& allocator = context.allocator;
+    TaskMemory memory{allocator};
     Journal* journal = nullptr;  ///< its world's
     ChangeLock ownLock;
     ChangeLock* lock = &ownLock;  ///< or its world's
@@ -190,47 +196,42 @@ struct State {
 
     Rulebook book{allocator};
     bool hasRules = false;  ///< until then nothing is kept for any character
-    Time now = 0;
     StepRounder rounder;
 
     // By id.
     Array<Holder> holders{allocator};
     Array<Array<Cell>> columns{allocator};  ///< by attribute first
-    Lists<HeldTag> heldTags{allocator};
-    ActiveEffects effects{allocator, book};
-    Lists<Follower> followers{allocator};
-    Lists<OwnGrant> ownGrants{allocator};
-    Lists<AbilityRecord> activations{allocator};
-    Places tagPlaces{allocator}, grantPlaces{allocator}, activationPlaces{allocator};
+    Lists<HeldTag> heldTags{memory};
+    ActiveEffects effects{memory, book};
+    Lists<Follower> followers{memory};
+    Lists<OwnGrant> ownGrants{memory};
+    Lists<AbilityRecord> activations{memory};
+    Lists<ActivationExtras> activationExtras{memory};
+    Places tagPlaces{memory}, grantPlaces{memory}, activationPlaces{memory};
+    Array<Time> alarms{allocator};  ///< none of its abilities has a wait that ends, or a search, before this
+    IdSet remobilized{allocator};   ///< for the world to take
 
     HandleTable<EffectSpec> specHandles{allocator};
     Array<Spec> preparedSpecs{allocator};
-    Array<Alarm> alarms{allocator};  ///< a heap of those up to the horizon, then the rest in any order
-    std::size_t soonAlarms = 0;      ///< the heap's size
-    Time alarmHorizon = 0;
-    Array<Waiter> searchers{allocator};
-    Array<Id> remobilized{allocator};  ///< for the world to take; it has room for everyone
-    Array<AbilityEvent> pending{allocator}, published{allocator};
+    Array<AbilityEvent> published{allocator};
 
     Array<TagListening> savedListening{allocator};  ///< by tag, in a snapshot, which has no rules
 
-    // Empty between calls.
-    Faults faults;
-    int chainDepth = 0, chainLinks = 0;
-    bool chainIsBroken = false;
-    Array<Spec> followUps{allocator};  ///< a stack
-    Array<Signal> signals{allocator};  ///< likewise
-    Array<Id> followed{allocator};     ///< a queue of those whose followers are out of date
     Calculator calculator{allocator};
 
     // Scratch for a step.
-    std::uint64_t stepsTaken = 0;  ///< for the profiler
-    Array<ShardReport> shardReports{allocator};
-    Array<DueCharacter> due{allocator}, dueAgain{allocator};  ///< tasks write each shard's at its first id
-    Array<CueNote> cueNotes{allocator};                       ///< likewise
-    Array<Waiter> searching{allocator};
-    Array<Search> searches{allocator};
-    Array<std::uint64_t> eventOrder{allocator};
+    Array<RangeWorker> workers{allocator};
+    std::size_t rangeCount = 0, idsAWorker = kShardSize;
+    bool hasHandedOutEvents = false;  ///< to the workers, which keep them until they are published
+    bool isInRounds = false;
+    bool isReadOnly = false;  ///< so that any task may read anyone. Not even an index may change
+    int searchRoundsLeft = 0;
+    IdSet busy{allocator};  ///< those who have something to do in the next pass
+    std::span<const Event> worldEvents;
+    Array<Id> chosen{allocator};                              ///< the workers of a pass
+    Id causes = 0;                                            ///< numbers given out
+    Array<std::uint32_t> consequences{allocator};             ///< by cause: the commands that it has led to
+    Array<DueCharacter> due{allocator}, dueAgain{allocator};  ///< tasks write each range's at its first id
 };
 
 }  // namespace throng::detail::gameplay

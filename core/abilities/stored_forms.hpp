@@ -53,8 +53,14 @@ struct StoredHolder {
     Rows<StoredActivation> activations;
 };
 
+struct StoredSearcher {
+    Character owner;
+    std::uint32_t slot = 0, serial = 0;
+    bool searchesAll = false;
+};
+
 /// Fills a new state that has its rules, clock and handles. It throws Unreadable for anything that would not
 /// be safe to step.
-void loadAbilities(Rows<StoredHolder> holders, Rows<StoredSpec> specs, Rows<Waiter> searchers, State& made);
+void loadAbilities(Rows<StoredHolder> holders, Rows<StoredSpec> specs, State& made);
 
 }  // namespace throng::detail::gameplay

@@ -4,11 +4,12 @@
 #include <optional>
 
 #include "core/abilities/rules/rulebook.hpp"
+#include "throng/events.hpp"
 
 namespace throng::detail::gameplay {
 
-/// A search for the nearest finds this many, in case the first few have the wrong tags.
-inline constexpr std::size_t kNearestFound = 4;
+class Searches;
+struct RangeWorker;
 
 /// Who acts, and on what. The target is live or null.
 struct TargetData {
@@ -16,50 +17,48 @@ struct TargetData {
     std::optional<Vec3d> place;
 };
 
-struct Search {
-    enum class Kind : std::uint8_t { Nearest, Area, Sweep };
-    Kind kind;
-    const SearchRule* rule;
+/// To play a clip, or without a rule, to stop one unless the owner has gone on to another.
+struct ClipOrder {
     TargetData targetData;
-    Id test = kNoId;     ///< of tags. Of an area, those who fail it may be left out
-    bool picks = false;  ///< and so may all but the nearest few of the rest
+    Clip clip;
+    const PlayRule* rule = nullptr;
 };
 
-struct TraceHit {
-    Character hit;
-    Vec3d place;
-};
+enum class ClipEventKind : std::uint8_t { WarpEnded, Ended, Interrupted };
+
+inline bool isOfClip(const Event& event) {
+    return event.clip && (event.kind == EventKind::WarpEnded || event.kind == EventKind::ClipEnded ||
+                          event.kind == EventKind::ClipInterrupted);
+}
 
 class WorldInterface {
 public:
-    /// Runs them as batches. The next three give the results, until the next call.
-    virtual Status search(std::span<const Search> searches) = 0;
-    /// Ids for characterFound(): ascending for an area, and otherwise nearest first.
-    [[nodiscard]] virtual std::span<const std::uint32_t> found(std::size_t search) const = 0;
-    /// If a pick's area was cut down to a few, searches all of it. Otherwise nobody.
-    virtual Result<std::span<const std::uint32_t>> foundBeyond(std::size_t index, const Search& search) = 0;
-    /// Prefetches for the first of those.
-    virtual void expectFound(std::size_t search) const = 0;
-    /// From an area's centre to one who was found.
-    [[nodiscard]] virtual float distanceTo(std::size_t search, Character character) const = 0;
-    [[nodiscard]] virtual TraceHit traceHit(std::size_t search) const = 0;
-    /// Null if it has been removed.
-    [[nodiscard]] virtual Character characterFound(std::uint32_t id) const = 0;
-
-    /// Says that their abilities are about to run, so that their state can be prefetched.
-    virtual void expect(std::span<const Character> characters) const = 0;
-
     [[nodiscard]] virtual Status checkClip(Clip clip) const = 0;
     [[nodiscard]] virtual Status checkType(CharacterType type) const = 0;
-    virtual Status play(const TargetData& targetData, const PlayRule& rule, std::string_view warpTarget) = 0;
-    /// Unless it has gone on to another.
-    virtual Status stop(Character character, Clip clip) = 0;
-    /// The aim has a target or a place.
-    virtual Status seek(const TargetData& targetData, float arrivalRadius) = 0;
-    virtual Status navigate(const TargetData& targetData, float arrivalRadius) = 0;
-    virtual void wander(Character character) = 0;
-    virtual void halt(Character character) = 0;
-    [[nodiscard]] virtual std::uint64_t userBitsOf(Character character) const = 0;
+    [[nodiscard]] virtual Searches& searches() = 0;
+
+    virtual Status carryOut(const ClipOrder& order) = 0;
+    /// Takes those in the workers' outboxes. An ability whose clip cannot start is told that it was
+    /// interrupted.
+    virtual void carryOutClipOrders(std::span<RangeWorker> workers) = 0;
+    /// For a step that drives its owner. A Seek or Navigate has a target or a place.
+    virtual Status drive(const StepRule& step, const TargetData& targetData) = 0;
+    virtual void addPursuers(std::ptrdiff_t change) = 0;
+
+    // Tasks may call the rest, for different characters.
+
+    /// As drive(), if that changes only the owner's lane; otherwise it returns false. It counts for
+    /// addPursuers().
+    virtual bool driveAlone(const StepRule& step, const TargetData& targetData, std::ptrdiff_t& pursuers) = 0;
+    /// Gives live characters the speed and input that their attributes and tags allow.
+    virtual void applyMobility(std::span<const Id> ids) = 0;
+    /// Of an event that isOfClip(). Nothing if it is out of date.
+    [[nodiscard]] virtual std::optional<ClipEventKind> meaningOf(const Event& event) const = 0;
+    /// Prefetches for one that is about to seek a live target, or without one, to wander or halt.
+    virtual void expectDrive(Id id, Character target) const = 0;
+    /// Likewise for meaningOf().
+    virtual void expectClipEvent(Id id) const = 0;
+    virtual void addUserBits(std::span<AbilityEvent> events) const = 0;
 
 protected:
     ~WorldInterface() = default;

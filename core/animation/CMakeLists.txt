@@ -1,3 +1,3 @@
 target_sources(throng PRIVATE
-  animator.cpp animator_step.cpp archive.cpp clips.cpp curves.cpp players.cpp root_motion.cpp sources.cpp
+  animator.cpp animator_step.cpp archive.cpp clips.cpp curves.cpp players.cpp requests.cpp root_motion.cpp sources.cpp
   targets.cpp track.cpp)

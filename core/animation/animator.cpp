@@ -102,7 +102,7 @@ Status checkBodies(const AnimatorState& state, const Bodies& bodies) {
     }
     std::optional<std::uint32_t> bad;
     const auto check = [&](Character character) {
-        if (!poseSource.isValid(character.index)) bad = character.index;
+        if (character && !poseSource.isValid(character.index)) bad = character.index;
     };
     std::ranges::for_each(state.players.characters, check);
     state.sources.forEachUser(check);
@@ -212,7 +212,8 @@ Status Animator::play(std::span<const Character> characters, const PlayDef& def)
         THRONG_TRY(checkRange("rate", def.rate, -kMaxPlayRate, kMaxPlayRate));
         THRONG_TRY(checkOneEach("start times", def.startTimes.size(), characters.size(), true));
         THRONG_TRY(checkNumbers("start time", def.startTimes, 0, length));
-        state.reserveStep(state.players.reserve(characters), state.sources.size());
+        state.players.reserve(characters);
+        state.reserveStep(state.sources.size());
         for (std::size_t i = 0; i < characters.size(); ++i) {
             const auto [block, notes, lane] =
                 state.players.start(characters[i], state.clips, row, state.pending);
@@ -236,7 +237,8 @@ Status Animator::supply(std::span<const Character> characters, Strided<const Roo
             if (const Status fault = checkDelta(state.clips, deltas[i]); !fault)
                 return fail(fault.code(), "delta ", i, ": ", fault.message());
         }
-        state.reserveStep(state.players.reserve(characters), state.sources.size());
+        state.players.reserve(characters);
+        state.reserveStep(state.sources.size());
         for (std::size_t i = 0; i < characters.size(); ++i) {
             const RootDelta delta = deltas[i];
             const std::int32_t row =
@@ -268,7 +270,7 @@ Status Animator::stop(std::span<const Character> characters) {
         for (const Character character : characters) {
             const std::optional<std::size_t> slot = state.players.slotOf(character.index);
             if (!slot) continue;
-            state.players.interrupt(*slot, state.pending);
+            state.players.interrupt(*slot).report(state.pending);
             state.players.remove(*slot);
         }
         return Status();
@@ -365,7 +367,7 @@ Status Animator::applySource(std::span<const Character> characters, Source sourc
     THRONG_LOCK(*state_->lock);
     const Recorded recorded(state_->journal, "Animator::applySource", characters, source, vectors);
     return withValid(*state_, characters, [&] {
-        state_->reserveStep(state_->players.size(), state_->sources.size() + characters.size());
+        state_->reserveStep(state_->sources.size() + characters.size());
         return state_->sources.apply(characters, source, vectors);
     });
 }

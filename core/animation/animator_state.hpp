@@ -7,6 +7,23 @@
 
 namespace throng::detail {
 
+/// An order to play a clip or to stop it, whose handles and numbers are valid.
+struct ClipRequest {
+    Character owner;
+    Clip clip;
+    bool stops = false;  ///< unless the owner has gone on to another clip
+    Tracking tracking = Tracking::Always;
+    OffsetFrame offsetFrame = OffsetFrame::Target;
+    float rate = 1;
+    /// From 0 up to 1. Players that start with nearly the same share a group.
+    float locality = 0;
+    /// The warp target to set, or with neither a character nor a place, to remove.
+    std::int32_t name = simd::kNoTarget;
+    Character target;
+    Vec3 offset;
+    std::optional<Vec3d> place;
+};
+
 struct AnimatorState {
     /// `liveCharacters` is null for one that is used alone. May throw std::bad_alloc.
     AnimatorState(const Context& resolved, const HandleTable<Character>* liveCharacters)
@@ -20,7 +37,8 @@ struct AnimatorState {
           pending(resolved.allocator),
           published(resolved.allocator),
           flagged(resolved.allocator),
-          flaggedCounts(resolved.allocator),
+          groups(resolved.allocator),
+          outcomes(resolved.allocator),
           parked(resolved.allocator),
           subjects(resolved.allocator),
           translations(resolved.allocator),
@@ -29,8 +47,11 @@ struct AnimatorState {
     /// `what` names one of them, such as "character ".
     [[nodiscard]] Status check(Strided<const Character> characters,
                                std::string_view what = "character ") const;
-    /// After this, a step with that many players and uses of sources allocates only for events.
-    void reserveStep(std::size_t playerCount, std::size_t useCount);
+    /// After this, a step with that many uses of sources, and with the players' groups or that many,
+    /// allocates only for events.
+    void reserveStep(std::size_t useCount, std::size_t groupCount = 0);
+    /// In order, with each group's in a task. It may throw std::bad_alloc, before any has been carried out.
+    void carryOut(std::span<const ClipRequest> requests, const PoseSource& poseSource);
 
     /// Whether a step has anything to do.
     [[nodiscard]] bool isBusy() const {
@@ -41,6 +62,20 @@ struct AnimatorState {
     }
     /// It fails only for a modifier's invalid motion, and completes even then.
     Status step(float seconds, const PoseSource& poseSource);
+
+    // The parts of a step, in order, for a caller that has work of its own for the same tasks.
+
+    /// Returns the number of tasks.
+    std::size_t beginStep(const PoseSource& poseSource);
+    void play(std::size_t task, float seconds, const PoseSource& poseSource);
+    /// Calls the modifiers, and adds the sources' motions after the players'. It fails as step() does.
+    Status completeMotions(float seconds, const PoseSource& poseSource);
+    /// The places in `motions` of a task's players.
+    [[nodiscard]] std::pair<std::size_t, std::size_t> motionsOf(std::size_t task) const;
+    /// Publishes their events, and removes those who have finished.
+    void finishPlayers(std::size_t task);
+    void endStep() { players.recount(); }
+
     void forget(std::uint32_t id);
     void shift(Vec3d offset);
     static void visitState(const Archive<AnimatorState>& archive);
@@ -60,10 +95,24 @@ struct AnimatorState {
     EventList pending, published;
 
     // Scratch for a step.
-    /// Each chunk's start at its first slot's place. While any of a chunk is parked, they are those, with
+    /// Each group's start at its first slot's place. While any of a group is parked, they are those, with
     /// only their slots.
     Array<PlayerEvents> flagged;
-    Array<std::uint32_t> flaggedCounts;
+    struct Group {
+        std::uint32_t firstMotion, firstEvent;
+        std::uint32_t flagged, events;
+        // While requests are carried out.
+        std::uint32_t firstRequest, lastRequest, players;
+    };
+    Array<Group> groups;  ///< one more than the players have
+    std::size_t groupsATask = 1;
+    bool keepsEvents = true;  ///< there is memory for this step's
+    struct Outcome {
+        PlayerEvents events;
+        std::int32_t followers;     ///< the change in the number of its target name's
+        std::uint32_t nextRequest;  ///< of the same group
+    };
+    Array<Outcome> outcomes;  ///< by request
     struct Parked {
         std::uint32_t modifier, id, slot;
         auto operator<=>(const Parked&) const = default;

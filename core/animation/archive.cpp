@@ -119,7 +119,8 @@ void checkPlayer(const Player& player, const simd::ClipRow& clip) {
 
 void Players::visitState(const Archive<Players>& archive, const Archive<AnimatorState>& animator) {
     const Players& players = archive.source();
-    archive.copied(&Players::characters, &Players::blocks, &Players::notes, &Players::slots_);
+    archive.copied(&Players::characters, &Players::blocks, &Players::notes, &Players::counts_,
+                   &Players::size_, &Players::firstOpen_, &Players::slots_);
     for (std::uint32_t id = 0; archive.isHashing() && id < players.idLimit(); ++id) {
         if (players.slots_[id] == 0) continue;
         const ConstPlayer player = players[players.slots_[id] - 1];
@@ -136,8 +137,10 @@ void Players::visitState(const Archive<Players>& archive, const Archive<Animator
 
     Arena& arena = archive.arena();
     const LaneLayout layout = playerLayout(arena);
-    const auto ownIds = arena.map(players.characters, [](Character player) { return player.index; });
-    std::ranges::sort(ownIds);
+    const auto ownIds = arena.make<std::uint32_t>(players.size());
+    for (std::uint32_t id = 0, count = 0; id < players.idLimit(); ++id) {
+        if (players.slots_[id] != 0) ownIds[count++] = id;
+    }
     const auto ids = archive.stored("players", [&] { return ownIds; });
     const auto fields =
         archive.stored("playerFields", [&] { return layout.gather(placesOf(players, ownIds, arena)); });
@@ -148,12 +151,11 @@ void Players::visitState(const Archive<Players>& archive, const Archive<Animator
     const Clips& clips = animator.source().clips;
     for (const std::uint32_t id : ids) {
         demand(isInUse(live, id) && id >= made.idLimit(), "an unknown character plays a clip");
-        made.characters.push_back(live.at(id));
-        reserveFor(made.slots_, id + 1);
-        made.slots_.resize(id + 1, 0);
-        made.slots_[id] = static_cast<std::uint32_t>(made.size());
+        made.reserve(made.size_ / kGroupSize + 1, id + 1);
+        ++made.counts_[made.size_ / kGroupSize];
+        made.characters[made.size_] = live.at(id);
+        made.slots_[id] = static_cast<std::uint32_t>(++made.size_);
     }
-    made.fitBlocks();
     layout.scatter(fields, archive.pass().revision, placesOf(made, ids, arena));
     for (std::size_t slot = 0; slot < made.size(); ++slot) {
         const Player player = made[slot];
@@ -354,8 +356,8 @@ void AnimatorState::visitState(const Archive<AnimatorState>& archive) {
     archive.copied(&AnimatorState::hasSupplied, &AnimatorState::motions);
     for (const auto list : {&AnimatorState::pending, &AnimatorState::published})
         archive.part(list).copied(&EventList::events, &EventList::dropped);
-    if (archive.isReserving() && state.players.size() + state.sources.size() > 0)
-        archive.target().reserveStep(state.players.size(), state.sources.size());
+    if (archive.isReserving() && state.players.groupCount() + state.sources.size() > 0)
+        archive.target().reserveStep(state.sources.size(), state.players.groupCount());
     const Rows<RootMotion> motions = archive.stored("motions", [&] {
         const std::span<RootMotion> all = archive.arena().copy<RootMotion>(state.motions);
         std::ranges::sort(

@@ -1,43 +1,90 @@
 #include "core/animation/players.hpp"
 
-#include <bit>
+#include <numeric>
 
 #include "core/base/block_lanes.hpp"
 
 namespace throng::detail {
+namespace {
 
-std::size_t Players::reserve(std::span<const Character> starters) {
+/// Of a player's notes, those that outlast a step. Only supplied motion uses the last few.
+std::size_t lastingNoteBytes(bool isSupplied) {
+    return isSupplied ? offsetof(simd::PlayNotesBlock, secondsLeft)
+                      : offsetof(simd::PlayNotesBlock, suppliedEnd);
+}
+
+/// Moves a lane's first columns, and zeroes where they were.
+template <class Block>
+void moveLane(Array<Block>& blocks, std::size_t from, std::size_t to, std::size_t bytes) {
+    std::byte* const source = firstWord(blocks, from);
+    std::byte* const target = firstWord(blocks, to);
+    for (std::size_t column = 0; column < bytes; column += kColumnBytes) {
+        std::memmove(target + column, source + column, kWord);
+        std::memset(source + column, 0, kWord);
+    }
+}
+
+}  // namespace
+
+void Players::reserve(std::span<const Character> starters) {
     std::size_t count = size();
     std::size_t idLimit = slots_.size();
     for (const Character starter : starters) {
         count += slotOf(starter.index) ? 0 : 1;
         idLimit = std::max<std::size_t>(idLimit, starter.index + 1);
     }
-    reserveFor(characters, count);
-    reserveFor(blocks, blocksFor(count));
-    reserveFor(notes, blocksFor(count));
-    reserveFor(slots_, idLimit);
-    slots_.resize(idLimit, 0);
-    return count;
+    reserve((count + kGroupSize - 1) / kGroupSize, idLimit);
 }
 
-void Players::fitBlocks() {
-    blocks.resize(blocksFor(size()), {});
-    notes.resize(blocksFor(size()), {});
+void Players::reserve(std::size_t groups, std::size_t idLimit) {
+    reserveFor(slots_, idLimit);
+    slots_.resize(std::max(idLimit, slots_.size()), 0);
+    if (groups <= groupCount()) return;
+    const auto makeRoom = [](auto& array, std::size_t size) {
+        if (size > array.capacity()) array.reserve(std::max(size, array.capacity() + array.capacity() / 4));
+    };
+    makeRoom(characters, groups * kGroupSize);
+    makeRoom(blocks, blocksFor(groups * kGroupSize));
+    makeRoom(notes, blocksFor(groups * kGroupSize));
+    makeRoom(counts_, groups);
+    resize(groups);
+}
+
+void Players::resize(std::size_t groups) {
+    characters.resize(groups * kGroupSize, {});
+    blocks.resize(blocksFor(groups * kGroupSize), {});
+    notes.resize(blocksFor(groups * kGroupSize), {});
+    counts_.resize(groups, 0);
+}
+
+void Players::recount() {
+    size_ = std::reduce(counts_.begin(), counts_.end(), std::size_t{0});
+    firstOpen_ = 0;
+    std::size_t groups = groupCount();
+    while (groups > 0 && counts_[groups - 1] == 0 && (groups - 1) * kGroupSize >= 2 * size_) --groups;
+    resize(groups);
 }
 
 Player Players::start(Character character, const Clips& clips, std::int32_t row, EventList& events) {
     if (const std::optional<std::size_t> old = slotOf(character.index)) {
-        interrupt(*old, events);
-        clearLane(blocks, *old);
-        clearLane(notes, *old);
-        characters[*old] = character;
+        interrupt(*old).report(events);
     } else {
-        characters.push_back(character);
-        slots_[character.index] = static_cast<std::uint32_t>(size());
-        fitBlocks();
+        while (counts_[firstOpen_] == kGroupSize) ++firstOpen_;
+        ++size_;
     }
-    const Player player = (*this)[slots_[character.index] - 1];
+    return startInGroup(firstOpen_, character, clips, row);
+}
+
+Player Players::startInGroup(std::size_t group, Character character, const Clips& clips, std::int32_t row) {
+    const std::optional<std::size_t> old = slotOf(character.index);
+    const std::size_t slot = old ? *old : group * kGroupSize + counts_[group]++;
+    const Player player = (*this)[slot];
+    if (old) {
+        moveLane(notes, slot, slot, lastingNoteBytes(player.has(simd::kSupplied)));
+        clearLane(blocks, slot);
+    }
+    characters[slot] = character;
+    slots_[character.index] = static_cast<std::uint32_t>(slot + 1);
     const auto& [block, note, lane] = player;
     block.flags[lane] = simd::kPlays | simd::kUnplaced;
     block.id[lane] = static_cast<std::int32_t>(character.index);
@@ -49,14 +96,12 @@ Player Players::start(Character character, const Clips& clips, std::int32_t row,
     return player;
 }
 
-void Players::interrupt(std::size_t slot, EventList& events) {
+PlayerEvents Players::interrupt(std::size_t slot) {
     const Player player = (*this)[slot];
     player.notes.ended[player.lane] |= player.block.started[player.lane];
-    takeEvents(slot).report(events);
-    if (!player.has(simd::kSupplied))
-        events.add({.kind = EventKind::ClipInterrupted,
-                    .character = characters[slot],
-                    .clip = Clips::handleOf(player.notes.clip[player.lane])});
+    PlayerEvents events = takeEvents(slot);
+    events.interrupted = !player.has(simd::kSupplied);
+    return events;
 }
 
 PlayerEvents Players::takeEvents(std::size_t slot) {
@@ -69,34 +114,25 @@ PlayerEvents Players::takeEvents(std::size_t slot) {
             std::exchange(note.opened[lane], 0),
             std::exchange(note.lacked[lane], 0),
             std::exchange(note.ended[lane], 0),
-            player.has(simd::kFinished)};
-}
-
-void PlayerEvents::report(EventList& events) const {
-    const Clip handle = Clips::handleOf(clip);
-    for (const auto& [kind, mask] :
-         {std::pair(EventKind::WarpOpened, opened), std::pair(EventKind::WarpLacksTarget, lacked),
-          std::pair(EventKind::WarpEnded, ended)}) {
-        for (auto windows = static_cast<std::uint32_t>(mask); windows != 0; windows &= windows - 1)
-            events.add({.kind = kind,
-                        .character = character,
-                        .clip = handle,
-                        .window = static_cast<std::uint32_t>(std::countr_zero(windows))});
-    }
-    if (finished) events.add({.kind = EventKind::ClipEnded, .character = character, .clip = handle});
+            player.has(simd::kFinished),
+            false};
 }
 
 void Players::remove(std::size_t slot) {
-    const std::size_t last = size() - 1;
+    removeFromGroup(slot);
+    --size_;
+    firstOpen_ = std::min(firstOpen_, slot / kGroupSize);
+}
+
+void Players::removeFromGroup(std::size_t slot) {
+    const std::size_t last = slot - slot % kGroupSize + --counts_[slot / kGroupSize];
     slots_[characters[last].index] = static_cast<std::uint32_t>(slot + 1);
     slots_[characters[slot].index] = 0;
     characters[slot] = characters[last];
-    characters.pop_back();
-    swapLanes(blocks, slot, blocks, last);
-    swapLanes(notes, slot, notes, last);
-    clearLane(blocks, last);
-    clearLane(notes, last);
-    fitBlocks();
+    characters[last] = {};
+    moveLane(notes, last, slot,
+             lastingNoteBytes((*this)[slot].has(simd::kSupplied) || (*this)[last].has(simd::kSupplied)));
+    moveLane(blocks, last, slot, sizeof(simd::PlayBlock));
 }
 
 Playback Players::playbackOf(std::uint32_t id, const Clips& clips) const {

@@ -28,8 +28,9 @@ public:
     [[nodiscard]] virtual std::array<simd::Stream, 2> streamsFrom(std::uint32_t /*firstId*/) const {
         return {};
     }
-    /// Says that of() is about to be called for these.
-    virtual void expect(std::span<const Character> /*characters*/) const {}
+    // Two stages of prefetching for a character, which may be null.
+    virtual void expectSoon(Character /*character*/) const {}
+    virtual void expect(Character /*character*/) const {}
     /// Nothing for one who is gone.
     [[nodiscard]] virtual std::optional<GroundPose> of(Character character) const = 0;
     [[nodiscard]] virtual bool isPaused(Character character) const = 0;

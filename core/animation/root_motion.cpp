@@ -1,36 +1,44 @@
 #include "core/animation/root_motion.hpp"
 
 #include "core/animation/animator_state.hpp"
+#include "core/base/pipeline.hpp"
 
 namespace throng::detail {
 namespace {
 
-/// Lists of characters are prefetched in parts this long.
-constexpr std::size_t kFetched = 32;
-
-THRONG_FETCHER void prefetchStance(const ConstLane& lane) {
-    prefetchAll(lane.motion.anchor, lane.motion.feet, lane.motion.yaw, lane.control->flags);
+THRONG_FETCHER void prefetchSlot(const CharacterStore& characters, Character character) {
+    characters.prefetchLanes({&character, 1}, [](const ConstLane& /*lane*/) {});
 }
 
 class WorldPoseSource final : public PoseSource {
 public:
-    explicit WorldPoseSource(const CrowdState& crowd) : crowd_(crowd) {}
+    explicit WorldPoseSource(const CrowdState& crowd)
+        : crowd_(crowd), mayCopyYaw_(std::ranges::any_of(crowd.typeDefs, &CharacterDef::copyControlYaw)) {}
 
     void gather(std::span<const std::int32_t> ids, float seconds, simd::PlayChunk& chunk) const override {
-        constexpr std::size_t kAhead = 4;
-        for (std::size_t i = 0; i < ids.size(); ++i) {
-            if (i + kAhead < ids.size()) prefetchStance(crowd_.characters.lane(ids[i + kAhead]));
-            const ConstLane lane = crowd_.characters.lane(ids[i]);
-            const Vec3d feet = lane.feet();
-            for (int axis = 0; axis < 3; ++axis) chunk.feet[axis][i] = feet[axis];
-            chunk.yaw[i] = yawOf(lane);
-            chunk.halfHeight[i] = lane.motion.halfHeight[lane.index];
-            chunk.seconds[i] = crowd_.characters.isAsleep(ids[i]) ? 0 : seconds;
-        }
+        const CharacterStore& characters = crowd_.characters;
+        runPipelined<4>(
+            ids.size(),
+            [&](std::size_t i) {
+                const ConstLane lane = characters.lane(ids[i]);
+                const Vec3d feet = lane.feet();
+                for (int axis = 0; axis < 3; ++axis) chunk.feet[axis][i] = feet[axis];
+                chunk.yaw[i] = yawOf(lane);
+                chunk.halfHeight[i] = lane.motion.halfHeight[lane.index];
+                chunk.seconds[i] = characters.isAsleep(ids[i]) ? 0 : seconds;
+                return true;
+            },
+            [&](std::size_t i)
+                THRONG_FETCHER_LAMBDA { prefetchSlot(characters, {static_cast<std::uint32_t>(ids[i])}); },
+            [&](std::size_t i) THRONG_FETCHER_LAMBDA {
+                prefetchStance(characters.lane(ids[i]));
+                prefetch(characters.lane(ids[i]).motion.halfHeight);
+            });
     }
-    void expect(std::span<const Character> characters) const override {
-        crowd_.characters.prefetchLanes(
-            characters, [](const ConstLane& lane) THRONG_FETCHER_LAMBDA { prefetchStance(lane); });
+    void expectSoon(Character character) const override { prefetchSlot(crowd_.characters, character); }
+    void expect(Character character) const override {
+        if (crowd_.characters.handles().isLive(character))
+            prefetchStance(crowd_.characters.lane(character.index));
     }
     [[nodiscard]] std::optional<GroundPose> of(Character character) const override {
         if (!crowd_.characters.handles().isLive(character)) return std::nullopt;
@@ -42,19 +50,24 @@ public:
     }
 
 private:
+    THRONG_FETCHER void prefetchStance(const ConstLane& lane) const {
+        prefetchAll(lane.motion.anchor, lane.motion.feet, lane.motion.yaw);
+        if (mayCopyYaw_ && lane.control != nullptr) prefetch(lane.control->flags);
+    }
     /// As the move will find it, once it has copied the control rotation.
     [[nodiscard]] float yawOf(const ConstLane& lane) const {
-        const bool copies =
-            lane.has(simd::kHasView) && !lane.has(simd::kHostDriven) && crowd_.defOf(lane).copyControlYaw;
+        const bool copies = mayCopyYaw_ && lane.has(simd::kHasView) && !lane.has(simd::kHostDriven) &&
+                            crowd_.defOf(lane).copyControlYaw;
         return copies ? lane.control->view.y[lane.index] : lane.motion.yaw[lane.index];
     }
 
     const CrowdState& crowd_;
+    bool mayCopyYaw_;
 };
 
 Vec3 withinTopSpeed(Vec3d velocity) {
-    const double speed = length(velocity);
-    return narrowed(speed > kMaxSpeed ? velocity * (kMaxSpeed / speed) : velocity);
+    if (dot(velocity, velocity) <= double{kMaxSpeed} * kMaxSpeed) return narrowed(velocity);
+    return narrowed(velocity * (kMaxSpeed / length(velocity)));
 }
 
 bool isSimulated(const ConstLane& lane) { return !lane.has(simd::kHostDriven) && !lane.has(simd::kNoMode); }
@@ -79,6 +92,16 @@ void liftOff(const CrowdState& crowd, const Lane& lane, const RootMotion& motion
     if (!lane.onGround() || climb + (motion.liftsOffAtOnce ? 0 : gravity * seconds) <= 0) return;
     lane.motion.flags[lane.index] |= simd::kFalling;
     lane.motion.regionKind[lane.index] = simd::kNoRegion;
+}
+
+void takeDownFlags(const Lane& lane) {
+    lane.motion.flags[lane.index] &= ~simd::kKeepsVelocity;
+    lane.control->flags[lane.index] &= ~simd::kRootMotionFlags;
+}
+
+/// A task's share of a list.
+std::span<Character> shareOf(Array<Character>& list, std::size_t task, std::size_t tasks) {
+    return std::span(list).first(list.size() * (task + 1) / tasks).subspan(list.size() * task / tasks);
 }
 
 void applyMotion(const CrowdState& crowd, const Lane& lane, const RootMotion& motion, float seconds) {
@@ -107,7 +130,37 @@ void applyMotion(const CrowdState& crowd, const Lane& lane, const RootMotion& mo
 void RootMotionFeed::prepare(CrowdState& crowd) {
     if (!animator_.isBusy()) return;
     crowd.characters.addControlBlocks();
-    reserveFor(moved_, animator_.players.size() + animator_.sources.size());
+    for (Array<Character>* const list : {&moved_, &movedBefore_})
+        reserveFor(*list, animator_.players.size() + animator_.sources.size());
+}
+
+void RootMotionFeed::carryOut(const CrowdState& crowd, std::span<ClipRequest> requests) {
+    const float share = 1.0F / static_cast<float>(std::max<std::size_t>(crowd.characters.awake.size(), 1));
+    for (ClipRequest& request : requests)
+        request.locality = static_cast<float>(crowd.characters.slotOf(request.owner.index)) * share;
+    animator_.carryOut(requests, WorldPoseSource(crowd));
+}
+
+void RootMotionFeed::applyMotions(CrowdState& crowd, std::size_t begin, std::size_t end, float seconds) {
+    CharacterStore& characters = crowd.characters;
+    const std::span<const RootMotion> motions = std::span(animator_.motions).subspan(begin, end - begin);
+    runPipelined<4>(
+        motions.size(),
+        [&](std::size_t i) {
+            const RootMotion& motion = motions[i];
+            const Lane lane = characters.lane(motion.character.index);
+            moved_[begin + i] = motion.character;
+            if (motion.kind == RootMotion::Kind::Played) takeDownFlags(lane);
+            if (seconds >= kShortestMotion && isSimulated(lane) &&
+                !characters.isAsleep(motion.character.index))
+                applyMotion(crowd, lane, motion, seconds);
+            return true;
+        },
+        [&](std::size_t i) THRONG_FETCHER_LAMBDA { prefetchSlot(characters, motions[i].character); },
+        [&](std::size_t i) THRONG_FETCHER_LAMBDA {
+            const ConstLane lane = characters.lane(motions[i].character.index);
+            prefetchAll(lane.motion.flags, lane.motion.velocity, lane.control->flags, lane.control->rootTurn);
+        });
 }
 
 Status RootMotionFeed::feed(CrowdState& crowd, float seconds) {
@@ -117,41 +170,48 @@ Status RootMotionFeed::feed(CrowdState& crowd, float seconds) {
         return Status();
     }));
     CharacterStore& characters = crowd.characters;
-    // A character is listed twice at most, and then side by side. Each task takes whole characters.
-    const auto forEachMoved = [&](const auto& fetch, const auto& visit) {
-        const auto startOf = [&](std::size_t i) {
-            return i > 0 && i < moved_.size() && moved_[i] == moved_[i - 1] ? i + 1 : i;
-        };
-        crowd.context.forEachRange(moved_.size(), kMoveGrain, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = startOf(begin); i < startOf(end); ++i) {
-                if (i % kFetched == 0)
-                    characters.prefetchLanes(
-                        std::span(moved_).subspan(i, std::min(kFetched, moved_.size() - i)), fetch);
-                if (characters.handles().isLive(moved_[i])) visit(characters.lane(moved_[i].index), i);
+    const WorldPoseSource poseSource(crowd);
+    const std::size_t tasks = animator_.beginStep(poseSource);
+    moved_.swap(movedBefore_);
+    Status fault;
+    // Targets are read from anywhere in the crowd, so nobody's lane changes until all have played.
+    crowd.context.inZone(zones::kRootMotion, animator_.players.size() + animator_.sources.size(), [&] {
+        crowd.context.forEachTask(tasks, [&](std::size_t task) {
+            animator_.play(task, seconds, poseSource);
+            // Who is left has flags that no player's motion will replace.
+            for (Character& character : shareOf(movedBefore_, task, tasks)) {
+                if (animator_.players.slotOf(character.index)) character = {};
             }
         });
-    };
-    const auto fetchFlags = [](const ConstLane& lane) THRONG_FETCHER_LAMBDA {
-        prefetchAll(lane.motion.flags, lane.control->flags);
-    };
-    const auto fetchMotion = [](const ConstLane& lane) THRONG_FETCHER_LAMBDA {
-        prefetchAll(lane.motion.flags, lane.motion.velocity, lane.control->flags, lane.control->rootTurn);
-    };
-    forEachMoved(fetchFlags, [](const Lane& lane, std::size_t /*i*/) {
-        lane.motion.flags[lane.index] &= ~simd::kKeepsVelocity;
-        lane.control->flags[lane.index] &= ~simd::kRootMotionFlags;
+        fault = animator_.completeMotions(seconds, poseSource);
     });
-
-    Status fault = animator_.step(seconds, WorldPoseSource(crowd));
     for (const Sources::Ending& ending : animator_.sources.endings()) {
         if (const Lane lane = characters.lane(ending.character.index); isSimulated(lane))
             finish(lane, ending);
     }
-    moved_.resize(seconds < kShortestMotion ? 0 : animator_.motions.size());
-    for (std::size_t i = 0; i < moved_.size(); ++i) moved_[i] = animator_.motions[i].character;
-    forEachMoved(fetchMotion, [&](const Lane& lane, std::size_t i) {
-        if (isSimulated(lane) && !characters.isAsleep(moved_[i].index))
-            applyMotion(crowd, lane, animator_.motions[i], seconds);
+    moved_.resize(animator_.motions.size());
+    const std::size_t played = animator_.players.size();
+    crowd.context.forEachTask(tasks, [&](std::size_t task) {
+        for (const Character& character : shareOf(movedBefore_, task, tasks)) {
+            const bool repeats =  // with a second motion from sources
+                &character != movedBefore_.data() && *(&character - 1) == character;
+            if (character && !repeats && characters.handles().isLive(character))
+                takeDownFlags(characters.lane(character.index));
+        }
+        const auto [begin, end] = animator_.motionsOf(task);
+        applyMotions(crowd, begin, end, seconds);
+        animator_.finishPlayers(task);
+    });
+    animator_.endStep();
+
+    // Sources give a character two motions at most, side by side. Each task takes whole characters.
+    const std::span<const RootMotion> motions = animator_.motions;
+    const auto startOf = [&](std::size_t i) {
+        return i > played && i < motions.size() && motions[i].character == motions[i - 1].character ? i + 1
+                                                                                                    : i;
+    };
+    crowd.context.forEachRange(motions.size() - played, kMoveGrain, [&](std::size_t begin, std::size_t end) {
+        applyMotions(crowd, startOf(played + begin), startOf(played + end), seconds);
     });
 
     for (const Event& event : animator_.published.events) {

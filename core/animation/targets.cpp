@@ -129,12 +129,24 @@ void Targets::addSparseRow(std::int32_t name, std::uint32_t id) {
     uses_.push_back({name, std::exchange(lastUses_[id], static_cast<std::int32_t>(uses_.size()))});
 }
 
-void Targets::provideRows(std::int32_t name, std::span<const Character> owners) {
+/// Making room moves the rows, even if it then fails.
+struct Targets::Republisher {
+    Targets& targets;
+    std::int32_t name;
+    ~Republisher() { targets.publish(name); }
+};
+
+void Targets::provideRow(std::int32_t name, Character owner, std::size_t idLimit) {
+    if (names_[name].rowOf(owner.index) == kNone) provideRows(name, {&owner, 1}, idLimit);
+}
+
+void Targets::provideRows(std::int32_t name, std::span<const Character> owners, std::size_t idLimit) {
     Named& named = names_[name];
     const std::size_t count =
-        std::max<std::size_t>(std::ranges::max(owners, {}, &Character::index).index + 1,
-                              named.isSparse() ? named.places.back().id + 1 : named.rows.size());
+        std::max<std::size_t>({std::ranges::max(owners, {}, &Character::index).index + std::size_t{1},
+                               idLimit, named.isSparse() ? named.places.back().id + 1 : named.rows.size()});
     const std::size_t users = named.rows.size() + owners.size();
+    const Republisher republisher = {*this, name};
     if (!named.isSparse() && !named.rows.empty()) {
         reserveFor(named.links, count);
         reserveFor(named.offsets, count);
@@ -175,53 +187,60 @@ Status Targets::set(std::span<const Character> owners, std::string_view name, co
     const std::int32_t index = indexOf(name);
     Named& named = names_[index];
     reserveFor(unresolved_, unresolved_.size() + def.characters.size());
-    try {
-        provideRows(index, owners);
-    } catch (const std::bad_alloc&) {
-        publish(index);  // since making room moves the rows
-        throw;
-    }
-    publish(index);
-
-    const simd::RootPose offset = {def.offset.x, def.offset.y, def.offset.z, def.yawOffset};
+    provideRows(index, owners);
     for (std::size_t i = 0; i < owners.size(); ++i) {
-        const std::uint32_t id = owners[i].index;
-        const std::int32_t place = named.rowOf(id);
-        clear(named, place);
-        simd::TargetRow& row = named.rows[place];
-        row.flags |= flagsOf(def);
-        const simd::RootPose old = std::exchange(named.offsets[place], offset);
-        if (Vec3{old.x, old.y, old.z} != def.offset) revise(row);
-        if (!def.positions.empty()) {
-            moveTo(row, {def.positions[i], def.yaws.empty() ? 0 : signedDegrees(def.yaws[i])});
-            continue;
-        }
-        named.links[place] = {def.markers.empty() ? def.characters[i] : Character(),
-                              def.markers.empty() ? Marker() : def.markers[i], def.tracking};
-        named.followers += def.tracking != Tracking::Never ? 1 : 0;
-        if (def.markers.empty()) {
-            unresolved_.emplace_back(index, id);
-        } else {
-            moveTo(row, markers_[def.markers[i].index]);
-        }
+        named.followers += setRow(named, named.rowOf(owners[i].index), def, i);
+        if (!def.characters.empty()) unresolved_.emplace_back(index, owners[i].index);
     }
     return {};
 }
 
-void Targets::clear(Named& named, std::int32_t row) {
-    if (row == kNone) return;
+int Targets::setRow(Named& named, std::int32_t place, const TargetDef& def, std::size_t i) {
+    const int change = clear(named, place);
+    simd::TargetRow& row = named.rows[place];
+    row.flags |= flagsOf(def);
+    const simd::RootPose old =
+        std::exchange(named.offsets[place], {def.offset.x, def.offset.y, def.offset.z, def.yawOffset});
+    if (Vec3{old.x, old.y, old.z} != def.offset) revise(row);
+    if (!def.positions.empty()) {
+        moveTo(row, {def.positions[i], def.yaws.empty() ? 0 : signedDegrees(def.yaws[i])});
+        return change;
+    }
+    named.links[place] = {def.markers.empty() ? def.characters[i] : Character(),
+                          def.markers.empty() ? Marker() : def.markers[i], def.tracking};
+    if (!def.markers.empty()) moveTo(row, markers_[def.markers[i].index]);
+    return change + (def.tracking != Tracking::Never ? 1 : 0);
+}
+
+int Targets::replace(std::int32_t name, std::uint32_t id, const TargetDef& def,
+                     const PoseSource& poseSource) {
+    Named& named = names_[name];
+    const std::int32_t place = named.rowOf(id);
+    if (def.characters.empty() && def.positions.empty()) return clear(named, place);
+    const int change = setRow(named, place, def, 0);
+    if (const std::optional<GroundPose> groundPose =
+            def.characters.empty() ? std::nullopt : poseSource.of(def.characters[0]))
+        moveTo(named.rows[place], *groundPose);
+    return change;
+}
+
+int Targets::clear(Named& named, std::int32_t row) {
+    if (row == kNone) return 0;
     named.rows[row].flags &= kRevisionBits;
-    named.followers -= std::exchange(named.links[row], {}).tracking != Tracking::Never ? 1 : 0;
+    return std::exchange(named.links[row], {}).tracking != Tracking::Never ? -1 : 0;
 }
 
 void Targets::remove(std::span<const Character> owners, std::string_view name) {
     const std::optional<std::int32_t> index = find(name);
     if (!index) return;
-    for (const Character owner : owners) clear(names_[*index], names_[*index].rowOf(owner.index));
+    for (const Character owner : owners)
+        addFollowers(*index, clear(names_[*index], names_[*index].rowOf(owner.index)));
 }
 
 void Targets::forget(std::uint32_t id) {
-    const auto clearIn = [&](std::int32_t name) { clear(names_[name], names_[name].rowOf(id)); };
+    const auto clearIn = [&](std::int32_t name) {
+        addFollowers(name, clear(names_[name], names_[name].rowOf(id)));
+    };
     std::ranges::for_each(denseNames_, clearIn);
     forEachSparseName(id, clearIn);
 }
@@ -270,17 +289,9 @@ void Targets::resolveNewOnes(const PoseSource& poseSource) {
     unresolved_.clear();
 }
 
-void Targets::expect(std::int32_t name, std::span<const Character> owners,
-                     const PoseSource& poseSource) const {
+Character Targets::followedBy(std::int32_t name, std::uint32_t id) const {
     const Named& named = names_[name];
-    Character followed[kMostExpected];
-    std::size_t count = 0;
-    for (const Character owner : owners) {
-        if (owner.index >= named.links.size()) continue;
-        prefetch(named.rows[owner.index]);
-        followed[count++] = named.links[owner.index].character;
-    }
-    poseSource.expect({followed, count});
+    return id < named.links.size() ? named.links[id].character : Character();
 }
 
 void Targets::follow(std::int32_t name, std::uint32_t id, bool windowIsOpen, const PoseSource& poseSource) {

@@ -27,6 +27,19 @@ public:
     void remove(std::span<const Character> owners, std::string_view name);
     void forget(std::uint32_t id);
 
+    /// For replace(). A dense name gets rows for all the ids below the limit.
+    void provideRow(std::int32_t name, Character owner, std::size_t idLimit);
+    /// Sets a valid target that is a character or a position, and finds it at once; or with neither, removes
+    /// it. Calls for different owners may be concurrent. Returns the change to give to addFollowers().
+    [[nodiscard]] int replace(std::int32_t name, std::uint32_t id, const TargetDef& def,
+                              const PoseSource& poseSource);
+    void addFollowers(std::int32_t name, int change) { names_[name].followers += change; }
+    /// Of a dense name.
+    THRONG_FETCHER void prefetchRow(std::int32_t name, std::uint32_t id) const {
+        const Named& named = names_[name];
+        if (id < named.rows.size()) prefetchAll(named.rows[id], named.offsets[id], named.links[id]);
+    }
+
     Result<Marker> addMarker(const GroundPose& groundPose);
     Status moveMarkers(std::span<const Marker> markers, Strided<const Vec3d> positions,
                        Strided<const float> yaws);
@@ -46,10 +59,8 @@ public:
             if (names_[uses_[use].name].isSparse()) visit(uses_[use].name);
         }
     }
-    /// Prefetches what follow() will read of a dense name for these owners, of whom there are kMostExpected
-    /// at most.
-    void expect(std::int32_t name, std::span<const Character> owners, const PoseSource& poseSource) const;
-    static constexpr std::size_t kMostExpected = 32;
+    /// Of a dense name; null if it follows no character.
+    [[nodiscard]] Character followedBy(std::int32_t name, std::uint32_t id) const;
     /// Brings a target up to date with what it follows. Calls for different owners may be concurrent.
     void follow(std::int32_t name, std::uint32_t id, bool windowIsOpen, const PoseSource& poseSource);
     /// With its offset; nothing if it is not set.
@@ -103,9 +114,13 @@ private:
         std::int32_t name, earlier;
     };
 
+    struct Republisher;
+
     [[nodiscard]] Status validate(const TargetDef& def, std::size_t owners) const;
     [[nodiscard]] std::size_t bucketOf(std::string_view name) const;
-    void provideRows(std::int32_t name, std::span<const Character> owners);
+    void provideRows(std::int32_t name, std::span<const Character> owners, std::size_t idLimit = 0);
+    /// Its i-th target. Returns the change in the number of followers.
+    int setRow(Named& named, std::int32_t place, const TargetDef& def, std::size_t i);
     void makeDense(std::int32_t name, std::size_t count);
     /// Unless the character has one.
     void addSparseRow(std::int32_t name, std::uint32_t id);
@@ -113,7 +128,8 @@ private:
     [[nodiscard]] std::span<const StoredTargetName> describe(Arena& arena) const;
     void load(const StoredTargetName& stored, std::size_t idLimit);
     void hash(ArchivePass& pass) const;
-    static void clear(Named& named, std::int32_t row);
+    /// Returns the change in the number of followers.
+    [[nodiscard]] static int clear(Named& named, std::int32_t row);
 
     Array<Named> names_;
     Array<simd::TargetTable> tables_;                           ///< beside names_

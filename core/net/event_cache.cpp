@@ -58,11 +58,12 @@ bool EventCache::takeInto(Id id, AbilityRecord& active, Id tag) {
     });
     if (found == own->second.end()) return false;
     const EventData& data = found->data;
-    Payload& payload = active.payload;
+    Payload payload = state_.payloadOf(id, active);
     if (data.targetCount > 0 || found->event == ReplicatedEvent::TargetData)
         payload.target = data.targetCount > 0 ? data.targets[0] : Character();
     if (data.place || found->event == ReplicatedEvent::TargetData) payload.place = data.place;
     payload.magnitude = data.magnitude;
+    setPayload(state_, id, active, payload);
     active.clock = state_.now;
     own->second.erase(found);
     return true;

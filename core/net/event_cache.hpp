@@ -15,6 +15,7 @@ public:
     /// Resumes the activation if it waits for this, and otherwise keeps it. May throw std::bad_alloc.
     void deliver(ActiveAbility activation, ReplicatedEvent event, const EventData& data);
     std::optional<EventData> consume(ActiveAbility activation, ReplicatedEvent event);
+    [[nodiscard]] bool hasAny(Id id) const { return entries_.contains(id); }
     /// Consumes the oldest that is within the tag, into the activation's payload.
     bool takeInto(Id id, gameplay::AbilityRecord& active, Id tag);
     void dropThoseEnded();

@@ -49,8 +49,9 @@ void gatherEffects(const State& state, Id id, const Audience& audience, Properti
 
 void gatherStepCues(const State& state, Id id, const Audience& audience, Properties& properties) {
     for (const AbilityRecord& active : state.activations.of(id)) {
-        if (active.lastingCues == 0 || isRunBy(audience, active)) continue;
-        for (std::uint64_t steps = active.lastingCues; steps != 0; steps &= steps - 1) {
+        if (active.hasExtras == 0 || isRunBy(audience, active)) continue;
+        const ActivationExtras extras = state.extrasOf(id, active);
+        for (std::uint64_t steps = extras.lastingCues; steps != 0; steps &= steps - 1) {
             const auto step = static_cast<Id>(std::countr_zero(steps));
             properties.push_back(
                 {.kind = Property::Kind::Cue,
@@ -58,10 +59,10 @@ void gatherStepCues(const State& state, Id id, const Audience& audience, Propert
                  .part = step,
                  .ability = active.ability,
                  .tag = state.book.steps[state.book.abilities[active.ability].steps.first + step].object,
-                 .other = active.payload.target,
+                 .other = active.target,
                  .value = active.level,
                  .basis = 1,
-                 .place = active.payload.place});
+                 .place = extras.place});
             if (!censorCue(state.book, audience.clearance, properties.back())) properties.pop_back();
         }
     }
@@ -111,7 +112,8 @@ std::size_t mostObservedProperties(const WorldState& world, Id id) {
     std::size_t most = state.columns.size() + state.heldTags.size(id);
     for (const ActiveRecord& record : state.effects.of(id))
         most += 1 + state.book.effects[record.effect].cues.count;
-    for (const AbilityRecord& active : state.activations.of(id)) most += std::popcount(active.lastingCues);
+    for (const AbilityRecord& active : state.activations.of(id))
+        most += std::popcount(state.extrasOf(id, active).lastingCues);
     return most;
 }
 

@@ -86,9 +86,9 @@ bool migrateFingerprints(Fingerprints& saved, const WorldState& world) {
 
 /// Has each player sample its clip again, so that it does not jump from the pose that it had stored.
 void resamplePlayers(Players& players) {
-    for (std::size_t slot = 0; slot < players.size(); ++slot) {
+    for (std::size_t slot = 0; slot < players.characters.size(); ++slot) {
         const Player player = players[slot];
-        player.block.flags[player.lane] |= simd::kUnplaced;
+        if (player.has(simd::kPlays)) player.block.flags[player.lane] |= simd::kUnplaced;
     }
 }
 

@@ -72,13 +72,25 @@ simd::PursuitArgs pursuitArgs(CrowdState& crowd, float seconds) {
 
 void Pursuit::stop(const Lane& lane, std::uint32_t id) {
     if (lane.pursuit.guidance[lane.index] != simd::kUnguided) guide_.stopDriving(lane, id);
-    if (lane.has(simd::kSeeks) || lane.has(simd::kRequests)) --pursuers_;
     if (id < routes_.size()) routes_[id] = {};
+    addPursuers(stopInLane(lane));
+}
+
+int Pursuit::stopInLane(const Lane& lane) {
+    const bool pursued = lane.has(simd::kSeeks) || lane.has(simd::kRequests);
     lane.pursuit.flags[lane.index] &= simd::kAvoidanceMemory;
     lane.motion.flags[lane.index] &= ~simd::kFollowsRequest;
     lane.drive.nextDraw[lane.index] &= ~simd::kWandering;
     lane.set(lane.drive.heldInput, {});
     if (lane.control != nullptr) lane.set(lane.control->heldRelativeInput, {});
+    return pursued ? -1 : 0;
+}
+
+int Pursuit::seekInLane(const Lane& lane, Vec3d goal, const SeekDef& def) {
+    if (alreadySeeks(lane, goal, def)) return 0;
+    const int change = stopInLane(lane) + 1;
+    headFor(lane, goal, true, def);
+    return change;
 }
 
 void Pursuit::seekHere(const Lane& lane, std::uint32_t id, const SeekDef& def) {
@@ -95,11 +107,17 @@ void Pursuit::request(const Lane& lane, std::uint32_t id, Vec3 velocity) {
 }
 
 void Pursuit::wander(const Lane& lane, std::uint32_t id) {
+    if (!isAllInLane(lane, id)) stop(lane, id);
+    addPursuers(wanderInLane(lane));
+}
+
+int Pursuit::wanderInLane(const Lane& lane) {
     std::int32_t& draw = lane.drive.nextDraw[lane.index];
-    if ((draw & simd::kWandering) != 0) return;
-    stop(lane, id);
+    if ((draw & simd::kWandering) != 0) return 0;
+    const int change = stopInLane(lane);
     draw |= simd::kWandering;
     lane.drive.untilTurn[lane.index] = 0;
+    return change;
 }
 
 void Pursuit::reserveCharacters(const CrowdState& crowd, std::size_t more) {

@@ -26,6 +26,17 @@ public:
     /// Ends whatever drives the character, held input and wandering too.
     void stop(const Lane& lane, std::uint32_t id);
 
+    // Tasks may change the drives of different characters that have no guide or route. These return the
+    // change in the number of pursuers, for addPursuers().
+    [[nodiscard]] bool isAllInLane(const ConstLane& lane, std::uint32_t id) const {
+        return lane.pursuit.guidance[lane.index] == simd::kUnguided &&
+               (id >= routes_.size() || !routes_[id].itinerary);
+    }
+    static int seekInLane(const Lane& lane, Vec3d goal, const SeekDef& def);
+    static int wanderInLane(const Lane& lane);
+    static int stopInLane(const Lane& lane);
+    void addPursuers(std::ptrdiff_t change) { pursuers_ += change; }
+
     /// Moves the routes. Goals are in the characters' lanes.
     void shift(Vec3d offset) override { shifted_ = shifted_ + offset; }
 

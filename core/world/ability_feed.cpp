@@ -2,21 +2,19 @@
 
 #include "core/abilities/fetching.hpp"
 #include "core/abilities/operations.hpp"
+#include "core/abilities/searches.hpp"
 #include "core/world/world_state.hpp"
 
 namespace throng {
 namespace detail {
 
-namespace {
+using gameplay::ClipEventKind;
+using gameplay::StepKind;
 
-bool isOfClip(const Event& event) {
-    return event.clip && (event.kind == EventKind::WarpEnded || event.kind == EventKind::ClipEnded ||
-                          event.kind == EventKind::ClipInterrupted);
-}
-
-Character playerOf(const Event& event) { return isOfClip(event) ? event.character : Character(); }
-
-}  // namespace
+AbilityFeed::AbilityFeed(WorldState& world)
+    : world_(world),
+      searches_(makeOwned<gameplay::Searches>(world.context.allocator, world)),
+      requests_(world.context.allocator) {}
 
 void AbilityFeed::reserveCharacters(const CrowdState& crowd, std::size_t more) {
     if (world_.abilityState().hasRules)
@@ -39,15 +37,7 @@ void AbilityFeed::visitState(const Archive<AbilityFeed>& archive, const Archive<
 
 Status AbilityFeed::begin(float seconds) {
     gameplay::State& state = world_.abilityState();
-    // Movement goes by the start of the step, so that an effect holds it for all of its duration.
-    world_.context.inZone(zones::kMobility, state.remobilized.size(), [&] {
-        std::erase_if(state.remobilized, [&](std::uint32_t id) {
-            const bool mustWait = state.live.at(id) && !applyMobility(id);
-            state.holders[id].isRemobilized = mustWait;
-            world_.stats.memoryShortages += mustWait ? 1 : 0;
-            return !mustWait;
-        });
-    });
+    if (state.book.traitRules.size() > 0) followTags();
     state.step(seconds);
     return state.faults.take();
 }
@@ -64,18 +54,27 @@ void AbilityFeed::applySpeed(std::uint32_t id) {
     world_.setSpeedScale(id, std::min<double>(scale, kMaxSpeed / std::max(standing.maxWalkSpeed, 1.0F)));
 }
 
-bool AbilityFeed::applyMobility(std::uint32_t id) {
-    const gameplay::State& state = world_.abilityState();
-    const auto followTags = [&]() -> Status {
-        world_.traits.followTags(id, state.traitsOf(id));
-        return {};
-    };
-    if (state.book.traitRules.size() > 0 && !guarded(followTags)) return false;
-    applySpeed(id);
+void AbilityFeed::followTags() {
+    gameplay::State& state = world_.abilityState();
+    const auto end = static_cast<std::uint32_t>(state.remobilized.words.size() * gameplay::IdSet::kWordBits);
+    std::array<std::uint32_t, gameplay::kListed> room;
+    for (std::uint32_t next = 0; next < end;) {
+        for (const std::uint32_t id : state.remobilized.list(next, end, room)) {
+            const auto follow = [&]() -> Status {
+                world_.traits.followTags(id, state.traitsOf(id));
+                return {};
+            };
+            state.holders[id].lacksTraits = state.live.at(id) && !guarded(follow);
+            world_.stats.memoryShortages += state.holders[id].lacksTraits ? 1 : 0;
+        }
+    }
+}
 
-    const bool isImmobile = state.mobilityOf(id).isImmobile;
+void AbilityFeed::applyMobilityOf(std::uint32_t id) {
+    applySpeed(id);
+    const bool isImmobile = world_.abilityState().mobilityOf(id).isImmobile;
     CharacterRecord& record = world_.characters.record(id);
-    if (std::exchange(record.isImmobile, isImmobile) == isImmobile) return true;
+    if (std::exchange(record.isImmobile, isImmobile) == isImmobile) return;
     const Lane lane = world_.characters.lane(id);
     std::int32_t& flags = lane.motion.flags[lane.index];
     if (isImmobile) {
@@ -84,135 +83,203 @@ bool AbilityFeed::applyMobility(std::uint32_t id) {
     } else if (!record.ignoresInput) {
         flags &= ~simd::kIgnoresInput;
     }
-    return true;
+}
+
+void AbilityFeed::applyMobility(std::span<const std::uint32_t> ids) {
+    gameplay::State& state = world_.abilityState();
+    runPipelined(
+        ids.size(),
+        [&](std::size_t i) {
+            if (state.holders[ids[i]].lacksTraits) return true;
+            state.remobilized.remove(ids[i]);
+            if (state.live.at(ids[i])) applyMobilityOf(ids[i]);
+            return true;
+        },
+        [&](std::size_t i) THRONG_FETCHER_LAMBDA { gameplay::prefetchHeads(state, ids[i]); },
+        [&](std::size_t i) THRONG_FETCHER_LAMBDA {
+            if (!state.live.at(ids[i])) return;
+            const simd::MotionBlock& motion = world_.characters.lane(ids[i]).motion;
+            prefetchAll(motion.flags, motion.type, motion.speedChange,
+                        world_.characters.record(ids[i]).isImmobile);
+            state.heldTags.prefetchList(ids[i]);
+        });
 }
 
 Playback AbilityFeed::playbackOf(Character character) const {
-    Playback playback;
-    return world_.animator.read({&character, 1}, {&playback, 1}) ? playback : Playback();
+    return world_.animatorState().players.playbackOf(character.index, world_.animatorState().clips);
 }
 
 /// A clip that has been started again is not the one that the event is about. A window that ends with its
 /// clip is left to that clip's own event, since it may have been interrupted.
-void AbilityFeed::passOn(const Event& event) {
-    gameplay::State& state = world_.abilityState();
-    if (!isOfClip(event) || state.activations.size(event.character.index) == 0) return;
-    const bool isOfWarp = event.kind == EventKind::WarpEnded;
+std::optional<ClipEventKind> AbilityFeed::meaningOf(const Event& event) const {
     const Playback playback = playbackOf(event.character);
     const bool isPlaying = playback.clip == event.clip;
-    if (isOfWarp ? !isPlaying || playback.stateOf(static_cast<int>(event.window)) != WarpState::Ended
-                 : isPlaying)
-        return;
-    notifyClipEvent(state, event.character.index, event.clip,
-                    isOfWarp                             ? gameplay::ClipEventKind::WarpEnded
-                    : event.kind == EventKind::ClipEnded ? gameplay::ClipEventKind::Ended
-                                                         : gameplay::ClipEventKind::Interrupted);
+    if (event.kind == EventKind::WarpEnded) {
+        const bool hasEnded =
+            isPlaying && playback.stateOf(static_cast<int>(event.window)) == WarpState::Ended;
+        return hasEnded ? std::optional(ClipEventKind::WarpEnded) : std::nullopt;
+    }
+    if (isPlaying) return std::nullopt;
+    return event.kind == EventKind::ClipEnded ? ClipEventKind::Ended : ClipEventKind::Interrupted;
+}
+
+void AbilityFeed::signalCompletion(Tag completion) {
+    gameplay::State& state = world_.abilityState();
+    const auto progress = static_cast<float>(world_.trails.mask->coverage().progress);
+    for (std::uint32_t id = 0; id < state.live.indexLimit(); ++id) {
+        const Character character = state.live.at(id);
+        if (!character || (world_.groupsOf(world_.characters.lane(id)) & world_.trails.groups()) == 0)
+            continue;
+        state.signal({gameplay::Signal::Kind::Event, id, completion.index, {{}, character, progress}});
+        deliverSignals(state);
+    }
 }
 
 Status AbilityFeed::finish() {
     gameplay::State& state = world_.abilityState();
-    if (state.book.clips.size() > 0) {
-        const std::span<const Event> events = world_.events.all();
-        for (std::size_t i = 0; i < events.size(); ++i) {
-            if (i % gameplay::kFetched == 0)
-                prefetchHolders(state, gameplay::fewOf(events.subspan(i), playerOf));
-            passOn(events[i]);
-        }
-    }
-    if (const Tag completion = world_.trails.takeCompletion()) {
-        const auto progress = static_cast<float>(world_.trails.mask->coverage().progress);
-        for (std::uint32_t id = 0; id < state.live.indexLimit(); ++id) {
-            const Character character = state.live.at(id);
-            if (!character || (world_.groupsOf(world_.characters.lane(id)) & world_.trails.groups()) == 0)
-                continue;
-            state.signal({gameplay::Signal::Kind::Event, id, completion.index, {{}, character, progress}});
-            deliverSignals(state);
-        }
-    }
+    if (state.book.clips.size() > 0) state.react(world_.events.all());
+    if (const Tag completion = world_.trails.takeCompletion()) signalCompletion(completion);
     state.publish();
     return state.faults.take();
 }
 
-Status AbilityFeed::search(std::span<const gameplay::Search> searches) {
-    return guarded([&] { return searches_.run(world_, world_.abilityState(), searches); });
+void AbilityFeed::expectClipEvent(std::uint32_t id) const {
+    const Players& players = world_.animatorState().players;
+    if (const std::optional<std::size_t> slot = players.slotOf(id))
+        prefetchAll(players[*slot].notes.clip, players[*slot].block.time, players[*slot].block.disabled);
 }
 
-Result<std::span<const std::uint32_t>> AbilityFeed::foundBeyond(std::size_t index,
-                                                                const gameplay::Search& search) {
-    return searches_.foundBeyond(world_, index, search);
-}
-
-float AbilityFeed::distanceTo(std::size_t search, Character character) const {
-    return searches_.distanceTo(world_, search, character);
-}
-
-Character AbilityFeed::characterFound(std::uint32_t id) const { return world_.characterInOctree(id); }
-
-void AbilityFeed::expectFound(std::size_t search) const {
-    const std::span<const std::uint32_t> ids = searches_.found(search);
-    if (ids.empty() || ids[0] >= world_.characters.handles().indexLimit()) return;
-    prefetch(world_.characters.record(ids[0]).bornAfterBuild);
-    world_.characters.handles().prefetch({ids[0]});
-    prefetchHeads(world_.abilityState(), ids[0]);
-}
-
-void AbilityFeed::expect(std::span<const Character> characters) const {
-    world_.characters.prefetchLanes(characters, [](const ConstLane& lane) THRONG_FETCHER_LAMBDA {
-        prefetchAll(lane.motion.flags, lane.drive.nextDraw, lane.pursuit.flags);
-    });
+void AbilityFeed::expectDrive(std::uint32_t id, Character target) const {
+    const ConstLane lane = world_.characters.lane(id);
+    prefetchAll(lane.drive.nextDraw, lane.pursuit.flags, lane.pursuit.guidance);
+    if (!target) return;
+    prefetchAll(lane.motion.flags, lane.drive.heldInput);
+    if (lane.control != nullptr) prefetch(lane.control->heldRelativeInput);
+    const simd::PursuitBlock& pursuit = lane.pursuit;
+    prefetchAll(pursuit.goalAnchor, pursuit.goal, pursuit.reach, pursuit.nearest, pursuit.stalled,
+                pursuit.patience);
+    const simd::MotionBlock& other = world_.characters.lane(target.index).motion;
+    prefetchAll(other.anchor, other.feet);
 }
 
 Status AbilityFeed::checkClip(Clip clip) const { return world_.animatorState().clips.check(clip, true); }
 
 Status AbilityFeed::checkType(CharacterType type) const { return world_.traits.checkType(type); }
 
-Status AbilityFeed::play(const gameplay::TargetData& targetData, const gameplay::PlayRule& rule,
-                         std::string_view warpTarget) {
+Status AbilityFeed::carryOut(const gameplay::ClipOrder& order) {
+    const gameplay::TargetData& targetData = order.targetData;
     const std::span<const Character> owner(&targetData.owner, 1);
+    const auto animator = [&]() -> Animator& { return world_.lock.admit(world_.animator); };
+    if (order.rule == nullptr)
+        return playbackOf(targetData.owner).clip == order.clip ? animator().stop(owner) : Status();
+    const gameplay::PlayRule& rule = *order.rule;
     TargetDef target = {.tracking = rule.tracking, .offset = rule.offset, .offsetFrame = rule.offsetFrame};
     if (targetData.target) {
         target.characters = {&targetData.target, 1};
     } else if (targetData.place) {
         target.positions = {&*targetData.place, 1};
     }
-    const auto animator = [&]() -> Animator& { return world_.lock.admit(world_.animator); };
-    if (!warpTarget.empty()) {
-        THRONG_TRY(targetData.target || targetData.place ? animator().setTargets(owner, warpTarget, target)
-                                                         : animator().removeTargets(owner, warpTarget));
+    if (const std::string_view name = world_.abilityState().book.texts[rule.warpTarget]; !name.empty()) {
+        THRONG_TRY(targetData.target || targetData.place ? animator().setTargets(owner, name, target)
+                                                         : animator().removeTargets(owner, name));
     }
     return animator().play(owner, {.clip = rule.clip, .rate = rule.rate});
 }
 
-Status AbilityFeed::stop(Character character, Clip clip) {
-    return playbackOf(character).clip == clip ? world_.lock.admit(world_.animator).stop({&character, 1})
-                                              : Status();
+Status AbilityFeed::request(std::span<const gameplay::RangeWorker> workers) {
+    Targets& targets = world_.animatorState().targets;
+    const gameplay::PlayRule* named = nullptr;
+    std::int32_t name = simd::kNoTarget;
+    requests_.clear();
+    for (const gameplay::RangeWorker& worker : workers) {
+        for (const auto& [aim, clip, rule] : worker.box.clipOrders) {
+            if (rule == nullptr) {
+                requests_.push_back({.owner = aim.owner, .clip = clip, .stops = true});
+                continue;
+            }
+            if (!aim.target && aim.place) THRONG_TRY(checkPosition(*aim.place, "the place"));
+            if (std::exchange(named, rule) != rule) {
+                const std::string_view text = world_.abilityState().book.texts[rule->warpTarget];
+                name = text.empty() ? simd::kNoTarget : targets.indexOf(text);
+            }
+            requests_.push_back({aim.owner, clip, false, rule->tracking, rule->offsetFrame, rule->rate, 0,
+                                 name, aim.target, rule->offset, aim.place});
+        }
+    }
+    world_.rootMotion.carryOut(world_, requests_);
+    return {};
 }
 
-Status AbilityFeed::seek(const gameplay::TargetData& targetData, float arrivalRadius) {
-    const Vec3d goal =
-        targetData.target ? world_.characters.lane(targetData.target.index).feet() : *targetData.place;
-    return guarded([&] {
-        return world_.pursuit.seek(world_, {&targetData.owner, 1}, {&goal, 1},
-                                   {.arrivalRadius = arrivalRadius});
-    });
+void AbilityFeed::carryOutClipOrders(std::span<gameplay::RangeWorker> workers) {
+    if (guarded([&] { return request(workers); })) {
+        for (gameplay::RangeWorker& worker : workers) {
+            if (!worker.box.clipOrders.empty()) worker.box.clipOrders.clear();
+        }
+        return;
+    }
+    // One at a time, to find which fail.
+    gameplay::State& state = world_.abilityState();
+    for (gameplay::RangeWorker& worker : workers) {
+        for (const gameplay::ClipOrder& order : worker.box.clipOrders) {
+            if (Status done = carryOut(order); !done) {
+                state.faults.note(std::move(done));
+                notifyClipEvent(state, order.targetData.owner.index, order.clip, ClipEventKind::Interrupted);
+            }
+        }
+        worker.box.clipOrders.clear();
+    }
 }
 
-Status AbilityFeed::navigate(const gameplay::TargetData& targetData, float arrivalRadius) {
-    const NavigateDef def = {.arrivalRadius = arrivalRadius};
-    if (targetData.target) return world_.navigate({&targetData.owner, 1}, {}, {&targetData.target, 1}, def);
-    return world_.navigate({&targetData.owner, 1}, {&*targetData.place, 1}, {}, def);
+Vec3d AbilityFeed::goalOf(const gameplay::TargetData& targetData) const {
+    return targetData.target ? world_.characters.lane(targetData.target.index).feet()
+                             : targetData.place.value_or(Vec3d());
 }
 
-void AbilityFeed::wander(Character character) {
-    world_.pursuit.wander(world_.characters.lane(character.index), character.index);
+Status AbilityFeed::drive(const gameplay::StepRule& step, const gameplay::TargetData& targetData) {
+    const std::span<const Character> owner(&targetData.owner, 1);
+    const Vec3d goal = goalOf(targetData);
+    const std::uint32_t id = targetData.owner.index;
+    if (step.kind == StepKind::Seek)
+        return guarded([&] {
+            return world_.pursuit.seek(world_, owner, {&goal, 1}, {.arrivalRadius = step.search.radius});
+        });
+    if (step.kind == StepKind::Navigate) {
+        const NavigateDef def = {.arrivalRadius = step.search.radius};
+        if (targetData.target) return world_.navigate(owner, {}, {&targetData.target, 1}, def);
+        return world_.navigate(owner, {&goal, 1}, {}, def);
+    }
+    if (step.kind == StepKind::Wander) {
+        world_.pursuit.wander(world_.characters.lane(id), id);
+    } else {
+        world_.pursuit.stop(world_.characters.lane(id), id);
+    }
+    return {};
 }
 
-void AbilityFeed::halt(Character character) {
-    world_.pursuit.stop(world_.characters.lane(character.index), character.index);
+bool AbilityFeed::driveAlone(const gameplay::StepRule& step, const gameplay::TargetData& targetData,
+                             std::ptrdiff_t& pursuers) {
+    const Lane lane = world_.characters.lane(targetData.owner.index);
+    if (step.kind == StepKind::Navigate || !world_.pursuit.isAllInLane(lane, targetData.owner.index))
+        return false;
+    if (step.kind != StepKind::Seek) {
+        pursuers += step.kind == StepKind::Wander ? Pursuit::wanderInLane(lane) : Pursuit::stopInLane(lane);
+        return true;
+    }
+    const Vec3d goal = goalOf(targetData);
+    if (!isWithin(goal, kMaxCoordinate)) return false;
+    pursuers += Pursuit::seekInLane(lane, goal, {.arrivalRadius = step.search.radius});
+    return true;
 }
 
-std::uint64_t AbilityFeed::userBitsOf(Character character) const {
-    return world_.characters.record(character.index).userBits;
+void AbilityFeed::addPursuers(std::ptrdiff_t change) { world_.pursuit.addPursuers(change); }
+
+void AbilityFeed::addUserBits(std::span<AbilityEvent> events) const {
+    const CharacterStore& characters = world_.characters;
+    for (const AbilityEvent& event : events) prefetch(characters.record(event.character.index).userBits);
+    for (AbilityEvent& event : events) {
+        if (characters.handles().isLive(event.character))
+            event.userBits = characters.record(event.character.index).userBits;
+    }
 }
 
 }  // namespace detail

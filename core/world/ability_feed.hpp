@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/abilities/searches.hpp"
+#include "core/abilities/worker.hpp"
+#include "core/animation/animator_state.hpp"
 #include "core/crowd/system.hpp"
 
 namespace throng::detail {
@@ -8,7 +9,7 @@ namespace throng::detail {
 /// Steps a world's AbilitySystem, and joins it to movement, the octree, root motion and the mask.
 class AbilityFeed : public System, public gameplay::WorldInterface {
 public:
-    AbilityFeed(WorldState& world, Allocator& allocator) : world_(world), searches_(allocator) {}
+    explicit AbilityFeed(WorldState& world);
 
     // Each completes even if it fails.
 
@@ -26,38 +27,34 @@ public:
     void shift(Vec3d offset) override;
     static void visitState(const Archive<AbilityFeed>& archive, const Archive<CrowdState>& crowd);
 
-    Status search(std::span<const gameplay::Search> searches) override;
-    [[nodiscard]] std::span<const std::uint32_t> found(std::size_t search) const override {
-        return searches_.found(search);
-    }
-    Result<std::span<const std::uint32_t>> foundBeyond(std::size_t index,
-                                                       const gameplay::Search& search) override;
-    [[nodiscard]] float distanceTo(std::size_t search, Character character) const override;
-    [[nodiscard]] gameplay::TraceHit traceHit(std::size_t search) const override {
-        return searches_.traceHit(search);
-    }
-    [[nodiscard]] Character characterFound(std::uint32_t id) const override;
-    void expectFound(std::size_t search) const override;
-    void expect(std::span<const Character> characters) const override;
     [[nodiscard]] Status checkClip(Clip clip) const override;
     [[nodiscard]] Status checkType(CharacterType type) const override;
-    Status play(const gameplay::TargetData& targetData, const gameplay::PlayRule& rule,
-                std::string_view warpTarget) override;
-    Status stop(Character character, Clip clip) override;
-    Status seek(const gameplay::TargetData& targetData, float arrivalRadius) override;
-    Status navigate(const gameplay::TargetData& targetData, float arrivalRadius) override;
-    void wander(Character character) override;
-    void halt(Character character) override;
-    [[nodiscard]] std::uint64_t userBitsOf(Character character) const override;
+    [[nodiscard]] gameplay::Searches& searches() override { return *searches_; }
+    Status carryOut(const gameplay::ClipOrder& order) override;
+    void carryOutClipOrders(std::span<gameplay::RangeWorker> workers) override;
+    Status drive(const gameplay::StepRule& step, const gameplay::TargetData& targetData) override;
+    void addPursuers(std::ptrdiff_t change) override;
+    bool driveAlone(const gameplay::StepRule& step, const gameplay::TargetData& targetData,
+                    std::ptrdiff_t& pursuers) override;
+    void applyMobility(std::span<const std::uint32_t> ids) override;
+    [[nodiscard]] std::optional<gameplay::ClipEventKind> meaningOf(const Event& event) const override;
+    void expectClipEvent(std::uint32_t id) const override;
+    void expectDrive(std::uint32_t id, Character target) const override;
+    void addUserBits(std::span<AbilityEvent> events) const override;
 
 private:
-    /// Returns false if memory has run out.
-    bool applyMobility(std::uint32_t id);
-    void passOn(const Event& event);
+    /// Gives those whose tags have changed their traits.
+    void followTags();
+    void applyMobilityOf(std::uint32_t id);
+    /// Carries out all of their orders for clips, or none. May throw std::bad_alloc.
+    Status request(std::span<const gameplay::RangeWorker> workers);
+    void signalCompletion(Tag completion);
+    [[nodiscard]] Vec3d goalOf(const gameplay::TargetData& targetData) const;
     [[nodiscard]] Playback playbackOf(Character character) const;
 
     WorldState& world_;
-    Searches searches_;
+    Owned<gameplay::Searches> searches_;
+    Array<ClipRequest> requests_;  ///< scratch
 };
 
 }  // namespace throng::detail

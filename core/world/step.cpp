@@ -141,8 +141,8 @@ constexpr Stage kStages[] = {
     {Phase::Movement, {}, prepare},
     {Phase::Activation, kZones<kFollowLevel>, [](Step& step) { step.world.sleep.followLevel(step.world); }},
     {Phase::Drive, kZones<kControl>, [](Step& step) { Motion::applyControls(step.world, step.seconds); }},
-    {Phase::Effects, kZones<kMobility, kEffectTimers, kOrderedTimers, kAbilitySteps, kAbilitySearches>,
-     stepAbilities, hasRules},
+    {Phase::Effects, kZones<kEffectTimers, kOrderedTimers, kAbilitySteps, kAbilitySearches>, stepAbilities,
+     hasRules},
     {Phase::Drive, {}, stepAbilities, hasNoRules},  // only their clock
     {Phase::Navigation, kZones<kRebake, kCongestion, kFields, kGuide, kSearch>,
      [](Step& step) { step.note(step.world.stepNavigation(step.seconds)); },

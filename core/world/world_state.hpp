@@ -56,7 +56,7 @@ struct WorldState final : CrowdState, TraitListener {
     Listed<Crowding> crowding{systems, "space", context, hostDriven};
     Animator animator{makeOwned<AnimatorState>(context.allocator, context, &characters.handles())};
     Listed<RootMotionFeed> rootMotion{systems, "animation", context.allocator, animatorState()};
-    Listed<AbilityFeed> abilityFeed{systems, "abilities", *this, context.allocator};
+    Listed<AbilityFeed> abilityFeed{systems, "abilities", *this};
     AbilitySystem abilities{makeOwned<gameplay::State>(context.allocator, context, def.seed,
                                                        &characters.handles(), &abilityFeed)};
     Listed<Sleep> sleep{systems, "space", context};

@@ -1,6 +1,7 @@
 // Periodic effects that change one attribute, run for a shard of characters at a time.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 
@@ -8,8 +9,8 @@
 
 namespace throng::simd {
 
-/// Characters with consecutive ids whose lists share storage, and so a task.
-inline constexpr int kShardSize = 1024;
+/// Characters with consecutive ids whose lists share storage, and a task.
+inline constexpr int kShardSize = 512;
 /// Times are whole units since the shard's epoch. This one is too far off to say, or never comes.
 inline constexpr std::int32_t kNotSoon = std::numeric_limits<std::int32_t>::max();
 /// The kernel reads this many elements past the end of a shard's `dues` and `rows`.
@@ -17,9 +18,7 @@ inline constexpr int kListOverread = 4;
 
 /// Where a character's list is in its shard.
 struct ListHead {
-    std::int32_t first = 0, count = 0, capacity = 0;
-    /// Of effects: the kernel runs none that is due later, since something else happens first.
-    std::int32_t deadline = 0;
+    std::int32_t first = 0, count = 0;
 };
 
 enum TimerAction : std::int32_t {
@@ -30,12 +29,17 @@ enum TimerAction : std::int32_t {
     kTimerOverrides = 1 << 10,
     kTimerIsPlain = 1 << 11,  ///< the row says all that its execution does
     kTimerIsNoted = 1 << 12,
+    kTimerHasOwnAmount = 1 << 13,  ///< or else that of its shared row
 };
 
 struct TimerRow {
-    float amount;
     std::int32_t period;
     std::int32_t action;
+};
+
+struct SharedRow {
+    TimerRow row;
+    float amount;
 };
 
 /// A shard has a small table of the rows that many of its effects have in common, which stays in the cache.
@@ -54,17 +58,24 @@ struct NotedExecution {
     std::int32_t slot;    ///< the effect's in the shard's storage
 };
 
+/// Memory that the next shard will need, which the kernel prefetches a little at a time.
+struct Lookahead {
+    const void* first;
+    std::size_t bytes;
+};
+
 struct TickArgs {
     // By place in the shard.
     std::int32_t* wakes;            ///< when anything of the character's is next due
-    const std::int32_t* nextWakes;  ///< likewise, of the shard to prefetch
+    const std::int32_t* deadlines;  ///< the kernel runs nothing later, since something else happens first
     const ListHead* heads;
     // By slot.
     std::int32_t* dues;  ///< of the next execution
     const TimerRow* rows;
+    const float* amounts;
     const std::uint8_t* sharedRowOf;
 
-    const TimerRow* sharedRows;  ///< kOwnRow of them, and one more to overread
+    const SharedRow* sharedRows;  ///< kOwnRow of them, and one more to overread
 
     AttributeCell* const* columns;  ///< by attribute, and then by id
     std::int32_t firstId;
@@ -72,7 +83,10 @@ struct TickArgs {
     std::int32_t until;        ///< inclusive
 
     std::int32_t* handedOver;  ///< room for kShardSize + kMaxWidth
-    NotedExecution* noted;     ///< room for kShardSize
+    NotedExecution* noted;
+    std::int32_t notedRoom;
+
+    Lookahead wakesAhead, deadlinesAhead, headsAhead, duesAhead, sharedRowOfAhead, amountsAhead;
 };
 
 struct TickTotals {

@@ -10,18 +10,32 @@ namespace {
 /// How many characters one stage is ahead of the next.
 constexpr int kLead = 48;
 
-struct HeadLanes {
-    Int first, count, capacity, deadline;
-};
 struct DueLanes {
     Int dues[4];
 };
 struct RowLanes {
-    Float amount;
-    Int period, action, ofTheNextRow;
+    Int period, action, unused[2];
 };
 struct CellLanes {
     Float base, current, low, high;
+};
+
+/// Prefetches an array from start to end in so many parts.
+class Streamer {
+public:
+    Streamer() = default;
+    THRONG_INLINE Streamer(const Lookahead& ahead, std::size_t parts)
+        : next_(static_cast<const char*>(ahead.first)),
+          left_((ahead.bytes + 63) / 64),
+          share_(left_ / parts + 1) {}
+
+    THRONG_INLINE void advance() {
+        for (std::size_t line = 0; line < share_ && left_ > 0; ++line, --left_, next_ += 64) prefetch(next_);
+    }
+
+private:
+    const char* next_ = nullptr;
+    std::size_t left_ = 0, share_ = 0;  ///< cache lines
 };
 
 class ShardTicker {
@@ -31,9 +45,9 @@ public:
     TickTotals tick() {
         int count = 0;
         for (int first = 0; first < args_.memberCount; first += kWidth) {
-            prefetch(args_.nextWakes + first);
             count += compress(due_ + count, laneIndex() + first, load(args_.wakes + first) <= args_.until);
         }
+        planStreams(count);
         while (count > 0) {
             store(due_ + count, Int(due_[0]));
             int stillDue = 0;
@@ -42,6 +56,7 @@ public:
                 const auto isListed = [&](int lead) {
                     return static_cast<unsigned>(first + lead) < static_cast<unsigned>(count);
                 };
+                for (Streamer& streamer : streamers_) streamer.advance();
                 if (isListed(4 * kLead)) fetchHeads(first + 4 * kLead);
                 if (isListed(3 * kLead)) fetchDues(first + 3 * kLead);
                 if (isListed(2 * kLead)) findEarliest(first + 2 * kLead);
@@ -54,13 +69,39 @@ public:
     }
 
 private:
-    THRONG_INLINE void fetchHeads(int first) const {
-        for (int lane = 0; lane < kWidth; ++lane) prefetch(args_.heads + due_[first + lane]);
+    /// Memory that is read in order comes several times as fast. So if the next shard has as many due as this
+    /// one, it may be cheaper to fetch all of it than only what they need.
+    THRONG_INLINE void planStreams(int count) {
+        constexpr std::size_t kBytesWorthOneDue = 512;
+        const std::size_t parts = (count + 4 * kLead) / kWidth;
+        streamers_[0] = {args_.wakesAhead, parts};
+        if (args_.duesAhead.bytes + args_.headsAhead.bytes > count * kBytesWorthOneDue) return;
+        streamers_[1] = {args_.deadlinesAhead, parts};
+        streamers_[2] = {args_.headsAhead, parts};
+        streamers_[3] = {args_.duesAhead, parts};
+        streamers_[4] = {args_.sharedRowOfAhead, parts};
+        if (count > 0 && hasOwnAmount(due_[0])) streamers_[5] = {args_.amountsAhead, parts};
     }
 
-    THRONG_INLINE void fetchDues(int first) const {
-        for (int lane = 0; lane < kWidth; ++lane) {
-            const ListHead& head = args_.heads[due_[first + lane]];
+    [[nodiscard]] THRONG_INLINE bool hasOwnAmount(int member) const {
+        const ListHead head = args_.heads[member];
+        return head.count > 0 &&
+               (args_.sharedRows[args_.sharedRowOf[head.first]].row.action & kTimerHasOwnAmount) != 0;
+    }
+
+    THRONG_INLINE void fetchHeads(int first) const {
+        for (int i = first; i < first + kWidth; ++i) {
+            prefetch(args_.heads + due_[i]);
+            prefetch(args_.deadlines + due_[i]);
+        }
+    }
+
+    THRONG_INLINE void fetchDues(int first) {
+        for (int i = first; i < first + kWidth; ++i) {
+            const ListHead head = args_.heads[due_[i]];
+            slots_[i] = head.first;
+            earliest_[i] = head.count;
+            otherwise_[i] = args_.deadlines[due_[i]];
             prefetch(args_.dues + head.first);
             prefetch(args_.dues + head.first + head.count + kListOverread - 1);
             prefetch(args_.sharedRowOf + head.first);
@@ -70,6 +111,9 @@ private:
     THRONG_INLINE void fetchCells(int first) {
         for (int i = first; i < first + kWidth; ++i) {
             const std::int32_t action = static_cast<const TimerRow*>(rows_[i])->action;
+            const bool isShared = (action & (kTimerIsPlain | kTimerHasOwnAmount)) == kTimerIsPlain;
+            amounts_[i] =
+                *(isShared ? &static_cast<const SharedRow*>(rows_[i])->amount : args_.amounts + slots_[i]);
             cells_[i] = (action & kTimerIsPlain) != 0
                             ? args_.columns[action & kTimerAttributeBits] + args_.firstId + due_[i]
                             : &unusedCell_;
@@ -79,8 +123,9 @@ private:
 
     THRONG_INLINE void findEarliest(int first) {
         const void* rows[kWidth];
-        for (int lane = 0; lane < kWidth; ++lane) rows[lane] = args_.heads + due_[first + lane];
-        const auto heads = loadRows<HeadLanes>(rows);
+        const struct {
+            Int first, count, deadline;
+        } heads = {load(slots_ + first), load(earliest_ + first), load(otherwise_ + first)};
         Int earliest = kNotSoon;
         Int second = kNotSoon;
         Int place = 0;
@@ -101,8 +146,10 @@ private:
         store(otherwise_ + first, min(second, heads.deadline));
         for (int i = first; i < first + kWidth; ++i) {
             const std::uint8_t shared = args_.sharedRowOf[slots_[i]];
-            rows_[i] = shared == kOwnRow ? args_.rows + slots_[i] : args_.sharedRows + shared;
+            rows_[i] = shared == kOwnRow ? args_.rows + slots_[i] : &args_.sharedRows[shared].row;
             prefetch(rows_[i]);
+            if ((args_.sharedRows[shared].row.action & (kTimerIsPlain | kTimerHasOwnAmount)) != kTimerIsPlain)
+                prefetch(args_.amounts + slots_[i]);
         }
     }
 
@@ -112,12 +159,13 @@ private:
         const Int members = load(due_ + first);
         const Int time = load(earliest_ + first);
         Mask runs = active & (time <= args_.until) & hasFlag(row.action, kTimerIsPlain);
-        if (totals_.noted > kShardSize - kWidth) runs &= ~hasFlag(row.action, kTimerIsNoted);
+        if (totals_.noted > args_.notedRoom - kWidth) runs &= ~hasFlag(row.action, kTimerIsNoted);
 
         Int wake = kNotSoon;
         if (any(runs)) {
             const auto cell = loadRows<CellLanes>(cells_ + first);
-            const Float result = min(max(modified(cell.base, row), cell.low), cell.high);
+            const Float result =
+                min(max(modified(cell.base, row.action, load(amounts_ + first)), cell.low), cell.high);
             // Emptying an attribute may raise an event.
             runs &= (cell.low <= cell.high) & ((result > cell.low) | (cell.base <= cell.low));
             const Int next = time + row.period;
@@ -132,13 +180,13 @@ private:
         return compress(due_ + kept, members, runs & (wake <= args_.until));
     }
 
-    THRONG_INLINE static Float modified(Float base, const RowLanes& row) {
-        const Float sum = base + row.amount;
-        if (none(hasAny(row.action, kTimerMultiplies | kTimerDivides | kTimerOverrides))) return sum;
-        const Mask divides = hasFlag(row.action, kTimerDivides);
-        return select(hasFlag(row.action, kTimerMultiplies), base * row.amount,
-                      select(divides, base / select(divides, row.amount, 1.0F),
-                             select(hasFlag(row.action, kTimerOverrides), row.amount, sum)));
+    THRONG_INLINE static Float modified(Float base, Int action, Float amount) {
+        const Float sum = base + amount;
+        if (none(hasAny(action, kTimerMultiplies | kTimerDivides | kTimerOverrides))) return sum;
+        const Mask divides = hasFlag(action, kTimerDivides);
+        return select(hasFlag(action, kTimerMultiplies), base * amount,
+                      select(divides, base / select(divides, amount, 1.0F),
+                             select(hasFlag(action, kTimerOverrides), amount, sum)));
     }
 
     THRONG_INLINE void commit(int first, Mask runs, Float result, Int next, Int wake) {
@@ -158,12 +206,14 @@ private:
 
     const TickArgs args_;
     TickTotals totals_;
+    Streamer streamers_[6];
     AttributeCell unusedCell_ = {};
     // One element for each character that is due.
     alignas(64) std::int32_t due_[kShardSize + kMaxWidth];  ///< its place in the shard
     std::int32_t slots_[kShardSize];                        ///< of its earliest execution
     std::int32_t earliest_[kShardSize];   ///< when that is, unless something else comes first
     std::int32_t otherwise_[kShardSize];  ///< when the next thing after it is
+    float amounts_[kShardSize];
     const void* rows_[kShardSize];
     void* cells_[kShardSize];
 };

@@ -363,6 +363,29 @@ TEST(ListsThatGrowSideBySide, AreMovedNoMoreForBeingLonger) {
     EXPECT_LT(movesAnElement(2000), 1.5 * movesAnElement(200));
 }
 
+TEST(ListsThatShareStorage, KeepTheirElementsAsOthersPushThem) {
+    constexpr int kLists = 600;
+    detail::gameplay::Lists<int> lists(allocatorOrHeap(nullptr));
+    std::vector<std::vector<int>> plain(kLists);
+    Dice dice(1);
+    for (int change = 0; change < 30000; ++change) {
+        // A few are long, among them the first and the last of a shard.
+        const int id = dice.below(3) == 0 ? std::array{0, 1, 300, 511}[dice.below(4)] : dice.below(kLists);
+        std::vector<int>& own = plain[id];
+        if (dice.below(5) < 2 && !own.empty()) {
+            const int place = dice.below(static_cast<int>(own.size()));
+            own.erase(own.begin() + place);
+            lists.erase(id, place);
+        } else {
+            own.push_back(change);
+            lists.reserve(id, 1);
+            const std::uint32_t place = lists.append(id);
+            lists.of(id)[place] = change;
+        }
+    }
+    for (int id = 0; id < kLists; ++id) ASSERT_TRUE(std::ranges::equal(lists.of(id), plain[id])) << id;
+}
+
 /// Everyone picks the nearest of the few who are hurt, and sends it an event.
 struct Healers {
     Healers(std::size_t count, std::size_t hurt, const AreaDef& area, std::vector<AbilityStep> then = {})

@@ -121,7 +121,7 @@ std::uint64_t hashOfCrowd(std::uint64_t seed, std::size_t count, const Runtime& 
 
 TEST(SameEffects, OnEveryInstructionSetAndInEveryTier) {
     // The scalar kernel's result on x86-64, which holds other machines to the same bits.
-    constexpr std::uint64_t kHashOnEveryMachine = 9496659290817444018U;
+    constexpr std::uint64_t kHashOnEveryMachine = 509607195180094130U;
     std::uint64_t all = 0;
     for (std::uint64_t seed = 1; seed <= 8; ++seed) {
         const std::uint64_t serial = hashOfCrowd(seed, 37 * seed, {.isa = Isa::Scalar}, true);

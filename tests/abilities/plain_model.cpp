@@ -262,7 +262,7 @@ Refusal PlainModel::attach(int who, const Active& fresh, FollowUps& followUps, A
     return Refusal::None;
 }
 
-Refusal PlainModel::apply(const std::string& name, int target, int source) {
+Refusal PlainModel::apply(const std::string& name, int target, int source, std::optional<float> power) {
     const EffectDef& def = effectNamed(name);
     std::list<Active>& effects = actors[target].effects;
     const auto matches = [](const std::vector<EffectQuery>& queries, const EffectDef& other) {
@@ -275,7 +275,7 @@ Refusal PlainModel::apply(const std::string& name, int target, int source) {
     if (!passes(target, def.applicationTags)) return Refusal::ApplicationTags;
     if (!def.removalTags.required.empty() && passes(target, def.removalTags)) return Refusal::RemovalTags;
 
-    const Active fresh = {&def, source, static_cast<float>(current(source, "Power", false))};
+    const Active fresh = {&def, source, power.value_or(static_cast<float>(current(source, "Power", false)))};
     FollowUps followUps;
     Active* attached = nullptr;
     if (!def.duration) execute(target, fresh);
@@ -365,19 +365,38 @@ void PlainModel::step(int milliseconds) {
     while (fireEarliest(until)) {
     }
     now = until;
-    std::vector<std::tuple<std::int64_t, int, std::int64_t>> due;
+    while (runRound()) {
+    }
+}
+
+bool PlainModel::runRound() {
+    const std::vector<Command> received = std::exchange(sent_, {});
+    bool hasActed = !received.empty();
     for (int who = 0; who < std::ssize(actors); ++who) {
-        for (const Casting& casting : actors[who].castings) {
-            if (casting.due <= now) due.emplace_back(casting.due, who, casting.order);
+        std::multimap<std::pair<std::int64_t, int>, const Command*> own;
+        for (const Command& command : received) {
+            if (command.target == who) own.emplace(std::pair(command.due, command.source), &command);
+        }
+        for (const auto& [order, command] : own) apply(command->effect, who, command->source, command->power);
+        for (std::list<Casting>& castings = actors[who].castings; !castings.empty();) {
+            const auto first = std::ranges::min_element(
+                castings, {}, [](const Casting& casting) { return std::pair(casting.due, casting.order); });
+            if (first->due > now) break;
+            hasActed = true;
+            const Casting casting = *first;
+            const std::string& effect = std::get<steps::Apply>(casting.def->steps[2].action).effect;
+            if (casting.target == who) {
+                apply(effect, who, who);
+            } else {
+                sent_.push_back({effect, casting.target, who, casting.due,
+                                 static_cast<float>(current(who, "Power", false))});
+            }
+            castings.erase(first);
+            settle(who, {});
+            if (casting.target != who) break;
         }
     }
-    std::ranges::sort(due);
-    for (const auto& [time, who, order] : due) {
-        const auto casting = std::ranges::find(actors[who].castings, order, &Casting::order);
-        apply(std::get<steps::Apply>(casting->def->steps[2].action).effect, casting->target, who);
-        actors[who].castings.erase(casting);
-        settle(who, {});
-    }
+    return hasActed;
 }
 
 }  // namespace throng::testing

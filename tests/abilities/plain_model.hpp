@@ -38,7 +38,8 @@ public:
 
     PlainModel(const Rules& rules, int count);
 
-    Refusal apply(const std::string& name, int target, int source);
+    /// A command brings its source's Power.
+    Refusal apply(const std::string& name, int target, int source, std::optional<float> power = {});
     void removeStacks(int who, std::size_t place, int stacks);
     void changeTag(int who, const std::string& tag, int by);
     void setBase(int who, const std::string& attribute, float base);
@@ -52,6 +53,12 @@ public:
     std::int64_t now = 0;
 
 private:
+    struct Command {
+        std::string effect;
+        int target, source;
+        std::int64_t due;
+        float power;
+    };
     using FollowUps = std::vector<std::pair<std::string, int>>;  ///< effects and their sources
     using Place = std::list<Active>::iterator;
 
@@ -64,8 +71,11 @@ private:
     Refusal attach(int who, const Active& fresh, FollowUps& followUps, Active*& attached);
     void settle(int who, FollowUps followUps);
     bool fireEarliest(std::int64_t until);
+    /// Returns whether anything happened.
+    bool runRound();
 
     const Rules& rules_;
+    std::vector<Command> sent_;
     std::int64_t numbers_ = 0;  ///< given out so far
 };
 

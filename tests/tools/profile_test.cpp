@@ -20,11 +20,17 @@ std::string busiestScene() {
            R"(
 [[region]]
 box = [[-2000, -2000, -500], [900, 2000, 500]]
+[[effect]]
+name = "drain"
+duration = inf
+period = 0.1
+modifiers = [{ attribute = "Health", op = "add", value = "-source.Stamina / 1000" }]
 [[mode]]
 name = "rise"
 [[crowd]]
 positions = [[0, 0, 300]]
 mode = "rise"
+effects = ["drain"]
 [[crowd]]
 positions = [[0, 0, 2.15]]
 drive = "host"

@@ -179,7 +179,7 @@ Status AbilitySystem::cancel(std::span<const ActiveAbility> activations) {
     THRONG_LOCK(*state_->lock);
     const Recorded recorded(state_->journal, "AbilitySystem::cancel", activations);
     return forEachActivation(*state_, activations, [&](Id id, Id slot, const AbilityRecord& active) {
-        if (active.isCancellable) endActivation(*state_, id, slot, Ending::Early);
+        if (active.isCancellable != 0) endActivation(*state_, id, slot, Ending::Early);
     });
 }
 
@@ -198,7 +198,7 @@ Status AbilitySystem::setCancellable(std::span<const ActiveAbility> activations,
     THRONG_LOCK(*state_->lock);
     const Recorded recorded(state_->journal, "AbilitySystem::setCancellable", activations, cancellable);
     return forEachActivation(*state_, activations, [&](Id /*id*/, Id /*slot*/, AbilityRecord& active) {
-        active.isCancellable = cancellable;
+        active.isCancellable = cancellable ? 1 : 0;
     });
 }
 
@@ -209,7 +209,7 @@ Result<std::size_t> AbilitySystem::readActivations(Character character,
         std::size_t count = 0;
         for (const AbilityRecord& active : state_->activations.of(character.index)) {
             if (!active.isActive() || ++count > activations.size()) continue;
-            const Payload& payload = active.payload;
+            const Payload payload = state_->payloadOf(character.index, active);
             activations[count - 1] = {{character, active.serial},
                                       handleOf<Ability>(active.ability),
                                       payload.target,

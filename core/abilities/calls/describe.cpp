@@ -92,8 +92,7 @@ private:
             for (const AbilityRecord& active : state_.activations.of(id_)) {
                 if (!isOwn(active)) continue;
                 add("    active");
-                if (state_.live.isLive(active.payload.target))
-                    add(" on character ", active.payload.target.index);
+                if (state_.live.isLive(active.target)) add(" on character ", active.target.index);
                 if (active.phase != AbilityRecord::Phase::Hosted) add(" at step ", active.step + 1);
                 add(", waiting for ", kWaits[static_cast<int>(active.phase)]);
                 if (active.phase == AbilityRecord::Phase::Timer)

@@ -107,6 +107,51 @@ struct StepCompiler {
     void operator()(const steps::Halt& /*step*/) const {}
 };
 
+/// Whether the steps after this one may act on its target before they wait or choose another.
+bool mayActOnTarget(std::span<const StepRule> steps, std::size_t pick, bool repeats) {
+    for (std::size_t i = pick + 1; i < (repeats ? pick + steps.size() : steps.size()); ++i) {
+        const StepRule& step = steps[i % steps.size()];
+        switch (step.kind) {
+            case StepKind::Send:
+            case StepKind::Activate:
+                return true;
+            case StepKind::Apply:
+            case StepKind::RemoveEffect:
+                if (step.recipient != Recipient::Owner) return true;
+                break;
+            case StepKind::Play:
+                if (step.play.until != steps::PlayUntil::Started) return false;
+                break;
+            case StepKind::Wait:
+            case StepKind::WaitForEvent:
+            case StepKind::Pick:
+            case StepKind::Sweep:
+                return false;
+            default:
+                break;
+        }
+    }
+    return false;
+}
+
+void findInteractions(Rulebook& book, const AbilityRule& rule) {
+    const std::span<StepRule> steps = book.steps.from(rule.steps.first);
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        StepRule& step = steps[i];
+        step.readsTarget =
+            step.quantity.readsTarget || (step.kind == StepKind::Require && step.targetTest != kNoId);
+        for (const CallerRule& caller : book.callers[step.callers])
+            step.readsTarget |= caller.magnitude.readsTarget;
+        step.claims = step.kind == StepKind::Pick && step.targetTest != kNoId &&
+                      mayActOnTarget(steps, i, rule.rounds != 1);
+        book.hasClaims |= step.claims;
+        book.hasSweeps |= step.kind == StepKind::Sweep;
+    }
+    book.abilitiesInteract |= rule.check.readsTarget || !rule.sourceRequiredTags.empty() ||
+                              !rule.sourceBlockedTags.empty() || !rule.targetRequiredTags.empty() ||
+                              !rule.targetBlockedTags.empty();
+}
+
 void compileSteps(Compiler& compiler, const AbilityDef& def, AbilityRule& rule) {
     if (def.steps.size() > kMaxSteps) compiler.refuse("it has more than ", kMaxSteps, " steps");
     if (def.rounds < 0) compiler.refuse("rounds is ", def.rounds, "; it must be 0 or more");
@@ -190,6 +235,7 @@ AbilityRule compileAbility(Compiler& compiler, const AbilityDef& def, Id id) {
     }
     rule.presenceTags = compiler.book.ids.since(firstPresence);
     compileSteps(compiler, def, rule);
+    if (compiler.fault()) findInteractions(compiler.book, rule);
     return rule;
 }
 

@@ -108,8 +108,12 @@ Quantity Compiler::program(FormulaScope scope, const Emit& emitAll) {
     emitAll();
     Quantity quantity = {.code = book.code.since(first)};
     if (scope == FormulaScope::Immediate) quantity.captures = captures();
+    for (const Capture& capture : book.captures[quantity.captures])
+        (capture.side == Side::OfSource ? quantity.readsSource : quantity.readsTarget) = true;
     std::ptrdiff_t depth = 0;
     for (const Instruction& instruction : book.code[quantity.code]) {
+        quantity.readsSource |= instruction.op == Op::SourceHas;
+        quantity.readsTarget |= instruction.op == Op::TargetHas;
         if (instruction.op == Op::Call) {
             quantity.calls = true;
             const Function& function = book.functions[instruction.operand];

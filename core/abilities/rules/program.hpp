@@ -80,6 +80,7 @@ struct Quantity {
     Range code;
     Range captures;  ///< outside an effect; an effect's quantities share the effect's
     bool calls = false;
+    bool readsSource = false, readsTarget = false;  ///< their tags, or outside an effect their attributes
 };
 
 struct CurveKey {

@@ -167,6 +167,27 @@ void findQuietEffects(Rulebook& book, Id first) {
     }
 }
 
+void findInteractions(Rulebook& book, Id firstEffect, Id firstFollowUp) {
+    const auto readsSource = [&](const EffectRule& effect, bool countsSnapshots) {
+        return std::ranges::any_of(book.captures[effect.captures], [&](const Capture& capture) {
+            return capture.side == Side::OfSource && (countsSnapshots || !capture.snapshot);
+        });
+    };
+    bool interacts = book.functions.size() > 0;
+    for (const AttributeRule& rule : book.attributes.all())
+        interacts |= rule.allowsModifier.readsSource || rule.afterModifier.results.readsSource;
+    for (const FollowUpRule& followUp : book.followUps.from(firstFollowUp))
+        interacts |= readsSource(book.effects[followUp.effect], true);
+    for (const EffectRule& effect : book.effects.from(firstEffect)) {
+        const bool follows = effect.followsSource || effect.followsTarget;
+        book.hasFollowers |= follows;
+        interacts |= follows && readsSource(effect, false);
+        book.timersInteract |= effect.recaptures && readsSource(effect, false);
+    }
+    book.timersInteract |= interacts;
+    book.abilitiesInteract |= interacts;
+}
+
 /// Those before `first` are sorted.
 void sortTriggers(std::span<TriggerRule> triggers, Id first) {
     constexpr std::size_t kMostInserted = 16;
@@ -266,6 +287,7 @@ void Transaction::keep() {
         std::ranges::equal(attributes_.all(), book_.attributes.all().first(attributes_.size()), {},
                            &AttributeRule::isQuiet, &AttributeRule::isQuiet);
     findQuietEffects(book_, areAsQuiet ? firstEffect_ : 0);
+    findInteractions(book_, firstEffect_, firstFollowUp_);
     findNetworkRules(book_, hidesTags_ ? 0 : firstEffect_, hidesTags_ ? 0 : firstAbility_);
 }
 

@@ -156,8 +156,10 @@ struct StepRule {
     Recipient recipient = Recipient::Owner;
     CommitPart part = CommitPart::Both;
     bool lasts = false;
-    Id object = kNoId;  ///< its effect, ability or tag
-    Quantity quantity;  ///< its seconds, check or magnitude
+    bool readsTarget = false;  ///< its tags or attributes, other than by a search
+    bool claims = false;       ///< it picks by tags, which the steps after it may change at once
+    Id object = kNoId;         ///< its effect, ability or tag
+    Quantity quantity;         ///< its seconds, check or magnitude
     float spread = 0;
     Id ownerTest = kNoId;
     Id targetTest = kNoId;  ///< or that of its area
@@ -215,8 +217,11 @@ struct TriggerRule {
 struct RuleSummary {
     Id walkSpeed = kNoId, speedScale = kNoId;  ///< the attributes with those roles
     bool capturesTags = false;                 ///< any tag is kAskedOfSource or kAskedOfTarget
-    bool hasImmunities = false, hasPeriodicCues = false;
-    bool hasBlocks = false;        ///< of abilities, by others or by effects
+    bool hasImmunities = false, hasPeriodicCues = false, hasFollowers = false;
+    bool hasSweeps = false, hasClaims = false;
+    bool hasBlocks = false;  ///< of abilities, by others or by effects
+    // Whether these may read or change another character, or call a host's function, wherever they run.
+    bool timersInteract = false, abilitiesInteract = false;
     bool hasSettledRanges = true;  ///< of abilities, so that another pass would widen none
 };
 

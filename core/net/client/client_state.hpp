@@ -42,6 +42,7 @@ public:
     void noteEnd(Id id, const gameplay::AbilityRecord& active, Ending ending) override;
 
     // predictions.cpp
+    [[nodiscard]] bool concerns(Id id) const override { return isReplica(id) || cache.hasAny(id); }
     [[nodiscard]] bool isReplica(Id id) const override {
         return replicas.ofLocal(abilities.live.at(id)) != nullptr;
     }

@@ -161,7 +161,7 @@ Refusal ClientState::end(ActiveAbility activation, End::How how) {
     const AbilityRecord& active = abilities.activations.of(activation.owner.index)[slot];
     Mirror* const mirror = mirrorOf(activation);
     if ((mirror != nullptr && !abilities.book.abilities[active.ability].clientMayEnd()) ||
-        (how == End::How::Cancel && !active.isCancellable))
+        (how == End::How::Cancel && active.isCancellable == 0))
         return Refusal::Security;
     if (mirror != nullptr) {
         mirror->isOver = true;

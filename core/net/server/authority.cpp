@@ -35,7 +35,7 @@ void ServerState::noteStart(Id id, const AbilityRecord& active) {
                        isPredicted ? scope.key : static_cast<Key>(++lastKey_ | kFirstServerKey)};
     inHook([&] {
         character->mirrors.push_back({copy, active.serial});
-        writeRecord<ToClient>(peer.answers, Started{copy, active.level, active.payload});
+        writeRecord<ToClient>(peer.answers, Started{copy, active.level, abilities.payloadOf(id, active)});
     });
 }
 

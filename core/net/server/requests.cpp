@@ -194,7 +194,8 @@ void ServerState::endAsAsked(OwnedCharacter& character) {
         const std::optional<End::How> how = std::exchange(character.mirrors[i].deferredEnd, std::nullopt);
         const Id slot =
             how ? slotOfActivation(abilities, {character.character, character.mirrors[i].serial}) : kNoId;
-        if (slot == kNoId || (how == End::How::Cancel && !abilities.activations.of(id)[slot].isCancellable))
+        if (slot == kNoId ||
+            (how == End::How::Cancel && abilities.activations.of(id)[slot].isCancellable == 0))
             continue;
         endActivation(abilities, id, slot, how == End::How::Cancel ? Ending::Early : Ending::Finished);
         deliverSignals(abilities);

@@ -85,6 +85,7 @@ public:
     void endAsAsked(OwnedCharacter& character);
 
     // authority.cpp
+    [[nodiscard]] bool concerns(Id id) const override { return owned.contains(id) || cache.hasAny(id); }
     [[nodiscard]] bool isReplica(Id /*id*/) const override { return false; }
     [[nodiscard]] bool isPredicting(Id /*id*/) const override { return false; }
     Application predict(Id /*target*/, const gameplay::Spec& /*spec*/) override { return {Refusal::Remote}; }

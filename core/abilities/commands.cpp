@@ -1,0 +1,126 @@
+// What one character's ability does to another.
+#include "core/abilities/operations.hpp"
+
+namespace throng::detail::gameplay {
+namespace {
+
+void carryOut(Worker& worker, const Command& command, Spec& spec, Id recipient) {
+    const State& state = worker.state;
+    const StepRule& step = state.book.steps[command.step];
+    if (step.kind == StepKind::Apply) {
+        apply(worker, recipient, spec);
+    } else if (step.kind == StepKind::Send) {
+        worker.signal({Signal::Kind::Event,
+                       recipient,
+                       step.object,
+                       {command.source, state.live.at(recipient), command.magnitude, command.place}});
+    } else {
+        Change change(worker, recipient);
+        removeMatching(worker, change, {.effect = step.object}, state.book.tests, 0);
+        settle(worker, change);
+    }
+}
+
+template <class List>
+std::uint8_t pack(const List& list, Array<std::uint32_t>& words) {
+    const std::size_t first = words.size();
+    words.resize(first + list.all().size_bytes() / sizeof words[0]);
+    if (list.size() > 0) std::memcpy(&words[first], list.all().data(), list.all().size_bytes());
+    return static_cast<std::uint8_t>(list.size());
+}
+
+template <class List>
+void unpack(const std::uint32_t*& words, std::size_t count, List& list) {
+    list.resize(count);
+    if (count > 0) std::memcpy(list.all().data(), words, list.all().size_bytes());
+    words += list.all().size_bytes() / sizeof *words;
+}
+
+/// Whether its chain has room for one more. May throw std::bad_alloc.
+bool countConsequence(State& state, const Letter& letter, const Command& command) {
+    if (letter.cause >= state.consequences.size()) state.consequences.resize(state.causes, 0);
+    if (++state.consequences[letter.cause] <= kMaxChainLinks) return true;
+    const StepRule& step = state.book.steps[command.step];
+    noteLoop(state, step.kind == StepKind::Send ? state.book.tags.names() : state.book.effectNames,
+             step.object, "one thing set off more than 16384 others");
+    return false;
+}
+
+}  // namespace
+
+void actOn(Worker& worker, Act& act, Character recipient) {
+    if (worker.outbox == nullptr || recipient == act.command.source)
+        return carryOut(worker, act.command, act.spec, recipient.index);
+    post(worker, act, {&recipient.index, 1}, static_cast<std::uint32_t>(worker.outbox->commands.all.size()));
+}
+
+void post(Worker& worker, const Act& act, std::span<const Id> recipients, std::uint32_t sequence) {
+    Outbox& outbox = *worker.outbox;
+    worker.faults.allocate([&] {
+        Commands& commands = outbox.commands;
+        Command command = act.command;
+        command.firstWord = static_cast<std::uint32_t>(commands.words.size());
+        command.callers = pack(act.spec.callers, commands.words);
+        command.tags = pack(act.spec.sourceTags, commands.words);
+        command.captures = pack(act.spec.captured, commands.words);
+        const auto place = static_cast<std::uint32_t>(commands.all.size());
+        commands.all.push_back(command);
+        reserveFor(outbox.letters, outbox.letters.size() + recipients.size());
+        for (const Id recipient : recipients)
+            outbox.letters.push_back(
+                {recipient, command.source.index, act.due, sequence, place, worker.cause});
+    });
+}
+
+void routeCommands(State& state) {
+    for (RangeWorker& sender : state.ranges()) {
+        Outbox& outbox = sender.box;
+        if (outbox.commands.all.empty()) continue;
+        state.faults.allocate([&] {
+            for (Letter letter : outbox.letters) {
+                if (letter.cause == kNoId) {
+                    letter.cause = state.causes++;
+                } else if (!countConsequence(state, letter, outbox.commands.all[letter.command])) {
+                    continue;
+                }
+                state.workerOf(letter.target).inbox.push_back(letter);
+            }
+        });
+        std::swap(outbox.commands, sender.sent);
+        outbox.commands.all.clear();
+        outbox.commands.words.clear();
+        outbox.letters.clear();
+        state.faults.allocate([&] {
+            outbox.commands.all.reserve(sender.sent.all.capacity());
+            outbox.commands.words.reserve(sender.sent.words.capacity());
+        });
+    }
+}
+
+void receive(RangeWorker& worker, const Letter& letter) {
+    State& state = worker.state;
+    const Commands& sent = state.workerOf(letter.source).sent;
+    const Command& command = sent.all[letter.command];
+    Spec spec;
+    if (const StepRule& step = state.book.steps[command.step]; step.kind == StepKind::Apply) {
+        const EffectRule& rule = state.book.effects[step.object];
+        spec.effect = step.object;
+        spec.level = command.level;
+        spec.source = command.source;
+        spec.isSent = !rule.followsSource && !rule.followsTarget;
+        const std::uint32_t* words = sent.words.data() + command.firstWord;
+        unpack(words, command.callers, spec.callers);
+        unpack(words, command.tags, spec.sourceTags);
+        unpack(words, command.captures, spec.captured);
+    }
+    worker.chainDepth = worker.signalDepth = command.depth;
+    worker.chainLinks = 0;
+    worker.cause = letter.cause;
+    carryOut(worker, command, spec, letter.target);
+    deliverSignals(worker);
+    worker.chainDepth = worker.signalDepth = 0;
+    worker.chainIsBroken = false;
+    worker.cause = kNoId;
+}
+
+}  // namespace throng::detail::gameplay
