@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/base/context.hpp"
+#include "core/mask/brush.hpp"
 #include "core/mask/images.hpp"
 #include "core/mask/sums.hpp"
 #include "core/mask/tiles.hpp"
@@ -19,8 +20,10 @@ public:
     virtual Status load(const Sampler& image) = 0;
     /// The bytes stay where they are until the next call.
     virtual Status setBrushImages(std::span<const std::uint8_t> bytes) = 0;
-    /// Returns by how much the hidden sum fell, in bytes.
-    virtual Result<std::uint64_t> paint(const StampBatch& batch) = 0;
+    /// Takes up to StampBins::kMaxStamps, and marks what they cover. Returns by how much the hidden sum fell,
+    /// in bytes.
+    virtual Result<std::uint64_t> paint(Strided<const Stamp> stamps, const StampTarget& target,
+                                        DirtyTiles& dirty) = 0;
 
     [[nodiscard]] virtual Result<CoverageSums> sum(const PixelRect& region) const = 0;
     virtual Status read(const PixelRect& region, std::uint8_t* bytes, std::size_t pitch) const = 0;
@@ -36,7 +39,6 @@ struct CanvasDef {
     TileGrid grid;
     const Sampler* range;  ///< null: 255 everywhere
     std::uint32_t revealByte;
-    std::size_t maxEntries;  ///< in a batch
 };
 
 /// Both start clear.

@@ -1,6 +1,7 @@
 // A mask in host memory. It is stored tile by tile, so that a stamp touches a few pages and whole cache
 // lines, where rows of a large image would each cost a page of their own.
 #include <atomic>
+#include <bit>
 #include <cstring>
 
 #include "core/mask/canvas.hpp"
@@ -11,8 +12,9 @@ namespace {
 using simd::kTileBytes;
 using simd::kTileSide;
 
-/// A task paints at least about this many pairs of stamp and tile.
-constexpr std::size_t kPaintGrain = 128;
+/// A task paints at least about this many pairs of stamp and row of tiles.
+constexpr std::size_t kPaintGrain = 32;
+constexpr std::size_t kWordsInARow = StampBins::kMaxStamps / 64;
 constexpr std::size_t kClearGrain = 256;
 
 class CpuCanvas final : public Canvas {
@@ -24,7 +26,8 @@ public:
           revealByte_(def.revealByte),
           pixels_(grid_.count() * kTileBytes, context_.allocator),
           range_(def.range != nullptr ? pixels_.size() : 0, context_.allocator),
-          tiles_(grid_.count(), context_.allocator) {
+          tiles_(grid_.count(), context_.allocator),
+          stampsInRows_(grid_.rows() * kWordsInARow, 0, context_.allocator) {
         context_.forEachTask(grid_.rows(), [&](std::size_t task) {
             const auto row = static_cast<int>(task);
             fillRow(pixels_, row, nullptr);
@@ -58,13 +61,30 @@ public:
         return {};
     }
 
-    Result<std::uint64_t> paint(const StampBatch& batch) override {
-        const std::size_t grain =
-            std::max<std::size_t>(kPaintGrain * batch.tiles.size() / batch.entries.size(), 1);
+    /// A task takes whole rows of tiles, so all that this thread does for a stamp is to name its rows.
+    Result<std::uint64_t> paint(Strided<const Stamp> stamps, const StampTarget& target,
+                                DirtyTiles& dirty) override {
+        constexpr float kMargin = 2;  // pixels, for rounding and the least radius
+        const auto rowAt = [last = static_cast<float>(grid_.height - 1)](float y) {
+            return static_cast<std::size_t>(static_cast<int>(std::clamp(y, 0.0F, last)) / kTileSide);
+        };
+        std::size_t top = SIZE_MAX, bottom = 0, pairs = 0;
+        for (std::size_t i = 0; i < stamps.size(); ++i) {
+            const Stamp stamp = stamps[i];
+            const std::size_t first = rowAt(stamp.center.y - stamp.radius.y - kMargin);
+            const std::size_t last = rowAt(stamp.center.y + stamp.radius.y + kMargin);
+            for (std::size_t row = first; row <= last; ++row)
+                stampsInRows_[row * kWordsInARow + i / 64] |= std::uint64_t{1} << i % 64;
+            top = std::min(top, first);
+            bottom = std::max(bottom, last);
+            pairs += last - first + 1;
+        }
+        const std::size_t rows = bottom - top + 1;
         std::atomic<std::uint64_t> fall = 0;
-        context_.forEachRange(batch.tiles.size(), grain, [&](std::size_t begin, std::size_t end) {
+        context_.forEachRange(rows, kPaintGrain * rows / pairs + 1, [&](std::size_t begin, std::size_t end) {
             std::uint64_t own = 0;
-            for (std::size_t i = begin; i < end; ++i) own += paintTile(batch, batch.tiles[i]);
+            for (std::size_t row = top + begin; row < top + end; ++row)
+                own += paintRow(static_cast<int>(row), stamps, target, dirty);
             fall += own;
         });
         return fall.load();
@@ -159,15 +179,32 @@ private:
         return sums;
     }
 
-    std::uint32_t paintTile(const StampBatch& batch, const TileWork& work) {
-        const std::size_t index = grid_.indexOf(work.column, work.row);
+    std::uint64_t paintRow(int row, Strided<const Stamp> stamps, const StampTarget& target,
+                           DirtyTiles& dirty) {
+        std::uint64_t fall = 0;
+        for (std::size_t word = 0; 64 * word < stamps.size(); ++word) {
+            for (std::uint64_t left = std::exchange(stampsInRows_[row * kWordsInARow + word], 0); left != 0;
+                 left &= left - 1) {
+                simd::PlacedStamp placed;
+                if (!place(stamps[64 * word + std::countr_zero(left)], target, placed)) continue;
+                PixelRect part = boundsOf(placed);
+                part.y = std::max(placed.y.begin, row * kTileSide);
+                part.height = std::min(placed.y.end, (row + 1) * kTileSide) - part.y;
+                if (part.height <= 0) continue;
+                dirty.mark(part);
+                forEachTile(part, [&](int column, int /*row*/) { fall += paintTile(placed, column, row); });
+            }
+        }
+        return fall;
+    }
+
+    std::uint32_t paintTile(const simd::PlacedStamp& stamp, int column, int row) {
+        const std::size_t index = grid_.indexOf(column, row);
         const std::uint32_t fall = kernels_.paintTile({.pixels = &pixels_[index * kTileBytes],
                                                        .range = rangeAt(index * kTileBytes),
-                                                       .left = work.column * kTileSide,
-                                                       .top = work.row * kTileSide,
-                                                       .stamps = batch.stamps.data(),
-                                                       .chosen = &batch.entries[work.begin],
-                                                       .chosenCount = work.end - work.begin,
+                                                       .left = column * kTileSide,
+                                                       .top = row * kTileSide,
+                                                       .stamp = stamp,
                                                        .brushImages = brushImages_,
                                                        .revealByte = revealByte_});
         tiles_[index].sums.hidden -= fall;
@@ -182,6 +219,7 @@ private:
     Array<std::uint8_t> pixels_;
     Array<std::uint8_t> range_;  ///< empty: 255 everywhere
     Array<Tile> tiles_;
+    Array<std::uint64_t> stampsInRows_;  ///< a bit for each that may touch a row of tiles; zero between calls
     const std::uint8_t* brushImages_ = nullptr;
 };
 

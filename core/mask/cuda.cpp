@@ -39,8 +39,8 @@ CoverageSums sumsOf(const gpu::Sums& sums) { return {sums.range, sums.hidden, su
 
 class CudaCanvas final : public Canvas {
 public:
-    CudaCanvas(const CanvasDef& def, std::unique_ptr<gpu::Canvas> device)
-        : context_(def.context), grid_(def.grid), device_(std::move(device)) {}
+    CudaCanvas(const CanvasDef& def, StampBins&& bins, std::unique_ptr<gpu::Canvas> device)
+        : context_(def.context), grid_(def.grid), bins_(std::move(bins)), device_(std::move(device)) {}
 
     /// Converts and sends a band of rows at a time, so the host never holds a second image.
     Status upload(gpu::Plane plane, const Sampler& image) {
@@ -66,16 +66,17 @@ public:
         return statusOf(device_->setBrushImages(bytes.data(), bytes.size()));
     }
 
-    Result<std::uint64_t> paint(const StampBatch& batch) override {
-        const gpu::Batch lists = {batch.stamps.data(), batch.stamps.size(),  batch.tiles.data(),
-                                  batch.tiles.size(),  batch.entries.data(), batch.entries.size()};
-        gpu::Outcome sent;
-        // Waiting for the copy keeps its time out of the kernel's.
-        context_.inZone(zones::kSendStamps, batch.stamps.size(),
-                        [&] { sent = device_->send(lists, context_.profiler != nullptr); });
-        THRONG_TRY(statusOf(sent));
+    Result<std::uint64_t> paint(Strided<const Stamp> stamps, const StampTarget& target,
+                                DirtyTiles& dirty) override {
         std::uint64_t fall = 0;
-        THRONG_TRY(statusOf(device_->paint(fall)));
+        bins_.clear();
+        for (std::size_t i = 0; i < stamps.size(); ++i) {
+            simd::PlacedStamp placed;
+            if (!place(stamps[i], target, placed)) continue;
+            dirty.mark(boundsOf(placed));
+            while (!bins_.add(placed)) THRONG_TRY(emptyBins(fall));
+        }
+        if (!bins_.empty()) THRONG_TRY(emptyBins(fall));
         return fall;
     }
 
@@ -95,8 +96,26 @@ public:
     }
 
 private:
+    /// Paints what they hold, and adds to the fall.
+    Status emptyBins(std::uint64_t& fall) {
+        const StampBatch batch = bins_.sort();
+        const gpu::Batch lists = {batch.stamps.data(), batch.stamps.size(),  batch.tiles.data(),
+                                  batch.tiles.size(),  batch.entries.data(), batch.entries.size()};
+        gpu::Outcome sent;
+        // Waiting for the copy keeps its time out of the kernel's.
+        context_.inZone(zones::kSendStamps, batch.stamps.size(),
+                        [&] { sent = device_->send(lists, context_.profiler != nullptr); });
+        THRONG_TRY(statusOf(sent));
+        std::uint64_t own = 0;
+        THRONG_TRY(statusOf(device_->paint(own)));
+        fall += own;
+        bins_.clear();
+        return {};
+    }
+
     Context context_;
     TileGrid grid_;
+    StampBins bins_;
     std::unique_ptr<gpu::Canvas> device_;
 };
 
@@ -145,11 +164,13 @@ Status noScan() { return invalid("no scan has been started"); }
 }  // namespace
 
 Result<Owned<Canvas>> makeCudaCanvas(const CanvasDef& def) {
+    StampBins bins(def.context.allocator, def.grid);
     std::unique_ptr<gpu::Canvas> device;
     THRONG_TRY(statusOf(gpu::openCanvas({def.grid.width, def.grid.height, def.range != nullptr,
-                                         def.revealByte, StampBins::kMaxStamps, def.maxEntries},
+                                         def.revealByte, StampBins::kMaxStamps, bins.maxEntries()},
                                         device)));
-    Owned<Canvas> canvas = makeCanvas<CudaCanvas>(def.context.allocator, def, std::move(device));
+    Owned<Canvas> canvas =
+        makeCanvas<CudaCanvas>(def.context.allocator, def, std::move(bins), std::move(device));
     if (def.range != nullptr)
         THRONG_TRY(static_cast<CudaCanvas&>(*canvas).upload(gpu::Plane::Range, *def.range));
     return canvas;

@@ -14,11 +14,13 @@ struct MaskState {
         : context(resolved),
           grid{def.width, def.height},
           thresholds(def.thresholds),
-          bins(resolved.allocator, grid),
           dirty(resolved.allocator, grid),
+          stroked(resolved.allocator),
           brushImages(resolved.allocator),
           brushBytes(resolved.allocator),
-          fallbackReason(resolved.allocator) {}
+          fallbackReason(resolved.allocator) {
+        stroked.reserve(StampBins::kMaxStamps);
+    }
 
     [[nodiscard]] PixelRect whole() const { return {0, 0, grid.width, grid.height}; }
     [[nodiscard]] StampTarget target() const { return {grid.width, grid.height, brushImages}; }
@@ -39,11 +41,25 @@ struct MaskState {
         return recount();
     }
 
+    /// They have been checked.
+    Status paint(Strided<const Stamp> stamps) {
+        for (std::size_t first = 0; first < stamps.size(); first += StampBins::kMaxStamps) {
+            const std::size_t count = std::min(stamps.size() - first, StampBins::kMaxStamps);
+            const auto* const start =
+                reinterpret_cast<const std::byte*>(stamps.first()) + first * stamps.strideBytes();
+            const Result<std::uint64_t> fall = canvas->paint(
+                {reinterpret_cast<const Stamp*>(start), count, stamps.strideBytes()}, target(), dirty);
+            THRONG_TRY(fall.status());
+            sums.hidden -= *fall * simd::kLevelsPerByte;
+        }
+        return {};
+    }
+
     Context context;
     TileGrid grid;
     CoverageThresholds thresholds;
-    StampBins bins;
     DirtyTiles dirty;
+    Array<Stamp> stroked;  ///< those that stroke() has yet to paint; it never grows
     Array<StoredBrushImage> brushImages;
     Array<std::uint8_t> brushBytes;
     Array<char> fallbackReason;
@@ -65,43 +81,10 @@ std::uint32_t generationOf(std::span<const std::uint8_t> pixels, int width) {
     return hash << 1 | 1;
 }
 
-/// Takes checked stamps one by one and paints them a batch at a time.
-class Painter {
-public:
-    explicit Painter(MaskState& mask) : mask_(mask), target_(mask.target()) {}
-
-    void add(const Stamp& stamp) {
-        simd::PlacedStamp placed;
-        if (!place(stamp, target_, placed)) return;
-        mask_.dirty.mark(boundsOf(placed));
-        while (!mask_.bins.add(placed)) flush();
-    }
-
-    Status finish() {
-        if (!mask_.bins.empty()) flush();
-        return std::move(status_);
-    }
-
-private:
-    void flush() {
-        if (status_) {
-            const Result<std::uint64_t> fall = mask_.canvas->paint(mask_.bins.sort());
-            if (fall) mask_.sums.hidden -= *fall * simd::kLevelsPerByte;
-            status_ = fall.status();
-        }
-        mask_.bins.clear();
-    }
-
-    MaskState& mask_;
-    StampTarget target_;
-    Status status_;
-};
-
 Status openCanvas(const MaskDef& def, MaskState& mask) {
     std::optional<Sampler> range;
     if (def.range) range.emplace(mask.sampler(*def.range, def.rangeChannel, def.width, def.height));
-    const CanvasDef canvas = {mask.context, mask.grid, range ? &*range : nullptr, revealByte(def.thresholds),
-                              mask.bins.maxEntries()};
+    const CanvasDef canvas = {mask.context, mask.grid, range ? &*range : nullptr, revealByte(def.thresholds)};
     const auto adopt = [&](Result<Owned<Canvas>> opened) -> Status {
         THRONG_TRY(opened.status());
         mask.canvas = *std::move(opened);
@@ -231,11 +214,7 @@ Status Mask::stamp(Strided<const Stamp> stamps) {
     return guarded([&]() -> Status {
         THRONG_TRY(checkStamps(stamps, state_->target()));
         Status status;
-        state_->context.inZone(zones::kStamp, stamps.size(), [&] {
-            Painter painter(*state_);
-            for (std::size_t i = 0; i < stamps.size(); ++i) painter.add(stamps[i]);
-            status = painter.finish();
-        });
+        state_->context.inZone(zones::kStamp, stamps.size(), [&] { status = state_->paint(stamps); });
         return status;
     });
 }
@@ -244,7 +223,12 @@ Status Mask::stroke(std::span<const Stroke> strokes, std::optional<ViewSize> vie
     THRONG_LOCK(state_->lock);
     return guarded([&]() -> Status {
         THRONG_TRY(checkStrokes(strokes, view, state_->target()));
-        Painter painter(*state_);
+        Array<Stamp>& waiting = state_->stroked;
+        Status status;
+        const auto flush = [&] {
+            if (status) status = state_->paint(waiting);
+            waiting.clear();
+        };
         for (const Stroke& path : strokes) {
             StrokeCursor own;
             StrokeCursor& cursor = path.cursor != nullptr ? *path.cursor : own;
@@ -253,11 +237,13 @@ Status Mask::stroke(std::span<const Stroke> strokes, std::optional<ViewSize> vie
                      [&](const Stamp& due) {
                          const Recorded recorded(state_->journal, "Mask::stamp",
                                                  Strided<const Stamp>(&due, 1));
-                         painter.add(due);
+                         if (waiting.size() == StampBins::kMaxStamps) flush();
+                         waiting.push_back(due);
                      });
             }
         }
-        return painter.finish();
+        flush();
+        return status;
     });
 }
 

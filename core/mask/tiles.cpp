@@ -72,8 +72,10 @@ void StampBins::clear() {
 }
 
 DirtyTiles::DirtyTiles(Allocator& allocator, TileGrid grid)
-    : grid_(grid), boxes_(grid.count(), allocator), marked_(allocator), rects_(allocator) {
-    marked_.reserve(grid.count());
+    : grid_(grid),
+      boxes_(grid.count(), allocator),
+      markedRows_(grid.rows(), 0, allocator),
+      rects_(allocator) {
     rects_.reserve(grid.count());
 }
 
@@ -82,7 +84,7 @@ void DirtyTiles::mark(const PixelRect& rect) {
         const PixelRect part = partInTile(rect, column, row);
         const std::size_t index = grid_.indexOf(column, row);
         Box& box = boxes_[index];
-        if (box.right == 0) marked_.push_back(static_cast<std::uint32_t>(index));
+        if (box.right == 0) markedRows_[row] = 1;
         box = {std::min(box.left, std::uint8_t(part.x)), std::min(box.top, std::uint8_t(part.y)),
                std::max(box.right, std::uint8_t(part.x + part.width)),
                std::max(box.bottom, std::uint8_t(part.y + part.height))};
@@ -91,13 +93,15 @@ void DirtyTiles::mark(const PixelRect& rect) {
 
 std::span<const PixelRect> DirtyTiles::take() {
     rects_.clear();
-    for (const std::uint32_t index : marked_) {
-        const Box box = std::exchange(boxes_[index], {});
-        const int x = static_cast<int>(index) % grid_.columns() * simd::kTileSide;
-        const int y = static_cast<int>(index) / grid_.columns() * simd::kTileSide;
-        rects_.push_back({x + box.left, y + box.top, box.right - box.left, box.bottom - box.top});
+    for (int row = 0; row < grid_.rows(); ++row) {
+        if (std::exchange(markedRows_[row], 0) == 0) continue;
+        for (int column = 0; column < grid_.columns(); ++column) {
+            const Box box = std::exchange(boxes_[grid_.indexOf(column, row)], {});
+            if (box.right != 0)
+                rects_.push_back({column * simd::kTileSide + box.left, row * simd::kTileSide + box.top,
+                                  box.right - box.left, box.bottom - box.top});
+        }
     }
-    marked_.clear();
     joinAndTranspose(rects_);
     joinAndTranspose(rects_);
     return rects_;

@@ -1,5 +1,5 @@
 // Sorting stamps into the tiles that they touch, and remembering what they changed. Neither class allocates
-// after construction, and each call costs in proportion to the tiles touched.
+// after construction, and each call costs in proportion to the rows of tiles touched.
 #pragma once
 
 #include <cstdint>
@@ -59,7 +59,8 @@ struct StampBatch {
     std::span<const std::uint16_t> entries;  ///< indices of stamps
 };
 
-/// Gathers a bounded batch, so that any number of stamps of any size can be painted in fixed memory.
+/// Gathers a bounded batch for a device, so that any number of stamps of any size can be painted in fixed
+/// memory.
 class StampBins {
 public:
     static constexpr std::size_t kMaxStamps = 8192;
@@ -89,6 +90,7 @@ class DirtyTiles {
 public:
     DirtyTiles(Allocator& allocator, TileGrid grid);
 
+    /// Calls on different rows of tiles may run at once.
     void mark(const PixelRect& rect);
     /// Joins the boxes that line up, and forgets them.
     std::span<const PixelRect> take();
@@ -101,7 +103,7 @@ private:
 
     TileGrid grid_;
     Array<Box> boxes_;
-    Array<std::uint32_t> marked_;
+    Array<std::uint8_t> markedRows_;
     Array<PixelRect> rects_;
 };
 

@@ -62,9 +62,7 @@ struct TilePaint {
     std::uint8_t* pixels;
     const std::uint8_t* range;  ///< null: 255 everywhere
     int left, top;
-    const PlacedStamp* stamps;
-    const std::uint16_t* chosen;  ///< indices of the stamps that touch this tile
-    std::uint32_t chosenCount;
+    const PlacedStamp& stamp;  ///< which touches the tile
     const std::uint8_t* brushImages;
     std::uint32_t revealByte;
 };

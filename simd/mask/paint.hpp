@@ -125,14 +125,10 @@ THRONG_INLINE Int paintStamp(const TilePaint& tile, const PlacedStamp& stamp) {
 }
 
 inline std::uint32_t paintTile(const TilePaint& tile) {
-    Int fall = 0;
-    for (std::uint32_t i = 0; i < tile.chosenCount; ++i) {
-        const PlacedStamp& stamp = tile.stamps[tile.chosen[i]];
-        if (stamp.falloff == Falloff::Hard) fall = fall + paintStamp<DiscStrip<Falloff::Hard>>(tile, stamp);
-        if (stamp.falloff == Falloff::Soft) fall = fall + paintStamp<DiscStrip<Falloff::Soft>>(tile, stamp);
-        if (stamp.falloff == Falloff::Image) fall = fall + paintStamp<ImageStrip>(tile, stamp);
-    }
-    return sumLanes(fall);
+    const PlacedStamp stamp = tile.stamp;  // a copy, which the pixels cannot alias
+    if (stamp.falloff == Falloff::Hard) return sumLanes(paintStamp<DiscStrip<Falloff::Hard>>(tile, stamp));
+    if (stamp.falloff == Falloff::Soft) return sumLanes(paintStamp<DiscStrip<Falloff::Soft>>(tile, stamp));
+    return sumLanes(paintStamp<ImageStrip>(tile, stamp));
 }
 
 }  // namespace throng::simd::THRONG_ISA
