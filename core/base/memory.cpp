@@ -1,7 +1,5 @@
 #include "throng/memory.hpp"
 
-#include <memory>
-
 #include "throng/arena.hpp"
 
 #if defined(__linux__)
@@ -11,24 +9,36 @@
 namespace throng {
 namespace {
 
-/// A large crowd's arrays span more small pages than the processor can keep translations for.
-void preferHugePages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
-#if defined(MADV_HUGEPAGE)
-    constexpr std::size_t kHugePage = std::size_t{1} << 21;
-    if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
-        madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);  // only advice, so it may fail
-#endif
-}
-
 class HeapAllocator final : public Allocator {
 public:
     void* allocate(std::size_t bytes, std::size_t alignment) override {
-        void* memory = ::operator new(bytes, std::align_val_t{alignment}, std::nothrow);
-        if (memory != nullptr) preferHugePages(memory, bytes);
+        const std::size_t hugeBytes = inHugePages(bytes);
+        void* memory =
+            ::operator new(std::max(bytes, hugeBytes), alignmentFor(bytes, alignment), std::nothrow);
+#if defined(MADV_HUGEPAGE)
+        if (memory != nullptr && hugeBytes > 0)
+            madvise(memory, hugeBytes, MADV_HUGEPAGE);  // only advice, so it may fail
+#endif
         return memory;
     }
-    void deallocate(void* memory, std::size_t /*bytes*/, std::size_t alignment) override {
-        ::operator delete(memory, std::align_val_t{alignment});
+    void deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
+        ::operator delete(memory, alignmentFor(bytes, alignment));
+    }
+
+private:
+    static constexpr std::size_t kHugePage = std::size_t{1} << 21;
+
+    /// A large crowd's arrays span more small pages than the processor can keep translations for. So a block
+    /// takes each huge page that it fills at least half of.
+    static std::size_t inHugePages([[maybe_unused]] std::size_t bytes) {
+#if defined(MADV_HUGEPAGE)
+        return (bytes / (kHugePage / 2) + 1) / 2 * kHugePage;
+#else
+        return 0;
+#endif
+    }
+    static std::align_val_t alignmentFor(std::size_t bytes, std::size_t alignment) {
+        return std::align_val_t{inHugePages(bytes) > 0 ? std::max(alignment, kHugePage) : alignment};
     }
 };
 
