@@ -22,6 +22,7 @@ public:
     explicit OverlapSearch(const CrowdState& crowd) : crowd_(crowd), tree_(OctreeAccess::view(crowd.octree)) {
         for (const CharacterDef& def : crowd.typeDefs) {
             if (def.solid || def.avoids) leastRadius_ = std::min(leastRadius_, def.radius);
+            allKeepApart_ &= def.solid || def.avoids;
         }
     }
 
@@ -62,12 +63,12 @@ private:
     void searchFrom(int ownLeaf) {
         const simd::NodeColumns& nodes = tree_.nodes;
         const PlaceRun own(nodes.children[ownLeaf]);
-        const CharacterDef* defs[simd::kFanout];
+        bool keepsApart[simd::kFanout];
         Bounds boxes[simd::kFanout];
         std::optional<Bounds> all;
         for (int place = own.first; place < own.end; ++place) {
-            defs[place - own.first] = defAt(place);
-            if (defs[place - own.first] == nullptr) continue;
+            keepsApart[place - own.first] = allKeepApart_ || defAt(place) != nullptr;
+            if (!keepsApart[place - own.first]) continue;
             const Bounds box = boxes[place - own.first] = innerBoxOf(place);
             if (!all) all = box;
             for (int axis = 0; axis < 3; ++axis) {
@@ -78,14 +79,13 @@ private:
         if (!all || deepest_ >= kAllButInside) return;
         forEachLeafIn(nodes, tree_.root, tree_.height, *all, [&](int leaf) {
             for (int place = own.first; leaf >= ownLeaf && place < own.end; ++place) {
-                const CharacterDef* const def = defs[place - own.first];
-                if (def != nullptr && overlapsNode(nodes, leaf, boxes[place - own.first]))
-                    measure(place, *def, PlaceRun(nodes.children[leaf]));
+                if (keepsApart[place - own.first] && overlapsNode(nodes, leaf, boxes[place - own.first]))
+                    measure(place, PlaceRun(nodes.children[leaf]));
             }
         });
     }
 
-    void measure(int place, const CharacterDef& def, PlaceRun others) {
+    void measure(int place, PlaceRun others) {
         const simd::ObjectColumns& objects = tree_.objects;
         float deepest = deepest_.load(std::memory_order_relaxed);
         for (int other = std::max(others.first, place + 1); other < others.end; ++other) {
@@ -99,7 +99,10 @@ private:
             const float overlap = (radii - std::sqrt(dot(between, between))) /
                                   std::min(objects.radius[place], objects.radius[other]);
             const CharacterDef* const otherDef = overlap > deepest ? defAt(other) : nullptr;
-            if (otherDef == nullptr || (isHostDriven(place) && isHostDriven(other))) continue;
+            if (otherDef == nullptr || defAt(place) == nullptr ||
+                (isHostDriven(place) && isHostDriven(other)))
+                continue;
+            const CharacterDef& def = *defAt(place);
             if (!areSolidToEachOther(def, *otherDef) &&
                 !(avoidsOther(def, *otherDef) && avoidsOther(*otherDef, def)))
                 continue;
@@ -111,6 +114,7 @@ private:
 
     const CrowdState& crowd_;
     simd::Tree tree_;
+    bool allKeepApart_ = !crowd_.octreeHasSomeoneGone;  ///< and are live
     float leastRadius_ = std::numeric_limits<float>::infinity();
     std::atomic<float> deepest_ = 0;
 };
