@@ -17,8 +17,8 @@ target_include_directories(throng SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
 
 target_sources(throng PRIVATE
   activation/regions.cpp activation/sleep.cpp activation/stranding.cpp
-  crowd/character_store.cpp crowd/crowd_state.cpp crowd/event_log.cpp crowd/level_changes.cpp crowd/motion_type.cpp
-  crowd/neighbors.cpp crowd/poses.cpp crowd/queries.cpp crowd/read_back.cpp crowd/spawning.cpp crowd/volumes.cpp
+  crowd/character_store.cpp crowd/crowd_octree.cpp crowd/crowd_state.cpp crowd/event_log.cpp crowd/level_changes.cpp crowd/motion_type.cpp
+  crowd/poses.cpp crowd/queries.cpp crowd/read_back.cpp crowd/spawning.cpp crowd/volumes.cpp
   embedding/access.cpp embedding/debug_lines.cpp
   level/box_tree.cpp level/cast.cpp level/facets.cpp level/level.cpp level/mesh.cpp
   level/patches.cpp level/piece.cpp level/piece_access.cpp level/piece_tree.cpp

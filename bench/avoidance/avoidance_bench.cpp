@@ -10,6 +10,7 @@
 #include "tests/support/pedestrians.hpp"
 #include "tests/support/runtimes.hpp"
 #include "tests/support/watch.hpp"
+#include "throng/geometry.hpp"
 
 namespace throng::bench {
 namespace {
@@ -57,8 +58,9 @@ double progressOf(const std::vector<AvoidanceAgent>& start, const FeetOf& feetOf
 }
 
 /// `alone` is the Avoidance class with the moves that follow. `phase` is a world's avoidance, and `tick` its
-/// whole step, with movement and the octree. Each is in nanoseconds an agent.
-void strolling(benchmark::State& state, Isa isa) {
+/// whole step, with movement and the octree. Each is in nanoseconds an agent. The class and DetourCrowd
+/// decide in every step, and the world at `rate`.
+void strolling(benchmark::State& state, Isa isa, float rate) {
     const Runtime runtime = {.executor = &serialExecutor(), .isa = isa};
     const std::vector<AvoidanceAgent> start = makeStrollers();
     const std::size_t count = start.size();
@@ -69,7 +71,7 @@ void strolling(benchmark::State& state, Isa isa) {
         for (AvoidanceAgent& agent : agents) agent.feet = agent.feet + agent.velocity * kTick;
     };
 
-    Crowd crowd(makeFloor(kFieldHalfSize), {.runtime = runtime});
+    Crowd crowd(makeFloor(kFieldHalfSize), {.runtime = runtime, .avoidanceRate = rate});
     std::vector<Vec3d> feet(count);
     for (std::size_t i = 0; i < count; ++i) feet[i] = onFloor(start[i].feet.x, start[i].feet.y);
     must(crowd.world.requestVelocity(crowd.spawn(feet, kStroller),
@@ -99,7 +101,8 @@ void strolling(benchmark::State& state, Isa isa) {
     state.counters["alone_ns"] = alone * toNanoseconds;
     state.counters["phase_ns"] = phase * toNanoseconds;
     state.counters["tick_ns"] = tick * toNanoseconds;
-    state.counters["progress"] = progressOf(start, [&](std::size_t i) { return agents[i].feet; });
+    const std::vector<Snapshot> ends = crowd.read();
+    state.counters["progress"] = progressOf(start, [&](std::size_t i) { return narrowed(ends[i].feet); });
 #if defined(THRONG_WITH_DETOUR)
     state.counters["detour_ns"] = theirs * toNanoseconds;
     state.counters["detour_progress"] =
@@ -108,6 +111,26 @@ void strolling(benchmark::State& state, Isa isa) {
     state.counters["x_phase"] = theirs / phase;
     state.counters["x_tick"] = theirs / tick;
 #endif
+}
+
+/// The whole step of 50,000 avoiders on the terrain, of whom the given share in a thousand wander and the
+/// rest stand, beside that of as many who all wander.
+void standing(benchmark::State& state) {
+    constexpr std::size_t kCount = 50'000;
+    static const Mesh terrain = makeTerrain(448);  // 4 m^2 each
+    Crowd stands(terrain, {.runtime = {&serialExecutor()}}), walks(terrain, {.runtime = {&serialExecutor()}});
+    for (Crowd* crowd : {&stands, &walks}) crowd->spawnWanderers(kCount, kStroller);
+    const auto idle = std::span(stands.characters).subspan(kCount / 1000 * state.range(0));
+    const Vec3 none;
+    must(stands.world.holdInput(idle, Strided<const Vec3>::repeat(none, idle.size())));
+    for (Crowd* crowd : {&stands, &walks}) crowd->step(5 * kSettlingTicks);
+    double standingSeconds = 0, walkingSeconds = 0;
+    while (state.KeepRunning()) {
+        standingSeconds += secondsFor([&] { stands.step(8); });
+        walkingSeconds += secondsFor([&] { walks.step(8); });
+    }
+    state.counters["ns"] = standingSeconds * 1e9 / (8.0 * kCount * static_cast<double>(state.iterations()));
+    state.counters["of_walking"] = standingSeconds / walkingSeconds;
 }
 
 /// A thousand pedestrians leave a room by four doors. It is timed from 5 to 15 s, as jupedsim_room.py is.
@@ -155,6 +178,7 @@ void casts(benchmark::State& state, float radius, float halfHeight) {
         must(level.cast(batch, hits));
 }
 
+BENCHMARK(standing)->Arg(0)->Arg(1)->Arg(10)->Iterations(10)->Unit(benchmark::kMillisecond);
 BENCHMARK(evacuation)->Iterations(10)->Unit(benchmark::kMillisecond);
 BENCHMARK(mostlyAsleep)->Iterations(kTimedTicks)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(casts, ray, 0, 0);
@@ -162,10 +186,13 @@ BENCHMARK_CAPTURE(casts, capsule, 34, 88);
 
 const bool registered = [] {
     for (const Isa isa : supportedIsas()) {
-        benchmark::RegisterBenchmark(("strolling/" + std::string(name(isa))).c_str(), strolling, isa)
-            ->UseManualTime()
-            ->Iterations(kTimedTicks)
-            ->Unit(benchmark::kMillisecond);
+        for (const auto& [prefix, rate] :
+             {std::pair{"strolling/", 1 / kTick}, {"strollingInTurns/", kDefaultAvoidanceRate}}) {
+            benchmark::RegisterBenchmark((prefix + std::string(name(isa))).c_str(), strolling, isa, rate)
+                ->UseManualTime()
+                ->Iterations(kTimedTicks)
+                ->Unit(benchmark::kMillisecond);
+        }
     }
     return true;
 }();

@@ -249,6 +249,7 @@ void mirror(throng_world_def& c, WorldDef& def, const Map& map) {
     map.same(c.max_substeps, def.maxSubsteps);
     map.same(c.sleeps_over_unloaded_ground, def.sleepsOverUnloadedGround);
     map.same(c.movement_events, def.movementEvents);
+    map.same(c.avoidance_rate, def.avoidanceRate);
 }
 
 }  // namespace throng::c

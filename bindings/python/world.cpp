@@ -89,7 +89,8 @@ WorldClass bindWorld(nb::module_& module) {
             "__init__",
             [](PyWorld* self, std::uint64_t seed, int threads, std::string_view isa, float gravity,
                float fallOutDepth, bool sleeps, bool events, float terminalSpeed, float fluidFriction,
-               float maxSubstep, int maxSubsteps, int neighbors, const ArrayOrNone& origin, bool profiles) {
+               float maxSubstep, int maxSubsteps, int neighbors, float avoidanceRate,
+               const ArrayOrNone& origin, bool profiles) {
                 const auto home = std::make_shared<Home>(threads, isa, profiles);
                 const WorldDef def = {
                     .runtime = home->runtime,
@@ -103,7 +104,8 @@ WorldClass bindWorld(nb::module_& module) {
                     .maxSubstep = maxSubstep,
                     .maxSubsteps = maxSubsteps,
                     .sleepsOverUnloadedGround = sleeps,
-                    .movementEvents = events};
+                    .movementEvents = events,
+                    .avoidanceRate = avoidanceRate};
                 home->ownWorld = check(World::create(check(Level::create(def.runtime)), def));
                 new (self) PyWorld{{home}};
             },
@@ -112,8 +114,8 @@ WorldClass bindWorld(nb::module_& module) {
             "sleeps_over_unloaded_ground"_a = false, "movement_events"_a = true,
             "terminal_speed"_a = defaults.terminalSpeed, "fluid_friction"_a = defaults.fluidFriction,
             "max_substep"_a = defaults.maxSubstep, "max_substeps"_a = defaults.maxSubsteps,
-            "avoidance_neighbors"_a = defaults.avoidanceNeighbors, "origin"_a = nb::none(),
-            "profiles"_a = false)
+            "avoidance_neighbors"_a = defaults.avoidanceNeighbors,
+            "avoidance_rate"_a = defaults.avoidanceRate, "origin"_a = nb::none(), "profiles"_a = false)
         .def("__len__", [](const PyWorld& self) { return self.with([](World& own) { return own.size(); }); })
         .def_prop_rw(
             "origin",

@@ -21,10 +21,12 @@ std::byte* firstWord(Array<Block>& blocks, std::size_t slot) {
 }
 
 template <class Block>
-void swapLanes(Array<Block>& blocksA, std::size_t slotA, Array<Block>& blocksB, std::size_t slotB) {
+void swapLanes(Array<Block>& blocksA, std::size_t slotA, Array<Block>& blocksB, std::size_t slotB,
+               std::size_t firstColumn = 0, std::size_t endColumn = sizeof(Block) / kColumnBytes) {
     std::byte* a = firstWord(blocksA, slotA);
     std::byte* b = firstWord(blocksB, slotB);
-    for (std::size_t column = 0; column < sizeof(Block); column += kColumnBytes) {
+    for (std::size_t column = firstColumn * kColumnBytes; column < endColumn * kColumnBytes;
+         column += kColumnBytes) {
         std::byte held[kWord];
         std::memcpy(held, a + column, kWord);
         std::memcpy(a + column, b + column, kWord);

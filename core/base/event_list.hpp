@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <tuple>
 
 #include "core/base/memory.hpp"
@@ -20,12 +21,24 @@ public:
         }
     }
 
-    /// Into an order that is the same on every machine.
+    /// Adds blank events for tasks to fill in, or drops that many and returns none.
+    std::span<Event> grow(std::size_t count) {
+        try {
+            reserveFor(events, events.size() + count);
+        } catch (const std::bad_alloc&) {
+            dropped += static_cast<std::uint32_t>(count);
+            return {};
+        }
+        events.resize(events.size() + count);
+        return std::span(events).last(count);
+    }
+
+    /// Of an order that is the same on every machine.
+    static auto keyOf(const Event& event) {
+        return std::tuple(event.character.index, event.kind, event.other.index, event.window,
+                          event.clip.index, event.source.index);
+    }
     void sort() {
-        const auto keyOf = [](const Event& event) {
-            return std::tuple(event.character.index, event.kind, event.other.index, event.window,
-                              event.clip.index, event.source.index);
-        };
         if (!std::ranges::is_sorted(events, {}, keyOf)) std::ranges::sort(events, {}, keyOf);
     }
 

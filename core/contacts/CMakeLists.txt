@@ -1,1 +1,1 @@
-target_sources(throng PRIVATE archive.cpp contacts.cpp overlap.cpp shortening.cpp slide.cpp touches.cpp)
+target_sources(throng PRIVATE archive.cpp contacts.cpp neighbors.cpp overlap.cpp shortening.cpp slide.cpp touches.cpp)

@@ -42,7 +42,6 @@ void Contacts::visitState(const Archive<Contacts>& archive, const Archive<CrowdS
     if (archive.isReserving() && archive.isRestoring() && archive.source().isInUse_) {
         const std::size_t idLimit = crowd.source().characters.handles().indexLimit();
         archive.target().reserve(crowd.target(), idLimit);
-        crowd.target().neighbors.reserve(idLimit, crowd.target().typeDefs.size() + 1);
     }
     if (!archive.isLoading()) return;
 

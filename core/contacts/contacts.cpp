@@ -81,9 +81,10 @@ bool forEachPlaces(const CrowdState& crowd, const Kernel& kernel) {
 
 }  // namespace
 
-Contacts::Contacts(const Context& context)
+Contacts::Contacts(const Context& context, int neighborCount)
     : kernels_(simd::contactKernels(context.target)),
       memories_(context.allocator),
+      neighbors_(context, neighborCount),
       types_(context.allocator),
       beforeMove_(context.allocator),
       scratch_(context.allocator),
@@ -92,6 +93,7 @@ Contacts::Contacts(const Context& context)
       touched_(context.allocator),
       shares_(context.allocator),
       distances_(context.allocator),
+      eventCounts_(context.allocator),
       farBoxes_(context.allocator),
       farTree_(OctreeAccess::make(context)) {}
 
@@ -99,12 +101,14 @@ void Contacts::reserve(const CrowdState& crowd, std::size_t idLimit) {
     // The octree may still list some that have been removed, but never more than there are indices.
     simd::ContactArgs unused = {};
     reserveFor(scratch_, carveRows(nullptr, idLimit, crowd.def.avoidanceNeighbors, unused));
+    neighbors_.reserve(idLimit, crowd.typeDefs.size() + 1);
     reserveFor(memories_, idLimit);
     reserveFor(types_, crowd.typeDefs.size());
     reserveFor(beforeMove_, inWholeBlocks(idLimit) / simd::kBlockSize);
-    for (TaskLists<std::int32_t>* lists : {&places_, &far_, &touched_}) lists->reserve(idLimit);
+    for (auto* lists : {&places_, &far_, &touched_}) lists->reserve(idLimit);
     reserveFor(shares_, idLimit);
     reserveFor(distances_, idLimit / simd::kContactGrain + 1);
+    reserveFor(eventCounts_, idLimit / simd::kContactGrain + 1);
     reserveFor(farBoxes_, idLimit);
     if (!farTree_.reserve(idLimit, true)) throw std::bad_alloc();
 }
@@ -112,7 +116,6 @@ void Contacts::reserve(const CrowdState& crowd, std::size_t idLimit) {
 void Contacts::prepareForSolids(CrowdState& crowd, std::size_t more) {
     const std::size_t idLimit = crowd.characters.handles().indexLimit(more);
     reserve(crowd, idLimit);
-    crowd.reserveNeighbors(more);
     memories_.resize(std::max(memories_.size(), crowd.characters.handles().indexLimit()), {});
     isInUse_ = true;
 }
@@ -152,11 +155,11 @@ simd::ContactArgs Contacts::arrange(CrowdState& crowd, const simd::MoveArgs& mov
                               .types = types_.data(),
                               .origin = crowd.kernelOrigin(),
                               .generations = crowd.characters.handles().generations().data(),
-                              .placeOf = crowd.neighbors.placeOf(),
+                              .placeOf = neighbors_.placeOf(),
                               .memories = memories_.data(),
                               .crowd = OctreeAccess::view(crowd.octree),
                               .size = static_cast<int>(crowd.octree.size()),
-                              .lists = crowd.neighbors.lists()};
+                              .lists = neighbors_.lists()};
     scratch_.resize(carveRows(nullptr, crowd.octree.size(), args.lists.length, args));
     carveRows(scratch_.data(), crowd.octree.size(), args.lists.length, args);
     return args;

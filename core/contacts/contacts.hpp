@@ -1,9 +1,10 @@
 #pragma once
 
-#include "core/contacts/task_lists.hpp"
+#include "core/base/task_lists.hpp"
 #include "core/contacts/zones.hpp"
 #include "core/crowd/crowd_state.hpp"
 #include "core/crowd/system.hpp"
+#include "core/spatial/neighbor_search.hpp"
 #include "simd/contacts/kernels.hpp"
 
 namespace throng::detail {
@@ -25,7 +26,7 @@ void slowForChangedMove(const Lane& lane, Vec3 change, float seconds, bool mayGa
 class Contacts : public System {
 public:
     /// Throws std::bad_alloc.
-    explicit Contacts(const Context& context);
+    Contacts(const Context& context, int neighborCount);
 
     /// A world that has never had a solid character does without it.
     [[nodiscard]] bool isInUse() const { return isInUse_; }
@@ -34,6 +35,8 @@ public:
     /// Before someone is made solid, or anyone is spawned once it is in use. May throw std::bad_alloc.
     void prepareForSolids(CrowdState& crowd, std::size_t more);
 
+    /// Before the move. The octree must lack nobody.
+    void findNeighbors(const CrowdState& crowd, float seconds);
     /// Where the move should note what it covers up; null if it is not in use.
     [[nodiscard]] simd::BeforeMoveBlock* beforeMove(const CrowdState& crowd);
     /// `move` is what the move was given, and the neighbours were found before it. `boundary` may be null.
@@ -78,19 +81,26 @@ private:
     static float keepInsideBoundary(const Step& step, std::uint32_t slot, Vec3 ownMove);
 
     // In touches.cpp.
-    void reportTouches(const Step& step, std::span<const std::int32_t> places);
+    /// Calls visit(kind, key) for each touch of this place that has begun or ended.
+    template <class Visit>
+    void forEachChange(const Step& step, std::int32_t place, const Visit& visit) const;
+    /// In the task that has listed `touched_` from this place on.
+    void countTouchEvents(const Step& step, std::size_t begin);
+    void reportTouches(const Step& step);
 
     const simd::ContactKernels& kernels_;
     Array<simd::ContactMemory> memories_;  ///< by id, once it is in use
     bool isInUse_ = false;
 
     // Scratch for a step; simd::ContactArgs describes it.
+    NeighborSearch neighbors_;  ///< a kind is a type's row plus one
     Array<simd::SolidType> types_;
     Array<simd::BeforeMoveBlock> beforeMove_;
     Array<std::byte> scratch_;
-    TaskLists<std::int32_t> places_, far_, touched_;
+    TaskLists<std::int32_t, simd::kContactGrain> places_, far_, touched_;
     Array<float> shares_;
-    Array<double> distances_;  ///< by task
+    Array<double> distances_;         ///< by task
+    Array<std::size_t> eventCounts_;  ///< likewise
     Array<FarBox> farBoxes_;
     Octree farTree_;
 };

@@ -83,6 +83,7 @@ Status Contacts::shortenUnsafeMoves(Step& step) {
     const std::size_t count = crowd.octree.size();
     places_.resize(count);
     touched_.resize(count);
+    eventCounts_.resize((count + simd::kContactGrain - 1) / simd::kContactGrain);
     for (bool isFirst = true;; isFirst = false) {
         context.inZone(zones::kCheckSolids, count, [&] {
             context.forEachRange(count, simd::kContactGrain, [&](std::size_t begin, std::size_t end) {
@@ -90,9 +91,10 @@ Status Contacts::shortenUnsafeMoves(Step& step) {
                 kernels_.check(args, isFirst, static_cast<int>(begin), static_cast<int>(end), lists);
                 places_.setCount(begin, lists.firstCount);
                 touched_.setCount(begin, lists.secondCount);
+                if (isFirst) countTouchEvents(step, begin);
             });
         });
-        if (isFirst) reportTouches(step, touched_.join());
+        if (isFirst) reportTouches(step);
         const std::span<const std::int32_t> suspects = places_.join();
         if (suspects.empty()) return {};
 

@@ -1,4 +1,6 @@
 // The events of solid characters who begin and cease to touch.
+#include <numeric>
+
 #include "core/contacts/contacts.hpp"
 
 namespace throng::detail {
@@ -42,29 +44,51 @@ std::array<Character, kMaxTouches> Contacts::touchesOf(const CrowdState& crowd, 
     return others;
 }
 
-void Contacts::reportTouches(const Step& step, std::span<const std::int32_t> places) {
+template <class Visit>
+void Contacts::forEachChange(const Step& step, std::int32_t place, const Visit& visit) const {
+    const simd::Touches& now = step.args.touches[place];
+    const simd::Touches& before = memories_[step.args.crowd.objects.id[place]].touches;
+    for (int i = 0; i < simd::kMostTouches; ++i) {
+        if (const std::int32_t key = before.keys[i]; key != 0 && !hasKey(now, key))
+            visit(EventKind::ContactEnded, key);
+        if (const std::int32_t key = now.keys[i]; key != 0 && !hasKey(before, key))
+            visit(EventKind::ContactBegan, key);
+    }
+}
+
+void Contacts::countTouchEvents(const Step& step, std::size_t begin) {
+    std::size_t count = 0;
+    for (const std::int32_t place : touched_.listOf(begin)) {
+        if (step.crowd.def.movementEvents)
+            forEachChange(step, place, [&](EventKind, std::int32_t) { ++count; });
+    }
+    eventCounts_[begin / simd::kContactGrain] = count;
+}
+
+void Contacts::reportTouches(const Step& step) {
     CrowdState& crowd = step.crowd;
-    crowd.context.inZone(zones::kTouchEvents, places.size(), [&] {
-        for (const std::int32_t place : places) {
-            const std::uint32_t id = step.args.crowd.objects.id[place];
-            const simd::Touches& now = step.args.touches[place];
-            const simd::Touches before = std::exchange(memories_[id].touches, now);
-            const Lane lane = crowd.characters.lane(id);
-            simd::flagMemory(memories_[id], lane.motion.flags[lane.index]);
-            for (int i = 0; crowd.def.movementEvents && i < simd::kMostTouches; ++i) {
-                if (const std::int32_t key = before.keys[i]; key != 0 && !hasKey(now, key))
-                    crowd.events.add({.kind = EventKind::ContactEnded,
-                                      .character = {id},
-                                      .other = characterOfKey(crowd, key)});
-                if (const std::int32_t key = now.keys[i]; key != 0 && !hasKey(before, key)) {
-                    Event event = {.kind = EventKind::ContactBegan,
-                                   .character = {id},
-                                   .other = characterOfKey(crowd, key)};
-                    describeImpact(step.args, place, event);
-                    crowd.events.add(event);
-                }
+    std::size_t touched = 0;
+    for (std::size_t task = 0; task < eventCounts_.size(); ++task)
+        touched += touched_.listOf(task * simd::kContactGrain).size();
+    if (touched == 0) return;
+    std::partial_sum(eventCounts_.begin(), eventCounts_.end(), eventCounts_.begin());
+    crowd.context.inZone(zones::kTouchEvents, touched, [&] {
+        const std::span<Event> events = crowd.events.grow(eventCounts_.back());
+        crowd.context.forEachTask(eventCounts_.size(), [&](std::size_t task) {
+            std::size_t next = task > 0 ? eventCounts_[task - 1] : 0;
+            for (const std::int32_t place : touched_.listOf(task * simd::kContactGrain)) {
+                const std::uint32_t id = step.args.crowd.objects.id[place];
+                forEachChange(step, place, [&](EventKind kind, std::int32_t key) {
+                    if (events.empty()) return;
+                    Event& event = events[next++] = {
+                        .kind = kind, .character = {id}, .other = characterOfKey(crowd, key)};
+                    if (kind == EventKind::ContactBegan) describeImpact(step.args, place, event);
+                });
+                memories_[id].touches = step.args.touches[place];
+                const Lane lane = crowd.characters.lane(id);
+                simd::flagMemory(memories_[id], lane.motion.flags[lane.index]);
             }
-        }
+        });
     });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/block_lanes.hpp"
+#include "core/base/context.hpp"
 
 namespace throng::detail {
 namespace {
@@ -25,6 +26,24 @@ void swapSlots(CharacterBlocks& a, std::size_t slotA, CharacterBlocks& b, std::s
     if (&a == &b && slotA == slotB) return;
     forEachKind(a, [&](auto kind) { swapLanes(a.*kind, slotA, b.*kind, slotB); });
     std::swap(a.ids[slotA], b.ids[slotB]);
+}
+
+/// Swaps the lanes of slots first + i and others[i], for each i in turn. A task does that for a few columns.
+void swapInTurn(const Context& context, CharacterBlocks& blocks, std::size_t first,
+                std::span<const std::uint32_t> others) {
+    constexpr std::size_t kWordsInATask = 1024;
+    std::size_t columnCount = 0;
+    forEachKind(blocks, [&](auto kind) { columnCount += sizeof(blocks.*kind)[0] / kColumnBytes; });
+    const std::size_t grain = std::max<std::size_t>(kWordsInATask / (others.size() + 1), 4);
+    context.forEachRange(columnCount, grain, [&](std::size_t begin, std::size_t end) {
+        forEachKind(blocks, [&](auto kind) {
+            constexpr std::size_t kOwn = sizeof(blocks.*kind)[0] / kColumnBytes;
+            for (std::size_t i = 0; begin < std::min(end, kOwn) && i < others.size(); ++i)
+                swapLanes(blocks.*kind, first + i, blocks.*kind, others[i], begin, std::min(end, kOwn));
+            begin -= std::min(begin, kOwn);
+            end -= std::min(end, kOwn);
+        });
+    });
 }
 
 void reserveSlots(CharacterBlocks& blocks, std::size_t count) {
@@ -131,16 +150,19 @@ void CharacterStore::shift(Vec3d offset) {
     }
 }
 
-void CharacterStore::reorderNextSlice(std::span<const std::uint32_t> order) {
+void CharacterStore::reorderNextSlice(const Context& context, std::span<const std::uint32_t> order) {
     if (reorderCursor_ >= awake.size()) reorderCursor_ = 0;
     // Named by id first, since each swap puts `order` out of date.
     wanted_.resize(std::min(sliceFor(awake.size()), awake.size() - reorderCursor_));
     for (std::size_t i = 0; i < wanted_.size(); ++i) wanted_[i] = awake.ids[order[reorderCursor_ + i]];
-    for (const std::uint32_t id : wanted_) {
-        const std::uint32_t displaced = awake.ids[reorderCursor_];
-        swapSlots(awake, reorderCursor_++, awake, slots_[id]);
-        std::swap(slots_[id], slots_[displaced]);
+    for (const std::uint32_t id : wanted_) THRONG_PREFETCH(&slots_[id], 0);
+    const std::size_t first = reorderCursor_;
+    for (std::uint32_t& idThenSlot : wanted_) {
+        const std::uint32_t id = std::exchange(idThenSlot, slots_[idThenSlot]);
+        std::swap(slots_[id], slots_[awake.ids[reorderCursor_]]);
+        std::swap(awake.ids[idThenSlot], awake.ids[reorderCursor_++]);
     }
+    swapInTurn(context, awake, first, wanted_);
 }
 
 }  // namespace throng::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -13,6 +14,7 @@
 
 namespace throng::detail {
 
+struct Context;
 struct CrowdState;
 struct StoredCharacter;
 
@@ -113,17 +115,24 @@ public:
     /// Moves a character from those awake to the sleepers, or back.
     void toggleSleep(std::uint32_t id);
 
+    /// Empties the contact cache.
+    void forgetRegions() {
+        for (simd::MotionBlock& block : awake.motion) std::ranges::fill(block.regionKind, simd::kNoRegion);
+    }
     /// Moves everyone, with their goals and spawn points.
     void shift(Vec3d offset);
 
     /// Brings the next slice of slots into the given order, in which order[i] is the slot that should be i.
-    void reorderNextSlice(std::span<const std::uint32_t> order);
+    void reorderNextSlice(const Context& context, std::span<const std::uint32_t> order);
 
     [[nodiscard]] std::size_t size() const { return awake.size() + asleep.size(); }
     [[nodiscard]] const HandleTable<Character>& handles() const { return handles_; }
     [[nodiscard]] bool isAsleep(std::uint32_t id) const { return (slots_[id] & kAsleep) != 0; }
     /// Among those awake, or among the sleepers.
     [[nodiscard]] std::uint32_t slotOf(std::uint32_t id) const { return slots_[id] & ~kAsleep; }
+
+    /// By id. A sleeper's is beyond those awake, and one that is not in use may be anything.
+    [[nodiscard]] const std::uint32_t* slots() const { return slots_.data(); }
 
     /// How many have ever been removed.
     [[nodiscard]] std::uint64_t removals() const { return removals_; }

@@ -2,6 +2,7 @@
 
 #include "core/base/change_lock.hpp"
 #include "core/base/context.hpp"
+#include "core/base/scratch.hpp"
 #include "core/crowd/character_store.hpp"
 #include "core/crowd/event_log.hpp"
 #include "core/crowd/level_changes.hpp"
@@ -13,7 +14,6 @@
 #include "core/crowd/zones.hpp"
 #include "core/level/batch_checks.hpp"
 #include "core/level/level_state.hpp"
-#include "core/spatial/neighbor_search.hpp"
 #include "simd/avoidance/agent_type.hpp"
 #include "simd/movement/kernels.hpp"
 #include "throng/angles.hpp"
@@ -23,8 +23,8 @@
 namespace throng::detail {
 
 /// Characters in one task of each phase; multiples of the block size.
-inline constexpr std::size_t kMoveGrain = 512;
-inline constexpr std::size_t kStreamGrain = 2048;
+inline constexpr std::size_t kMoveGrain = 256;
+inline constexpr std::size_t kStreamGrain = 512;
 
 /// What every system may use: the characters and their types, the level, the octree and the step's events. It
 /// holds no system, so a system that is handed this cannot reach another.
@@ -55,11 +55,17 @@ struct CrowdState {
     void setSpeedScale(std::uint32_t id, double scale);
     void ignoreInput(std::uint32_t id, bool ignored);
     Status read(std::span<const Character> list, const ReadBuffers& buffers) const;
+    /// After this, rebuildOctree() allocates nothing for that many.
+    Status reserveOctree(std::size_t count);
     Status rebuildOctree();
-    /// After this, findNeighbors() allocates nothing with that many more characters.
-    void reserveNeighbors(std::size_t more);
-    /// Fills `neighbors` for those who avoid or are solid. A kind is a type's row plus one.
-    Status findNeighbors(float seconds);
+    /// In a step: rebuilds it unless nothing has changed, and brings some of the storage into its order.
+    Status updateOctree();
+    /// The row of types of one whom the octree lists, or -1 if it has since gone or fallen asleep.
+    [[nodiscard]] std::int32_t rowInOctree(std::uint32_t id) const {
+        if ((octreeHasSomeoneGone && !characters.handles().at(id)) || characters.isAsleep(id)) return -1;
+        const std::uint32_t slot = characters.slotOf(id);
+        return characters.awake.motion[slot / simd::kBlockSize].type[slot % simd::kBlockSize];
+    }
     [[nodiscard]] Character characterInOctree(std::uint32_t id) const;
     Status cast(Strided<const Cast> casts, Strided<CastHit> hits) const;
 
@@ -128,11 +134,7 @@ struct CrowdState {
     mutable ChangeLock lock;  ///< for the world's animator, its abilities and any server or client too
     mutable StorageOrder::Scratch listOrder{context.allocator};
 
-    // Scratch for a step.
-    NeighborSearch neighbors{context, def.avoidanceNeighbors};
-    Array<float> centers{context.allocator};
-    Array<Extent> extents{context.allocator};
-    Array<std::uint32_t> groups{context.allocator};
+    mutable Scratch scratch{context.allocator};  ///< for one stage, and for rebuildOctree()
 };
 
 inline Vec3d capsuleCenter(const ConstLane& lane) {

@@ -1,6 +1,11 @@
 #include "core/crowd/event_log.hpp"
 
+#include <array>
+#include <bit>
+#include <numeric>
 #include <utility>
+
+#include "core/base/context.hpp"
 
 namespace throng {
 
@@ -32,15 +37,53 @@ std::string_view name(EventKind kind) {
 }
 
 namespace detail {
+namespace {
 
-std::uint32_t EventLog::publish(const CharacterStore& characters) {
-    sort();
-    for (Event& event : events) {
-        event.character = characters.handles().at(event.character.index);
-        event.userBits = characters.record(event.character.index).userBits;
-        if (event.kind != EventKind::Contact && !event.other) continue;
-        event.other = characters.handles().at(event.other.index);
-        event.otherUserBits = characters.record(event.other.index).userBits;
+constexpr std::size_t kEventsInAShard = 32, kMostShards = 128;
+
+void complete(Event& event, const CharacterStore& characters) {
+    event.character = characters.handles().at(event.character.index);
+    event.userBits = characters.record(event.character.index).userBits;
+    if (event.kind != EventKind::Contact && !event.other) return;
+    event.other = characters.handles().at(event.other.index);
+    event.otherUserBits = characters.record(event.other.index).userBits;
+}
+
+}  // namespace
+
+bool EventLog::publishInShards(const Context& context, const CharacterStore& characters) {
+    try {
+        sorted_.reserve(events.capacity());
+        order_.reserve(events.capacity());
+    } catch (const std::bad_alloc&) {
+        return false;
+    }
+    sorted_.resize(events.size());
+    order_.resize(events.size());
+
+    // A counting sort by the high bits of the id, which leaves each shard's end in `ends`.
+    const std::size_t lastId = characters.handles().indexLimit() - 1;
+    const auto shift = std::bit_width(lastId / std::min(events.size() / kEventsInAShard, kMostShards));
+    std::array<std::uint32_t, kMostShards + 1> ends = {};
+    for (const Event& event : events) ++ends[(event.character.index >> shift) + 1];
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    for (std::uint32_t i = 0; i < events.size(); ++i) order_[ends[events[i].character.index >> shift]++] = i;
+
+    context.forEachTask((lastId >> shift) + 1, [&](std::size_t shard) {
+        const std::uint32_t begin = shard > 0 ? ends[shard - 1] : 0;
+        std::sort(order_.begin() + begin, order_.begin() + ends[shard],
+                  [&](std::uint32_t a, std::uint32_t b) { return keyOf(events[a]) < keyOf(events[b]); });
+        for (std::uint32_t i = begin; i < ends[shard]; ++i)
+            complete(sorted_[i] = events[order_[i]], characters);
+    });
+    events.swap(sorted_);
+    return true;
+}
+
+std::uint32_t EventLog::publish(const Context& context, const CharacterStore& characters) {
+    if (events.size() < 8 * kEventsInAShard || !publishInShards(context, characters)) {
+        sort();
+        for (Event& event : events) complete(event, characters);
     }
     return std::exchange(dropped, 0);
 }

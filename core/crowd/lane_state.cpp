@@ -90,6 +90,8 @@ void listPursuit(const ConstLane& lane, const Extras& extras, const Field& field
     field(Avoidance, {"queue_priority", kAnyAmount}, pursuit.queuePriority);
     field(Avoidance, {"retreat", kAnyAmount}, pursuit.retreat);
     field(Avoidance, {"yield", kAnySpeed}, pursuit.yield);
+    field(Avoidance, {"steered", kAnySpeed}, pursuit.steered);
+    field(Avoidance, {"steering_rate", kAnyAmount}, pursuit.steeringRate);
     field(Avoidance, {"barrier", 2}, pursuit.barrier, kAlways);
     field(Avoidance, {"barrier_room", kAnyAmount, "barrierRoom"}, pursuit.barrierRoom, kAlways);
     field(Avoidance, {"barrier_age", kAnyAmount, "barrierAge"}, pursuit.barrierAge, kAlways);

@@ -1,4 +1,4 @@
-// The crowd's octree, and casts against it and the level together.
+// Places relative to the origin, and casts against the crowd and the level together.
 #include "core/crowd/crowd_state.hpp"
 #include "core/spatial/octree_access.hpp"
 
@@ -15,37 +15,6 @@ Vec3 CrowdState::centerOf(const ConstLane& lane, Vec3d relativeTo) {
     Vec3 offset = lane.get(lane.motion.feet) - split.offsetPart();
     offset.z += lane.motion.halfHeight[lane.index];
     return (lane.get(lane.motion.anchor) - split.anchorPart()) + offset;
-}
-
-Status CrowdState::rebuildOctree() {
-    const CharacterBlocks& awake = characters.awake;
-    const std::size_t count = awake.size();
-    const std::size_t padded = awake.motion.size() * simd::kBlockSize;
-    // With one type, one extent and one mask serve everyone.
-    const std::size_t distinct = types.size() == 1 ? std::min<std::size_t>(count, 1) : count;
-    centers.resize(3 * padded);
-    extents.resize(distinct);
-    groups.resize(distinct);
-    const simd::CenterArgs args = {awake.motion.data(),
-                                   kernelOrigin(),
-                                   {centers.data(), centers.data() + padded, centers.data() + 2 * padded}};
-    forEachSlots(zones::kCenters, kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
-        kernels.centers(args, begin, end);
-        for (std::size_t slot = begin; slot < std::min<std::size_t>(end, distinct); ++slot) {
-            extents[slot] = extentOf(awake[slot]);
-            groups[slot] = groupsOf(awake[slot]);
-        }
-    });
-    const std::size_t apart = distinct == count ? 1 : 0;
-    THRONG_TRY(octree.rebuild(
-        {.positions = Positions({args.out[0], count}, {args.out[1], count}, {args.out[2], count}),
-         .ids = awake.ids,
-         .groups = {groups.data(), count, apart * sizeof(std::uint32_t)},
-         .extents = {extents.data(), count, apart * sizeof(Extent)},
-         .box = octreeBox()}));
-    ++octreeBuilds;
-    octreeLacksSomeone = octreeHasSomeoneGone = false;
-    return {};
 }
 
 Character CrowdState::characterInOctree(std::uint32_t id) const {

@@ -1,6 +1,7 @@
 #include "core/mask/trails.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <limits>
 
@@ -56,6 +57,7 @@ Status Trails::start(CrowdState& crowd, Mask&& newMask, const TrailDef& def) {
     const Result<Stamp> stamp = mapToMask(def.brush, {}, view, newMask.width(), newMask.height());
     THRONG_TRY(stamp.status());
     stamps_.reserve(kStampsPerFlush);
+    centers_.reserve(crowd.characters.size());
 
     const Vec3d half = {area->size().x / 2, area->size().y / 2, 0};
     def_ = {def.brush, Boundsd{half * -1, half}, def.groups, def.completedEvent};
@@ -79,35 +81,10 @@ Status Trails::start(CrowdState& crowd, Mask&& newMask, const TrailDef& def) {
     return {};
 }
 
-Status Trails::paint(CrowdState& crowd) {
-    CharacterBlocks& awake = crowd.characters.awake;
-    const simd::TrailArgs args = {awake.motion.data(), awake.drive.data(), crowd.agentTypes.data(),
-                                  static_cast<std::int32_t>(groups_)};
-    crowd.forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
-        simd::trailKernels(crowd.context.target).countDown(args, begin, end);
-    });
-    constexpr std::size_t kAhead = 6;  // blocks
-    // Stamps add up to the same bytes in any order, so the order of storage does not matter.
-    for (std::size_t slot = 0; slot < awake.size(); slot += simd::kBlockSize) {
-        const std::size_t block = slot / simd::kBlockSize;
-        if (block + kAhead < awake.drive.size() && dueIn(awake.drive[block + kAhead]) != 0) {
-            const simd::MotionBlock& next = awake.motion[block + kAhead];
-            prefetchAll(next.anchor, next.feet, next.moved);
-        }
-        THRONG_PREFETCH(awake.drive[block].untilStamp, 3 * kAhead * sizeof(simd::DriveBlock));
-        for (std::uint32_t due = dueIn(awake.drive[block]); due != 0; due &= due - 1)
-            follow(awake[slot + std::countr_zero(due)], crowd.stats);
-    }
-    flush();
-    return std::exchange(failure_, {});
-}
-
-/// Lays the stamps that fell due along a character's last move, from the earliest.
-void Trails::follow(const Lane& lane, StepStats& stats) {
+template <class Lay>
+void Trails::follow(const Lane& lane, double count, const Lay& lay) const {
     float& until = lane.drive.untilStamp[lane.index];
     const double overdue = -until;
-    // One is usual, and with no gap it needs neither division nor rounding below.
-    const double count = overdue <= spacing_ ? 1 : std::ceil(overdue / spacing_);
     const double gap = count > 1 ? spacing_ : 0;
     until = static_cast<float>(std::max(count * spacing_ - overdue, 0.0));
 
@@ -126,12 +103,52 @@ void Trails::follow(const Lane& lane, StepStats& stats) {
     keepWithin(y, stride.y, reach_.min.y, reach_.max.y, first, last);
     keepWithin(earliest.z, stride.z, reach_.min.z, reach_.max.z, first, last);
     for (std::int64_t i = 0; first + static_cast<double>(i) <= last; ++i) {
-        if (stamps_.size() == kStampsPerFlush) flush();
         const double k = first + static_cast<double>(i);
-        stamps_.emplace_back(stamp_).center = {static_cast<float>(x + k * stride.x),
-                                               static_cast<float>(y + k * stride.y)};
-        ++stats.stamps;
+        lay(MaskPoint{static_cast<float>(x + k * stride.x), static_cast<float>(y + k * stride.y)});
     }
+}
+
+template <class Lay>
+bool Trails::follow(CharacterBlocks& awake, std::size_t begin, std::size_t end, double room,
+                    const Lay& lay) const {
+    for (std::size_t slot = begin; slot < end; slot += simd::kBlockSize) {
+        for (std::uint32_t due = dueIn(awake.drive[slot / simd::kBlockSize]); due != 0; due &= due - 1) {
+            const Lane lane = awake[slot + std::countr_zero(due)];
+            const double overdue = -lane.drive.untilStamp[lane.index];
+            // One is usual, and with no gap it needs neither division nor rounding.
+            const double count = overdue <= spacing_ ? 1 : std::ceil(overdue / spacing_);
+            room -= count;
+            if (room < 0) return false;
+            follow(lane, count, lay);
+        }
+    }
+    return true;
+}
+
+Status Trails::paint(CrowdState& crowd) {
+    CharacterBlocks& awake = crowd.characters.awake;
+    const simd::TrailArgs args = {awake.motion.data(), awake.drive.data(), crowd.agentTypes.data(),
+                                  static_cast<std::int32_t>(groups_)};
+    centers_.resize(awake.size());
+    std::atomic<bool> overflowed = false;
+    crowd.forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
+        simd::trailKernels(crowd.context.target).countDown(args, begin, end);
+        MaskPoint* const centers = centers_.roomOf(begin);
+        int count = 0;
+        if (!follow(awake, begin, end, kCentersInATask, [&](MaskPoint center) { centers[count++] = center; }))
+            overflowed.store(true, std::memory_order_relaxed);
+        centers_.setCount(begin, count);
+    });
+    // Stamps add up to the same bytes in any order, so the order of storage does not matter.
+    const auto lay = [&](MaskPoint center) {
+        if (stamps_.size() == kStampsPerFlush) flush();
+        stamps_.emplace_back(stamp_).center = center;
+        ++crowd.stats.stamps;
+    };
+    for (const MaskPoint center : centers_.join()) lay(center);
+    if (overflowed) follow(awake, 0, awake.size(), std::numeric_limits<double>::infinity(), lay);
+    flush();
+    return std::exchange(failure_, {});
 }
 
 void Trails::flush() {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/base/context.hpp"
+#include "core/base/task_lists.hpp"
 #include "core/crowd/character_store.hpp"
 #include "core/crowd/crowd_state.hpp"
 #include "core/mask/zones.hpp"
@@ -13,7 +14,7 @@ namespace throng::detail {
 /// The world's mask, and the stamps that characters leave on it.
 class Trails : public System {
 public:
-    explicit Trails(Allocator& allocator) : savedPixels(allocator), stamps_(allocator) {}
+    explicit Trails(Allocator& allocator) : savedPixels(allocator), stamps_(allocator), centers_(allocator) {}
 
     Status start(CrowdState& crowd, Mask&& newMask, const TrailDef& def);
     /// After the move. It allocates nothing, and only a device can make it fail.
@@ -28,6 +29,9 @@ public:
     /// Its area has the right size across the ground, but is centred on zero and has no height.
     [[nodiscard]] const TrailDef& definition() const { return def_; }
 
+    void reserveCharacters(const CrowdState& crowd, std::size_t more) override {
+        if (mask) centers_.reserve(crowd.characters.size() + more);
+    }
     void shift(Vec3d offset) override {
         corner_ = corner_ + offset;
         reach_ = {reach_.min + Vec3d{0, 0, offset.z}, reach_.max + Vec3d{0, 0, offset.z}};
@@ -45,7 +49,15 @@ public:
     Array<std::uint8_t> savedPixels;
 
 private:
-    void follow(const Lane& lane, StepStats& stats);
+    static constexpr int kCentersInATask = kStreamGrain / 2;
+
+    /// Calls lay(center) for the stamps that fell due along the last moves of these slots. It stops at a
+    /// character that may have more than `room` allows, and returns false.
+    template <class Lay>
+    bool follow(CharacterBlocks& awake, std::size_t begin, std::size_t end, double room,
+                const Lay& lay) const;
+    template <class Lay>
+    void follow(const Lane& lane, double count, const Lay& lay) const;
     void flush();
 
     TrailDef def_;
@@ -58,6 +70,7 @@ private:
     Tag completedEvent_;
     bool wasComplete_ = false;
     Array<Stamp> stamps_;  ///< those waiting; it never grows
+    TaskLists<MaskPoint, kStreamGrain, kCentersInATask> centers_;
     Status failure_;
 };
 

@@ -43,7 +43,7 @@ void logReport(CrowdState& crowd, const simd::MoveReport& report) {
 void Motion::reserveCharacters(const CrowdState& crowd, std::size_t more) {
     const std::size_t characters = crowd.characters.size() + more;
     reserveFor(totals_, characters / kMoveGrain + 1);
-    reserveFor(reports_, characters);
+    crowd.scratch.reserve<simd::MoveReport>(characters);
 }
 
 void Motion::reserveAlone() {
@@ -73,7 +73,7 @@ simd::MoveArgs Motion::argsFor(CrowdState& crowd, float seconds) {
             .fallOutZ = static_cast<float>(fallOutZ),
             .fastestBase = kMaxSpeed,
             .cacheContacts = crowd.def.contactCaches,
-            .reports = reports_.data()};
+            .reports = reports_};
 }
 
 void Motion::applyControls(CrowdState& crowd, float seconds) {
@@ -115,11 +115,9 @@ simd::MoveArgs Motion::moveAlone(CrowdState& crowd, std::uint32_t id, const Alon
 
 simd::MoveArgs Motion::prepare(CrowdState& crowd, float seconds) {
     CharacterBlocks& awake = crowd.characters.awake;
-    if (crowd.levelState().changes().everything) {
-        for (simd::MotionBlock& block : awake.motion) std::ranges::fill(block.regionKind, simd::kNoRegion);
-    }
+    if (crowd.levelState().changes().everything) crowd.characters.forgetRegions();
     totals_.resize((awake.size() + kMoveGrain - 1) / kMoveGrain);
-    reports_.resize(awake.size());
+    crowd.scratch.carve(awake.size(), reports_);
     return argsFor(crowd, seconds);
 }
 

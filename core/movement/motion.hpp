@@ -11,8 +11,7 @@ namespace throng::detail {
 /// Runs the move, and turns what it reports into respawns, events and statistics.
 class Motion : public System {
 public:
-    explicit Motion(Allocator& allocator)
-        : totals_(allocator), reports_(allocator), alone_(allocator), controlAlone_(allocator) {}
+    explicit Motion(Allocator& allocator) : totals_(allocator), alone_(allocator), controlAlone_(allocator) {}
 
     void reserveCharacters(const CrowdState& crowd, std::size_t more) override;
     /// Turns the views, and applies impulses, forces and launches.
@@ -53,15 +52,16 @@ private:
     [[nodiscard]] simd::MoveArgs argsFor(CrowdState& crowd, float seconds);
     [[nodiscard]] simd::MoveArgs prepare(CrowdState& crowd, float seconds);
     [[nodiscard]] std::span<simd::MoveReport> reportsOf(std::size_t task) {
-        return std::span(reports_).subspan(task * kMoveGrain, totals_[task].reports);
+        return {reports_ + task * kMoveGrain, totals_[task].reports};
     }
     void settleReports(CrowdState& crowd, std::size_t task);
     void addUp(CrowdState& crowd);
 
     double lowestGround_ = kHuge;
-    Array<simd::MoveTotals> totals_;   ///< by task
-    Array<simd::MoveReport> reports_;  ///< each task's start at its first slot's place
-    Array<simd::MotionBlock> alone_;   ///< one block, all zero between calls
+    Array<simd::MoveTotals> totals_;  ///< by task
+    simd::MoveReport* reports_ =
+        nullptr;                      ///< in the crowd's scratch; each task's start at its first slot's place
+    Array<simd::MotionBlock> alone_;  ///< one block, all zero between calls
     Array<simd::ControlBlock> controlAlone_;
 };
 

@@ -8,6 +8,7 @@
 namespace throng {
 
 static_assert(kDefaultAvoidanceNeighbors == 10);
+static_assert(kDefaultAvoidanceRate == 15);
 static_assert(kDefaultFluidFriction == 0.3F);
 static_assert(kDefaultTerminalSpeed == 4000);
 static_assert(kMaxAvoidanceNeighbors == 16);
@@ -102,7 +103,7 @@ THRONG_SHAPE(SeekDef, arrivalRadius, waypointRadius, stuckSeconds);
 THRONG_SHAPE(SurfaceCost, surface, cost);
 THRONG_SHAPE(WorldDef, runtime, seed, origin, gravity, terminalSpeed, fallOutDepth, contactCaches,
              avoidanceNeighbors, fluidFriction, maxSubstep, maxSubsteps, sleepsOverUnloadedGround,
-             movementEvents);
+             movementEvents, avoidanceRate);
 
 }  // namespace detail
 }  // namespace throng

@@ -51,6 +51,7 @@ Fingerprints fingerprintsOf(const WorldState& world) {
     settings.addAll(def.seed, def.gravity, def.terminalSpeed, def.fallOutDepth, def.avoidanceNeighbors,
                     def.fluidFriction, def.maxSubstep, def.maxSubsteps,
                     std::uint32_t{def.sleepsOverUnloadedGround});
+    if (def.avoidanceRate != kDefaultAvoidanceRate) settings.add(def.avoidanceRate);  // older files have none
     Fingerprints all = world.journal.fingerprints;
     all.settings = settings.hash(0);
     all.mask = world.trails.fingerprint();

@@ -127,14 +127,13 @@ void Crowding::visitState(const Archive<Crowding>& archive, const Archive<CrowdS
     archive.unhashed("boundary", &Crowding::boundary);
     archive.visit(&Crowding::solver);
     archive.copied(&Crowding::avoiders);
-    if (archive.isReserving() && archive.isRestoring() && archive.source().isNeeded()) {
-        const std::size_t idLimit = crowd.source().characters.handles().indexLimit();
-        archive.target().solver.reserve(idLimit);
-        crowd.target().neighbors.reserve(idLimit, crowd.target().typeDefs.size() + 1);
-    }
+    archive.field("steeringClock", &Crowding::clock_);
+    if (archive.isReserving() && archive.isRestoring() && archive.source().isNeeded())
+        archive.target().reserve(crowd.target().scratch, crowd.source().characters.handles().indexLimit());
     if (!archive.isLoading()) return;
 
     Crowding& made = archive.target();
+    demand(made.clock_ >= 0 && made.clock_ < simd::kSteeringCycle, "its steering's clock is out of range");
     demand(made.solver.edgeCount() == made.boundary.size(), "its boundary does not match its edges");
     for (const BoundaryEdge& edge : made.boundary)
         demand(isWithin(edge.from, kFarthest) && isWithin(edge.to, kFarthest), "its boundary is too far");

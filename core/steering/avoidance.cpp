@@ -13,10 +13,12 @@ namespace throng {
 namespace detail {
 
 struct AvoidanceState {
-    AvoidanceState(const Context& resolved, int neighborCount)
+    AvoidanceState(const Context& resolved, int neighbors)
         : context(resolved),
           solver(resolved),
-          neighbors(resolved, neighborCount),
+          scratch(resolved.allocator),
+          neighborCount(neighbors),
+          ids(resolved.allocator),
           types(resolved.allocator),
           tree(OctreeAccess::make(resolved)),
           centers(resolved.allocator),
@@ -26,8 +28,10 @@ struct AvoidanceState {
     Context context;
     ChangeLock lock;
     AvoidanceSolver solver;
-    NeighborSearch neighbors;      ///< each agent is a kind of its own
-    Array<simd::AgentType> types;  ///< and a type
+    Scratch scratch;
+    int neighborCount;
+    Array<std::uint32_t> ids;      ///< 0, 1, 2...: an agent's id is its row
+    Array<simd::AgentType> types;  ///< one for each agent
     Octree tree;
 
     // What the tree is built from.
@@ -77,20 +81,11 @@ Status firstFault(const AvoidanceAgent& agent) {
     return status;
 }
 
-simd::NeighborQuery agentQuery(const AvoidanceAgent& agent, float seconds) {
-    const float range =
-        std::max(agent.def.range - agent.radius, 2 * std::max(agent.radius, agent.maxSpeed * seconds));
-    return {agent.def.weight < simd::kUnyielding ? range : 0, 0,
-            static_cast<std::int32_t>(agent.def.avoidGroups),
-            static_cast<std::int32_t>(agent.def.ignoreGroups)};
-}
-
-Status rebuildTree(AvoidanceState& state, Strided<const AvoidanceAgent> agents, float seconds) {
+Status rebuildTree(AvoidanceState& state, Strided<const AvoidanceAgent> agents) {
     const std::size_t count = agents.size();
     state.centers.resize(3 * count);
     state.extents.resize(count);
     state.groups.resize(count);
-    state.neighbors.queries.resize(count + 1);
     float* const centers = state.centers.data();
     std::atomic<bool> valid = true;
     state.context.forEachRange(count, kGrain, [&](std::size_t begin, std::size_t end) {
@@ -105,7 +100,6 @@ Status rebuildTree(AvoidanceState& state, Strided<const AvoidanceAgent> agents, 
             centers[2 * count + i] = agent.feet.z + agent.halfHeight;
             state.extents[i] = Extent::capsule(agent.radius, agent.halfHeight);
             state.groups[i] = agent.groups;
-            state.neighbors.queries[i + 1] = agentQuery(agent, seconds);
         }
     });
     for (std::size_t i = 0; !valid && i < count; ++i) {
@@ -132,15 +126,15 @@ void describe(AvoidanceState& state, const AvoidanceAgent& agent, std::size_t in
     const Vec3 intent = yields ? desired : free;
     const Vec3 heading = headingOf(intent);
     const bool crawls = dot(agent.velocity, desired) < simd::kCrawl * dot(desired, desired);
-    const std::uint32_t place = state.neighbors.placeOf()[index];
+    state.ids[index] = static_cast<std::uint32_t>(index);
     state.types[index] = {.range = agent.def.range,
                           .horizon = agent.def.horizon,
                           .avoidGroups = static_cast<std::int32_t>(agent.def.avoidGroups),
                           .ignoreGroups = static_cast<std::int32_t>(agent.def.ignoreGroups),
                           .maxAcceleration = agent.maxAcceleration};
-    state.solver.roles[place] = static_cast<std::int32_t>(index << simd::kRoleBits) |
+    state.solver.roles[index] = static_cast<std::int32_t>(index << simd::kRoleBits) |
                                 (yields ? simd::kSeen | simd::kSteered | simd::kAvoids : simd::kSeen);
-    state.solver.bodies[place] = {
+    state.solver.bodies[index] = {
         {.x = agent.feet.x,
          .y = agent.feet.y,
          .radius = agent.radius,
@@ -157,19 +151,21 @@ void describe(AvoidanceState& state, const AvoidanceAgent& agent, std::size_t in
          .headingY = heading.y,
          .toGo = simd::kEndless,
          .priority = -static_cast<float>(index)}};
-    state.solver.plans[place] = {.desiredX = desired.x,
-                                 .desiredY = desired.y,
-                                 .freeX = free.x,
-                                 .freeY = free.y,
-                                 .maxSpeed = agent.maxSpeed};
+    state.solver.plans[index].plan = {.desiredX = desired.x,
+                                      .desiredY = desired.y,
+                                      .freeX = free.x,
+                                      .freeY = free.y,
+                                      .maxSpeed = agent.maxSpeed};
 }
 
-Vec3 velocityOf(const AvoidanceSolver& solver, std::size_t place, float seconds) {
-    if ((solver.roles[place] & simd::kSteered) == 0)
-        return {solver.plans[place].freeX, solver.plans[place].freeY, 0};
-    const simd::Steering& steering = solver.results[place];
+Vec3 velocityOf(const AvoidanceSolver& solver, const AvoidanceAgent& agent, std::size_t row, float seconds) {
+    if ((solver.roles[row] & simd::kSteered) == 0)
+        return {solver.plans[row].plan.freeX, solver.plans[row].plan.freeY, 0};
+    const simd::Steering& steering = solver.plans[row].steering;
     const Vec3 velocity = {steering.velocityX, steering.velocityY, 0};
-    return solver.crossesBoundary(place, velocity * seconds) ? Vec3{} : velocity;
+    const bool crosses = AvoidanceSolver::mayCross(steering.clearance, velocity * seconds) &&
+                         solver.crossesBoundary(agent.feet, velocity * seconds, agent.halfHeight);
+    return crosses ? Vec3{} : velocity;
 }
 
 }  // namespace
@@ -200,18 +196,24 @@ Status Avoidance::steer(Strided<const AvoidanceAgent> agents, float seconds, Str
         if (velocities.size() != count)
             return invalid("there are ", velocities.size(), " velocities for ", count, " agents");
         AvoidanceState& state = *state_;
-        THRONG_TRY(rebuildTree(state, agents, seconds));
-        state.neighbors.find(state.tree, count,
-                             [](std::uint32_t id) { return static_cast<std::int32_t>(id + 1); });
-        state.solver.arrange(count);
+        THRONG_TRY(rebuildTree(state, agents));
+        state.solver.carve(state.scratch, count);
+        state.ids.resize(count);
         state.types.resize(count);
         state.context.forEachRange(count, kGrain, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) describe(state, agents[i], i, seconds);
         });
-        state.solver.solve({state.tree, state.neighbors, state.types.data()}, seconds);
+        state.solver.solve(state.tree, nullptr,
+                           {.rowOf = state.ids.data(),
+                            .ids = state.ids.data(),
+                            .types = state.types.data(),
+                            .neighborCount = state.neighborCount,
+                            .furthest = std::numeric_limits<float>::infinity(),
+                            .seconds = seconds,
+                            .stepSeconds = seconds});
         state.context.forEachRange(count, kGrain, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i)
-                velocities.set(i, velocityOf(state.solver, state.neighbors.placeOf()[i], seconds));
+                velocities.set(i, velocityOf(state.solver, agents[i], i, seconds));
         });
         return {};
     });

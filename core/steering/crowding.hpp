@@ -16,13 +16,19 @@ class Crowding : public System {
 public:
     /// Throws std::bad_alloc.
     Crowding(const Context& context, HostDriven& hostDriven)
-        : solver(context), boundary(context.allocator), hostDriven_(hostDriven) {}
+        : solver(context),
+          boundary(context.allocator),
+          hostDriven_(hostDriven),
+          kinds_(context.allocator),
+          marks_(context.allocator),
+          restingBlocks_(context.allocator),
+          clearances_(context.allocator) {}
 
     [[nodiscard]] bool isNeeded() const { return avoiders > 0 || !hostDriven_.ids().empty(); }
-    /// After this, steer() allocates nothing with that many more characters.
-    void reserve(CrowdState& crowd, std::size_t more);
+    /// After this, steer() allocates nothing with ids below the limit.
+    void reserve(Scratch& scratch, std::size_t idLimit);
 
-    /// After the neighbour search, and before the move: diverts those who need it.
+    /// Before the move: diverts those who need it. The octree must lack nobody.
     Status steer(CrowdState& crowd, float seconds);
     /// After the move of these slots: takes back any that the level deflected or pushed across the boundary.
     void undoCrossings(CrowdState& crowd, std::uint32_t begin, std::uint32_t end,
@@ -42,10 +48,22 @@ public:
     std::size_t avoiders = 0;
 
 private:
+    [[nodiscard]] simd::AgentArgs argsFor(CrowdState& crowd, float seconds);
+    void markBlockers(const CrowdState& crowd, const simd::CellMarks& marks) const;
     void describeBlockers(const CrowdState& crowd);
+    /// Returns SteerArgs::kinds.
+    const std::int32_t* publish(CrowdState& crowd, const simd::AgentArgs& args);
 
     HostDriven& hostDriven_;
-    bool steered_ = false;  ///< in this step
+    std::int32_t clock_ = 0;  ///< see simd::SteeringTurn
+    bool steered_ = false;    ///< in this step
+    bool manyRest_ = false;   ///< in the last step, so that it pays to find whom nobody disturbs
+
+    // Scratch for a step.
+    Array<std::int32_t> kinds_;
+    Array<std::int8_t> marks_;  ///< the blockers' cells, and then the movers'
+    Array<std::int8_t> restingBlocks_;
+    Array<float> clearances_;  ///< by slot, from any boundary
 };
 
 }  // namespace throng::detail

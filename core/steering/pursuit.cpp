@@ -49,7 +49,7 @@ bool alreadySeeks(const Lane& lane, Vec3d goal, const SeekDef& def) {
 /// Wanderers turn back this far from the level's bounds, in cm.
 constexpr double kWanderMargin = 300;
 
-void addHeldInput(CrowdState& crowd, float seconds) {
+simd::DriveArgs driveArgs(CrowdState& crowd, float seconds) {
     simd::DriveArgs args = {crowd.characters.awake.motion.data(), crowd.characters.awake.drive.data(),
                             seconds};
     const Boundsd bounds = crowd.level.bounds();
@@ -58,9 +58,7 @@ void addHeldInput(CrowdState& crowd, float seconds) {
         args.center[axis] = static_cast<float>(bounds.center()[axis]);
         args.halfSize[axis] = static_cast<float>(std::max(halfSize - kWanderMargin, 0.0));
     }
-    crowd.forEachSlots(zones::kDrive, kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
-        crowd.kernels.drive(args, begin, end);
-    });
+    return args;
 }
 
 simd::PursuitArgs pursuitArgs(CrowdState& crowd, float seconds) {
@@ -121,9 +119,7 @@ int Pursuit::wanderInLane(const Lane& lane) {
 }
 
 void Pursuit::reserveCharacters(const CrowdState& crowd, std::size_t more) {
-    const std::size_t count = crowd.characters.size() + more;
-    reserveFor(reporters_, count + simd::kBlockSize);
-    reserveFor(reportCounts_, count / kStreamGrain + 1);
+    reports_.reserve(crowd.characters.size() + more);
 }
 
 Status Pursuit::seek(CrowdState& crowd, std::span<const Character> characters, Strided<const Vec3d> goals,
@@ -176,44 +172,54 @@ Status Pursuit::followRoute(CrowdState& crowd, std::span<const Character> charac
 }
 
 void Pursuit::addInput(CrowdState& crowd, float seconds) const {
-    addHeldInput(crowd, seconds);
-    if (pursuers_ == 0) return;
-    const simd::PursuitArgs args = pursuitArgs(crowd, seconds);
-    crowd.forEachSlots(zones::kSeek, kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
-        crowd.kernels.pursue(args, begin, end);
+    const simd::DriveArgs held = driveArgs(crowd, seconds);
+    const simd::PursuitArgs goals = pursuitArgs(crowd, seconds);
+    crowd.forEachSlots(zones::kDrive, kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
+        crowd.kernels.drive(held, begin, end);
+        if (pursuers_ > 0) crowd.kernels.pursue(goals, begin, end);
     });
 }
 
 void Pursuit::review(CrowdState& crowd, float seconds) {
+    constexpr int kKindBits = 2;
+    static_assert(static_cast<int>(std::max(
+                      {EventKind::Stuck, EventKind::Arrived, EventKind::ReachedWaypoint})) < 1 << kKindBits);
     if (pursuers_ == 0) return;
-    const std::size_t count = crowd.characters.awake.size();
-    reporters_.resize(count + simd::kBlockSize);
-    reportCounts_.resize((count + kStreamGrain - 1) / kStreamGrain);
+    CharacterBlocks& awake = crowd.characters.awake;
+    reports_.resize(awake.size());
     const simd::PursuitArgs args = pursuitArgs(crowd, seconds);
-    crowd.context.inZone(zones::kReviewGoals, count, [&] {
+    crowd.context.inZone(zones::kReviewGoals, awake.size(), [&] {
         crowd.forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
-            reportCounts_[begin / kStreamGrain] =
-                crowd.kernels.reviewPursuit(args, begin, end, &reporters_[begin]);
+            std::int32_t* const slots = reports_.roomOf(begin);
+            const int count = crowd.kernels.reviewPursuit(args, begin, end, slots);
+            for (std::int32_t& entry : std::span(slots, count)) {
+                const std::uint32_t id = awake.ids[entry];
+                entry = static_cast<std::int32_t>(id << kKindBits) |
+                        static_cast<int>(takeReport(awake[entry], id));
+            }
+            reports_.setCount(begin, count);
         });
-        for (std::size_t task = 0; task < reportCounts_.size(); ++task) {
-            for (int i = 0; i < reportCounts_[task]; ++i)
-                takeReport(crowd, reporters_[task * kStreamGrain + i]);
+        for (const std::uint32_t report : reports_.join()) {
+            const std::uint32_t id = report >> kKindBits;
+            const auto kind = static_cast<EventKind>(report % (1 << kKindBits));
+            std::uint32_t waypoint = waypointOf(id);
+            if (kind == EventKind::ReachedWaypoint)
+                waypoint = (waypoint + routes_[id].length - 1) % routes_[id].length;
+            crowd.events.add({.kind = kind, .character = {id}, .waypoint = waypoint});
         }
     });
 }
 
-void Pursuit::takeReport(CrowdState& crowd, std::size_t slot) {
-    const Lane lane = crowd.characters.awake[slot];
-    const std::uint32_t id = crowd.characters.awake.ids[slot];
+EventKind Pursuit::takeReport(const Lane& lane, std::uint32_t id) {
     const EventKind kind = lane.has(simd::kJustStuck)     ? EventKind::Stuck
                            : lane.has(simd::kStopsAtGoal) ? EventKind::Arrived
                                                           : EventKind::ReachedWaypoint;
-    crowd.events.add({.kind = kind, .character = {id}, .waypoint = waypointOf(id)});
     lane.pursuit.flags[lane.index] &= ~(simd::kJustReached | simd::kJustStuck);
-    if (kind != EventKind::ReachedWaypoint) return;
+    if (kind != EventKind::ReachedWaypoint) return kind;
     Route& route = routes_[id];
     route.current = (route.current + 1) % route.length;
     headForWaypoint(lane, route);
+    return kind;
 }
 
 }  // namespace throng::detail

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/base/task_lists.hpp"
 #include "core/crowd/character_store.hpp"
 #include "core/crowd/crowd_state.hpp"
 #include "core/crowd/drive_listener.hpp"
@@ -13,7 +14,7 @@ namespace throng::detail {
 class Pursuit : public System {
 public:
     Pursuit(Allocator& allocator, DriveListener& guide)
-        : guide_(guide), routes_(allocator), reporters_(allocator), reportCounts_(allocator) {}
+        : guide_(guide), routes_(allocator), reports_(allocator) {}
 
     Status seek(CrowdState& crowd, std::span<const Character> characters, Strided<const Vec3d> goals,
                 const SeekDef& def);
@@ -69,16 +70,15 @@ private:
     };
 
     void headForWaypoint(const Lane& lane, const Route& route) const;
-    void takeReport(CrowdState& crowd, std::size_t slot);
+    /// Changes only that character.
+    EventKind takeReport(const Lane& lane, std::uint32_t id);
 
     DriveListener& guide_;
     std::size_t pursuers_ = 0;
     Vec3d shifted_;        ///< the sum of the world's shifts
     Array<Route> routes_;  ///< by id, as far as any has had one
 
-    // Scratch for review(): each task's slots start at its first slot's place.
-    Array<std::int32_t> reporters_;
-    Array<int> reportCounts_;
+    TaskLists<std::int32_t, kStreamGrain> reports_;  ///< scratch for review(): an id above an EventKind
 };
 
 }  // namespace throng::detail

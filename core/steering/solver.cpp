@@ -1,5 +1,7 @@
 #include "core/steering/solver.hpp"
 
+#include <atomic>
+
 #include "core/level/geometry.hpp"
 #include "core/spatial/octree_access.hpp"
 
@@ -8,11 +10,7 @@ namespace throng::detail {
 static_assert(kMaxAvoidanceNeighbors == simd::kMostNeighbors);
 
 AvoidanceSolver::AvoidanceSolver(const Context& context)
-    : roles(context.allocator),
-      bodies(context.allocator),
-      plans(context.allocator),
-      results(context.allocator),
-      context_(context),
+    : context_(context),
       kernels_(simd::avoidanceKernels(context.target)),
       edges_(context.allocator),
       boundary_(OctreeAccess::make(context)) {}
@@ -49,52 +47,39 @@ Status AvoidanceSolver::setEdges(Strided<const Vec3> starts, Strided<const Vec3>
     return {};
 }
 
-bool AvoidanceSolver::crossesBoundary(std::size_t place, Vec3 move) const {
-    const float clearance = results[place].clearance;
-    if (2 * (move.x * move.x + move.y * move.y) < clearance * clearance) return false;
-    const simd::AgentBody& body = bodies[place];
-    return crossesBoundary({body.x, body.y, body.z - body.halfHeight}, move, body.halfHeight);
-}
-
 bool AvoidanceSolver::crossesBoundary(Vec3 feet, Vec3 move, float halfHeight) const {
     return kernels_.crossesBoundary(OctreeAccess::view(boundary_), edges_.data(),
                                     {{feet.x, feet.y, feet.z}, {move.x, move.y}, halfHeight});
 }
 
-void AvoidanceSolver::reserve(std::size_t places) {
-    reserveFor(roles, places + simd::kMaxWidth);
-    reserveFor(bodies, places);
-    reserveFor(plans, places);
-    reserveFor(results, places);
+void AvoidanceSolver::reserve(Scratch& scratch, std::size_t rows) {
+    scratch.reserve<simd::AgentBody, simd::PlanOrSteering, std::int32_t>(rows + simd::kMaxWidth);
 }
 
-void AvoidanceSolver::arrange(std::size_t places) {
-    roles.assign(places + simd::kMaxWidth, 0);
-    bodies.resize(places);
-    plans.resize(places);
-    results.resize(places);
+void AvoidanceSolver::carve(Scratch& scratch, std::size_t rows) {
+    scratch.carve(rows + simd::kMaxWidth, bodies, plans, roles);
 }
 
-void AvoidanceSolver::solve(const Scene& scene, float seconds) {
-    constexpr std::size_t kSteerGrain = 512;
-    const simd::SteerArgs args = {
-        .ids = scene.crowd.ids().data(),
-        .roles = roles.data(),
-        .bodies = bodies.data(),
-        .plans = plans.data(),
-        .types = scene.types,
-        .neighbors = scene.neighbors.lists(),
-        .blockers = scene.blockers != nullptr ? OctreeAccess::view(*scene.blockers) : simd::Tree{},
-        .placeOf = scene.neighbors.placeOf(),
-        .boundary = OctreeAccess::view(boundary_),
-        .edges = edges_.data(),
-        .walls = scene.walls,
-        .seconds = seconds,
-        .results = results.data()};
-    context_.inZone(zones::kSteer, bodies.size(), [&] {
-        context_.forEachRange(bodies.size(), kSteerGrain, [&](std::size_t begin, std::size_t end) {
-            kernels_.steer(args, static_cast<int>(begin), static_cast<int>(end));
+void AvoidanceSolver::solve(const Octree& crowd, const Octree* blockers, simd::SteerArgs args) {
+    args.crowd = OctreeAccess::view(crowd);
+    args.crowdSize = static_cast<int>(crowd.size());
+    args.roles = roles;
+    args.bodies = bodies;
+    args.plans = plans;
+    if (blockers != nullptr) args.blockers = OctreeAccess::view(*blockers);
+    args.boundary = OctreeAccess::view(boundary_);
+    args.edges = edges_.data();
+    context_.inZone(zones::kSteer, crowd.size(), [&](Zone& zone) {
+        std::atomic<std::uint64_t> steered = 0, fullLists = 0;
+        context_.forEachRange(crowd.size(), simd::kSteerGrain, [&](std::size_t begin, std::size_t end) {
+            const simd::SteerTotals totals =
+                kernels_.steer(args, static_cast<int>(begin), static_cast<int>(end));
+            if (context_.profiler == nullptr) return;
+            steered += totals.steered;
+            fullLists += totals.fullLists;
         });
+        zone.slowItems = steered;
+        zone.truncatedItems = fullLists;
     });
 }
 

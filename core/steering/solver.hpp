@@ -3,8 +3,7 @@
 #include <cmath>
 
 #include "core/base/context.hpp"
-#include "core/base/memory.hpp"
-#include "core/spatial/neighbor_search.hpp"
+#include "core/base/scratch.hpp"
 #include "core/steering/zones.hpp"
 #include "simd/avoidance/kernels.hpp"
 #include "throng/avoidance.hpp"
@@ -22,8 +21,9 @@ inline Vec3 headingOf(Vec3 velocity) {
     return speed > 1e-3F ? Vec3{velocity.x / speed, velocity.y / speed, 0} : Vec3{};
 }
 
-/// The rows that the avoidance kernel reads and writes, by place in a crowd's tree. A step is arrange(), then
-/// filling in the roles, bodies and plans of those who take part, then solve().
+/// The rows that the avoidance kernel reads and writes, one for each agent. A step is carve(), then
+/// filling in every role, the bodies of those who take part and the plans of those who are steered, then
+/// solve().
 class AvoidanceSolver {
 public:
     /// Throws std::bad_alloc.
@@ -35,30 +35,26 @@ public:
     Status setEdges(Strided<const Vec3> starts, Strided<const Vec3> ways);
     [[nodiscard]] bool hasBoundary() const { return !edges_.empty(); }
     [[nodiscard]] std::size_t edgeCount() const { return edges_.size(); }
-    /// Whether one who has been steered would cross an edge with this move. The kernel considers only the
-    /// nearest few, so a move that could reach any is checked against all.
-    [[nodiscard]] bool crossesBoundary(std::size_t place, Vec3 move) const;
-    /// The same for anyone, whose feet are relative to the origin.
+    /// Whether this move would cross an edge. The feet are relative to the origin.
     [[nodiscard]] bool crossesBoundary(Vec3 feet, Vec3 move, float halfHeight) const;
 
-    /// After this, a step with that many places allocates nothing.
-    void reserve(std::size_t places);
-    /// Gives each place a row and no role.
-    void arrange(std::size_t places);
+    /// The kernel considers only the nearest few edges, so a move that could reach any is checked against
+    /// all.
+    [[nodiscard]] static bool mayCross(float clearance, Vec3 move) {
+        return 2 * (move.x * move.x + move.y * move.y) >= clearance * clearance;
+    }
 
-    struct Scene {
-        const Octree& crowd;
-        NeighborSearch& neighbors;  ///< current for that tree
-        const simd::AgentType* types;
-        const Octree* blockers = nullptr;
-        simd::Walls walls = {};
-    };
-    void solve(const Scene& scene, float seconds);
+    /// After this, a step with that many rows allocates nothing.
+    static void reserve(Scratch& scratch, std::size_t rows);
+    /// With room for whole blocks.
+    void carve(Scratch& scratch, std::size_t rows);
 
-    Array<std::int32_t> roles;
-    Array<simd::AgentBody> bodies;
-    Array<simd::AgentPlan> plans;
-    Array<simd::Steering> results;
+    /// It fills in the trees, the boundary and its own rows.
+    void solve(const Octree& crowd, const Octree* blockers, simd::SteerArgs args);
+
+    std::int32_t* roles = nullptr;
+    simd::AgentBody* bodies = nullptr;
+    simd::PlanOrSteering* plans = nullptr;
 
     static void visitState(const Archive<AvoidanceSolver>& archive);
 

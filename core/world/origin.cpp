@@ -42,6 +42,7 @@ Status World::setOrigin(Vec3d origin) {
         THRONG_TRY(world.crowding.solver.setBoundary(world.crowding.boundary, origin));
         world.sleep.adopt(*sleepers);
         world.origin = origin;
+        world.characters.forgetRegions();  // who rests apart depends on how positions round
         return world.rebuildOctree();
     });
 }

@@ -105,17 +105,11 @@ void wake(Step& step) {
                 [&] { step.world.sleep.wakeThoseReached(step.world); });
 }
 
-void reorder(Step& step) {
-    CharacterStore& characters = step.world.characters;
-    step.inZone(zones::kReorder, characters.awake.size(),
-                [&] { characters.reorderNextSlice(step.world.octree.order()); });
-}
-
 void publishEvents(Step& step) {
     WorldState& world = step.world;
     world.levelState().clearChanges();
     step.inZone(zones::kSortEvents, world.events.all().size() + world.events.dropped, [&](Zone& zone) {
-        const std::uint32_t dropped = world.events.publish(world.characters);
+        const std::uint32_t dropped = world.events.publish(world.context, world.characters);
         world.stats.memoryShortages += dropped;
         zone.truncatedItems = dropped;
     });
@@ -130,6 +124,9 @@ void finishAbilities(Step& step) {
 bool hasRules(const WorldState& world) { return world.abilityState().hasRules; }
 bool hasNoRules(const WorldState& world) { return !hasRules(world); }
 bool hasSolids(const WorldState& world) { return world.contacts.isInUse(); }
+bool searchesStaleOctree(const WorldState& world) {
+    return world.octreeLacksSomeone && (world.crowding.isNeeded() || hasSolids(world));
+}
 bool isNetworked(const WorldState& world) { return world.hooks != nullptr; }
 void stepAbilities(Step& step) { step.note(step.world.abilityFeed.begin(step.seconds)); }
 
@@ -147,17 +144,16 @@ constexpr Stage kStages[] = {
     {Phase::Navigation, kZones<kRebake, kCongestion, kFields, kGuide, kSearch>,
      [](Step& step) { step.note(step.world.stepNavigation(step.seconds)); },
      [](const WorldState& world) { return world.navigators.isInUse(); }},
-    {Phase::Drive, kZones<kDrive, kSeek>,
-     [](Step& step) { step.world.pursuit.addInput(step.world, step.seconds); }},
+    {Phase::Drive, kZones<kDrive>, [](Step& step) { step.world.pursuit.addInput(step.world, step.seconds); }},
     {Phase::Movement, {}, [](Step& step) { step.world.hooks->beforeMotion(step.seconds); }, isNetworked},
     {Phase::Movement, kZones<kCustomModes>, runCustomModes},
     {Phase::Animation, kZones<kRootVelocity, kRootMotion>, playRootMotion,
      [](const WorldState& world) { return world.animatorState().isBusy(); }},
-    {Phase::Avoidance, kZones<kNeighbors>,
-     [](Step& step) { step.require(step.world.findNeighbors(step.seconds)); },
-     [](const WorldState& world) { return world.crowding.isNeeded() || hasSolids(world); }},
-    {Phase::Avoidance, kZones<kGatherAgents, kSteer, kDivert>,
+    {Phase::Avoidance, {}, [](Step& step) { step.require(step.world.rebuildOctree()); }, searchesStaleOctree},
+    {Phase::Avoidance, kZones<kMarkMovers, kGatherAgents, kSteer, kDivert>,
      [](Step& step) { step.require(step.world.crowding.steer(step.world, step.seconds)); }},
+    {Phase::Contacts, kZones<kNeighbors>,
+     [](Step& step) { step.world.contacts.findNeighbors(step.world, step.seconds); }, hasSolids},
     {Phase::Movement, kZones<kMove>, move},
     {Phase::Movement, {}, [](Step& step) { step.world.hooks->afterMove(step.seconds); }, isNetworked},
     {Phase::Contacts,
@@ -171,9 +167,8 @@ constexpr Stage kStages[] = {
     {Phase::Mask, kZones<kTrails, kStamp, kSendStamps>, paintTrails,
      [](const WorldState& world) { return world.trails.mask.has_value(); }},
     {Phase::Activation, kZones<kWake>, wake},
-    {Phase::Spatial, kZones<kCenters, kMortonKeys, kKeySort, kOctreeNodes>,
-     [](Step& step) { step.require(step.world.rebuildOctree()); }},
-    {Phase::Spatial, kZones<kReorder>, reorder},
+    {Phase::Spatial, kZones<kCenters, kMortonKeys, kKeySort, kOctreeNodes, kReorder>,
+     [](Step& step) { step.require(step.world.updateOctree()); }},
     {Phase::Avoidance, kZones<kContacts>,
      [](Step& step) { step.world.hostDriven.reportContacts(step.world); }},
     {Phase::Activation, kZones<kSleep>, [](Step& step) { step.world.sleep.settleThoseLeft(step.world); }},

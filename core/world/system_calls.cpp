@@ -44,7 +44,7 @@ Status World::setHostPoses(std::span<const Character> characters, const HostPose
         });
         if (added > 0) {
             THRONG_TRY(world.hostDriven.reserve(added));
-            world.crowding.reserve(world, 0);
+            world.crowding.reserve(world.scratch, world.characters.handles().indexLimit());
         }
         for (const Character character : characters) {
             if (world.characters.isAsleep(character.index)) world.sleep.wake(world, character.index);

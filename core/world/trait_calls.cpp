@@ -21,7 +21,7 @@ Status changeTraits(WorldState& world, std::span<const Character> characters, co
 }  // namespace
 
 void WorldState::prepareFor(const CharacterDef& type, std::size_t more) {
-    if (type.avoids || crowding.isNeeded()) crowding.reserve(*this, more);
+    if (type.avoids || crowding.isNeeded()) crowding.reserve(scratch, characters.handles().indexLimit(more));
     if (type.solid || contacts.isInUse()) contacts.prepareForSolids(*this, more);
 }
 

@@ -36,12 +36,9 @@ void removeOne(WorldState& world, Character character) {
 Status WorldState::reserve(std::size_t more) {
     const std::size_t count = characters.size() + more;
     characters.reserve(more);
-    reserveFor(centers, 3 * (count + simd::kBlockSize));
-    reserveFor(extents, count);
-    reserveFor(groups, count);
     listOrder.reserve(characters.handles().indexLimit(more));
     for (const SystemEntry& system : systems) system->reserveCharacters(*this, more);
-    return octree.reserve(count, true);
+    return reserveOctree(count);
 }
 
 Result<World> World::create(Level level, const WorldDef& def) {

@@ -62,7 +62,7 @@ struct WorldState final : CrowdState, TraitListener {
     Listed<Sleep> sleep{systems, "space", context};
     Listed<Trails> trails{systems, "trails", context.allocator};
     Listed<Traits> traits{systems, "crowd", *this, *this};
-    Listed<Contacts> contacts{systems, "contacts", context};
+    Listed<Contacts> contacts{systems, "contacts", context, def.avoidanceNeighbors};
     StepHooks* hooks = nullptr;
 
     Journal journal{context.allocator};

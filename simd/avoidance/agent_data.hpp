@@ -79,6 +79,7 @@ enum SteeringFlag : std::int32_t {
     kReplacesFree = 1,  ///< the velocity replaces the free one
     kCrowdedOut = 2,    ///< it may settle, and touches one who has settled nearer the same goal
     kSeesBarrier = 4,   ///< its barrier is a wall that steering finds for itself
+    kAtOnce = 8,        ///< it cannot wait for its acceleration
 };
 
 template <class Number, class Word>
@@ -91,6 +92,12 @@ struct SteeringOf {
     Number unused;
 };
 using Steering = SteeringOf<float, std::int32_t>;
+
+/// Steering replaces the one with the other.
+union alignas(32) PlanOrSteering {
+    AgentPlan plan;
+    Steering steering;
+};
 
 struct Edge {
     float from[3], unused;

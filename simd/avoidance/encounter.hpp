@@ -59,9 +59,9 @@ THRONG_INLINE Lanes gatherRows(const Row* table, const std::int32_t* indices) {
     return loadRows<Lanes>(rows);
 }
 
-THRONG_INLINE Int gatherIds(const SteerArgs& args, const std::int32_t* places) {
+THRONG_INLINE Int gatherIds(const SteerArgs& args, const std::int32_t* rows) {
     std::uint32_t ids[kWidth];
-    for (int lane = 0; lane < kWidth; ++lane) ids[lane] = args.ids[places[lane]];
+    for (int lane = 0; lane < kWidth; ++lane) ids[lane] = args.ids[rows[lane]];
     return load(ids);
 }
 

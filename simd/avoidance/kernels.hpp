@@ -13,21 +13,27 @@ struct Walls {
     double origin[3];
 };
 
-/// Agents are by place in the crowd's tree. A tree of height 0 is empty.
+/// Each agent has a row, in any order. A tree of height 0 is empty.
 struct SteerArgs {
-    const std::uint32_t* ids;
-    const std::int32_t* roles;  ///< AgentRole, under a row of `types`; padded by a vector
+    Tree crowd;  ///< of capsules. It may list some who have no row any more
+    const std::int32_t*
+        kinds;  ///< by place, and padded: kHidden for those and any others to leave out. May be null
+    int crowdSize, rowCount;
+    const std::uint32_t* rowOf;  ///< by id
+    const std::uint32_t* ids;    ///< by row, as are the next three
+    const std::int32_t* roles;   ///< AgentRole, under a row of `types`
     const AgentBody* bodies;
-    const AgentPlan* plans;
+    PlanOrSteering* plans;  ///< of those with kSteered
     const AgentType* types;
-    NeighborLists neighbors;
-    Tree blockers;                 ///< capsules that have already made this step's move
-    const std::uint32_t* placeOf;  ///< by id
-    Tree boundary;                 ///< of boxes, with indices into `edges` as ids
+    int neighborCount;
+    float furthest;    ///< the greatest gap to a neighbour
+    bool lacksBodies;  ///< of some who are listed, whose roles are then 0
+    Tree blockers;     ///< capsules that have already made this step's move
+    Tree boundary;     ///< of boxes, with indices into `edges` as ids
     const Edge* edges;
     Walls walls;
-    float seconds;
-    Steering* results;
+    float seconds;      ///< until an agent is steered again
+    float stepSeconds;  ///< the same, with kForOneStep
 };
 
 /// A horizontal move by feet that may stand `height` above or below an edge.
@@ -35,9 +41,16 @@ struct Stride {
     float from[3], move[2], height;
 };
 
+inline constexpr int kSteerGrain = 512;
+
+struct SteerTotals {
+    int steered;
+    int fullLists;  ///< of neighbours
+};
+
 struct AvoidanceKernels {
-    /// `firstPlace` is a multiple of kMaxWidth.
-    void (*steer)(const SteerArgs& args, int firstPlace, int endPlace);
+    /// Of the crowd's tree; kSteerGrain at most.
+    SteerTotals (*steer)(const SteerArgs& args, int firstPlace, int endPlace);
     bool (*crossesBoundary)(const Tree& boundary, const Edge* edges, const Stride& stride);
 };
 

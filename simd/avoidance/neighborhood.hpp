@@ -17,28 +17,29 @@ struct PlanLanes {
 
 /// A vector of agents. Lanes that are not steered repeat one that is.
 struct AgentLanes {
-    Spilled<std::int32_t> places;
+    Spilled<std::int32_t> rows;
     BodyLanes body;
     PlanLanes plan;
     AgentTypeOf<Float, Int> type;
-    Mask steered, avoids;
+    Mask steered, avoids, isQuiet;
     Float topSpeed;
     Preference preference;
 
-    THRONG_INLINE AgentLanes(const SteerArgs& args, Int ownPlaces, Int roles)
-        : places(ownPlaces),
-          body(gatherRows<BodyLanes>(args.bodies, places.lanes)),
-          plan(gatherRows<PlanLanes>(args.plans, places.lanes)),
+    THRONG_INLINE AgentLanes(const SteerArgs& args, Int ownRows, Int roles)
+        : rows(ownRows),
+          body(gatherRows<BodyLanes>(args.bodies, rows.lanes)),
+          plan(gatherRows<PlanLanes>(args.plans, rows.lanes)),
           type(gatherRows<AgentTypeOf<Float, Int>>(args.types, Spilled(roles >> kRoleBits).lanes)),
           steered(hasFlag(roles, kSteered)),
           avoids(hasFlag(roles, kAvoids)),
+          isQuiet(hasFlag(roles, kIsQuiet)),
           topSpeed(max(plan.maxSpeed, length(plan.free))),
           preference(body, plan.desired, plan.maxSpeed, type, args.seconds) {}
 };
 
 /// Another character for each lane.
 struct Other {
-    const std::int32_t* places;
+    const std::int32_t* rows;
     Mask present;
     Mask hidden;  ///< by a wall
 
@@ -50,14 +51,14 @@ struct Other {
 
 /// True wherever meeting these could change anything, if there are no blockers. It bounds
 /// Preference::concerns() and the hard limit from half of each row, with no root or division to wait for.
-THRONG_INLINE Mask mayMatter(const SteerArgs& args, const AgentLanes& agents, const std::int32_t* places) {
+THRONG_INLINE Mask mayMatter(const SteerArgs& args, const AgentLanes& agents, const std::int32_t* rows) {
     constexpr float kRounding = 1.01F;
     struct Motion {
         Float2 center;
         Float radius, weight;
         Float2 velocity, intent;
     };
-    const auto other = gatherRows<Motion>(args.bodies, places);
+    const auto other = gatherRows<Motion>(args.bodies, rows);
     const Preference& preference = agents.preference;
     const auto longest = [](const Float2& vector)
                              THRONG_INLINE_LAMBDA { return abs(vector.x) + abs(vector.y); };
@@ -102,6 +103,8 @@ public:
     Float2 push = {0.0F, 0.0F};  ///< away from those that it overlaps
     Float resolve = 1.0F;        ///< how much of its aim an overlapping agent keeps
     Mask shoved = noLanes();     ///< a blocker could stop it in this step
+    Mask overlaps = noLanes();
+    Mask disturbed = noLanes();  ///< by someone who moves, or wants to
     Mask disperses = noLanes();  ///< it has yet to get clear of a heap
 
 private:
@@ -109,6 +112,7 @@ private:
     static constexpr float kDeepOverlap = 0.15F;          ///< beyond it, they only push each other apart
     static constexpr float kDiscouragingOverlap = 0.03F;  ///< at which an agent gives up its aim
     static constexpr float kToleratedOverlap = 0.003F;    ///< less is rounding
+    static constexpr float kClearCourse = 0.08F;          ///< by which two who pass will miss
     static constexpr float kLeastGap = 0.02F;             ///< that a push aims at
 
     /// The share of an overlap that a step removes. More would oscillate among six neighbours.
@@ -118,8 +122,8 @@ private:
     THRONG_INLINE Encounter measure(Other& other, const BodyLanes& body, Mask present) {
         Encounter encounter(agents_.body, body, agents_.preference.horizon);
         if (const Mask coincides = present & encounter.coincides(); any(coincides)) {
-            const Float2 parting = Encounter::partingDirection(gatherIds(args_, agents_.places.lanes),
-                                                               gatherIds(args_, other.places));
+            const Float2 parting = Encounter::partingDirection(gatherIds(args_, agents_.rows.lanes),
+                                                               gatherIds(args_, other.rows));
             encounter.toward = select(coincides, parting, encounter.toward);
         }
         other.seen = present & agents_.avoids & ~other.hidden & agents_.preference.concerns(encounter) &
@@ -131,11 +135,12 @@ private:
     }
 
     THRONG_NOINLINE void meetBlocker(Other& other) {
-        const auto body = gatherRows<BodyLanes>(args_.bodies, other.places);
+        const auto body = gatherRows<BodyLanes>(args_.bodies, other.rows);
         const Encounter encounter = measure(other, body, other.present);
+        disturbed |= other.seen | (other.present & (encounter.gap < 0.0F));
         std::int32_t solidGroups[kWidth];
         for (int lane = 0; lane < kWidth; ++lane)
-            solidGroups[lane] = args_.types[args_.roles[other.places[lane]] >> kRoleBits].solidGroups;
+            solidGroups[lane] = args_.types[args_.roles[other.rows[lane]] >> kRoleBits].solidGroups;
         // Between two solid characters, contacts do this.
         const Mask shoves = other.present & (((load(solidGroups) & agents_.body.groups) == 0) |
                                              ((agents_.type.solidGroups & body.groups) == 0));
@@ -149,8 +154,7 @@ private:
     }
 
     THRONG_INLINE void meetNeighbor(Other& other) {
-        const auto body = gatherRows<BodyLanes>(args_.bodies, other.places);
-        // The list serves contacts too.
+        const auto body = gatherRows<BodyLanes>(args_.bodies, other.rows);
         const AgentTypeOf<Float, Int>& type = agents_.type;
         const Int groups = select(body.has(kOnlySolid), body.groups & type.solidGroups, body.groups);
         Mask present = other.present & ((groups & type.avoidGroups) != 0) &
@@ -162,12 +166,15 @@ private:
         Float hard = max(encounter.gap, 0.0F) * (0.5F * perSecond_);
         present &= other.seen | (hard < topSpeed);
         if (none(present)) return;
+        if (args_.seconds > args_.stepSeconds) hard = max(hard, speedInPassing(encounter));
 
-        const Mask overlaps = present & (encounter.gap < encounter.touching * -kToleratedOverlap);
-        if (any(overlaps)) separate(encounter, overlaps);
+        if (any(agents_.isQuiet))
+            disturbed |= present & (lengthSquared(body.velocity) + lengthSquared(body.intent) > 0.0F);
+        const Mask intrudes = present & (encounter.gap < encounter.touching * -kToleratedOverlap);
+        if (any(intrudes)) separate(encounter, intrudes);
         Mask fenced = present & ~deep_;
         if (const Mask leaves = present & agents_.body.has(kDispersalBits); any(leaves))
-            fenced &= ~checkDispersal(encounter, leaves, other.places);
+            fenced &= ~checkDispersal(encounter, leaves, other.rows);
         // It backs away from one who will not stop, unless contacts will stop that one.
         hard = select(other.seen & (body.weight >= kUnyielding) & ~body.has(kOnlySolid),
                       hard + min(dot(body.intent, encounter.toward), 0.0F), hard);
@@ -176,25 +183,38 @@ private:
                    topSpeed);
     }
 
-    THRONG_INLINE void separate(const Encounter& encounter, Mask overlaps) {
+    /// The limit for a decision of several steps would have two who are passing brake hard. So while their
+    /// courses are clear of each other, each may go on closing as fast as it does, within the limit for one
+    /// step.
+    [[nodiscard]] THRONG_INLINE Float speedInPassing(const Encounter& encounter) const {
+        const Float2 closing = agents_.body.velocity - encounter.other.velocity;
+        const Float aside = cross(closing, encounter.offset);
+        const Float clear = encounter.touching * (1 + kClearCourse);
+        const Float speed =
+            min(dot(agents_.body.velocity, encounter.toward), encounter.gap * (0.5F / args_.stepSeconds));
+        return select(aside * aside > clear * clear * lengthSquared(closing), speed, 0.0F);
+    }
+
+    THRONG_INLINE void separate(const Encounter& encounter, Mask lanes) {
+        overlaps |= lanes;
         // The nearest come first, so one who is deep in another may shove the rest aside.
-        deep_ |= overlaps & (encounter.gap <= encounter.touching * -kDeepOverlap);
+        deep_ |= lanes & (encounter.gap <= encounter.touching * -kDeepOverlap);
         const float rate = min(kSeparationPerStep * perSecond_, kFastestSeparation);
         const Float intrusion = encounter.touching * kLeastGap - encounter.gap;
-        push = select(overlaps, push - encounter.toward * (intrusion * encounter.share * rate), push);
+        push = select(lanes, push - encounter.toward * (intrusion * encounter.share * rate), push);
         resolve = select(
-            overlaps,
+            lanes,
             min(resolve, max(1.0F + encounter.gap / (encounter.touching * kDiscouragingOverlap), 0.0F)),
             resolve);
     }
 
     /// Returns the lanes in which the other disperses too, and so is no obstacle.
-    THRONG_INLINE Mask checkDispersal(const Encounter& encounter, Mask lanes, const std::int32_t* places) {
+    THRONG_INLINE Mask checkDispersal(const Encounter& encounter, Mask lanes, const std::int32_t* rows) {
         const Mask together = lanes & encounter.other.has(kDispersalBits);
         const Mask follows =
             together & (encounter.gap < encounter.touching) &
             (dot(encounter.toward, agents_.body.velocity) < 0.0F) &
-            (dispersalRank(gatherIds(args_, places)) < dispersalRank(gatherIds(args_, agents_.places.lanes)));
+            (dispersalRank(gatherIds(args_, rows)) < dispersalRank(gatherIds(args_, agents_.rows.lanes)));
         disperses |= follows | (together & (encounter.gap < encounter.touching * -kDiscouragingOverlap));
         return together;
     }

@@ -20,15 +20,22 @@ constexpr float kBarrierLean = 0.15F;
 constexpr float kMomentum = 0.8F;
 constexpr float kEdgeSkin = 0.5F;     ///< cm
 constexpr float kEdgeHorizon = 0.1F;  ///< s
+/// Of its old velocity, in the mean over a decision.
+constexpr float kRampShare = 0.3F;
 constexpr float kLongestSubstep = 0.05F;
 
 class Steerer {
 public:
-    THRONG_INLINE Steerer(const SteerArgs& args, int first, Int places, Int roles)
-        : agents_(args, places, roles), args_(args), perSecond_(1 / args.seconds) {
+    /// `place` is in the midst of theirs.
+    THRONG_INLINE Steerer(const SteerArgs& args, int place, Int rows, Int roles)
+        : agents_(args, rows, roles), args_(args), perSecond_(1 / args.seconds) {
         if (args.blockers.height > 0) listBlockers();
-        if (any(agents_.avoids)) listNeighbors(first);
+        if (none(agents_.avoids)) return;
+        args.neighborCount <= kHeapSize ? listNeighbors<kHeapSize>(place)
+                                        : listNeighbors<kMostNeighbors>(place);
     }
+
+    Mask hasFullList = noLanes();
 
     THRONG_INLINE SteeringOf<Float, Int> run() {
         // Walls seldom hide anyone, so they are looked for afterward, and only as far as anyone was seen.
@@ -39,23 +46,43 @@ public:
     }
 
 private:
-    THRONG_INLINE void list(const std::int32_t* places, Mask present) {
+    THRONG_INLINE void list(const std::int32_t* rows, Mask present) {
         Other& other = others_[otherCount_++];
-        other.places = places;
+        other.rows = rows;
         other.present = present;
         other.hidden = noLanes();
     }
 
-    THRONG_NOINLINE void listBlockers() {
+    [[nodiscard]] THRONG_INLINE CapsuleLanes capsules() const {
         const BodyLanes& body = agents_.body;
-        const CapsuleLanes own = {{body.center.x, body.center.y, body.z},
-                                  body.radius,
-                                  body.halfHeight,
-                                  gatherIds(args_, agents_.places.lanes)};
-        const Float inReach = body.radius + agents_.topSpeed * (2 * args_.seconds);
-        const Float range = max(select(agents_.avoids, agents_.type.range - body.radius, 0.0F), inReach);
-        const NeighborQueryOf<Float, Int> query = {select(agents_.steered, range, 0.0F), 0.0F,
-                                                   agents_.type.avoidGroups, agents_.type.ignoreGroups};
+        return {{body.center.x, body.center.y, body.z},
+                body.radius,
+                body.halfHeight,
+                gatherIds(args_, agents_.rows.lanes)};
+    }
+
+    [[nodiscard]] THRONG_INLINE NeighborQueryOf<Float, Int> queryFor(Mask lanes, Float furthest) const {
+        const Float radius = agents_.body.radius;
+        const Float inReach = radius + max(radius, agents_.topSpeed * (2 * args_.seconds));
+        const Float range = max(select(agents_.avoids, agents_.type.range - radius, 0.0F), inReach);
+        return {select(lanes, min(range, furthest), 0.0F), 0.0F, agents_.type.avoidGroups,
+                agents_.type.ignoreGroups};
+    }
+
+    /// An absent lane gets its own.
+    THRONG_INLINE void findRows(Mask present, Int keys, Int ownIds, std::int32_t* rows) const {
+        const Spilled ids(select(present, idOf(keys), ownIds));
+        THRONG_UNROLLED
+        for (int lane = 0; lane < kWidth; ++lane) {
+            const std::uint32_t row = args_.rowOf[ids[lane]];
+            prefetch(args_.bodies + row);
+            rows[lane] = static_cast<std::int32_t>(row);
+        }
+    }
+
+    THRONG_NOINLINE void listBlockers() {
+        const CapsuleLanes own = capsules();
+        const auto query = queryFor(agents_.steered, kInfinity);
         CapsuleSearch<kHeapSize> search(args_.blockers, nullptr, own, query);
         search.run(0, 0);
         inHeap_ = search.heaped();
@@ -63,40 +90,54 @@ private:
             const Int key = search.found.keys[blockerCount_];
             const Mask present = ~inHeap_ & (key != kNoKey);
             if (none(present)) break;
-            const Spilled ids(select(present, idOf(key), own.id));
-            std::int32_t* const places = places_[blockerCount_];
-            for (int lane = 0; lane < kWidth; ++lane)
-                places[lane] = static_cast<std::int32_t>(args_.placeOf[ids[lane]]);
-            list(places, present);
+            findRows(present, key, own.id, rows_[blockerCount_]);
+            list(rows_[blockerCount_], present);
         }
     }
 
-    THRONG_INLINE void listNeighbors(int first) {
-        const NeighborLists& lists = args_.neighbors;
-        inHeap_ |= agents_.avoids & (load(lists.clearances + first) == kInHeap);
-        const std::int32_t* const places = lists.places + firstNeighborOf(first, lists.length);
+    template <int Count>
+    THRONG_NOINLINE void listNeighbors(int place) {
+        const CapsuleLanes own = capsules();
+        const auto query = queryFor(agents_.avoids, args_.furthest);
+        CapsuleSearch<Count> search(args_.crowd, args_.kinds, own, query);
+        search.runAround(place, args_.crowdSize);
+        inHeap_ |= agents_.avoids & search.heaped();
+        const Int lastKey = search.found.keys[args_.neighborCount - 1];
+        hasFullList = lastKey != kNoKey;
+
         const Mask seeks = agents_.avoids & ~inHeap_;
-        const bool isDense = all(~seeks | (load(lists.clearances + first) < agents_.body.radius * 4.0F));
+        const bool isDense = all(~seeks | (search.leastGapAfter(lastKey) < agents_.body.radius * 4.0F));
         const bool sifts = kWidth > 1 && !isDense && blockerCount_ == 0;
-        Int chosen = 0;
-        for (int k = 0; k < lists.length; ++k) {
-            const std::int32_t* const others = places + std::ptrdiff_t{k} * kMaxWidth;
-            const Mask present = seeks & (load(others) != laneIndex() + first);
-            if (none(present)) break;
-            if (!sifts) {
-                list(others, present);
-            } else {
-                chosen = withFlag(chosen, 1 << k, present & mayMatter(args_, agents_, others));
-            }
+        Mask present[Count];
+        int count = 0;
+        for (; count < args_.neighborCount; ++count) {
+            present[count] = seeks & (search.found.keys[count] != kNoKey);
+            if (none(present[count])) break;
+            findRows(present[count], search.found.keys[count], own.id, nearest_[count]);
+            if (args_.lacksBodies) present[count] = withBodies(present[count], nearest_[count]);
         }
+        if (!sifts) {
+            for (int k = 0; k < count; ++k) list(nearest_[k], present[k]);
+            return;
+        }
+        Int chosen = 0;
+        for (int k = 0; k < count; ++k)
+            chosen = withFlag(chosen, 1 << k, present[k] & mayMatter(args_, agents_, nearest_[k]));
         // In the open, few matter to any one agent. Each lane moves those up, so that the vector meets fewer.
         for (; any(chosen != 0); chosen = chosen & (chosen - 1)) {
-            const Spilled entries(select(chosen != 0, placeOfBit(lowestBit(chosen)), 0) * kMaxWidth +
-                                  laneIndex());
-            std::int32_t* const others = places_[otherCount_];
-            for (int lane = 0; lane < kWidth; ++lane) others[lane] = places[entries[lane]];
-            list(others, chosen != 0);
+            const Spilled entries(select(chosen != 0, placeOfBit(lowestBit(chosen)), 0));
+            std::int32_t* const rows = rows_[otherCount_];
+            for (int lane = 0; lane < kWidth; ++lane) rows[lane] = nearest_[entries[lane]][lane];
+            list(rows, chosen != 0);
         }
+    }
+
+    THRONG_INLINE Mask withBodies(Mask present, std::int32_t* rows) const {
+        std::int32_t roles[kWidth];
+        for (int lane = 0; lane < kWidth; ++lane) roles[lane] = args_.roles[rows[lane]];
+        present &= load(roles) != 0;
+        storeWhere(~present, rows, load(agents_.rows.lanes));
+        return present;
     }
 
     /// Returns whether they hide anyone who was seen.
@@ -174,7 +215,7 @@ private:
     /// small a room to get clear, and gives up.
     THRONG_NOINLINE Float2 disperse(const Neighborhood& others, Int& draw) const {
         const BodyLanes& body = agents_.body;
-        const Int id = gatherIds(args_, agents_.places.lanes);
+        const Int id = gatherIds(args_, agents_.rows.lanes);
         draw = max((body.flags & kDispersalBits) >> kDispersalShift, 1);
         const Float2 flow = dispersalVelocity(id, draw) * agents_.plan.maxSpeed;
         const Mask turnsBack = scenery_.forbid(flow);
@@ -251,24 +292,36 @@ private:
                 select(leans, capped(velocity + plan.barrier * (kBarrierLean * perSecond_), others.topSpeed),
                        velocity);
 
+        // A decision of several steps is reached gradually, unless the way there would break a limit.
+        Mask atOnce = brakes;
+        if (args_.seconds > args_.stepSeconds)
+            atOnce |= others.limits.forbid(velocity + (body.velocity - velocity) * kRampShare);
+
         // Over several substeps, a character left to itself would not keep to the velocity that was checked.
-        Mask diverted = hindered | brakes;
-        if (args_.seconds > kLongestSubstep) diverted |= leastHard < others.topSpeed;
+        Mask diverted = hindered | atOnce | others.overlaps;
+        if (args_.stepSeconds > kLongestSubstep) diverted |= leastHard < others.topSpeed;
         flags = withFlag(withFlag(flags, kReplacesFree, diverted), kGivesWay,
                          lengthSquared(yield) > kLeastYield * kLeastYield);
-        return {velocity.x + 0.0F,
-                velocity.y + 0.0F,
-                flags,
+        flags = withFlag(flags, kAtOnce, atOnce);
+
+        // Nothing changes among those who all stand apart, so a world need not steer them.
+        const Mask rests = agents_.isQuiet & ~(others.disturbed | others.overlaps | inHeap_);
+        const auto unlessAtRest = [&](Float value)
+                                      THRONG_INLINE_LAMBDA { return select(rests, 0.0F, value + 0.0F); };
+        return {unlessAtRest(velocity.x),
+                unlessAtRest(velocity.y),
+                select(rests, 0, flags),
                 clearance,
-                yield.x + 0.0F,
-                yield.y + 0.0F,
-                others.behaviors.queuePriority(),
+                unlessAtRest(yield.x),
+                unlessAtRest(yield.y),
+                unlessAtRest(others.behaviors.queuePriority()),
                 0.0F};
     }
 
     AgentLanes agents_;
     Other others_[kMostMet];
-    std::int32_t places_[kMostMet][kWidth];  ///< for those of others_ that are not in the lists
+    std::int32_t nearest_[kMostNeighbors][kWidth];  ///< rows
+    std::int32_t rows_[kMostMet][kWidth];  ///< for those of others_ that are blockers, or have been moved up
     NearestWalls walls_;
     SpeedLimits<kMostEdges + NearestWalls::kCount + 1> scenery_;
     Mask inHeap_ = noLanes();
@@ -278,20 +331,77 @@ private:
     bool hasWalls_ = false;
 };
 
-void steer(const SteerArgs& args, int firstPlace, int endPlace) {
-    Steering discarded;
-    for (int first = firstPlace; first < endPlace; first += kWidth) {
-        const Int roles = select(firstLanes(endPlace - first), load(args.roles + first), 0);
-        std::uint32_t steered = bits(hasFlag(roles, kSteered));
-        if (steered == 0) continue;
-        void* rows[kWidth];
-        for (int lane = 0; lane < kWidth; ++lane) {
-            rows[lane] = (steered >> lane & 1) != 0 ? args.results + first + lane : &discarded;
-            prefetch(args.bodies + first + lane, sizeof(AgentBody) * 3 * kMaxWidth);
-        }
-        const Int places = select(hasFlag(roles, kSteered), laneIndex(), popLane(steered)) + first;
-        storeRows(rows, Steerer(args, first, places, roles).run());
+/// Agents in the order of the tree, so that those who share a vector are near each other.
+struct Queue {
+    std::int32_t places[kSteerGrain + kWidth], rows[kSteerGrain + kWidth], roles[kSteerGrain + kWidth];
+    int count = 0;
+
+    THRONG_INLINE void add(Mask lanes, Int place, Int row, Int role) {
+        compress(places + count, place, lanes);
+        compress(rows + count, row, lanes);
+        count += compress(roles + count, role, lanes);
     }
+};
+
+THRONG_NOINLINE void steerQueue(const SteerArgs& args, const Queue& queue, SteerTotals& totals) {
+    Steering discarded;
+    // Most of their neighbours are among them too.
+    constexpr int kAhead = 64;
+    const auto fetch = [&](int from, int to) THRONG_INLINE_LAMBDA {
+        for (int i = from; i < min(to, queue.count); ++i) {
+            prefetch(args.bodies + queue.rows[i]);
+            prefetch(args.plans + queue.rows[i]);
+        }
+    };
+    fetch(0, kAhead);
+    for (int first = 0; first < queue.count; first += kWidth) {
+        const int count = min(queue.count - first, kWidth);
+        void* results[kWidth];
+        for (int lane = 0; lane < kWidth; ++lane)
+            results[lane] = lane < count ? &args.plans[queue.rows[first + lane]].steering : &discarded;
+        fetch(first + kAhead, first + kAhead + kWidth);
+        const Mask used = firstLanes(count);
+        const Int rows = select(used, load(queue.rows + first), queue.rows[first]);
+        const Int roles = select(used, load(queue.roles + first), queue.roles[first] & (-1 << kRoleBits));
+        Steerer steerer(args, queue.places[first + count / 2], rows, roles);
+        storeRows(results, steerer.run());
+        totals.fullLists += countBits(bits(steerer.hasFullList));
+    }
+    totals.steered += queue.count;
+}
+
+SteerTotals steer(const SteerArgs& args, int firstPlace, int endPlace) {
+    // A loop for each look-up, so that their waits for memory overlap.
+    const int count = endPlace - firstPlace;
+    const std::uint32_t* const ids = args.crowd.objects.id + firstPlace;
+    std::uint32_t rows[kSteerGrain];
+    std::int32_t roles[kSteerGrain];
+    for (int i = 0; i < count; ++i) rows[i] = args.rowOf[ids[i]];
+    if (args.kinds == nullptr) {
+        for (int i = 0; i < count; ++i) roles[i] = args.roles[rows[i]];
+    } else {
+        const auto rowCount = static_cast<std::uint32_t>(args.rowCount);
+        for (int i = 0; i < count; ++i)
+            roles[i] = rows[i] < rowCount && args.ids[rows[i]] == ids[i] ? args.roles[rows[i]] : 0;
+    }
+    for (int i = count; i % kWidth != 0; ++i) rows[i] = roles[i] = 0;
+
+    Queue inTurn, forOneStep;
+    for (int first = 0; first < count; first += kWidth) {
+        const Int role = load(roles + first);
+        const Int kind = role & (kSteered | kForOneStep);
+        if (none(kind != 0)) continue;
+        const Int places = laneIndex() + (firstPlace + first);
+        inTurn.add(kind == kSteered, places, load(rows + first), role);
+        forOneStep.add(kind == (kSteered | kForOneStep), places, load(rows + first), role);
+    }
+    SteerTotals totals = {};
+    steerQueue(args, inTurn, totals);
+    if (forOneStep.count == 0) return totals;
+    SteerArgs briefly = args;
+    briefly.seconds = args.stepSeconds;
+    steerQueue(briefly, forOneStep, totals);
+    return totals;
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 // strong push that is still spreading, so one giant does not cost the whole crowd more passes.
 #pragma once
 
-#include "simd/contacts/shared_words.hpp"
 #include "simd/contacts/solid_lanes.hpp"
+#include "simd/lanes/shared_words.hpp"
 
 namespace throng::simd::THRONG_ISA {
 

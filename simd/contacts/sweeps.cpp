@@ -1,7 +1,7 @@
 // The slow path: one solid's move against everyone near it, another to a lane.
 #include "simd/contacts/entry_points.hpp"
 #include "simd/contacts/pairs.hpp"
-#include "simd/contacts/shared_words.hpp"
+#include "simd/lanes/shared_words.hpp"
 #include "simd/spatial/traversal.hpp"
 
 namespace throng::simd::THRONG_ISA {

@@ -51,36 +51,69 @@ THRONG_INLINE void prefetchAhead(const Block& /*block*/, const Columns&... colum
     (fetch(columns), ...);
 }
 
-/// The start of each lane's row in a table of types. Neighbours mostly share a type, so the rows are
-/// seldom read again.
+/// The start of each lane's row in a table of types. Neighbours mostly share a type, or have types that
+/// differ only elsewhere, so the rows are seldom read again.
 template <class Lanes, class Row, std::size_t kOffset = 0>
 class TypeLanes {
 public:
     explicit TypeLanes(const Row* types) : types_(types) {}
 
     THRONG_INLINE const Lanes& of(const std::int32_t* typeIndices) {
-        if (all(load(typeIndices) == loaded_)) return lanes_;
+        const Int wanted = load(typeIndices);
+        if (!all((wanted == loaded_) | ((bitOf(wanted) & alike_) != 0))) reload(typeIndices);
+        return lanes_;
+    }
+
+protected:
+    Lanes lanes_ = {};
+    bool isNew_ = true;  ///< for a derived class to clear
+
+private:
+    static constexpr int kMostAlike = 30;
+
+    THRONG_INLINE static Int bitOf(Int type) {
+        return truncateInRange(asFloat((min(type, Int(kMostAlike)) + 127) << 23));
+    }
+
+    THRONG_NOINLINE void reload(const std::int32_t* typeIndices) {
         loaded_ = load(typeIndices);
         const void* rows[kWidth];
         for (int lane = 0; lane < kWidth; ++lane) rows[lane] = types_ + typeIndices[lane];
-        return lanes_ = loadRows<Lanes>(rows, kOffset);
+        lanes_ = loadRows<Lanes>(rows, kOffset);
+        isNew_ = true;
+        alike_ = 0;
+        if constexpr (kWidth > 1) {
+            const auto* const words = reinterpret_cast<const float*>(&lanes_);
+            for (const float* word = words; word < words + sizeof(Lanes) / sizeof(float); word += kWidth) {
+                if (!all(asInt(load(word)) == asInt(Float(*word)))) return;
+            }
+            for (int lane = 0; lane < kWidth; ++lane)
+                alike_ |= typeIndices[lane] < kMostAlike ? 1 << typeIndices[lane] : 0;
+        }
     }
 
-private:
-    Lanes lanes_ = {};
     Int loaded_ = -1;
+    std::int32_t alike_ = 0;  ///< a bit for each type whose row is in every lane
     const Row* types_;
 };
 
-THRONG_INLINE void scaleSpeeds(Tuning<Float>& tuning, Float scale) {
-    tuning.maxSpeed *= scale;
-    tuning.minAnalogSpeed *= scale;
+/// One word of each lane's row.
+template <class Row, class Word>
+THRONG_INLINE auto wordOf(const Row* types, const std::int32_t* typeIndices, Word Row::* member) {
+    Word words[kWidth];
+    for (int lane = 0; lane < kWidth; ++lane) words[lane] = types[typeIndices[lane]].*member;
+    return load(words);
 }
-THRONG_INLINE void scaleSpeeds(Tuning3d<Float>& tuning3d, Float scale) {
-    tuning3d.flySpeed *= scale;
-    tuning3d.swimSpeed *= scale;
-    tuning3d.floatSpeed *= scale;
-    tuning3d.customSpeed *= scale;
+
+THRONG_INLINE void scaleSpeeds(Tuning<Float>& scaled, const Tuning<Float>& tuning, Float scale) {
+    scaled.maxSpeed = tuning.maxSpeed * scale;
+    scaled.minAnalogSpeed = tuning.minAnalogSpeed * scale;
+}
+THRONG_INLINE void scaleSpeeds(Tuning3d<Float>& scaled, const Tuning3d<Float>& tuning3d, Float scale) {
+    scaled.flySpeed = tuning3d.flySpeed * scale;
+    scaled.swimSpeed = tuning3d.swimSpeed * scale;
+    scaled.floatSpeed = tuning3d.floatSpeed * scale;
+    scaled.customSpeed = tuning3d.customSpeed * scale;
 }
 
 /// For tunings with top speeds, which each character may scale.
@@ -93,8 +126,9 @@ public:
         const Lanes& ofType = this->of(block.type + lane);
         const Float change = load(block.speedChange + lane);
         if (all(change == 0.0F)) return ofType;
-        paced_ = ofType;
-        scaleSpeeds(paced_, 1.0F + change);
+        if (this->isNew_) paced_ = ofType;
+        this->isNew_ = false;
+        scaleSpeeds(paced_, ofType, 1.0F + change);
         return paced_;
     }
 

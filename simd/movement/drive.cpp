@@ -155,11 +155,14 @@ void driveCharacters(const DriveArgs& args, std::uint32_t begin, std::uint32_t e
         MotionBlock& motion = args.motion[slot / kBlockSize];
         DriveBlock& drive = args.drive[slot / kBlockSize];
         const auto lane = static_cast<int>(slot % kBlockSize);
+        wander(args, motion, drive, lane);
+        const Float3 held = load(drive.heldInput, lane);
+        const Mask holds = abs(held.x) + abs(held.y) + abs(held.z) > 0.0F;
+        if (none(holds)) continue;
         prefetchAhead<4>(motion, motion.anchor.x, motion.anchor.y, motion.feet.x, motion.feet.y, motion.input,
                          motion.flags);
-        wander(args, motion, drive, lane);
-        storeWhere(~hasFlag(load(motion.flags + lane), kIgnoresInput), motion.input, lane,
-                   load(motion.input, lane) + load(drive.heldInput, lane));
+        storeWhere(holds & ~hasFlag(load(motion.flags + lane), kIgnoresInput), motion.input, lane,
+                   load(motion.input, lane) + held);
     }
 }
 

@@ -64,6 +64,9 @@ inline constexpr int kJumpsUsedShift = 27;
 /// What a character's cached region promises; see free_region.hpp.
 enum RegionKind : std::int32_t { kNoRegion, kFloorRegion, kAirRegion, kRestRegion, kWallRegion };
 
+/// In MotionBlock::rested before the move: it has been disturbed, so this step does not count.
+inline constexpr float kRestBroken = -1e9F;
+
 /// All zeros is a valid unused lane.
 struct alignas(64) MotionBlock {
     Column3 anchor;
@@ -91,6 +94,7 @@ struct alignas(64) MotionBlock {
     Column2 regionAhead;
     float regionRadius[kBlockSize];
     float horizon[kBlockSize];  ///< how far the next region should try to reach
+    float rested[kBlockSize];   ///< seconds of whole steps for which it has stood in a rest region
 };
 
 /// What the move covers up, for the stages after it.
@@ -189,6 +193,8 @@ struct alignas(64) PursuitBlock {
     float retreat[kBlockSize];        ///< the ground that it has lost meanwhile
     float queuePriority[kBlockSize];  ///< see Steering
     Column2 yield;                    ///< likewise
+    Column2 steered;                  ///< the velocity that it keeps to until it is next steered
+    float steeringRate[kBlockSize];   ///< the acceleration toward that; 0 leaves it to its own input
     Column2 barrier;                  ///< toward the wall or ledge that it last met; zero for none
     float barrierRoom[kBlockSize];    ///< how far it has since moved away
     float barrierAge[kBlockSize];     ///< seconds

@@ -18,19 +18,24 @@ public:
     void step(MoveReport* list) {
         requestCount_ = 0;
         unfinished_ = false;
+        const bool mayRest = args.changes.nodes == nullptr && args.volumes.nodes == nullptr &&
+                             args.seconds >= kShortestSubstep && args.seconds <= args.longestSubstep;
+        bool stirs = false;
         for (int first = 0; first < count; first += kWidth) {
             MotionBlock& block = blockOf(first);
+            if (mayRest && goesOnResting(*this, block, first)) continue;
+            stirs = true;
             if (laneOf(first) == 0)
                 prefetchAhead<2>(block, block.anchor, block.feet, block.velocity, block.input,
                                  block.lastInput, block.moved, block.floorNormal);
             if (laneOf(first) == kBlockSize - kWidth)
                 prefetchAhead<2>(block, block.diversion, block.speedChange, block.yaw, block.turned,
                                  block.flags, block.type, block.regionKind, block.regionOrigin,
-                                 block.regionAhead, block.regionRadius);
+                                 block.regionAhead, block.regionRadius, block.rested);
             beginStep(*this, block, first);
             substep(block, first);
         }
-        yawTowardInputs(*this);
+        if (stirs) yawTowardInputs(*this);
         solveRequests();
         while (unfinished_) {
             requestCount_ = 0;
@@ -111,7 +116,8 @@ private:
                                    alongFloor(horizontal(desired), load(block.floorNormal, lane),
                                               tuning.keepsHorizontalSpeed > 0.0F));
 
-        Mask unmoved = moveFreely(block, first, active, orders, velocity, move, horizontal(desired));
+        Mask unmoved = moveFreely(block, first, active, orders, velocity, move, horizontal(desired),
+                                  select(left == args.seconds, left, 0.0F));
         if (const Mask walled = unmoved & (load(block.regionKind + lane) == kWallRegion); any(walled)) {
             unmoved &= ~slideAlongWalls(block, lane, walled, horizontal(desired), move,
                                         tuning.keepsHorizontalSpeed > 0.0F, seconds);
@@ -139,7 +145,8 @@ private:
         velocity = {across.x, across.y, select(hasFlag(orders, kKeepsClimb), start.z, velocity.z)};
         const Float3 move = withAdded(first, orders, velocity) * seconds;
 
-        requestFullPath(first, moveFreely(block, first, active, orders, velocity, move, horizontal(move)));
+        requestFullPath(first,
+                        moveFreely(block, first, active, orders, velocity, move, horizontal(move), 0.0F));
         storeWhere(active, secondsLeft + first, 0.0F);
         storeWhere(active, moveX_ + first, move.x);
         storeWhere(active, moveY_ + first, move.y);
@@ -166,9 +173,11 @@ private:
         return args.changes.moverCount == 0 ? added : added - Vec3{leads[0][i], leads[1][i], leads[2][i]};
     }
 
-    /// `desired` is the move before it was bent along the floor. Returns those whose regions do not hold it.
+    /// `desired` is the move before it was bent along the floor. `newSeconds` is the step's length in its
+    /// first substep, and then 0. Returns those whose regions do not hold it.
     THRONG_INLINE static Mask moveFreely(MotionBlock& block, int first, Mask active, Int orders,
-                                         const Float3& velocity, const Float3& move, const Float2& desired) {
+                                         const Float3& velocity, const Float3& move, const Float2& desired,
+                                         Float newSeconds) {
         const int lane = laneOf(first);
         const Int flags = load(block.flags + lane);
         const Float3 feet = load(block.feet, lane);
@@ -176,6 +185,10 @@ private:
         const Mask moves = active & region.moves;
         // One whose own velocity cancels an added one stands still, but is not at rest.
         const Mask rests = region.rests & ~hasFlag(orders, kAddsVelocity);
+        const Mask stands =
+            rests & (abs(desired.x) + abs(desired.y) == 0.0F) & ~hasFlag(flags, kKeepsVelocity);
+        storeWhere(active, block.rested + lane,
+                   select(stands, max(load(block.rested + lane) + newSeconds, 0.0F), 0.0F));
         storeWhere(moves, block.feet, lane, feet + move);
         storeWhere(moves, block.moved, lane, load(block.moved, lane) + move);
         storeWhere(active, block.velocity, lane, select(rests, Float3{}, velocity));

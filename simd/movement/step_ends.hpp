@@ -76,6 +76,40 @@ THRONG_NOINLINE inline void obeyControls(Chunk& chunk, int first, Mask simulated
     }
 }
 
+/// If all of a vector stood through the last step and nothing has been asked of them since, this step would
+/// store only what they hold already. It then takes the step for them, and returns true.
+THRONG_INLINE bool goesOnResting(Chunk& chunk, MotionBlock& block, int first) {
+    const int lane = laneOf(first);
+    const Mask used = chunk.used(first);
+    const Float rested = load(block.rested + lane);
+    if (any(used & ((load(block.regionKind + lane) != kRestRegion) | (rested <= 0.0F)))) return false;
+    if (lane == 0)
+        prefetchAhead(block, block.regionKind, block.rested, block.flags, block.input, block.lastInput,
+                      block.velocity, block.turned, block.moved.x, block.moved.y, block.feet.z,
+                      block.anchor.z);
+    const auto bitsOf = [&](const Column3& column) THRONG_INLINE_LAMBDA {
+        return asInt(load(column.x + lane)) | asInt(load(column.y + lane)) | asInt(load(column.z + lane));
+    };
+    constexpr std::int32_t kStirring =
+        kOffGround | kHostDriven | kJumpRequested | kJumpHeld | kDiverted | kKeepsVelocity;
+    Int asked = (load(block.flags + lane) & kStirring) | bitsOf(block.input) | bitsOf(block.lastInput) |
+                bitsOf(block.velocity) | asInt(load(block.turned + lane));
+    if (const ControlBlock* const control = chunk.controlOf(first); control != nullptr) {
+        asked = asked | load(control->flags + lane) | asInt(load(control->tilt.x + lane)) |
+                asInt(load(control->tilt.y + lane)) | asInt(load(control->tilted.x + lane)) |
+                asInt(load(control->tilted.y + lane));
+    }
+    if (any(used & (asked != 0))) return false;
+
+    if (BeforeMoveBlock* const before = chunk.beforeOf(first); before != nullptr)
+        store(before->lastMove, lane, Float2{});
+    storeWhere(used, block.rested + lane, rested + chunk.args.seconds);
+    store(chunk.secondsLeft + first, Float(0.0F));
+    store(chunk.news + first, Int(0));
+    chunk.totals.moves += countBits(bits(used));
+    return true;
+}
+
 /// Consumes input, jumps, follows moving ground, crouches and follows the view.
 THRONG_INLINE void beginStep(Chunk& chunk, MotionBlock& block, int first) {
     const int lane = laneOf(first);

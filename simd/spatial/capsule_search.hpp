@@ -75,6 +75,12 @@ public:
         rankPending<false>();
     }
 
+    /// For a vector whose own places are about this one, in a tree of that size.
+    THRONG_INLINE void runAround(int place, int size) {
+        constexpr int kBeside = kWidth / 2 + (kWidth >= 8 ? 8 : (16 - kWidth) / 2);
+        run(max(place - kBeside, 0), min(place + kBeside + kWidth % 2, size));
+    }
+
     /// Those whose `found` means nothing.
     [[nodiscard]] THRONG_INLINE Mask heaped() const { return isHeapKey(found.keys[kHeapSize - 1]); }
 

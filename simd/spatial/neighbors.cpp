@@ -33,8 +33,7 @@ void listNeighbors(const NeighborArgs& args, int first) {
         column(objects.halfSize[2], 0) + radius,
         select(live, load(objects.id + first), static_cast<std::int32_t>(objects.id[first]))};
     CapsuleSearch<Count> search(args.tree, args.kinds, own, query);
-    constexpr int kBeside = kWidth >= 8 ? 8 : (16 - kWidth) / 2;
-    search.run(max(first - kBeside, 0), min(first + kWidth + kBeside, args.size));
+    search.runAround(first + kWidth / 2, args.size);
 
     const Mask heaped = search.heaped();
     for (int k = 0; k < lists.length; ++k) {

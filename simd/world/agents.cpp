@@ -2,11 +2,17 @@
 
 #include "simd/lanes/random.hpp"
 #include "simd/movement/velocity.hpp"
+#include "simd/world/turns.hpp"
 
 namespace throng::simd::THRONG_ISA {
 namespace {
 
-using AgentTypeLanes = AgentTypeOf<Float, Int>;
+/// The part of an AgentType that publishing reads.
+struct AgentTypeLanes {
+    Float weight;
+    Int role, groups, solidGroups;
+};
+using LaneAgentTypes = TypeLanes<AgentTypeLanes, AgentType>;
 
 /// How long a wall or ledge is remembered after it was last touched, in seconds.
 constexpr float kBarrierMemory = 1;
@@ -32,32 +38,52 @@ constexpr float kCirclingSearch = 8;
 static_assert(std::int32_t{kSteeringMemory} == kAvoidanceMemory &&
               std::int32_t{kQueueBits} == kQueueAdvances);
 
-/// One vector of slots and the rows of those that take part.
+/// One vector of slots, and the part that each takes in this step.
 struct Members {
     MotionBlock& motion;
     PursuitBlock& pursuit;
-    int lane;
+    const std::uint32_t* ids;
+    int lane, count;
     Int flags;
     const AgentTypeLanes& type;
-    Int role;
-    Mask takePart;
-    std::int32_t ids[kWidth];
+    const Tuning<Float>& tuning;
+    Float3 center;
+    Turns turns;
+    Mask takePart, dodges, eachStep, steered;
 
-    THRONG_INLINE Members(const AgentArgs& args, TypeLanes<AgentTypeLanes, AgentType>& types,
+    THRONG_INLINE Members(const AgentArgs& args, LaneAgentTypes& types, LaneTunings& tunings,
                           std::uint32_t slot, std::uint32_t end)
         : motion(args.motion[slot / kBlockSize]),
           pursuit(args.pursuit[slot / kBlockSize]),
+          ids(args.ids + slot),
           lane(static_cast<int>(slot % kBlockSize)),
+          count(static_cast<int>(end - slot)),
           flags(load(motion.flags + lane)),
-          type(types.of(motion.type + lane)) {
+          type(types.of(motion.type + lane)),
+          tuning(tunings.paced(motion, lane)),
+          center(centersOf(motion, lane, args.origin)),
+          turns(args.turn, horizontal(center)),
+          eachStep(firstLanes(0)) {
+        const Mask simulated = firstLanes(count) & ~hasFlag(flags, kHostDriven);
         // Those off the ground are seen, but cannot dodge; nor can those under root motion, or who never
         // yield.
-        const Mask dodges = ~hasAny(flags, kOffGround | kKeepsVelocity) & (type.weight < kUnyielding);
-        role = withFlag(select(dodges, type.role, 0), kSeen, (type.role | type.solidGroups) != 0) |
-               args.leastRole;
-        takePart = firstLanes(static_cast<int>(end - slot)) & ~hasFlag(flags, kHostDriven) & (role != 0);
-        for (std::uint32_t i = 0; i < kWidth; ++i)
-            ids[i] = static_cast<std::int32_t>(args.ids[slot + i < end ? slot + i : slot]);
+        dodges = simulated & (type.role != 0) & ~hasAny(flags, kOffGround | kKeepsVelocity) &
+                 (type.weight < kUnyielding);
+        if (args.blockers.cells != nullptr) {
+            const Float speed = max(length(horizontal(load(motion.velocity, lane))), tuning.maxSpeed);
+            eachStep = simulated & (areMarked(args.blockers, horizontal(center)) |
+                                    (speed * (2 * args.seconds) > kBlockerMargin));
+        }
+        eachStep |= dodges & hasAny(load(pursuit.flags + lane), kDispersalBits);
+        takePart = eachStep | (simulated & ((type.role | type.solidGroups) != 0));
+        steered = eachStep | (dodges & turns.nearCell);
+    }
+
+    [[nodiscard]] THRONG_INLINE Int loadIds() const {
+        if (count >= kWidth) return load(ids);
+        std::uint32_t some[kWidth] = {};
+        for (int i = 0; i < count; ++i) some[i] = ids[i];
+        return load(some);
     }
 };
 
@@ -74,26 +100,28 @@ THRONG_INLINE void updateBarrier(const Members& members, const Tuning<Float>& tu
                        (room < tuning.radius) & (age < kBarrierMemory);
     barrier = select(touches, normalized(horizontal(load(members.motion.blockNormal, lane))) * -1.0F,
                      select(holds, barrier, Float2{0.0F, 0.0F}));
+    storeWhere(members.takePart & (lengthSquared(barrier) > 0.0F), members.motion.rested + lane, kRestBroken);
     storeWhere(members.takePart, pursuit.barrier.x + lane, barrier.x);
     storeWhere(members.takePart, pursuit.barrier.y + lane, barrier.y);
     storeWhere(members.takePart, pursuit.barrierRoom + lane, select(holds, room, 0.0F));
     storeWhere(members.takePart, pursuit.barrierAge + lane, select(holds, age, 0.0F));
 }
 
-/// Keeps count of how long it has been held up, and returns its priority.
-THRONG_INLINE Float updateWait(const Members& members, const Float2& velocity, const Float2& desired,
-                               Float radius, float seconds) {
+/// In its turn, keeps count of how long it has been held up.
+THRONG_INLINE void updateWait(const Members& members, const Float2& velocity, const Float2& desired,
+                              Float radius, float seconds) {
     PursuitBlock& pursuit = members.pursuit;
     const int lane = members.lane;
+    const Mask dodges = members.dodges & members.turns.inCell;
+    if (none(dodges)) return;
     const Float before = load(pursuit.hindered + lane);
     const Float progress = dot(velocity, desired);
     const Mask crawls = (progress < kCrawl * lengthSquared(desired)) |
                         ((before > 0.0F) & hasFlag(load(pursuit.flags + lane), kOpposed));
-    const Mask dodges = members.takePart & hasFlag(members.role, kAvoids);
-    if (none(dodges & (crawls | (before > 0.0F)))) return 0.0F;
+    if (none(dodges & (crawls | (before > 0.0F)))) return;
     const Float hindered =
         clamp(before + select(crawls, Float(seconds), Float(-seconds)), 0.0F, kCalmingSeconds);
-    const Float headStart = randomUnit(load(members.ids), 0) * kHeadStart;
+    const Float headStart = randomUnit(members.loadIds(), 0) * kHeadStart;
     Float waited = select(hindered > 0.0F, max(load(pursuit.waited + lane), headStart) + seconds, 0.0F);
     const Float queued = load(pursuit.queuePriority + lane);
     // One who is pinned while it tries to give way counts the ground that it would have lost.
@@ -108,7 +136,14 @@ THRONG_INLINE Float updateWait(const Members& members, const Float2& velocity, c
     storeWhere(dodges, pursuit.hindered + lane, hindered);
     storeWhere(dodges, pursuit.waited + lane, waited);
     storeWhere(dodges, pursuit.retreat + lane, select(refuses, 0.0F, retreat));
-    return select(dodges & (hindered > 0.0F), max(waited, queued), 0.0F);
+    storeWhere(dodges & (hindered > 0.0F), members.motion.rested + lane, kRestBroken);
+}
+
+THRONG_INLINE Float priorityOf(const Members& members) {
+    const PursuitBlock& pursuit = members.pursuit;
+    const int lane = members.lane;
+    return select(members.dodges & (load(pursuit.hindered + lane) > 0.0F),
+                  max(load(pursuit.waited + lane), load(pursuit.queuePriority + lane)), 0.0F);
 }
 
 /// A seeker that walks into a wall slides along it no faster than its heading slants. This sends it on
@@ -125,19 +160,23 @@ struct Agent {
     AgentPlanOf<Float, Int> plan;
 };
 
-THRONG_INLINE Agent describe(const Members& members, const Tuning<Float>& tuning, const AgentArgs& args) {
+THRONG_INLINE Agent describe(const Members& members, const AgentArgs& args) {
+    const Tuning<Float>& tuning = members.tuning;
     const int lane = members.lane;
     const PursuitBlock& pursuit = members.pursuit;
-    const Float3 center = centersOf(members.motion, lane, args.origin);
+    const Float3& center = members.center;
     const Float2 velocity = horizontal(load(members.motion.velocity, lane));
     const Intent input(horizontal(load(members.motion.input, lane)));
     const Float least = select(hasFlag(members.flags, kFollowsRequest), 0.0F, tuning.minAnalogSpeed);
     Float2 desired = input.direction * max(tuning.maxSpeed * input.amount, least);
-    const Mask coasts = hasAny(members.flags, kMovesIn3d | kNoMode);
-    const Float2 free =
-        select(coasts, velocity,
-               ownVelocity(velocity, input, tuning, members.takePart & ~coasts, members.flags, args.seconds));
-    const Mask dodges = hasFlag(members.role, kAvoids);
+    const Mask dodges = members.dodges;
+    const Float seconds = select(dodges & ~members.eachStep, Float(args.turn.seconds), Float(args.seconds));
+    const Mask propelled =
+        (members.steered | (members.takePart & ~dodges)) & ~hasAny(members.flags, kMovesIn3d | kNoMode);
+    Float2 free = velocity;
+    if (any(propelled))
+        free = select(propelled, ownVelocity(velocity, input, tuning, propelled, members.flags, seconds),
+                      velocity);
     const Float2 barrier = load(pursuit.barrier, lane);
 
     const Int goalFlags = load(pursuit.flags + lane);
@@ -152,6 +191,8 @@ THRONG_INLINE Agent describe(const Members& members, const Tuning<Float>& tuning
         const Mask stops = hasFlag(goalFlags, kStopsAtGoal) & (dodges | idle);
         heading = select(stops, toGoal * (1.0F / max(distance, kTiny)), heading);
         toGo = select(stops, distance, select(seeks & dodges, -distance - 1e-3F, kEndless));
+        // A decision lasts longer than a step, and must not carry it past its goal.
+        desired = select(stops & (seconds > args.seconds), capped(desired, distance / seconds), desired);
         // One who has arrived claims nothing, and so lets others shoulder past.
         idle |= stops & hasFlag(goalFlags, kHasReached) & (distance < tuning.radius);
 
@@ -174,7 +215,8 @@ THRONG_INLINE Agent describe(const Members& members, const Tuning<Float>& tuning
             advances |= walled & (dot(velocity, desired) > kCrawl * lengthSquared(desired));
         }
     }
-    const Float priority = updateWait(members, velocity, desired, tuning.radius, args.seconds);
+    updateWait(members, velocity, desired, tuning.radius, args.turn.seconds);
+    const Float priority = priorityOf(members);
     flags = withFlag(withFlag(flags, kIdle, idle), kInsists, priority > kPatience);
     flags = withFlag(flags, kAdvances, advances);
     const Float2 intent = select(dodges,
@@ -188,99 +230,148 @@ THRONG_INLINE Agent describe(const Members& members, const Tuning<Float>& tuning
              max(load(pursuit.barrierRoom + lane), 0.0F), tuning.maxSpeed}};
 }
 
-/// Rows lie in the octree's order, which storage only approaches. So a vector's rows are looked up one stage
-/// ahead of fetching them, and that one ahead of using them.
-template <class... Rows>
-THRONG_INLINE void prefetchRows(const AgentArgs& args, std::uint32_t slot, std::uint32_t end,
-                                const Rows*... rows) {
-    constexpr std::uint32_t kStage = 2 * kBlockSize;
-    if (slot + 2 * kStage + kWidth > end) return;
-    for (std::uint32_t i = slot; i < slot + kWidth; ++i) {
-        prefetch(args.placeOf + args.ids[i + 2 * kStage]);
-        const std::uint32_t place = args.placeOf[args.ids[i + kStage]];
-        (prefetch(rows + place), ...);
+template <class Row, class Lanes>
+THRONG_INLINE void storeConsecutiveRows(Row* first, const Lanes& lanes) {
+    void* rows[kWidth];
+    for (int lane = 0; lane < kWidth; ++lane) rows[lane] = first + lane;
+    storeRows(rows, lanes);
+}
+
+/// Has these lanes' next move take them toward the velocity that was decided.
+THRONG_INLINE void keepToDecision(MotionBlock& motion, const PursuitBlock& pursuit, int lane, Mask lanes,
+                                  float seconds) {
+    const Float rate = load(pursuit.steeringRate + lane);
+    lanes &= rate > 0.0F;
+    if (none(lanes)) return;
+    const Float2 velocity = horizontal(load(motion.velocity, lane));
+    const Float2 wanted = load(pursuit.steered, lane);
+    const Float most = rate * seconds;
+    const Float2 next = select(lengthSquared(wanted - velocity) <= most * most, wanted,
+                               velocity + capped(wanted - velocity, most));
+    store(motion.diversion, lane, select(lanes, next, load(motion.diversion, lane)));
+    storeWhere(lanes, motion.flags + lane, load(motion.flags + lane) | kDiverted);
+}
+
+/// Stores what steering has decided for these lanes.
+THRONG_INLINE void remember(MotionBlock& motion, PursuitBlock& pursuit, int lane, Mask lanes,
+                            const SteeringOf<Float, Int>& steering, Float rate) {
+    const Int flags = (load(pursuit.flags + lane) & ~kSteeringMemory) | (steering.flags & kSteeringMemory);
+    const Mask diverts = hasFlag(steering.flags, kReplacesFree);
+    storeWhere(lanes, pursuit.flags + lane, withFlag(flags, kKeptOut, hasFlag(steering.flags, kCrowdedOut)));
+    storeWhere(lanes, pursuit.queuePriority + lane, steering.queuePriority);
+    storeWhere(lanes, pursuit.yield.x + lane, steering.yieldX);
+    storeWhere(lanes, pursuit.yield.y + lane, steering.yieldY);
+    storeWhere(lanes, pursuit.steered.x + lane, select(diverts, steering.velocityX, 0.0F));
+    storeWhere(lanes, pursuit.steered.y + lane, select(diverts, steering.velocityY, 0.0F));
+    storeWhere(lanes, pursuit.steeringRate + lane, select(diverts, rate, 0.0F));
+    const Mask isNull = (steering.flags == 0) &
+                        (steering.queuePriority + abs(steering.yieldX) + abs(steering.yieldY) == 0.0F);
+    storeWhere(lanes & ~isNull, motion.rested + lane, kRestBroken);
+}
+
+void markMovers(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
+        const MotionBlock& motion = args.motion[slot / kBlockSize];
+        const PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
+        const auto lane = static_cast<int>(slot % kBlockSize);
+        if (lane == 0) {
+            args.restingBlocks[slot / kBlockSize] = 1;
+            prefetchAhead<6>(motion, motion.regionKind, motion.rested, motion.flags, motion.input.x,
+                             motion.input.y, motion.velocity.x, motion.velocity.y);
+            prefetchAhead<6>(pursuit, pursuit.flags);
+        }
+        const Mask moves = firstLanes(static_cast<int>(end - slot)) & ~areAtRest(args, motion, pursuit, lane);
+        if (none(moves)) continue;
+        args.restingBlocks[slot / kBlockSize] = 0;
+        mark(args.movers, horizontal(centersOf(motion, lane, args.origin)), moves);
     }
 }
 
-void publish(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
+std::uint32_t publish(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
     LaneTunings tunings(args.motionTypes);
-    TypeLanes<AgentTypeLanes, AgentType> types(args.agentTypes);
-    AgentBody discarded;
+    LaneAgentTypes types(args.agentTypes);
+    std::uint32_t resting = 0;
     for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
-        const Members members(args, types, slot, end);
-        const MotionBlock& motion = members.motion;
-        prefetchAhead(motion, motion.flags, motion.type);
-        if (none(members.takePart)) continue;
-        if (members.lane == 0) {
-            prefetchAhead(motion, motion.anchor, motion.feet, motion.velocity.x, motion.velocity.y,
-                          motion.input.x, motion.input.y, motion.moved.x, motion.moved.y, motion.halfHeight,
-                          motion.speedChange);
+        MotionBlock& motion = args.motion[slot / kBlockSize];
+        PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
+        const auto lane = static_cast<int>(slot % kBlockSize);
+        const Mask used = firstLanes(static_cast<int>(end - slot));
+        store(args.roles + slot, Int(0));
+        if (lane == 0) prefetchAhead(motion, motion.anchor, motion.feet, motion.halfHeight);
+        if (args.movers.cells != nullptr && args.restingBlocks[slot / kBlockSize] != 0 &&
+            !mayBeNearMarks(args.movers, horizontal(centersOf(motion, lane, args.origin)), used)) {
+            resting += countBits(bits(used));
+            continue;
         }
-        const PursuitBlock& pursuit = members.pursuit;
-        if (members.lane == kBlockSize - kWidth) {
+        resting += countBits(bits(load(motion.rested + lane) >= args.longestCycle));
+        if (lane == 0) {
+            prefetchAhead(motion, motion.flags, motion.type, motion.velocity.x, motion.velocity.y,
+                          motion.input.x, motion.input.y, motion.moved.x, motion.moved.y, motion.speedChange,
+                          motion.diversion, motion.rested);
+        }
+        const Members members(args, types, tunings, slot, end);
+        if (lane == kBlockSize - kWidth) {
             prefetchAhead(pursuit, pursuit.flags, pursuit.goalAnchor, pursuit.goal, pursuit.stalled,
                           pursuit.hindered, pursuit.waited, pursuit.queuePriority, pursuit.retreat,
-                          pursuit.yield, pursuit.barrier, pursuit.barrierRoom, pursuit.barrierAge);
+                          pursuit.yield, pursuit.steered, pursuit.steeringRate, pursuit.barrier,
+                          pursuit.barrierRoom, pursuit.barrierAge);
         }
-        prefetchRows(args, slot, end, args.bodies, args.plans);
-        const Tuning<Float>& tuning = tunings.paced(members.motion, members.lane);
-        updateBarrier(members, tuning, args.seconds);
+        if (const Mask lapses = used & ~members.dodges & ~members.eachStep; any(lapses))
+            remember(motion, pursuit, lane, lapses, {0.0F, 0.0F, 0, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F}, 0.0F);
+        if (none(members.takePart)) continue;
 
-        void* bodies[kWidth];
-        void* plans[kWidth];
-        for (int lane = 0; lane < kWidth; ++lane) bodies[lane] = plans[lane] = &discarded;
-        const Spilled roles((load(motion.type + members.lane) << kRoleBits) | members.role);
-        for (std::uint32_t lanes = bits(members.takePart); lanes != 0;) {
-            const int lane = popLane(lanes);
-            const std::uint32_t place = args.placeOf[members.ids[lane]];
-            bodies[lane] = args.bodies + place;
-            plans[lane] = args.plans + place;
-            args.roles[place] = roles[lane];
+        updateBarrier(members, members.tuning, args.seconds);
+        const Agent agent = describe(members, args);
+        for (int i = 0; i < kWidth; ++i) prefetch(args.bodies + slot + i, 3 * kBlockSize * sizeof(AgentBody));
+        storeConsecutiveRows(args.bodies + slot, agent.body);
+        keepToDecision(motion, pursuit, lane, members.dodges & ~members.steered, args.seconds);
+
+        Int role = withFlag(withFlag(kSeen, kAvoids, members.dodges), kSteered, members.steered);
+        if (any(members.steered)) {
+            storeConsecutiveRows(args.plans + slot, agent.plan);
+            const Float motions = abs(agent.body.velocityX) + abs(agent.body.velocityY) +
+                                  abs(agent.plan.desiredX) + abs(agent.plan.desiredY);
+            const Mask isQuiet =
+                (motions == 0.0F) &
+                ~hasAny(load(pursuit.flags + lane), kKeptOut | std::int32_t{kGivesWay | kDispersalBits});
+            role = withFlag(withFlag(role, kForOneStep, members.eachStep), kIsQuiet, isQuiet);
         }
-        const Agent agent = describe(members, tuning, args);
-        storeRows(bodies, agent.body);
-        storeRows(plans, agent.plan);
+        store(args.roles + slot, select(members.takePart, (load(motion.type + lane) << kRoleBits) | role, 0));
     }
+    return resting;
 }
 
 void divert(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
-    TypeLanes<AgentTypeLanes, AgentType> types(args.agentTypes);
-    const Steering unsteered = {};
     for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
-        const Members members(args, types, slot, end);
-        prefetchAhead<4>(members.motion, members.motion.flags, members.motion.type);
-        if (none(members.takePart)) continue;
-        prefetchAhead<4>(members.motion, members.motion.diversion);
-        prefetchAhead<4>(members.pursuit, members.pursuit.flags, members.pursuit.queuePriority,
-                         members.pursuit.yield, members.pursuit.barrierAge);
-        prefetchRows(args, slot, end, args.results);
+        const Int roles = load(args.roles + slot);
+        const Mask steered = hasFlag(roles, kSteered);
+        if (none(steered)) continue;
+        MotionBlock& motion = args.motion[slot / kBlockSize];
+        PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
+        const auto lane = static_cast<int>(slot % kBlockSize);
+        prefetchAhead<2>(motion, motion.flags, motion.type, motion.velocity.x, motion.velocity.y,
+                         motion.diversion, motion.rested);
+        prefetchAhead<2>(pursuit, pursuit.flags, pursuit.queuePriority, pursuit.yield, pursuit.steered,
+                         pursuit.steeringRate, pursuit.barrierAge);
         const void* rows[kWidth];
-        for (const void*& row : rows) row = &unsteered;
-        for (std::uint32_t lanes = bits(members.takePart & hasFlag(members.role, kSteered)); lanes != 0;) {
-            const int lane = popLane(lanes);
-            rows[lane] = args.results + args.placeOf[members.ids[lane]];
-        }
+        for (int i = 0; i < kWidth; ++i) rows[i] = args.plans + slot + i;
         const auto steering = loadRows<SteeringOf<Float, Int>>(rows);
-        const int lane = members.lane;
-        store(members.motion.diversion, lane, {steering.velocityX, steering.velocityY});
-        store(members.motion.flags + lane,
-              withFlag(members.flags, kDiverted, hasFlag(steering.flags, kReplacesFree)));
-        PursuitBlock& pursuit = members.pursuit;
-        const Int flags =
-            (load(pursuit.flags + lane) & ~kSteeringMemory) | (steering.flags & kSteeringMemory);
-        storeWhere(members.takePart, pursuit.flags + lane,
-                   withFlag(flags, kKeptOut, hasFlag(steering.flags, kCrowdedOut)));
-        storeWhere(members.takePart, pursuit.queuePriority + lane, steering.queuePriority);
-        storeWhere(members.takePart, pursuit.yield.x + lane, steering.yieldX);
-        storeWhere(members.takePart, pursuit.yield.y + lane, steering.yieldY);
+        remember(motion, pursuit, lane, steered, steering,
+                 max(wordOf(args.agentTypes, motion.type + lane, &AgentType::maxAcceleration), kTiny));
         // A wall that steering sees is forgotten, unless it is touched again.
-        storeWhere(hasFlag(steering.flags, kSeesBarrier), pursuit.barrierAge + lane,
+        storeWhere(steered & hasFlag(steering.flags, kSeesBarrier), pursuit.barrierAge + lane,
                    max(load(pursuit.barrierAge + lane), kBarrierMemory - 0.1F));
+
+        keepToDecision(motion, pursuit, lane, steered, args.seconds);
+        const Mask forOneStep = args.turn.length == kSteeringCycle ? steered : hasFlag(roles, kForOneStep);
+        const Mask atOnce = steered & (forOneStep | hasFlag(steering.flags, kAtOnce));
+        storeWhere(atOnce, motion.diversion.x + lane, steering.velocityX);
+        storeWhere(atOnce, motion.diversion.y + lane, steering.velocityY);
     }
 }
 
 }  // namespace
 
-const AgentKernels agentKernels = {publish, divert};
+const AgentKernels agentKernels = {markMovers, publish, divert};
 
 }  // namespace throng::simd::THRONG_ISA

@@ -6,16 +6,16 @@ namespace throng::simd::THRONG_ISA {
 namespace {
 
 void countDown(const TrailArgs& args, std::uint32_t begin, std::uint32_t end) {
-    TypeLanes<AgentTypeOf<Float, Int>, AgentType> types(args.types);
     for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
         const MotionBlock& motion = args.motion[slot / kBlockSize];
         const auto lane = static_cast<int>(slot % kBlockSize);
         DriveBlock& drive = args.drive[slot / kBlockSize];
-        prefetchAhead<6>(motion, motion.moved.x, motion.moved.y, motion.flags, motion.type);
+        prefetchAhead<6>(motion, motion.anchor, motion.feet, motion.moved, motion.flags, motion.type);
         prefetchAhead<6>(drive, drive.untilStamp);
         const Int flags = load(motion.flags + lane);
         const Mask touchesGround = ~hasAny(flags, kOffGround) | hasFlag(flags, kHostDriven);
-        const Mask paints = touchesGround & ((types.of(motion.type + lane).groups & args.groups) != 0);
+        const Mask paints =
+            touchesGround & ((wordOf(args.types, motion.type + lane, &AgentType::groups) & args.groups) != 0);
         float* const until = drive.untilStamp + lane;
         storeWhere(paints, until, load(until) - sqrt(lengthSquared(horizontal(load(motion.moved, lane)))));
     }

@@ -1,4 +1,4 @@
-throng_add_tests(avoidance alone_test.cpp crowd_cases_test.cpp flow_cases_test.cpp heaps_test.cpp pedestrians_test.cpp rules_test.cpp)
+throng_add_tests(avoidance alone_test.cpp crowd_cases_test.cpp flow_cases_test.cpp heaps_test.cpp pedestrians_test.cpp rules_test.cpp turns_test.cpp)
 if(THRONG_BUILD_TOOLS)
   target_compile_definitions(avoidance_tests PRIVATE THRONG_WITH_LEVEL_FILES)
   target_link_libraries(avoidance_tests PRIVATE throng::io)

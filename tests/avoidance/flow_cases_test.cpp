@@ -65,6 +65,12 @@ protected:
         return def;
     }
 
+    /// Every third seed has its middle where four cells meet, which take their turns to steer at different
+    /// times.
+    [[nodiscard]] WorldDef worldDef() const {
+        return seed_ % 3 == 1 ? WorldDef{.origin = Vec3d{2048, 2048, 0}} : WorldDef{};
+    }
+
     double jitter(double most) { return dice_.between(-most, most); }
 
     /// Rows of `abreast`, from x = `front` away from the origin.
@@ -88,7 +94,7 @@ protected:
     /// Everyone heads for the other side of x = 0, and must get `beyond` it. Returns the most ground lost.
     double expectToCross(const Mesh& mesh, const std::vector<Vec3d>& starts, double goalX, double beyond,
                          double timeLimit, bool mayMix = true) {
-        Crowd crowd(mesh);
+        Crowd crowd(mesh, worldDef());
         std::vector<Vec3d> goals;
         for (const Vec3d& start : starts) {
             crowd.spawn({start}, stroller(mayMix));
@@ -266,7 +272,7 @@ class LargeFlowCases : public FlowCases {
 TEST_P(LargeFlowCases, C11SeekersCloseRoundOneWhoStands) {
     forEachSeed(
         [&] {
-            Crowd crowd(makeFloor(5000));
+            Crowd crowd(makeFloor(5000), worldDef());
             must(crowd.world.seek(crowd.spawn(block(300, 17, -1000, 100), stroller(false)),
                                   std::vector(300, kOnFloor)));
             crowd.spawn({kOnFloor}, stroller(false));
@@ -284,7 +290,7 @@ TEST_P(LargeFlowCases, C11SeekersCloseRoundOneWhoStands) {
 TEST_P(LargeFlowCases, C13AQueueAtADoorIsCalmAndNotStuckUntilItShuts) {
     forEachSeed(
         [&] {
-            Crowd crowd(wallWithDoor(200, 30));
+            Crowd crowd(wallWithDoor(200, 30), worldDef());
             const std::vector<Vec3d> route = {kOnFloor, onFloor(9000, 0)};
             must(crowd.world.followRoute(crowd.spawn(block(300, 20, -200, 90), stroller(false)), {route}));
             EXPECT_EQ(expectNoShaking(crowd, 15), 0U);

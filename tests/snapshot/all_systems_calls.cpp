@@ -74,7 +74,8 @@ void AllSystemsFixture::steer(int choice, Some some, Vec3 vector, Dice& dice) {
         case 5:
             return must(world.setRotation(some, alike(some, angles)));
         case 6:
-            return must(world.seek(some, alike(some, spots[0]), {.arrivalRadius = 600}));
+            return must(
+                world.seek(some, alike(some, spots[0]), {.arrivalRadius = 600, .stuckSeconds = 0.3F}));
         case 7:
             return must(world.followRoute(some, {spots, {}, true, {.waypointRadius = 700}}));
         case 8:

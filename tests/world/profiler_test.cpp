@@ -51,7 +51,7 @@ TEST(Profiler, SeesNestedZonesWithTheStepsCountsAndChangesNothing) {
     EXPECT_EQ(profiler.kernels.at("move").items, 2200U);
     EXPECT_EQ(profiler.kernels.at("move").slowItems, watched.world.stats().solvedMoves);
     EXPECT_EQ(profiler.kernels.at("key_sort").items, 1100U);
-    EXPECT_EQ(profiler.tasks.at("move"), 2 * 3);
+    EXPECT_EQ(profiler.tasks.at("move"), 2 * 5);
     EXPECT_FALSE(profiler.kernels.contains("steer"));
 }
 
@@ -64,7 +64,7 @@ TEST(Profiler, CountsThoseWhoseNeighboursFillTheirList) {
         {.avoids = true});
     crowd.step();
     EXPECT_EQ(profiler.kernels.at("steer").items, 6U);
-    EXPECT_EQ(profiler.kernels.at("neighbors").truncatedItems, 3U);
+    EXPECT_EQ(profiler.kernels.at("steer").truncatedItems, 3U);
     EXPECT_EQ(profiler.kernels.at("morton_keys").truncatedItems, 1U);
 }
 

@@ -17,6 +17,7 @@ struct AvoidanceState;
 
 inline constexpr int kMaxAvoidanceNeighbors = 16;
 inline constexpr int kDefaultAvoidanceNeighbors = 10;
+inline constexpr float kDefaultAvoidanceRate = 15;  ///< Hz
 
 /// How one kind of agent treats others.
 struct AvoidanceDef {

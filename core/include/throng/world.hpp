@@ -61,6 +61,9 @@ struct WorldDef {
     /// Whether landings, hits, changes of mode, falls out of the level and contacts between solid characters
     /// are reported as events
     bool movementEvents = true;
+    /// The least number of times a second that each character chooses how to avoid the others. It chooses at
+    /// most once a step (1/s)
+    float avoidanceRate = kDefaultAvoidanceRate;
     // clang-format on
 };
 

@@ -125,6 +125,13 @@ public unsafe partial struct WorldDef {
         get { return givenMovementEvents ? movementEvents : Defaults.InAnySpace(all => all.WorldDef.MovementEvents, "MovementEvents"); }
         set { movementEvents = value; givenMovementEvents = true; }
     }
+    float avoidanceRate;
+    Bool givenAvoidanceRate;
+    /// <summary>The least number of times a second that each character chooses how to avoid the others. It chooses at most once a step (1/s)</summary>
+    public float AvoidanceRate {
+        get { return givenAvoidanceRate ? avoidanceRate : Defaults.InAnySpace(all => all.WorldDef.AvoidanceRate, "AvoidanceRate"); }
+        set { avoidanceRate = value; givenAvoidanceRate = true; }
+    }
 
     internal Native.WorldDef Over(Native.WorldDef raw) {
         raw.Size = (uint)sizeof(Native.WorldDef);
@@ -139,6 +146,7 @@ public unsafe partial struct WorldDef {
         raw.Origin = Origin;
         if (givenSleepsOverUnloadedGround) raw.SleepsOverUnloadedGround = sleepsOverUnloadedGround;
         if (givenMovementEvents) raw.MovementEvents = movementEvents;
+        if (givenAvoidanceRate) raw.AvoidanceRate = avoidanceRate;
         return raw;
     }
 
@@ -154,6 +162,7 @@ public unsafe partial struct WorldDef {
         Origin = raw.Origin,
         SleepsOverUnloadedGround = raw.SleepsOverUnloadedGround,
         MovementEvents = raw.MovementEvents,
+        AvoidanceRate = raw.AvoidanceRate,
     };
 }
 
@@ -182,6 +191,14 @@ public static unsafe partial class Native {
         public Bool SleepsOverUnloadedGround;
         /// <summary>Whether landings, hits, changes of mode, falls out of the level and contacts between solid characters are reported as events</summary>
         public Bool MovementEvents;
+        public byte Padding66;
+        public byte Padding67;
+        public byte Padding68;
+        public byte Padding69;
+        public byte Padding70;
+        public byte Padding71;
+        /// <summary>The least number of times a second that each character chooses how to avoid the others. It chooses at most once a step (1/s)</summary>
+        public float AvoidanceRate;
     }
 }
 

@@ -41,6 +41,9 @@ void forEachField(Def& def, Visit&& visit) {
     visit(Field<bool>{"movementEvents", "movement_events", "movement_events", "",
               "Whether landings, hits, changes of mode, falls out of the level and contacts between solid characters are reported as events"},
           def.movementEvents);
+    visit(Field<float>{"avoidanceRate", "avoidance_rate", "avoidance_rate", "1/s",
+              "The least number of times a second that each character chooses how to avoid the others. It chooses at most once a step", 5, std::numeric_limits<float>::infinity()},
+          def.avoidanceRate);
 }
 
 }  // namespace throng

@@ -27,6 +27,10 @@ typedef struct throng_world_def {
     /// Whether landings, hits, changes of mode, falls out of the level and contacts between solid characters
     /// are reported as events
     throng_bool movement_events;
+    uint8_t padding_66, padding_67, padding_68, padding_69, padding_70, padding_71;
+    /// The least number of times a second that each character chooses how to avoid the others. It chooses at
+    /// most once a step (1/s)
+    float avoidance_rate;
 } throng_world_def;
 
 THRONG_API throng_status throng_world_def_default(const throng_context* context, throng_world_def* def);

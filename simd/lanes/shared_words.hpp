@@ -13,6 +13,16 @@ THRONG_INLINE void raiseShared(std::int32_t& word) {
 #endif
 }
 
+/// It reads first, so that cores go on sharing the line.
+THRONG_INLINE void raiseShared(std::int8_t& byte) {
+#if defined(_MSC_VER)
+    if (__iso_volatile_load8(reinterpret_cast<char*>(&byte)) == 0)
+        __iso_volatile_store8(reinterpret_cast<char*>(&byte), 1);
+#else
+    if (__atomic_load_n(&byte, __ATOMIC_RELAXED) == 0) __atomic_store_n(&byte, 1, __ATOMIC_RELAXED);
+#endif
+}
+
 THRONG_INLINE void lowerShared(std::int32_t& word, std::int32_t to) {
 #if defined(_MSC_VER)
     for (long seen = __iso_volatile_load32(&word); to < seen;)

@@ -4,12 +4,11 @@
 #include <span>
 
 #include "core/base/memory.hpp"
-#include "simd/contacts/kernels.hpp"
 
 namespace throng::detail {
 
-/// A list to which each task over a range of simd::kContactGrain items adds some of its own.
-template <class T>
+/// A list to which each task over a range of kGrain items adds up to kRoom of its own.
+template <class T, std::size_t kGrain, std::size_t kRoom = kGrain>
 class TaskLists {
 public:
     explicit TaskLists(Allocator& allocator) : items_(allocator), counts_(allocator) {}
@@ -24,8 +23,13 @@ public:
     }
 
     /// For the task whose range starts at `begin`.
-    [[nodiscard]] T* roomOf(std::size_t begin) { return &items_[begin / simd::kContactGrain * kRoom]; }
-    void setCount(std::size_t begin, int count) { counts_[begin / simd::kContactGrain] = count; }
+    [[nodiscard]] T* roomOf(std::size_t begin) { return &items_[begin / kGrain * kRoom]; }
+    void setCount(std::size_t begin, int count) { counts_[begin / kGrain] = count; }
+
+    /// Until join().
+    [[nodiscard]] std::span<const T> listOf(std::size_t begin) const {
+        return std::span(items_).subspan(begin / kGrain * kRoom, counts_[begin / kGrain]);
+    }
 
     /// Once after each round of tasks.
     std::span<const T> join() {
@@ -39,9 +43,7 @@ public:
     [[nodiscard]] std::span<const T> joined() const { return {items_.data(), size_}; }
 
 private:
-    static constexpr std::size_t kRoom = simd::kContactGrain;
-
-    static std::size_t tasksFor(std::size_t items) { return (items + kRoom - 1) / kRoom; }
+    static std::size_t tasksFor(std::size_t items) { return (items + kGrain - 1) / kGrain; }
 
     Array<T> items_;
     Array<int> counts_;
