@@ -2,7 +2,7 @@
 // that the next moves would meet nothing and keep the same floor. Moves inside it skip collision, and get
 // the same bits, because without a contact the full path does nothing but add the move.
 //
-//   floor region  a disc about the origin and a narrow wedge ahead of it, in the floor's plane
+//   floor region  a disc about the origin and a fan ahead of it, in the floor's plane
 //   wall region   a floor region beside an upright wall, for moves that slide along it; see wall_slide.hpp
 //   air region    a ball about the origin, or one flattened by the factor in `ahead.x`
 //   rest region   one move, kept in `ahead`, that is known to get nowhere
@@ -17,19 +17,22 @@ namespace throng::simd::THRONG_ISA {
 /// What a region keeps between the capsule and any triangle, in cm.
 inline constexpr float kRegionMargin = kSkin + 0.02F;
 
-/// Whether a floor region's disc or wedge holds both points, which are relative to its origin.
+/// Whether a floor region's disc or fan holds each point, which is relative to its origin. Both lie in one
+/// convex free area, so the way between the points is free too.
 THRONG_INLINE Mask floorRegionHolds(const MotionBlock& block, int lane, const Float3& from,
                                     const Float3& to) {
     const Float2 ahead = load(block.regionAhead, lane);
     const Float radius = load(block.regionRadius + lane);
-    const auto inDisc = [&](const Float3& p) { return lengthSquared(horizontal(p)) < radius * radius; };
-    const auto inWedge = [&](const Float3& p) {
-        const Float along = dot(ahead, horizontal(p));
-        return (along <= 1.0F) & (abs(cross(ahead, horizontal(p))) <= along * kWedgeSpread);
+    const Float2 sides = load(block.regionSides, lane);
+    const auto holds = [&](const Float2& point) THRONG_INLINE_LAMBDA {
+        const Float toRight = cross(ahead, point) * (1 / kFanSpread);
+        const Float onMiddle = dot(ahead, point) - abs(toRight);
+        return (lengthSquared(point) < radius * radius) |
+               ((onMiddle >= 0.0F) & (onMiddle + max(toRight * sides.x, -toRight * sides.y) <= 1.0F));
     };
     // Rounding could slowly carry a walker out of the plane that the proof was for.
     const Mask inPlane = abs(dot(load(block.floorNormal, lane), to)) < 0.002F;
-    return inPlane & ((inDisc(from) & inDisc(to)) | (inWedge(from) & inWedge(to)));
+    return inPlane & holds(horizontal(from)) & holds(horizontal(to));
 }
 
 THRONG_INLINE Mask keepsAnchor(const Float3& feet) {
@@ -117,7 +120,7 @@ THRONG_NOINLINE inline Region flattenAirRegion(NearbyTriangles& nearby, const Ca
 
 /// Every triangle near a walker is one of three kinds. Those of its own patch confine its contact point
 /// with their outer edges. Those beneath its floor's plane cannot matter. Any other must stay beyond some
-/// separating plane. So each gives a half-plane, and the disc and the wedge are fitted inside them all.
+/// separating plane. So each gives a half-plane, and the disc and the fan are fitted inside them all.
 class FloorRegionFinder {
 public:
     /// The floor is the face under the body, and `heading` a unit vector.
@@ -175,15 +178,17 @@ protected:
         const Float3 offset = fromBounds(triangles, axis_);
         const Float distance = length(offset);
         const Fit byBounds = fitPlane(offset, distance * (distance - (capsule_.radius + kRegionMargin)));
-        Fit best = {min(byPlane.disc, byBounds.disc), min(byPlane.wedge, byBounds.wedge)};
+        Fit best =
+            RegionFit::either((byBounds.disc >= RegionFit::kNoRoom) |
+                                  ((byPlane.disc < RegionFit::kNoRoom) & (byPlane.cost() < byBounds.cost())),
+                              byPlane, byBounds);
 
         if (any(lanes & (best.disc >= RegionFit::kNoRoom))) {
             const Vec3 middle = (axis_.low + axis_.high) * 0.5F;
             const Nearest nearest = nearestPoints(triangles, broadcast(middle), axis_.high.z - middle.z);
             const Fit exact = fitPlane(nearest.normal, nearest.distance - (capsule_.radius + kRegionMargin));
             // Only where the others failed, so that no lane's fit depends on its neighbours.
-            const Mask failed = best.disc >= RegionFit::kNoRoom;
-            best = {select(failed, exact.disc, best.disc), select(failed, exact.wedge, best.wedge)};
+            best = RegionFit::either(best.disc >= RegionFit::kNoRoom, exact, best);
         }
         fit_.tighten(lanes, best);
     }

@@ -92,6 +92,7 @@ struct alignas(64) MotionBlock {
     std::int32_t regionKind[kBlockSize];
     Column3 regionOrigin;
     Column2 regionAhead;
+    Column2 regionSides;
     float regionRadius[kBlockSize];
     float horizon[kBlockSize];  ///< how far the next region should try to reach
     float rested[kBlockSize];   ///< seconds of whole steps for which it has stood in a rest region

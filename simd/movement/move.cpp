@@ -31,7 +31,7 @@ public:
             if (laneOf(first) == kBlockSize - kWidth)
                 prefetchAhead<2>(block, block.diversion, block.speedChange, block.yaw, block.turned,
                                  block.flags, block.type, block.regionKind, block.regionOrigin,
-                                 block.regionAhead, block.regionRadius, block.rested);
+                                 block.regionAhead, block.regionSides, block.regionRadius, block.rested);
             beginStep(*this, block, first);
             substep(block, first);
         }

@@ -53,8 +53,7 @@ public:
             fit.keepFrom(rivals, triangles.a, triangles.b);
             fit.keepFrom(rivals, triangles.b, triangles.c);
             fit.keepFrom(rivals, triangles.c, triangles.a);
-            fit.tighten(rivals & triangles.covers(broadcast(center)),
-                        {RegionFit::kNoRoom, RegionFit::kNoRoom});
+            fit.tighten(rivals & triangles.covers(broadcast(center)), {RegionFit::kNoRoom, 0.0F, 0.0F, 0.0F});
         });
         return fit.region();
     }

@@ -1,4 +1,4 @@
-// Fits a floor region's disc and wedge inside half-planes, a half-plane to a lane.
+// Fits a floor region's disc and fan inside half-planes, a half-plane to a lane.
 #pragma once
 
 #include "simd/collision/floor_probe.hpp"
@@ -6,16 +6,19 @@
 
 namespace throng::simd::THRONG_ISA {
 
-/// The wedge's half width over its length.
-inline constexpr float kWedgeSpread = 0.1F;
-/// The disc's greatest radius over the wedge's greatest length.
+/// A fan has three rays from its origin, each with a length of its own: one straight ahead, and one to either
+/// side at this tangent.
+inline constexpr float kFanSpread = 0.4F;
+/// The disc's greatest radius, and the fan's greatest half width, over the fan's greatest length.
 inline constexpr float kDiscShare = 0.3F;
 
 struct Region {
     RegionKind kind = kNoRegion;
-    Vec2 ahead = {0, 0};  ///< the wedge's axis, over its length
+    Vec2 ahead = {0, 0};  ///< the direction of the fan's middle ray, over its length
     float radius = 0;
     float reach = 0;  ///< how far straight ahead it extends
+    Vec2 sides = {1,
+                  1};  ///< how many times further ahead the middle ray ends than the right one, and the left
 };
 
 /// A plane's rise along X and Y.
@@ -23,15 +26,16 @@ THRONG_INLINE Vec2 slopeOf(Vec3 normal) { return horizontal(normal) * (-1.0F / n
 
 /// Where a region of this horizon could take a walker, relative to where it is.
 THRONG_INLINE Box regionExtent(Vec3 floorNormal, Vec2 heading, float horizon) {
-    const float disc = horizon * kDiscShare;
-    const float spread = horizon * kWedgeSpread;
-    const Vec2 tip = heading * horizon;
     const Vec2 slope = slopeOf(floorNormal);
-    const float tilt = abs(slope.x) + abs(slope.y);
-    const Vec3 tipCenter = {tip.x, tip.y, dot(slope, tip)};
-    const Vec3 tipReach = {spread, spread, spread * tilt};
-    const Vec3 discReach = {disc, disc, disc * tilt};
-    return {min(tipCenter - tipReach, discReach * -1.0F), max(tipCenter + tipReach, discReach)};
+    const auto onFloor = [&](Vec2 point)
+                             THRONG_INLINE_LAMBDA { return Vec3{point.x, point.y, dot(slope, point)}; };
+    const float radius = horizon * kDiscShare;
+    const Vec3 disc = {radius, radius, radius * (abs(slope.x) + abs(slope.y))};
+    const Vec3 tip = onFloor(heading * horizon);
+    const Vec3 aside = onFloor({-heading.y * radius, heading.x * radius});
+    const Vec3 left = tip * (kDiscShare / kFanSpread) - aside,
+               right = tip * (kDiscShare / kFanSpread) + aside;
+    return {min(min(tip, disc * -1.0F), min(left, right)), max(max(tip, disc), max(left, right))};
 }
 
 class RegionFit {
@@ -40,14 +44,25 @@ public:
     /// A steeper floor gets no region.
     static constexpr float kLeastFloorZ = 0.5F;
 
-    /// The reciprocals of the disc's radius and the wedge's length.
+    /// The reciprocals of the disc's radius and of how far ahead each ray ends.
     struct Fit {
-        Float disc, wedge;
+        Float disc, middle, right, left;
+
+        /// The lower, the longer a walker is likely to stay inside.
+        [[nodiscard]] THRONG_INLINE Float cost() const {
+            return 0.1F * disc + max(middle, 0.0F) + 0.5F * (max(right, 0.0F) + max(left, 0.0F));
+        }
     };
+
+    THRONG_INLINE static Fit either(Mask first, const Fit& a, const Fit& b) {
+        return {select(first, a.disc, b.disc), select(first, a.middle, b.middle),
+                select(first, a.right, b.right), select(first, a.left, b.left)};
+    }
 
     /// `heading` is a unit vector, and `contact` where the walker touches the floor's face.
     THRONG_INLINE RegionFit(const FloorResult& floor, Vec2 contact, Vec2 heading, float horizon)
-        : tightest_{1 / (horizon * kDiscShare), 1 / horizon},
+        : tightest_{1 / (horizon * kDiscShare), 1 / horizon, kFanSpread / (horizon * kDiscShare),
+                    kFanSpread / (horizon * kDiscShare)},
           floor_(floor),
           contact_(contact),
           heading_(heading) {}
@@ -56,14 +71,16 @@ public:
     [[nodiscard]] THRONG_INLINE Fit fit(const Float2& toward, Float towardLength, Float room) const {
         const Float2 heading = broadcast(heading_);
         const Float perRoom = 1.0F / max(room, kTiny);
-        const Mask open = room > 0.0F;
-        const Float ahead = dot(heading, toward) + abs(cross(heading, toward)) * kWedgeSpread;
-        return {select(open, towardLength * perRoom, kNoRoom), select(open, ahead * perRoom, kNoRoom)};
+        const Float ahead = dot(heading, toward), aside = cross(heading, toward) * kFanSpread;
+        return {select(room > 0.0F, towardLength * perRoom, kNoRoom), ahead * perRoom,
+                (ahead + aside) * perRoom, (ahead - aside) * perRoom};
     }
 
     THRONG_INLINE void tighten(Mask lanes, const Fit& fit) {
-        tightest_.disc = select(lanes, max(tightest_.disc, fit.disc), tightest_.disc);
-        tightest_.wedge = select(lanes, max(tightest_.wedge, fit.wedge), tightest_.wedge);
+        tightest_ = either(lanes,
+                           {max(tightest_.disc, fit.disc), max(tightest_.middle, fit.middle),
+                            max(tightest_.right, fit.right), max(tightest_.left, fit.left)},
+                           tightest_);
     }
 
     /// Keeps the contact from crossing these edges, as seen from above.
@@ -94,9 +111,10 @@ public:
 
     [[nodiscard]] THRONG_INLINE Region region() const {
         const float perRadius = reduceMax(tightest_.disc);
-        const float perLength = reduceMax(tightest_.wedge);
-        if (perRadius >= kNoRoom || perLength >= kNoRoom) return {};
-        return {kFloorRegion, heading_ * perLength, 1 / perRadius, 1 / min(perRadius, perLength)};
+        if (perRadius >= kNoRoom) return {};
+        const float perLength = reduceMax(tightest_.middle);
+        return {kFloorRegion, heading_ * perLength, 1 / perRadius, 1 / min(perRadius, perLength),
+                Vec2{reduceMax(tightest_.right), reduceMax(tightest_.left)} * (1 / perLength)};
     }
 
 private:

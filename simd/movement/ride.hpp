@@ -5,6 +5,7 @@
 #include "simd/movement/kernels.hpp"
 #include "simd/movement/lane_boxes.hpp"
 #include "simd/movement/nav_walk.hpp"
+#include "simd/movement/region_fit.hpp"
 #include "simd/movement/slide_move.hpp"
 
 namespace throng::simd::THRONG_ISA {
@@ -15,9 +16,10 @@ THRONG_NOINLINE inline Mask nearChanges(const ChangeView& changes, const MotionB
     const Int kind = load(block.regionKind + lane);
     const Float radius = load(block.regionRadius + lane);
     const Float ahead = length(load(block.regionAhead, lane));
-    const Float extent =
-        select((kind == kFloorRegion) | (kind == kWallRegion), max(radius, 1.01F / max(ahead, kTiny)),
-               select(kind == kAirRegion, radius, select(kind == kRestRegion, ahead, 0.0F)));
+    const Float2 sides = load(block.regionSides, lane);
+    const Float fan = (1 + kFanSpread / 4) / max(ahead * min(min(sides.x, sides.y), 1.0F), kTiny);
+    const Float extent = select((kind == kFloorRegion) | (kind == kWallRegion), max(radius, fan),
+                                select(kind == kAirRegion, radius, select(kind == kRestRegion, ahead, 0.0F)));
     // A move looks further than it goes: over a step, down a slope, and before it rests, for a perch.
     constexpr float kDeepestPerch = 1e4F;
     const Float aside = extent + 2.0F * tuning.radius + 8.0F;

@@ -106,6 +106,8 @@ public:
         set(block_.regionOrigin, lane_, body_.feet);
         block_.regionAhead.x[lane_] = region_.ahead.x;
         block_.regionAhead.y[lane_] = region_.ahead.y;
+        block_.regionSides.x[lane_] = region_.sides.x;
+        block_.regionSides.y[lane_] = region_.sides.y;
         block_.regionRadius[lane_] = region_.radius;
         block_.horizon[lane_] = horizon_;
         return secondsLeft;
