@@ -276,7 +276,8 @@ void boundLeaves(const Tree& tree, Likeness alike, int begin, int end) {
             // The loads leap about too much for the hardware's prefetching. A leaf fills most of a line.
             THRONG_UNROLLED
             for (int line = 0; line < kWidth; ++line)
-                prefetch(objects.position[axis] + firstOf(nodes.children[node]), 64 * (2 * kWidth + line));
+                prefetch(objects.position[axis] + firstOf(nodes.children[node]),
+                         std::size_t{64} * (2 * kWidth + line));
             const Span span = spanOf(leaves, objects, alike.extents, first, axis);
             storeSome(nodes.min[axis] + node, lanes, span.low);
             storeSome(nodes.max[axis] + node, lanes, span.high);

@@ -29,8 +29,9 @@ inline int commonBucket(const Splitters& splitters, const std::uint32_t* keys, i
     constexpr int kProbes = 8;
     if (kWidth == 1 || count < 4 * kProbes) return -1;
     int buckets[kProbes];
+    const std::ptrdiff_t apart = count / kProbes;
     for (int probe = 0; probe < kProbes; ++probe)
-        buckets[probe] = bucketOf(splitters, keys[count / (2 * kProbes) * (2 * probe + 1)]);
+        buckets[probe] = bucketOf(splitters, keys[probe * apart + apart / 2]);
     int best = 0;  // its votes, above the bucket
     for (const int bucket : buckets) {
         int votes = 0;

@@ -2,6 +2,8 @@
 #include "tests/net/arena.hpp"
 #include "tests/support/backward_executor.hpp"
 #include "tests/support/runtimes.hpp"
+#include "throng/bytes.hpp"
+#include "throng/memory.hpp"
 
 namespace throng::testing {
 namespace {
