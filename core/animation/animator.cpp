@@ -31,18 +31,17 @@ public:
     explicit HostPoseSource(const Bodies& bodies) : bodies_(bodies) {}
 
     void gather(std::span<const std::int32_t> ids, float seconds, simd::PlayChunk& chunk) const override {
-        // A column at a time, in loops short enough to have many loads in flight.
-        const auto fill = [ids](auto values, auto* column) {
-            for (std::size_t i = 0; i < ids.size(); ++i) column[i] = values[ids[i]];
-        };
-        const auto* const coordinates = reinterpret_cast<const double*>(bodies_.feet.first());
-        for (int axis = 0; axis < 3; ++axis)
-            fill(Strided<const double>(coordinates + axis, bodies_.feet.size(), bodies_.feet.strideBytes()),
-                 chunk.feet[axis]);
-        fill(bodies_.yaws, chunk.yaw);
+        // A copy, which the stores cannot alias.
+        const Bodies bodies = bodies_;
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            const Vec3d feet = bodies.feet[ids[i]];
+            for (int axis = 0; axis < 3; ++axis) chunk.feet[axis][i] = feet[axis];
+            chunk.yaw[i] = bodies.yaws[ids[i]];
+        }
         std::ranges::fill(chunk.seconds, seconds);
         std::ranges::fill(chunk.halfHeight, 0.0F);
-        if (!bodies_.halfHeights.empty()) fill(bodies_.halfHeights, chunk.halfHeight);
+        if (bodies.halfHeights.empty()) return;
+        for (std::size_t i = 0; i < ids.size(); ++i) chunk.halfHeight[i] = bodies.halfHeights[ids[i]];
     }
     [[nodiscard]] std::array<simd::Stream, 2> streamsFrom(std::uint32_t firstId) const override {
         constexpr std::size_t kWidestStride = 128;
