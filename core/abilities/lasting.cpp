@@ -213,6 +213,12 @@ Id updateFollowers(Worker& worker, Id id) {
 }
 
 /// In passes, each of which takes a character once, so that those who follow each other can converge.
+/// Inlined, it would double the frame of settle(), which a task's stack may hold 32 times.
+#if defined(_MSC_VER)
+__declspec(noinline)
+#else
+__attribute__((noinline))
+#endif
 void settleFollowers(Worker& worker) {
     constexpr int kMaxPasses = 256;
     Id changed = kNoId;

@@ -20,7 +20,7 @@ void applyMobility(RangeWorker& worker) {
 }
 
 bool ringAlarms(RangeWorker& worker) {
-    if (!worker.progress.hasMarked) markAlarms(worker);
+    if (!worker.progress.hasMarked && worker.state.book.abilities.size() > 0) markAlarms(worker);
     return visitCharacters(worker);
 }
 

@@ -178,7 +178,7 @@ Status RootMotionFeed::feed(CrowdState& crowd, float seconds) {
     crowd.context.inZone(zones::kRootMotion, animator_.players.size() + animator_.sources.size(), [&] {
         crowd.context.forEachTask(tasks, [&](std::size_t task) {
             animator_.play(task, seconds, poseSource);
-            // Who is left has flags that no player's motion will replace.
+            // Those who are left have flags that no player's motion will replace.
             for (Character& character : shareOf(movedBefore_, task, tasks)) {
                 if (animator_.players.slotOf(character.index)) character = {};
             }

@@ -57,7 +57,7 @@ public:
                     return static_cast<unsigned>(first + lead) < static_cast<unsigned>(count);
                 };
                 for (Streamer& streamer : streamers_) streamer.advance();
-                if (isListed(4 * kLead)) fetchHeads(first + 4 * kLead);
+                if (!isStreamed_ && isListed(4 * kLead)) fetchHeads(first + 4 * kLead);
                 if (isListed(3 * kLead)) fetchDues(first + 3 * kLead);
                 if (isListed(2 * kLead)) findEarliest(first + 2 * kLead);
                 if (isListed(kLead)) fetchCells(first + kLead);
@@ -76,17 +76,16 @@ private:
         const std::size_t parts = (count + 4 * kLead) / kWidth;
         streamers_[0] = {args_.wakesAhead, parts};
         if (args_.duesAhead.bytes + args_.headsAhead.bytes > count * kBytesWorthOneDue) return;
+        isStreamed_ = args_.duesAhead.bytes > 0;
         streamers_[1] = {args_.deadlinesAhead, parts};
         streamers_[2] = {args_.headsAhead, parts};
         streamers_[3] = {args_.duesAhead, parts};
         streamers_[4] = {args_.sharedRowOfAhead, parts};
-        if (count > 0 && hasOwnAmount(due_[0])) streamers_[5] = {args_.amountsAhead, parts};
-    }
-
-    [[nodiscard]] THRONG_INLINE bool hasOwnAmount(int member) const {
-        const ListHead head = args_.heads[member];
-        return head.count > 0 &&
-               (args_.sharedRows[args_.sharedRowOf[head.first]].row.action & kTimerHasOwnAmount) != 0;
+        if (!isStreamed_) return;
+        const ListHead head = args_.heads[due_[0]];  // it stands for the rest
+        if (head.count > 0 &&
+            (args_.sharedRows[args_.sharedRowOf[head.first]].row.action & kTimerHasOwnAmount) != 0)
+            streamers_[5] = {args_.amountsAhead, parts};
     }
 
     THRONG_INLINE void fetchHeads(int first) const {
@@ -102,6 +101,7 @@ private:
             slots_[i] = head.first;
             earliest_[i] = head.count;
             otherwise_[i] = args_.deadlines[due_[i]];
+            if (isStreamed_) continue;
             prefetch(args_.dues + head.first);
             prefetch(args_.dues + head.first + head.count + kListOverread - 1);
             prefetch(args_.sharedRowOf + head.first);
@@ -147,6 +147,7 @@ private:
         for (int i = first; i < first + kWidth; ++i) {
             const std::uint8_t shared = args_.sharedRowOf[slots_[i]];
             rows_[i] = shared == kOwnRow ? args_.rows + slots_[i] : &args_.sharedRows[shared].row;
+            if (isStreamed_) continue;
             prefetch(rows_[i]);
             if ((args_.sharedRows[shared].row.action & (kTimerIsPlain | kTimerHasOwnAmount)) != kTimerIsPlain)
                 prefetch(args_.amounts + slots_[i]);
@@ -207,6 +208,7 @@ private:
     const TickArgs args_;
     TickTotals totals_;
     Streamer streamers_[6];
+    bool isStreamed_ = false;  ///< most likely, by the shard before
     AttributeCell unusedCell_ = {};
     // One element for each character that is due.
     alignas(64) std::int32_t due_[kShardSize + kMaxWidth];  ///< its place in the shard

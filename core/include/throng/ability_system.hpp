@@ -189,7 +189,7 @@ public:
     Status spawn(std::span<Character> handles);
     /// Their effects and abilities vanish without events. Effects that they applied to others stay.
     Status remove(std::span<const Character> characters);
-    /// Runs the effects' timers in order of time and then character, and then the abilities that are due.
+    /// Runs the effects' timers, and then the abilities that are due; docs/abilities.md gives the order.
     Status step(float seconds);
 
 private:

@@ -9,8 +9,8 @@
 
 namespace throng {
 
-/// Supplies all of the library's memory but error messages, the Mesh helper's vectors and the CUDA back
-/// end's objects. It is called on the threads that call Throng, never from an executor's task.
+/// Supplies all memory but error messages, the Mesh helper's vectors, the CUDA back end's objects and a
+/// task's brief overflow (docs/library.md). It is called on the threads that call Throng, never from a task.
 class Allocator {
 public:
     virtual ~Allocator() = default;
