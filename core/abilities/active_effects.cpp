@@ -66,10 +66,13 @@ void ActiveEffects::cover(std::size_t idLimit, Time now) {
 }
 
 void ActiveEffects::provide(std::size_t shard) {
-    // With some more, since growing a shard is serial.
+    // Growing a shard is serial, so it gets more than it needs. While the lists are short, that is cheap.
+    constexpr std::size_t kTripledUpTo = 3 * kShardSize + kShardSize / 2;
     const auto provideIn = [&](auto& lists, std::int32_t spare, std::size_t bytes) {
-        if (!lists.hasRoom(shard, spare))
-            lists.provide(shard, spare + static_cast<std::int32_t>(bytes / kWordBytes / 8));
+        if (lists.hasRoom(shard, spare)) return;
+        const std::size_t size = bytes / kWordBytes;
+        const std::size_t wanted = std::max(size + size / 4, std::min(3 * size, kTripledUpTo));
+        lists.provide(shard, spare + static_cast<std::int32_t>(wanted - size - size / 10));
     };
     provideIn(lists_, kSpareEffects, lists_.storageBytes<kDues>(shard));
     provideIn(details_, kSpareWords, details_.storageBytes<0>(shard));

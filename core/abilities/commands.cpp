@@ -4,6 +4,8 @@
 namespace throng::detail::gameplay {
 namespace {
 
+constexpr std::size_t kBytesAWord = sizeof(std::uint32_t);
+
 void carryOut(Worker& worker, const Command& command, Spec& spec, Id recipient) {
     const State& state = worker.state;
     const StepRule& step = state.book.steps[command.step];
@@ -24,7 +26,7 @@ void carryOut(Worker& worker, const Command& command, Spec& spec, Id recipient) 
 template <class List>
 std::uint8_t pack(const List& list, Array<std::uint32_t>& words) {
     const std::size_t first = words.size();
-    words.resize(first + list.all().size_bytes() / sizeof words[0]);
+    words.resize(first + list.all().size_bytes() / kBytesAWord);
     if (list.size() > 0) std::memcpy(&words[first], list.all().data(), list.all().size_bytes());
     return static_cast<std::uint8_t>(list.size());
 }
@@ -33,7 +35,7 @@ template <class List>
 void unpack(const std::uint32_t*& words, std::size_t count, List& list) {
     list.resize(count);
     if (count > 0) std::memcpy(list.all().data(), words, list.all().size_bytes());
-    words += list.all().size_bytes() / sizeof *words;
+    words += list.all().size_bytes() / kBytesAWord;
 }
 
 /// Whether its chain has room for one more. May throw std::bad_alloc.

@@ -315,8 +315,8 @@ void AnimatorState::finishPlayers(std::size_t task) {
         for (const PlayerEvents& own : raised.first(keepsEvents ? raised.size() : 0))
             own.forEach([&](const Event& event) { published.events[next++] = event; });
         // Last slot first, so that those who fill the gaps are staying.
-        for (auto own = raised.rbegin(); own != raised.rend(); ++own) {
-            if (own->finished) players.removeFromGroup(own->slot);
+        for (std::size_t i = raised.size(); i-- > 0;) {
+            if (raised[i].finished) players.removeFromGroup(raised[i].slot);
         }
     }
 }
