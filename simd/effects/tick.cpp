@@ -14,7 +14,8 @@ struct DueLanes {
     Int dues[4];
 };
 struct RowLanes {
-    Int period, action, unused[2];
+    Int period, action;
+    Float sharedAmount, unused;
 };
 struct CellLanes {
     Float base, current, low, high;
@@ -48,27 +49,34 @@ public:
             count += compress(due_ + count, laneIndex() + first, load(args_.wakes + first) <= args_.until);
         }
         planStreams(count);
-        while (count > 0) {
-            store(due_ + count, Int(due_[0]));
-            int stillDue = 0;
-            // Each stage fetches what the next will read, which runs a little behind it.
-            for (int first = -4 * kLead; first < count; first += kWidth) {
-                const auto isListed = [&](int lead) {
-                    return static_cast<unsigned>(first + lead) < static_cast<unsigned>(count);
-                };
-                for (Streamer& streamer : streamers_) streamer.advance();
-                if (!isStreamed_ && isListed(4 * kLead)) fetchHeads(first + 4 * kLead);
-                if (isListed(3 * kLead)) fetchDues(first + 3 * kLead);
-                if (isListed(2 * kLead)) findEarliest(first + 2 * kLead);
-                if (isListed(kLead)) fetchCells(first + kLead);
-                if (first >= 0) stillDue += execute(first, firstLanes(count - first), stillDue);
-            }
-            count = stillDue;
-        }
+        if (count > 0) count = runRound<kLead>(count);
+        while (count > 0) count = runRound<0>(count);  // what they need is in the cache
         return totals_;
     }
 
 private:
+    /// Returns how many are still due. Each stage fetches what the next will read, which runs kApart behind
+    /// it.
+    template <int kApart>
+    THRONG_INLINE int runRound(int count) {
+        store(due_ + count, Int(due_[0]));
+        int stillDue = 0;
+        for (int first = -4 * kApart; first < count; first += kWidth) {
+            const auto isListed = [&](int lead) {
+                return static_cast<unsigned>(first + lead) < static_cast<unsigned>(count);
+            };
+            if constexpr (kApart > 0) {
+                for (Streamer& streamer : streamers_) streamer.advance();
+                if (!isStreamed_ && isListed(4 * kApart)) fetchHeads(first + 4 * kApart);
+            }
+            if (isListed(3 * kApart)) fetchDues(first + 3 * kApart);
+            if (isListed(2 * kApart)) findEarliest(first + 2 * kApart);
+            if (isListed(kApart)) fetchCells(first + kApart);
+            if (first >= 0) stillDue += execute(first, firstLanes(count - first), stillDue);
+        }
+        return stillDue;
+    }
+
     /// Memory that is read in order comes several times as fast. So if the next shard has as many due as this
     /// one, it may be cheaper to fetch all of it than only what they need.
     THRONG_INLINE void planStreams(int count) {
@@ -111,9 +119,7 @@ private:
     THRONG_INLINE void fetchCells(int first) {
         for (int i = first; i < first + kWidth; ++i) {
             const std::int32_t action = static_cast<const TimerRow*>(rows_[i])->action;
-            const bool isShared = (action & (kTimerIsPlain | kTimerHasOwnAmount)) == kTimerIsPlain;
-            amounts_[i] =
-                *(isShared ? &static_cast<const SharedRow*>(rows_[i])->amount : args_.amounts + slots_[i]);
+            amounts_[i] = (action & kTimerHasOwnAmount) != 0 ? args_.amounts[slots_[i]] : 0;
             cells_[i] = (action & kTimerIsPlain) != 0
                             ? args_.columns[action & kTimerAttributeBits] + args_.firstId + due_[i]
                             : &unusedCell_;
@@ -165,8 +171,9 @@ private:
         Int wake = kNotSoon;
         if (any(runs)) {
             const auto cell = loadRows<CellLanes>(cells_ + first);
-            const Float result =
-                min(max(modified(cell.base, row.action, load(amounts_ + first)), cell.low), cell.high);
+            const Float amount = select(hasFlag(row.action, kTimerHasOwnAmount), load(amounts_ + first),
+                                        select(hasFlag(row.action, kTimerIsPlain), row.sharedAmount, 0.0F));
+            const Float result = min(max(modified(cell.base, row.action, amount), cell.low), cell.high);
             // Emptying an attribute may raise an event.
             runs &= (cell.low <= cell.high) & ((result > cell.low) | (cell.base <= cell.low));
             const Int next = time + row.period;
