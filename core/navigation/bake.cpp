@@ -11,8 +11,9 @@ class PolygonMaker {
 public:
     PolygonMaker(const Settings& settings, const Heightfield& field, TileShape& shape, Allocator& scratch)
         : settings_(settings), field_(field), shape_(shape), all_(field, settings, scratch), stack_(scratch) {
-        for (const std::int32_t span : all_.stripSpans)
-            hasOneCost_ = hasOneCost_ && field.spans[span].cost == field.spans[all_.stripSpans[0]].cost;
+        hasOneCost_ = field.hasOneCost || std::ranges::all_of(all_.stripSpans, [&](std::int32_t span) {
+                          return field.spans[span].cost == field.spans[all_.stripSpans[0]].cost;
+                      });
     }
 
     /// Returns whether they fit.
@@ -143,14 +144,15 @@ private:
 
     enum class Neighbor : std::uint8_t { NoDearer, DearerCorner, DearerSide };
 
-    [[nodiscard]] Neighbor neighborOf(const Span& span) const {
+    [[nodiscard]] Neighbor neighborOf(std::int32_t span) const {
+        const SpanLinks& next = field_.next[span];
         const auto isDearer = [&](std::int32_t other) {
-            return other != kNoSpan && field_.spans[other].cost > span.cost;
+            return other >= 0 && field_.spans[other].cost > field_.spans[span].cost;
         };
-        if (std::ranges::any_of(span.next, isDearer)) return Neighbor::DearerSide;
-        for (const std::int32_t beside : {span.next[kLeft], span.next[kRight]}) {
-            if (beside == kNoSpan) continue;
-            if (isDearer(field_.spans[beside].next[kDown]) || isDearer(field_.spans[beside].next[kUp]))
+        if (std::ranges::any_of(next, isDearer)) return Neighbor::DearerSide;
+        for (const std::int32_t beside : {next[kLeft], next[kRight]}) {
+            if (beside < 0) continue;
+            if (isDearer(field_.next[beside][kDown]) || isDearer(field_.next[beside][kUp]))
                 return Neighbor::DearerCorner;
         }
         return Neighbor::NoDearer;
@@ -164,7 +166,7 @@ private:
                 if (run.y % kCellPixels != kCellPixels / 2) continue;
                 for (int x = (run.ends[kLeft] + 2) / kCellPixels * kCellPixels + 2; x < run.ends[kRight];
                      x += kCellPixels) {
-                    if (neighborOf(field_.spans[all_.spanAt(run, x)]) != wanted) continue;
+                    if (neighborOf(all_.spanAt(run, x)) != wanted) continue;
                     addCostCorner(
                         run, Point{static_cast<float>(x), static_cast<float>(run.y) + 0.5F} * settings_.pixel,
                         cellsApart * settings_.cell);

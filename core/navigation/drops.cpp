@@ -74,7 +74,7 @@ private:
 
     [[nodiscard]] bool touches(const Triangle& triangle, Point at, float radius, float bottom,
                                float top) const {
-        return kernels_.within(outlineBetween(triangle, bottom, top), at.x, at.y, 0, radius) != 0;
+        return kernels_.within(Slicer(triangle).between(bottom, top), at.x, at.y, 0, radius) != 0;
     }
 
     const Settings& settings_;

@@ -54,20 +54,48 @@ void addContacts(Runs& all, const Strip& lower, int lowerRow, const Strip& upper
     }
 }
 
+/// Each of 16 bits, four times over.
+std::uint64_t quadrupled(std::uint64_t bits) {
+    bits = (bits | bits << 24) & 0x000000FF000000FF;
+    bits = (bits | bits << 12) & 0x000F000F000F000F;
+    bits = (bits | bits << 6) & 0x0303030303030303;
+    return ((bits | bits << 3) & 0x1111111111111111) * 15;
+}
+
 void addStrip(Runs& all, const Heightfield& field, std::int32_t span, int x, int y,
               Array<std::int32_t>& stripOf) {
-    Strip strip = {static_cast<std::int32_t>(all.stripSpans.size()), x, y, 0};
+    const auto index = static_cast<std::int32_t>(all.strips.size());
+    Strip strip = {index == 0 ? 0 : all.strips.back().firstSpan + all.strips.back().length, x, y, 0};
+    std::int32_t* spans = &all.stripSpans[strip.firstSpan];
     PixelRow rows[kCellPixels] = {};
-    for (; span != kNoSpan && x < kTileCells && field.spans[span].free != 0;
-         span = field.spans[span].next[kRight], ++x) {
-        stripOf[span] = static_cast<std::int32_t>(all.strips.size());
-        all.stripSpans.push_back(span);
-        const std::uint64_t free = field.spans[span].free;
+    std::uint64_t wholeCells = 0;
+    // From each X on, the strip below.
+    struct {
+        int x;
+        std::int32_t strip;
+    } under[kTileCells + 1];
+    int stretches = 0;
+    for (std::int32_t last = kUnknownSpan; span >= 0 && x < kTileCells && field.free[span] != 0; ++x) {
+        const SpanLinks next = field.next[span];
+        const std::uint64_t free = field.free[span];
+        stripOf[span] = index;
+        *spans++ = std::exchange(span, next[kRight]);
+        const std::int32_t below = next[kDown] < 0 ? kNoSpan : stripOf[next[kDown]];
+        if (std::exchange(last, below) != below) under[stretches++] = {x, below};
+        if (free == kAllPixels) {
+            wholeCells |= std::uint64_t{1} << x;
+            continue;
+        }
         for (int row = 0; row < kCellPixels; ++row)
             rows[row][x * kCellPixels / kWordBits] |= (free >> row * kCellPixels & 15)
                                                       << (x * kCellPixels % kWordBits);
     }
+    under[stretches].x = x;
     strip.length = x - strip.x;
+    for (std::size_t word = 0; word < rows[0].size(); ++word) {
+        const std::uint64_t whole = quadrupled(wholeCells >> word * (kWordBits / kCellPixels) & 0xFFFF);
+        for (PixelRow& row : rows) row[word] |= whole;
+    }
     for (int row = 0; row < kCellPixels; ++row) {
         strip.runs[row] = static_cast<std::int32_t>(all.runs.size());
         addRuns(all, rows[row], y * kCellPixels + row);
@@ -75,16 +103,10 @@ void addStrip(Runs& all, const Heightfield& field, std::int32_t span, int x, int
     strip.runs.back() = static_cast<std::int32_t>(all.runs.size());
     all.strips.push_back(strip);
 
-    const auto stripBelow = [&](int i) {
-        const std::int32_t below = field.spans[all.stripSpans[strip.firstSpan + i]].next[kDown];
-        return below == kNoSpan ? -1 : stripOf[below];
-    };
-    for (int from = 0, to = 1; from < strip.length; from = to++) {
-        const std::int32_t below = stripBelow(from);
-        while (to < strip.length && stripBelow(to) == below) ++to;
-        if (below < 0) continue;
-        addContacts(all, all.strips[below], kCellPixels - 1, strip, 0, (strip.x + from) * kCellPixels,
-                    (strip.x + to) * kCellPixels);
+    for (int i = 0; i < stretches; ++i) {
+        if (under[i].strip < 0) continue;
+        addContacts(all, all.strips[under[i].strip], kCellPixels - 1, strip, 0, under[i].x * kCellPixels,
+                    under[i + 1].x * kCellPixels);
     }
     for (int row = 1; row < kCellPixels; ++row) addContacts(all, strip, row - 1, strip, row, 0, kTilePixels);
 }
@@ -190,19 +212,20 @@ private:
 
 Runs::Runs(const Heightfield& field, const Settings& settings, Allocator& scratch)
     : strips(scratch), stripSpans(scratch), runs(scratch), contacts(scratch) {
-    constexpr std::size_t kUsualRuns = std::size_t{4} * kTilePixels;
-    stripSpans.reserve(field.spans.size());
+    constexpr std::size_t kUsualRuns = std::size_t{8} * kTilePixels;
+    stripSpans.resize(field.spans.size());
     runs.reserve(kUsualRuns);
     contacts.reserve(kUsualRuns);
     Array<std::int32_t> stripOf(field.spans.size(), -1, scratch);
     for (int y = 0; y < kTileCells; ++y) {
-        for (int x = 0; x < kTileCells; ++x) {
-            for (std::int32_t span = field.first(x, y); span < field.first(x + 1, y); ++span) {
-                if (stripOf[span] < 0 && field.spans[span].free != 0)
-                    addStrip(*this, field, span, x, y, stripOf);
-            }
+        for (std::int32_t span = field.first(0, y), end = field.first(kTileCells, y), x = 0; span < end;
+             ++span) {
+            if (stripOf[span] >= 0 || field.free[span] == 0) continue;
+            while (field.first(x + 1, y) <= span) ++x;
+            addStrip(*this, field, span, x, y, stripOf);
         }
     }
+    stripSpans.resize(strips.empty() ? 0 : strips.back().firstSpan + strips.back().length);
 
     Smoother smoother(*this, std::clamp(0.25F * settings.erosion / settings.pixel, 1.1F, 2.5F), scratch);
     for (std::size_t i = 0; i < runs.size(); ++i) {

@@ -83,6 +83,7 @@ Settings::Settings(const Walker& walker, const MeshOptions& options)
       margin(std::max(static_cast<float>(reach + 1) * cell + growth,
                       maxDropHeight > 0 ? dropReach + radius + pixel : 0)),
       snap(1.5F * radius + 3 * pixel),
+      footing(radius > 2 * pixel ? std::min(snap, 1.8F * radius) : snap),
       storey(std::max(height / 2, std::min(stepHeight, height) + cell)) {
     if (usesHostMesh) walkableZ = std::min(walkableZ, 0.2F);
 }

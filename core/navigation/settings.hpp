@@ -7,6 +7,13 @@
 #include "core/level/geometry.hpp"
 #include "throng/nav_mesh.hpp"
 
+/// Before a short loop. GCC would unroll it first, and then fail to vectorise it.
+#if defined(__GNUC__) && !defined(__clang__)
+#define THRONG_ROLLED _Pragma("GCC unroll 1")
+#else
+#define THRONG_ROLLED
+#endif
+
 namespace throng::detail::nav {
 
 inline constexpr int kTileCells = 64;
@@ -66,6 +73,7 @@ struct Settings : Walker {
     float dropReach;  ///< from the mesh's edge to where a drop lands
     float margin;     ///< a tile depends on the triangles within this of it
     float snap;       ///< a point this near the mesh is on it
+    float footing;    ///< likewise feet. A capsule that far off may be behind a thin wall
     float storey;     ///< heights nearer than this are of one floor
 };
 

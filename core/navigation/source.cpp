@@ -16,21 +16,30 @@ public:
         const Boundsd column = {{rect.minX, rect.minY, entry.bounds.min.z - source.origin.z},
                                 {rect.maxX, rect.maxY, entry.bounds.max.z - source.origin.z}};
         const Vec3d* rows = entry.rotation.rows;
+        Boundsd inPiece = kEmptyBounds;
         for (int corner = 0; corner < 8; ++corner) {
             const Vec3d at = (cornerOf(column, corner) - zero_) * piece_.grid.unitsPerCm;
-            include(inPiece_, rows[0] * at.x + rows[1] * at.y + rows[2] * at.z);
+            include(inPiece, rows[0] * at.x + rows[1] * at.y + rows[2] * at.z);
         }
-        inPiece_ = {inPiece_.min - Vec3d{2, 2, 2}, inPiece_.max + Vec3d{2, 2, 2}};
+        for (int axis = 0; axis < 3; ++axis) {
+            constexpr double kMost = std::numeric_limits<std::int32_t>::max();
+            low_[axis] = static_cast<std::int32_t>(std::clamp(inPiece.min[axis] - 3, -kMost, kMost));
+            high_[axis] = static_cast<std::int32_t>(std::clamp(inPiece.max[axis] + 3, -kMost, kMost));
+        }
     }
 
     [[nodiscard]] bool descend(const simd::TreeNode& node) const {
+        std::int32_t touches[simd::kTreeFanout];
         for (int slot = 0; slot < simd::kTreeFanout; ++slot) {
-            bool touches = node.min[0][slot] <= node.max[0][slot];
-            for (int axis = 0; touches && axis < 3; ++axis)
-                touches =
-                    node.min[axis][slot] <= inPiece_.max[axis] && node.max[axis][slot] >= inPiece_.min[axis];
+            touches[slot] = node.min[0][slot] <= node.max[0][slot] ? 1 : 0;
+            for (int axis = 0; axis < 3; ++axis)
+                touches[slot] &= (node.min[axis][slot] <= high_[axis] ? 1 : 0) &
+                                 (node.max[axis][slot] >= low_[axis] ? 1 : 0);
+        }
+        for (int slot = 0; slot < simd::kTreeFanout; ++slot) {
             const std::int32_t child = node.child[slot];
-            if (touches && !(child < 0 ? descend(piece_.nodes[~child]) : show(child))) return false;
+            if (touches[slot] != 0 && !(child < 0 ? descend(piece_.nodes[~child]) : show(child)))
+                return false;
         }
         return true;
     }
@@ -40,11 +49,10 @@ private:
         const simd::PackedTriangle& packed = piece_.triangles[entry >> simd::kTriangleFlagBits];
         LevelTriangle triangle;
         Boundsd bounds = kEmptyBounds;
-        const double cmPerUnit = 1 / piece_.grid.unitsPerCm;
         for (int i = 0; i < 3; ++i) {
             const std::int32_t* vertex = packed.vertices[i];
             triangle.corners[i] =
-                zero_ + entry_.rotation * (toDouble({vertex[0], vertex[1], vertex[2]}) * cmPerUnit);
+                zero_ + entry_.rotation * (toDouble({vertex[0], vertex[1], vertex[2]}) * cmPerUnit_);
             include(bounds, triangle.corners[i]);
         }
         if (!rect_.touches(Rect::of(bounds))) return true;
@@ -61,7 +69,8 @@ private:
     TriangleVisitor& visitor_;
     Vec3d zero_;
     Cost cost_;
-    Boundsd inPiece_ = kEmptyBounds;
+    double cmPerUnit_ = 1 / piece_.grid.unitsPerCm;
+    std::int32_t low_[3], high_[3];  ///< of the rectangle's column, in the piece's units
 };
 
 struct FirstTriangle final : TriangleVisitor {
@@ -69,7 +78,10 @@ struct FirstTriangle final : TriangleVisitor {
 };
 
 struct Gatherer final : TriangleVisitor {
-    Gatherer(Vec3d tileCorner, Allocator& scratch) : corner(tileCorner), triangles(scratch) {}
+    Gatherer(Vec3d tileCorner, Allocator& scratch) : corner(tileCorner), triangles(scratch) {
+        constexpr std::size_t kUsualTriangles = 2048;
+        triangles.reserve(kUsualTriangles);
+    }
 
     bool visit(const LevelTriangle& found) override {
         if (triangles.empty()) corner.z = std::floor(found.corners[0].z);

@@ -11,7 +11,7 @@ constexpr float kPixelX[kPixels] = {-1.5F, -0.5F, 0.5F, 1.5F, -1.5F, -0.5F, 0.5F
 constexpr float kPixelY[kPixels] = {-1.5F, -1.5F, -1.5F, -1.5F, -0.5F, -0.5F, -0.5F, -0.5F,
                                     0.5F,  0.5F,  0.5F,  0.5F,  1.5F,  1.5F,  1.5F,  1.5F};
 
-std::uint32_t pixelsInside(const HalfPlane* planes, float centerX, float centerY, float pixel) {
+THRONG_INLINE std::uint32_t pixelsInside(const HalfPlane* planes, float centerX, float centerY, float pixel) {
     std::uint32_t found = 0;
     for (int first = 0; first < kPixels; first += kWidth) {
         const Float x = load(kPixelX + first) * pixel + centerX;
@@ -22,6 +22,64 @@ std::uint32_t pixelsInside(const HalfPlane* planes, float centerX, float centerY
         found |= bits(depth >= 0.0F) << first;
     }
     return found;
+}
+
+/// For a row of cells to a lane, those whose centres are at least `spans` half cells inside every side.
+struct CellRanges {
+    THRONG_INLINE CellRanges(const CoverQuery& query, Float centerY, float spans) {
+        Float low = static_cast<float>(query.first[0]), high = static_cast<float>(query.last[0]);
+        const Float least = low, most = high;
+        for (const HalfPlane& side : query.sides) {
+            const float halfSpan = 0.375F * query.cell * (abs(side.across[0]) + abs(side.across[1])) + 0.03F;
+            const Float depth =
+                centerY * side.across[1] + (side.offset + query.origin * side.across[0] - spans * halfSpan);
+            const float cellsPerDepth =
+                abs(side.across[0]) < 1e-9F ? 1e9F : 1 / (side.across[0] * query.cell);
+            if (cellsPerDepth > 0) {
+                low = max(low, depth * -cellsPerDepth);
+            } else {
+                high = min(high, depth * -cellsPerDepth);
+            }
+        }
+        store(first, truncateInRange(-floor(-min(low, most + 1.0F))));
+        store(end, truncateInRange(max(high, least - 1.0F) + 1.0F));
+    }
+
+    std::int32_t first[kWidth], end[kWidth];
+};
+
+int cover(const CoverQuery& given, std::uint32_t* found) {
+    const CoverQuery query = given;
+    const auto centerOf = [&](int cell) THRONG_INLINE_LAMBDA {
+        return static_cast<float>(cell) * query.cell + query.origin;
+    };
+    int count = 0;
+    for (int firstY = query.first[1]; firstY <= query.last[1]; firstY += kWidth) {
+        const Float centerY = toFloat(laneIndex() + firstY) * query.cell + query.origin;
+        const CellRanges touched(query, centerY, -1), filled(query, centerY, 1);
+        for (int lane = 0; lane < min(kWidth, query.last[1] - firstY + 1); ++lane) {
+            const int y = firstY + lane;
+            const auto test = [&](int from, int end) THRONG_INLINE_LAMBDA {
+                for (int x = from; x < end; ++x) {
+                    const std::uint32_t pixels =
+                        pixelsInside(query.sides, centerOf(x), centerOf(y), query.cell / 4);
+                    found[count] = static_cast<std::uint32_t>(x | y << 8) | pixels << 16;
+                    count += pixels != 0 ? 1 : 0;
+                }
+            };
+            const int from = filled.first[lane], end = filled.end[lane];
+            if (end - from < 3) {
+                test(touched.first[lane], touched.end[lane]);
+                continue;
+            }
+            test(touched.first[lane], from);
+            for (int x = from; x < end; x += kWidth)
+                store(found + count + (x - from), (laneIndex() + x) | (y << 8 | ~0xFFFF));
+            count += end - from;
+            test(end, touched.end[lane]);
+        }
+    }
+    return count;
 }
 
 std::uint32_t pixelsWithin(const Outline& outline, float centerX, float centerY, float pixel, float radius) {
@@ -71,6 +129,6 @@ int findSlabs(const SlabQuery& query, std::int32_t* found) {
 
 }  // namespace
 
-const PixelKernels pixelKernels = {pixelsInside, pixelsWithin, findSlabs};
+const PixelKernels pixelKernels = {cover, pixelsWithin, findSlabs};
 
 }  // namespace throng::simd::THRONG_ISA

@@ -13,6 +13,14 @@ struct HalfPlane {
     float offset;
 };
 
+/// Asks which pixels, in a rectangle of cells, are inside three half planes.
+struct CoverQuery {
+    HalfPlane sides[3];
+    int first[2], last[2];  ///< cells, from 0 to 255
+    float origin;           ///< the centre of cell 0, on both axes
+    float cell;
+};
+
 /// A convex polygon on the ground plane, or a segment, which has one side and no inside.
 struct Outline {
     static constexpr int kMaxSides = 5;
@@ -36,11 +44,12 @@ struct SlabQuery {
     float reach;  ///< of a slab from its axis, along the normal
 };
 
-/// (x, y) is the cell's centre, and `pixel` the distance between its pixels.
 struct PixelKernels {
-    /// Those inside three half planes.
-    std::uint32_t (*inside)(const HalfPlane* planes, float x, float y, float pixel);
-    /// Those inside an outline, or nearer to it than the radius.
+    /// Lists the cells that have any, as x | y << 8 | pixels << 16, and returns their count. `found` has room
+    /// for all, and is padded.
+    int (*cover)(const CoverQuery& query, std::uint32_t* found);
+    /// Those inside an outline, or nearer to it than the radius. (x, y) is the cell's centre, and `pixel` the
+    /// distance between its pixels.
     std::uint32_t (*within)(const Outline& outline, float x, float y, float pixel, float radius);
     /// Lists them and returns their count. `found` has room for all, and is padded.
     int (*findSlabs)(const SlabQuery& query, std::int32_t* found);

@@ -74,6 +74,30 @@ TEST(NavBake, HeedsCeilings) {
     }
 }
 
+TEST(NavBake, KeepsARadiusFromTheSillOfAWindowThatIsTooLow) {
+    Mesh mesh = makeFloor(500);
+    addBlock(mesh, {0, -500, 0}, {60, 500, 40});
+    addBlock(mesh, {0, -500, 200}, {60, 500, 300});
+    NavPoint nearest;
+    must(bakeMeshOf(mesh).nearestPoints(std::array{Vec3d{-5, 0, 0}}, 100, {&nearest, 1}));
+    EXPECT_NEAR(nearest.position.x, -34, 4);
+}
+
+TEST(NavBake, LeavesRoomForTheLiftOfACapsuleOnARamp) {
+    // On 30 degrees, the capsule's top is 176 + 34 (1 / cos 30 - 1) = 181.3 above the floor under its axis.
+    Mesh mesh = makeSlope(30, 600);
+    Dice dice(4);
+    for (int trial = 0; trial < 8; ++trial) {
+        const double ceiling = dice.between(250, 300), last = (ceiling - 181.3) / std::tan(radians(30.0));
+        Mesh roofed = mesh;
+        addSheet(roofed, {-600, -600, ceiling}, {1200, 0, 0}, {0, 1200, 0});
+        NavPoint end;
+        must(bakeMeshOf(roofed).walkStraight(std::array{Vec3d{}}, std::array{Vec3d{400, 0, 230}}, {&end, 1}));
+        EXPECT_LE(end.position.x, last) << ceiling;
+        EXPECT_GT(end.position.x, last - 30) << ceiling;
+    }
+}
+
 TEST(NavBake, AWallWithNoThicknessStopsTheThinnestWalker) {
     Mesh mesh = makeFloor(500);
     addSheet(mesh, {-103, -500, 0}, {190, 1000, 0}, {0, 0, 200});
