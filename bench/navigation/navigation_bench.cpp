@@ -9,6 +9,7 @@
 #include "tests/navigation/real_levels.hpp"
 #include "tests/navigation/walkers.hpp"
 #include "tests/support/recast_peer.hpp"
+#include "tests/support/runtimes.hpp"
 
 namespace throng::bench {
 namespace {
@@ -133,9 +134,53 @@ void newGoals(benchmark::State& state) {
     state.counters["max_over_median"] = ticks.back() / ticks[ticks.size() / 2];
 }
 
+/// What each thing adds to the allocator's count, with 20,000 on the terrain.
+void memory(benchmark::State& state) {
+    constexpr std::size_t kCount = 20'000;
+    CountingAllocator allocator;
+    const Runtime runtime = {.executor = &serialExecutor(), .allocator = &allocator};
+    Walkers walkers(makeLevel(makeTerrain(128), runtime), {.runtime = runtime});
+    walkers.spawnWanderers(kCount, {});
+    Navigation& navigation = walkers.world.navigation();
+    std::vector<Vec3d> goals(kCount);
+    must(walkers.world.level().scatter({}, 3, goals));
+    const auto measure = [&](const char* name, double items, const auto& change) {
+        const auto before = static_cast<double>(allocator.liveBytes);
+        change();
+        state.counters[name] = (static_cast<double>(allocator.liveBytes) - before) / items;
+    };
+    // The first `count` share `kinds` goals.
+    const auto send = [&](std::size_t count, std::size_t kinds, int ticks) {
+        std::vector<Vec3d> given(count);
+        for (std::size_t i = 0; i < count; ++i) given[i] = goals[i % kinds];
+        must(walkers.world.navigate(std::span(walkers.characters).first(count), given));
+        walkers.step(ticks);
+    };
+    while (state.KeepRunning()) {
+        must(walkers.world.seek(walkers.characters, goals));
+        walkers.step(30);
+        const NavMeshStats mesh = must(NavMesh::bake(walkers.world.level())).stats();
+        measure("mesh_m2", mesh.area / 1e4, [&] { must(navigation.bake({0, 1})); });
+        measure("character", kCount, [&] { send(8, 1, 2); });
+        measure("field_node", 16.0 * mesh.nodes, [&] { send(17 * 8, 17, 2); });
+        measure("searching_character", kCount, [&] { send(17 * 8 + 1, kCount, 2); });
+        measure("goal", kCount, [&] { send(kCount, kCount, 0); });
+        measure("links_character", kCount, [&] {
+            must(navigation.setLinks(std::array{NavLink{goals[0], goals[1]}}));
+            walkers.step();
+        });
+        const std::vector<Character> body = {walkers.spawn({goals[0]}, {.solid = true})[0]};
+        walkers.step(30);
+        must(walkers.world.navigate(body, std::span(goals).last(1)));
+        measure("bodies_character", kCount, [&] { walkers.step(); });
+        measure("congestion", 1, [&] { walkers.step(70); });
+    }
+}
+
 BENCHMARK(bake)->DenseRange(0, 3)->UseManualTime()->Iterations(3)->Unit(benchmark::kMillisecond);
 BENCHMARK(paths)->DenseRange(0, 3)->UseManualTime()->Iterations(9)->Unit(benchmark::kMillisecond);
 BENCHMARK(chase)->Iterations(300)->Unit(benchmark::kMillisecond);
+BENCHMARK(memory)->Iterations(1)->Unit(benchmark::kMillisecond);
 BENCHMARK(newGoals)->DenseRange(0, 1)->Iterations(120)->Unit(benchmark::kMillisecond);
 
 }  // namespace

@@ -21,12 +21,13 @@ THRONG_SHAPE(nav::Drop, from, to);
 THRONG_SHAPE(nav::Target, point, character, isGone);
 THRONG_SHAPE(nav::Goal, mesh, first, count, followers, field, isQueued);
 THRONG_SHAPE(nav::FieldRecord, goal, version, work, awaitedSteps, idleSeconds, isWhole, hasStandIns);
-THRONG_SHAPE(nav::Navigator, goal, planVersion, spread, arrivalRadius, state, lacksWay);
+THRONG_SHAPE(nav::Navigator, goal, planVersion, spread, arrivalRadius, state, lacksWay, lostAt);
 THRONG_SHAPE(nav::RoutePoint, offset, roomX, roomY, remaining, link);
 THRONG_SHAPE(nav::Route, end, sighted, points, next, count, target, version, meshVersion, madeAt, arrives);
+THRONG_SHAPE(nav::Bend, corner, points, remaining, offset, next, count);
 THRONG_SHAPE(nav::Crossing, from, to, kind, link, elapsed, duration, navWalks);
-THRONG_SHAPE(nav::Turns, lastVersion, meshVersion, nextField, nextSearcher, clock, sinceCongestion,
-             sinceNewMesh, hasBodies);
+THRONG_SHAPE(nav::Turns, lastVersion, meshVersion, nextField, nextSearcher, workOfSearch, clock,
+             sinceCongestion, hasteLeft, hasBodies);
 
 /// Of a tile that is behind the level.
 struct StoredTileShape {
@@ -85,6 +86,13 @@ void checkRoute(const Route& route, const Goal& goal, const Meshes& meshes) {
                route.target < goal.count && isWithin(route.end, kFarthest) &&
                isWithin(route.sighted, kFarthest) && std::ranges::all_of(route.points, isSound),
            "a navigator's route is damaged");
+}
+
+void checkBend(const Bend& bend) {
+    demand(bend.count <= Bend::kMostPoints && bend.next <= bend.count && isWithin(bend.corner, kFarthest) &&
+               isWithin(Vec3{bend.remaining, bend.offset, 0}, kFarthest) &&
+               std::ranges::all_of(bend.points, [](Vec3 point) { return isWithin(point, kFarthest); }),
+           "a navigator's bend is damaged");
 }
 
 }  // namespace
@@ -200,6 +208,7 @@ void Navigators::visitState(const Archive<Navigators>& archive, const Archive<Cr
     archive.byCharacter(Phase::Navigation, "navigator", &Navigators::navigators_);
     archive.byCharacter(Phase::Navigation, "wants_search", &Navigators::wantsSearch_);
     archive.byCharacter(Phase::Navigation, "route", &Navigators::routes_);
+    archive.byCharacter(Phase::Navigation, "bend", &Navigators::bends_);
     archive.byCharacter(Phase::Navigation, "crossing", &Navigators::crossings_);
     archive.copied(&Navigators::count_, &Navigators::withFields_);
     if (archive.isReserving() && archive.isRestoring() && archive.source().isInUse())
@@ -250,6 +259,7 @@ void Navigators::checkLoaded(const CrowdState& crowd, Arena& arena) {
                "a navigator's goal is unknown");
         const Goal& goal = goals_[navigator.goal];
         if (!routes_.empty()) checkRoute(routes_[id], goal, meshes);
+        if (!bends_.empty()) checkBend(bends_[id]);
         if (navigator.state == NavState::OnLink) {
             demand(!crossings_.empty() && crossings_[id].kind <= LinkKind::Host &&
                        isWithin(crossings_[id].from, kFarthest) && isWithin(crossings_[id].to, kFarthest) &&

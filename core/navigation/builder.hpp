@@ -8,9 +8,6 @@
 
 namespace throng::detail::nav {
 
-/// Covers every tile.
-inline constexpr Rect kEverywhere = {-kHuge, -kHuge, kHuge, kHuge};
-
 /// Its calls may throw std::bad_alloc, after which they can be made again.
 class Builder {
 public:

@@ -1,5 +1,6 @@
 // Crossing a link.
 #include "core/navigation/guide.hpp"
+#include "simd/navigation/follow.hpp"
 
 namespace throng::detail::nav {
 namespace {
@@ -37,7 +38,9 @@ void Guide::takeLink(const Waypoint& start, const Waypoint& end) {
     lane_.pursuit.guidance[lane_.index] = simd::kOnLink;
     all_.wantsSearch_[id_] = 0;
     news_ |= Navigators::kTookLink;
-    if (id_ < all_.routes_.size()) all_.routes_[id_] = {};
+    if (id_ < all_.routes_.size())
+        all_.routes_[id_] = {.version = all_.routes_[id_].version,
+                             .meshVersion = all_.routes_[id_].meshVersion};
     if (kind == LinkKind::Host) return;
 
     if (kind == LinkKind::Jump) {
@@ -60,7 +63,9 @@ void Guide::takeLink(const Waypoint& start, const Waypoint& end) {
 bool Guide::crossLink() {
     Crossing& crossing = all_.crossings_[id_];
     crossing.elapsed += seconds_;
-    lane_.pursuit.stalled[lane_.index] = 0;
+    // The time on a link counts only if it falls short.
+    float& stalled = lane_.pursuit.stalled[lane_.index];
+    stalled = std::max(stalled - seconds_, 0.0F);
     bool isOver = false;
     if (crossing.kind == LinkKind::Host) {
         const double range = 3 * tuning_.radius;
@@ -79,36 +84,52 @@ bool Guide::crossLink() {
     }
     lane_.pursuit.guidance[lane_.index] = isOver ? simd::kGuided : simd::kOnLink;
     if (!isOver) return false;
+    if (length(feet_ - crossing.to) >
+        std::max<double>(length(crossing.to - crossing.from) / 2, tuning_.radius))
+        stalled += crossing.kind == LinkKind::Host ? 0 : crossing.elapsed;
     leaveLink(crowd_, lane_, crossing);
     navigator_.state = NavState::OnItsWay;
-    lane_.pursuit.nearest[lane_.index] = kNoWay;
     aimAt(feet_, true, lane_.pursuit.beyond[lane_.index], navigator_.planVersion);
     return !lane_.has(simd::kFalling);
 }
 
 void Guide::hopIfTripped() {
     // Movement steps over a slanted riser only if one move takes it to the top edge, which a slow one does
-    // not.
-    if (lane_.has(simd::kKeptOut) || !lane_.onGround() || navigator_.state == NavState::OnLink ||
-        tuning_.gravity >= 0)
+    // not, and never over a spike.
+    const bool isHeldUp = lane_.pursuit.stalled[lane_.index] > 2 * simd::kHeldUpSeconds;
+    const bool slides =
+        lane_.has(simd::kBlocked) && lane_.motion.blockNormal.z[lane_.index] > simd::kLeastRiserZ;
+    if (!(isHeldUp || slides) || lane_.has(simd::kKeptOut) || !lane_.onGround() ||
+        navigator_.state == NavState::OnLink || tuning_.gravity >= 0)
         return;
     const Vec3d toAim = aimOf(lane_) - lane_.feet();
     const double distance = groundDistance(toAim, {});
     if (distance <= (lane_.pursuit.beyond[lane_.index] == 0 ? lane_.pursuit.reach[lane_.index] : 1)) return;
     const Vec3d ahead = Vec3d{toAim.x, toAim.y, 0} * (1 / distance);
-    const LevelState& level = crowd_.levelState();
-    const CastHit hit = level.cast(level.view(), {.origin = lane_.feet() + Vec3d{0, 0, 0.4 * tuning_.radius},
-                                                  .direction = narrowed(ahead),
-                                                  .length = 1.3F * tuning_.radius,
-                                                  .layers = crowd_.defOf(lane_).collisionLayers});
-    // A wall that it merely leans on lies beside its way.
-    const bool isRiser = hit.normal.z > 0.05F && hit.normal.z < tuning_.walkableZ &&
-                         dot(ahead, widened(hit.normal)) < -0.5 * groundDistance(widened(hit.normal), {});
-    if (!isRiser) return;
+    // It need not wait where the mesh leads over the riser, along which it might slide off a ledge.
+    if (!isHeldUp &&
+        !terrain_.mesh.walk(spot_, spot_.position + ahead * std::min<double>(distance, 2 * tuning_.radius))
+             .reachesEnd)
+        return;
+    const auto meetsRiser = [&](double height, float radius, double leastCosine) {
+        const Cast cast = {.origin = lane_.feet() + Vec3d{0, 0, height},
+                           .direction = narrowed(ahead),
+                           .length = 1.3F * tuning_.radius - radius,
+                           .radius = radius,
+                           .layers = crowd_.defOf(lane_).collisionLayers};
+        const Vec3d normal = widened(crowd_.levelState().cast(crowd_.levelState().view(), cast).normal);
+        return normal.z > simd::kLeastRiserZ && normal.z < tuning_.walkableZ &&
+               dot(ahead, normal) < -leastCosine * groundDistance(normal, {});
+    };
+    // A wall that it merely leans on lies beside its way. Off the mesh, anything low may be in the way.
+    const bool isOffMesh = groundDistance(feet_, spot_.position) > tuning_.radius / 2;
+    if (!meetsRiser(0.4 * tuning_.radius, 0, 0.5) &&
+        !(isOffMesh && meetsRiser(tuning_.radius, tuning_.radius, 0)))
+        return;
     const float climb = std::sqrt(-2 * tuning_.gravity * tuning_.stepHeight);
     crowd_.giveMode(lane_, simd::kFalling);
-    lane_.set(lane_.motion.velocity,
-              narrowed(ahead * std::min<double>(climb / 3, 3 * distance)) + Vec3{0, 0, climb});
+    const double speed = std::min<double>(climb / 3, lane_.has(simd::kStopsAtGoal) ? 3 * distance : kHuge);
+    lane_.set(lane_.motion.velocity, narrowed(ahead * speed) + Vec3{0, 0, climb});
 }
 
 bool Guide::jump(const Crossing& crossing) {

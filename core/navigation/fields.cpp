@@ -1,5 +1,5 @@
 // Which goals have fields, when those start afresh, and how far they grow in a step.
-#include "core/navigation/navigators.hpp"
+#include "core/navigation/guide.hpp"
 
 namespace throng::detail::nav {
 namespace {
@@ -79,7 +79,7 @@ void Navigators::sightTargets(FieldRecord& record, bool isNew) {
 
 std::uint32_t Navigators::growFields(float seconds, std::uint32_t budget) {
     const bool isNewMesh = std::exchange(turns_.meshVersion, meshes.version()) != meshes.version();
-    if (isNewMesh) turns_.sinceNewMesh = 0;
+    if (isNewMesh) turns_.hasteLeft = kPlanSeconds / kHaste;
     std::uint32_t awaited = 0;
     for (FieldRecord& record : fieldRecords_) {
         if (record.goal < 0) continue;

@@ -8,15 +8,20 @@ namespace {
 /// The shortest time for which a chaser trusts its plan, and the share of its way that it does.
 constexpr float kChaseSeconds = 0.3F;
 constexpr float kChaseShare = 0.15F;
+/// A chaser follows its target's every move from this far.
+constexpr float kTrackingSeconds = 4;
 /// A character that has been seen to move this far since is planned for again.
 constexpr double kFarthestTracked = 400;
-/// One who is this near a corner sees the next, but for rounding.
-constexpr double kOnCorner = 2;
 
 void setAim(const Lane& lane, Vec3d point) {
     const AnchoredPosition position(point);
     lane.set(lane.pursuit.goalAnchor, position.anchorPart());
     lane.set(lane.pursuit.goal, position.offsetPart());
+}
+
+float radiusOf(const CrowdState& crowd, Character character) {
+    const ConstLane lane = crowd.characters.lane(character.index);
+    return crowd.types[lane.motion.type[lane.index]].tuning.radius;
 }
 
 void raise(std::uint8_t& flag) {
@@ -110,7 +115,7 @@ std::uint8_t Guide::plan() {
         planByField(all_.fields_[goal_.field], all_.fieldRecords_[goal_.field]);
     }
     considerDetour();
-    if (lane_.pursuit.stalled[lane_.index] > 2 * simd::kHeldUpSeconds) hopIfTripped();
+    if (all_.wantsSearch_[id_] == 0) hopIfTripped();  // nobody searches in the air
     return news_;
 }
 
@@ -137,7 +142,9 @@ void Guide::planByField(const CostField& field, const FieldRecord& record) {
     if (choice.cost == kNoWay) return stand();
 
     const Vec3d end = field.seed(choice.seed).spot.position;
-    std::array<Waypoint, 5> way;
+    // A lane needs the corner after next, and a chaser's way soon changes.
+    constexpr std::size_t kTracedInCrowd = 12, kTraced = 5, kTracedInChase = 3;
+    std::array<Waypoint, kTracedInCrowd> way;
     way[0] = {end};
     Plan plan = {std::span(way).first(1),
                  choice.cost,
@@ -147,10 +154,12 @@ void Guide::planByField(const CostField& field, const FieldRecord& record) {
                  arrives ? &all_.goals_.targetsOf(goal_)[choice.seed] : nullptr,
                  end};
     if (choice.site >= 0) {
-        plan.way = std::span(way).first(field.trace(mesh, choice.site, way));
+        const std::size_t traced = queues() ? kTracedInCrowd : chases() ? kTracedInChase : kTraced;
+        plan.way = std::span(way).first(field.trace(mesh, choice.site, std::span(way).first(traced)));
         plan.isWhole = plan.way.back().site < 0;
         // Over open ground the end may be in sight from much further off than the way is traced.
         const bool mayBeInSight = !plan.isWhole && std::ranges::none_of(plan.way, &Waypoint::bends) &&
+                                  !(chases() && plan.way.back().remaining > choice.cost / 2) &&
                                   choice.cost < 1.03 * groundDistance(spot_.position, end);
         if (mayBeInSight && terrain_.straightCost(spot_, end) <= choice.cost + 1) {
             way[0] = {end};
@@ -160,157 +169,6 @@ void Guide::planByField(const CostField& field, const FieldRecord& record) {
         plan.way = plan.way.subspan(farthestShortcut(mesh, spot_, plan.cost, plan.way));
     }
     follow(plan);
-}
-
-void Guide::planAlone() {
-    if (planByRoute()) return;
-    // Many goals are in plain sight, and need no search.
-    const Target& target = all_.goals_.targetsOf(goal_)[0];
-    const std::optional<Vec3d> place = goal_.count == 1 ? placeOf(target) : std::nullopt;
-    const Spot end = place ? terrain_.mesh.layout().locate(*place) : Spot{};
-    const Walk walk = end ? terrain_.mesh.walk(spot_, end.position) : Walk{spot_, 0, false, false};
-    const float cost = walk.cost;
-    if (walk.arrives &&
-        cost <= groundDistance(spot_.position, end.position) * terrain_.mesh.leastCost * 1.001 + 1) {
-        all_.wantsSearch_[id_] = 0;
-        replaceRoute({.end = end.position,
-                      .sighted = *place,
-                      .count = 1,
-                      .version = navigator_.planVersion + 1,
-                      .meshVersion = all_.meshes.version(),
-                      .madeAt = all_.turns_.clock,
-                      .arrives = true});
-        const Waypoint last = {end.position};
-        return follow({{&last, 1}, cost, true, true, all_.routes_[id_].version, &target, end.position});
-    }
-    all_.wantsSearch_[id_] = 1;
-    if (place && terrain_.mesh.plan.links.empty() &&
-        (!end || terrain_.mesh.islandOf(end) != terrain_.mesh.islandOf(spot_)))
-        noteWay(false);
-    if (navigator_.planVersion != 0) {
-        stand();
-    } else {
-        // It sets off while it waits its turn.
-        aimAt(walk.end.position, true, kLeastBeyond, 0);
-    }
-    lane_.pursuit.stalled[lane_.index] = 0;
-    planAgainIn(kPlanSeconds);
-}
-
-bool Guide::planByRoute() {
-    Route& route = all_.routes_[id_];
-    if (route.count == 0) return false;
-    std::array<Waypoint, Route::kMostPoints> points;
-    for (std::uint32_t i = route.next; i < route.count; ++i) {
-        const RoutePoint& point = route.points[i];
-        points[i] = {route.end + widened(point.offset),
-                     {point.roomX, point.roomY},
-                     point.remaining,
-                     point.link,
-                     -1,
-                     point.link != kNoLink};
-    }
-    const bool isWhole = route.points[route.count - 1].offset == Vec3{};
-    const Target& target = all_.goals_.targetsOf(goal_)[route.target];
-    const std::optional<Vec3d> place = placeOf(target);
-    if (!place) return false;
-    const double targetMoved = target.character ? length(*place - route.sighted) : 0;
-    const double allowed = std::max<double>(tuning_.radius, 0.1 * route.points[route.next].remaining);
-    if (targetMoved > allowed && isWhole && route.next + 1 == route.count && route.arrives) return false;
-
-    // The next corner, or the one after, or the last if it has been pushed back.
-    std::uint32_t at = route.next;
-    float cost = terrain_.mesh.straightCost(spot_, points[at].position);
-    if (at + 1 < route.count && points[at].link == kNoLink) {
-        const float past = terrain_.mesh.straightCost(spot_, points[at + 1].position);
-        if (past < kNoWay && past <= (cost + points[at].remaining - points[at + 1].remaining) * 1.005F + 1) {
-            ++at;
-            cost = past;
-        } else if (groundDistance(spot_.position, points[at].position) < kOnCorner) {
-            return false;
-        }
-    }
-    if (cost == kNoWay && at > 0 && route.points[at - 1].link == kNoLink) {
-        const RoutePoint& point = route.points[--at];
-        points[at] = {route.end + widened(point.offset), {point.roomX, point.roomY}, point.remaining};
-        cost = terrain_.mesh.straightCost(spot_, points[at].position);
-    }
-    const bool isOfOldMesh = route.meshVersion != all_.meshes.version();
-    const bool runsOut = !isWhole && at + 1 == route.count;
-    if (cost == kNoWay || (points[at].link != kNoLink && (isOfOldMesh || runsOut))) return false;
-    route.next = at;
-
-    // It keeps to this one until it has a better.
-    constexpr float kOldAge = 2;
-    const bool mayDoBetter = target.character && goal_.count > 1 && ageOf(route) > kOldAge;
-    if (isOfOldMesh || runsOut || targetMoved > allowed || mayDoBetter) all_.wantsSearch_[id_] = 1;
-    follow({std::span(points).subspan(at, route.count - at), cost + points[at].remaining, isWhole,
-            route.arrives, route.version, route.arrives ? &target : nullptr, route.end});
-    return true;
-}
-
-std::uint8_t Guide::search(Navigators::Searcher& searcher, std::uint32_t version, std::uint32_t& work) {
-    // Finding the ends and straightening the way, in settled sites.
-    constexpr std::uint32_t kWorkOfAnySearch = 24;
-    work += kWorkOfAnySearch + goal_.count;
-    all_.wantsSearch_[id_] = 0;
-    constexpr std::int32_t kCannotSteer =
-        simd::kFalling | simd::kHostDriven | simd::kIgnoresInput | simd::kNoMode;
-    const bool isBusy =
-        navigator_.state == NavState::OnLink || (lane_.motion.flags[lane_.index] & kCannotSteer) != 0;
-    if (isBusy || !findFooting()) return news_;
-
-    const std::span<const Target> targets = all_.goals_.targetsOf(goal_);
-    searcher.goals.clear();
-    for (const Target& target : targets) {
-        if (const std::optional<Vec3d> place = placeOf(target)) searcher.goals.push_back(*place);
-    }
-    const std::size_t corners = all_.congestion_ ? kComparedCorners : Route::kMostPoints;
-    const Pathfinder::Way way =
-        searcher.finder.find(terrain_, spot_, searcher.goals, {.mostPoints = corners});
-    work += way.work;
-    if (all_.congestion_ && way.arrives && !way.points.empty()) {
-        chooseWay(searcher, way, version, work);
-    } else {
-        adopt(searcher, way, version, false);
-    }
-    return news_;
-}
-
-Route& Guide::replaceRoute(const Route& route) {
-    Route& kept = all_.routes_[id_];
-    const RoutePoint fork = hasTurnedOff(kept) ? kept.points.back() : RoutePoint{};
-    kept = route;
-    kept.points.back() = fork;
-    return kept;
-}
-
-void Guide::adopt(const Navigators::Searcher& searcher, const Pathfinder::Way& way, std::uint32_t version,
-                  bool isDetour) {
-    if (goal_.field >= 0 && !isDetour) {
-        replaceRoute({.target = all_.routes_[id_].target, .madeAt = all_.turns_.clock});
-        return;
-    }
-    if (way.points.empty()) {
-        replaceRoute({});
-        noteWay(false);
-        return stand();
-    }
-    Route& route = replaceRoute({.end = way.end,
-                                 .sighted = searcher.goals[way.goal],
-                                 .version = version,
-                                 .meshVersion = all_.meshes.version(),
-                                 .madeAt = all_.turns_.clock,
-                                 .arrives = way.arrives});
-    const std::span<const Target> targets = all_.goals_.targetsOf(goal_);
-    for (std::uint32_t live = 0; !placeOf(targets[route.target]) || live++ < way.goal;) ++route.target;
-    const std::span<const Waypoint> points =
-        way.points.first(std::min(way.points.size(), Route::kMostPoints - (hasTurnedOff(route) ? 1 : 0)));
-    for (const Waypoint& point : points)
-        route.points[route.count++] = {narrowed(point.position - way.end), point.room.x, point.room.y,
-                                       point.remaining, point.link};
-    follow({points, way.cost, points.back().site < 0, way.arrives, version,
-            way.arrives ? &targets[route.target] : nullptr, way.end});
 }
 
 bool Guide::endsAtWall(const Plan& plan) const {
@@ -364,7 +222,11 @@ void Guide::follow(Plan plan) {
         isClose(next, std::max<double>(close, tuning_.radius)))
         return takeLink(next, plan.way[at + 1]);
     const bool seesEnd = plan.isWhole && at + 1 == plan.way.size();
-    if (gather(plan, seesEnd) || headThroughDoor(plan)) return;
+    if (gather(plan, seesEnd) || headThroughDoor(plan)) {
+        if (!all_.bends_.empty()) all_.bends_[id_] = {};
+        return;
+    }
+    if (keepLane(plan, plan.way.subspan(at))) return;
     seesEnd ? headForEnd(plan) : headForCorner(plan, next);
 }
 
@@ -372,13 +234,16 @@ void Guide::headForEnd(const Plan& plan) {
     const Vec3d end = plan.end;
     const Target* quarry = plan.target != nullptr && plan.target->character ? plan.target : nullptr;
     const std::optional<Vec3d> place = quarry != nullptr ? placeOf(*quarry) : std::nullopt;
-    const bool tracks = place && length(*place - end) < kFarthestTracked;
+    float reach = navigator_.arrivalRadius;
+    if (place) reach += tuning_.radius + radiusOf(crowd_, quarry->character);
+    // From far off the aim of each plan is as good, but for a body, which may have to settle there.
+    const bool tracks = place && length(*place - end) < kFarthestTracked &&
+                        (hasBody() || plan.cost < kTrackingSeconds * topSpeed() + 4 * reach);
     aimAt(tracks ? *place : end, true, quarry != nullptr && !tracks ? kLeastBeyond : 0, plan.version);
-    float& reach = lane_.pursuit.reach[lane_.index] = navigator_.arrivalRadius;
+    lane_.pursuit.reach[lane_.index] = reach;
     if (!tracks) return planAgainIn(kPlanSeconds, plan.cost);
 
     const ConstLane other = crowd_.characters.lane(quarry->character.index);
-    reach += tuning_.radius + crowd_.types[other.motion.type[other.index]].tuning.radius;
     // So that its aim is the other's position to the bit, as all its fellow chasers' is.
     lane_.set(lane_.pursuit.goalAnchor, other.get(other.motion.anchor));
     lane_.set(lane_.pursuit.goal, other.get(other.motion.feet));
@@ -392,10 +257,12 @@ void Guide::headForEnd(const Plan& plan) {
 
 void Guide::headForCorner(const Plan& plan, const Waypoint& corner) {
     // Everyone keeps clear of the corner, and those of a crowd each by a distance of their own.
+    constexpr float kWidestFan = 7;  // radii
     const float room = corner.room.length();
     const float clearance = std::min(0.6F * tuning_.radius, room / 2);
     const float width =
-        std::min({navigator_.spread, tuning_.radius * std::sqrt(static_cast<float>(goal_.followers - 1)),
+        std::min({navigator_.spread,
+                  tuning_.radius * std::min(std::sqrt(static_cast<float>(goal_.followers - 1)), kWidestFan),
                   room - 2 * clearance, corner.remaining / 4});
     // Its aim closes in as it comes nearer, which takes it round the corner in a curve.
     float offset = std::min(clearance + own(0) * width,
@@ -406,6 +273,8 @@ void Guide::headForCorner(const Plan& plan, const Waypoint& corner) {
     };
     Vec3d aim = corner.position;
     for (int tries = 0; tries < 2 && offset > 1; ++tries) {
+        // One who is there already, and sees no further, has to go right up to the corner.
+        if (groundDistance(spot_.position, aimFor(offset)) < tuning_.radius / 4) break;
         const Walk walk = terrain_.mesh.walk(spot_, aimFor(offset));
         if (walk.reachesEnd) {
             aim = walk.end.position;
@@ -416,11 +285,8 @@ void Guide::headForCorner(const Plan& plan, const Waypoint& corner) {
     const auto distance = static_cast<float>(groundDistance(feet_, aim));
     aimAt(aim, false, std::max(plan.cost - distance, kLeastBeyond), plan.version);
 
-    // No faster than lets it turn within the room that is left.
-    const float slack =
-        (room > 0 ? room - static_cast<float>(groundDistance(aim, corner.position)) : 0) + tuning_.radius / 3;
-    if (room > 0 || corner.link != kNoLink)
-        lane_.pursuit.turnSpeed[lane_.index] = std::sqrt(1.5F * tuning_.maxAcceleration * slack) + 1;
+    const float slack = room > 0 ? room - static_cast<float>(groundDistance(aim, corner.position)) : 0;
+    if (room > 0 || corner.link != kNoLink) lane_.pursuit.turnSpeed[lane_.index] = turnSpeedWithin(slack);
     planAgainAt(distance, plan.cost);
 }
 
@@ -445,9 +311,8 @@ void Guide::aimAt(Vec3d point, bool stops, float beyond, std::uint32_t version) 
 }
 
 void Guide::planAgainIn(float seconds, float cost) {
-    const bool chases = static_cast<bool>(all_.goals_.targetsOf(goal_)[0].character);
-    const float longest =
-        chases ? std::clamp(kChaseShare * cost / topSpeed(), kChaseSeconds, kPlanSeconds) : kPlanSeconds;
+    float longest = hasBody() ? kBodyPlanSeconds : kPlanSeconds;
+    if (chases()) longest = std::clamp(kChaseShare * cost / topSpeed(), kChaseSeconds, longest);
     // Each at its own pace, so that those who start together drift apart.
     lane_.pursuit.untilPlan[lane_.index] = std::clamp(seconds, 0.0F, longest * (0.6F + 0.4F * own(2)));
 }

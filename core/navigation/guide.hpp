@@ -6,11 +6,17 @@
 namespace throng::detail::nav {
 
 inline constexpr std::size_t kGuideGrain = 1024;
-/// The longest between plans, for one whom nothing disturbs.
-inline constexpr float kPlanSeconds = 2.5F;
+/// The longest between plans, for one whom nothing disturbs. A body is jostled, and so plans sooner.
+inline constexpr float kPlanSeconds = 4, kBodyPlanSeconds = 2.5F;
+/// Plans come this many times sooner while the ways may have changed.
+inline constexpr float kHaste = 6;
+/// A crowd queues at an opening up to this wide, and keeps its lanes through a wider one. In cm.
+inline constexpr float kWidestDoor = 300;
 /// Ways round a crowd are compared over this many corners.
 inline constexpr std::size_t kComparedCorners = 48;
 inline constexpr float kClockWrap = 256;  ///< seconds
+/// One who is this near a corner sees the next, but for rounding.
+inline constexpr double kOnCorner = 2;
 /// PursuitBlock::beyond of one who is not yet heading for its goal itself.
 inline constexpr float kLeastBeyond = 1e-3F;
 
@@ -31,7 +37,9 @@ public:
     /// These two return Navigators::Report's bits.
     std::uint8_t plan();
     /// For one who has no field, or may do better than it: finds a way, adds the work that took, and plans.
-    std::uint8_t search(Navigators::Searcher& searcher, std::uint32_t version, std::uint32_t& work);
+    /// It hurries while others wait.
+    std::uint8_t search(Navigators::Searcher& searcher, std::uint32_t version, bool hurries,
+                        std::uint32_t& work);
 
     /// Moves the aims of those who head straight for a character.
     static void track(CrowdState& crowd, std::span<const std::int32_t> slots);
@@ -52,14 +60,6 @@ private:
 
     [[nodiscard]] bool findFooting();
     void planByField(const CostField& field, const FieldRecord& record);
-    void planAlone();
-    /// Returns whether the route is still of use.
-    bool planByRoute();
-    /// Keeps where it last turned off.
-    Route& replaceRoute(const Route& route);
-    /// One who has a field goes by that, unless the way is a detour.
-    void adopt(const Navigators::Searcher& searcher, const Pathfinder::Way& way, std::uint32_t version,
-               bool isDetour);
     void follow(Plan plan);
     /// Whether the end of the plan is only the nearest floor to a goal inside a wall.
     [[nodiscard]] bool endsAtWall(const Plan& plan) const;
@@ -77,8 +77,13 @@ private:
     void stand();
     void noteWay(bool arrives);
     [[nodiscard]] std::optional<Vec3d> placeOf(const Target& target) const;
+    [[nodiscard]] bool chases() const { return static_cast<bool>(all_.goals_.targetsOf(goal_)[0].character); }
     [[nodiscard]] float topSpeed() const {
         return std::max(tuning_.maxSpeed * (1 + lane_.motion.speedChange[lane_.index]), 1.0F);
+    }
+    /// The fastest at which it turns without swinging out further than this.
+    [[nodiscard]] float turnSpeedWithin(float room) const {
+        return std::sqrt(1.5F * tuning_.maxAcceleration * (room + tuning_.radius / 3)) + 1;
     }
     /// A number from 0 to 1 that is this character's own.
     [[nodiscard]] float own(std::uint64_t which) const;
@@ -91,6 +96,26 @@ private:
         return all_.turns_.clock - route.madeAt + (all_.turns_.clock < route.madeAt ? kClockWrap : 0);
     }
 
+    // routes.cpp
+    void planAlone();
+    /// Returns whether the route is still of use.
+    bool planByRoute();
+    /// Keeps where it last turned off.
+    Route& replaceRoute(const Route& route);
+    /// One who has a field goes by that, unless the way is a detour.
+    void adopt(const Navigators::Searcher& searcher, const Pathfinder::Way& way, std::uint32_t version,
+               bool isDetour);
+    /// `fresh`, which makes a longer way no setback, unless it has lost its way here before.
+    std::uint32_t versionOfNewRoute(std::uint32_t fresh);
+
+    // lanes.cpp
+    /// Returns whether it rounds a corner in a lane of its own, and has been given its aim. `way` starts at
+    /// the waypoint that it would head for alone.
+    bool keepLane(const Plan& plan, std::span<const Waypoint> way);
+    bool followBend(const Plan& plan, Bend& bend);
+    /// How wide the crowd around it would walk, or 0 if there is none.
+    [[nodiscard]] float crowdWidth(Vec3d corner) const;
+
     // detours.cpp
     /// Asks for a search, if it is this one's turn to look for a quicker way.
     void considerDetour();
@@ -100,6 +125,7 @@ private:
     [[nodiscard]] float longestDetour() const;
 
     // queues.cpp
+    [[nodiscard]] bool hasBody() const { return crowd_.defOf(lane_).solid || crowd_.defOf(lane_).avoids; }
     /// Whether it is one of a crowd whose members keep each other waiting.
     [[nodiscard]] bool queues() const;
     /// Returns whether those who have arrived fill the way as far back as here, and it has been given its
@@ -112,7 +138,7 @@ private:
     void takeLink(const Waypoint& start, const Waypoint& end);
     /// Returns whether it is across.
     bool crossLink();
-    /// For one who is stopped by a step that the mesh leads over.
+    /// For one who is stopped or turned aside by a step that the mesh leads over.
     void hopIfTripped();
     bool jump(const Crossing& crossing);
     bool climb(const Crossing& crossing);

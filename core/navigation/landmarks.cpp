@@ -23,12 +23,29 @@ void Landmarks::plantNext() {
     for (std::uint32_t site = 0; site < groupOf_.size(); ++site) {
         const Point at = mesh_.sites[site].at;
         const float apart =
-            done_ == 0 ? at.x + at.y : std::ranges::min(std::span(distances_[site]).first(done_));
-        farthest_[groupOf_[site]] = std::max(farthest_[groupOf_[site]], {apart, site});
+            done_ == 0 ? at.x + at.y
+                       : static_cast<float>(std::ranges::min(std::span(distances_[site]).first(done_)));
+        // A corner sees only some ways, and so is the last choice.
+        const bool isCorner = mesh_.nodeOf(mesh_.sites[site]).kind == NodeKind::Corner;
+        farthest_[groupOf_[site]] = std::max(farthest_[groupOf_[site]],
+                                             {isCorner ? std::numeric_limits<float>::lowest() : apart, site});
     }
     search_.clear();
     for (const auto& [apart, site] : farthest_) {
         if (apart > -kNoWay) search_.addSite(site);
+    }
+}
+
+void Landmarks::reachCorners() {
+    const Terrain terrain = {mesh_};
+    for (std::uint32_t site = 0; site < distances_.size(); ++site) {
+        if (mesh_.nodeOf(mesh_.sites[site]).kind != NodeKind::Corner) continue;
+        const Spot spot = mesh_.spotOf(mesh_.sites[site]);
+        Distances own = distances_[site];
+        terrain.forEachSeen(spot, [&](std::uint32_t node) {
+            addWay(own, mesh_.sitesOf(spot.tile)[node], terrain.costToNode(spot, node));
+        });
+        distances_[site] = own;
     }
 }
 
@@ -38,9 +55,14 @@ void Landmarks::advanceTo(std::uint64_t work) {
             if (work_ >= work) return;
             search_.settleNext({mesh_}, {}, kNoEstimate);
         }
+        // No two sites are further apart than twice the farthest from any one.
+        for (std::uint32_t site = 0; done_ == 0 && site < distances_.size(); ++site) {
+            if (search_.costOf(site) < kNoWay)
+                unit_ = std::max(unit_, search_.costOf(site) * (2.0F / kMostUnits));
+        }
         for (std::uint32_t site = 0; site < distances_.size(); ++site)
-            distances_[site][done_] = search_.costOf(site) == kNoWay ? 0 : search_.costOf(site);
-        if (++done_ < kCount) plantNext();
+            distances_[site][done_] = unitsOf(search_.costOf(site));
+        ++done_ < kCount ? plantNext() : reachCorners();
     }
     Allocator& allocator = distances_.get_allocator().host();
     search_ = Search(allocator);

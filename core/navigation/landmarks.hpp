@@ -8,7 +8,9 @@ namespace throng::detail::nav {
 class Landmarks {
 public:
     static constexpr std::size_t kCount = 8;
-    using Distances = std::array<float, kCount>;
+    /// In whole units, so that all are compared at once.
+    using Distances = std::array<std::int16_t, kCount>;
+    static constexpr std::int16_t kMostUnits = 16383;
 
     /// The mesh must outlive it.
     Landmarks(const TiledMesh& mesh, Allocator& allocator);
@@ -18,23 +20,39 @@ public:
     [[nodiscard]] std::uint64_t work() const { return work_; }
     [[nodiscard]] bool isReady() const { return done_ == kCount; }
 
-    [[nodiscard]] const Distances& of(std::uint32_t site) const { return distances_[site]; }
-    /// At most the cost between two places that are joined.
-    static float bound(const Distances& a, const Distances& b) {
-        constexpr std::size_t kHalf = kCount / 2;
-        float apart[kHalf];
-        for (std::size_t i = 0; i < kHalf; ++i)
-            apart[i] = std::max(std::abs(a[i] - b[i]), std::abs(a[i + kHalf] - b[i + kHalf]));
-        return std::max(std::max(apart[0], apart[2]), std::max(apart[1], apart[3]));
+    /// Takes in a way from a place to a site. The place's distances start as kMostUnits.
+    void addWay(Distances& place, std::uint32_t site, float cost) const {
+        const Distances beyond = distances_[site];
+        const std::int16_t units = unitsOf(cost);
+        THRONG_ROLLED
+        for (std::size_t i = 0; i < kCount; ++i)
+            place[i] = std::min(place[i], static_cast<std::int16_t>(beyond[i] + units));
+    }
+    /// At most the cost between a site and a place that are joined.
+    [[nodiscard]] float bound(std::uint32_t site, const Distances& place) const {
+        const Distances& own = distances_[site];
+        std::int16_t most = 0;
+        THRONG_ROLLED
+        for (std::size_t i = 0; i < kCount; ++i) {
+            const auto apart = static_cast<std::int16_t>(own[i] - place[i]);
+            most = std::max(most, std::max(apart, static_cast<std::int16_t>(-apart)));
+        }
+        return static_cast<float>(most - 2) * unit_;
     }
     [[nodiscard]] std::size_t memoryBytes() const { return bytesHeld(distances_); }
 
 private:
+    [[nodiscard]] std::int16_t unitsOf(float cost) const {
+        return static_cast<std::int16_t>(std::min(cost / unit_, float{kMostUnits}));
+    }
     /// In each group of islands that links join, at the site farthest from its landmarks so far.
     void plantNext();
+    /// A search comes to a corner only by ways that bend there, which would make it seem further than it is.
+    void reachCorners();
 
     const TiledMesh& mesh_;
     Array<Distances> distances_;
+    float unit_ = 1;
     std::size_t done_ = 0;
     std::uint64_t work_ = 0;
 

@@ -71,7 +71,9 @@ void Layout::consider(std::int32_t tile, std::uint32_t index, Point at, Nearest&
         distance +
         (polygon.seemsInside ? std::min(2 * distance, 0.45 * settings.erosion + 1.5 * settings.pixel) : 0);
     const double score = weighed * weighed + apart * apart;
-    if (rise > found.reach.above || -rise > found.reach.below || score >= found.score) return;
+    const double below =
+        across > 0 ? std::min(found.reach.below, found.reach.belowBeside) : found.reach.below;
+    if (rise > found.reach.above || -rise > below || score >= found.score) return;
     found.score = score;
     found.spot = spot;
 }

@@ -21,6 +21,8 @@ struct Spot {
 /// How far from a point a floor may lie.
 struct Reach {
     double across = kHuge, below = kHuge, above = kHuge;
+    double belowBeside = kHuge;  ///< for one that is not straight under it
+    Rect tiles = kEverywhere;    ///< no others are worth a look
 };
 
 class Layout {
@@ -56,9 +58,11 @@ public:
         return nearest(point, {settings.snap, settings.height + settings.storey, settings.height});
     }
 
-    /// The same for a walker's feet, which get onto no floor that is well above them.
+    /// The same for a walker's feet, which get onto no floor that is well above them. Beside one that is well
+    /// below, they are on top of something with no known way down.
     [[nodiscard]] Spot locateFeet(Vec3d feet) const {
-        return nearest(feet, {settings.snap, settings.height + settings.storey, settings.storey});
+        return nearest(feet, {settings.footing, settings.height + settings.storey, settings.storey,
+                              settings.storey + settings.cell});
     }
 
     [[nodiscard]] Spot spotAt(std::int32_t tile, std::uint32_t polygon, Point at) const {
@@ -110,7 +114,8 @@ private:
             const std::int32_t child = forks_[fork][first ^ turn];
             if (child == 0 || (child < 0 && ~child == found.home)) continue;
             const TileKey part = key.child(first ^ turn);
-            if (!found.wants(part.rect(settings.tile).distanceSquared(found.point))) continue;
+            const Rect rect = part.rect(settings.tile);
+            if (!found.wants(rect.distanceSquared(found.point)) || !rect.touches(found.reach.tiles)) continue;
             child < 0 ? searchTile(~child, found, accept) : searchUnder(child, part, found, accept);
         }
     }

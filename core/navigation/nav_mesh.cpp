@@ -76,9 +76,7 @@ Spot randomSpot(const TiledMesh& mesh, Pathfinder& finder, const Spot& from, dou
                 std::uint64_t key) {
     constexpr std::uint64_t kTries = 256;
     finder.explore(mesh, from);
-    Rect bounds;
-    for (const std::uint32_t island : finder.islands()) bounds = bounds.joined(mesh.islandBounds[island]);
-    bounds = bounds.shared(Rect::around(from.position, radius));
+    const Rect bounds = finder.bounds(mesh).shared(Rect::around(from.position, radius));
     const Layout& layout = mesh.layout();
     Vec3d point;
     for (std::uint64_t draw = 0; draw < 3 * kTries; draw += 3) {

@@ -9,8 +9,8 @@ Terrain Navigators::terrainOf(std::uint32_t mesh) const {
 }
 
 std::uint32_t Navigators::budgetOf() const {
-    // It grows with the crowd_, and so stays a part of the step.
-    return static_cast<std::uint32_t>(def_.searchBudget + crowd_.characters.awake.size() / 4);
+    // It grows with the crowd, and so stays a part of the step.
+    return static_cast<std::uint32_t>(def_.searchBudget + crowd_.characters.awake.size() / 2);
 }
 
 Status Navigators::step(float seconds) {
@@ -30,19 +30,23 @@ Status Navigators::step(float seconds) {
         std::uint32_t budget = budgetOf();
         if (meshes.advanceLandmarks(budget / 2)) budget /= 2;
         budget -= std::min(growFields(seconds, budget), budget / 2);
-        guide(seconds);
+        // A plan takes as long as settling this many sites.
+        constexpr std::uint64_t kWorkOfAPlan = 8;
+        budget -= static_cast<std::uint32_t>(
+            std::min<std::uint64_t>(kWorkOfAPlan * guide(seconds), budget - budget / 8));
         hearFollowers();
-        if (!routes_.empty()) search(seconds, budget);
+        search(seconds, budget);
     } catch (const std::bad_alloc&) {
         ++crowd_.stats.memoryShortages;
     }
     return fault;
 }
 
-void Navigators::guide(float seconds) {
+std::uint64_t Navigators::guide(float seconds) {
     CharacterBlocks& awake = crowd_.characters.awake;
     const std::size_t indexLimit = crowd_.characters.handles().indexLimit();
     if (withFields_ < count_ || congestion_ || !routes_.empty()) routes_.resize(indexLimit, {});
+    if (turns_.hasBodies) bends_.resize(indexLimit, {});
     for (std::size_t i = 0; i < meshes.size(); ++i) {
         if (!meshes[i]->plan.links.empty()) crossings_.resize(indexLimit, {});
     }
@@ -51,15 +55,15 @@ void Navigators::guide(float seconds) {
     reports_.resize(due_.size());
     reportCounts_.resize((awake.size() + kGuideGrain - 1) / kGuideGrain);
 
-    // Plans come sooner while the ways may have changed.
-    constexpr float kHaste = 4, kHeldUpPlanSeconds = 0.4F;
-    const float haste = turns_.sinceNewMesh < kPlanSeconds / kHaste ? kHaste : 1;
-    turns_.sinceNewMesh = std::min(turns_.sinceNewMesh + seconds, kPlanSeconds);
+    constexpr float kHeldUpPlanSeconds = 0.4F;
+    const float haste = turns_.hasteLeft > 0 ? kHaste : 1;
+    turns_.hasteLeft = std::max(turns_.hasteLeft - seconds, 0.0F);
     const simd::FollowArgs args = {awake.motion.data(), awake.pursuit.data(), seconds * haste,
                                    kHeldUpPlanSeconds * haste};
     const simd::FollowKernels& kernels = simd::followKernels(context_.target);
+    std::atomic<std::uint64_t> planned = 0;
     context_.inZone(zones::kGuide, awake.size(), [&](Zone& zone) {
-        std::atomic<std::uint64_t> planned = 0;
+        planned = 0;
         crowd_.forEachSlots(kGuideGrain, [&](std::uint32_t begin, std::uint32_t end) {
             const simd::FollowCounts counts =
                 kernels.countDown(args, begin, end, &due_[begin], &tracking_[begin]);
@@ -82,18 +86,23 @@ void Navigators::guide(float seconds) {
         for (std::size_t i = task * kGuideGrain; i < task * kGuideGrain + reportCounts_[task]; ++i)
             report(awake.ids[due_[i]], reports_[i]);
     }
+    return planned;
 }
 
 void Navigators::search(float seconds, std::uint32_t budget) {
-    // They go by id, from where the last step left off. Each round is sized by what those before it took, so
-    // that who gets a turn hangs on counts alone.
+    // They go by id, from where the last step left off. How many get a turn follows from what searches have
+    // lately taken, or else from a first round of a few, and so hangs on counts alone.
     constexpr std::size_t kFirstRound = 32, kSearchesPerTask = 4;
     const std::size_t ids = wantsSearch_.size();
-    std::uint64_t spent = 0, done = 0;
-    for (std::size_t looked = 0, at = turns_.nextSearcher % ids; looked < ids && spent < budget;) {
-        const std::size_t round =
-            done == 0 ? kFirstRound : std::min<std::uint64_t>((budget - spent) * done / spent + 1, 16 * done);
-        reserveFor(jobs_, std::min<std::size_t>(ids, budget));
+    std::uint32_t mean = std::exchange(turns_.workOfSearch, 0);
+    if (routes_.empty()) return;
+    const bool hurries = mean > 0;
+    std::uint64_t spent = 0;
+    std::size_t looked = 0, at = turns_.nextSearcher % ids;
+    for (bool isLast = false; !isLast && looked < ids && spent < budget;) {
+        isLast = mean > 0;
+        const std::size_t round = isLast ? (budget - spent) / mean + 1 : kFirstRound;
+        reserveFor(jobs_, std::min<std::size_t>(ids, budgetOf() + 1));
         jobs_.clear();
         while (jobs_.size() < round && looked < ids) {
             const std::size_t end = std::min(ids, at + (ids - looked));
@@ -126,7 +135,7 @@ void Navigators::search(float seconds, std::uint32_t budget) {
                                      for (std::size_t i = 0; (i = next++) < jobs_.size();)
                                          reports_[i] =
                                              Guide(*this, jobs_[i], crowd_.characters.lane(jobs_[i]), seconds)
-                                                 .search(searchers_[task], version, own);
+                                                 .search(searchers_[task], version, hurries, own);
                                      work += own;
                                  });
         });
@@ -134,10 +143,12 @@ void Navigators::search(float seconds, std::uint32_t budget) {
             if (reports_[i] != 0) report(jobs_[i], reports_[i]);
         }
         spent += work;
-        done += jobs_.size();
+        mean = static_cast<std::uint32_t>(work / jobs_.size());
     }
+    if (looked == ids && spent < budget) return;
+    turns_.workOfSearch = jobs_.size() < kFirstRound ? 0 : mean;
     // Landmarks pay only where searches are many or long.
-    if (spent >= budget && !jobs_.empty()) meshes.wantLandmarks(goals_[navigators_[jobs_[0]].goal].mesh);
+    if (!jobs_.empty()) meshes.wantLandmarks(goals_[navigators_[jobs_[0]].goal].mesh);
 }
 
 void Navigators::report(std::uint32_t id, std::uint8_t news) {

@@ -23,6 +23,7 @@ struct Navigator {
     float spread = 0, arrivalRadius = 0;
     NavState state = NavState::None;
     bool lacksWay = false;  ///< and has been told so
+    float lostAt = kNoWay;  ///< how near its goal it had come when it last had to search again
 };
 
 struct RoutePoint {
@@ -45,6 +46,17 @@ struct Route {
     bool arrives = false;
 };
 
+/// The curve on which one of a crowd rounds a corner.
+struct Bend {
+    static constexpr std::size_t kMostPoints = 3;
+
+    Vec3d corner;
+    std::array<Vec3, kMostPoints> points = {};  ///< from the corner
+    float remaining = 0;                        ///< the cost of the way from the corner on
+    float offset = 0;                           ///< of its lane; positive to the +Y of one who heads along +X
+    std::uint8_t next = 0, count = 0;
+};
+
 /// A link that is being crossed.
 struct Crossing {
     Vec3d from, to;
@@ -59,8 +71,10 @@ struct Turns {
     std::uint32_t lastVersion = 0;  ///< of a field or a route
     std::uint32_t meshVersion = 0;  ///< that the fields are for
     std::uint32_t nextField = 0, nextSearcher = 0;
-    float clock = 0;  ///< seconds, from 0 again every few minutes
-    float sinceCongestion = 0, sinceNewMesh = 0;
+    std::uint32_t workOfSearch = 0;  ///< the mean of late
+    float clock = 0;                 ///< seconds, from 0 again every few minutes
+    float sinceCongestion = 0;
+    float hasteLeft = 0;     ///< seconds for which plans come sooner, after the mesh has changed
     bool hasBodies = false;  ///< some navigator has been solid, or has avoided
 };
 
@@ -138,7 +152,8 @@ private:
     void measureCongestion(float seconds);
 
     // navigators.cpp
-    void guide(float seconds);
+    /// Returns how many planned.
+    std::uint64_t guide(float seconds);
     void search(float seconds, std::uint32_t budget);
     void report(std::uint32_t id, std::uint8_t news);
 
@@ -153,6 +168,7 @@ private:
     Array<Navigator> navigators_;
     Array<std::uint8_t> wantsSearch_;
     Array<Route> routes_;
+    Array<Bend> bends_;
     Array<Crossing> crossings_;
 
     // Derived.

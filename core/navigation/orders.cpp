@@ -34,6 +34,7 @@ Navigators::Navigators(CrowdState& crowd)
       navigators_(context_.allocator),
       wantsSearch_(context_.allocator),
       routes_(context_.allocator),
+      bends_(context_.allocator),
       crossings_(context_.allocator),
       fields_(context_.allocator),
       due_(context_.allocator),
@@ -51,6 +52,7 @@ void Navigators::coverCharacters(std::size_t indexLimit, std::size_t count) {
     reserveFor(navigators_, indexLimit);
     reserveFor(wantsSearch_, indexLimit);
     if (!routes_.empty()) reserveFor(routes_, indexLimit);
+    if (!bends_.empty()) reserveFor(bends_, indexLimit);
     if (!crossings_.empty()) reserveFor(crossings_, indexLimit);
     reserveFor(due_, count + simd::kBlockSize);
     reserveFor(tracking_, count + simd::kBlockSize);
@@ -82,9 +84,13 @@ Status Navigators::order(std::span<const Character> characters, Strided<const Ve
     goals_.reserve(isShared ? walkers_.size() : characters.size(),
                    ordered_.size() * (isShared ? walkers_.size() : 1));
     coverCharacters(indexLimit, crowd_.characters.size());
+    // Otherwise the next step would spend as long on this as on all else.
+    const bool needRoutes = !isShared && characters.size() > kGuideGrain;
+    if (needRoutes) reserveFor(routes_, indexLimit);
     THRONG_TRY(meshes.add(crowd_.levelState(), walkers_));
     navigators_.resize(indexLimit, {});
     wantsSearch_.resize(indexLimit, 0);
+    if (needRoutes) routes_.resize(indexLimit, {});
     goals_.tidy();
 
     // Very many do not all plan in one step.
@@ -119,6 +125,7 @@ Status Navigators::order(std::span<const Character> characters, Strided<const Ve
             startSeeking(lane, id, {.arrivalRadius = def.arrivalRadius, .stuckSeconds = def.stuckSeconds});
         }
         ++count_;
+        turns_.workOfSearch = 0;
         navigator = {goal, 0, def.spread, def.arrivalRadius, crosses ? NavState::OnLink : NavState::Waiting};
         const CharacterDef& type = crowd_.defOf(lane);
         turns_.hasBodies = turns_.hasBodies || type.solid || type.avoids;
@@ -142,6 +149,7 @@ void Navigators::release(std::uint32_t id) {
     if (const std::int32_t field = goals_.release(goal); field >= 0) fieldRecords_[field] = {};
     wantsSearch_[id] = 0;
     if (id < routes_.size()) routes_[id] = {};
+    if (id < bends_.size()) bends_[id] = {};
 }
 
 void Navigators::stopDriving(const Lane& lane, std::uint32_t id) {

@@ -19,6 +19,12 @@ void Pathfinder::explore(const TiledMesh& mesh, const Spot& from) {
     mesh.spreadOverLinks(islands_, isListed_, false);
 }
 
+Rect Pathfinder::bounds(const TiledMesh& mesh) const {
+    Rect all;
+    for (const std::uint32_t island : islands_) all = all.joined(mesh.islandBounds[island]);
+    return all;
+}
+
 bool Pathfinder::plantSeeds(const TiledMesh& mesh, const Spot& from, std::span<const Vec3d> goals) {
     explore(mesh, from);
     seeds_.clear();
@@ -32,7 +38,7 @@ bool Pathfinder::plantSeeds(const TiledMesh& mesh, const Spot& from, std::span<c
 }
 
 void Pathfinder::plantStandIn(const TiledMesh& mesh, std::span<const Vec3d> goals) {
-    Reach reach;
+    Reach reach = {.tiles = bounds(mesh).grown(-1)};
     std::size_t best = 0;
     for (std::size_t i = 0; i < goals.size(); ++i) {
         const Spot spot = mesh.layout().nearest(
@@ -69,22 +75,19 @@ Pathfinder::Way Pathfinder::find(const Terrain& terrain, const Spot& from, std::
     if (way.cost > nearest * mesh.leastCost * 1.001 + 1) {
         exits_.clear();
         Landmarks::Distances own;
-        own.fill(kNoWay);
-        terrain.forEachSeen(from, [&](std::uint32_t node, Point) {
+        own.fill(Landmarks::kMostUnits);
+        terrain.forEachSeen(from, [&](std::uint32_t node) {
             const Exit& exit =
                 exits_.emplace_back(Exit{mesh.sitesOf(from.tile)[node], terrain.costToNode(from, node)});
-            for (std::size_t i = 0; terrain.landmarks != nullptr && i < own.size(); ++i)
-                own[i] = std::min(own[i], terrain.landmarks->of(exit.site)[i] + exit.cost);
+            if (terrain.landmarks != nullptr) terrain.landmarks->addWay(own, exit.site, exit.cost);
         });
         const Point start = {static_cast<float>(from.position.x - mesh.center.x),
                              static_cast<float>(from.position.y - mesh.center.y)};
         const auto estimate = [&](std::uint32_t site) {
-            // Many ways over open ground are nearly equal. A little greed spares trying them all.
-            constexpr float kGreed = 1.015F;
             const float straight = (mesh.sites[site].at - start).length() * mesh.leastCost;
-            return kGreed * (terrain.landmarks == nullptr
-                                 ? straight
-                                 : std::max(straight, Landmarks::bound(terrain.landmarks->of(site), own)));
+            return wishes.greed * (terrain.landmarks == nullptr
+                                       ? straight
+                                       : std::max(straight, terrain.landmarks->bound(site, own)));
         };
         search_.clear();
         for (std::uint32_t i = 0; i < seeds_.size(); ++i) {

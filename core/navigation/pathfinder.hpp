@@ -18,12 +18,12 @@ public:
 
     void reserve(const TiledMesh& mesh, std::size_t goals = 1);
 
-    /// Lists the islands that can be reached from a spot, for reaches() and islands().
+    /// Lists the islands that can be reached from a spot, for reaches() and bounds().
     void explore(const TiledMesh& mesh, const Spot& from);
     [[nodiscard]] bool reaches(const TiledMesh& mesh, std::int32_t tile, std::uint32_t polygon) const {
         return isListed_[mesh.islandOf(tile, polygon)] != 0;
     }
-    [[nodiscard]] std::span<const std::uint32_t> islands() const { return islands_; }
+    [[nodiscard]] Rect bounds(const TiledMesh& mesh) const;
 
     struct Way {
         std::span<const Waypoint> points;  ///< after the start; valid until the next call
@@ -36,6 +36,8 @@ public:
     struct Wishes {
         bool wantsPartial = true;  ///< if no goal can be reached, the way to the place that is nearest to any
         std::size_t mostPoints = std::numeric_limits<std::size_t>::max();
+        /// Weighs the estimate. Many ways over open ground are nearly equal, and this spares trying them all.
+        float greed = 1.015F;
     };
     /// The way to the nearest of some goals.
     Way find(const Terrain& terrain, const Spot& from, std::span<const Vec3d> goals, const Wishes& wishes);

@@ -4,8 +4,8 @@
 namespace throng::detail::nav {
 namespace {
 
-/// Doors are heeded from this far, and up to this width, in cm.
-constexpr float kDoorRange = 300;
+/// Doors are heeded from as far as the widest is wide.
+constexpr float kDoorRange = kWidestDoor;
 /// A door that is nearer the goal than this is part of where the crowd gathers.
 constexpr float kLeastWayPastDoor = 800;
 
@@ -13,10 +13,6 @@ constexpr float kLeastWayPastDoor = 800;
 struct Jamb {
     Point at, room;
 };
-
-Point flatOffset(Vec3d from, Vec3d to) {
-    return {static_cast<float>(to.x - from.x), static_cast<float>(to.y - from.y)};
-}
 
 std::size_t findJambs(const TiledMesh& mesh, Vec3d from, std::span<Jamb> jambs) {
     std::size_t count = 0;
@@ -55,7 +51,7 @@ bool leadsBetween(Point right, Point left, Vec3d from, std::span<const Waypoint>
 
 bool Guide::queues() const {
     constexpr std::uint32_t kLeastQueue = 8;
-    return goal_.followers >= kLeastQueue && (crowd_.defOf(lane_).solid || crowd_.defOf(lane_).avoids);
+    return goal_.followers >= kLeastQueue && hasBody();
 }
 
 bool Guide::gather(Plan plan, bool seesEnd) {
@@ -121,9 +117,9 @@ bool Guide::headThroughDoor(const Plan& plan) {
     // point is a little to the left, since a jam drifts to the right. Both are shares of the width.
     constexpr float kPast = 0.85F, kToLeft = 0.2F;
     const Point sill = right + span * 0.5F, past = sill + span * kToLeft + Point{-span.y, span.x} * kPast;
-    const Walk toSill = terrain_.mesh.walk(spot_, spot_.position + Vec3d{sill.x, sill.y, 0});
+    const Walk toSill = terrain_.mesh.walk(spot_, movedBy(spot_.position, sill));
     if (!toSill.reachesEnd || sill.length() < tuning_.radius) return false;
-    const Vec3d aim = terrain_.mesh.walk(toSill.end, spot_.position + Vec3d{past.x, past.y, 0}).end.position;
+    const Vec3d aim = terrain_.mesh.walk(toSill.end, movedBy(spot_.position, past)).end.position;
     const auto distance = static_cast<float>(groundDistance(feet_, aim));
     aimAt(aim, false, std::max(plan.cost - distance, kLeastBeyond), plan.version);
     planAgainAt(sill.length(), plan.cost);

@@ -2,55 +2,40 @@
 
 namespace throng::detail::nav {
 
-void SiteHeap::reserve(std::size_t sites) {
-    keys_.reserve(sites);
-    if (places_.size() < sites) places_.resize(sites, kUnseen);
+void SiteQueue::resize(std::size_t sites) {
+    decltype(starts_) starts = {};
+    int levels = 0;
+    std::size_t size = 0;
+    do {
+        starts[levels++] = static_cast<std::uint32_t>(size);
+        sites = (sites + kFanout - 1) / kFanout;
+        size += sites * kFanout;
+    } while (sites > 1);
+    keys_.assign(size, kEmpty);
+    least_ = kEmpty;
+    starts_ = starts;
+    levels_ = levels;
 }
 
-void SiteHeap::raise(std::uint32_t site, float priority) {
-    const std::uint64_t key = std::uint64_t{std::bit_cast<std::uint32_t>(priority)} << 32 | site;
-    if (places_[site] < 0) keys_.push_back(key);
-    std::size_t place = places_[site] < 0 ? keys_.size() - 1 : places_[site];
-    for (; place > 0 && keys_[(place - 1) / 2] > key; place = (place - 1) / 2)
-        put(place, keys_[(place - 1) / 2]);
-    put(place, key);
-}
-
-std::uint32_t SiteHeap::pop() {
-    const auto site = static_cast<std::uint32_t>(keys_[0]);
-    const std::uint64_t key = keys_.back();
-    const std::size_t size = keys_.size() - 1;
-    // The gap sinks to a leaf with no branch to mispredict, and the last key rises from there.
-    std::size_t place = 0;
-    for (std::size_t child = 1; child < size; child = 2 * place + 1) {
-        child += keys_[child + 1] < keys_[child] && child + 1 < size ? 1 : 0;
-        put(std::exchange(place, child), keys_[child]);
-    }
-    for (; place > 0 && keys_[(place - 1) / 2] > key; place = (place - 1) / 2)
-        put(place, keys_[(place - 1) / 2]);
-    put(place, key);
-    keys_.pop_back();
-    places_[site] = kSettled;
-    return site;
-}
-
-void SiteHeap::clear(std::span<const std::uint32_t> seen) {
-    keys_.clear();
-    for (const std::uint32_t site : seen) places_[site] = kUnseen;
+void SiteQueue::clear(std::span<const std::uint32_t> seen) {
+    if (std::exchange(least_, kEmpty) == kEmpty) return;
+    for (const std::uint32_t site : seen)
+        forEachAbove(site, [&](std::size_t place) { keys_[place] = kEmpty; });
 }
 
 void Search::reserve(std::size_t sites) {
     if (costs_.size() >= sites) return;
-    heap_.reserve(sites);
-    seen_.reserve(sites);
+    clear();
+    queue_.resize(sites);
+    seen_.resize(sites + 1);
     steps_.resize(sites);
     costs_.resize(sites, kNoWay);
 }
 
 void Search::clear() {
-    for (const std::uint32_t site : seen_) costs_[site] = kNoWay;
-    heap_.clear(seen_);
-    seen_.clear();
+    const std::span seen(seen_.data(), std::exchange(seenCount_, 0));
+    for (const std::uint32_t site : seen) costs_[site] = kNoWay;
+    queue_.clear(seen);
 }
 
 std::size_t Search::trace(const TiledMesh& mesh, std::span<const Seed> seeds, std::uint32_t site,
@@ -63,7 +48,7 @@ std::size_t Search::trace(const TiledMesh& mesh, std::span<const Seed> seeds, st
         const bool takesLink = step.next != kEnd && (step.next & kByLink) != 0;
         way[count++] = {mesh.positionOf(at.tiles[0], node),
                         node.room,
-                        costs_[site],
+                        costOf(site),
                         takesLink ? mesh.plan.links[at.link].index : kNoLink,
                         static_cast<std::int32_t>(site),
                         takesLink || node.kind == NodeKind::Corner || node.kind == NodeKind::CostCorner};

@@ -8,6 +8,18 @@ namespace throng::detail::nav {
 
 class Landmarks;
 
+/// Tests many items before it visits any, which spares a branch that nothing predicts.
+template <class Item, class Test, class Visit>
+void forEachWhere(std::span<const Item> items, const Test& passes, const Visit& visit) {
+    while (!items.empty()) {
+        const std::size_t count = std::min<std::size_t>(items.size(), 64);
+        std::uint64_t passed = 0;
+        for (std::size_t i = count; i-- > 0;) passed = 2 * passed + (passes(items[i]) ? 1 : 0);
+        for (; passed != 0; passed &= passed - 1) visit(items[std::countr_zero(passed)]);
+        items = items.subspan(count);
+    }
+}
+
 /// A mesh, and what else costs follow from.
 struct Terrain {
     const TiledMesh& mesh;
@@ -31,15 +43,15 @@ struct Terrain {
                    ? cost
                    : cost + congestion->along(from.position, mesh.positionOf(from.tile, tile.nodes[node]));
     }
-    /// Calls visit(node, offset) on those of its tile that a spot sees.
+    /// Calls visit(node) on those of its tile that a spot sees.
     template <class Visit>
     void forEachSeen(const Spot& from, const Visit& visit) const {
         const Tile& tile = mesh.tile(from.tile);
         const Point at = mesh.layout().inTile(from.tile, from.position);
-        for (const Window& window : tile.windowsOf(from.polygon)) {
-            const Point offset = at - tile.nodes[window.node].at;
-            if (window.shows(offset)) visit(window.node, offset);
-        }
+        forEachWhere(
+            tile.windowsOf(from.polygon),
+            [&](const Window& window) { return window.shows(at - tile.nodes[window.node].at); },
+            [&](const Window& window) { visit(window.node); });
     }
 };
 
@@ -59,34 +71,53 @@ struct Waypoint {
     bool bends = true;  ///< otherwise it only marks where the way leaves a tile
 };
 
-/// A heap of sites by priority, with ties to the lower.
-class SiteHeap {
+/// Sites by priority, with ties to the lower. It is a tournament tree with a leaf for each site, which unlike
+/// a heap has no branch to mispredict.
+class SiteQueue {
 public:
-    static constexpr std::int32_t kUnseen = -1;
-    static constexpr std::int32_t kSettled = -2;
+    explicit SiteQueue(Allocator& allocator) : keys_(allocator) {}
 
-    explicit SiteHeap(Allocator& allocator) : keys_(allocator), places_(allocator) {}
-
-    void reserve(std::size_t sites);
-    [[nodiscard]] bool empty() const { return keys_.empty(); }
+    /// Empties it, too.
+    void resize(std::size_t sites);
+    /// kNoWay if it is empty.
     [[nodiscard]] float least() const {
-        return empty() ? kNoWay : std::bit_cast<float>(static_cast<std::uint32_t>(keys_[0] >> 32));
+        return std::bit_cast<float>(static_cast<std::uint32_t>(least_ >> 32));
     }
-    [[nodiscard]] std::int32_t placeOf(std::uint32_t site) const { return places_[site]; }
     /// Adds it, or lowers its priority, which is not negative.
-    void raise(std::uint32_t site, float priority);
-    std::uint32_t pop();
+    void raise(std::uint32_t site, float priority) {
+        const std::uint64_t key = std::uint64_t{std::bit_cast<std::uint32_t>(priority)} << 32 | site;
+        least_ = std::min(least_, key);
+        forEachAbove(site, [&](std::size_t place) { keys_[place] = std::min(keys_[place], key); });
+    }
+    std::uint32_t pop() {
+        const auto site = static_cast<std::uint32_t>(least_);
+        std::uint64_t key = kEmpty;
+        forEachAbove(site, [&](std::size_t place) {
+            keys_[place] = key;
+            const std::uint64_t* row = &keys_[place / kFanout * kFanout];
+            key = std::min(std::min(std::min(row[0], row[1]), std::min(row[2], row[3])),
+                           std::min(std::min(row[4], row[5]), std::min(row[6], row[7])));
+        });
+        least_ = key;
+        return site;
+    }
     /// `seen` are all that it has held.
     void clear(std::span<const std::uint32_t> seen);
 
 private:
-    void put(std::size_t place, std::uint64_t key) {
-        keys_[place] = key;
-        places_[static_cast<std::uint32_t>(key)] = static_cast<std::int32_t>(place);
+    static constexpr std::uint32_t kFanout = 8;
+    static constexpr std::uint64_t kEmpty = std::uint64_t{std::bit_cast<std::uint32_t>(kNoWay)} << 32;
+
+    /// From its leaf up.
+    template <class Visit>
+    void forEachAbove(std::uint32_t site, const Visit& visit) const {
+        for (int level = 0; level < levels_; ++level, site /= kFanout) visit(starts_[level] + site);
     }
 
     Array<std::uint64_t> keys_;
-    Array<std::int32_t> places_;
+    std::uint64_t least_ = kEmpty;
+    std::array<std::uint32_t, 11> starts_ = {};  ///< of each level's keys
+    int levels_ = 0;
 };
 
 inline constexpr auto kNoEstimate = [](std::uint32_t /*site*/) {
@@ -96,10 +127,11 @@ inline constexpr auto kNoEstimate = [](std::uint32_t /*site*/) {
 /// Dijkstra's search, or A* if it is given an estimate. After reserve() it allocates nothing.
 class Search {
 public:
-    static constexpr std::size_t kBytesPerSite = 32;
+    /// With a share of what a field keeps for each tile and island.
+    static constexpr std::size_t kBytesPerSite = 36;
 
     explicit Search(Allocator& allocator)
-        : costs_(allocator), steps_(allocator), seen_(allocator), heap_(allocator) {}
+        : costs_(allocator), steps_(allocator), seen_(allocator), queue_(allocator) {}
 
     void reserve(std::size_t sites);
     void clear();
@@ -108,7 +140,7 @@ public:
     template <class Estimate>
     void addSeed(const Terrain& terrain, const Spot& spot, std::uint32_t index, const Estimate& estimate) {
         const std::uint32_t* sites = terrain.mesh.sitesOf(spot.tile);
-        terrain.forEachSeen(spot, [&](std::uint32_t node, Point) {
+        terrain.forEachSeen(spot, [&](std::uint32_t node) {
             offer(sites[node], terrain.costToNode(spot, node), {kEnd, index, spot.tile}, estimate);
         });
     }
@@ -120,9 +152,10 @@ public:
     template <class Estimate>
     std::uint32_t settleNext(const Terrain& terrain, std::span<const Seed> seeds, const Estimate& estimate) {
         const TiledMesh& mesh = terrain.mesh;
-        const std::uint32_t index = heap_.pop();
+        const std::uint32_t index = queue_.pop();
         const TiledMesh::Site& site = mesh.sites[index];
         const float cost = costs_[index];
+        costs_[index] = -cost;
         Step step = {index, steps_[index].seed};
         // A way that comes to a border goes on across it. The tile that it came by has its own ways round.
         const std::int32_t cameBy = site.tiles[1] >= 0 ? steps_[index].tile : -1;
@@ -133,15 +166,15 @@ public:
             const std::uint32_t* sites = mesh.sitesOf(in);
             const bool isCongested = terrain.congestion != nullptr &&
                                      terrain.congestion->touches(mesh.layout().entries[in].rect.grown(-1));
-            for (const Edge& edge : tile.edgesOf(site.nodes[which])) {
+            const auto isBetter = [&](const Edge& edge) { return cost + edge.cost < costs_[sites[edge.to]]; };
+            forEachWhere(tile.edgesOf(site.nodes[which]), isBetter, [&](const Edge& edge) {
                 float total = cost + edge.cost;
-                if (total >= costs_[sites[edge.to]]) continue;
                 if (isCongested) {
                     total += terrain.congestion->along(mesh.positionOf(in, tile.nodes[edge.to]),
                                                        mesh.positionOf(in, tile.nodes[site.nodes[which]]));
                 }
                 offer(sites[edge.to], total, step, estimate);
-            }
+            });
         }
         if (site.link >= 0 && (seeds.empty() || !seeds[step.seed].isStandIn)) {
             const Link& link = mesh.plan.links[site.link];
@@ -153,9 +186,9 @@ public:
     }
 
     /// No site that is yet to be settled has a lower priority. It is kNoWay once they all are.
-    [[nodiscard]] float frontier() const { return heap_.least(); }
+    [[nodiscard]] float frontier() const { return queue_.least(); }
     /// Of the best way yet from a site to a seed.
-    [[nodiscard]] float costOf(std::uint32_t site) const { return costs_[site]; }
+    [[nodiscard]] float costOf(std::uint32_t site) const { return std::abs(costs_[site]); }
     [[nodiscard]] std::uint32_t seedOf(std::uint32_t site) const { return steps_[site].seed; }
 
     /// How many waypoints the whole way from a site has.
@@ -180,17 +213,19 @@ private:
 
     template <class Estimate>
     void offer(std::uint32_t site, float cost, Step step, const Estimate& estimate) {
-        if (cost >= costs_[site] || heap_.placeOf(site) == SiteHeap::kSettled) return;
-        if (heap_.placeOf(site) == SiteHeap::kUnseen) seen_.push_back(site);
+        if (cost >= costs_[site]) return;
+        seen_[seenCount_] = site;
+        seenCount_ += costs_[site] == kNoWay ? 1 : 0;
         costs_[site] = cost;
         steps_[site] = step;
-        heap_.raise(site, cost + estimate(site));
+        queue_.raise(site, cost + estimate(site));
     }
 
-    Array<float> costs_;
+    Array<float> costs_;  ///< negated once they are settled
     Array<Step> steps_;
     Array<std::uint32_t> seen_;
-    SiteHeap heap_;
+    std::size_t seenCount_ = 0;
+    SiteQueue queue_;
 };
 
 /// The place in `way` of the farthest waypoint that it pays to walk straight to. The first is in sight, and

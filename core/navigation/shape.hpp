@@ -34,6 +34,12 @@ inline double groundDistance(Vec3d a, Vec3d b) {
     return std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
+inline Point flatOffset(Vec3d from, Vec3d to) {
+    return {static_cast<float>(to.x - from.x), static_cast<float>(to.y - from.y)};
+}
+
+inline Vec3d movedBy(Vec3d point, Point offset) { return {point.x + offset.x, point.y + offset.y, point.z}; }
+
 struct Rect {
     double minX = kHuge, minY = kHuge, maxX = -kHuge, maxY = -kHuge;
 
@@ -63,6 +69,9 @@ struct Rect {
         return x * x + y * y;
     }
 };
+
+/// Covers every tile.
+inline constexpr Rect kEverywhere = {-kHuge, -kHuge, kHuge, kHuge};
 
 /// A square of the quadtree: 2^level tiles wide, from a corner that is a multiple of that.
 struct TileKey {

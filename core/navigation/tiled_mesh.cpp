@@ -212,7 +212,14 @@ Walk TiledMesh::trace(const Spot& from, Vec3d to, bool wantsWhereStopped) const 
         const Stride stride = tile(index).walk(polygon, start, along);
         cost += stride.cost * along.length();
         if (stride.exit == nullptr || left == 0) {
-            if (!stride.arrives && !wantsWhereStopped) return {};
+            if (!wantsWhereStopped) {
+                if (!stride.arrives) return {};
+                const TileShape& shape = *tile(index).shape;
+                const Trapezoid& last = shape.polygons[stride.polygon];
+                if (std::max(to.z - shape.baseZ - last.minZ, last.maxZ + shape.baseZ - to.z) <=
+                    all.settings.storey)
+                    return {{}, cost, true, true};
+            }
             const Spot end = all.spotAt(index, stride.polygon, start + along * stride.share);
             return {end, cost, stride.arrives,
                     stride.arrives && std::abs(end.position.z - to.z) <= all.settings.storey};

@@ -8,7 +8,7 @@ namespace throng::io {
 namespace {
 
 constexpr double kMaxInput = 1e6;
-constexpr double kMostSpread = 600;
+constexpr double kMostSpread = 1e4;
 
 }  // namespace
 

@@ -5,6 +5,9 @@
 namespace throng::simd::THRONG_ISA {
 namespace {
 
+/// The longest that one who slides along a slanted riser goes without a plan.
+constexpr float kTrippedSeconds = 0.1F;
+
 FollowCounts countDownToPlans(const FollowArgs& args, std::uint32_t begin, std::uint32_t end,
                               std::int32_t* due, std::int32_t* tracking) {
     FollowCounts counts = {0, 0};
@@ -18,10 +21,13 @@ FollowCounts countDownToPlans(const FollowArgs& args, std::uint32_t begin, std::
         const Mask navigates = guidance != kUnguided;
         if (none(navigates)) continue;
         // One who cannot steer keeps its aim, and plans as soon as it can.
-        const Mask steers =
-            ~hasAny(load(motion.flags + lane), kFalling | kHostDriven | kIgnoresInput | kNoMode);
-        const Float most =
+        const Int flags = load(motion.flags + lane);
+        const Mask steers = ~hasAny(flags, kFalling | kHostDriven | kIgnoresInput | kNoMode);
+        Float most =
             select(load(pursuit.stalled + lane) > kHeldUpSeconds, args.heldUpSeconds, Float(kInfinity));
+        if (const Mask isBlocked = navigates & hasFlag(flags, kBlocked); any(isBlocked))
+            most =
+                select(isBlocked & (load(motion.blockNormal.z + lane) > kLeastRiserZ), kTrippedSeconds, most);
         const Float left =
             select(steers, clamp(load(pursuit.untilPlan + lane) - args.seconds, 0.0F, most), 0.0F);
         storeWhere(navigates, pursuit.untilPlan + lane, left);

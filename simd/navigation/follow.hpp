@@ -5,6 +5,9 @@
 
 namespace throng::simd {
 
+/// A face whose normal has a smaller Z is a wall, and no slanted riser.
+inline constexpr float kLeastRiserZ = 0.05F;
+
 struct FollowArgs {
     const MotionBlock* motion;
     PursuitBlock* pursuit;

@@ -4,6 +4,7 @@
 #include "tests/navigation/walkers.hpp"
 #include "tests/support/animator_fixture.hpp"
 #include "tests/support/dice.hpp"
+#include "tests/support/pedestrians.hpp"
 #include "tests/support/refusal.hpp"
 #include "throng/ability_system.hpp"
 
@@ -170,6 +171,42 @@ TEST_P(Following, GetsOverASlantedRiserAtAStroll) {
     EXPECT_EQ(walkers.counts[NoWay], 0);
 }
 
+TEST_P(Following, HopsOverSpikesToGetOntoTheMesh) {
+    Mesh mesh = makeFloor(500);
+    for (int y = -500; y <= 500; y += 36) {
+        const Vec3d foot = {480, 1.0 * y, 0}, tip = foot + Vec3d{0, 0, 20};
+        const Vec3d base[] = {{-3, -3, 0}, {3, -3, 0}, {3, 3, 0}, {-3, 3, 0}};
+        for (int i = 0; i < 4; ++i) addTriangle(mesh, foot + base[i], foot + base[(i + 1) % 4], tip);
+    }
+    Walkers walkers(mesh);
+    muster(walkers, {.radius = 20, .stepHeight = 30, .maxWalkSpeed = 200}, {498, -14, kFloorGap});
+    walkers.sendAllTo({});
+    EXPECT_TRUE(walkers.runUntilArrived(all(), 6));
+}
+
+TEST_P(Following, IsStuckAtALinkThatKeepsFailing) {
+    Walkers walkers(makeWalledYard({}));
+    must(walkers.world.navigation().setLinks(std::array{NavLink{{-150, 0, 0}, {150, 0, 0}, LinkKind::Jump}}));
+    muster(walkers);
+    walkers.sendAllTo(kFinish);
+    walkers.run(10);
+    EXPECT_GT(walkers.counts[TookLink], 2 * all());
+    EXPECT_GE(walkers.counts[Stuck], all());
+}
+
+TEST_P(Following, IsStuckIfItIsThrownBackAgainAndAgain) {
+    Walkers walkers(makeWalledYard({400, 600}));
+    muster(walkers);
+    walkers.sendAllTo(kFinish);
+    for (int tick = 0; tick < 1200; ++tick) {
+        walkers.run(kTick);
+        if (walkers[0].feet.x < 100 || !walkers[0].walking()) continue;
+        must(walkers.world.launch(walkers.characters, walkers.each(Vec3{-300, -500, 1200}), {true, true}));
+    }
+    EXPECT_EQ(walkers.counts[Arrived], 0);
+    EXPECT_GE(walkers.counts[Stuck], all());
+}
+
 TEST_P(Following, KeepsOffDearGround) {
     Walkers walkers(makeFloor(1500));
     must(walkers.world.navigation().setCostVolumes(
@@ -266,6 +303,16 @@ TEST(NavCrowds, ACrowdUsesACorridorsWidth) {
     std::ranges::sort(nearest);
     EXPECT_GT(nearest.front(), 36);
     EXPECT_GT(nearest[64] - nearest[7], 100);
+}
+
+TEST(NavCrowds, PeopleRoundACornerNoSlowerThanAlongItsOuterWall) {
+    // RiMEA's test 15, in a smaller hall.
+    const auto timeBy = [](Experiment::Way way) {
+        return Experiment{1.0F / 20}.walkCorridor(way, 150, 1000, 1000).seconds;
+    };
+    const double seconds = timeBy(Experiment::Way::Corner);
+    EXPECT_GT(seconds, timeBy(Experiment::Way::Inner));
+    EXPECT_LT(seconds, timeBy(Experiment::Way::Outer));
 }
 
 TEST(NavCrowds, ACrowdSpillsOverToASecondGate) {

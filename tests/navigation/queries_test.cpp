@@ -27,6 +27,21 @@ TEST(NavQueries, APathIsTautAndClearOfTheWalls) {
         EXPECT_GT(across(at, {std::clamp(at.x, -10.0, 10.0), std::min(at.y, 400.0), 0}), 30);
 }
 
+TEST(NavQueries, APathRoundTheCornerOfALongHallIsTheShortest) {
+    // No way from a landmark bends at that corner, which must not spoil the estimates there.
+    Mesh mesh = makeFloor(6900);
+    addBlock(mesh, {-6400, 0, 0}, {0, 30, 300});
+    addBlock(mesh, {-30, 0, 0}, {0, 6400, 300});
+    addBlock(mesh, {-6400, -2030, 0}, {6400, -2000, 300});
+    addBlock(mesh, {2000, -2000, 0}, {2030, 6400, 300});
+    const NavMesh nav = bakeMeshOf(mesh, {.radius = 19});
+    Dice dice(5);
+    for (int trial = 0; trial < 50; ++trial) {
+        const Vec3d from = {-4100, dice.between(-1900, -100), 0}, to = {dice.between(100, 1900), 4000, 0};
+        EXPECT_NEAR(wayLength(nav, from, to), across(from, {}) + across(to, {}), 60) << trial;
+    }
+}
+
 TEST(NavQueries, WithNoWayAPathLeadsAsNearAsItCan) {
     const NavMesh mesh = bakeMeshOf(makeWalledYard({}));
     const std::vector<Vec3d> from = {kHere, kHere, {0, 5000, 0}},
@@ -48,6 +63,17 @@ TEST(NavQueries, AGoalMayTouchAWallButNotLieInIt) {
     std::array<bool, 5> answers = {};
     must(mesh.reachable(Strided<const Vec3d>::repeat(kHere, 5), goals, answers));
     EXPECT_EQ(answers, (std::array{true, true, true, false, false}));
+}
+
+TEST(NavQueries, NoWayStartsBehindAThinWallOrOnTopOfOne) {
+    Mesh mesh = makeFloor(500);
+    addSheet(mesh, {470, -500, 0}, {0, 1000, 0}, {0, 0, 300});
+    addBlock(mesh, {-300, -200, 0}, {-280, 200, 150});
+    const NavMesh nav = bakeMeshOf(mesh, {.radius = 20});
+    EXPECT_TRUE(hasWay(nav, {469, 0, 0}, {}));
+    EXPECT_FALSE(hasWay(nav, {490.5, 0, 0}, {}));
+    EXPECT_FALSE(hasWay(nav, {-285, 0, 150}, {}));
+    EXPECT_TRUE(hasWay(nav, {-200, 0, 150}, {}));
 }
 
 TEST(NavQueries, FindsNearestPointsAndWalksStraight) {

@@ -10,21 +10,21 @@
 namespace throng::testing {
 namespace {
 
-/// THRONG_WALKS raises it.
-std::size_t walkCount() {
-    const char* given = std::getenv("THRONG_WALKS");  // NOLINT(concurrency-mt-unsafe)
-    return given != nullptr ? std::strtoul(given, nullptr, 10) : 150;
+std::size_t askedFor(const char* variable, std::size_t usual) {
+    const char* given = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe)
+    return given != nullptr ? std::strtoul(given, nullptr, 10) : usual;
 }
 
-void expectAllToArrive(const Mesh& mesh, const CharacterDef& def, float tick, std::size_t sharing) {
+void expectAllToArrive(const Mesh& mesh, const CharacterDef& def, float tick, std::size_t sharing,
+                       std::uint64_t seed) {
     Walkers walkers(mesh);
-    std::vector<Vec3d> starts(walkCount());
-    must(walkers.world.level().scatter(def, 7, starts));
+    std::vector<Vec3d> starts(askedFor("THRONG_WALKS", 150));
+    must(walkers.world.level().scatter(def, 7 + seed, starts));
     walkers.spawn(starts, def);
     Navigation& navigation = walkers.world.navigation();
     must(navigation.bake({0, 1}));
     std::vector<NavPoint> drawn(starts.size());
-    must(navigation.randomPoints({0, 1}, starts, 5000, 3, drawn));
+    must(navigation.randomPoints({0, 1}, starts, 5000, 3 + seed, drawn));
     std::vector<Vec3d> goals(starts.size());
     for (std::size_t i = 0; i < goals.size(); ++i) goals[i] = drawn[i - i % sharing].position;
     std::vector<float> lengths(starts.size());
@@ -56,16 +56,19 @@ void expectAllToArrive(const Mesh& mesh, const CharacterDef& def, float tick, st
             if (allowed[i] < 0 || allowed[i] > walkers.clock) continue;
             allowed[i] = -1;
             note(i, "late");
-            ADD_FAILURE() << "radius " << def.radius << ", place and aim: " << troubles[i] << "from "
-                          << starts[i].x << ' ' << starts[i].y << ' ' << starts[i].z;
+            ADD_FAILURE() << "seed " << seed << ", radius " << def.radius
+                          << ", place and aim: " << troubles[i] << "from " << starts[i].x << ' '
+                          << starts[i].y << ' ' << starts[i].z;
         }
     }
 }
 
 void expectWalksToArrive(const Mesh& mesh) {
-    expectAllToArrive(mesh, {}, 1.0F / 60, 1);
-    expectAllToArrive(mesh, CharacterDef::thirdPerson(), 1.0F / 30, 25);
-    expectAllToArrive(mesh, {.radius = 20, .stepHeight = 30, .maxWalkSpeed = 200}, 1.0F / 20, 1);
+    for (std::uint64_t seed = 0; seed < askedFor("THRONG_SEEDS", 1); ++seed) {
+        expectAllToArrive(mesh, {}, 1.0F / 60, 1, seed);
+        expectAllToArrive(mesh, CharacterDef::thirdPerson(), 1.0F / 30, 25, seed);
+        expectAllToArrive(mesh, {.radius = 20, .stepHeight = 30, .maxWalkSpeed = 200}, 1.0F / 20, 1, seed);
+    }
 }
 
 class RealWalks : public ::testing::TestWithParam<NamedLevel> {};

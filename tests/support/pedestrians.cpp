@@ -142,17 +142,8 @@ Experiment::Passage Experiment::walkCorridor(Way way, int people, double width, 
     Crowd crowd(mesh);
     const std::vector<Vec3d> feet =
         standInRows(people, static_cast<int>(width / 70), {-leg, 35 - width, 0}, 70, dice);
-    // Each keeps its lane, which rounds the corner as a side of an octagon.
-    std::vector<Vec3d> routes;
-    for (const Vec3d& start : feet) {
-        const double lane = -start.y;
-        routes.push_back(onFloor(0.414 * lane, -lane));
-        routes.push_back(turns ? onFloor(lane, -0.414 * lane) : onFloor(lane, -lane));
-        routes.push_back(turns ? onFloor(lane, far) : onFloor(far, -lane));
-    }
-    must(crowd.world.followRoute(
-        crowd.spawn(feet, CharacterDef::pedestrian()),
-        {.waypoints = routes, .lengths = std::vector(feet.size(), 3U), .seek = {.waypointRadius = 80}}));
+    const Vec3d goal = turns ? onFloor(width / 2, far) : onFloor(far, -width / 2);
+    must(crowd.world.navigate(crowd.spawn(feet, CharacterDef::pedestrian()), {&goal, 1}));
     bool keptWithinWalls = true;
     const double seconds = timeUntil(crowd, tick, people, [&](Vec3d at) {
         keptWithinWalls &= at.y > -width && (turns ? at.x < width && (at.x > 0 || at.y < 0) : at.y < 0);

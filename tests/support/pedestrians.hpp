@@ -47,7 +47,7 @@ struct Experiment {
         bool keptWithinWalls;
     };
     /// Tests 6 and 15: a corridor that turns a corner after `leg` and goes on as far, or a straight one as
-    /// long as that one's inner or outer wall.
+    /// long as that one's inner or outer wall. They navigate to one goal far down it.
     [[nodiscard]] Passage walkCorridor(Way way, int people, double width, double leg) const;
 };
 

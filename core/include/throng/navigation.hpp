@@ -24,7 +24,7 @@ struct NavigationDef {
     bool usesHostMesh = false;
     float congestionWeight = 1;  ///< Multiplies the cost of the delay in a crowd. 0 turns that off
     int rebakeBudget = 2;  ///< The tiles of each mesh that a step rebakes
-    /// The nodes that a step's searches settle, besides one for every four characters
+    /// The nodes that a step's searches settle, besides one for every two characters
     int searchBudget = 4096;
     /// The memory for the fields of shared goals. Beyond it, each follower searches alone
     int fieldMegabytes = 64;
@@ -37,7 +37,7 @@ struct NavigateDef {
     /// It has arrived within this distance of a place, or of a chased character's capsule (cm)
     float arrivalRadius = 10;
     float stuckSeconds = 3;  ///< It is stuck after this long without getting nearer (s)
-    float spread = 250;  ///< The widest that a crowd with one goal fans out at a corner (cm)
+    float spread = 3000;  ///< The farthest from a corner that one of a crowd rounds it (cm)
     // clang-format on
 };
 

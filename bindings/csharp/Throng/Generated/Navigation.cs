@@ -43,7 +43,7 @@ public unsafe partial struct NavigateDef {
     }
     float spread;
     Bool givenSpread;
-    /// <summary>The widest that a crowd with one goal fans out at a corner (your units)</summary>
+    /// <summary>The farthest from a corner that one of a crowd rounds it (your units)</summary>
     public float Spread {
         get { return givenSpread ? spread : Defaults.InAnySpace(all => all.NavigateDef.Spread, "Spread"); }
         set { spread = value; givenSpread = true; }
@@ -75,7 +75,7 @@ public static unsafe partial class Native {
         public float ArrivalRadius;
         /// <summary>It is stuck after this long without getting nearer (s)</summary>
         public float StuckSeconds;
-        /// <summary>The widest that a crowd with one goal fans out at a corner (your units)</summary>
+        /// <summary>The farthest from a corner that one of a crowd rounds it (your units)</summary>
         public float Spread;
     }
 }
@@ -118,7 +118,7 @@ public unsafe partial struct NavigationDef {
     }
     int searchBudget;
     Bool givenSearchBudget;
-    /// <summary>The nodes that a step's searches settle, besides one for every four characters</summary>
+    /// <summary>The nodes that a step's searches settle, besides one for every two characters</summary>
     public int SearchBudget {
         get { return givenSearchBudget ? searchBudget : Defaults.InAnySpace(all => all.NavigationDef.SearchBudget, "SearchBudget"); }
         set { searchBudget = value; givenSearchBudget = true; }
@@ -167,7 +167,7 @@ public static unsafe partial class Native {
         public float CongestionWeight;
         /// <summary>The tiles of each mesh that a step rebakes</summary>
         public int RebakeBudget;
-        /// <summary>The nodes that a step's searches settle, besides one for every four characters</summary>
+        /// <summary>The nodes that a step's searches settle, besides one for every two characters</summary>
         public int SearchBudget;
         /// <summary>The memory for the fields of shared goals. Beyond it, each follower searches alone</summary>
         public int FieldMegabytes;

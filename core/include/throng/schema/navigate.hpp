@@ -18,7 +18,7 @@ void forEachField(Def& def, Visit&& visit) {
               "It is stuck after this long without getting nearer", 0.01F, std::numeric_limits<float>::infinity()},
           def.stuckSeconds);
     visit(Field<float>{"spread", "spread", "spread", "cm",
-              "The widest that a crowd with one goal fans out at a corner", 0, 600},
+              "The farthest from a corner that one of a crowd rounds it", 0, 10000},
           def.spread);
 }
 

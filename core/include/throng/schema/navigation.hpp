@@ -24,7 +24,7 @@ void forEachField(Def& def, Visit&& visit) {
               "The tiles of each mesh that a step rebakes", 1, 65536},
           def.rebakeBudget);
     visit(Field<int>{"searchBudget", "search_budget", "search_budget", "",
-              "The nodes that a step's searches settle, besides one for every four characters", 256, 100000000},
+              "The nodes that a step's searches settle, besides one for every two characters", 256, 100000000},
           def.searchBudget);
     visit(Field<int>{"fieldMegabytes", "field_megabytes", "field_megabytes", "",
               "The memory for the fields of shared goals. Beyond it, each follower searches alone", 0, 65536},

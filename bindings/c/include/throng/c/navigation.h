@@ -36,7 +36,7 @@ typedef struct throng_navigate_def {
     /// It has arrived within this distance of a place, or of a chased character's capsule (your units)
     float arrival_radius;
     float stuck_seconds;  ///< It is stuck after this long without getting nearer (s)
-    float spread;  ///< The widest that a crowd with one goal fans out at a corner (your units)
+    float spread;  ///< The farthest from a corner that one of a crowd rounds it (your units)
 } throng_navigate_def;
 
 THRONG_API throng_status throng_navigate_def_default(const throng_context* context, throng_navigate_def* def);
@@ -53,8 +53,7 @@ typedef struct throng_navigation_def {
     throng_bool uses_host_mesh;
     float congestion_weight;  ///< Multiplies the cost of the delay in a crowd. 0 turns that off
     int32_t rebake_budget;  ///< The tiles of each mesh that a step rebakes
-    /// The nodes that a step's searches settle, besides one for every four characters
-    int32_t search_budget;
+    int32_t search_budget;  ///< The nodes that a step's searches settle, besides one for every two characters
     /// The memory for the fields of shared goals. Beyond it, each follower searches alone
     int32_t field_megabytes;
 } throng_navigation_def;
