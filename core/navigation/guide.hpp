@@ -126,6 +126,8 @@ private:
 
     // queues.cpp
     [[nodiscard]] bool hasBody() const { return crowd_.defOf(lane_).solid || crowd_.defOf(lane_).avoids; }
+    /// Whether another corner faces this one across a door.
+    [[nodiscard]] bool isJamb(Vec3d corner) const;
     /// Whether it is one of a crowd whose members keep each other waiting.
     [[nodiscard]] bool queues() const;
     /// Returns whether those who have arrived fill the way as far back as here, and it has been given its

@@ -107,7 +107,7 @@ bool Guide::keepLane(const Plan& plan, std::span<const Waypoint> way) {
     const TiledMesh& mesh = terrain_.mesh;
     const Turn turn(mesh, spot_, way, 4 * tuning_.radius);
     float width = turn.room(mesh, std::min(most, corner.remaining / 2));
-    if (turn.count == 0 || width < narrowest) return false;
+    if (turn.count == 0 || width < narrowest || isJamb(corner.position)) return false;
     float offset = last.offset * turn.side;
     if (last.next < last.count || offset <= 0) {
         const std::optional<float> place = placeInCorridor(mesh, spot_, turn.spokes[0], most, width);

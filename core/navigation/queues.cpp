@@ -9,6 +9,8 @@ constexpr float kDoorRange = kWidestDoor;
 /// A door that is nearer the goal than this is part of where the crowd gathers.
 constexpr float kLeastWayPastDoor = 800;
 
+constexpr std::size_t kMostJambs = 24;
+
 /// A corner of the mesh, seen from a navigator.
 struct Jamb {
     Point at, room;
@@ -48,6 +50,14 @@ bool leadsBetween(Point right, Point left, Vec3d from, std::span<const Waypoint>
 }
 
 }  // namespace
+
+bool Guide::isJamb(Vec3d corner) const {
+    std::array<Jamb, kMostJambs> room;
+    return std::ranges::any_of(
+        std::span(room).first(findJambs(terrain_.mesh, corner, room)), [](const Jamb& other) {
+            return dot(other.room, other.at) < -0.5F * other.room.length() * other.at.length();
+        });
+}
 
 bool Guide::queues() const {
     constexpr std::uint32_t kLeastQueue = 8;
@@ -93,7 +103,7 @@ bool Guide::headThroughDoor(const Plan& plan) {
         length(widened(lane_.get(lane_.motion.velocity))) > kQueuingPace * topSpeed())
         return false;
 
-    std::array<Jamb, 24> room;
+    std::array<Jamb, kMostJambs> room;
     const std::span<const Jamb> jambs(room.data(), findJambs(terrain_.mesh, spot_.position, room));
     Point right = {0, 0}, span = {kDoorRange, 0};
     bool isFound = false;
@@ -115,7 +125,7 @@ bool Guide::headThroughDoor(const Plan& plan) {
 
     // They all aim at one point past the door, in sight or not, as avoidance follows a wall to its door. The
     // point is a little to the left, since a jam drifts to the right. Both are shares of the width.
-    constexpr float kPast = 0.85F, kToLeft = 0.2F;
+    constexpr float kPast = 1.1F, kToLeft = 0.35F;
     const Point sill = right + span * 0.5F, past = sill + span * kToLeft + Point{-span.y, span.x} * kPast;
     const Walk toSill = terrain_.mesh.walk(spot_, movedBy(spot_.position, sill));
     if (!toSill.reachesEnd || sill.length() < tuning_.radius) return false;

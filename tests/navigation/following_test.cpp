@@ -316,7 +316,7 @@ TEST(NavCrowds, PeopleRoundACornerNoSlowerThanAlongItsOuterWall) {
 }
 
 TEST(NavCrowds, ACrowdSpillsOverToASecondGate) {
-    const auto throughTheFarGate = [](float weight) {
+    const auto toTheFarGate = [](float weight) {
         Walkers walkers(makeWalledYard({-75, 75, 1500, 1650}, 3000));
         must(walkers.world.navigation().configure({.congestionWeight = weight}));
         CharacterDef def = CharacterDef::crowd();
@@ -328,12 +328,12 @@ TEST(NavCrowds, ACrowdSpillsOverToASecondGate) {
             walkers.run(0.2, 1.0F / 30);
             const std::vector<Snapshot> states = walkers.read();
             for (std::size_t i = 0; i < states.size(); ++i)
-                isFar[i] = isFar[i] || (states[i].feet.x > 0 && states[i].feet.y > 1400);
+                isFar[i] = isFar[i] || (states[i].feet.x < 0 && states[i].feet.y > 1000);
         }
         return std::ranges::count(isFar, true);
     };
-    EXPECT_LT(throughTheFarGate(0), 5);
-    EXPECT_GT(throughTheFarGate(1), 15);
+    EXPECT_LT(toTheFarGate(0), 5);
+    EXPECT_GT(toTheFarGate(1), 25);
 }
 
 TEST(NavCrowds, CongestionChangesNothingWhereThereIsOneWay) {
