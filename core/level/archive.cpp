@@ -98,6 +98,7 @@ void LevelState::load(const StoredPlacement& stored, std::uint32_t index,
     nextKey_ = std::max(nextKey_, stored.firstKey + piece->triangles.size());
     simd::PlacedPiece& placed = placed_[index];
     placed.nodes = piece->nodes.data();
+    placed.steepNodes = piece->steepTree();
     placed.triangles = piece->triangles.data();
     placed.unitsPerCm = piece->grid.unitsPerCm;
     placed.layers = stored.def.layers;

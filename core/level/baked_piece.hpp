@@ -7,7 +7,14 @@
 namespace throng::detail {
 
 struct BakedPiece {
-    explicit BakedPiece(Allocator& allocator) : triangles(allocator), nodes(allocator) {}
+    explicit BakedPiece(Allocator& allocator)
+        : triangles(allocator), nodes(allocator), steepNodes(allocator) {}
+
+    /// See simd::PlacedPiece.
+    [[nodiscard]] const simd::TreeNode* steepTree() const {
+        if (!steepNodes.empty()) return steepNodes.data();
+        return hasSteepTriangles ? nodes.data() : nullptr;
+    }
 
     Grid grid;
     Boundsd bounds;
@@ -16,6 +23,8 @@ struct BakedPiece {
         0;  ///< of the caller's triangles, so it does not depend on how they are baked
     Array<simd::PackedTriangle> triangles;
     Array<simd::TreeNode> nodes;
+    Array<simd::TreeNode> steepNodes;  ///< empty unless steep triangles are the fewer
+    bool hasSteepTriangles = false;
 };
 
 }  // namespace throng::detail

@@ -121,6 +121,7 @@ Result<Placement> LevelState::add(std::shared_ptr<const BakedPiece> piece, const
     entries_.resize(handles_.indexLimit());
     placed_.resize(handles_.indexLimit(), {});
     placed_[handle.index] = {.nodes = baked.nodes.data(),
+                             .steepNodes = baked.steepTree(),
                              .triangles = baked.triangles.data(),
                              .unitsPerCm = baked.grid.unitsPerCm,
                              .layers = def.layers,

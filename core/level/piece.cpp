@@ -24,17 +24,33 @@ Grid gridFor(const Boundsd& bounds) {
     return grid;
 }
 
-Array<TreeItem> treeItemsFor(std::span<const Facet> facets, Allocator& allocator) {
-    Array<TreeItem> items(facets.size(), allocator);
-    for (std::size_t i = 0; i < facets.size(); ++i) {
-        const auto& [a, b, c] = facets[i].vertices;
-        for (int axis = 0; axis < 3; ++axis) {
-            items[i].min[axis] = std::min({a[axis], b[axis], c[axis]});
-            items[i].max[axis] = std::max({a[axis], b[axis], c[axis]});
-        }
-        items[i].entry = static_cast<std::int32_t>(i);
+template <class Vertices>
+TreeItem treeItemFor(const Vertices& vertices, std::int32_t entry) {
+    TreeItem item;
+    for (int axis = 0; axis < 3; ++axis) {
+        item.min[axis] = std::min({vertices[0][axis], vertices[1][axis], vertices[2][axis]});
+        item.max[axis] = std::max({vertices[0][axis], vertices[1][axis], vertices[2][axis]});
     }
-    return items;
+    item.entry = entry;
+    return item;
+}
+
+void buildTight(Array<TreeItem>& items, Array<simd::TreeNode>& nodes) {
+    Array<simd::TreeNode> grown(nodes.get_allocator());
+    buildBoxTree(items, grown);
+    nodes.assign(grown.begin(), grown.end());  // without the spare capacity
+}
+
+/// Avoidance looks for walls alone, and among hills would otherwise have to visit the ground.
+void buildSteepTree(BakedPiece& piece, Array<TreeItem>& items) {
+    items.clear();
+    forEachTreeEntry(piece.nodes, [&](std::int32_t entry) {
+        const simd::PackedTriangle& triangle = piece.triangles[entry >> simd::kTriangleFlagBits];
+        if (triangle.normal[2] < simd::kSteepZ) items.push_back(treeItemFor(triangle.vertices, entry));
+    });
+    piece.hasSteepTriangles = !items.empty();
+    if (piece.hasSteepTriangles && 2 * items.size() < piece.triangles.size())
+        buildTight(items, piece.steepNodes);
 }
 
 /// Stores the facets in the order of the tree's nodes, so that neighbours share cache lines.
@@ -81,11 +97,12 @@ Status bakeInto(BakedPiece& piece, const TrianglesDef& def, Allocator& allocator
     piece.fingerprint = fingerprintOf(def);
     joinPatches(facets, allocator);
 
-    Array<TreeItem> items = treeItemsFor(facets, allocator);
-    Array<simd::TreeNode> nodes(allocator);
-    buildBoxTree(items, nodes);
-    piece.nodes.assign(nodes.begin(), nodes.end());  // without the spare capacity
+    Array<TreeItem> items(facets.size(), allocator);
+    for (std::size_t i = 0; i < facets.size(); ++i)
+        items[i] = treeItemFor(facets[i].vertices, static_cast<std::int32_t>(i));
+    buildTight(items, piece.nodes);
     pack(facets, piece);
+    buildSteepTree(piece, items);
     return {};
 }
 
@@ -118,7 +135,8 @@ Result<Piece> Piece::bake(const HeightfieldDef& def, Allocator* allocator) {
 Boundsd Piece::bounds() const { return baked_->bounds; }
 std::size_t Piece::triangleCount() const { return baked_->sourceTriangles; }
 std::size_t Piece::memoryBytes() const {
-    return sizeof(BakedPiece) + bytesHeld(baked_->triangles) + bytesHeld(baked_->nodes);
+    return sizeof(BakedPiece) + bytesHeld(baked_->triangles) + bytesHeld(baked_->nodes) +
+           bytesHeld(baked_->steepNodes);
 }
 
 }  // namespace throng

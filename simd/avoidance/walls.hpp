@@ -1,6 +1,6 @@
 // The level's walls as a vector of agents sees them: steep triangles, cut at the height of each one's centre.
 //
-// One walk of the level's trees serves all lanes. Floors lie below that height, so it seldom reaches them.
+// One walk of the level's trees serves all lanes.
 #pragma once
 
 #include "simd/avoidance/kernels.hpp"
@@ -96,6 +96,10 @@ private:
     void searchPiece(std::int32_t index) const {
         const PlacedPiece& piece = walls.level.pieces[index];
         const Mask lanes = seeks & ((layers & static_cast<std::int32_t>(piece.layers)) != 0);
+        const bool isUpright = !piece.rotated || (piece.rotation[2][0] == 0 && piece.rotation[2][1] == 0);
+        const TreeNode* const nodes =
+            isUpright && none(lanes & (walkableZ > kSteepZ - 1e-3F)) ? piece.steepNodes : piece.nodes;
+        if (nodes == nullptr) return;
         const double shift[3] = {walls.origin[0] - piece.origin[0], walls.origin[1] - piece.origin[1],
                                  walls.origin[2] - piece.origin[2]};
         // What turning a large coordinate may lose.
@@ -110,7 +114,7 @@ private:
                       turn[0] * shift[0] + turn[1] * shift[1] + turn[2] * shift[2],
                       range * (abs(way.x) + abs(way.y)) + rounding, piece.unitsPerCm);
         }
-        boxes.forEachEntry(piece.nodes, 0, [&](std::int32_t entry) {
+        boxes.forEachEntry(nodes, 0, [&](std::int32_t entry) {
             cut(piece, shift, piece.triangles[entry >> kTriangleFlagBits], lanes);
         });
     }

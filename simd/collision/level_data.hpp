@@ -40,8 +40,12 @@ inline constexpr std::int32_t kTagIndexMask = (1 << kTagIndexBits) - 1;
 
 inline constexpr std::int32_t kStill = -1;
 
+/// A triangle is steep if its normal's Z is below this, in its piece's frame.
+inline constexpr float kSteepZ = 0.8F;
+
 struct PlacedPiece {
     const TreeNode* nodes;
+    const TreeNode* steepNodes;  ///< a tree with at least the steep triangles; null if there are none
     const PackedTriangle* triangles;
     double origin[3];       ///< where the piece's fixed-point zero lies in the world, cm
     double unitsPerCm;      ///< a power of two

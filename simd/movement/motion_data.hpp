@@ -95,7 +95,7 @@ struct alignas(64) MotionBlock {
     Column2 regionSides;
     float regionRadius[kBlockSize];
     float horizon[kBlockSize];  ///< how far the next region should try to reach
-    float rested[kBlockSize];   ///< seconds of whole steps for which it has stood in a rest region
+    float rested[kBlockSize];   ///< seconds of whole steps for which it has stood in its region
 };
 
 /// What the move covers up, for the stages after it.

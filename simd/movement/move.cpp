@@ -185,8 +185,8 @@ private:
         const Mask moves = active & region.moves;
         // One whose own velocity cancels an added one stands still, but is not at rest.
         const Mask rests = region.rests & ~hasFlag(orders, kAddsVelocity);
-        const Mask stands =
-            rests & (abs(desired.x) + abs(desired.y) == 0.0F) & ~hasFlag(flags, kKeepsVelocity);
+        const Mask stands = (rests | moves) & (abs(desired.x) + abs(desired.y) == 0.0F) &
+                            ~hasAny(flags, kOffGround | kKeepsVelocity) & ~hasFlag(orders, kAddsVelocity);
         storeWhere(active, block.rested + lane,
                    select(stands, max(load(block.rested + lane) + newSeconds, 0.0F), 0.0F));
         storeWhere(moves, block.feet, lane, feet + move);

@@ -17,6 +17,7 @@ THRONG_INLINE auto acrossFloor(const V3& by, const V3& floorNormal, Flag keepsHo
 
 THRONG_NOINLINE bool shiftAgainstLevel(const MoveArgs& args, NearbyTriangles& nearby, MotionBlock& block,
                                        int lane, Vec3 by) {
+    block.rested[lane] = 0;
     const MotionType& type = args.types[block.type[lane]];
     const std::int32_t flags = block.flags[lane];
     if ((flags & kOffGround) != 0) {
@@ -60,6 +61,7 @@ void shiftCharacters(const MoveArgs& args, std::uint32_t begin, std::uint32_t en
         const Float3 by = load(shift.by, lane);
         Mask left = lengthSquared(by) > 0.0F;
         if (none(left)) continue;
+        storeWhere(left, block.rested + lane, 0.0F);
         const Int flags = load(block.flags + lane);
         const Mask keepsHorizontalSpeed = tunings.of(block.type + lane).keepsHorizontalSpeed > 0.0F;
         const Float3 floorNormal = load(block.floorNormal, lane);

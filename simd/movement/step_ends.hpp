@@ -82,7 +82,7 @@ THRONG_INLINE bool goesOnResting(Chunk& chunk, MotionBlock& block, int first) {
     const int lane = laneOf(first);
     const Mask used = chunk.used(first);
     const Float rested = load(block.rested + lane);
-    if (any(used & ((load(block.regionKind + lane) != kRestRegion) | (rested <= 0.0F)))) return false;
+    if (any(used & ((load(block.regionKind + lane) == kNoRegion) | (rested <= 0.0F)))) return false;
     if (lane == 0)
         prefetchAhead(block, block.regionKind, block.rested, block.flags, block.input, block.lastInput,
                       block.velocity, block.turned, block.moved.x, block.moved.y, block.feet.z,

@@ -80,7 +80,7 @@ THRONG_INLINE bool mayBeNearMarks(const CellMarks& marks, const Float2& center, 
 THRONG_INLINE Mask areAtRest(const AgentArgs& args, const MotionBlock& motion, const PursuitBlock& pursuit,
                              int lane) {
     const Mask stood =
-        (load(motion.regionKind + lane) == kRestRegion) & (load(motion.rested + lane) >= args.longestCycle);
+        (load(motion.regionKind + lane) != kNoRegion) & (load(motion.rested + lane) >= args.longestCycle);
     if (none(stood)) return stood;
     const Float2 input = horizontal(load(motion.input, lane));
     const Float2 velocity = horizontal(load(motion.velocity, lane));
