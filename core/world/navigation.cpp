@@ -21,16 +21,6 @@ Status queryMesh(const Result<NavMesh>& mesh, const Query& query) {
 
 }  // namespace
 
-Status WorldState::navigate(std::span<const Character> list, Strided<const Vec3d> places,
-                            Strided<const Character> quarry, const NavigateDef& how) {
-    return guarded([&] {
-        return navigators.order(list, places, quarry, how,
-                                [this](const Lane& lane, std::uint32_t id, const SeekDef& seek) {
-                                    pursuit.seekHere(lane, id, seek);
-                                });
-    });
-}
-
 Status WorldState::stepNavigation(float seconds) {
     Status fault = navigators.step(seconds);
     for (const auto& [id, clip, target] : navigators.clipRequests()) {
@@ -50,14 +40,14 @@ Status World::navigate(std::span<const Character> characters, Strided<const Vec3
                        const NavigateDef& def) {
     THRONG_LOCK(state_->lock);
     const Recorded recorded(&state_->journal, "World::navigate", characters, goals, def);
-    return state_->navigate(characters, goals, {}, def);
+    return navigateCharacters(state_->navigators, state_->pursuit, characters, goals, {}, def);
 }
 
 Status World::chase(std::span<const Character> characters, Strided<const Character> targets,
                     const NavigateDef& def) {
     THRONG_LOCK(state_->lock);
     const Recorded recorded(&state_->journal, "World::chase", characters, targets, def);
-    return state_->navigate(characters, {}, targets, def);
+    return navigateCharacters(state_->navigators, state_->pursuit, characters, {}, targets, def);
 }
 
 Navigation& World::navigation() { return state_->navigation; }

@@ -92,6 +92,8 @@ Status World::setVolumes(Strided<const Volume> volumes) {
     });
 }
 
+AbilitySystem& World::abilities() { return state_->abilities; }
+const AbilitySystem& World::abilities() const { return state_->abilities; }
 Animator& World::animator() { return state_->animator; }
 const Animator& World::animator() const { return state_->animator; }
 

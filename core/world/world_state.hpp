@@ -7,6 +7,7 @@
 #include "core/codec/journal.hpp"
 #include "core/contacts/contacts.hpp"
 #include "core/crowd/crowd_state.hpp"
+#include "core/integration/ability_feed.hpp"
 #include "core/mask/trails.hpp"
 #include "core/movement/custom_modes.hpp"
 #include "core/movement/motion.hpp"
@@ -14,7 +15,6 @@
 #include "core/steering/crowding.hpp"
 #include "core/steering/pursuit.hpp"
 #include "core/traits/traits.hpp"
-#include "core/world/ability_feed.hpp"
 #include "core/world/step_hooks.hpp"
 #include "core/world/system_list.hpp"
 #include "core/world/world_hold.hpp"
@@ -25,6 +25,7 @@ namespace throng::detail {
 struct WorldState final : CrowdState, TraitListener {
     WorldState(const Context& resolved, const WorldDef& worldDef, Level&& ownLevel, Octree&& emptyOctree)
         : CrowdState(resolved, worldDef, std::move(ownLevel), std::move(emptyOctree)) {
+        abilityFeed.attach(abilityState());
         animatorState().journal = abilityState().journal = &journal;
         animatorState().lock = abilityState().lock = &lock;
     }
@@ -36,9 +37,6 @@ struct WorldState final : CrowdState, TraitListener {
 
     /// After this, neither adding `more` characters nor stepping them allocates.
     Status reserve(std::size_t more);
-    /// One of `places` and `quarry` is empty.
-    Status navigate(std::span<const Character> list, Strided<const Vec3d> places,
-                    Strided<const Character> quarry, const NavigateDef& how);
     Status stepNavigation(float seconds);
 
     void prepareFor(const CharacterDef& type, std::size_t more) override;
@@ -56,7 +54,9 @@ struct WorldState final : CrowdState, TraitListener {
     Listed<Crowding> crowding{systems, "space", context, hostDriven};
     Animator animator{makeOwned<AnimatorState>(context.allocator, context, &characters.handles())};
     Listed<RootMotionFeed> rootMotion{systems, "animation", context.allocator, animatorState()};
-    Listed<AbilityFeed> abilityFeed{systems, "abilities", *this};
+    Listed<AbilityFeed> abilityFeed{
+        systems, "abilities", *this,
+        AbilityFeed::Systems{pursuit, navigators, animator, animatorState(), rootMotion, traits, trails}};
     AbilitySystem abilities{makeOwned<gameplay::State>(context.allocator, context, def.seed,
                                                        &characters.handles(), &abilityFeed)};
     Listed<Sleep> sleep{systems, "space", context};

@@ -2,14 +2,31 @@
 
 #include "core/abilities/worker.hpp"
 #include "core/animation/animator_state.hpp"
+#include "core/animation/root_motion.hpp"
 #include "core/crowd/system.hpp"
+#include "core/integration/navigate.hpp"
+#include "core/mask/trails.hpp"
+#include "core/traits/traits.hpp"
 
 namespace throng::detail {
 
 /// Steps a world's AbilitySystem, and joins it to movement, the octree, root motion and the mask.
 class AbilityFeed : public System, public gameplay::WorldInterface {
 public:
-    explicit AbilityFeed(WorldState& world);
+    /// What abilities act on. The constructor uses none of it, so some may not have been made yet.
+    struct Systems {
+        Pursuit& pursuit;
+        nav::Navigators& navigators;
+        Animator& animator;
+        AnimatorState& animatorState;
+        RootMotionFeed& rootMotion;
+        Traits& traits;
+        Trails& trails;
+    };
+
+    AbilityFeed(CrowdState& crowd, const Systems& systems);
+    /// Before any other call.
+    void attach(gameplay::State& state) { state_ = &state; }
 
     // Each completes even if it fails.
 
@@ -52,7 +69,9 @@ private:
     [[nodiscard]] Vec3d goalOf(const gameplay::TargetData& targetData) const;
     [[nodiscard]] Playback playbackOf(Character character) const;
 
-    WorldState& world_;
+    CrowdState& crowd_;
+    Systems systems_;
+    gameplay::State* state_ = nullptr;
     Owned<gameplay::Searches> searches_;
     Array<ClipRequest> requests_;  ///< scratch
 };

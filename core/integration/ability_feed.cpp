@@ -1,81 +1,77 @@
-#include "core/world/ability_feed.hpp"
+#include "core/integration/ability_feed.hpp"
 
 #include "core/abilities/fetching.hpp"
 #include "core/abilities/operations.hpp"
 #include "core/abilities/searches.hpp"
-#include "core/world/world_state.hpp"
 
-namespace throng {
-namespace detail {
+namespace throng::detail {
 
 using gameplay::ClipEventKind;
 using gameplay::StepKind;
 
-AbilityFeed::AbilityFeed(WorldState& world)
-    : world_(world),
-      searches_(makeOwned<gameplay::Searches>(world.context.allocator, world)),
-      requests_(world.context.allocator) {}
+AbilityFeed::AbilityFeed(CrowdState& crowd, const Systems& systems)
+    : crowd_(crowd),
+      systems_(systems),
+      searches_(makeOwned<gameplay::Searches>(crowd.context.allocator, crowd)),
+      requests_(crowd.context.allocator) {}
 
 void AbilityFeed::reserveCharacters(const CrowdState& crowd, std::size_t more) {
-    if (world_.abilityState().hasRules)
-        world_.abilityState().cover(crowd.characters.handles().indexLimit(more));
+    if (state_->hasRules) state_->cover(crowd.characters.handles().indexLimit(more));
 }
 
 void AbilityFeed::addCharacters(CrowdState& /*crowd*/, std::span<const Character> characters) {
-    if (!world_.abilityState().hasRules) return;
-    for (const Character character : characters) world_.abilityState().initialize(character.index);
+    if (!state_->hasRules) return;
+    for (const Character character : characters) state_->initialize(character.index);
 }
 
-void AbilityFeed::removeCharacter(CrowdState& /*crowd*/, std::uint32_t id) {
-    world_.abilityState().forget(id);
-}
-void AbilityFeed::shift(Vec3d offset) { world_.abilityState().shift(offset); }
+void AbilityFeed::removeCharacter(CrowdState& /*crowd*/, std::uint32_t id) { state_->forget(id); }
+void AbilityFeed::shift(Vec3d offset) { state_->shift(offset); }
 
 void AbilityFeed::visitState(const Archive<AbilityFeed>& archive, const Archive<CrowdState>& /*crowd*/) {
-    archive.visit([](const AbilityFeed& feed) -> gameplay::State& { return feed.world_.abilityState(); });
+    archive.visit([](const AbilityFeed& feed) -> gameplay::State& { return *feed.state_; });
 }
 
 Status AbilityFeed::begin(float seconds) {
-    gameplay::State& state = world_.abilityState();
+    gameplay::State& state = *state_;
     if (state.book.traitRules.size() > 0) followTags();
     state.step(seconds);
     return state.faults.take();
 }
 
 void AbilityFeed::applySpeed(std::uint32_t id) {
-    if (!world_.abilityState().hasRules) return world_.setSpeedScale(id, 1);
-    const gameplay::Mobility mobility = world_.abilityState().mobilityOf(id);
-    const Lane lane = world_.characters.lane(id);
+    if (!state_->hasRules) return crowd_.setSpeedScale(id, 1);
+    const gameplay::Mobility mobility = state_->mobilityOf(id);
+    const Lane lane = crowd_.characters.lane(id);
     const CharacterDef& standing =
-        world_.typeDefs[lane.motion.type[lane.index] - (lane.has(simd::kCrouched) ? 1 : 0)];
+        crowd_.typeDefs[lane.motion.type[lane.index] - (lane.has(simd::kCrouched) ? 1 : 0)];
     double scale = mobility.isImmobile ? 0 : mobility.speedScale;
     if (mobility.walkSpeed && standing.maxWalkSpeed > 0)
         scale *= double{*mobility.walkSpeed} / standing.maxWalkSpeed;
-    world_.setSpeedScale(id, std::min<double>(scale, kMaxSpeed / std::max(standing.maxWalkSpeed, 1.0F)));
+    crowd_.setSpeedScale(id, std::min<double>(scale, kMaxSpeed / std::max(standing.maxWalkSpeed, 1.0F)));
 }
 
 void AbilityFeed::followTags() {
-    gameplay::State& state = world_.abilityState();
+    gameplay::State& state = *state_;
     const auto end = static_cast<std::uint32_t>(state.remobilized.words.size() * gameplay::IdSet::kWordBits);
     std::array<std::uint32_t, gameplay::kListed> room;
     for (std::uint32_t next = 0; next < end;) {
         for (const std::uint32_t id : state.remobilized.list(next, end, room)) {
             const auto follow = [&]() -> Status {
-                world_.traits.followTags(id, state.traitsOf(id));
+                systems_.traits.followTags(id, state.traitsOf(id));
                 return {};
             };
             state.holders[id].lacksTraits = state.live.at(id) && !guarded(follow);
-            world_.stats.memoryShortages += state.holders[id].lacksTraits ? 1 : 0;
+            crowd_.stats.memoryShortages += state.holders[id].lacksTraits ? 1 : 0;
         }
     }
 }
 
 void AbilityFeed::applyMobilityOf(std::uint32_t id) {
     applySpeed(id);
-    const bool isImmobile = world_.abilityState().mobilityOf(id).isImmobile;
-    CharacterRecord& record = world_.characters.record(id);
+    const bool isImmobile = state_->mobilityOf(id).isImmobile;
+    CharacterRecord& record = crowd_.characters.record(id);
     if (std::exchange(record.isImmobile, isImmobile) == isImmobile) return;
-    const Lane lane = world_.characters.lane(id);
+    const Lane lane = crowd_.characters.lane(id);
     std::int32_t& flags = lane.motion.flags[lane.index];
     if (isImmobile) {
         flags = (flags | simd::kIgnoresInput) & ~(simd::kJumpRequested | simd::kJumpHeld);
@@ -86,7 +82,7 @@ void AbilityFeed::applyMobilityOf(std::uint32_t id) {
 }
 
 void AbilityFeed::applyMobility(std::span<const std::uint32_t> ids) {
-    gameplay::State& state = world_.abilityState();
+    gameplay::State& state = *state_;
     runPipelined(
         ids.size(),
         [&](std::size_t i) {
@@ -98,15 +94,15 @@ void AbilityFeed::applyMobility(std::span<const std::uint32_t> ids) {
         [&](std::size_t i) THRONG_FETCHER_LAMBDA { gameplay::prefetchHeads(state, ids[i]); },
         [&](std::size_t i) THRONG_FETCHER_LAMBDA {
             if (!state.live.at(ids[i])) return;
-            const simd::MotionBlock& motion = world_.characters.lane(ids[i]).motion;
+            const simd::MotionBlock& motion = crowd_.characters.lane(ids[i]).motion;
             prefetchAll(motion.flags, motion.type, motion.speedChange,
-                        world_.characters.record(ids[i]).isImmobile);
+                        crowd_.characters.record(ids[i]).isImmobile);
             state.heldTags.prefetchList(ids[i]);
         });
 }
 
 Playback AbilityFeed::playbackOf(Character character) const {
-    return world_.animatorState().players.playbackOf(character.index, world_.animatorState().clips);
+    return systems_.animatorState.players.playbackOf(character.index, systems_.animatorState.clips);
 }
 
 /// A clip that has been started again is not the one that the event is about. A window that ends with its
@@ -124,11 +120,11 @@ std::optional<ClipEventKind> AbilityFeed::meaningOf(const Event& event) const {
 }
 
 void AbilityFeed::signalCompletion(Tag completion) {
-    gameplay::State& state = world_.abilityState();
-    const auto progress = static_cast<float>(world_.trails.mask->coverage().progress);
+    gameplay::State& state = *state_;
+    const auto progress = static_cast<float>(systems_.trails.mask->coverage().progress);
     for (std::uint32_t id = 0; id < state.live.indexLimit(); ++id) {
         const Character character = state.live.at(id);
-        if (!character || (world_.groupsOf(world_.characters.lane(id)) & world_.trails.groups()) == 0)
+        if (!character || (crowd_.groupsOf(crowd_.characters.lane(id)) & systems_.trails.groups()) == 0)
             continue;
         state.signal({gameplay::Signal::Kind::Event, id, completion.index, {{}, character, progress}});
         deliverSignals(state);
@@ -136,21 +132,21 @@ void AbilityFeed::signalCompletion(Tag completion) {
 }
 
 Status AbilityFeed::finish() {
-    gameplay::State& state = world_.abilityState();
-    if (state.book.clips.size() > 0) state.react(world_.events.all());
-    if (const Tag completion = world_.trails.takeCompletion()) signalCompletion(completion);
+    gameplay::State& state = *state_;
+    if (state.book.clips.size() > 0) state.react(crowd_.events.all());
+    if (const Tag completion = systems_.trails.takeCompletion()) signalCompletion(completion);
     state.publish();
     return state.faults.take();
 }
 
 void AbilityFeed::expectClipEvent(std::uint32_t id) const {
-    const Players& players = world_.animatorState().players;
+    const Players& players = systems_.animatorState.players;
     if (const std::optional<std::size_t> slot = players.slotOf(id))
         prefetchAll(players[*slot].notes.clip, players[*slot].block.time, players[*slot].block.disabled);
 }
 
 void AbilityFeed::expectDrive(std::uint32_t id, Character target) const {
-    const ConstLane lane = world_.characters.lane(id);
+    const ConstLane lane = crowd_.characters.lane(id);
     prefetchAll(lane.drive.nextDraw, lane.pursuit.flags, lane.pursuit.guidance);
     if (!target) return;
     prefetchAll(lane.motion.flags, lane.drive.heldInput);
@@ -158,18 +154,18 @@ void AbilityFeed::expectDrive(std::uint32_t id, Character target) const {
     const simd::PursuitBlock& pursuit = lane.pursuit;
     prefetchAll(pursuit.goalAnchor, pursuit.goal, pursuit.reach, pursuit.nearest, pursuit.stalled,
                 pursuit.patience);
-    const simd::MotionBlock& other = world_.characters.lane(target.index).motion;
+    const simd::MotionBlock& other = crowd_.characters.lane(target.index).motion;
     prefetchAll(other.anchor, other.feet);
 }
 
-Status AbilityFeed::checkClip(Clip clip) const { return world_.animatorState().clips.check(clip, true); }
+Status AbilityFeed::checkClip(Clip clip) const { return systems_.animatorState.clips.check(clip, true); }
 
-Status AbilityFeed::checkType(CharacterType type) const { return world_.traits.checkType(type); }
+Status AbilityFeed::checkType(CharacterType type) const { return systems_.traits.checkType(type); }
 
 Status AbilityFeed::carryOut(const gameplay::ClipOrder& order) {
     const gameplay::TargetData& targetData = order.targetData;
     const std::span<const Character> owner(&targetData.owner, 1);
-    const auto animator = [&]() -> Animator& { return world_.lock.admit(world_.animator); };
+    const auto animator = [&]() -> Animator& { return crowd_.lock.admit(systems_.animator); };
     if (order.rule == nullptr)
         return playbackOf(targetData.owner).clip == order.clip ? animator().stop(owner) : Status();
     const gameplay::PlayRule& rule = *order.rule;
@@ -179,7 +175,7 @@ Status AbilityFeed::carryOut(const gameplay::ClipOrder& order) {
     } else if (targetData.place) {
         target.positions = {&*targetData.place, 1};
     }
-    if (const std::string_view name = world_.abilityState().book.texts[rule.warpTarget]; !name.empty()) {
+    if (const std::string_view name = state_->book.texts[rule.warpTarget]; !name.empty()) {
         THRONG_TRY(targetData.target || targetData.place ? animator().setTargets(owner, name, target)
                                                          : animator().removeTargets(owner, name));
     }
@@ -187,7 +183,7 @@ Status AbilityFeed::carryOut(const gameplay::ClipOrder& order) {
 }
 
 Status AbilityFeed::request(std::span<const gameplay::RangeWorker> workers) {
-    Targets& targets = world_.animatorState().targets;
+    Targets& targets = systems_.animatorState.targets;
     const gameplay::PlayRule* named = nullptr;
     std::int32_t name = simd::kNoTarget;
     requests_.clear();
@@ -199,14 +195,14 @@ Status AbilityFeed::request(std::span<const gameplay::RangeWorker> workers) {
             }
             if (!aim.target && aim.place) THRONG_TRY(checkPosition(*aim.place, "the place"));
             if (std::exchange(named, rule) != rule) {
-                const std::string_view text = world_.abilityState().book.texts[rule->warpTarget];
+                const std::string_view text = state_->book.texts[rule->warpTarget];
                 name = text.empty() ? simd::kNoTarget : targets.indexOf(text);
             }
             requests_.push_back({aim.owner, clip, false, rule->tracking, rule->offsetFrame, rule->rate, 0,
                                  name, aim.target, rule->offset, aim.place});
         }
     }
-    world_.rootMotion.carryOut(world_, requests_);
+    systems_.rootMotion.carryOut(crowd_, requests_);
     return {};
 }
 
@@ -218,7 +214,7 @@ void AbilityFeed::carryOutClipOrders(std::span<gameplay::RangeWorker> workers) {
         return;
     }
     // One at a time, to find which fail.
-    gameplay::State& state = world_.abilityState();
+    gameplay::State& state = *state_;
     for (gameplay::RangeWorker& worker : workers) {
         for (const gameplay::ClipOrder& order : worker.box.clipOrders) {
             if (Status done = carryOut(order); !done) {
@@ -231,7 +227,7 @@ void AbilityFeed::carryOutClipOrders(std::span<gameplay::RangeWorker> workers) {
 }
 
 Vec3d AbilityFeed::goalOf(const gameplay::TargetData& targetData) const {
-    return targetData.target ? world_.characters.lane(targetData.target.index).feet()
+    return targetData.target ? crowd_.characters.lane(targetData.target.index).feet()
                              : targetData.place.value_or(Vec3d());
 }
 
@@ -241,25 +237,27 @@ Status AbilityFeed::drive(const gameplay::StepRule& step, const gameplay::Target
     const std::uint32_t id = targetData.owner.index;
     if (step.kind == StepKind::Seek)
         return guarded([&] {
-            return world_.pursuit.seek(world_, owner, {&goal, 1}, {.arrivalRadius = step.search.radius});
+            return systems_.pursuit.seek(crowd_, owner, {&goal, 1}, {.arrivalRadius = step.search.radius});
         });
     if (step.kind == StepKind::Navigate) {
         const NavigateDef def = {.arrivalRadius = step.search.radius};
-        if (targetData.target) return world_.navigate(owner, {}, {&targetData.target, 1}, def);
-        return world_.navigate(owner, {&goal, 1}, {}, def);
+        if (targetData.target)
+            return navigateCharacters(systems_.navigators, systems_.pursuit, owner, {},
+                                      {&targetData.target, 1}, def);
+        return navigateCharacters(systems_.navigators, systems_.pursuit, owner, {&goal, 1}, {}, def);
     }
     if (step.kind == StepKind::Wander) {
-        world_.pursuit.wander(world_.characters.lane(id), id);
+        systems_.pursuit.wander(crowd_.characters.lane(id), id);
     } else {
-        world_.pursuit.stop(world_.characters.lane(id), id);
+        systems_.pursuit.stop(crowd_.characters.lane(id), id);
     }
     return {};
 }
 
 bool AbilityFeed::driveAlone(const gameplay::StepRule& step, const gameplay::TargetData& targetData,
                              std::ptrdiff_t& pursuers) {
-    const Lane lane = world_.characters.lane(targetData.owner.index);
-    if (step.kind == StepKind::Navigate || !world_.pursuit.isAllInLane(lane, targetData.owner.index))
+    const Lane lane = crowd_.characters.lane(targetData.owner.index);
+    if (step.kind == StepKind::Navigate || !systems_.pursuit.isAllInLane(lane, targetData.owner.index))
         return false;
     if (step.kind != StepKind::Seek) {
         pursuers += step.kind == StepKind::Wander ? Pursuit::wanderInLane(lane) : Pursuit::stopInLane(lane);
@@ -271,10 +269,10 @@ bool AbilityFeed::driveAlone(const gameplay::StepRule& step, const gameplay::Tar
     return true;
 }
 
-void AbilityFeed::addPursuers(std::ptrdiff_t change) { world_.pursuit.addPursuers(change); }
+void AbilityFeed::addPursuers(std::ptrdiff_t change) { systems_.pursuit.addPursuers(change); }
 
 void AbilityFeed::addUserBits(std::span<AbilityEvent> events) const {
-    const CharacterStore& characters = world_.characters;
+    const CharacterStore& characters = crowd_.characters;
     for (const AbilityEvent& event : events) prefetch(characters.record(event.character.index).userBits);
     for (AbilityEvent& event : events) {
         if (characters.handles().isLive(event.character))
@@ -282,9 +280,4 @@ void AbilityFeed::addUserBits(std::span<AbilityEvent> events) const {
     }
 }
 
-}  // namespace detail
-
-AbilitySystem& World::abilities() { return state_->abilities; }
-const AbilitySystem& World::abilities() const { return state_->abilities; }
-
-}  // namespace throng
+}  // namespace throng::detail

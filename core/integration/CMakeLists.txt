@@ -1,0 +1,1 @@
+target_sources(throng PRIVATE ability_feed.cpp)

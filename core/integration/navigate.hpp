@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/navigation/navigators.hpp"
+#include "core/steering/pursuit.hpp"
+
+namespace throng::detail {
+
+/// Makes seekers of them, whose goals navigation then moves. One of `places` and `quarry` is empty.
+inline Status navigateCharacters(nav::Navigators& navigators, Pursuit& pursuit,
+                                 std::span<const Character> list, Strided<const Vec3d> places,
+                                 Strided<const Character> quarry, const NavigateDef& how) {
+    return guarded([&] {
+        return navigators.order(list, places, quarry, how,
+                                [&](const Lane& lane, std::uint32_t id, const SeekDef& seek) {
+                                    pursuit.seekHere(lane, id, seek);
+                                });
+    });
+}
+
+}  // namespace throng::detail
