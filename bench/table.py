@@ -89,9 +89,11 @@ def jupedsim_ns() -> float:
     return 1e9 * float(subprocess.run(command, check=False, stdout=subprocess.PIPE, text=True).stdout if command[0].exists() else "")
 
 
-MOVED = traffic(172, 10_000)  # a lane of a MotionBlock
+MOVED = traffic(184, 10_000)  # a lane of a MotionBlock
 BUILT = traffic(32, 1_000_000)  # a position in, and that with its id and group out
 MS = counter("{} ms", "time_ns", 1e-6)
+OF_WALKING = counter("{} of the cost of walking", "of_walking")
+WIDEST = "avx512" if "avx512vl" in pathlib.Path("/proc/cpuinfo").read_text() else "avx2"
 ONE_THREAD = counter("{}× one thread", "x_one_thread")
 
 
@@ -138,10 +140,13 @@ ROWS = [
     Row("Rebuild for a moving crowd", "spatial", "^moving", ns(), counter("{}× Embree", "x_embree"), BUILT, 7),
     Row("Radius query, 16 hits", "spatial", "^radius", ns(), counter("{}× nanoflann", "x_nanoflann"), traffic(20 * 16, 20_000), 3),
     Row("Nearest 10", "spatial", "^nearest10", ns(), counter("{}× nanoflann", "x_nanoflann"), traffic(20 * 10, 20_000), 3),
-    Row("Avoidance, AVX-512", "avoidance", "^strolling/avx512", ns("phase_ns"), counter("{}× DetourCrowd", "x_phase"), traffic(128, 10_000), 30),
-    Row("AVX2", "avoidance", "^strolling/avx2", ns("phase_ns"), counter("{}× DetourCrowd", "x_phase"), traffic(128, 10_000), 30),
+    Row("Avoidance, choosing in every step", "avoidance", f"^strolling/{WIDEST}", ns("phase_ns"), counter("{}× DetourCrowd", "x_phase"), traffic(128, 10_000), 30),
+    Row("At its default rate", "avoidance", f"^strollingInTurns/{WIDEST}", ns("phase_ns"), counter("{}× DetourCrowd", "x_phase"), traffic(128, 10_000), 30),
+    Row("A step of 50,000 who avoid and stand", "avoidance", "^standing/0/", ns(), OF_WALKING, at_most=0.2),
+    Row("With one in 1,000 walking among them", "avoidance", "^standing/1/", ns(), OF_WALKING),
+    Row("One in 100", "avoidance", "^standing/10/", ns(), OF_WALKING),
     Row("A second of 1,000 pedestrians", "avoidance", "^evacuation", MS, Figure("{}× JuPedSim", lambda result: jupedsim_ns() / result["time_ns"]), at_least=30),
-    Row("Avoidance and contacts in a crush", "contacts", "^crush/avx512", ns("phases_ns"), counter("{}× DetourCrowd", "x_detour"), at_least=15),
+    Row("Avoidance and contacts in a crush", "contacts", f"^crush/{WIDEST}", ns("phases_ns"), counter("{}× DetourCrowd", "x_detour"), at_least=15),
     Row("The battle with solid characters", "contacts", "^solidBattle", ns(), inverse("{} times the plain battle's", "x_plain"), at_most=1.25),
     Row("A solid crush of 20,000", "contacts", "^tenfoldCrush", ns(), inverse("{} times the cost at 2,000", "x_tenth"), at_most=1.3),
     Row("A solid heap of 100,000", "contacts", "^tenfoldHeap", ns(), inverse("{} times the cost at 10,000", "x_tenth"), at_most=1.3),

@@ -69,9 +69,14 @@ void AvoidanceSolver::solve(const Octree& crowd, const Octree* blockers, simd::S
     if (blockers != nullptr) args.blockers = OctreeAccess::view(*blockers);
     args.boundary = OctreeAccess::view(boundary_);
     args.edges = edges_.data();
+    // Smaller tasks fill their vectors less well, but most of a task may have no turn, and cores must not
+    // wait for one.
+    const bool hasTasksEnough =
+        crowd.size() >= std::size_t{4} * context_.executor.threadCount() * simd::kSteerGrain;
+    const std::size_t grain = hasTasksEnough ? simd::kSteerGrain : simd::kSteerGrain / 2;
     context_.inZone(zones::kSteer, crowd.size(), [&](Zone& zone) {
         std::atomic<std::uint64_t> steered = 0, fullLists = 0;
-        context_.forEachRange(crowd.size(), simd::kSteerGrain, [&](std::size_t begin, std::size_t end) {
+        context_.forEachRange(crowd.size(), grain, [&](std::size_t begin, std::size_t end) {
             const simd::SteerTotals totals =
                 kernels_.steer(args, static_cast<int>(begin), static_cast<int>(end));
             if (context_.profiler == nullptr) return;
