@@ -23,6 +23,8 @@ public:
             body_.trapped = true;
         }
         body_.floorHeight -= body_.moved.z - before.z;
+        // That is a teleport. As a move, contacts would take it back if someone stood in the clear place.
+        if (leftSolid_) body_.moved = before;
         if (body_.trapped && !body_.blocked && planes.count > 0) body_.blockBy(planes.normals[0]);
     }
 
@@ -42,7 +44,8 @@ private:
             onePiece &= planes.gaps[i] >= kOverlapMargin || planes.placements[i] == planes.placements[0];
         const bool buried = (body_.mayBeBuried && isBuried(body_.nearby, center)) ||
                             (onePiece && isShutInBy(body_.nearby, center, planes.placements[0]));
-        return (buried && leaveSolid(body_)) ||
+        leftSolid_ = buried && leaveSolid(body_);
+        return leftSolid_ ||
                ClearPlaceSearch::run(body_, ClearPlaceSearch::kSameSide, kSqueezeRange * body_.radius);
     }
 
@@ -88,6 +91,7 @@ private:
     }
 
     Body& body_;
+    bool leftSolid_ = false;
 };
 
 }  // namespace throng::simd::THRONG_ISA

@@ -37,7 +37,7 @@ struct Arena : Crowd, Referee {
 
 /// tools/check-hardening asks for more.
 inline int seedCount() {
-    const char* const wanted = std::getenv("THRONG_CONTACT_SEEDS");
+    const char* const wanted = std::getenv("THRONG_SEEDS");
     return wanted != nullptr ? static_cast<int>(std::strtol(wanted, nullptr, 10)) : 1;
 }
 

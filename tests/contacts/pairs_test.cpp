@@ -23,6 +23,16 @@ TEST(Contacts, TwoWhoMeetHeadOnStopAgainstEachOther) {
     }
 }
 
+TEST(Contacts, AGateAddedOnSomeonePutsItOutThoughOthersStandOnBothSides) {
+    Crowd crowd(makeFloor());
+    crowd.spawn({kOnFloor, onFloor(-69, 0), onFloor(69, 0)}, {.solid = true});
+    crowd.step(5);
+    must(crowd.world.level().add(bakeBlock({-15, -500, -500}, {15, 500, 300})));
+    crowd.step(60);
+    for (const Snapshot& state : crowd.read()) EXPECT_GE(std::abs(state.feet.x), 15 + 34);
+    EXPECT_LT(crowd.world.deepestOverlap(), 0.1);
+}
+
 TEST(Contacts, AnImpactKeepsMomentum) {
     for (const float mass : {25.0F, 100.0F, 300.0F, 5000.0F}) {
         Arena arena;
