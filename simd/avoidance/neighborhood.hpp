@@ -113,7 +113,11 @@ private:
     static constexpr float kDiscouragingOverlap = 0.03F;  ///< at which an agent gives up its aim
     static constexpr float kToleratedOverlap = 0.003F;    ///< less is rounding
     static constexpr float kClearCourse = 0.08F;          ///< by which two who pass will miss
-    static constexpr float kLeastGap = 0.02F;             ///< that a push aims at
+    static constexpr float kRetreatRisk = 0.04F;  ///< the most overlap if one who backs off stops dead
+    static constexpr float kLeastGap = 0.02F;     ///< that a push aims at
+
+    /// Of the speed at which another backs off, the share that one who insists counts on.
+    static constexpr float kRetreatShare = 0.8F;
 
     /// The share of an overlap that a step removes. More would oscillate among six neighbours.
     static constexpr float kSeparationPerStep = 0.5F;
@@ -166,7 +170,8 @@ private:
         Float hard = max(encounter.gap, 0.0F) * (0.5F * perSecond_);
         present &= other.seen | (hard < topSpeed);
         if (none(present)) return;
-        if (args_.seconds > args_.stepSeconds) hard = max(hard, speedInPassing(encounter));
+        if (args_.seconds > args_.stepSeconds)
+            hard = max(hard + speedInRetreat(encounter), speedInPassing(encounter));
 
         if (any(agents_.isQuiet))
             disturbed |= present & (lengthSquared(body.velocity) + lengthSquared(body.intent) > 0.0F);
@@ -193,6 +198,13 @@ private:
         const Float speed =
             min(dot(agents_.body.velocity, encounter.toward), encounter.gap * (0.5F / args_.stepSeconds));
         return select(aside * aside > clear * clear * lengthSquared(closing), speed, 0.0F);
+    }
+
+    /// That limit would also have a packed queue crawl as it backs off, so one who insists follows the other.
+    [[nodiscard]] THRONG_INLINE Float speedInRetreat(const Encounter& encounter) const {
+        const Float speed = clamp(dot(encounter.other.velocity, encounter.toward) * kRetreatShare, 0.0F,
+                                  encounter.touching * (kRetreatRisk * perSecond_));
+        return select(agents_.body.has(kInsists) & encounter.other.has(kGivesWay), speed, 0.0F);
     }
 
     THRONG_INLINE void separate(const Encounter& encounter, Mask lanes) {

@@ -21,7 +21,7 @@ constexpr float kMomentum = 0.8F;
 constexpr float kEdgeSkin = 0.5F;     ///< cm
 constexpr float kEdgeHorizon = 0.1F;  ///< s
 /// Of its old velocity, in the mean over a decision.
-constexpr float kRampShare = 0.3F;
+constexpr float kRampShare = 0.4F;
 constexpr float kLongestSubstep = 0.05F;
 
 class Steerer {

@@ -195,7 +195,8 @@ struct alignas(64) PursuitBlock {
     float queuePriority[kBlockSize];  ///< see Steering
     Column2 yield;                    ///< likewise
     Column2 steered;                  ///< the velocity that it keeps to until it is next steered
-    float steeringRate[kBlockSize];   ///< the acceleration toward that; 0 leaves it to its own input
+    float steeringRate[kBlockSize];   ///< the acceleration toward that; 0 for none, and -1 if it was for one
+                                      ///< step
     Column2 barrier;                  ///< toward the wall or ledge that it last met; zero for none
     float barrierRoom[kBlockSize];    ///< how far it has since moved away
     float barrierAge[kBlockSize];     ///< seconds

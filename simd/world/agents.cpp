@@ -21,6 +21,9 @@ constexpr float kPastBarrier = 0.1F;
 /// The tangent of the angle from a wall's normal at which a seeker follows it.
 constexpr float kWallSlant = 3;
 
+/// The least share of its acceleration at which it takes up a decision.
+constexpr float kGentlestSteering = 0.05F;
+
 // Waiting, in seconds.
 constexpr float kPatience = 1;           ///< after which it insists
 constexpr float kCalmingSeconds = 0.7F;  ///< the longest that it must get on for its wait to end
@@ -74,7 +77,9 @@ struct Members {
             eachStep = simulated & (areMarked(args.blockers, horizontal(center)) |
                                     (speed * (2 * args.seconds) > kBlockerMargin));
         }
-        eachStep |= dodges & hasAny(load(pursuit.flags + lane), kDispersalBits);
+        // One who has been steered for a single step has no decision to keep to until its turn.
+        eachStep |= dodges & (hasAny(load(pursuit.flags + lane), kDispersalBits) |
+                              (~turns.nearCell & (load(pursuit.steeringRate + lane) < 0.0F)));
         takePart = eachStep | (simulated & ((type.role | type.solidGroups) != 0));
         steered = eachStep | (dodges & turns.nearCell);
     }
@@ -356,15 +361,23 @@ void divert(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
         const void* rows[kWidth];
         for (int i = 0; i < kWidth; ++i) rows[i] = args.plans + slot + i;
         const auto steering = loadRows<SteeringOf<Float, Int>>(rows);
+        // The change is spread over the decision's steps, or speed would move in stairs.
+        const Float most = wordOf(args.agentTypes, motion.type + lane, &AgentType::maxAcceleration);
+        const Float2 change =
+            Float2{steering.velocityX, steering.velocityY} - horizontal(load(motion.velocity, lane));
+        const Float rate =
+            clamp(length(change) * (1.01F / args.turn.seconds), most * kGentlestSteering, most);
+        const Mask forOneStep = args.turn.length == kSteeringCycle ? steered : hasFlag(roles, kForOneStep);
         remember(motion, pursuit, lane, steered, steering,
-                 max(wordOf(args.agentTypes, motion.type + lane, &AgentType::maxAcceleration), kTiny));
+                 select(forOneStep, Float(-1.0F), max(rate, kTiny)));
         // A wall that steering sees is forgotten, unless it is touched again.
         storeWhere(steered & hasFlag(steering.flags, kSeesBarrier), pursuit.barrierAge + lane,
                    max(load(pursuit.barrierAge + lane), kBarrierMemory - 0.1F));
 
         keepToDecision(motion, pursuit, lane, steered, args.seconds);
-        const Mask forOneStep = args.turn.length == kSteeringCycle ? steered : hasFlag(roles, kForOneStep);
-        const Mask atOnce = steered & (forOneStep | hasFlag(steering.flags, kAtOnce));
+        const Mask atOnce = steered & hasFlag(steering.flags, kReplacesFree) &
+                            (forOneStep | hasFlag(steering.flags, kAtOnce));
+        storeWhere(atOnce, motion.flags + lane, load(motion.flags + lane) | kDiverted);
         storeWhere(atOnce, motion.diversion.x + lane, steering.velocityX);
         storeWhere(atOnce, motion.diversion.y + lane, steering.velocityY);
     }

@@ -171,6 +171,13 @@ TEST_P(FlowCases, C7TheyTakeTurnsAtADoor) {
     });
 }
 
+TEST_P(FlowCases, TheyTakeTurnsInATunnelJustTooNarrowForTwo) {
+    if (GetParam() == 20) GTEST_SKIP() << "a packed queue backs off slowly in steps this long";
+    forEachSeed(
+        [&] { expectToCross(wallWithDoor(126, 140), facingBlocks(10, 5, 280, 90), 1500, 175, 90, false); },
+        2);
+}
+
 TEST_P(FlowCases, NoArchFormsAtADoor) {
     forEachSeed([&] {
         expectToCross(wallWithDoor(dice_.between(76, 220), 30), block(30, 6, -200, 90), 3000, 50, 75);

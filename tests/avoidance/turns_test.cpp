@@ -72,6 +72,16 @@ TEST(SteeringTurns, TwoWhoPassChangeVelocityGradually) {
     EXPECT_GT(furthestAside, 30);
 }
 
+TEST(SteeringTurns, ADenseCrowdOfRunnersOnlyBrushes) {
+    Crowd crowd(makeFloor(2000));
+    crowd.spawnWanderers(800, {.avoids = true});
+    crowd.step(120);
+    for (int tick = 0; tick < 300; ++tick) {
+        crowd.step();
+        ASSERT_LT(crowd.world.deepestOverlap(), 0.3) << tick;
+    }
+}
+
 TEST(Resting, ACrowdThatStandsIsNeitherSteeredNorSorted) {
     WorkCounter work;
     Crowd crowd(makeFloor(6000), {.runtime = {.executor = &serialExecutor(), .profiler = &work}});
