@@ -133,23 +133,26 @@ TEST_F(Profile, WritesATimelineWhoseZonesNest) {
     }
     EXPECT_EQ(counts["tick"], 3);
     EXPECT_EQ(counts["move"], 3);
-    EXPECT_EQ(counts["move task"], 3 * 3);  // of 512 characters each
+    EXPECT_EQ(counts["move task"], 3 * 6);  // of 256 characters each
     EXPECT_LE(named.size(), threads);
 }
 
 TEST_F(Profile, RepeatsAnyKernelWithoutChangingTheResult) {
     shell.write("s.toml", busiestScene());
-    std::map<std::string, std::string> hashes;  // by tick
+    shell.write("still.toml",
+                "version = 1\n[level]\nbuiltin = 'arena'\n[[crowd]]\ncount = 1\navoidance = true\n");
+    std::map<std::string, std::string> hashes;  // by scene and tick
     for (const ZoneSite* site : zoneSites()) {
         if (site->name == std::string_view("send_stamps")) continue;
+        const std::string scene = site->name == std::string_view("mark_movers") ? "still.toml" : "s.toml";
         const Outcome outcome =
-            succeed("throng profile s.toml --characters 100 --warmup 3 --repeat 3 --json --kernel " +
+            succeed("throng profile " + scene + " --characters 100 --warmup 3 --repeat 3 --json --kernel " +
                     std::string(site->name));
         EXPECT_EQ(outcome.text("repeats"), "3");
         EXPECT_EQ(outcome.text("/kernel/name"), site->name);
-        std::string& hash = hashes[outcome.text("tick")];
+        std::string& hash = hashes[scene + outcome.text("tick")];
         if (hash.empty())
-            hash = succeed("throng run s.toml --characters 100 --json --ticks " + outcome.text("tick"))
+            hash = succeed("throng run " + scene + " --characters 100 --json --ticks " + outcome.text("tick"))
                        .text("state_hash");
         EXPECT_EQ(outcome.text("state_hash"), hash) << site->name;
     }

@@ -38,14 +38,15 @@ public:
 };
 
 TEST(Comparison, NamesTheKernelThatWentWrong) {
-    // At this size only the neighbour search, steering and moving are split into tasks, two each, and in that
-    // order. What steering chooses becomes state in the kernel after it.
+    // The first batches drive, gather, steer, divert and move, and the last task of each starts at 512. What
+    // steering chooses becomes state in the kernel after it.
     io::Scene scene;
+    scene.world.avoidanceRate = 60;
     scene.level.boxes = {{{0, 0, -50}, {3000, 3000, 50}}};
     scene.crowds.push_back({.count = 600, .character = {.avoids = true}, .orders = {io::Drive::Wander}});
     const command::Reference reference = must(command::runReference(scene, {bestIsa()}, 5, nullptr));
     for (const auto& [batch, kernel, system] :
-         {std::tuple(1, "divert", "avoidance"), {2, "move", "movement"}}) {
+         {std::tuple(2, "divert", "avoidance"), {4, "move", "movement"}}) {
         ForgetfulExecutor executor;
         const auto arm = [&, batch = batch](io::Simulation& simulation) {
             executor.batchesUntilFault = simulation.ticksDone() == 2 ? batch : -1;
