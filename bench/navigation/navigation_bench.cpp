@@ -162,7 +162,7 @@ void memory(benchmark::State& state) {
         const NavMeshStats mesh = must(NavMesh::bake(walkers.world.level())).stats();
         measure("mesh_m2", mesh.area / 1e4, [&] { must(navigation.bake({0, 1})); });
         measure("character", kCount, [&] { send(8, 1, 2); });
-        measure("field_node", 16.0 * mesh.nodes, [&] { send(17 * 8, 17, 2); });
+        measure("field_node", 16.0 * mesh.nodes, [&] { send(std::size_t{17} * 8, 17, 2); });
         measure("searching_character", kCount, [&] { send(17 * 8 + 1, kCount, 2); });
         measure("goal", kCount, [&] { send(kCount, kCount, 0); });
         measure("links_character", kCount, [&] {

@@ -327,7 +327,7 @@ std::uint32_t publish(const AgentArgs& args, std::uint32_t begin, std::uint32_t 
 
         updateBarrier(members, members.tuning, args.seconds);
         const Agent agent = describe(members, args);
-        for (int i = 0; i < kWidth; ++i) prefetch(args.bodies + slot + i, 3 * kBlockSize * sizeof(AgentBody));
+        for (int i = 0; i < kWidth; ++i) prefetch(args.bodies + slot + i, sizeof(AgentBody) * 3 * kBlockSize);
         storeConsecutiveRows(args.bodies + slot, agent.body);
         keepToDecision(motion, pursuit, lane, members.dodges & ~members.steered, args.seconds);
 
