@@ -49,7 +49,7 @@ void provideRoom(RangeWorker& worker) {
     try {
         RangeWorker::forEachArray(worker, []<class T>(Array<T>& array) {
             if (array.capacity() < array.size() + 2 * kSpare<T>)
-                array.reserve(2 * (array.size() + kSpare<T>));
+                array.reserve(3 * array.size() + 4 * kSpare<T>);  // a range's counts vary widely by tick
         });
         for (std::size_t shard = worker.firstId / kShardSize; shard < worker.endId / kShardSize; ++shard) {
             state.effects.provide(shard);
