@@ -1,1 +1,1 @@
-target_sources(throng PRIVATE ability_feed.cpp)
+target_sources(throng PRIVATE ability_feed.cpp placement.cpp)

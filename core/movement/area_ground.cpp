@@ -46,4 +46,31 @@ Vec3d AreaGround::pointAt(double share, double u, double v) const {
                       : part.corner + part.first * (1 - u) + part.second * (1 - v);
 }
 
+void AreaGround::addLattice(double spacing, Array<Vec3d>& points) const {
+    const double rowSpacing = spacing * std::sqrt(0.75);
+    for (const auto& [corner, first, second, sum] : parts_) {
+        Boundsd bounds = {corner, corner};
+        for (const Vec3d edge : {first, second}) include(bounds, corner + edge);
+        bounds = shifted(bounds, box_.min * -1);
+        const double determinant = cross(first, second).z;
+        if (determinant == 0) continue;
+        // The slack keeps a point on an edge, which may so come twice.
+        constexpr double kSlack = 1e-9;
+        for (auto row = static_cast<std::int64_t>(bounds.min.y / rowSpacing);
+             static_cast<double>(row) * rowSpacing <= bounds.max.y; ++row) {
+            const double stagger = row % 2 == 0 ? 0 : 0.5;
+            for (auto column = static_cast<std::int64_t>(bounds.min.x / spacing);
+                 static_cast<double>(column) * spacing <= bounds.max.x; ++column) {
+                const Vec3d offset = box_.min - corner +
+                                     Vec3d{(static_cast<double>(column) + stagger) * spacing,
+                                           static_cast<double>(row) * rowSpacing, 0};
+                const double u = cross(offset, second).z / determinant;
+                const double v = cross(first, offset).z / determinant;
+                if (u >= -kSlack && v >= -kSlack && u + v <= 1 + kSlack)
+                    points.push_back(corner + first * u + second * v);
+            }
+        }
+    }
+}
+
 }  // namespace throng::detail

@@ -58,4 +58,12 @@ void Occupancy::add(const CharacterDef& character, Vec3d feet) {
     last = static_cast<std::uint32_t>(capsules_.size());
 }
 
+void Occupancy::truncate(std::size_t count) {
+    for (; capsules_.size() > count; capsules_.pop_back()) {
+        const Capsule& last = capsules_.back();
+        const int size = std::ilogb(last.radius) + 1;
+        lastIn_[hashOfCell(size, cellAlong(last.center.x, size), cellAlong(last.center.y, size))] = last.next;
+    }
+}
+
 }  // namespace throng::detail

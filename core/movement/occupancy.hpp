@@ -18,6 +18,10 @@ public:
     [[nodiscard]] bool hasRoom(const CharacterDef& character, Vec3d feet) const;
     void add(const CharacterDef& character, Vec3d feet);
 
+    [[nodiscard]] std::size_t size() const { return capsules_.size(); }
+    /// Forgets all but the first `count`.
+    void truncate(std::size_t count);
+
 private:
     struct Capsule {
         Vec3d center;

@@ -92,15 +92,15 @@ public:
         return contact + normal * (normal.z < 0 ? -radius : radius) + Vec3d{0, 0, kFloorGap - radius};
     }
 
-    simd::MotionType type;
-
-private:
     [[nodiscard]] std::optional<Vec3d> ifItFits(Vec3d feet) const {
         const AnchoredPosition position(feet);
         if (!kernels_.canStand(view_, type, position.anchor, position.offset)) return std::nullopt;
         return feet;
     }
 
+    simd::MotionType type;
+
+private:
     const simd::MovementKernels& kernels_;
     simd::LevelView view_;
 };
@@ -279,7 +279,36 @@ Status ScattererState::scatterAnywhere(const CharacterDef& character, std::uint6
                    " and half height ", character.halfHeight, " cm");
 }
 
-AreaGround ScattererState::groundIn(const Boundsd& area, const Search& search, bool frontUp) {
+bool ScattererState::hasGroundOnFronts(const CharacterDef& character) {
+    const Search search(level_, character);
+    const Survey& fronts = survey(true);
+    const Filter filter = {true, static_cast<std::uint32_t>(search.type.layers),
+                           search.type.tuning.walkableZ};
+    // This nearly always answers at once, and needs no list.
+    for (std::size_t i = 0; i < fronts.grounds.size(); ++i) {
+        const Ground& ground = fronts.grounds[i];
+        if (fronts.upward[i] >= filter.walkableZ && (ground.entry->def.layers & filter.layers) != 0 &&
+            search.standAt(ground, 1.0 / 3, 1.0 / 3))
+            return true;
+    }
+    Vec3d spot;
+    return findGround(filter, search, spot) != nullptr;
+}
+
+void ScattererState::keepFree(const CharacterDef& character, bool keepsApart, Array<Vec3d>& spots) const {
+    constexpr double kDropped = std::numeric_limits<double>::infinity();
+    const Search search(level_, character);
+    level_.context().forEachRange(spots.size(), 256, [&](std::size_t begin, std::size_t end) {
+        for (Vec3d& spot : std::span(spots).subspan(begin, end - begin)) {
+            if ((keepsApart && !occupancy.hasRoom(character, spot)) || !search.ifItFits(spot))
+                spot.x = kDropped;
+        }
+    });
+    std::erase_if(spots, [](Vec3d spot) { return spot.x == kDropped; });
+}
+
+AreaGround ScattererState::groundIn(const Boundsd& area, const CharacterDef& character, bool frontUp) {
+    const Search search(level_, character);
     // So that the area may give the height of the floor or that of the feet.
     constexpr Vec3d kLeeway = {0, 0, 2 * kFloorGap};
     Survey& all = survey(frontUp);
@@ -339,6 +368,7 @@ Status ScattererState::keepApart(const CharacterDef& character, std::uint64_t se
         }
         if (before - waiting.size() < spots.size() / kMostDrawsEach) break;
     }
+    overlapping = waiting.size();
     return {};
 }
 
@@ -346,6 +376,7 @@ Status ScattererState::scatter(const CharacterDef& character, std::uint64_t seed
                                const std::optional<Boundsd>& area, bool keepsApart) {
     THRONG_TRY(validate(character));
     if (area) THRONG_TRY(checkBox(*area, "the area"));
+    overlapping = 0;
     if (feet.empty()) return {};
     const auto place = [&](const auto& draw) -> Status {
         THRONG_TRY(draw(seed, feet));
@@ -357,7 +388,7 @@ Status ScattererState::scatter(const CharacterDef& character, std::uint64_t seed
 
     const Search search(level_, character);
     for (const bool frontUp : {true, false}) {
-        const AreaGround ground = groundIn(*area, search, frontUp);
+        const AreaGround ground = groundIn(*area, character, frontUp);
         const std::optional<Vec3d> knownSpot = search.trySpots(ground, 0, 16 * kAttempts);
         if (!knownSpot) continue;
         return place([&](std::uint64_t key, Strided<Vec3d> spots) {

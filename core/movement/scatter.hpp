@@ -30,7 +30,20 @@ public:
     Status scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet,
                    const std::optional<Boundsd>& area, bool keepsApart);
 
+    // These may throw too.
+
+    /// Whether the level's ground is the fronts of its triangles. One wound the other way round is still a
+    /// level.
+    bool hasGroundOnFronts(const CharacterDef& character);
+    /// Where its feet may be.
+    AreaGround groundIn(const Boundsd& area, const CharacterDef& character, bool frontUp);
+    /// Drops the spots at which it cannot stand, or would not keep apart if it should.
+    void keepFree(const CharacterDef& character, bool keepsApart, Array<Vec3d>& spots) const;
+
+    [[nodiscard]] const LevelState& level() const { return level_; }
+
     Occupancy occupancy;
+    std::size_t overlapping = 0;  ///< of the last scatter(): those who should keep apart, and found no room
 
 private:
     class Search;
@@ -96,8 +109,6 @@ private:
                             Strided<Vec3d> feet);
 
     Status scatterAnywhere(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet);
-    /// Where its feet may be.
-    AreaGround groundIn(const Boundsd& area, const Search& search, bool frontUp);
     /// draw(seed, feet) gives more spots to choose from.
     template <class Draw>
     Status keepApart(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet,

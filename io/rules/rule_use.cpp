@@ -1,5 +1,7 @@
 #include "io/rules/rule_use.hpp"
 
+#include <algorithm>
+
 #include "io/base/files.hpp"
 #include "io/rules/rule_keys.hpp"
 #include "io/scene/members.hpp"
@@ -55,6 +57,16 @@ Status endAbility(std::span<const Character> members, Ability ability, AbilitySy
     return abilities.end(ending);
 }
 
+/// The one that sets it off, and the one by which it removes.
+Status provideTagsOf(const SceneEvent& event, const Scene& scene, AbilitySystem& abilities) {
+    if (event.action == Action::Remove && !event.use.name.empty())
+        THRONG_TRY(provideTag(scene, event.use.name, abilities));
+    const std::string& trigger = event.recurrence.on;
+    if (trigger.empty()) return {};
+    THRONG_TRY(provideTag(scene, trigger, abilities));
+    return abilities.listen(*abilities.findTag(trigger));
+}
+
 }  // namespace
 
 Status defineRules(const Scene& scene, std::vector<NamedClip> clips, std::span<const CharacterType> types,
@@ -62,10 +74,13 @@ Status defineRules(const Scene& scene, std::vector<NamedClip> clips, std::span<c
     const std::vector<const SceneEvent*> uses = usesIn(scene);
     const Rules& rules = scene.rules;
     const std::string completion = scene.mask ? scene.mask->completedEvent : "";
-    if (uses.empty() && scene.listenedTags.empty() && completion.empty() && rules.tags.empty() &&
-        rules.immobilizingTags.empty() && rules.tagTraits.empty() && rules.ownerOnlyTags.empty() &&
-        rules.serverOnlyTags.empty() && rules.cueHandlers.empty() && rules.curves.empty() &&
-        rules.attributes.empty() && rules.effects.empty() && rules.abilities.empty())
+    const bool namesTags = std::ranges::any_of(scene.events, [](const SceneEvent& event) {
+        return !event.recurrence.on.empty() || (event.action == Action::Remove && !event.use.name.empty());
+    });
+    if (uses.empty() && !namesTags && scene.listenedTags.empty() && completion.empty() &&
+        rules.tags.empty() && rules.immobilizingTags.empty() && rules.tagTraits.empty() &&
+        rules.ownerOnlyTags.empty() && rules.serverOnlyTags.empty() && rules.cueHandlers.empty() &&
+        rules.curves.empty() && rules.attributes.empty() && rules.effects.empty() && rules.abilities.empty())
         return {};
     THRONG_TRY(defineOwnRules(scene, std::move(clips), types, abilities));
     if (!completion.empty())
@@ -75,6 +90,8 @@ Status defineRules(const Scene& scene, std::vector<NamedClip> clips, std::span<c
             THRONG_TRY(locate(provideTag(scene, event->use.name, abilities), scene.source, event->line));
         THRONG_TRY(locate(useRules(*event, {}, {}, abilities), scene.source, event->line));
     }
+    for (const SceneEvent& event : scene.events)
+        THRONG_TRY(locate(provideTagsOf(event, scene, abilities), scene.source, event.line));
     return {};
 }
 

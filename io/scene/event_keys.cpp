@@ -1,5 +1,7 @@
 #include "io/scene/event_keys.hpp"
 
+#include <limits>
+
 #include "io/rules/rule_keys.hpp"
 #include "io/rules/rule_use.hpp"
 #include "io/scene/clip_keys.hpp"
@@ -8,6 +10,7 @@
 #include "io/scene/names.hpp"
 #include "io/scene/order_keys.hpp"
 #include "io/scene/scene_checks.hpp"
+#include "io/scene/spawn_keys.hpp"
 #include "io/scene/trait_keys.hpp"
 
 namespace throng::io {
@@ -73,7 +76,13 @@ constexpr std::string_view kDeedKeys[] = {"crowd",
                                           "type",
                                           "groups",
                                           "solid",
-                                          "avoidance"};
+                                          "avoidance",
+                                          "refill",
+                                          "area",
+                                          "keep_out",
+                                          "around",
+                                          "density",
+                                          "can_reach"};
 
 ActionSyntax readDeed(TableReader& table) {
     constexpr Drive kNone = Drive::Idle;
@@ -103,6 +112,8 @@ ActionSyntax readDeed(TableReader& table) {
                                {"teleport", {Action::Teleport, kNone, "positions"}},
                                {"mode", {Action::SetMode, kNone, "mode"}},
                                {"change", {Action::Change}},
+                               {"spawn", {Action::Spawn, kNone, "crowd"}},
+                               {"remove", {Action::Remove}},
                                {"play", {Action::Play, kNone, "clip"}},
                                {"stop", {Action::Stop}},
                                {"set_rate", {Action::SetRate, kNone, "rate"}},
@@ -183,6 +194,12 @@ void readOptions(TableReader& table, const Scene& scene, SceneEvent& event) {
             event.typeOf = readName(table, "type", "crowd", scene.crowds);
             event.change = readTraitChange(table);
             break;
+        case Action::Spawn:
+            readWave(table, event);
+            break;
+        case Action::Remove:
+            readRemoval(table, event);
+            break;
         case Action::Move:
             if (const std::optional<Vec3d> position = table.vector("position", kMaxCoordinate))
                 event.positions = {*position};
@@ -207,13 +224,29 @@ void readOptions(TableReader& table, const Scene& scene, SceneEvent& event) {
     }
 }
 
+Recurrence readRecurrence(TableReader& table, const Scene& scene) {
+    Recurrence recurrence = {
+        table.number("every", 1 / kMaxTickRate, kMaxEventTime).value_or(0),
+        static_cast<std::uint64_t>(
+            table.integer("times", 1, std::numeric_limits<std::int64_t>::max()).value_or(0)),
+        table.text("on").value_or(""), readName(table, "on_crowd", "crowd", scene.crowds)};
+    if (table.hasText("on") && recurrence.on.empty()) table.refuse("on", "on is empty; it must name a tag");
+    if (table.has("on_crowd") && !table.has("on")) table.refuse("on_crowd", "on_crowd needs 'on'");
+    if (table.has("times") && !recurrence) table.refuse("times", "times needs 'every' or 'on'");
+    if (table.has("duration") && recurrence)
+        table.refuse("duration", "duration goes with neither 'every' nor 'on'");
+    return recurrence;
+}
+
 }  // namespace
 
 Status readEvent(TableReader& table, Scene& scene) {
     SceneEvent event{.line = table.line()};
-    table.require("time");
+    if (!table.has("on")) table.require("time");
     table.require("do");
     event.time = table.number("time", 0, kMaxEventTime).value_or(0);
+    event.recurrence = readRecurrence(table, scene);
+    readFlag(table, "part_of_level", event.partOfLevel);
     const ActionSyntax syntax = readDeed(table);
     event.action = syntax.action;
     if (isForCrowd(event.action)) event.crowd = readName(table, "crowd", "crowd", scene.crowds);

@@ -61,6 +61,7 @@ std::filesystem::path readImport(TableReader& table, std::string_view key, const
 
 Status readLevel(TableReader& table, Scene& scene) {
     scene.level.arena = table.choice<bool>("builtin", {{"arena", true}}).has_value();
+    scene.center = table.vector("center", kMaxCoordinate);
     return readShape(table, scene, scene.level, "[level] needs 'mesh', 'builtin' or 'boxes'");
 }
 
@@ -89,6 +90,7 @@ Status readPiece(TableReader& table, Scene& scene) {
     piece.angles = {angle("pitch"), angle("yaw"), angle("roll")};
     piece.motion = readPieceMotion(table);
     piece.loaded = table.boolean("loaded").value_or(true);
+    readFlag(table, "part_of_level", piece.partOfLevel);
     THRONG_TRY(readShape(table, scene, piece.shape, "[[piece]] needs 'mesh' or 'boxes'"));
     scene.pieces.push_back(std::move(piece));
     return {};

@@ -16,9 +16,9 @@ Strided<const T> forEach(std::span<const Character> members, const T& value) {
 }
 
 /// One of the others for each member, in turn; null if there are none.
-inline std::vector<Character> roundRobin(std::span<const Character> members,
-                                         std::span<const Character> others) {
-    std::vector<Character> assigned(members.size());
+template <class T>
+std::vector<T> roundRobin(std::span<const Character> members, std::span<const T> others) {
+    std::vector<T> assigned(members.size());
     for (std::size_t i = 0; i < assigned.size() && !others.empty(); ++i)
         assigned[i] = others[i % others.size()];
     return assigned;

@@ -42,7 +42,7 @@ Orders readOrders(TableReader& table, std::string_view driveKey, Drive drive) {
     orders.navigate.stuckSeconds = orders.seek.stuckSeconds;
     readFlag(table, "nearest", orders.navigate.nearest);
     readFloat(table, "spread", orders.navigate.spread, 0, kMostSpread);
-    table.text("chase");  // see readChase()
+    table.texts("chase");  // see readChase()
     for (const char* key : {"waypoints", "loop", "waypoint_radius"})
         needs(key, table.has(key), Drive::Seek, "seek");
     for (const char* key : {"chase", "nearest", "spread"})
@@ -71,7 +71,12 @@ Orders readOrders(TableReader& table, std::string_view driveKey, Drive drive) {
 
 Status readChase(TableReader& table, const Scene& scene, Orders& orders) {
     if (orders.drive != Drive::Navigate) return {};
-    orders.chase = readName(table, "chase", "crowd", scene.crowds);
+    for (const std::string& name : table.texts("chase")) {
+        const std::optional<std::size_t> index = table.findNamed(scene.crowds, name);
+        if (!index) table.refuse("chase", unknownName("crowd", name, scene.crowds));
+        orders.chase.push_back(index.value_or(0));
+    }
+    if (table.has("chase") && orders.chase.empty()) table.refuse("chase", "chase must name a crowd");
     return table.finish();
 }
 

@@ -2,6 +2,7 @@
 #include "io/scene/progress.hpp"
 
 #include "io/scene/environment.hpp"
+#include "io/scene/recurring_events.hpp"
 #include "throng/errors.hpp"
 #include "throng/geometry.hpp"
 #include "throng/hash.hpp"
@@ -10,8 +11,10 @@
 
 THRONG_FIELDS(throng::io::PieceMotion, velocity, spin, sway, swayPeriod);
 THRONG_FIELDS(throng::io::PieceProgress, position, angles, motion, since, placement, marker);
+THRONG_FIELDS(throng::io::MemberProgress, character, id, crowd);
+THRONG_FIELDS(throng::io::EventTimer, start, done);
 THRONG_FIELDS(throng::io::Progress, characters, fingerprint, ticksDone, eventsDone, lasting, glides,
-              pieceTime, pieces);
+              pieceTime, pieces, idLimit, members, timers, orders, staleChasers);
 
 namespace throng::io {
 namespace {
@@ -42,6 +45,10 @@ std::uint64_t fingerprintOf(const Scene& scene) {
     for (const SceneEvent& event : scene.events)
         add(event.time, event.duration, std::uint64_t{event.crowd ? *event.crowd + 1 : 0},
             std::uint64_t{event.piece});
+    for (const SceneEvent& event : scene.events) {
+        if (event.recurrence || event.count)
+            add(event.recurrence.every, event.recurrence.times, std::uint64_t{event.count.value_or(0)});
+    }
     return hash;
 }
 
@@ -50,9 +57,13 @@ Status Simulation::withProgress(const Use& use) const {
     return guarded([&]() -> Status {
         if (replayer_) return use({});
         Progress progress = {
-            characters_.size(), fingerprint_, ticksDone_, eventsDone_, {lasting_.begin(), lasting_.end()},
+            roster_->startCount(), fingerprint_, ticksDone_, eventsDone_, {lasting_.begin(), lasting_.end()},
             hostVelocities_};
         environment_->describe(progress);
+        roster_->describe(progress);
+        recurring_->describe(progress);
+        progress.orders = orders_;
+        progress.staleChasers = staleChasers_;
         const Result<Array<std::uint8_t>> notes = encodeNotes(progress);
         return notes ? use(*notes) : notes.status();
     });
@@ -67,15 +78,23 @@ Status Simulation::resume(std::span<const std::uint8_t> notes, const RestoreWorl
         Result<Progress> decoded = decodeNotes<Progress>(notes);
         THRONG_TRY(decoded.status());
         Progress& progress = *decoded;
-        if (progress.characters != characters_.size())
+        if (progress.characters != roster_->startCount())
             return fail(ErrorCode::OtherDefinitions, "the snapshot was made for another scene: it has ",
-                        progress.characters, " characters, and this one ", characters_.size());
+                        progress.characters, " characters, and this one ", roster_->startCount());
         if (progress.fingerprint != fingerprint_)
             return fail(ErrorCode::OtherDefinitions,
                         "the snapshot was made for another scene: the tick rate, crowds, pieces, "
                         "modes or events differ");
         const std::vector<Piece> pieces = environment_->pieces();
+        if (progress.orders.empty()) progress.orders.resize(orders_.size());
+        const auto isOrder = [&](std::uint64_t event) {
+            return event == 0 || (event <= events_.size() && events_[event - 1].action == Action::Order);
+        };
         const bool fits =
+            roster_->fits(progress) && recurring_->fits(progress) &&
+            progress.orders.size() == orders_.size() && std::ranges::all_of(progress.orders, isOrder) &&
+            std::ranges::all_of(progress.staleChasers,
+                                [&](std::uint64_t crowd) { return crowd < orders_.size(); }) &&
             progress.eventsDone <= events_.size() &&
             progress.hostVelocities.size() == hostVelocities_.size() &&
             std::ranges::all_of(progress.lasting,
@@ -92,6 +111,11 @@ Status Simulation::resume(std::span<const std::uint8_t> notes, const RestoreWorl
         lasting_ = std::move(lasting);
         hostVelocities_ = std::move(progress.hostVelocities);
         environment_->resume(progress);
+        orders_ = std::move(progress.orders);
+        staleChasers_ = std::move(progress.staleChasers);
+        recurring_->resume(progress);
+        roster_->resume(progress, world_);
+        worldSize_ = world_.size();
         return {};
     });
 }

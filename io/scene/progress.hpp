@@ -13,6 +13,18 @@ struct PieceProgress {
     Marker marker;
 };
 
+struct MemberProgress {
+    Character character;
+    std::uint64_t id = 0;
+    std::uint32_t crowd = 0;
+};
+
+/// Of an event that recurs.
+struct EventTimer {
+    std::optional<double> start;  ///< when it is first due; nothing while it waits for a gameplay event
+    std::uint64_t done = 0;
+};
+
 struct Progress {
     // Of the scene.
     std::uint64_t characters = 0, fingerprint = 0;
@@ -22,6 +34,13 @@ struct Progress {
     std::vector<std::optional<Vec3>> hostVelocities;
     double pieceTime = 0;
     std::vector<PieceProgress> pieces;
+
+    std::uint64_t idLimit = 0;  ///< 0 while the characters are those of the start
+    std::vector<MemberProgress> members;
+    std::vector<EventTimer> timers;
+    /// By crowd, or empty: 0 while it has its own orders, and otherwise the index of their event plus 1.
+    std::vector<std::uint64_t> orders;
+    std::vector<std::uint64_t> staleChasers;  ///< crowds
 };
 
 /// Of what the progress counts in: the tick rate, the crowds, the pieces, the modes, and when each event

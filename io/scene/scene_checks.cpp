@@ -1,20 +1,24 @@
 #include "io/scene/scene_checks.hpp"
 
+#include <algorithm>
+#include <array>
+#include <numeric>
+
 #include "io/base/files.hpp"
 
 namespace throng::io {
 namespace {
 
 Status checkOneOrOneEach(std::string_view what, std::size_t count, const SceneCrowd& crowd) {
-    if (count == 1 || count == crowd.size()) return {};
+    if (count == 1 || count == crowd.size() || (count > 0 && crowd.size() == 0)) return {};
     return invalid("there are ", count, " ", what, " for ", crowd.size(),
                    " characters; give one, or one each");
 }
 
 Status checkGoals(const Scene& scene, const Orders& orders, const SceneCrowd& crowd) {
-    if (orders.drive == Drive::Navigate && orders.chase) {
-        if (*orders.chase >= scene.crowds.size()) return invalid("it chases a crowd that the scene lacks");
-        if (&scene.crowds[*orders.chase] == &crowd) return invalid("a crowd cannot chase itself");
+    for (const std::size_t chased : orders.chase) {
+        if (chased >= scene.crowds.size()) return invalid("it chases a crowd that the scene lacks");
+        if (&scene.crowds[chased] == &crowd) return invalid("a crowd cannot chase itself");
     }
     return orders.drive == Drive::Seek ? checkOneOrOneEach("goals", orders.goals.size(), crowd) : Status();
 }
@@ -53,6 +57,10 @@ Status checkEvent(const SceneEvent& event, const Scene& scene, bool typesChange)
     THRONG_TRY(checkIndex("an event", "mode", event.customMode, scene.modes.size()));
     THRONG_TRY(checkIndex("an event", "crowd", event.use.others, scene.crowds.size()));
     THRONG_TRY(checkIndex("an event", "crowd", event.typeOf, scene.crowds.size()));
+    THRONG_TRY(checkIndex("an event", "crowd", event.recurrence.onCrowd, scene.crowds.size()));
+    THRONG_TRY(checkRange("an event's period", event.recurrence.every, 0, kMaxEventTime));
+    THRONG_TRY(checkRange("an event's count", event.count.value_or(0), 0, kMaxCharacters));
+    if (event.action == Action::Spawn && !event.crowd) return invalid("a wave needs a crowd");
     THRONG_TRY(checkMotion(event.motion));
     if (event.action == Action::Play)
         THRONG_TRY(checkIndex("an event", "clip", event.clip, scene.clips.size()));
@@ -70,6 +78,23 @@ Status checkEvent(const SceneEvent& event, const Scene& scene, bool typesChange)
     return {};
 }
 
+/// Whether a piece may come to lie where there is none at the start.
+bool gainsGround(const Scene& scene) {
+    return std::ranges::any_of(scene.events, [](const SceneEvent& event) {
+        return event.action >= Action::Load && event.action <= Action::Move;
+    });
+}
+
+/// A goal must be as near the mesh as a link's end.
+bool isOnMesh(const NavMesh& mesh, Vec3d point) {
+    NavPoint nearest;
+    std::array<bool, 2> answers = {};
+    if (!mesh.nearestPoints({&point, 1}, kNoWay, {&nearest, 1})) return false;
+    const std::array starts = {point, nearest.position};
+    return mesh.reachable(starts, Strided<const Vec3d>::repeat(point, 2), answers) &&
+           (answers[0] || answers[1]);
+}
+
 }  // namespace
 
 Status checkScene(const Scene& scene) {
@@ -84,6 +109,9 @@ Status checkScene(const Scene& scene) {
     for (const SceneTagType& use : scene.tagTypes)
         THRONG_TRY(at(use.line, checkIndex("a tag's type", "rule", use.rule, scene.rules.tagTraits.size())));
     for (const SceneCrowd& crowd : scene.crowds) {
+        if (crowd.size() > crowd.maxCount)
+            return at(crowd.line, invalid("the crowd has ", crowd.size(), " characters, and a max_count of ",
+                                          crowd.maxCount));
         THRONG_TRY(at(crowd.line, checkGoals(scene, crowd.orders, crowd)));
         THRONG_TRY(at(crowd.line, checkIndex("a crowd", "mode", crowd.customMode, scene.modes.size())));
     }
@@ -91,6 +119,29 @@ Status checkScene(const Scene& scene) {
         THRONG_TRY(at(region.line, checkIndex("a region", "crowd", region.around, scene.crowds.size())));
     for (const ScenePiece& piece : scene.pieces) THRONG_TRY(at(piece.shape.line, checkMotion(piece.motion)));
     return {};
+}
+
+Status checkLinks(const Scene& scene, std::size_t meshes,
+                  const std::function<Result<NavMesh>(std::size_t)>& meshAt) {
+    if (meshes == 0 || gainsGround(scene)) return {};
+    const std::vector<NavLink>& links = scene.navigation.links;
+    std::vector<std::size_t> leftOut(links.size());
+    std::iota(leftOut.begin(), leftOut.end(), std::size_t{0});
+    Status fault;
+    for (std::size_t i = 0; i < meshes && !leftOut.empty(); ++i) {
+        const Result<NavMesh> mesh = meshAt(i);
+        if (!mesh) continue;  // for a crowd that does not walk
+        std::erase_if(leftOut, [&](std::size_t link) {
+            return isOnMesh(*mesh, links[link].from) && isOnMesh(*mesh, links[link].to);
+        });
+        if (leftOut.empty()) return {};
+        const NavLink& link = links[leftOut.front()];
+        const bool startsOnMesh = isOnMesh(*mesh, link.from);
+        fault = invalid("link ", leftOut.front(), startsOnMesh ? " ends at " : " starts at ",
+                        startsOnMesh ? link.to : link.from,
+                        ", which is not on ground that a walker can stand on");
+    }
+    return locate(fault, scene.source, scene.navigation.line);
 }
 
 }  // namespace throng::io

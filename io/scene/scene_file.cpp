@@ -15,6 +15,7 @@
 #include "io/scene/names.hpp"
 #include "io/scene/navigation_keys.hpp"
 #include "io/scene/order_keys.hpp"
+#include "io/scene/spawn_keys.hpp"
 #include "io/scene/table_reader.hpp"
 
 namespace throng::io {
@@ -29,18 +30,15 @@ Status readCrowd(TableReader& table, Scene& scene) {
         table.refuse("name", "the crowd on line " + std::to_string(scene.crowds[*twin].line) +
                                  " is already named " + quote(crowd.name));
     }
-    crowd.count = table.integer("count", 1, kMaxCharacters).value_or(0);
+    crowd.count = table.integer("count", 0, kMaxCharacters).value_or(0);
     crowd.positions = table.vectors("positions", kMaxCoordinate);
     if (table.has("count") == table.has("positions")) {
         table.refuse("count", table.has("count") ? "give count or positions, not both"
                                                  : "[[crowd]] needs 'count' or 'positions'");
     }
-    if (const std::vector<Vec3d> corners = table.vectors("area", kMaxCoordinate); corners.size() == 2) {
-        crowd.area = {corners[0], corners[1]};
-        if (table.has("positions")) table.refuse("area", "area goes with count, not with positions");
-    } else if (table.has("area")) {
-        table.refuse("area", "area must be two points: its least and its greatest corner");
-    }
+    crowd.maxCount = table.integer("max_count", 1, kMaxCharacters).value_or(crowd.maxCount);
+    crowd.scatter = readScatter(table).value_or(ScatterDef());
+    readFlag(table, "part_of_level", crowd.partOfLevel);
     crowd.orders = readCrowdOrders(table);
     crowd.character = readCharacter(table);
     readModeName(table, scene, crowd.character.spawnMode, crowd.customMode);
@@ -107,7 +105,6 @@ Status readScene(TableReader& root, Scene& scene) {
     std::vector<TableReader> sources = root.tables("source");
     RuleTables rules(root);
     if (!level && pieces.empty()) root.refuse("level", "the scene needs a [level] or a [[piece]]");
-    if (crowds.empty()) root.refuse("crowd", "the scene needs a [[crowd]]");
     THRONG_TRY(root.finish());
 
     if (level) THRONG_TRY(readLevel(*level, scene));

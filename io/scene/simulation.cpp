@@ -9,10 +9,9 @@
 #include "io/scene/mask_keys.hpp"
 #include "io/scene/members.hpp"
 #include "io/scene/progress.hpp"
+#include "io/scene/recurring_events.hpp"
 #include "io/scene/scene_animations.hpp"
 #include "io/scene/scene_checks.hpp"
-#include "throng/random.hpp"
-#include "throng/scatterer.hpp"
 
 namespace throng::io {
 namespace {
@@ -26,13 +25,10 @@ Result<World> makeWorld(const Scene& scene, Environment& environment) {
     return world;
 }
 
-Strided<const Vec3d> oneOrOneEach(std::span<const Character> members, const std::vector<Vec3d>& points) {
-    return points.size() == 1 ? forEach(members, points.front()) : Strided<const Vec3d>(points);
-}
-
 Status teleport(World& world, std::span<const Character> members, const SceneEvent& event) {
     const auto yaw = static_cast<float>(event.yaw.value_or(0));
-    TeleportDef def = {oneOrOneEach(members, event.positions)};
+    const std::vector<Vec3d> feet = roundRobin<Vec3d>(members, event.positions);
+    TeleportDef def = {feet};
     if (event.yaw) def.yaws = forEach(members, yaw);
     if (event.velocity) def.velocities = forEach(members, *event.velocity);
     return world.teleport(members, def);
@@ -108,6 +104,15 @@ Status setUpNavigation(const Scene& scene, const SceneAnimations& animations, Na
     return navigation.setLinks(links);
 }
 
+/// Against the mesh of each size of walker, which is baked for the purpose if nobody navigates yet.
+Status checkLinksOfCrowds(const Scene& scene, const World& world, std::span<const CharacterType> types) {
+    return checkLinks(scene, std::min(scene.crowds.size(), kMaxNavMeshes), [&](std::size_t i) {
+        Result<NavMesh> mesh = world.navigation().mesh(types[i]);
+        return mesh ? mesh
+                    : NavMesh::bake(world.level(), scene.crowds[i].character, scene.navigation.meshDef());
+    });
+}
+
 }  // namespace
 
 Result<Level> makeLevel(const Scene& scene) {
@@ -132,13 +137,9 @@ Result<Simulation> Simulation::start(const Scene& scene) {
         THRONG_TRY(locate(setUpNavigation(scene, *simulation.animations_, simulation.world_.navigation()),
                           scene.source, scene.navigation.line));
         THRONG_TRY(simulation.spawnCrowds(scene));
-        for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
-            for (const SceneEvent& event : scene.crowds[i].endowment)
-                THRONG_TRY(locate(useRules(event, simulation.crowd(i), {}, simulation.world_.abilities()),
-                                  scene.source, event.line));
-        }
+        THRONG_TRY(checkLinksOfCrowds(scene, simulation.world_, simulation.types_));
         THRONG_TRY(locate(simulation.world_.setBoundary(scene.boundary), scene.source));
-        THRONG_TRY(locate(simulation.activate(scene.regions), scene.source));
+        THRONG_TRY(locate(simulation.activate(), scene.source));
         return simulation;
     });
 }
@@ -151,6 +152,7 @@ Result<Simulation> Simulation::replay(const Scene& scene) {
     THRONG_TRY(locate(world.status(), scene.source));
     Simulation simulation(*std::move(world), std::make_unique<Environment>(), scene);
     simulation.replayer_ = *std::move(replayer);
+    simulation.roster_->follow(simulation.characters());
     return simulation;
 }
 
@@ -161,10 +163,17 @@ Simulation::Simulation(World world, std::unique_ptr<Environment> environment, co
       source_(scene.source),
       tickRate_(scene.tickRate),
       tickSeconds_(static_cast<float>(1 / scene.tickRate)),
+      crowds_(scene.crowds),
+      regions_(scene.regions),
+      seed_(scene.world.seed),
+      roster_(std::make_unique<Roster>(scene.crowds.size())),
+      orders_(scene.crowds.size()),
+      hostVelocities_(scene.crowds.size()),
       events_(scene.events),
       fingerprint_(fingerprintOf(scene)),
       recording_(scene.recording) {
     std::ranges::stable_sort(events_, {}, &SceneEvent::time);
+    recurring_ = std::make_unique<RecurringEvents>(events_, tickRate_);
 }
 
 Simulation::Simulation(Simulation&& other) noexcept = default;
@@ -172,7 +181,7 @@ Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
 Status Simulation::addTypes(const Scene& scene) {
-    std::vector<bool> isTaken(scene.crowds.size());
+    std::vector<bool> isTaken(scene.crowds.size(), scene.spawns());
     for (const SceneEvent& event : scene.events) {
         if (event.typeOf) isTaken[*event.typeOf] = true;
     }
@@ -187,58 +196,10 @@ Status Simulation::addTypes(const Scene& scene) {
     return {};
 }
 
-Status Simulation::spawnCrowds(const Scene& scene) {
-    Result<Scatterer> scatterer = Scatterer::create(world_.level());
-    THRONG_TRY(scatterer.status());
-    if (std::ranges::any_of(scene.crowds, [](const SceneCrowd& crowd) { return crowd.positions.empty(); })) {
-        for (const SceneCrowd& crowd : scene.crowds) {
-            if (!crowd.positions.empty())
-                THRONG_TRY(
-                    locate(scatterer->occupy(crowd.character, crowd.positions), scene.source, crowd.line));
-        }
-    }
-    for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
-        const SceneCrowd& crowd = scene.crowds[i];
-        std::vector<Vec3d> feet = crowd.positions;
-        feet.resize(crowd.size());
-        const Status placed =
-            crowd.positions.empty() && !feet.empty()
-                ? scatterer->scatter(crowd.character, randomBits(scene.world.seed, i), feet, crowd.area)
-                : Status();
-        THRONG_TRY(locate(placed ? spawn(crowd, feet) : placed, scene.source, crowd.line));
-    }
-    for (std::size_t i = 0; i < scene.crowds.size(); ++i) {
-        const SceneCrowd& crowd = scene.crowds[i];
-        if (crowd.orders.drive == Drive::Navigate)
-            THRONG_TRY(locate(give(i, crowd.orders), scene.source, crowd.line));
-    }
-    return {};
-}
-
-Status Simulation::spawn(const SceneCrowd& crowd, std::span<const Vec3d> feet) {
-    const std::size_t count = crowd.size();
-    characters_.resize(characters_.size() + count);
-    crowdStarts_.push_back(characters_.size());
-    hostVelocities_.emplace_back();
-    if (count == 0) return {};
-
-    const std::span<Character> members = std::span(characters_).last(count);
-    THRONG_TRY(world_.spawn({.type = types_[hostVelocities_.size() - 1],
-                             .feet = feet,
-                             .velocities = forEach(members, crowd.velocity),
-                             .yaws = forEach(members, crowd.yaw)},
-                            members));
-    if (crowd.controlRotation)
-        THRONG_TRY(world_.setControlRotation(members, forEach(members, *crowd.controlRotation)));
-    if (crowd.customMode) THRONG_TRY(world_.setMode(members, environment_->mode(*crowd.customMode)));
-    // Those that it chases may be yet to come.
-    return crowd.orders.drive == Drive::Navigate ? Status() : give(hostVelocities_.size() - 1, crowd.orders);
-}
-
-Status Simulation::activate(std::span<const SceneRegion> regions) {
-    if (regions.empty()) return {};
+Status Simulation::activate() {
+    if (regions_.empty()) return {};
     std::vector<ActiveRegion> all;
-    for (const SceneRegion& entry : regions) {
+    for (const SceneRegion& entry : regions_) {
         const Character nobody;
         for (const Character member : entry.around ? crowd(*entry.around) : std::span(&nobody, 1))
             all.emplace_back(entry.region).follows = member;
@@ -246,8 +207,25 @@ Status Simulation::activate(std::span<const SceneRegion> regions) {
     return world_.setActivation({.regions = all});
 }
 
-Status Simulation::give(std::size_t crowdIndex, const Orders& orders) {
-    const std::span<const Character> members = crowd(crowdIndex);
+const Orders& Simulation::ordersOf(std::size_t crowdIndex) const {
+    return orders_[crowdIndex] == 0 ? crowds_[crowdIndex].orders : events_[orders_[crowdIndex] - 1].orders;
+}
+
+Status Simulation::navigate(std::size_t crowdIndex, std::span<const Character> members,
+                            const Orders& orders) {
+    NavigateDef def = orders.navigate;
+    def.nearest = def.nearest || !orders.chase.empty() || orders.goals.size() != crowds_[crowdIndex].size();
+    if (orders.chase.empty() && def.nearest) return world_.navigate(members, orders.goals, def);
+    if (orders.chase.empty()) return world_.navigate(members, roundRobin<Vec3d>(members, orders.goals), def);
+    std::vector<Character> quarry;
+    for (const std::size_t chased : orders.chase)
+        quarry.insert(quarry.end(), crowd(chased).begin(), crowd(chased).end());
+    return quarry.empty() ? world_.holdInput(members, forEach(members, Vec3()))
+                          : world_.chase(members, quarry, def);
+}
+
+Status Simulation::give(std::size_t crowdIndex, std::span<const Character> members) {
+    const Orders& orders = ordersOf(crowdIndex);
     if (orders.drive == Drive::Host) {
         hostVelocities_[crowdIndex] = orders.velocity;
         return moveHostDriven(members, orders.velocity, 0);
@@ -257,18 +235,12 @@ Status Simulation::give(std::size_t crowdIndex, const Orders& orders) {
         case Drive::Wander:
             return world_.wander(members);
         case Drive::Seek:
-            return world_.seek(members, oneOrOneEach(members, orders.goals), orders.seek);
+            return world_.seek(members, roundRobin<Vec3d>(members, orders.goals), orders.seek);
         case Drive::Route:
             return world_.followRoute(
                 members, {.waypoints = orders.waypoints, .loops = orders.loops, .seek = orders.seek});
-        case Drive::Navigate: {
-            NavigateDef def = orders.navigate;
-            def.nearest = def.nearest || orders.chase || orders.goals.size() != members.size();
-            if (!orders.chase) return world_.navigate(members, orders.goals, def);
-            // It may have been scaled to nobody.
-            if (crowd(*orders.chase).empty()) return world_.holdInput(members, forEach(members, Vec3()));
-            return world_.chase(members, crowd(*orders.chase), def);
-        }
+        case Drive::Navigate:
+            return navigate(crowdIndex, members, orders);
         case Drive::Velocity:
             return world_.requestVelocity(members, forEach(members, orders.velocity));
         default: {
@@ -286,9 +258,28 @@ Status Simulation::moveHostDriven(std::span<const Character> members, Vec3 veloc
     return world_.setHostPoses(members, {feet_, forEach(members, velocity)});
 }
 
+std::span<const Character> Simulation::characters() const {
+    return replayer_ ? replayer_->characters() : roster_->all();
+}
+
 std::span<const Character> Simulation::crowd(std::size_t index) const {
-    if (replayer_) return characters();
-    return characters().subspan(crowdStarts_[index], crowdStarts_[index + 1] - crowdStarts_[index]);
+    return replayer_ ? characters() : roster_->crowd(index);
+}
+
+std::optional<std::uint64_t> Simulation::idOf(Character character) const {
+    const Roster::Entry* const entry = roster_->find(character);
+    return entry != nullptr ? std::optional(entry->id) : std::nullopt;
+}
+
+std::optional<std::size_t> Simulation::crowdOf(Character character) const {
+    const Roster::Entry* const entry = roster_->find(character);
+    return entry != nullptr ? std::optional<std::size_t>(entry->crowd) : std::nullopt;
+}
+
+std::uint64_t Simulation::idLimit() const { return roster_->idLimit(); }
+
+std::size_t Simulation::indexLimit() const {
+    return replayer_ ? replayer_->info().indexLimit : roster_->indexLimit();
 }
 
 Placement Simulation::placement(std::size_t piece) const { return environment_->placement(piece); }
@@ -296,10 +287,13 @@ Placement Simulation::placement(std::size_t piece) const { return environment_->
 Status Simulation::apply(const SceneEvent& event) {
     if (!isForCrowd(event.action))
         return environment_->apply(event, world_, static_cast<double>(ticksDone_) / tickRate_);
-    const std::size_t end = event.crowd ? *event.crowd + 1 : hostVelocities_.size();
+    if (event.action == Action::Spawn) return spawnWave(event);
+    if (event.action == Action::Remove) return remove(event);
+    const std::size_t end = event.crowd ? *event.crowd + 1 : crowds_.size();
     for (std::size_t index = event.crowd.value_or(0); index < end; ++index) {
         if (event.action == Action::Order) {
-            THRONG_TRY(give(index, event.orders));
+            orders_[index] = &event - events_.data() + 1;
+            THRONG_TRY(give(index, crowd(index)));
         } else if (event.action == Action::Change) {
             THRONG_TRY(changeTraits(world_, crowd(index),
                                     event.typeOf ? types_[*event.typeOf] : CharacterType(), event.change));
@@ -315,25 +309,40 @@ Status Simulation::apply(const SceneEvent& event) {
     return {};
 }
 
+Status Simulation::applyDueEvents() {
+    const auto applyAt = [&](std::size_t index) {
+        return locate(apply(events_[index]), source_, events_[index].line);
+    };
+    std::erase_if(lasting_, [&](std::size_t index) {
+        return firstTickAtOrAfter(events_[index].time + events_[index].duration, tickRate_) <= ticksDone_;
+    });
+    for (const std::size_t index : lasting_) THRONG_TRY(applyAt(index));
+    while (eventsDone_ < events_.size() &&
+           firstTickAtOrAfter(events_[eventsDone_].time, tickRate_) <= ticksDone_) {
+        const std::size_t index = eventsDone_++;
+        if (events_[index].recurrence) continue;
+        if (repeats(events_[index])) lasting_.push_back(index);
+        THRONG_TRY(applyAt(index));
+    }
+    for (const std::size_t index : recurring_->takeDue(events_, ticksDone_)) THRONG_TRY(applyAt(index));
+    return {};
+}
+
 Status Simulation::tick() {
     return guarded([&]() -> Status {
-        std::erase_if(lasting_, [&](std::size_t index) {
-            return firstTickAtOrAfter(events_[index].time + events_[index].duration, tickRate_) <= ticksDone_;
-        });
-        for (const std::size_t index : lasting_)
-            THRONG_TRY(locate(apply(events_[index]), source_, events_[index].line));
-        while (eventsDone_ < events_.size() &&
-               firstTickAtOrAfter(events_[eventsDone_].time, tickRate_) <= ticksDone_) {
-            if (repeats(events_[eventsDone_])) lasting_.push_back(eventsDone_);
-            const SceneEvent& event = events_[eventsDone_++];
-            THRONG_TRY(locate(apply(event), source_, event.line));
-        }
+        // The host may have removed some of the scene's characters.
+        if (!replayer_ && world_.size() != worldSize_) THRONG_TRY(followMembers());
+        THRONG_TRY(applyDueEvents());
+        THRONG_TRY(locate(renewChases(), source_));
         THRONG_TRY(environment_->advance(world_, static_cast<double>(ticksDone_ + 1) / tickRate_));
         for (std::size_t index = 0; index < hostVelocities_.size(); ++index) {
             if (hostVelocities_[index])
                 THRONG_TRY(moveHostDriven(crowd(index), *hostVelocities_[index], tickSeconds_));
         }
-        THRONG_TRY(locate(replayer_ ? replayer_->tick(world_) : world_.step(tickSeconds_), source_));
+        const Status stepped = replayer_ ? replayer_->tick(world_) : world_.step(tickSeconds_);
+        // A step that fails is still completed.
+        const Status followed = followAbilities();
+        THRONG_TRY(locate(stepped ? followed : stepped, source_));
         ++ticksDone_;
         return {};
     });

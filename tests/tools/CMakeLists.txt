@@ -4,8 +4,8 @@ throng_configure_target(throng_scratch_folder)
 find_package(ZLIB REQUIRED)
 throng_add_tests(io arena_test.cpp battle_test.cpp clip_file_test.cpp gltf_test.cpp growth_test.cpp
   mask_files_test.cpp obj_test.cpp
-  rule_files_test.cpp saved_files_test.cpp scene_actions_test.cpp scene_file_test.cpp scene_navigation_test.cpp simulation_test.cpp
-  snapshot_files_test.cpp)
+  rule_files_test.cpp saved_files_test.cpp scene_actions_test.cpp scene_file_test.cpp scene_navigation_test.cpp
+  scene_spawning_test.cpp simulation_test.cpp snapshot_files_test.cpp)
 target_include_directories(io_tests SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
 target_link_libraries(io_tests PRIVATE throng::io throng_scratch_folder ZLIB::ZLIB)
 
@@ -22,7 +22,7 @@ if(UNIX)
   find_package(nlohmann_json REQUIRED)
   throng_add_tests(command command_test.cpp examples_test.cpp inspect_test.cpp limits_test.cpp
     mask_commands_test.cpp outputs_test.cpp path_test.cpp profile_test.cpp resume_test.cpp scaling_test.cpp shell.cpp
-    sweep_test.cpp verify_test.cpp)
+    spawning_test.cpp sweep_test.cpp verify_test.cpp)
   target_link_libraries(command_tests PRIVATE throng_command_parts throng_scratch_folder nlohmann_json::nlohmann_json)
   add_dependencies(command_tests throng_command embed_example)
   set_tests_properties(command PROPERTIES COST 3) # the longest start first

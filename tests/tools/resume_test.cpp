@@ -51,6 +51,8 @@ TEST_F(Resume, RunProfileAndVerifyReplayARecording) {
     EXPECT_EQ(std::stoull(run.text("state_hash"), nullptr, 16), crowd.world.stateHash());
     EXPECT_EQ(run.text("ticks"), "30");
     EXPECT_EQ(succeed("grep ^12, t.csv | cut -d, -f2 | xargs").out, "3 4 5 6 7 8 9\n");
+    // The first three take the indices that were freed.
+    EXPECT_EQ(succeed("grep ^30, t.csv | cut -d, -f2 | xargs").out, "10 11 12 3 4 5 6 7 8 9 13 14 15\n");
     EXPECT_THAT(succeed("throng profile game.replay").out, ::testing::HasSubstr("steer"));
     succeed("throng verify game.replay --threads 1,2 --record here.rec");
     succeed("throng verify game.replay --threads 1 --against here.rec");

@@ -198,7 +198,6 @@ TEST(SceneFile, NamesTheLineAndCauseOfAFault) {
     expectFault("gravity = 980\n" + scene, "s.toml:1: gravity is 980; it must be from");
     expectFault("seed = -1\n" + scene, "s.toml:1: seed is -1; it must be from 0");
     expectFault("[[crowd]]\ncount = 1", "s.toml: the scene needs a [level]");
-    expectFault("[level]\nbuiltin = 'arena'", "s.toml: the scene needs a [[crowd]]");
     expectFault(replaced(scene, "[[crowd]]", "[crowd]"),
                 "s.toml:3: crowd is a table; it must be a list of tables, written [[crowd]]");
     expectFault(withLevel(""), "s.toml:1: [level] needs 'mesh', 'builtin' or 'boxes'");
@@ -208,7 +207,7 @@ TEST(SceneFile, NamesTheLineAndCauseOfAFault) {
     expectFault(withLevel("boxes = [{center = [0, 0, 0], size = [1, 0, 1]}]"),
                 "s.toml:2: size must be above 0");
     expectFault(withCount(""), "s.toml:3: [[crowd]] needs 'count' or 'positions'");
-    expectFault(withCount("count = -5"), "s.toml:5: count is -5; it must be from 1 to 16777216");
+    expectFault(withCount("count = -5"), "s.toml:5: count is -5; it must be from 0 to 16777216");
     expectFault(withCount("count = 2.5"), "s.toml:5: count is 2.5; it must be a whole number");
     expectFault(withCount("count = '3'"), "s.toml:5: count is the text '3'; it must be a whole number");
     expectFault(withCount("positions = [0, 0, 0]"),

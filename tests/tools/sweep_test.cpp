@@ -51,6 +51,11 @@ TEST(SweepNoise, IsTheStandardErrorOfBatchMedians) {
     EXPECT_NEAR(command::noiseOf({9, 9, 9, 11, 11, 11}), std::sqrt(6 * 0.01 / 30), 1e-12);
 }
 
+TEST(SweepNoise, TwoRunsDifferOnlyByWhatTheSameTicksDoNotShare) {
+    EXPECT_EQ(command::differenceBetween({1, 5, 2}, {1, 5, 2}), 0);
+    EXPECT_EQ(command::differenceBetween({1, 6, 2}, {2, 5, 2}), 0.25);
+}
+
 TEST_F(Sweep, RunsEveryCombinationAndDiscardsTheWarmUp) {
     const Outcome outcome =
         succeed(sweep("--characters 90,30 --threads 1 --isa scalar,scalar --mask-size 64,200x100 --json"));

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "io/scene/scene_checks.hpp"
 #include "throng/errors.hpp"
 #include "throng/io/path_file.hpp"
 #include "throng/io/simulation.hpp"
@@ -90,7 +91,9 @@ std::string pathsAsText(const FoundPaths& found, bool isOne) {
 Status findPaths(const PathOptions& options) {
     const Result<io::PathQueries> queries = queriesOf(options);
     THRONG_TRY(queries.status());
-    Result<io::Scene> scene = chooseScene(options.scene);
+    SceneOptions choice = options.scene;
+    choice.needsCrowd = false;
+    Result<io::Scene> scene = chooseScene(choice);
     THRONG_TRY(scene.status());
     if (scene->recording) return invalid("'throng path' takes a scene or a level, not a recording");
     const Result<std::unique_ptr<Executor>> workers = startWorkers(options.threads);
@@ -107,6 +110,7 @@ Status findPaths(const PathOptions& options) {
     FoundPaths found = {.bakeMs = baking.milliseconds(),
                         .stats = mesh->stats(),
                         .lengths = std::vector<float>(queries->from.size())};
+    THRONG_TRY(io::checkLinks(*scene, 1, [&](std::size_t /*only*/) { return mesh; }));
     const Stopwatch asking;
     THRONG_TRY(mesh->distances(queries->from, queries->to, found.lengths));
     if (!found.lengths.empty())

@@ -101,7 +101,8 @@ Status resume(io::Simulation& simulation, const std::filesystem::path& path) {
 }
 
 Result<std::string> describe(const io::Simulation& simulation, std::size_t id) {
-    const auto character = std::ranges::find(simulation.characters(), id, &Character::index);
+    const auto character = std::ranges::find_if(simulation.characters(),
+                                                [&](Character own) { return simulation.idOf(own) == id; });
     if (character == simulation.characters().end())
         return invalid("--describe is ", id, ", and no character has that id at the end");
     return simulation.world().abilities().describe(*character);
@@ -124,9 +125,10 @@ Result<ExitStatus> run(const RunOptions& options) {
     Result<io::Simulation> simulation = io::Simulation::start(*scene);
     THRONG_TRY(simulation.status());
     if (options.resume) THRONG_TRY(resume(*simulation, *options.resume));
-    if (options.describe && *options.describe >= simulation->indexLimit())
+    if (options.describe && !scene->spawns() && !scene->recording &&
+        *options.describe >= simulation->idLimit())
         return invalid("--describe is ", *options.describe, "; ids count from 0, and there are ",
-                       simulation->indexLimit(), " characters");
+                       simulation->idLimit(), " characters");
     Recorders recorders;
     if (files.trace) {
         Result<TraceWriter> trace = TraceWriter::create(*files.trace, simulation->world());
@@ -140,6 +142,8 @@ Result<ExitStatus> run(const RunOptions& options) {
     Result<RunSummary> summary = record->summary(*simulation, (*workers)->threadCount());
     THRONG_TRY(summary.status());
     summary->recording = scene->recording;
+    if (scene->recording) summary->characters = summary->population.atEnd;
+    if (options.resume) summary->spawning = {};
     if (options.describe) {
         const Result<std::string> description = describe(*simulation, *options.describe);
         THRONG_TRY(description.status());

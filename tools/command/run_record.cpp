@@ -29,6 +29,7 @@ Timing summarise(std::vector<double> milliseconds) {
 }
 
 Status RunRecord::tick(io::Simulation& simulation) {
+    if (tickMs_.empty()) start_ = startOf(simulation);
     const Stopwatch stopwatch;
     THRONG_TRY(simulation.tick());
     const double elapsed = stopwatch.milliseconds();
@@ -43,6 +44,7 @@ Status RunRecord::tick(io::Simulation& simulation) {
     tickMs_.push_back(stepMs + eventsMs_.back());
 
     characterTicks_ += simulation.world().size();
+    mostCharacters_ = std::max(mostCharacters_, simulation.world().size());
     grounded_ += stats.grounded;
     fellOut_ += stats.fellOut;
     trapped_ += stats.trapped;
@@ -80,8 +82,10 @@ Result<RunSummary> RunRecord::summary(const io::Simulation& simulation, int thre
     const Result<double> density = measureDensity(simulation);
     THRONG_TRY(density.status());
     const World& world = simulation.world();
+    const Start start = tickMs_.empty() ? startOf(simulation) : start_;
+    const std::uint64_t spawned = simulation.idLimit() - start.idLimit;
     RunSummary summary{
-        .characters = world.size(),
+        .characters = std::max(start.characters, mostCharacters_),
         .triangles = world.level().triangleCount(),
         .ticks = tickMs_.size(),
         .isa = world.isa(),
@@ -100,7 +104,11 @@ Result<RunSummary> RunRecord::summary(const io::Simulation& simulation, int thre
         .activeEffects = world.abilities().activeEffectCount(),
         .tick = summarise(tickMs_),
         .phases = {{"events", summarise(eventsMs_)}},
-        .interrupted = isInterrupted()};
+        .interrupted = isInterrupted(),
+        .population = {start.characters, world.size(), ratio(characterTicks_, tickMs_.size()), spawned,
+                       start.characters + spawned - world.size(),
+                       simulation.spawnStats().leftOut - start.leftOut},
+        .spawning = simulation.spawnStats()};
     for (const EventKind kind : kAllEventKinds)
         summary.events.emplace_back(name(kind), events_[static_cast<std::size_t>(kind)]);
     for (int kind = 0; kind < kAbilityEventKinds; ++kind)

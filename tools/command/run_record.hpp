@@ -45,9 +45,17 @@ struct TrailSummary {
     std::string fallbackReason;                   ///< why `auto` took the CPU
 };
 
+/// How many characters there were, and how many came and went.
+struct Population {
+    std::size_t atStart = 0, atEnd = 0;
+    double mean = 0;
+    std::uint64_t spawned = 0, removed = 0;
+    std::uint64_t leftOut = 0;  ///< of waves, for want of room
+};
+
 /// What a run came to. Shares and means are over all character-ticks, and zero if there were none.
 struct RunSummary {
-    std::size_t characters = 0;
+    std::size_t characters = 0;  ///< the most at once; for a recording, those at the end
     std::size_t triangles = 0;
     std::uint64_t ticks = 0;
     Isa isa = Isa::Scalar;
@@ -73,6 +81,8 @@ struct RunSummary {
     std::string description;          ///< of one character, if that was asked for
     bool interrupted = false;
     std::shared_ptr<const io::SceneRecording> recording;  ///< that was replayed
+    Population population;
+    io::SpawnStats spawning;
 };
 
 class RunRecord {
@@ -93,6 +103,17 @@ private:
     std::vector<double> eventsMs_;
     std::array<std::vector<double>, std::size(kAllPhases)> phaseMs_;
 
+    /// Before the first tick.
+    struct Start {
+        std::size_t characters = 0;
+        std::uint64_t idLimit = 0, leftOut = 0;
+    };
+    static Start startOf(const io::Simulation& simulation) {
+        return {simulation.world().size(), simulation.idLimit(), simulation.spawnStats().leftOut};
+    }
+
+    Start start_;
+    std::size_t mostCharacters_ = 0;
     std::uint64_t characterTicks_ = 0;
     std::uint64_t grounded_ = 0;
     std::uint64_t fellOut_ = 0;

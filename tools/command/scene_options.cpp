@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "io/base/files.hpp"
 #include "throng/errors.hpp"
+#include "throng/executor.hpp"
 #include "throng/io/scene_file.hpp"
 #include "throng/io/snapshot_file.hpp"
 #include "throng/version.hpp"
@@ -55,15 +59,14 @@ Result<io::Scene> openScene(const SceneOptions& options) {
         "' is neither a scene (.toml) nor a level (.obj, .gltf or .glb), nor a recording (.replay)");
 }
 
-Status replaceLevel(io::Scene& scene, const SceneOptions& options) {
+Status putOnLevel(io::Scene& scene, const SceneOptions& options) {
     if (!io::isLevelFile(*options.level))
         return invalid("--level is '", options.level->string(), "'; it must be a .obj, .gltf or .glb file");
-    scene.level = {.mesh = *options.level,
-                   .meshImport = importOf(options),
-                   .surface = scene.level.surface,
-                   .layers = scene.level.layers};
-    // Read here too, so that a fault in it is not laid at the scene's door.
-    return io::loadLevelMesh(scene.level.mesh, scene.level.meshImport).status();
+    // Only the command's own threads may run, and they have yet to start.
+    scene.world.runtime.executor = &serialExecutor();
+    THRONG_TRY(io::replaceLevel(scene, *options.level, importOf(options)));
+    scene.world.runtime = {};
+    return {};
 }
 
 }  // namespace
@@ -71,7 +74,9 @@ Status replaceLevel(io::Scene& scene, const SceneOptions& options) {
 Result<io::Scene> chooseScene(const SceneOptions& options) {
     Result<io::Scene> scene = openScene(options);
     THRONG_TRY(scene.status());
-    if (options.level) THRONG_TRY(replaceLevel(*scene, options));
+    if (options.needsCrowd && scene->crowds.empty())
+        return io::locate(io::badFile("the scene needs a [[crowd]]"), scene->source);
+    if (options.level) THRONG_TRY(putOnLevel(*scene, options));
     if (options.characters) THRONG_TRY(io::scaleCrowds(*scene, *options.characters));
     if (options.maskSize) resizeMask(*scene, *options.maskSize);
     if (options.backend == MaskBackend::Cuda) THRONG_TRY(cudaDeviceName().status());
@@ -119,6 +124,32 @@ std::string levelName(const io::Scene& scene) {
     if (!scene.level.mesh.empty()) return scene.level.mesh.filename().string();
     if (scene.level.arena) return "the arena";
     return scene.level.boxes.empty() ? "pieces" : "boxes";
+}
+
+std::string workloadOf(const io::Scene& scene) {
+    if (scene.recording) return "recorded characters";
+    const auto any = [&](const auto& test) { return std::ranges::any_of(scene.crowds, test); };
+    const auto navigates = [](const auto& own) { return own.orders.drive == io::Drive::Navigate; };
+    const bool avoids = any([](const io::SceneCrowd& crowd) { return crowd.character.avoids; });
+    const bool isSolid = any([](const io::SceneCrowd& crowd) { return crowd.character.solid; });
+    std::vector<std::string_view> deeds;
+    for (const auto& [holds, deed] :
+         {std::pair(any(navigates) || std::ranges::any_of(scene.events, navigates), "navigate"),
+          {avoids && isSolid, "avoid and block each other"},
+          {avoids && !isSolid, "avoid each other"},
+          {!avoids && isSolid, "block each other"},
+          {!avoids && !isSolid, "pass through each other"},
+          {!scene.rules.abilities.empty(), "use abilities"},
+          {scene.rules.abilities.empty() && !scene.rules.effects.empty(), "have effects"},
+          {!scene.clips.empty(), "play clips"},
+          {scene.spawns(), "spawn"}}) {
+        if (holds) deeds.emplace_back(deed);
+    }
+    const std::string last(deeds.back());
+    deeds.pop_back();
+    return (scene.source == scene.level.mesh ? "wanderers"
+                                             : "characters of " + scene.source.filename().string()) +
+           " who " + (deeds.empty() ? last : joined(deeds, ", ") + " and " + last);
 }
 
 std::string titleOf(const io::Scene& scene) {

@@ -18,6 +18,7 @@ struct SceneOptions {
     std::optional<std::filesystem::path> level;  ///< in place of the scene's
     std::optional<MaskBackend> backend;
     std::optional<PixelSize> maskSize;
+    bool needsCrowd = true;
 };
 
 Result<io::Scene> chooseScene(const SceneOptions& options);
@@ -36,6 +37,8 @@ std::size_t placedCount(const io::Scene& scene);
 /// The scene and level as a shell would take them, each word after a space.
 std::string argumentsFor(const SceneOptions& options);
 
+/// Such as "wanderers who pass through each other".
+std::string workloadOf(const io::Scene& scene);
 /// Such as "battle.toml on the arena".
 std::string titleOf(const io::Scene& scene);
 std::string levelName(const io::Scene& scene);

@@ -73,14 +73,14 @@ Status TraceWriter::read(const World& world, std::span<const Character> characte
 
 Status TraceWriter::record(const io::Simulation& simulation) {
     const std::span<const Character> characters = simulation.characters();
-    for (std::size_t id = 0; id < characters.size();) {
-        const std::size_t count = std::min(kBatchRows, characters.size() - id);
-        THRONG_TRY(read(simulation.world(), characters.subspan(id, count)));
+    for (std::size_t next = 0; next < characters.size();) {
+        const std::size_t count = std::min(kBatchRows, characters.size() - next);
+        THRONG_TRY(read(simulation.world(), characters.subspan(next, count)));
         char* out = text_.data();
         const float* attribute = attributes_.data();
         for (const Row& row : std::span(rows_).first(count)) {
             out = putInteger(out, simulation.ticksDone(), ',');
-            out = putInteger(out, characters[id++].index, ',');
+            out = putInteger(out, *simulation.idOf(characters[next++]), ',');
             for (int axis = 0; axis < 3; ++axis) out = putThousandths(out, thousandths(row.feet[axis]));
             for (int axis = 0; axis < 3; ++axis) out = putThousandths(out, thousandths(row.velocity[axis]));
             const std::int64_t yaw = thousandths(row.yaw);

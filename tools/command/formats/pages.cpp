@@ -105,7 +105,7 @@ void addPlaces(const Replay& replay, Json& json) {
     for (const int axis : {0, 1}) {
         numbers.clear();
         for (const Vec3d& feet : replay.feet) numbers.push_back(along(axis, feet));
-        json[axis == 0 ? "x" : "y"] = pack(numbers, replay.ids.size());
+        json[axis == 0 ? "x" : "y"] = pack(numbers, replay.width);
     }
     numbers.clear();
     for (const std::vector<Cell>& frame : replay.cells) {
@@ -118,7 +118,7 @@ void addPlaces(const Replay& replay, Json& json) {
 
     Replay::Attribute heights = {"height"};
     for (const Vec3d& feet : replay.feet) heights.values.push_back(static_cast<float>(feet.z));
-    json["heights"] = attributeJson(heights, replay.ids.size());
+    json["heights"] = attributeJson(heights, replay.width);
 }
 
 /// Null if nobody navigated. Places go as 16 bits across an area of their own.
@@ -144,7 +144,7 @@ Json navigationJson(const Replay& replay) {
         for (const Vec3d& corner : {polygon.a, polygon.b, polygon.c, polygon.d})
             corners.insert(corners.end(), {across(0, corner), across(1, corner)});
     }
-    const std::size_t count = replay.ids.size();
+    const std::size_t count = replay.width;
     return {{"area", areaJson(bounds)},
             {"x", pack(x, count)},
             {"y", pack(y, count)},
@@ -152,16 +152,28 @@ Json navigationJson(const Replay& replay) {
             {"corners", pack(corners, 8)}};
 }
 
+/// Each time that a slot changes hands: its place in the lists, and the id and crowd of who has it from then
+/// on.
+Json arrivalsJson(const Replay& replay) {
+    Json arrivals = Json::array();
+    for (std::size_t i = 0; i < replay.occupants.size(); ++i) {
+        const auto [id, crowd] = replay.occupants[i];
+        if (i < replay.width || id != replay.occupants[i - replay.width].id)
+            arrivals.push_back({i, id, crowd});
+    }
+    return arrivals;
+}
+
 Json toJson(const Replay& replay, const io::Scene& scene) {
-    const std::size_t count = replay.ids.size();
+    const std::size_t count = replay.width;
     std::vector<std::uint8_t> yaws;
     yaws.reserve(replay.yaws.size());
     for (const float yaw : replay.yaws)
         yaws.push_back(static_cast<std::uint8_t>(std::lround(yaw / 360 * 64) & 63));
     Json json = {{"tick_rate", scene.tickRate},
                  {"ticks", replay.ticks},
-                 {"ids", replay.ids},
-                 {"crowd_of", replay.crowds},
+                 {"slots", count},
+                 {"arrivals", arrivalsJson(replay)},
                  {"focus", replay.focus ? areaJson(*replay.focus) : Json()},
                  {"navigation", navigationJson(replay)},
                  {"yaws", pack(yaws, count)},

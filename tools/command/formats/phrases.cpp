@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "throng/version.hpp"
 
 namespace throng::command {
@@ -11,6 +13,22 @@ std::string runtimeText(Isa isa, int threads) {
 }
 
 std::string_view backendName(bool onDevice) { return onDevice ? "cuda" : "cpu"; }
+
+std::string startNote(const RunSummary& summary) {
+    const auto& [start, isGathered, overlapping, leftOut] = summary.spawning;
+    std::string text;
+    if (isGathered && start) {
+        const Vec3d size = start->size() * 0.01, middle = start->center();
+        text += fmt::format(
+            "The crowd of {} started where the level's buildings are: in {:.0f} x {:.0f} m around x = {}, y "
+            "= {} cm.\n",
+            grouped(summary.characters), size.x, size.y, std::llround(middle.x), std::llround(middle.y));
+    }
+    if (overlapping > 0)
+        text += fmt::format("The level has no room for {} of the {}, so they started overlapping others.\n",
+                            grouped(overlapping), counted(summary.characters, "character"));
+    return text;
+}
 
 std::string packingNote(const RunSummary& summary) {
     constexpr double kPacked = 1;  // for characters of the default size

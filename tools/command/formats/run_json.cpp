@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "throng/version.hpp"
 #include "tools/command/formats/json.hpp"
 
@@ -27,8 +29,16 @@ Json toJson(const RunSummary& summary) {
     for (const auto& [kind, count] : summary.events) events[std::string(kind)] = count;
 
     const Timing& tick = summary.tick;
+    const Population& population = summary.population;
     Json report = {
         {"characters", summary.characters},
+        {"population",
+         {{"start", population.atStart},
+          {"end", population.atEnd},
+          {"mean", population.mean},
+          {"spawned", population.spawned},
+          {"removed", population.removed},
+          {"left_out", population.leftOut}}},
         {"triangles", summary.triangles},
         {"ticks", summary.ticks},
         {"isa", name(summary.isa)},
@@ -50,6 +60,15 @@ Json toJson(const RunSummary& summary) {
         {"phases", phases},
         {"interrupted", summary.interrupted},
     };
+    if (const std::optional<Boundsd>& area = summary.spawning.start) {
+        const auto point = [](Vec3d at) {
+            return Json{std::round(at.x), std::round(at.y), std::round(at.z)};
+        };
+        report["start"] = {{"min", point(area->min)},
+                           {"max", point(area->max)},
+                           {"gathered", summary.spawning.isGathered},
+                           {"overlapping", summary.spawning.overlapping}};
+    }
     if (const std::optional<TrailSummary>& mask = summary.mask) {
         Json& entry = report["mask"] = coverageJson(mask->coverage, mask->onDevice);
         if (!mask->fallbackReason.empty()) entry["backend_note"] = mask->fallbackReason;

@@ -12,7 +12,7 @@ std::string timingRow(std::string_view label, const Timing& timing, const RunSum
     const double share = shareOf(timing.mean, summary.tick.mean);
     return fmt::format("{:<11}{:>9.3f}{:>11.3f}{:>10.3f}{:>10.3f}{:>14.1f}{:>7.0f}%\n", label, timing.mean,
                        timing.median, timing.p99, timing.max,
-                       timing.mean * 1e6 / static_cast<double>(summary.characters), 100 * share);
+                       shareOf(timing.mean * 1e6, summary.population.mean), 100 * share);
 }
 
 std::string timingTable(const RunSummary& summary) {
@@ -30,6 +30,14 @@ std::string progressOf(const Coverage& coverage) {
 
 std::string outcome(const RunSummary& summary) {
     std::string text = fmt::format("grounded    {:.1f}%\n", 100 * summary.groundedFraction);
+    if (const Population& population = summary.population;
+        population.spawned + population.removed + population.leftOut > 0) {
+        text +=
+            fmt::format("population  {} at the start and {} at the end; {} spawned and {} removed{}\n",
+                        grouped(population.atStart), grouped(population.atEnd), grouped(population.spawned),
+                        grouped(population.removed),
+                        population.leftOut > 0 ? "; " + grouped(population.leftOut) + " found no room" : "");
+    }
     text += fmt::format("mean speed  {:.1f} cm/s\n", summary.meanSpeed);
     text += fmt::format("density     {:.2f} a square metre, {:.1f}% stuck\n", summary.density,
                         100 * summary.stuckFraction);
@@ -64,7 +72,8 @@ std::string textReport(const RunSummary& summary, const io::Scene& scene) {
         counted(summary.triangles, "triangle"), counted(summary.ticks, "tick"), scene.tickRate,
         runtimeText(summary.isa, summary.threads), summary.interrupted ? "; interrupted" : "");
     if (summary.ticks > 0) text += timingTable(summary) + '\n' + outcome(summary);
-    text += fmt::format("state hash  {:016x}\n", summary.stateHash) + packingNote(summary);
+    text +=
+        fmt::format("state hash  {:016x}\n", summary.stateHash) + startNote(summary) + packingNote(summary);
     return summary.description.empty() ? text : text + '\n' + summary.description;
 }
 

@@ -122,14 +122,10 @@ std::string cellOf(const Json& value) {
 }  // namespace
 
 Json toJson(const SweepResults& results) {
-    Json json = {{"format", kSweepFormat},
-                 {"version", kSweepVersion},
-                 {"scene", results.title},
-                 {"machine", toJson(results.machine)},
-                 {"ticks", results.ticks},
-                 {"warmup", results.warmup},
-                 {"interrupted", results.interrupted},
-                 {"rows", Json::array()}};
+    Json json = {
+        {"format", kSweepFormat},       {"version", kSweepVersion},           {"scene", results.title},
+        {"workload", results.workload}, {"machine", toJson(results.machine)}, {"ticks", results.ticks},
+        {"warmup", results.warmup},     {"interrupted", results.interrupted}, {"rows", Json::array()}};
     if (!results.gpu.empty()) json["machine"]["gpu"] = results.gpu;
     for (const SweepRow& row : results.rows) json["rows"].push_back(toJson(row));
     if (!results.budgetMs) return json;
@@ -140,6 +136,10 @@ Json toJson(const SweepResults& results) {
         Json entry = toJson(fit.setup);
         entry["characters"] = fit.row ? fit.row->run.characters : 0;
         entry["tick_ms"] = fit.row ? Json(valueOf(fit.row->run.tick, results.budgetStatistic)) : Json();
+        entry["p99_ms"] = fit.row ? Json(fit.row->run.tick.p99) : Json();
+        entry["repeat_difference"] = orNull(fit.repeatDifference);
+        entry["noisy"] = fit.isNoisy();
+        entry["fills_level"] = fit.fillsLevel;
         entry["bottleneck"] = fit.row ? Json(fit.bottleneck) : Json();
         entry["final"] = fit.isFinal;
         json["budget"]["fits"].push_back(entry);

@@ -31,7 +31,7 @@ std::string tickTable(std::span<const SweepRow> rows) {
         const RunSummary& run = row.run;
         table.add({grouped(run.characters), millisecondsText(run.tick.median), millisecondsText(run.tick.p99),
                    millisecondsText(run.tick.max),
-                   fmt::format("{:.0f}", run.tick.median * 1e6 / static_cast<double>(run.characters)),
+                   fmt::format("{:.0f}", shareOf(run.tick.median * 1e6, run.population.mean)),
                    fmt::format("{:.1f}", static_cast<double>(row.memoryBytes) / 1e6),
                    fmt::format("{:.2f}", run.density), fmt::format("{:.1f}%", 100 * run.stuckFraction),
                    fmt::format("{:.0f}%", 100 * run.worstOverlap),
@@ -74,12 +74,24 @@ std::string fitText(const Fit& fit, const SweepResults& results) {
     if (setup.maskWidth > 0)
         command += fmt::format(" --mask-size {}x{} --backend {}", setup.maskWidth, setup.maskHeight,
                                backendName(setup.onDevice));
-    return fmt::format(
-        "{}{} {} in {:g} ms: the {} tick takes {:.3g} ms.\nThe bottleneck is {}, which takes {:.3g} ms at "
-        "that limit. For its kernels:\n  {}\n",
-        fit.isFinal ? "" : "At least ", counted(run.characters, "character"),
-        run.characters == 1 ? "fits" : "fit", *results.budgetMs, statistic,
-        valueOf(run.tick, results.budgetStatistic), fit.bottleneck, fit.bottleneckMs, command);
+    std::string text = fmt::format("{}{} {} in {:g} ms on {}. They are {}.\n", fit.isFinal ? "" : "At least ",
+                                   counted(run.characters, "character"), run.characters == 1 ? "fits" : "fit",
+                                   *results.budgetMs, results.level, results.workload);
+    if (fit.fillsLevel) text += "There is time for more, but the level has no room for them.\n";
+    text += fmt::format("The median tick takes {:.3g} ms, the p99 {:.3g} ms and the worst {:.3g} ms.\n",
+                        run.tick.median, run.tick.p99, run.tick.max);
+    if (fit.isNoisy())
+        text += fmt::format(
+            "The machine was too noisy to trust this: a second run of the same ticks differed by {:.0f}%.\n",
+            100 * *fit.repeatDifference);
+    text += fmt::format("The costliest phase is {}, whose {} is {:.3g} ms. For its kernels:\n  {}\n",
+                        fit.bottleneck, statistic, fit.bottleneckMs, command);
+    if (results.isBareLevel)
+        text += fmt::format(
+            "For characters who avoid each other and fight on this level:\n  throng sweep --level{} "
+            "--budget-ms {:g}\n",
+            results.sceneArguments, *results.budgetMs);
+    return text;
 }
 
 }  // namespace
@@ -88,6 +100,7 @@ std::string textReport(const SweepResults& results) {
     std::string text = fmt::format("{}: {} after {} to warm up, on {}{}\n", results.title,
                                    counted(results.ticks, "tick"), grouped(results.warmup),
                                    results.machine.cpu, results.gpu.empty() ? "" : " and " + results.gpu);
+    text += "The crowd is " + results.workload + ".\n";
     for (std::span<const SweepRow> left = results.rows; !left.empty();) {
         const Setup& setup = left.front().setup;
         const std::span rows = left.first(std::ranges::count(left, setup, &SweepRow::setup));
@@ -96,7 +109,8 @@ std::string textReport(const SweepResults& results) {
         const auto fit = std::ranges::find(results.fits, setup, &Fit::setup);
         if (fit != results.fits.end()) text += '\n' + fitText(*fit, results);
         const bool hasFit = fit != results.fits.end() && fit->row;
-        text += packingNote((hasFit ? *fit->row : rows.back()).run);
+        const RunSummary& noted = (hasFit ? *fit->row : rows.back()).run;
+        text += startNote(noted) + packingNote(noted);
     }
     const auto compared =
         std::ranges::count_if(results.rows, [](const SweepRow& row) { return row.change.has_value(); });

@@ -12,10 +12,20 @@ async function paintPicture(picture, colourOf) {
   return { ...picture, canvas };
 }
 
+/** The id and the crowd of each slot's character in each frame. The id of nobody is -1. */
+function listOccupants({ slots, ticks, arrivals }) {
+  const [ids, crowdOf] = [new Float64Array(slots * ticks.length), new Uint32Array(slots * ticks.length)];
+  for (let entry = 0, next = 0; entry < ids.length; entry++) {
+    const arrives = arrivals[next]?.[0] === entry;
+    [, ids[entry], crowdOf[entry]] = arrives ? arrivals[next++] : [0, ids[entry - slots], crowdOf[entry - slots]];
+  }
+  return { ids, crowdOf };
+}
+
 /** Draws a replay from above. Places are in centimetres, and areas are [left, top, right, bottom]. */
 class Player {
   static async load(canvas, replay) {
-    const count = replay.ids.length;
+    const count = replay.slots;
     const ground = (shade) => [18 + shade * 0.5, 22 + shade * 0.54, 28 + shade * 0.58, shade > 0 ? 255 : 0];
     const prop = (shade) => [20 + shade * 0.35, 45 + shade * 0.6, 50 + shade * 0.55, shade > 0 ? 255 : 0];
     const paint = (amount) => [255, 150, 60, 170 * Math.sqrt(amount / 255)];
@@ -23,6 +33,7 @@ class Player {
     const withValues = async (attribute) => ({ ...attribute, values: await unpack(attribute.values, Uint8Array, count) });
     return new Player(canvas, {
       ...replay,
+      ...listOccupants(replay),
       x: await unpack(replay.x, Uint16Array, count),
       y: await unpack(replay.y, Uint16Array, count),
       yaws: await unpack(replay.yaws, Uint8Array, count),
@@ -47,15 +58,15 @@ class Player {
     this.canvas = canvas;
     this.pen = canvas.getContext("2d");
     this.replay = replay;
-    this.count = replay.ids.length;
+    this.count = replay.slots;
     this.tick = 0; // may lie between frames
     this.showsMask = true;
     this.showsCells = false;
     this.showsWays = false;
-    this.colourOf = () => "white"; // takes a character's place in the sample, and its place in the lists by frame
+    this.colourOf = () => "white"; // takes a character's place in the lists by frame
     const areas = [replay.area, ...replay.level.slice(0, 1).map((picture) => picture.area)];
     this.whole = [0, 1, 2, 3].map((side) => (side < 2 ? Math.min : Math.max)(...areas.map((area) => area[side])));
-    this.show(this.whole);
+    this.show(replay.focus || (replay.level[1]?.area ?? this.whole));
   }
 
   scaleFor([left, top, right, bottom]) {
@@ -98,7 +109,8 @@ class Player {
 
   feetOf(character, { frame, next, blend }) {
     const [from, to] = [frame * this.count + character, next * this.count + character];
-    const between = (list) => list[from] + (list[to] - list[from]) * blend;
+    const share = this.replay.ids[from] === this.replay.ids[to] ? blend : 0;
+    const between = (list) => list[from] + (list[to] - list[from]) * share;
     return this.placeOf(between(this.replay.x), between(this.replay.y));
   }
 
@@ -107,6 +119,7 @@ class Player {
     const [place, moment] = [this.placeAt(x, y), this.moment()];
     let [nearest, least] = [-1, Math.max(10 / this.scale, 50)];
     for (let character = 0; character < this.count; character++) {
+      if (this.replay.ids[moment.frame * this.count + character] < 0) continue;
       const feet = this.feetOf(character, moment);
       const distance = Math.hypot(feet[0] - place[0], feet[1] - place[1]);
       if (distance < least) [nearest, least] = [character, distance];
@@ -186,7 +199,7 @@ class Player {
     pen.lineWidth = 1 / this.scale;
     for (let character = 0; character < this.count; character++) {
       const entry = moment.frame * this.count + character;
-      if (states[entry] === NONE) continue;
+      if (states[entry] === NONE || this.replay.ids[entry] < 0) continue;
       pen.strokeStyle = states[entry] === NO_WAY ? "rgba(255, 77, 77, 0.5)" : "rgba(255, 224, 102, 0.35)";
       pen.beginPath();
       pen.moveTo(...this.inView(this.feetOf(character, moment)));
@@ -200,9 +213,10 @@ class Player {
     pen.strokeStyle = "#0c0e12";
     for (let character = 0; character < this.count; character++) {
       const entry = moment.frame * this.count + character;
+      if (replay.ids[entry] < 0) continue;
       const [x, y] = this.inView(this.feetOf(character, moment));
-      const radius = Math.max(replay.crowds[replay.crowd_of[character]].radius, 1.8 / this.scale);
-      pen.fillStyle = this.colourOf(character, entry);
+      const radius = Math.max(replay.crowds[replay.crowdOf[entry]].radius, 1.8 / this.scale);
+      pen.fillStyle = this.colourOf(entry);
       pen.beginPath();
       pen.arc(x, y, radius, 0, 2 * Math.PI);
       pen.fill();

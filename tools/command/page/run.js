@@ -20,6 +20,8 @@ function showFacts() {
     [grouped(run.fell_out), "fell out"],
     [grouped(run.active_effects), "active effects"],
   ];
+  const { spawned, removed } = run.population;
+  if (spawned + removed > 0) facts.push([grouped(spawned), "spawned"], [grouped(removed), "removed"]);
   if (run.mask) facts.push([percent(run.mask.progress), "of the mask"]);
   byId("facts").append(...facts.map(([value, label]) => make("div", make("b", value), label)));
 }
@@ -52,15 +54,15 @@ const crowdName = (replay, index) => replay.crowds[index].name || `crowd ${index
 
 /** The ways to colour characters, each with a name, a colourOf() for the player, and a legend. */
 function listColourings(replay) {
-  const byKind = (name, kinds, kindOf, nameOf, colourOfKind) => ({
+  const byKind = (name, kinds, nameOf, colourOfKind) => ({
     name,
-    colourOf: (character, entry) => colourOfKind(kindOf(character, entry)),
-    legend: () => [...new Set(kinds)].slice(0, 12).map((kind) => swatch(colourOfKind(kind), nameOf(kind))),
+    colourOf: (entry) => colourOfKind(kinds[entry]),
+    legend: () => [...new Set(kinds.filter((_, entry) => replay.ids[entry] >= 0))].slice(0, 12).map((kind) => swatch(colourOfKind(kind), nameOf(kind))),
   });
   const ramp = Array.from({ length: 255 }, (_, step) => `hsl(${280 - step * 0.88}, 85%, ${58 + step / 30}%)`);
   const byValue = ({ name, low, high, values }) => ({
     name,
-    colourOf: (character, entry) => ramp[values[entry]] || "#555",
+    colourOf: (entry) => ramp[values[entry]] || "#555",
     legend: () => {
       const scale = swatch(`linear-gradient(to right, ${ramp.filter((_, step) => step % 23 === 0)})`, figure(high));
       scale.firstChild.classList.add("ramp");
@@ -68,8 +70,8 @@ function listColourings(replay) {
     },
   });
   return [
-    byKind("crowd", replay.crowd_of, (character) => replay.crowd_of[character], (kind) => crowdName(replay, kind), paletteAt),
-    byKind("mode", replay.modes, (_, entry) => replay.modes[entry], (kind) => replay.mode_names[kind], (kind) => paletteAt(kind === 0 ? 3 : kind === 3 ? 0 : kind)),
+    byKind("crowd", replay.crowdOf, (kind) => crowdName(replay, kind), paletteAt),
+    byKind("mode", replay.modes, (kind) => replay.mode_names[kind], (kind) => paletteAt(kind === 0 ? 3 : kind === 3 ? 0 : kind)),
     ...[...replay.attributes, replay.heights].map(byValue),
   ];
 }
@@ -85,7 +87,7 @@ function describeCharacter(player, character) {
     .filter((attribute) => attribute.values[entry] < 255)
     .map(({ name, low, high, values }) => `${name} ${within(low + (values[entry] / 254) * (high - low), (high - low) / 254)}`);
   const place = `near (${player.feetOf(character, moment).map(Math.round).join(", ")})`;
-  return [`Character ${replay.ids[character]} of ${crowdName(replay, replay.crowd_of[character])} ${place}`, replay.mode_names[replay.modes[entry]], ...values].join(", ");
+  return [`Character ${replay.ids[entry]} of ${crowdName(replay, replay.crowdOf[entry])} ${place}`, replay.mode_names[replay.modes[entry]], ...values].join(", ");
 }
 
 function connectView(player, redraw) {
@@ -126,7 +128,6 @@ function connectView(player, redraw) {
     player.colourOf = colouring.colourOf;
     byId("legend").replaceChildren(...colouring.legend());
   });
-  if (replay.focus) player.show(replay.focus);
   byId("colour").onchange();
 }
 

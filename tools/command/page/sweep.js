@@ -16,7 +16,10 @@ function showHeading() {
     `${counted(report.ticks, "tick")} after ${grouped(report.warmup)} to warm up${report.interrupted ? " (interrupted)" : ""}; ` +
     `${machine.cpu}${machine.gpu ? ` and ${machine.gpu}` : ""}; throng ${machine.version}`;
   for (const fit of budget ? budget.fits : []) {
-    const cause = fit.bottleneck ? `. The bottleneck is ${fit.bottleneck}.` : ".";
+    const cause =
+      (fit.bottleneck ? `. They are ${report.workload}. The p99 tick takes ${figure(fit.p99_ms)} ms, and the costliest phase is ${fit.bottleneck}.` : ".") +
+      (fit.fills_level ? " The level has no room for more." : "") +
+      (fit.noisy ? " The machine was too noisy to trust this." : "");
     byId("fits").append(make("p", make("b", counted(fit.characters, "character")), ` in a ${budget.statistic} tick of ${budget.ms} ms with ${setupOf(fit)}${cause}`));
   }
   byId("fits").hidden = !byId("fits").hasChildNodes();
@@ -40,7 +43,7 @@ function showTicks() {
 
 function showPhasesOf(setup) {
   const rows = rowsOf(setup);
-  const costOf = (row, phase) => (row.phases[phase].mean_ms * 1e6) / row.characters;
+  const costOf = (row, phase) => (row.phases[phase].mean_ms * 1e6) / Math.max(row.population.mean, 1);
   const phases = ["drive", ...new Set(rows.flatMap((row) => row.systems))];
   const most = Math.max(...rows.flatMap((row) => phases.map((phase) => costOf(row, phase))));
   byId("phase-chart").replaceChildren();

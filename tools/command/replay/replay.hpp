@@ -24,8 +24,13 @@ struct Cell {
     int depth = 0;
 };
 
-/// Lists with an element for each character and frame hold one whole frame after another.
+/// A frame has `width` slots, each for one sampled character after another. Lists with an element for each
+/// slot hold one whole frame after another.
 struct Replay {
+    struct Occupant {
+        std::int64_t id = -1;  ///< -1 for nobody
+        std::uint32_t crowd = 0;
+    };
     struct Attribute {
         std::string name;
         std::vector<float> values;  ///< NaN for one who lacks it
@@ -40,10 +45,11 @@ struct Replay {
         Picture picture;
     };
 
-    std::vector<std::uint64_t> ticks;        ///< of the frames
-    std::vector<std::uint32_t> ids, crowds;  ///< of the sampled characters
-    std::optional<Boundsd> focus;            ///< if they are a sample: where nobody was left out at the spawn
+    std::vector<std::uint64_t> ticks;  ///< of the frames
+    std::size_t width = 0;
+    std::optional<Boundsd> focus;  ///< if they are a sample: where nobody was left out at the spawn
 
+    std::vector<Occupant> occupants;
     std::vector<Vec3d> feet;
     std::vector<float> yaws;
     std::vector<std::uint8_t> modes;  ///< a MovementMode, or kAsleep
@@ -51,7 +57,7 @@ struct Replay {
     std::vector<NavProgress> ways;
     std::vector<NavPolygon> navMesh;  ///< as it is at the end
 
-    std::vector<Picture> level;  ///< all of it, and then any focus; 0 is no ground
+    std::vector<Picture> level;  ///< all of it, and then any close-up; 0 is no ground
     std::vector<Piece> pieces;
     std::vector<MaskFrame> masks;
     std::vector<std::vector<Cell>> cells;  ///< by frame

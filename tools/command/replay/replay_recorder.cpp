@@ -36,26 +36,51 @@ void keepEveryOther(std::vector<T>& list, std::size_t width = 1) {
     list.resize(std::min(kept, list.size()));
 }
 
+/// Calls visit(list) on those with an element for each slot and frame.
+template <class Visit>
+void forEachSlotList(Replay& replay, const Visit& visit) {
+    visit(replay.occupants);
+    visit(replay.feet);
+    visit(replay.yaws);
+    visit(replay.modes);
+    visit(replay.ways);
+    for (Replay::Attribute& attribute : replay.attributes) visit(attribute.values);
+}
+
 void thinOut(Replay& replay) {
-    const std::size_t count = replay.ids.size();
     keepEveryOther(replay.ticks);
     keepEveryOther(replay.cells);
-    keepEveryOther(replay.feet, count);
-    keepEveryOther(replay.yaws, count);
-    keepEveryOther(replay.modes, count);
-    keepEveryOther(replay.ways, count);
-    for (Replay::Attribute& attribute : replay.attributes) keepEveryOther(attribute.values, count);
+    forEachSlotList(replay, [&](auto& list) { keepEveryOther(list, replay.width); });
     for (Replay::Piece& piece : replay.pieces) keepEveryOther(piece.poses);
+}
+
+void keepFirstSlots(Replay& replay, std::size_t width) {
+    forEachSlotList(replay, [&](auto& list) {
+        const std::size_t count = replay.ticks.size() * width;
+        for (std::size_t i = 0; i < count; ++i) list[i] = list[i / width * replay.width + i % width];
+        list.resize(count);
+    });
+    replay.width = width;
+}
+
+/// Where the sampled characters have been.
+Boundsd boundsOfFeet(const Replay& replay) {
+    Boundsd bounds = kEmptyBounds;
+    for (const Vec3d& feet : replay.feet) include(bounds, feet);
+    return bounds;
 }
 
 std::uint64_t strideFor(std::uint64_t ticks, std::uint64_t most) {
     return std::max<std::uint64_t>((ticks + most - 1) / most, 1);
 }
 
+std::size_t slotsFor(const io::Scene& scene) {
+    return scene.spawns() ? kMostCharacters
+                          : std::clamp<std::size_t>(scene.characterCount(), 1, kMostCharacters);
+}
+
 std::size_t framesFor(const io::Scene& scene) {
-    return std::min(
-        kMostCharacterFrames / std::clamp<std::size_t>(scene.characterCount(), 1, kMostCharacters),
-        kMostFrames);
+    return std::min(kMostCharacterFrames / slotsFor(scene), kMostFrames);
 }
 
 /// Averages whole blocks of pixels.
@@ -120,11 +145,12 @@ ReplayRecorder::ReplayRecorder(const io::Scene& scene, std::uint64_t ticks)
 /// meet.
 Status ReplayRecorder::chooseSample(const io::Simulation& simulation) {
     const std::span<const Character> everyone = simulation.characters();
-    std::vector<std::uint32_t>& ids = replay_.ids;
-    ids.resize(everyone.size());
+    if (everyone.size() <= kMostCharacters) {
+        sample_.assign(everyone.begin(), everyone.end());
+        return {};
+    }
+    std::vector<std::uint32_t> ids(everyone.size());  // places in that list
     std::iota(ids.begin(), ids.end(), 0U);
-    if (ids.size() <= kMostCharacters) return {};
-
     std::vector<Vec3d> feet(everyone.size());
     THRONG_TRY(simulation.world().read(everyone, {.feet = feet}));
     Vec3d center =
@@ -138,33 +164,45 @@ Status ReplayRecorder::chooseSample(const io::Simulation& simulation) {
     const double reach = std::max(distanceOf(ids[kHalf]), 100.0);
     replay_.focus = Boundsd{center - Vec3d{reach, reach, 0}, center + Vec3d{reach, reach, 0}};
 
-    ids.resize(kHalf);
+    for (const std::uint32_t id : std::span(ids).first(kHalf)) sample_.push_back(everyone[id]);
     // The first few of each crowd, so that no hero is left out.
     constexpr std::size_t kLeaders = 8;
-    std::size_t first = 0;
-    for (const io::SceneCrowd& crowd : scene_.crowds) {
-        for (std::size_t i = 0; i < std::min(crowd.size(), kLeaders) && ids.size() < kHalf + kHalf / 2; ++i)
-            ids.push_back(static_cast<std::uint32_t>(first + i));
-        first += crowd.size();
+    for (std::size_t crowd = 0; crowd < scene_.crowds.size(); ++crowd) {
+        const std::span<const Character> members = simulation.crowd(crowd);
+        for (std::size_t i = 0; i < std::min(members.size(), kLeaders) && sample_.size() < kHalf + kHalf / 2;
+             ++i)
+            sample_.push_back(members[i]);
     }
-    const std::size_t spread = kMostCharacters - ids.size();
-    for (std::size_t i = 0; i < spread; ++i)
-        ids.push_back(static_cast<std::uint32_t>(i * everyone.size() / spread));
-    std::ranges::sort(ids);
-    ids.erase(std::ranges::unique(ids).begin(), ids.end());
+    const std::size_t spread = kMostCharacters - sample_.size();
+    for (std::size_t i = 0; i < spread; ++i) sample_.push_back(everyone[i * everyone.size() / spread]);
+    std::ranges::sort(sample_, {}, [&](Character character) { return simulation.idOf(character); });
+    sample_.erase(std::ranges::unique(sample_).begin(), sample_.end());
     return {};
+}
+
+void ReplayRecorder::renewSample(const io::Simulation& simulation) {
+    std::vector<std::size_t> free;
+    for (std::size_t slot = 0; slot < sample_.size(); ++slot) {
+        if (!simulation.world().contains(sample_[slot])) free.push_back(slot);
+    }
+    const std::span<const Character> everyone = simulation.characters();
+    const std::span newcomers(std::ranges::partition_point(
+                                  everyone, [&](Character own) { return *simulation.idOf(own) < idLimit_; }),
+                              everyone.end());
+    const std::size_t taken = std::min(free.size(), newcomers.size());
+    for (std::size_t i = 0; i < free.size(); ++i)
+        sample_[free[i]] = i < taken ? newcomers[i * newcomers.size() / taken] : Character();
+    if (taken > 0) slotsUsed_ = std::max(slotsUsed_, free[taken - 1] + 1);
+    idLimit_ = simulation.idLimit();
 }
 
 Status ReplayRecorder::start(const io::Simulation& simulation) {
     firstTick_ = simulation.ticksDone();
+    idLimit_ = simulation.idLimit();
     THRONG_TRY(chooseSample(simulation));
-    std::uint32_t crowd = 0;
-    std::size_t crowdEnd = scene_.crowds.front().size();
-    for (const std::uint32_t id : replay_.ids) {
-        while (id >= crowdEnd) crowdEnd += scene_.crowds[++crowd].size();
-        replay_.crowds.push_back(crowd);
-        sample_.push_back(simulation.characters()[id]);
-    }
+    slotsUsed_ = std::max(slotsUsed_, sample_.size());
+    replay_.width = std::max(slotsFor(scene_), sample_.size());
+    sample_.resize(replay_.width);
     const AbilitySystem& abilities = simulation.world().abilities();
     for (std::uint32_t i = 0; i < std::min(abilities.attributeCount(), kMostAttributes); ++i)
         replay_.attributes.push_back({std::string(abilities.nameOf(Attribute{i, 1}))});
@@ -182,35 +220,56 @@ Vec3d ReplayRecorder::shiftAfter(std::uint64_t ticks) const {
     return sum;
 }
 
-Status ReplayRecorder::addFrame(const io::Simulation& simulation) {
+Status ReplayRecorder::addCharacters(const io::Simulation& simulation, Vec3d shift) {
     const World& world = simulation.world();
     const std::size_t count = sample_.size();
-    const Vec3d shift = shiftAfter(simulation.ticksDone());
     const auto extend = [count](auto& list) {
         list.resize(list.size() + count);
         return std::span(list).last(count);
     };
+    const std::span occupants = extend(replay_.occupants);
     const std::span feet = extend(replay_.feet);
+    const std::span yaws = extend(replay_.yaws);
+    const std::span ways = extend(replay_.ways);
     std::array<MovementMode, kMostCharacters> modes = {};
     std::array<bool, kMostCharacters> flags = {};
-    THRONG_TRY(world.read(sample_, {.feet = feet,
-                                    .yaws = extend(replay_.yaws),
-                                    .modes = {modes.data(), count},
-                                    .asleep = {flags.data(), count}}));
-    const std::span ways = extend(replay_.ways);
-    THRONG_TRY(world.navigation().read(sample_, ways));
+
+    // An empty slot repeats someone else, so that it stretches no range.
+    std::vector<Character> read;
+    if (simulation.characters().empty()) {
+        std::ranges::fill(feet, world.level().bounds().center() - shift);
+    } else {
+        for (const Character own : sample_) read.push_back(own ? own : simulation.characters().front());
+    }
+    const std::size_t size = read.size();
+    THRONG_TRY(world.read(read, {.feet = feet.first(size),
+                                 .yaws = yaws.first(size),
+                                 .modes = {modes.data(), size},
+                                 .asleep = {flags.data(), size}}));
+    THRONG_TRY(world.navigation().read(read, ways.first(size)));
     for (std::size_t i = 0; i < count; ++i) {
-        ways[i].aim = ways[i].aim - shift;
-        feet[i] = feet[i] - shift;
+        if (sample_[i])
+            occupants[i] = {static_cast<std::int64_t>(*simulation.idOf(sample_[i])),
+                            static_cast<std::uint32_t>(*simulation.crowdOf(sample_[i]))};
+        if (i < size) feet[i] = feet[i] - shift;
+        ways[i].aim = i < size ? ways[i].aim - shift : feet[i];
         replay_.modes.push_back(flags[i] ? Replay::kAsleep : static_cast<std::uint8_t>(modes[i]));
     }
     for (std::uint32_t attribute = 0; attribute < replay_.attributes.size(); ++attribute) {
         const std::span values = extend(replay_.attributes[attribute].values);
-        THRONG_TRY(world.abilities().read(sample_, {attribute, 1},
-                                          {.current = values, .present = {flags.data(), count}}));
+        THRONG_TRY(world.abilities().read(read, {attribute, 1},
+                                          {.current = values.first(size), .present = {flags.data(), size}}));
         for (std::size_t i = 0; i < count; ++i)
             values[i] = flags[i] ? values[i] : std::numeric_limits<float>::quiet_NaN();
     }
+    return {};
+}
+
+Status ReplayRecorder::addFrame(const io::Simulation& simulation) {
+    const World& world = simulation.world();
+    const Vec3d shift = shiftAfter(simulation.ticksDone());
+    renewSample(simulation);
+    THRONG_TRY(addCharacters(simulation, shift));
     for (std::size_t piece = 0; piece < replay_.pieces.size(); ++piece) {
         const Result<PlacementDef> placed = world.level().placementOf(simulation.placement(piece));
         replay_.pieces[piece].poses.push_back(placed ? std::optional(poseFromAbove(placed->transform, shift))
@@ -251,17 +310,18 @@ Status ReplayRecorder::record(const io::Simulation& simulation) {
 Result<Replay> ReplayRecorder::finish(const io::Simulation& simulation) {
     if (replay_.ticks.back() != tickOf(simulation)) THRONG_TRY(addFrame(simulation));
     THRONG_TRY(addMask(simulation));
+    keepFirstSlots(replay_, slotsUsed_);
     THRONG_TRY(readNavMesh(simulation.world(), shiftAfter(simulation.ticksDone()), replay_.navMesh));
     const Result<Mesh> level = io::makeLevelMesh(scene_);
     THRONG_TRY(level.status());
     if (!level->indices.empty()) {
         const Boundsd whole = boundsOf(*level);
         replay_.level.push_back(drawFromAbove(*level, whole, kLevelSide));
-        if (const std::optional<Boundsd>& focus = replay_.focus) {
-            const Boundsd around = {focus->min - focus->size() * 0.4, focus->max + focus->size() * 0.4};
-            if (around.size().x < longestSide(whole))
-                replay_.level.push_back(drawFromAbove(*level, around, kLevelSide));
-        }
+        const Boundsd focus = replay_.focus.value_or(boundsOfFeet(replay_));
+        const double margin = std::max(0.4 * longestSide(focus), 100.0);
+        const Boundsd around = {focus.min - Vec3d{margin, margin, 0}, focus.max + Vec3d{margin, margin, 0}};
+        if (longestSide(around) < longestSide(whole) / (replay_.focus ? 1 : 2))
+            replay_.level.push_back(drawFromAbove(*level, around, kLevelSide));
     }
     for (std::size_t piece = 0; piece < replay_.pieces.size(); ++piece) {
         const Result<Mesh> mesh = io::makeShapeMesh(scene_, scene_.pieces[piece].shape);

@@ -19,6 +19,9 @@ public:
 private:
     Status start(const io::Simulation& simulation);
     Status chooseSample(const io::Simulation& simulation);
+    /// Frees the slots of those who have gone, and gives them to newcomers.
+    void renewSample(const io::Simulation& simulation);
+    Status addCharacters(const io::Simulation& simulation, Vec3d shift);
     Status addFrame(const io::Simulation& simulation);
     Status addMask(const io::Simulation& simulation);
     /// By how much the scene's events have moved the world from under the level's picture.
@@ -32,7 +35,9 @@ private:
     std::uint64_t firstTick_ = 0;
     std::uint64_t ticksBetweenFrames_, ticksBetweenMasks_;
     std::size_t cellsPerFrame_;
-    std::vector<Character> sample_;
+    std::vector<Character> sample_;  ///< by slot; null for nobody
+    std::size_t slotsUsed_ = 1;
+    std::uint64_t idLimit_ = 0;  ///< at the last frame
     Boundsd maskArea_;
     Replay replay_;
 };

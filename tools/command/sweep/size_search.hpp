@@ -15,6 +15,8 @@ public:
     /// Returns whether this size is now the largest that is known to fit.
     bool note(std::size_t size, double milliseconds);
 
+    [[nodiscard]] std::size_t leastTooMany() const { return tooMany_; }
+
 private:
     double budgetMs_;
     std::size_t fitting_ = 0;

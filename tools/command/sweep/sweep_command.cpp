@@ -1,6 +1,7 @@
 #include "tools/command/sweep/sweep_command.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "throng/errors.hpp"
 #include "tools/command/formats/reports.hpp"
@@ -68,7 +69,10 @@ public:
                     .budgetMs = options.budgetMs,
                     .budgetStatistic = options.budgetStatistic,
                     .sceneArguments = argumentsFor(options.scene),
-                    .placed = placedCount(scene)};
+                    .placed = placedCount(scene),
+                    .workload = workloadOf(scene),
+                    .level = levelName(scene),
+                    .isBareLevel = scene.source == scene.level.mesh};
     }
 
     Result<SweepResults> run() {
@@ -99,9 +103,8 @@ private:
         std::vector<std::size_t> sizes;
         for (const std::size_t size : options_.characters) addOnce(sizes, size);
         if (sizes.empty() && !options_.budgetMs)
-            sizes = scene_.characterCount() > results_.placed
-                        ? std::vector<std::size_t>{1000, 10'000, 100'000}
-                        : std::vector<std::size_t>{0};
+            sizes = scene_.scalableCount() > 0 ? std::vector<std::size_t>{1000, 10'000, 100'000}
+                                               : std::vector<std::size_t>{0};
         for (const Setup& setup : setups_) {
             for (const std::size_t size : sizes) trials_.push_back(trialOf(setup, size));
         }
@@ -158,13 +161,15 @@ private:
         return (row.change && row.change->isSlowdown()) || (overrun > 1 && overrun < kWorstDrift);
     }
 
-    /// Noise only ever adds time, so a row that is in doubt is tried again, and the quickest kept.
+    /// Noise only ever adds time, so a row that is in doubt is tried again, and the quickest kept. A trial
+    /// that needs room and has none adds no row.
     Status measure(const TrialDef& trial) {
         const int attempts = baseline_ ? 3 : 2;
         std::optional<SweepRow> best;
         for (int attempt = 0; attempt < attempts; ++attempt) {
             Result<SweepRow> row = runTrial(scene_, trial);
             THRONG_TRY(row.status());
+            if (trial.needsRoom && row->lacksRoom) break;
             if (row->run.interrupted) {
                 if (!best && row->run.ticks > 0) best = *std::move(row);
                 if (best) best->change.reset();
@@ -183,29 +188,44 @@ private:
     Status findFit(const Setup& setup, std::size_t first) {
         SizeSearch search(*options_.budgetMs, kMaxCharacters - results_.placed);
         Fit fit = {setup};
-        for (std::size_t next = first; !isInterrupted(); ++next) {
+        std::size_t fullAt = std::numeric_limits<std::size_t>::max();  // the least size that had no room
+        const auto noteFull = [&](std::size_t size) {
+            fullAt = std::min(fullAt, size);
+            search.note(size, 2 * *options_.budgetMs);
+        };
+        for (std::size_t next = first; !isInterrupted();) {
             if (next == results_.rows.size()) {
                 const std::optional<std::size_t> size = search.next();
                 if (!size) break;
-                THRONG_TRY(measure(trialOf(setup, *size)));
+                TrialDef trial = trialOf(setup, *size);
+                trial.needsRoom = *size > 1;  // or the cause would never be told
+                THRONG_TRY(measure(trial));
                 if (isInterrupted()) break;
+                if (next == results_.rows.size()) {
+                    noteFull(*size);
+                    continue;
+                }
             }
-            const SweepRow& row = results_.rows[next];
-            if (search.note(row.run.characters - results_.placed,
-                            valueOf(row.run.tick, options_.budgetStatistic)))
+            const SweepRow& row = results_.rows[next++];
+            const std::size_t size = row.run.characters - results_.placed;
+            const double milliseconds = valueOf(row.run.tick, options_.budgetStatistic);
+            if (row.lacksRoom) {
+                noteFull(size);
+            } else if (search.note(size, milliseconds)) {
                 fit.row = row;
+            }
         }
-        // What matters is what broke the budget, in the smallest crowd that did.
-        const SweepRow* limiting = nullptr;
-        for (const SweepRow& row : std::span(results_.rows).subspan(first)) {
-            const bool isOver = valueOf(row.run.tick, options_.budgetStatistic) > *options_.budgetMs &&
-                                !row.run.interrupted &&
-                                (!fit.row || row.run.characters > fit.row->run.characters);
-            if (isOver && (limiting == nullptr || row.run.characters < limiting->run.characters))
-                limiting = &row;
+        if (fit.row) {
+            fit.fillsLevel = search.leastTooMany() == fullAt;
+            findBottleneck(fit.row->run, options_.budgetStatistic, fit);
         }
-        if (fit.row)
-            findBottleneck((limiting != nullptr ? *limiting : *fit.row).run, options_.budgetStatistic, fit);
+        if (fit.row && !isInterrupted()) {
+            const Result<SweepRow> again =
+                runTrial(scene_, trialOf(setup, fit.row->run.characters - results_.placed));
+            THRONG_TRY(again.status());
+            if (!again->run.interrupted)
+                fit.repeatDifference = differenceBetween(fit.row->tickMs, again->tickMs);
+        }
         fit.isFinal = !isInterrupted();
         if (fit.isFinal || fit.row) results_.fits.push_back(std::move(fit));
         return {};

@@ -45,6 +45,8 @@ struct SweepRow {
     std::vector<std::string_view> systems;  ///< the phases that had work
     std::optional<MaskCosts> maskCosts;
     std::optional<Change> change;
+    std::vector<double> tickMs;
+    bool lacksRoom = false;  ///< so it would start overlapping, or not at all
 };
 
 enum class Statistic : std::uint8_t { Median, P99, Max };
@@ -55,13 +57,21 @@ inline double valueOf(const Timing& timing, Statistic statistic) {
                                           : timing.max;
 }
 
+/// Two runs of the same ticks that differ by more than this share were timed on a noisy machine.
+inline constexpr double kMostRepeatDifference = 0.1;
+
 /// The largest crowd that fits the budget with one setup.
 struct Fit {
     Setup setup;
     std::optional<SweepRow> row;  ///< nothing if not even one character fits
-    std::string_view bottleneck;  ///< a phase
+    std::string_view bottleneck;  ///< the row's costliest phase
     double bottleneckMs = 0;
-    bool isFinal = true;  ///< otherwise Ctrl-C ended the search, and more may fit
+    bool isFinal = true;      ///< otherwise Ctrl-C ended the search, and more may fit
+    bool fillsLevel = false;  ///< room ended the search, and not time
+    /// Between the row and a second run of it; see differenceBetween().
+    std::optional<double> repeatDifference;
+
+    [[nodiscard]] bool isNoisy() const { return repeatDifference.value_or(0) > kMostRepeatDifference; }
 };
 
 struct SweepResults {
@@ -78,6 +88,8 @@ struct SweepResults {
     std::size_t placed = 0;      ///< characters that have positions, and come on top of every size
     std::size_t baselineRows = 0;
     std::string baselineCpu;
+    std::string workload, level;  ///< see workloadOf() and levelName()
+    bool isBareLevel = false;
 };
 
 }  // namespace throng::command

@@ -115,6 +115,15 @@ double noiseOf(const std::vector<double>& samples) {
     return std::sqrt(squares / static_cast<double>(batches * (batches - 1)));
 }
 
+double differenceBetween(const std::vector<double>& first, const std::vector<double>& second) {
+    double difference = 0, quicker = 0;
+    for (std::size_t i = 0; i < std::min(first.size(), second.size()); ++i) {
+        difference += std::abs(first[i] - second[i]);
+        quicker += std::min(first[i], second[i]);
+    }
+    return quicker > 0 ? difference / quicker : 0;
+}
+
 Result<SweepRow> runTrial(io::Scene scene, const TrialDef& def) {
     const Setup& setup = def.setup;
     const Result<std::unique_ptr<Executor>> workers = startWorkers(setup.threads);
@@ -130,18 +139,25 @@ Result<SweepRow> runTrial(io::Scene scene, const TrialDef& def) {
         scene.mask.reset();
     }
     Result<io::Simulation> simulation = io::Simulation::start(scene);
+    const bool lacksRoom = simulation ? simulation->spawnStats().overlapping > 0
+                                      : simulation.status().code() == ErrorCode::LimitExceeded;
+    if (def.needsRoom && lacksRoom) return SweepRow{.lacksRoom = true};
     THRONG_TRY(simulation.status());
     allocator.forgetPeak();
 
-    ProgressBar progress(def.warmup + def.ticks, counted(scene.characterCount(), "character"));
+    const std::size_t size = scene.scalableCount() + placedCount(scene);
+    ProgressBar progress(def.warmup + def.ticks, counted(size, "character"));
     THRONG_TRY(RunRecord().runUntil(def.warmup, *simulation, progress));
     watcher.forget();
     RunRecord record;
     THRONG_TRY(record.runUntil(def.ticks, *simulation, progress));
     Result<RunSummary> summary = record.summary(*simulation, setup.threads);
     THRONG_TRY(summary.status());
+    if (!scene.recording) summary->characters = size;  // however many have come and gone since
     SweepRow row = {setup, *std::move(summary), noiseOf(record.tickMs()), allocator.peak(),
                     watcher.systems()};
+    row.tickMs = record.tickMs();
+    row.lacksRoom = lacksRoom;
     if (Mask* mask = simulation->world().mask(); mask != nullptr && row.run.ticks > 0) {
         row.maskCosts = MaskCosts{.sendStamps = watcher.sendingMs / static_cast<double>(row.run.ticks)};
         THRONG_TRY(timeMask(*mask, {workers->get(), nullptr, setup.isa}, *row.maskCosts));

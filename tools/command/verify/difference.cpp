@@ -86,8 +86,9 @@ std::optional<Difference> amongPixels(const Frame& expected, const Frame& found)
 Difference firstDifference(const Frame& expected, const Frame& found, std::string_view suspect) {
     const std::vector<ColumnPair> pairs = pairColumns(expected, found);
     const auto within = [&](std::string_view system) {
-        const std::optional<Difference> own =
+        std::optional<Difference> own =
             amongCharacters(pairs, std::min(expected.characters, found.characters), system);
+        if (own && *own->character < found.ids.size()) own->character = found.ids[*own->character];
         return own || system != "mask" ? own : amongPixels(expected, found);
     };
     if (const std::optional<Difference> difference = within(suspect)) return *difference;

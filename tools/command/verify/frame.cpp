@@ -1,6 +1,7 @@
 #include "tools/command/verify/frame.hpp"
 
 #include <map>
+#include <numeric>
 
 #include "throng/ability_system.hpp"
 #include "throng/errors.hpp"
@@ -85,6 +86,10 @@ std::uint64_t hashOfTick(const io::Simulation& simulation) {
 Result<Frame> captureFrame(const io::Simulation& simulation) {
     const World& world = simulation.world();
     Frame frame = {hashOfTick(simulation), simulation.indexLimit()};
+    frame.ids.resize(frame.characters);
+    std::iota(frame.ids.begin(), frame.ids.end(), std::uint64_t{0});
+    for (const Character character : simulation.characters())
+        frame.ids[character.index] = *simulation.idOf(character);
     FrameFiller filler(frame);
     world.visitState(filler);
     forEachEvent(world, [&](Character character, const char* field, const HashedWords& words) {

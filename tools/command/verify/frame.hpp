@@ -13,7 +13,7 @@ struct Column {
     std::string system;  ///< a phase's name, or "events"
     std::string field;   ///< such as "velocity.x"
     StateField::Type type = StateField::Type::Digest;
-    std::vector<std::uint32_t> bits;  ///< by id, as in the trace
+    std::vector<std::uint32_t> bits;  ///< by the index of the character's handle
 };
 
 struct Frame {
@@ -22,6 +22,7 @@ struct Frame {
     std::vector<Column> columns;  ///< one that is absent is all zero
     int maskWidth = 0, maskHeight = 0;
     std::vector<std::uint8_t> pixels;
+    std::vector<std::uint64_t> ids;  ///< by index, as in the trace. Files do not hold them
 
     [[nodiscard]] const Column* find(std::string_view system, std::string_view field) const;
 };

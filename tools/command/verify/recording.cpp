@@ -29,9 +29,10 @@ std::string takeText(ByteReader<char>& in) {
 
 /// The bits that a column is stored against.
 std::vector<std::uint32_t> earlierBits(const Frame& previous, const Column& column, std::size_t characters) {
-    const Column* earlier =
-        previous.characters == characters ? previous.find(column.system, column.field) : nullptr;
-    return earlier != nullptr ? earlier->bits : std::vector<std::uint32_t>(characters);
+    const Column* earlier = previous.find(column.system, column.field);
+    std::vector<std::uint32_t> bits = earlier != nullptr ? earlier->bits : std::vector<std::uint32_t>();
+    bits.resize(characters);
+    return bits;
 }
 
 std::string encode(const Frame& frame, const Frame& previous) {
@@ -113,7 +114,7 @@ public:
             if (bytes.empty())
                 return tick > 0 && left_ == 0 ? Status() : refuse("the recording is damaged at its end");
             std::optional<Frame> frame = decode(bytes, previous);
-            if (!frame || (tick > 0 && frame->characters != previous.characters))
+            if (!frame || frame->characters < previous.characters)
                 return refuse("the recording is damaged at tick ", tick);
             previous = *std::move(frame);
             if (!visit(previous)) return {};
@@ -216,7 +217,7 @@ Result<Recording> Recording::open(const std::filesystem::path& path) {
     Recording recording = {path};
     ChunkReader reader(path);
     THRONG_TRY(reader.readFrames(recording.origin, [&](const Frame& frame) {
-        recording.characters = frame.characters;
+        if (recording.hashes.empty()) recording.characters = frame.characters;
         recording.hasMask = !frame.pixels.empty();
         recording.hashes.push_back(frame.hash);
         return true;

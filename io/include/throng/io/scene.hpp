@@ -14,6 +14,7 @@
 #include "throng/io/level_file.hpp"
 #include "throng/mesh.hpp"
 #include "throng/rules.hpp"
+#include "throng/scatterer.hpp"
 #include "throng/world.hpp"
 
 namespace throng::io {
@@ -44,7 +45,8 @@ struct ScenePiece {
     Vec3d position;
     Vec3d angles;  ///< (pitch, yaw, roll)
     PieceMotion motion;
-    bool loaded = true;  ///< at the start
+    bool loaded = true;        ///< at the start
+    bool partOfLevel = false;  ///< replaceLevel() leaves it out
 };
 
 /// A custom mode whose characters move at a set velocity, plus their input's share of their maxCustomSpeed.
@@ -100,7 +102,7 @@ struct Orders {
     Vec3 velocity;
     bool relativeToControl = false;  ///< Input
     NavigateDef navigate;
-    std::optional<std::size_t> chase;  ///< Navigate, in place of goals: an index into Scene::crowds
+    std::vector<std::size_t> chase;  ///< Navigate, in place of goals: indices into Scene::crowds
 };
 
 enum class Action : std::uint8_t {
@@ -122,6 +124,8 @@ enum class Action : std::uint8_t {
     Teleport,
     SetMode,
     Change,  ///< their traits
+    Spawn,   ///< more of the crowd
+    Remove,
     Play,
     Stop,
     SetRate,
@@ -162,8 +166,19 @@ struct RuleUse {
     std::vector<std::pair<std::string, float>> values;  ///< the caller's, by tag
 };
 
+/// When an event happens other than once at its time.
+struct Recurrence {
+    double every = 0;         ///< seconds; 0 for no repeats
+    std::uint64_t times = 0;  ///< the most in all; 0 for no limit
+    /// A gameplay event. Each that is sent, or a child of it, sets the scene's event off after its `time`.
+    std::string on;
+    std::optional<std::size_t> onCrowd;  ///< an index into Scene::crowds: only if it is sent to one of these
+
+    explicit operator bool() const { return every > 0 || !on.empty(); }
+};
+
 /// Takes effect in the first tick that starts at or after its time. Those of one tick go by time, then
-/// in the scene's order.
+/// in the scene's order. Those that recur come after the rest.
 struct SceneEvent {
     double time = 0;
     std::optional<std::size_t> crowd;  ///< an index into Scene::crowds; nothing means everyone
@@ -182,7 +197,7 @@ struct SceneEvent {
     MovementMode mode = MovementMode::Walking;
     std::optional<std::size_t> customMode;  ///< an index into Scene::modes, in place of `mode`
 
-    // Teleport and Move: what is left out stays as it is.
+    // Teleport and Move (and Spawn, for `positions`): what is left out stays as it is.
     std::vector<Vec3d> positions;  ///< one for all, or one each
     std::optional<double> pitch, yaw, roll;
     std::optional<Vec3> velocity;
@@ -202,6 +217,16 @@ struct SceneEvent {
 
     TraitChange change;                 ///< its type is not read
     std::optional<std::size_t> typeOf;  ///< an index into Scene::crowds: they take that one's type
+
+    /// Spawn and Remove: how many. Without it a wave refills its crowd, and a removal takes all that it
+    /// selects.
+    std::optional<std::size_t> count;
+    bool refills = false;  ///< Spawn: it takes the crowd to no more than its size at the start
+    /// Spawn: in place of the crowd's. Remove: its area selects them, as does a tag in RuleUse::name.
+    std::optional<ScatterDef> scatter;
+
+    Recurrence recurrence;
+    bool partOfLevel = false;  ///< replaceLevel() leaves it out
 };
 
 struct SceneCrowd {
@@ -217,8 +242,11 @@ struct SceneCrowd {
     std::optional<std::size_t> customMode;  ///< an index into Scene::modes
     /// Events from ApplyEffect to Send, which happen to it as it spawns. Their times and crowds are not read.
     std::vector<SceneEvent> endowment;
-    std::optional<Boundsd> area;  ///< that it is scattered in
+    ScatterDef scatter;
+    std::size_t maxCount = kMaxCharacters;  ///< neither scaling nor a wave takes it above this
+    bool partOfLevel = false;               ///< replaceLevel() empties it
 
+    /// At the start.
     [[nodiscard]] std::size_t size() const { return positions.empty() ? count : positions.size(); }
 };
 
@@ -304,7 +332,18 @@ struct Scene {
     SceneNavigation navigation;
     std::vector<SceneTagType> tagTypes;
 
+    /// The middle of the action. replaceLevel() moves the scene to put it in the middle of the new level.
+    std::optional<Vec3d> center;
+    /// Crowds with a default ScatterDef start where the level's buildings are, and no thinner than the
+    /// arena's.
+    bool gathers = false;
+
+    /// At the start.
     [[nodiscard]] std::size_t characterCount() const;
+    /// What scaleCrowds() sets: the sum of the crowds' counts, or of the waves' if that is 0.
+    [[nodiscard]] std::size_t scalableCount() const;
+    /// Whether a wave or an ability spawns characters.
+    [[nodiscard]] bool spawns() const;
 };
 
 /// A battle of 20,000 on the arena: examples/scenes/battle.toml. Empty if memory runs out.
@@ -313,8 +352,13 @@ Scene defaultScene();
 /// 10,000 wanderers on a level file.
 Scene sceneOnLevel(const std::filesystem::path& level, const ImportDef& def = {});
 
-/// Makes the counts add up to `total`, in their present proportions. Crowds with positions stay as they are.
+/// Makes the counts add up to `total`, in their present proportions but for SceneCrowd::maxCount. The counts
+/// of waves and removals keep in step. Crowds with positions stay as they are.
 Status scaleCrowds(Scene& scene, std::size_t total);
+
+/// Puts the scene on a level file, without what was part of its own level. A scene that has a center moves to
+/// the middle of the new level's main ground, and its crowds shrink to take at most half of that.
+Status replaceLevel(Scene& scene, const std::filesystem::path& level, const ImportDef& def = {});
 
 /// The least n for which n / tickRate is at or after `time`, taking both as the decimals they were written
 /// as. They must be within the limits above.

@@ -16,12 +16,22 @@ namespace throng::io {
 
 class SceneAnimations;
 class Environment;
+class RecurringEvents;
+class Roster;
 
 /// The triangles of a scene's level, without its pieces.
 Result<Mesh> makeLevelMesh(const Scene& scene);
 
 /// A scene's level, with the pieces that start out loaded, on the runtime in `scene.world`.
 Result<Level> makeLevel(const Scene& scene);
+
+/// How a simulation's characters found room.
+struct SpawnStats {
+    std::optional<Boundsd> start;  ///< encloses the feet at the start, if anyone is there
+    bool isGathered = false;       ///< Scene::gathers kept them to a part of the level
+    std::size_t overlapping = 0;   ///< at the start: solid or avoiding, and on a level with no room for them
+    std::uint64_t leftOut = 0;     ///< of waves, for want of room. Snapshots do not hold it
+};
 
 class Simulation {
 public:
@@ -47,17 +57,21 @@ public:
 
     [[nodiscard]] World& world() { return world_; }
     [[nodiscard]] const World& world() const { return world_; }
-    /// In the scene's order, crowd after crowd. A recording's come and go, and are in the order of their
-    /// indices.
-    [[nodiscard]] std::span<const Character> characters() const {
-        return replayer_ ? replayer_->characters() : characters_;
-    }
-    /// Above the index of every character that the scene or recording ever has.
-    [[nodiscard]] std::size_t indexLimit() const {
-        return replayer_ ? replayer_->info().indexLimit : characters_.size();
-    }
-    /// `index` must be below the scene's number of crowds.
+    /// Those who are there now, by id; a recording's by index. Valid until the next tick or restore.
+    [[nodiscard]] std::span<const Character> characters() const;
+    /// Likewise. `index` must be below the scene's number of crowds.
     [[nodiscard]] std::span<const Character> crowd(std::size_t index) const;
+    /// Ids count from 0 in the order of spawning, and unlike indices are never used again. Nothing for a
+    /// character that the scene did not spawn.
+    [[nodiscard]] std::optional<std::uint64_t> idOf(Character character) const;
+    /// An index into the scene's crowds; likewise.
+    [[nodiscard]] std::optional<std::size_t> crowdOf(Character character) const;
+    /// The next id.
+    [[nodiscard]] std::uint64_t idLimit() const;
+    /// Above the index of every character that the scene has had since the start or a restore, or that the
+    /// recording ever has.
+    [[nodiscard]] std::size_t indexLimit() const;
+    [[nodiscard]] const SpawnStats& spawnStats() const { return spawnStats_; }
     /// Where the scene's piece of this index is in the level; null while it is unloaded.
     [[nodiscard]] Placement placement(std::size_t piece) const;
 
@@ -74,10 +88,33 @@ private:
 
     Status addTypes(const Scene& scene);
     Status spawnCrowds(const Scene& scene);
-    Status spawn(const SceneCrowd& crowd, std::span<const Vec3d> feet);
-    Status activate(std::span<const SceneRegion> regions);
+    /// Keeps as many of the first of `feet` as find room.
+    Status findRoom(Scatterer& scatterer, std::size_t crowdIndex, const ScatterDef& def, std::uint64_t seed,
+                    std::vector<Vec3d>& feet);
+    Result<std::vector<Vec3d>> startingPlaces(Scatterer& scatterer, std::size_t crowdIndex,
+                                              const std::optional<Boundsd>& gathering);
+    /// Gives the new characters.
+    Result<std::span<const Character>> spawn(std::size_t crowdIndex, std::span<const Vec3d> feet);
+    /// Gives new members the crowd's control rotation and custom mode.
+    Status prepare(std::size_t crowdIndex, std::span<const Character> members);
+    Status endow(std::size_t crowdIndex, std::span<const Character> members);
+    Status spawnWave(const SceneEvent& event);
+    Status remove(const SceneEvent& event);
+    /// Follows what abilities spawned and removed in the last step.
+    Status followAbilities();
+    /// After anyone has come or gone, it renews whatever follows the members of a crowd.
+    Status followMembers();
+    /// Chasers take up the crowd's new members within a quarter of a second.
+    void noteNewMembers(std::size_t crowdIndex);
+    Status renewChases();
+
+    Status activate();
     Status apply(const SceneEvent& event);
-    Status give(std::size_t crowdIndex, const Orders& orders);
+    Status applyDueEvents();
+    [[nodiscard]] const Orders& ordersOf(std::size_t crowdIndex) const;
+    /// Gives the crowd's present orders to some or all of its members.
+    Status give(std::size_t crowdIndex, std::span<const Character> members);
+    Status navigate(std::size_t crowdIndex, std::span<const Character> members, const Orders& orders);
     Status moveHostDriven(std::span<const Character> members, Vec3 velocity, float seconds);
 
     World world_;
@@ -87,12 +124,19 @@ private:
     double tickRate_;
     float tickSeconds_;
     std::vector<CharacterType> types_;  ///< by crowd; null for one that is empty, if nobody takes its type
-    std::vector<Character> characters_;
-    std::vector<std::size_t> crowdStarts_ = {0};       ///< into characters_, then the end of the last
+    std::vector<SceneCrowd> crowds_;
+    std::vector<SceneRegion> regions_;
+    std::uint64_t seed_;
+    std::unique_ptr<Roster> roster_;
+    std::size_t worldSize_ = 0;  ///< when roster_ was last right
+    SpawnStats spawnStats_;
+    std::vector<std::uint64_t> orders_;                ///< as Progress::orders
+    std::vector<std::uint64_t> staleChasers_;          ///< crowds whose quarry has new members
     std::vector<std::optional<Vec3>> hostVelocities_;  ///< by crowd: its velocity while it is host-driven
     std::vector<Vec3d> feet_;                          ///< scratch
     std::vector<SceneEvent> events_;                   ///< by time
     std::size_t eventsDone_ = 0;
+    std::unique_ptr<RecurringEvents> recurring_;
     std::vector<std::size_t> lasting_;  ///< into events_: those that have begun and may repeat
     std::uint64_t ticksDone_ = 0;
     std::uint64_t fingerprint_;  ///< of the scene

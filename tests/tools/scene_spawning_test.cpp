@@ -1,0 +1,413 @@
+// Where a scene's crowds start, and how they come and go.
+#include <gmock/gmock.h>
+
+#include "tests/support/crowd.hpp"
+#include "tests/tools/scratch_folder.hpp"
+#include "throng/ability_system.hpp"
+#include "throng/geometry.hpp"
+#include "throng/io/scene_file.hpp"
+#include "throng/io/simulation.hpp"
+
+namespace throng::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+/// Two lines: 100 m of floor, with a pen from (1000, 1000) to (2000, 2000) that nobody can enter or leave.
+constexpr const char* kPennedFloor =
+    "[level]\nboxes = [{center = [0, 0, -50], size = [1e4, 1e4, 100]},"
+    "{center = [1000, 1500, 100], size = [10, 1000, 200]}, {center = [2000, 1500, 100], size = [10, 1000, "
+    "200]},"
+    "{center = [1500, 1000, 100], size = [1000, 10, 200]}, {center = [1500, 2000, 100], size = [1000, 10, "
+    "200]}]\n";
+
+io::Scene pennedScene(const std::string& text) { return must(io::parseScene(kPennedFloor + text, "s.toml")); }
+io::Simulation startPenned(const std::string& text) { return must(io::Simulation::start(pennedScene(text))); }
+
+std::string faultOfPenned(const std::string& text) {
+    const Result<io::Scene> scene = io::parseScene(kPennedFloor + text, "s.toml");
+    return scene ? io::Simulation::start(*scene).status().message() : scene.status().message();
+}
+
+void tickUntil(io::Simulation& simulation, std::uint64_t ticks) {
+    while (simulation.ticksDone() < ticks) must(simulation.tick());
+}
+
+std::vector<Vec3d> placesOf(const io::Simulation& simulation, std::span<const Character> characters) {
+    std::vector<Vec3d> feet(characters.size());
+    must(simulation.world().read(characters, {.feet = feet}));
+    return feet;
+}
+
+Boundsd boundsOfCrowd(const io::Simulation& simulation, std::size_t crowd) {
+    Boundsd bounds = kEmptyBounds;
+    for (const Vec3d at : placesOf(simulation, simulation.crowd(crowd))) include(bounds, at);
+    return bounds;
+}
+
+double leastDistanceIn(const io::Simulation& simulation) {
+    const std::vector<Vec3d> feet = placesOf(simulation, simulation.characters());
+    double least = 1e9;
+    for (std::size_t i = 0; i < feet.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) least = std::min(least, length(feet[i] - feet[j]));
+    }
+    return least;
+}
+
+std::vector<std::uint64_t> idsIn(const io::Simulation& simulation) {
+    std::vector<std::uint64_t> ids;
+    for (const Character character : simulation.characters()) ids.push_back(*simulation.idOf(character));
+    return ids;
+}
+
+TEST(Placing, AnAreaIsPackedInRowsBeforeItIsTooSmall) {
+    // A triangular lattice of 68.34 has 17 rows of 15 in 10 m x 10 m. Random spots jam at about 160.
+    const auto crowdOf = [](int count) {
+        return "[[crowd]]\nsolid = true\narea = [[-1000, -1000, 0], [0, 0, 0]]\ncount = " +
+               std::to_string(count);
+    };
+    for (const int count : {100, 170, 255})
+        EXPECT_GE(leastDistanceIn(startPenned(crowdOf(count))), 68) << count;
+    EXPECT_EQ(
+        faultOfPenned(crowdOf(256)),
+        "s.toml:3: the area from (-1000, -1000, 0) to (0, 0, 0) has room for only 255 of the crowd's 256 "
+        "characters, who may not overlap");
+}
+
+TEST(Placing, ACrowdGrowsOutwardAtItsDensity) {
+    for (const int seed : {1, 2, 3}) {
+        io::Scene scene = pennedScene(
+            "[[crowd]]\ncount = 800\navoidance = true\naround = [-2000, -2000, 0]\ndensity = 0.5");
+        scene.world.seed = seed;
+        const io::Simulation simulation = must(io::Simulation::start(scene));
+        const Boundsd bounds = boundsOfCrowd(simulation, 0);
+        EXPECT_NEAR(bounds.size().x, 4000, 250);
+        EXPECT_NEAR(bounds.center().y, -2000, 50);
+        EXPECT_GE(leastDistanceIn(simulation), 68);
+    }
+    // From a corner it has a quarter of its square, and from off the level it takes the nearest ground.
+    const Boundsd corner =
+        boundsOfCrowd(startPenned("[[crowd]]\ncount = 320\naround = [-9000, -9000, 0]"), 0);
+    EXPECT_NEAR(corner.max.x, -1000, 300);
+}
+
+TEST(Placing, KeepsToGroundWithAWayAndOutOfABox) {
+    const std::string crowd = "[[crowd]]\ncount = 200\narea = [[0, 0, 0], [3000, 3000, 0]]\n";
+    const auto pennedOf = [&](const std::string& keys) {
+        const io::Simulation simulation = startPenned(crowd + keys);
+        return std::ranges::count_if(placesOf(simulation, simulation.characters()), [](Vec3d at) {
+            return std::max(std::abs(at.x - 1500), std::abs(at.y - 1500)) < 500;
+        });
+    };
+    EXPECT_GT(pennedOf(""), 5);
+    EXPECT_EQ(pennedOf("can_reach = [0, 0, 0]"), 0);
+    EXPECT_EQ(pennedOf("can_reach = [1500, 1500, 0]"), 200);
+    EXPECT_EQ(pennedOf("keep_out = [[1000, 1000, -10], [2000, 2000, 10]]"), 0);
+    EXPECT_THAT(faultOfPenned(crowd + "can_reach = [9000, 0, 0]"),
+                HasSubstr("s.toml:3: the point to reach, (9000, 0, 0), is not on ground"));
+}
+
+/// A ground plane 2 km wide, with 64 houses in the 110 m from (30000, -20000).
+std::string townOnAPlane() {
+    std::string text = "v -1000 0 -1000\nv -1000 0 1000\nv 1000 0 1000\nv 1000 0 -1000\nf 1 2 3 4\n";
+    for (int house = 0; house < 64; ++house) {
+        const int x = 300 + house % 8 * 14, y = -200 + house / 8 * 14;
+        for (int corner = 0; corner < 8; ++corner)
+            text += "v " + std::to_string(x + corner / 4 * 8) + (corner % 2 == 0 ? " 0 " : " 6 ") +
+                    std::to_string(y + corner / 2 % 2 * 8) + "\n";
+        text += "f -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -2 -1 -5\nf -8 -4 -2 -6\nf -7 -5 -1 -3\n";
+    }
+    return text;
+}
+
+TEST(Placing, OnAnotherLevelTheCrowdStartsAmongItsBuildings) {
+    ScratchFolder folder;
+    io::Scene scene = io::defaultScene();
+    must(io::replaceLevel(scene, folder.write("town.obj", townOnAPlane())));
+    for (const std::size_t count : {500, 8000}) {
+        must(io::scaleCrowds(scene, count));
+        const io::Simulation simulation = must(io::Simulation::start(scene));
+        EXPECT_TRUE(simulation.spawnStats().isGathered);
+        for (const std::size_t side : {0, 1}) {
+            const Boundsd bounds = boundsOfCrowd(simulation, side);
+            EXPECT_NEAR(bounds.center().x, 35'300, 1500);
+            EXPECT_NEAR(bounds.center().y, -14'700, 1500);
+            EXPECT_NEAR(bounds.size().x * bounds.size().y / 5e4 / static_cast<double>(count), 1.1, 0.2);
+        }
+    }
+}
+
+TEST(Placing, ASceneWithACenterMovesToAnotherLevelAndLeavesItsPartsBehind) {
+    ScratchFolder folder;
+    io::Scene scene = pennedScene(R"(center = [100, 0, 0]
+[[piece]]
+name = 'door'
+part_of_level = true
+boxes = [{center = [0, 0, 100], size = [20, 200, 200]}]
+[[crowd]]
+count = 40
+around = [-2900, 0, 0]
+can_reach = [100, 0, 0]
+drive = 'navigate'
+goals = [[100, 0, 0]]
+[[crowd]]
+name = 'porters'
+positions = [[0, 0, 0]]
+part_of_level = true
+[[event]]
+time = 0
+do = 'load'
+piece = 'door'
+[[event]]
+time = 0
+do = 'spawn'
+crowd = 'porters'
+refill = true)");
+    io::Scene small = scene;
+    must(io::replaceLevel(scene, folder.write("town.obj", townOnAPlane())));
+    EXPECT_LT(length(*scene.center - Vec3d{35'300, -14'700, 0}), 1500);
+    EXPECT_NEAR(scene.center->z, 0, 5);
+    EXPECT_LT(length(scene.crowds[0].orders.goals[0] - *scene.center), 0.001);
+    io::Simulation simulation = must(io::Simulation::start(scene));
+    EXPECT_NEAR(boundsOfCrowd(simulation, 0).center().x, scene.center->x - 3000, 500);
+    tickUntil(simulation, 2);
+    EXPECT_EQ(simulation.characters().size(), 40U);
+    EXPECT_FALSE(simulation.placement(0));
+
+    // Half of about 9.3 m x 9.3 m, at 5 m^2 each.
+    must(io::replaceLevel(small,
+                          folder.write("yard.obj", "v 0 0 0\nv 0 0 10\nv 10 0 10\nv 10 0 0\nf 1 2 3 4\n")));
+    EXPECT_EQ(small.characterCount(), 8U);
+}
+
+TEST(Waves, RepeatScaleAndGetTheCrowdsOrdersAndRules) {
+    io::Scene scene = pennedScene(R"([attributes]
+Health = 100
+[[crowd]]
+count = 10
+[[crowd]]
+name = 'orcs'
+count = 0
+max_count = 25
+drive = 'input'
+input = [1, 0, 0]
+attributes = {Health = 7}
+[[event]]
+time = 0.1
+every = 0.2
+times = 3
+do = 'spawn'
+crowd = 'orcs'
+count = 4
+area = [[-4000, -4000, 0], [-3000, -3000, 0]]
+[[event]]
+time = 0.4
+crowd = 'orcs'
+do = 'input'
+input = [0, 1, 0])");
+    io::Simulation simulation = must(io::Simulation::start(scene));
+    for (const auto& [ticks, size] : {std::pair(6, 0U), {7, 4U}, {18, 4U}, {19, 8U}, {31, 12U}, {60, 12U}}) {
+        tickUntil(simulation, ticks);
+        EXPECT_EQ(simulation.crowd(1).size(), size) << ticks;
+    }
+    Vec3 velocity;
+    float health = 0;
+    must(simulation.world().read(simulation.crowd(1).last(1), {.velocities = {&velocity, 1}}));
+    must(simulation.world().abilities().read(simulation.crowd(1).last(1), {0, 1}, {{&health, 1}}));
+    EXPECT_EQ(velocity, (Vec3{0, 600, 0}));
+    EXPECT_EQ(health, 7);
+
+    for (const auto& [total, orcs] : {std::pair(20, 24U), {30, 25U}}) {
+        must(io::scaleCrowds(scene, total));
+        simulation = must(io::Simulation::start(scene));
+        tickUntil(simulation, 60);
+        EXPECT_EQ(simulation.crowd(1).size(), orcs);
+    }
+}
+
+TEST(Waves, ScalingGivesWhatOneCrowdCannotTakeToTheOthers) {
+    io::Scene scene =
+        pennedScene("[[crowd]]\ncount = 10\nmax_count = 15\n[[crowd]]\ncount = 10\n[[crowd]]\ncount = 20");
+    must(io::scaleCrowds(scene, 315));
+    EXPECT_THAT((std::array{scene.crowds[0].count, scene.crowds[1].count, scene.crowds[2].count}),
+                ElementsAre(15, 100, 200));
+    scene.crowds.resize(1);
+    EXPECT_THAT(io::scaleCrowds(scene, 16).message(), HasSubstr("max_count leaves no room for 16"));
+}
+
+TEST(Waves, OverlapNobodyWhoIsThereAndLeaveOutThoseWithNoRoom) {
+    io::Simulation simulation = startPenned(R"([[crowd]]
+name = 'guests'
+count = 10
+solid = true
+area = [[0, 0, 0], [500, 500, 0]]
+[[event]]
+time = 0
+every = 0.01
+do = 'spawn'
+crowd = 'guests'
+count = 10)");
+    tickUntil(simulation, 8);
+    EXPECT_GE(leastDistanceIn(simulation), 67.9);
+    EXPECT_GT(simulation.characters().size(), 35U);
+    EXPECT_EQ(simulation.characters().size() + simulation.spawnStats().leftOut, 90U);
+}
+
+TEST(Waves, RemovalsSelectAndIdsAreNeverUsedAgain) {
+    io::Simulation simulation = startPenned(R"([[crowd]]
+name = 'row'
+positions = [[0, 0, 0], [100, 0, 0], [200, 0, 0], [300, 0, 0]]
+[[crowd]]
+positions = [[0, 300, 0]]
+tags = ['State.Dead']
+[[region]]
+around = 'row'
+radius = 1000
+[[event]]
+time = 0
+do = 'remove'
+area = [[150, -50, 0], [250, 50, 0]]
+[[event]]
+time = 0.1
+do = 'remove'
+tag = 'State'
+[[event]]
+time = 0.2
+do = 'remove'
+crowd = 'row'
+count = 2
+[[event]]
+time = 0.3
+do = 'spawn'
+crowd = 'row'
+refill = true)");
+    tickUntil(simulation, 1);
+    EXPECT_THAT(idsIn(simulation), ElementsAre(0, 1, 3, 4));
+    tickUntil(simulation, 7);
+    EXPECT_THAT(idsIn(simulation), ElementsAre(0, 1, 3));
+    tickUntil(simulation, 19);
+    EXPECT_THAT(idsIn(simulation), ElementsAre(3, 5, 6, 7));
+    // The host may remove them too.
+    must(simulation.world().remove(simulation.characters().first(1)));
+    tickUntil(simulation, 20);
+    EXPECT_THAT(idsIn(simulation), ElementsAre(5, 6, 7));
+    EXPECT_EQ(simulation.world().stats().asleep, 0U);
+}
+
+TEST(Waves, ChasersTakeUpNewQuarry) {
+    io::Simulation simulation = startPenned(R"([[crowd]]
+positions = [[0, 0, 0]]
+drive = 'navigate'
+chase = ['foxes', 'hares']
+[[crowd]]
+name = 'foxes'
+count = 0
+[[crowd]]
+name = 'hares'
+count = 0
+[[event]]
+time = 0.1
+do = 'spawn'
+crowd = 'hares'
+positions = [[0, -600, 0]])");
+    tickUntil(simulation, 150);
+    EXPECT_NEAR(boundsOfCrowd(simulation, 0).min.y, -600, 100);
+}
+
+/// The gate takes 10 from each blow, and has 25.
+constexpr const char* kBatteredGate = R"([attributes]
+Health = {base = 25, min = 0, emptied_event = 'Event.Felled.ByBlows'}
+[[effect]]
+name = 'blow'
+modifiers = [{attribute = 'Health', op = 'add', value = -10}]
+[[piece]]
+name = 'gate'
+boxes = [{center = [0, 0, 100], size = [20, 200, 200]}]
+[[crowd]]
+name = 'gate'
+positions = [[-100, 0, 0]]
+[[crowd]]
+name = 'men'
+count = 20
+solid = true
+drive = 'wander'
+attributes = {Health = 5}
+[[event]]
+time = 0
+do = 'apply'
+effect = 'blow'
+crowd = 'men'
+[[event]]
+time = 0.1
+every = 0.1
+do = 'apply'
+effect = 'blow'
+crowd = 'gate'
+[[event]]
+on = 'Event.Felled'
+on_crowd = 'gate'
+time = 0.5
+do = 'unload'
+piece = 'gate'
+[[event]]
+time = 0.05
+every = 0.15
+do = 'remove'
+crowd = 'men'
+count = 3
+[[event]]
+time = 0
+every = 0.4
+do = 'spawn'
+crowd = 'men'
+refill = true
+[[event]]
+time = 0.35
+do = 'idle')";
+
+TEST(RecurringEvents, AGameplayEventSetsOneOff) {
+    io::Simulation simulation = startPenned(kBatteredGate);
+    // The third blow is in the 19th tick, and half a second is 30 more.
+    tickUntil(simulation, 49);
+    EXPECT_TRUE(simulation.placement(0));
+    tickUntil(simulation, 50);
+    EXPECT_FALSE(simulation.placement(0));
+}
+
+TEST(RecurringEvents, SnapshotsFollowThemAndTheRoster) {
+    io::Simulation whole = startPenned(kBatteredGate), other = startPenned(kBatteredGate);
+    std::vector<throng::Snapshot> snapshots;
+    for (const int ticks : {0, 10, 23, 40}) {
+        tickUntil(whole, ticks);
+        snapshots.push_back(must(throng::Snapshot::create()));
+        must(whole.save(snapshots.back()));
+    }
+    tickUntil(whole, 80);
+    for (const throng::Snapshot& snapshot : snapshots) {
+        must(other.restore(snapshot));
+        tickUntil(other, 80);
+        EXPECT_EQ(other.world().stateHash(), whole.world().stateHash());
+        EXPECT_EQ(idsIn(other), idsIn(whole));
+    }
+}
+
+TEST(Waves, BadKeysAreRefusedByName) {
+    const std::string event = "[[crowd]]\nname = 'a'\ncount = 1\n[[event]]\ntime = 0\n";
+    const std::pair<std::string, std::string> cases[] = {
+        {event + "do = 'spawn'\ncount = 1", "needs 'crowd'"},
+        {event + "do = 'spawn'\ncrowd = 'a'",
+         "s.toml:8: a wave needs 'count', 'positions' or 'refill = true'"},
+        {event + "do = 'spawn'\ncrowd = 'a'\ncount = 1\ndensity = 1", "density needs 'around'"},
+        {event + "do = 'jump'\naround = [0, 0, 0]", "around does not go with do = 'jump'"},
+        {event + "do = 'jump'\ntimes = 2", "times needs 'every' or 'on'"},
+        {event + "do = 'jump'\non = 'A'\non_crowd = 'b'", "no crowd is named 'b'"},
+        {event + "do = 'force'\nforce = [1, 0, 0]\nduration = 1\nevery = 2", "duration goes with neither"},
+        {"[[crowd]]\ncount = 5\nmax_count = 4", "s.toml:3: the crowd has 5 characters, and a max_count of 4"},
+        {"[[crowd]]\ncount = 1\n[[navigation.link]]\nfrom = [0, 0, 0]\nto = [6000, 0, 0]",
+         "link 0 ends at (6000, 0, 0), which is not on ground"}};
+    for (const auto& [text, cause] : cases) EXPECT_THAT(faultOfPenned(text), HasSubstr(cause));
+}
+
+}  // namespace
+}  // namespace throng::testing
