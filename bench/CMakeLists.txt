@@ -14,6 +14,7 @@ set(THRONG_PEERS_DIR "" CACHE PATH "A prefix that holds conda-forge's jolt-physi
 cmake_path(ABSOLUTE_PATH THRONG_PEERS_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE peers)
 
 add_subdirectory(animation)
+add_subdirectory(drawing)
 add_subdirectory(effects)
 if(TARGET throng::c)
   add_subdirectory(embedding)

@@ -28,16 +28,17 @@ target_sources(throng PRIVATE
   steering/avoidance.cpp steering/crowding.cpp steering/host_contacts.cpp steering/host_driven.cpp
   steering/pursuit.cpp steering/solver.cpp
   activation/archive.cpp crowd/archive.cpp crowd/lane_state.cpp level/archive.cpp movement/archive.cpp steering/archive.cpp
-  world/actions.cpp world/control.cpp world/navigation.cpp world/origin.cpp world/placing.cpp
+  world/actions.cpp world/control.cpp world/drawing_calls.cpp world/navigation.cpp world/origin.cpp world/placing.cpp
   world/step.cpp world/system_calls.cpp world/trait_calls.cpp world/world.cpp world/world_hold.cpp)
 throng_compile_together(throng spatial base schema)
 throng_compile_together(throng world activation crowd embedding movement steering traits integration)
-throng_compile_together(throng animation mask)
+throng_compile_together(throng animation drawing mask)
 throng_compile_together(throng abilities calls rules)
 throng_compile_together(throng net client server)
 add_subdirectory(abilities)
 add_subdirectory(animation)
 add_subdirectory(contacts)
+add_subdirectory(drawing)
 add_subdirectory(integration)
 add_subdirectory(mask)
 add_subdirectory(navigation)

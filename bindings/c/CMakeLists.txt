@@ -1,5 +1,5 @@
 add_library(throng_c SHARED
-  abilities.cpp animation.cpp characters.cpp client.cpp context.cpp generated.cpp level.cpp
+  abilities.cpp animation.cpp characters.cpp client.cpp context.cpp drawing.cpp generated.cpp level.cpp
   mask.cpp morton.cpp navigation.cpp read_back.cpp server.cpp snapshot.cpp spatial.cpp world.cpp)
 add_library(throng::c ALIAS throng_c)
 throng_configure_target(throng_c)

@@ -29,8 +29,9 @@ std::span<Native> listOf(C* first, std::size_t count, const char* name) {
 
 /// Elements made of floats alone, which a buffer may hold as doubles instead. Vectors are converted apart.
 template <class T>
-inline constexpr bool kIsFloats = std::is_same_v<T, float> || std::is_same_v<T, Rotator> ||
-                                  std::is_same_v<T, throng_quat> || std::is_same_v<T, MaskPoint>;
+inline constexpr bool kIsFloats =
+    std::is_same_v<T, float> || std::is_same_v<T, Rotator> || std::is_same_v<T, throng_quat> ||
+    std::is_same_v<T, MaskPoint> || std::is_same_v<T, CullPlane>;
 
 template <class T>
 using Floats = std::array<float, sizeof(T) / sizeof(std::uint32_t)>;

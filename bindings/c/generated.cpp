@@ -600,6 +600,18 @@ throng_status throng_world_isa(const throng_world* world, throng_isa* isa) {
     });
 }
 
+throng_status throng_world_read_gaits(const throng_world* world, const throng_character* characters,
+                                      size_t count, float rewind, throng_output gaits) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        const auto ownRewind = rewind;
+        const auto hostGaits = outputOf<throng_gait>(gaits, count, "gaits");
+        const auto ownGaits = call.room<Gait>(hostGaits.size());
+        check(world->native().readGaits(ownCharacters, ownRewind, ownGaits));
+        for (std::size_t i = 0; i < ownGaits.size(); ++i) hostGaits.set(i, toHost<throng_gait>(call.space, ownGaits[i]));
+    });
+}
+
 throng_status throng_world_cast(const throng_world* world, const throng_cast* casts, size_t count,
                                 throng_cast_hit* hits) {
     return on(world, "world", [&](Call& call) {

@@ -7,6 +7,7 @@
 #include "throng/cast.hpp"
 #include "throng/character.hpp"
 #include "throng/contacts.hpp"
+#include "throng/drawing.hpp"
 #include "throng/nav_mesh.hpp"
 #include "throng/navigation.hpp"
 #include "throng/traits.hpp"
@@ -48,6 +49,17 @@ template <class Map>
 void mirror(throng_cost_volume& c, CostVolume& def, const Map& map) {
     map.length(c.box, def.box);
     map.same(c.cost, def.cost);
+}
+
+template <class Map>
+void mirror(throng_gait& c, Gait& def, const Map& map) {
+    map.same(c.phase, def.phase);
+    map.length(c.speed, def.speed);
+    map.same(c.forward, def.forward);
+    map.same(c.right, def.right);
+    map.same(c.clip, def.clip);
+    map.same(c.clip_time, def.clipTime);
+    map.same(c.clip_weight, def.clipWeight);
 }
 
 template <class Map>
@@ -208,6 +220,12 @@ void mirror(throng_character_def& c, CharacterDef& def, const Map& map) {
     map.same(c.headway, def.headway);
     map.same(c.speed_spread, def.speedSpread);
     map.length(c.max_drop_height, def.maxDropHeight);
+    map.same(c.tracks_gait, def.tracksGait);
+    map.length(c.stride_length, def.strideLength);
+    map.same(c.stride_gain, def.strideGain);
+    map.same(c.gait_smoothing, def.gaitSmoothing);
+    map.same(c.clip_blend_in, def.clipBlendIn);
+    map.same(c.clip_blend_out, def.clipBlendOut);
 }
 
 template <class Map>

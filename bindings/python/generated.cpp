@@ -429,6 +429,13 @@ auto worldReadTraits(const PyWorld& self, const ArrayLike& givenCharacters) {
     return recordsOf(ownTraits);
 }
 
+auto worldReadGaits(const PyWorld& self, const ArrayLike& givenCharacters, float givenRewind) {
+    const Input<Character> ownCharacters(givenCharacters, "characters");
+    std::vector<Stored<Gait>> ownGaits(ownCharacters.size());
+    self.query([&](const World& world) { return world.readGaits(ownCharacters.all(), givenRewind, elementsOf<Gait>(ownGaits)); });
+    return recordsOf(ownGaits);
+}
+
 void worldRemovePiece(const PyWorld& self, Placement givenPlacement) {
     self.with([&](World& world) { return world.level().remove(givenPlacement); });
 }
@@ -655,6 +662,7 @@ void bindGeneratedCalls(Classes& classes) {
     classes.world.def("set_solid", worldSetSolid, "characters"_a, "solid"_a);
     classes.world.def("set_avoids", worldSetAvoids, "characters"_a, "avoids"_a);
     classes.world.def("read_traits", worldReadTraits, "characters"_a, "Their types, groups, solidity and avoidance, with what their tags change.");
+    classes.world.def("gaits", worldReadGaits, "characters"_a, "rewind"_a = 0.0F, "How their legs and clips are posed, `rewind` of the last step before its end.");
     classes.world.def("remove_piece", worldRemovePiece, "placement"_a);
     classes.world.def("contains_piece", worldContainsPiece, "placement"_a);
     classes.world.def("level_triangle_count", worldLevelTriangleCount, "Counts a piece once for each placement.");

@@ -5,6 +5,7 @@
 #include "throng/animator.hpp"
 #include "throng/cast.hpp"
 #include "throng/contacts.hpp"
+#include "throng/drawing.hpp"
 #include "throng/nav_mesh.hpp"
 #include "throng/navigation.hpp"
 #include "throng/traits.hpp"
@@ -18,6 +19,18 @@ inline Records recordsOf(const std::vector<CastHit>& rows) {
         .field("placement", &CastHit::placement)
         .field("surface", &CastHit::surface)
         .field("character", &CastHit::character)
+        .records();
+}
+
+inline Records recordsOf(const std::vector<Gait>& rows) {
+    return Table(rows)
+        .field("phase", &Gait::phase)
+        .field("speed", &Gait::speed)
+        .field("forward", &Gait::forward)
+        .field("right", &Gait::right)
+        .field("clip", &Gait::clip)
+        .field("clip_time", &Gait::clipTime)
+        .field("clip_weight", &Gait::clipWeight)
         .records();
 }
 

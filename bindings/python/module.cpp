@@ -86,6 +86,7 @@ NB_MODULE(_core, module) {
     bindCallbacks(classes);
     bindGeneratedCalls(classes);
     bindReaders(world);
+    bindDrawing(world);
     bindTrails(world);
     bindSnapshots(module, world);
     bindNetwork(module);

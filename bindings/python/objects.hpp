@@ -228,6 +228,7 @@ void bindLevel(nb::module_& module, WorldClass& world);
 void bindGeneratedCalls(Classes& classes);
 nb::class_<PyNavMesh> bindNavigation(nb::module_& module, WorldClass& world);
 void bindReaders(WorldClass& world);
+void bindDrawing(WorldClass& world);
 void bindAnimationDefs(nb::module_& module);
 void bindCallbacks(Classes& classes);
 void bindMorton(nb::module_& module);
@@ -257,6 +258,7 @@ void bindHandle(nb::module_& module, const char* name) {
              [](Kind self, nb::handle other) {
                  return nb::isinstance<Kind>(other) && self == nb::cast<Kind>(other);
              })
+        .def_ro("index", &Kind::index)
         .def("__hash__", [](Kind self) { return std::bit_cast<std::int64_t>(self); })
         .def("__bool__", [](Kind self) { return static_cast<bool>(self); });
 }

@@ -4,6 +4,7 @@
 #include "core/animation/zones.hpp"
 #include "core/base/change_lock.hpp"
 #include "core/codec/journal.hpp"
+#include "simd/drawing/kernels.hpp"
 
 namespace throng::detail {
 
@@ -75,6 +76,11 @@ struct AnimatorState {
     /// Publishes their events, and removes those who have finished.
     void finishPlayers(std::size_t task);
     void endStep() { players.recount(); }
+
+    [[nodiscard]] simd::PlayerView playerView() const {
+        return {players.slots(), static_cast<std::uint32_t>(players.size() > 0 ? players.idLimit() : 0),
+                players.blocks.data(), players.notes.data(), &clips.row(0)};
+    }
 
     void forget(std::uint32_t id);
     void shift(Vec3d offset);

@@ -117,6 +117,8 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> counts() const { return counts_; }
     /// Above every player's id.
     [[nodiscard]] std::size_t idLimit() const { return slots_.size(); }
+    /// By id: its slot plus one, or 0.
+    [[nodiscard]] const std::uint32_t* slots() const { return slots_.data(); }
     [[nodiscard]] std::optional<std::size_t> slotOf(std::uint32_t id) const {
         const bool plays = id < slots_.size() && slots_[id] != 0 && slots_[id] < kPromised;
         return plays ? std::optional<std::size_t>(slots_[id] - 1) : std::nullopt;

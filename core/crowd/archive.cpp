@@ -141,11 +141,13 @@ void CharacterStore::visitState(const Archive<CharacterStore>& archive, const Ar
     const CharacterStore& store = archive.source();
     // Blocks that are all zero change no result, should the copy not go ahead.
     if (archive.isReserving() && store.awake.hasControl) archive.target().addControlBlocks();
+    if (archive.isReserving() && store.awake.hasGait) archive.target().addGaitBlocks();
     for (const auto group : {&CharacterStore::awake, &CharacterStore::asleep}) {
         using Blocks = CharacterBlocks;
         const Archive<Blocks> blocks = archive.part(group);
         blocks.copied(&Blocks::ids, &Blocks::motion, &Blocks::drive, &Blocks::pursuit, &Blocks::control,
                       &Blocks::hasControl);
+        blocks.copied(&Blocks::gait, &Blocks::hasGait);
         if (archive.isCopying() && !store.awake.hasControl)
             blocks.target().control = Array<simd::ControlBlock>(blocks.target().control.get_allocator());
     }

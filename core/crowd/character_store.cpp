@@ -20,6 +20,7 @@ void forEachKind(const CharacterBlocks& blocks, const Visit& visit) {
     visit(&CharacterBlocks::drive);
     visit(&CharacterBlocks::pursuit);
     if (blocks.hasControl) visit(&CharacterBlocks::control);
+    if (blocks.hasGait) visit(&CharacterBlocks::gait);
 }
 
 void swapSlots(CharacterBlocks& a, std::size_t slotA, CharacterBlocks& b, std::size_t slotB) {
@@ -53,6 +54,26 @@ void reserveSlots(CharacterBlocks& blocks, std::size_t count) {
 
 void fitBlocksToIds(CharacterBlocks& blocks) {
     forEachKind(blocks, [&](auto kind) { (blocks.*kind).resize(blocksFor(blocks.size()), {}); });
+}
+
+template <class Block>
+void addKind(CharacterStore& store, Array<Block> CharacterBlocks::* kind, bool CharacterBlocks::* isInUse) {
+    if (store.awake.*isInUse) return;
+    Array<Block> forSleepers((store.asleep.*kind).get_allocator());
+    forSleepers.reserve(store.asleep.motion.capacity());
+    (store.awake.*kind).reserve(store.awake.motion.capacity());
+    (store.asleep.*kind).swap(forSleepers);
+    for (CharacterBlocks* blocks : {&store.awake, &store.asleep}) {
+        blocks->*isInUse = true;
+        fitBlocksToIds(*blocks);
+    }
+}
+
+/// Its legs come to rest, and there is nothing to rewind.
+void haltGait(simd::GaitBlock& gait, std::size_t lane) {
+    for (float* column : {gait.phaseGain, gait.velocity.x, gait.velocity.y, gait.velocityGain.x,
+                          gait.velocityGain.y, gait.timeGain, gait.weightGain})
+        column[lane] = 0;
 }
 
 /// A whole number of anchor spacings leaves the offset's bits as they are.
@@ -113,16 +134,10 @@ void CharacterStore::remove(Character character) {
 }
 
 void CharacterStore::addControlBlocks() {
-    if (awake.hasControl) return;
-    Array<simd::ControlBlock> forSleepers(asleep.control.get_allocator());
-    forSleepers.reserve(asleep.motion.capacity());
-    awake.control.reserve(awake.motion.capacity());
-    asleep.control.swap(forSleepers);
-    for (CharacterBlocks* blocks : {&awake, &asleep}) {
-        blocks->hasControl = true;
-        fitBlocksToIds(*blocks);
-    }
+    addKind(*this, &CharacterBlocks::control, &CharacterBlocks::hasControl);
 }
+
+void CharacterStore::addGaitBlocks() { addKind(*this, &CharacterBlocks::gait, &CharacterBlocks::hasGait); }
 
 void CharacterStore::reserveSleepers(std::size_t more) { reserveSlots(asleep, asleep.size() + more); }
 
@@ -133,6 +148,7 @@ void CharacterStore::toggleSleep(std::uint32_t id) {
     to.ids.push_back(id);
     fitBlocksToIds(to);
     swapSlots(wakes ? asleep : awake, slots_[id] & ~kAsleep, to, slot);
+    if (!wakes && to.hasGait) haltGait(to.gait[slot / simd::kBlockSize], slot % simd::kBlockSize);
     vacate(id);
     slots_[id] = wakes ? slot : slot | kAsleep;
 }

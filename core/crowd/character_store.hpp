@@ -8,6 +8,7 @@
 #include "core/base/memory.hpp"
 #include "core/base/prefetch.hpp"
 #include "core/level/geometry.hpp"
+#include "simd/drawing/gait_data.hpp"
 #include "simd/movement/motion_data.hpp"
 #include "throng/character.hpp"
 #include "throng/math.hpp"
@@ -73,7 +74,12 @@ using ConstLane = LaneOf<const simd::MotionBlock, const simd::DriveBlock, const 
 /// Characters packed in slots 0 to size() - 1, in any order. The last block's other lanes are all zero.
 struct CharacterBlocks {
     explicit CharacterBlocks(Allocator& allocator)
-        : ids(allocator), motion(allocator), drive(allocator), pursuit(allocator), control(allocator) {}
+        : ids(allocator),
+          motion(allocator),
+          drive(allocator),
+          pursuit(allocator),
+          control(allocator),
+          gait(allocator) {}
 
     [[nodiscard]] std::size_t size() const { return ids.size(); }
     [[nodiscard]] Lane operator[](std::size_t slot) {
@@ -93,6 +99,8 @@ struct CharacterBlocks {
     Array<simd::PursuitBlock> pursuit;
     Array<simd::ControlBlock> control;  ///< without even storage, unless `hasControl`
     bool hasControl = false;
+    Array<simd::GaitBlock> gait;  ///< likewise
+    bool hasGait = false;
 };
 
 /// Finds characters by handle. Sleepers are kept in blocks of their own, which no kernel is given.
@@ -109,6 +117,8 @@ public:
 
     /// Gives everyone a lane in a control block from now on, or throws having changed nothing.
     void addControlBlocks();
+    /// The same for gaits.
+    void addGaitBlocks();
 
     /// After this, putting `more` characters to sleep cannot fail.
     void reserveSleepers(std::size_t more);

@@ -79,6 +79,16 @@ simd::TurnTuning<float> turnTuning(const CharacterDef& def) {
             .facesView = oneIf(def.turnTowardControl && !def.orientToMovement)};
 }
 
+simd::GaitTuning<float> gaitTuning(const CharacterDef& def) {
+    const auto rateOf = [](float seconds) { return 1 / std::max(seconds, 1e-9F); };
+    return {.tracks = oneIf(def.tracksGait),
+            .strideLength = def.strideLength,
+            .strideGain = def.strideGain,
+            .smoothingRate = rateOf(def.gaitSmoothing),
+            .blendInRate = rateOf(def.clipBlendIn),
+            .blendOutRate = rateOf(def.clipBlendOut)};
+}
+
 }  // namespace
 
 simd::MotionType toMotionType(const CharacterDef& def, float worldGravity) {
@@ -95,7 +105,9 @@ simd::MotionType toMotionType(const CharacterDef& def, float worldGravity) {
             .jump = {static_cast<float>(def.jumpCount), def.jumpHoldTime,
                      def.gravityDuringJumpHold ? gravity : 0},
             .tuning3d = tuning3d(def),
-            .turn = turnTuning(def)};
+            .turn = turnTuning(def),
+            .gait = gaitTuning(def),
+            .figure = {2 * def.halfHeight + def.radius, static_cast<std::int32_t>(def.groups)}};
 }
 
 CharacterDef crouchedForm(CharacterDef def) {

@@ -92,7 +92,8 @@ THRONG_SHAPE(CharacterDef, radius, halfHeight, stepHeight, walkableFloorZ, maxWa
              waterExitHeight, waterExitSpeed, maxFloatSpeed, floatAcceleration, floatDeceleration,
              floatTurningBoost, maxCustomSpeed, copyControlPitch, copyControlYaw, copyControlRoll,
              turnTowardControl, pitchRate, rollRate, turnWithBase, viewMin, viewMax, lookScale, solid,
-             solidGroups, pushes, headway, speedSpread, maxDropHeight);
+             solidGroups, pushes, headway, speedSpread, maxDropHeight, tracksGait, strideLength, strideGain,
+             gaitSmoothing, clipBlendIn, clipBlendOut);
 THRONG_SHAPE(CostVolume, box, cost);
 THRONG_SHAPE(NavLink, from, to, kind, twoWay, extraCost, clip);
 THRONG_SHAPE(NavigateDef, nearest, arrivalRadius, stuckSeconds, spread);

@@ -48,12 +48,13 @@ void Traits::reserveRows() {
     reserveFor(crowd_.agentTypes, rows);
 }
 
-void Traits::addRows(const CharacterDef& def) {
+void Traits::addRows(const CharacterDef& def, std::size_t typeIndex) {
     const auto add = [&](const CharacterDef& form) {
         crowd_.typeDefs.push_back(form);
         crowd_.types.push_back(toMotionType(form, crowd_.def.gravity));
         crowd_.agentTypes.push_back(toAgentType(form));
         crowd_.types.back().tuning3d.standingHalfHeight = def.halfHeight;
+        crowd_.types.back().figure.type = static_cast<std::int32_t>(typeIndex);
     };
     add(def);
     if (def.canCrouch) add(crouchedForm(def));
@@ -67,7 +68,7 @@ void Traits::reserveType() {
 CharacterType Traits::addType(const CharacterDef& def) {
     const auto end = static_cast<std::int32_t>(crowd_.types.size());
     const std::int32_t row = derived_.empty() ? end : std::ranges::min(derived_, {}, &DerivedRow::row).row;
-    addRows(def);
+    addRows(def, crowd_.typeRows.size());
     const auto putFirst = [&](auto& rows) {
         std::rotate(rows.begin() + row, rows.begin() + end, rows.end());
     };
@@ -118,7 +119,7 @@ std::int32_t Traits::rowFor(const CharacterTraits& traits) {
     def.groups = traits.groups;
     def.solid = traits.solid;
     def.avoids = traits.avoids;
-    addRows(def);
+    addRows(def, traits.type.index);
     return row;
 }
 

@@ -75,7 +75,7 @@ private:
     /// Adds it if need be.
     std::int32_t rowFor(const CharacterTraits& traits);
     void reserveRows();
-    void addRows(const CharacterDef& def);
+    void addRows(const CharacterDef& def, std::size_t typeIndex);
     void prepare(std::uint32_t id, const TraitLayers& layers);
     void adopt(std::uint32_t id, TraitLayers layers);
     /// Gives those who differ from their types their rows again, by the numbers that they have now.

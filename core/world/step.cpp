@@ -17,7 +17,8 @@ struct Step {
     float seconds;
     Status fault;  ///< the first; the step goes on after it
     bool isAborted = false;
-    simd::MoveArgs move = {};  ///< once it has been made
+    simd::MoveArgs move = {};                  ///< once it has been made
+    simd::BeforeMoveBlock* carries = nullptr;  ///< for gaits, where there are no contacts to note them
 
     void note(Status another) { keepFirst(fault, std::move(another)); }
     /// For a stage that those after it cannot do without.
@@ -43,6 +44,7 @@ void prepare(Step& step) {
     WorldState& world = step.world;
     world.levelChanges.read(world.levelState());
     world.rootMotion.prepare(world);
+    step.carries = world.gaits.beforeMove(world);
     world.abilityState().prepareStep();
     world.stats = {};
     world.events.clear();
@@ -65,7 +67,7 @@ void move(Step& step) {
     WorldState& world = step.world;
     step.inZone(zones::kMove, world.characters.awake.size(), [&](Zone& zone) {
         step.move = world.motion.move(
-            world, step.seconds, world.contacts.beforeMove(world),
+            world, step.seconds, world.contacts.isInUse() ? world.contacts.beforeMove(world) : step.carries,
             [&](std::uint32_t begin, std::uint32_t end, std::span<const simd::MoveReport> reports) {
                 world.crowding.undoCrossings(world, begin, end, reports);
             });
@@ -93,6 +95,10 @@ void resolveContacts(Step& step) {
     const SteeringBoundary boundary(world.crowding.solver);
     step.require(
         world.contacts.resolve(world, step.move, world.crowding.solver.hasBoundary() ? &boundary : nullptr));
+}
+
+void advanceGaits(Step& step) {
+    Gaits::advance(step.world, step.move, step.world.animatorState().playerView());
 }
 
 void paintTrails(Step& step) {
@@ -164,6 +170,8 @@ constexpr Stage kStages[] = {
     {Phase::Drive, kZones<kReviewGoals>,
      [](Step& step) { step.world.pursuit.review(step.world, step.seconds); }},
     // Before anyone wakes or sleeps, so that the characters who are awake are those who moved.
+    {Phase::Animation, kZones<kGait>, advanceGaits,
+     [](const WorldState& world) { return world.characters.awake.hasGait; }},
     {Phase::Mask, kZones<kTrails, kStamp, kSendStamps>, paintTrails,
      [](const WorldState& world) { return world.trails.mask.has_value(); }},
     {Phase::Activation, kZones<kWake>, wake},

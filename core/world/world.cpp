@@ -64,6 +64,7 @@ Result<CharacterType> World::addType(const CharacterDef& def) {
         Defined defined(&world.journal, &Fingerprints::types, "World::addType", def);
         world.traits.reserveType();
         if (needsControlBlocks(def)) world.characters.addControlBlocks();
+        if (def.tracksGait) world.characters.addGaitBlocks();
         defined.keep();
         return world.traits.addType(def);
     });

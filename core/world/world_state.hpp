@@ -7,6 +7,8 @@
 #include "core/codec/journal.hpp"
 #include "core/contacts/contacts.hpp"
 #include "core/crowd/crowd_state.hpp"
+#include "core/drawing/culler.hpp"
+#include "core/drawing/gaits.hpp"
 #include "core/integration/ability_feed.hpp"
 #include "core/mask/trails.hpp"
 #include "core/movement/custom_modes.hpp"
@@ -63,6 +65,8 @@ struct WorldState final : CrowdState, TraitListener {
     Listed<Trails> trails{systems, "trails", context.allocator};
     Listed<Traits> traits{systems, "crowd", *this, *this};
     Listed<Contacts> contacts{systems, "contacts", context, def.avoidanceNeighbors};
+    Listed<Gaits> gaits{systems, "drawing", context.allocator};
+    mutable Culler culler{context.allocator};
     StepHooks* hooks = nullptr;
 
     Journal journal{context.allocator};

@@ -75,6 +75,23 @@ struct TurnTuning {
     Number unused[2];
 };
 
+template <class Number>
+struct GaitTuning {
+    Number tracks;
+    Number strideLength, strideGain;
+    Number smoothingRate, blendInRate, blendOutRate;  ///< 1/s
+    Number unused[2];
+};
+
+/// For the cull.
+template <class Number, class Word>
+struct FigureTuning {
+    Number reach;  ///< the radius of a sphere about its feet that holds its mesh
+    Word groups;
+    Word type;  ///< the index of the handle
+    Word unused;
+};
+
 struct MotionType {
     Tuning<float> tuning;
     float halfHeight;
@@ -87,6 +104,8 @@ struct MotionType {
     JumpTuning<float> jump;
     Tuning3d<float> tuning3d;
     TurnTuning<float> turn;
+    GaitTuning<float> gait;
+    FigureTuning<float, std::int32_t> figure;
 };
 
 }  // namespace throng::simd

@@ -1,5 +1,5 @@
 throng_add_tests(c_api
-  doubles_test.cpp hooks_test.cpp misuse_test.cpp network_test.cpp queries_test.cpp rules_and_masks_test.cpp
+  doubles_test.cpp drawing_test.cpp hooks_test.cpp misuse_test.cpp network_test.cpp queries_test.cpp rules_and_masks_test.cpp
   snapshots_test.cpp spaces_test.cpp standalone_test.cpp)
 target_link_libraries(c_api_tests PRIVATE throng::c)
 set_tests_properties(c_api PROPERTIES TIMEOUT 600)

@@ -1,6 +1,7 @@
 // The manual's C++ examples, each given the names that it takes for granted.
 #include <gmock/gmock.h>
 
+#include "tests/support/camera.hpp"
 #include "tests/support/crowd.hpp"
 #include "throng/ability_system.hpp"
 #include "throng/device_coverage.hpp"
@@ -77,6 +78,21 @@ TEST_F(Manual, MeasuresWays) {
 #include "navigation_2.inc"
     must(status);
     EXPECT_NEAR(lengths[0], 500, 0.5);
+}
+
+TEST_F(Manual, CullsToBands) {
+    const std::array<float, 16> viewProjection =
+        Camera{{-500, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}.viewProjection();
+    const Vec3 eye = {-500, 0, 0};
+    const float rewind = 0;
+    std::vector<Instance> buffer(2);
+    std::vector<std::uint32_t> drawn;
+    const auto drawInstances = [&](int /*mesh*/, std::uint32_t /*first*/, std::uint32_t count) {
+        drawn.push_back(count);
+    };
+#include "drawing_1.inc"
+    must(status);
+    EXPECT_THAT(drawn, ElementsAre(1, 1, 0));
 }
 
 TEST_F(Manual, AppliesAnEffect) {

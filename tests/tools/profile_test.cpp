@@ -35,6 +35,7 @@ effects = ["drain"]
 positions = [[0, 0, 2.15]]
 drive = "host"
 host_velocity = [50, 0, 0]
+tracks_gait = true
 [[crowd]]
 count = 2000
 solid = true

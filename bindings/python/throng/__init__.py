@@ -53,12 +53,13 @@ from ._core import (
     notes_of_snapshot_file,
     version,
 )
-from ._records import AbilityEvent, Event, Record, Records
+from ._records import INSTANCE, AbilityEvent, Event, Record, Records
 from ._space import Space
 
 __version__: str = version()
 
 __all__ = [
+    "INSTANCE",
     "AbilityEvent",
     "AbilitySystem",
     "Activation",

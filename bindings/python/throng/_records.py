@@ -4,6 +4,13 @@ from typing import Any
 
 import numpy as np
 
+# What World.cull() writes for each character.
+INSTANCE = np.dtype(
+    [("position", "f4", 3), ("phase", "f4"), ("orientation", "f4", 4)]
+    + [(name, "f4") for name in ("forward", "right", "speed", "clip_weight", "clip_time")]
+    + [(name, "u4") for name in ("clip", "type", "character")]
+)
+
 
 # NumPy lets a record's class be derived from, though its stubs mark a base as final.
 class Record(np.record):  # type: ignore[misc]

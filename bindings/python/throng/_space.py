@@ -18,6 +18,7 @@ class Space:
         if not 1e-6 <= centimetres <= 1e6:
             raise Error(f"centimetres is {centimetres}; it must be from 1e-06 to 1e+06")
         self.centimetres = centimetres
+        self.axes = axes
         self._places = np.array(["xyz".index(axis[-1]) for axis in axes])
         self._signs = np.array([-1.0 if axis.startswith("-") else 1.0 for axis in axes])
         self.mirrors = bool(np.linalg.det(self.directions_in(np.eye(3))) < 0)

@@ -141,6 +141,16 @@ struct CharacterDef {
     float speedSpread = 0;
     /// The highest ledge that navigation may send it off. With 0 it keeps to what it can walk (cm)
     float maxDropHeight = 0;
+    bool tracksGait = false;  ///< The world keeps its gait and the blend of its clip, for drawing
+    /// The ground that it covers in one cycle of its gait, at the lowest speeds (cm)
+    float strideLength = 110;
+    float strideGain = 0.35F;  ///< Its stride is longer by its smoothed speed times this (s)
+    /// The time constant with which its gait follows its speed and direction (s)
+    float gaitSmoothing = 0.12F;
+    /// The time that the weight of a clip takes to rise to 1, or to give way to the next clip (s)
+    float clipBlendIn = 0.1F;
+    /// The time that the weight of a clip takes to fall to 0 once it has ended or been stopped (s)
+    float clipBlendOut = 0.2F;
 
     /// Modelled on Unreal's third-person template.
     static CharacterDef thirdPerson();

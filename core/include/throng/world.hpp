@@ -12,6 +12,7 @@
 #include "throng/contacts.hpp"
 #include "throng/control.hpp"
 #include "throng/custom_mode.hpp"
+#include "throng/drawing.hpp"
 #include "throng/events.hpp"
 #include "throng/level.hpp"
 #include "throng/mask.hpp"
@@ -136,7 +137,7 @@ enum class Phase : std::uint8_t {
     Avoidance,   ///< its neighbour search, blocking by host-driven characters and their contacts
     Activation,  ///< waking and falling asleep
     Mask,        ///< painting trails
-    Animation,   ///< root motion, warping and sources
+    Animation,   ///< root motion, warping, sources and gaits
     Effects,     ///< timers, abilities and their searches
     Navigation,  ///< rebaking, searches, and choosing the next corner
     Contacts,    ///< between solid characters, with the collision that their pushes need
@@ -313,6 +314,12 @@ public:
     [[nodiscard]] std::span<const Event> events() const;
 
     Status read(std::span<const Character> characters, const ReadBuffers& buffers) const;
+    /// As they were `rewind` of the last step before its end.
+    Status readGaits(std::span<const Character> characters, float rewind, Strided<Gait> gaits) const;
+    /// Writes an instance for each character that is visible, the nearest band first, as far as there is
+    /// room. `bands` has one for each band. It runs on the calling thread, and several that call it take
+    /// turns.
+    Status cull(const CullDef& def, Strided<Instance> instances, Strided<DrawBand> bands) const;
     [[nodiscard]] const StepStats& stats() const;
 
     /// Finds the first triangle or capsule that each cast meets. Capsules are those in the octree.

@@ -102,6 +102,7 @@ static class WrapperTest {
         DefaultsTest.Run();
         CollectionTest.Run();
         StandaloneTest.Run();
+        DrawingTest.Run();
         Console.WriteLine("passed");
     }
 }

@@ -284,7 +284,7 @@ def test_a_replay_ends_on_the_recorded_hash(world):
     assert (replay.state_hash(), replay.characters.tolist()) == (world.state_hash(), crowd.tolist())
 
 
-@pytest.mark.parametrize("page", ["python.md", "snapshots.md"])
+@pytest.mark.parametrize("page", ["drawing.md", "python.md", "snapshots.md"])
 def test_the_manuals_code_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)

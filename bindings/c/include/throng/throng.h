@@ -17,6 +17,7 @@
 #include "throng/c/characters.h"
 #include "throng/c/contacts.h"
 #include "throng/c/context.h"
+#include "throng/c/drawing.h"
 #include "throng/c/level.h"
 #include "throng/c/mask.h"
 #include "throng/c/navigation.h"

@@ -601,6 +601,48 @@ public unsafe partial struct CharacterDef {
         get { return givenMaxDropHeight ? maxDropHeight : Defaults.InAnySpace(all => all.CharacterDef.MaxDropHeight, "MaxDropHeight"); }
         set { maxDropHeight = value; givenMaxDropHeight = true; }
     }
+    Bool tracksGait;
+    Bool givenTracksGait;
+    /// <summary>The world keeps its gait and the blend of its clip, for drawing</summary>
+    public Bool TracksGait {
+        get { return givenTracksGait ? tracksGait : Defaults.InAnySpace(all => all.CharacterDef.TracksGait, "TracksGait"); }
+        set { tracksGait = value; givenTracksGait = true; }
+    }
+    float strideLength;
+    Bool givenStrideLength;
+    /// <summary>The ground that it covers in one cycle of its gait, at the lowest speeds (your units)</summary>
+    public float StrideLength {
+        get { return givenStrideLength ? strideLength : Defaults.InAnySpace(all => all.CharacterDef.StrideLength, "StrideLength"); }
+        set { strideLength = value; givenStrideLength = true; }
+    }
+    float strideGain;
+    Bool givenStrideGain;
+    /// <summary>Its stride is longer by its smoothed speed times this (s)</summary>
+    public float StrideGain {
+        get { return givenStrideGain ? strideGain : Defaults.InAnySpace(all => all.CharacterDef.StrideGain, "StrideGain"); }
+        set { strideGain = value; givenStrideGain = true; }
+    }
+    float gaitSmoothing;
+    Bool givenGaitSmoothing;
+    /// <summary>The time constant with which its gait follows its speed and direction (s)</summary>
+    public float GaitSmoothing {
+        get { return givenGaitSmoothing ? gaitSmoothing : Defaults.InAnySpace(all => all.CharacterDef.GaitSmoothing, "GaitSmoothing"); }
+        set { gaitSmoothing = value; givenGaitSmoothing = true; }
+    }
+    float clipBlendIn;
+    Bool givenClipBlendIn;
+    /// <summary>The time that the weight of a clip takes to rise to 1, or to give way to the next clip (s)</summary>
+    public float ClipBlendIn {
+        get { return givenClipBlendIn ? clipBlendIn : Defaults.InAnySpace(all => all.CharacterDef.ClipBlendIn, "ClipBlendIn"); }
+        set { clipBlendIn = value; givenClipBlendIn = true; }
+    }
+    float clipBlendOut;
+    Bool givenClipBlendOut;
+    /// <summary>The time that the weight of a clip takes to fall to 0 once it has ended or been stopped (s)</summary>
+    public float ClipBlendOut {
+        get { return givenClipBlendOut ? clipBlendOut : Defaults.InAnySpace(all => all.CharacterDef.ClipBlendOut, "ClipBlendOut"); }
+        set { clipBlendOut = value; givenClipBlendOut = true; }
+    }
 
     internal Native.CharacterDef Over(Native.CharacterDef raw) {
         raw.Size = (uint)sizeof(Native.CharacterDef);
@@ -673,6 +715,12 @@ public unsafe partial struct CharacterDef {
         if (givenHeadway) raw.Headway = headway;
         if (givenSpeedSpread) raw.SpeedSpread = speedSpread;
         if (givenMaxDropHeight) raw.MaxDropHeight = maxDropHeight;
+        if (givenTracksGait) raw.TracksGait = tracksGait;
+        if (givenStrideLength) raw.StrideLength = strideLength;
+        if (givenStrideGain) raw.StrideGain = strideGain;
+        if (givenGaitSmoothing) raw.GaitSmoothing = gaitSmoothing;
+        if (givenClipBlendIn) raw.ClipBlendIn = clipBlendIn;
+        if (givenClipBlendOut) raw.ClipBlendOut = clipBlendOut;
         return raw;
     }
 
@@ -746,6 +794,12 @@ public unsafe partial struct CharacterDef {
         Headway = raw.Headway,
         SpeedSpread = raw.SpeedSpread,
         MaxDropHeight = raw.MaxDropHeight,
+        TracksGait = raw.TracksGait,
+        StrideLength = raw.StrideLength,
+        StrideGain = raw.StrideGain,
+        GaitSmoothing = raw.GaitSmoothing,
+        ClipBlendIn = raw.ClipBlendIn,
+        ClipBlendOut = raw.ClipBlendOut,
     };
 }
 
@@ -891,6 +945,18 @@ public static unsafe partial class Native {
         public float SpeedSpread;
         /// <summary>The highest ledge that navigation may send it off. With 0 it keeps to what it can walk (your units)</summary>
         public float MaxDropHeight;
+        /// <summary>The world keeps its gait and the blend of its clip, for drawing</summary>
+        public Bool TracksGait;
+        /// <summary>The ground that it covers in one cycle of its gait, at the lowest speeds (your units)</summary>
+        public float StrideLength;
+        /// <summary>Its stride is longer by its smoothed speed times this (s)</summary>
+        public float StrideGain;
+        /// <summary>The time constant with which its gait follows its speed and direction (s)</summary>
+        public float GaitSmoothing;
+        /// <summary>The time that the weight of a clip takes to rise to 1, or to give way to the next clip (s)</summary>
+        public float ClipBlendIn;
+        /// <summary>The time that the weight of a clip takes to fall to 0 once it has ended or been stopped (s)</summary>
+        public float ClipBlendOut;
     }
 }
 

@@ -227,6 +227,24 @@ void forEachField(Def& def, Visit&& visit) {
     visit(Field<float>{"maxDropHeight", "max_drop_height", "max_drop_height", "cm",
               "The highest ledge that navigation may send it off. With 0 it keeps to what it can walk", 0, 100000},
           def.maxDropHeight);
+    visit(Field<bool>{"tracksGait", "tracks_gait", "tracks_gait", "",
+              "The world keeps its gait and the blend of its clip, for drawing"},
+          def.tracksGait);
+    visit(Field<float>{"strideLength", "stride_length", "stride_length", "cm",
+              "The ground that it covers in one cycle of its gait, at the lowest speeds", 1, 100000},
+          def.strideLength);
+    visit(Field<float>{"strideGain", "stride_gain", "stride_gain", "s",
+              "Its stride is longer by its smoothed speed times this", 0, 100},
+          def.strideGain);
+    visit(Field<float>{"gaitSmoothing", "gait_smoothing", "gait_smoothing", "s",
+              "The time constant with which its gait follows its speed and direction", 0.001F, 100},
+          def.gaitSmoothing);
+    visit(Field<float>{"clipBlendIn", "clip_blend_in", "clip_blend_in", "s",
+              "The time that the weight of a clip takes to rise to 1, or to give way to the next clip", 0, 100},
+          def.clipBlendIn);
+    visit(Field<float>{"clipBlendOut", "clip_blend_out", "clip_blend_out", "s",
+              "The time that the weight of a clip takes to fall to 0 once it has ended or been stopped", 0, 100},
+          def.clipBlendOut);
 }
 
 /// The first is the defaults. Their places are their numbers in C.

@@ -130,6 +130,15 @@ typedef struct throng_character_def {
     float speed_spread;
     /// The highest ledge that navigation may send it off. With 0 it keeps to what it can walk (your units)
     float max_drop_height;
+    throng_bool tracks_gait;  ///< The world keeps its gait and the blend of its clip, for drawing
+    /// The ground that it covers in one cycle of its gait, at the lowest speeds (your units)
+    float stride_length;
+    float stride_gain;  ///< Its stride is longer by its smoothed speed times this (s)
+    float gait_smoothing;  ///< The time constant with which its gait follows its speed and direction (s)
+    /// The time that the weight of a clip takes to rise to 1, or to give way to the next clip (s)
+    float clip_blend_in;
+    /// The time that the weight of a clip takes to fall to 0 once it has ended or been stopped (s)
+    float clip_blend_out;
 } throng_character_def;
 
 typedef int32_t throng_preset;

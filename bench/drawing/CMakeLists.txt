@@ -1,0 +1,1 @@
+throng_add_benchmark(drawing drawing_bench.cpp)

@@ -1,0 +1,1 @@
+throng_add_tests(drawing cull_test.cpp gait_test.cpp)
