@@ -39,9 +39,9 @@ void unpack(const std::uint32_t*& words, std::size_t count, List& list) {
 }
 
 /// Whether its chain has room for one more. May throw std::bad_alloc.
-bool countConsequence(State& state, const Letter& letter, const Command& command) {
-    if (letter.cause >= state.consequences.size()) state.consequences.resize(state.causes, 0);
-    if (++state.consequences[letter.cause] <= kMaxChainLinks) return true;
+bool countConsequence(State& state, const CommandHeader& header, const Command& command) {
+    if (header.cause >= state.consequences.size()) state.consequences.resize(state.causes, 0);
+    if (++state.consequences[header.cause] <= kMaxChainLinks) return true;
     const StepRule& step = state.book.steps[command.step];
     noteLoop(state, step.kind == StepKind::Send ? state.book.tags.names() : state.book.effectNames,
              step.object, "one thing set off more than 16384 others");
@@ -67,9 +67,9 @@ void post(Worker& worker, const Act& act, std::span<const Id> recipients, std::u
         command.captures = pack(act.spec.captured, commands.words);
         const auto place = static_cast<std::uint32_t>(commands.all.size());
         commands.all.push_back(command);
-        reserveFor(outbox.letters, outbox.letters.size() + recipients.size());
+        reserveFor(outbox.headers, outbox.headers.size() + recipients.size());
         for (const Id recipient : recipients)
-            outbox.letters.push_back(
+            outbox.headers.push_back(
                 {recipient, command.source.index, act.due, sequence, place, worker.cause});
     });
 }
@@ -79,19 +79,19 @@ void routeCommands(State& state) {
         Outbox& outbox = sender.box;
         if (outbox.commands.all.empty()) continue;
         state.faults.allocate([&] {
-            for (Letter letter : outbox.letters) {
-                if (letter.cause == kNoId) {
-                    letter.cause = state.causes++;
-                } else if (!countConsequence(state, letter, outbox.commands.all[letter.command])) {
+            for (CommandHeader header : outbox.headers) {
+                if (header.cause == kNoId) {
+                    header.cause = state.causes++;
+                } else if (!countConsequence(state, header, outbox.commands.all[header.command])) {
                     continue;
                 }
-                state.workerOf(letter.target).inbox.push_back(letter);
+                state.workerOf(header.target).inbox.push_back(header);
             }
         });
         std::swap(outbox.commands, sender.sent);
         outbox.commands.all.clear();
         outbox.commands.words.clear();
-        outbox.letters.clear();
+        outbox.headers.clear();
         state.faults.allocate([&] {
             outbox.commands.all.reserve(sender.sent.all.capacity());
             outbox.commands.words.reserve(sender.sent.words.capacity());
@@ -99,10 +99,10 @@ void routeCommands(State& state) {
     }
 }
 
-void receive(RangeWorker& worker, const Letter& letter) {
+void receive(RangeWorker& worker, const CommandHeader& header) {
     State& state = worker.state;
-    const Commands& sent = state.workerOf(letter.source).sent;
-    const Command& command = sent.all[letter.command];
+    const Commands& sent = state.workerOf(header.source).sent;
+    const Command& command = sent.all[header.command];
     Spec spec;
     if (const StepRule& step = state.book.steps[command.step]; step.kind == StepKind::Apply) {
         const EffectRule& rule = state.book.effects[step.object];
@@ -117,8 +117,8 @@ void receive(RangeWorker& worker, const Letter& letter) {
     }
     worker.chainDepth = worker.signalDepth = command.depth;
     worker.chainLinks = 0;
-    worker.cause = letter.cause;
-    carryOut(worker, command, spec, letter.target);
+    worker.cause = header.cause;
+    carryOut(worker, command, spec, header.target);
     deliverSignals(worker);
     worker.chainDepth = worker.signalDepth = 0;
     worker.chainIsBroken = false;

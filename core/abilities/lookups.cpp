@@ -101,8 +101,8 @@ private:
 
     Outcome send(std::span<const Id> ids, std::uint32_t sequence) {
         if (ids.empty()) return Outcome::Succeeded;
-        const Array<Letter>& letters = worker_.outbox->letters;
-        if (isInTask_ && letters.capacity() - letters.size() < ids.size()) return Outcome::None;
+        const Array<CommandHeader>& headers = worker_.outbox->headers;
+        if (isInTask_ && headers.capacity() - headers.size() < ids.size()) return Outcome::None;
         Act act;
         beginAct(worker_, lookup_.id, active(), act);
         post(worker_, act, ids, sequence);

@@ -212,7 +212,7 @@ void actOn(Worker& worker, Act& act, Character recipient);
 void post(Worker& worker, const Act& act, std::span<const Id> recipients, std::uint32_t sequence);
 /// Moves what the outboxes hold to the inboxes.
 void routeCommands(State& state);
-void receive(RangeWorker& worker, const Letter& letter);
+void receive(RangeWorker& worker, const CommandHeader& header);
 
 // scripts.cpp
 

@@ -13,13 +13,13 @@ Id characterOf(const Event& event) { return event.character.index; }
 void markBusy(RangeWorker& worker) {
     State& state = worker.state;
     std::ranges::sort(worker.raised, {}, [](const Signal& own) { return std::pair(own.id, own.sequence); });
-    std::ranges::sort(worker.inbox, {}, [](const Letter& own) {
+    std::ranges::sort(worker.inbox, {}, [](const CommandHeader& own) {
         return std::tuple(own.target, own.due, own.source, own.sequence);
     });
     for (const Signal& signal : worker.raised) state.busy.add(signal.id);
-    for (const Letter& letter : worker.inbox) {
-        state.busy.add(letter.target);
-        prefetch(state.workerOf(letter.source).sent.all[letter.command]);
+    for (const CommandHeader& header : worker.inbox) {
+        state.busy.add(header.target);
+        prefetch(state.workerOf(header.source).sent.all[header.command]);
     }
     for (const Lookup& lookup : worker.looked) state.busy.add(lookup.id);
     const std::span<const Event> events = state.worldEvents;
@@ -71,7 +71,7 @@ public:
     void steps(Id id) {
         if (isReaction_) return;
         const auto activations = state_.activations.of(id);
-        if (!entriesFor(id, worker_.inbox, ahead_.letters, &Letter::target).empty()) effects(id);
+        if (!entriesFor(id, worker_.inbox, ahead_.headers, &CommandHeader::target).empty()) effects(id);
         if (!entriesFor(id, worker_.raised, ahead_.signals, &Signal::id).empty())
             state_.ownGrants.prefetchList(id);
         for (const Lookup& lookup : entriesFor(id, worker_.looked, ahead_.lookups, &Lookup::id))
@@ -117,8 +117,8 @@ public:
             deliverSignals(worker_);
         };
         if (!takeEach(worker_.raised, done.signals, &Signal::id, raise) ||
-            !takeEach(worker_.inbox, done.letters, &Letter::target,
-                      [&](const Letter& letter) { receive(worker_, letter); }) ||
+            !takeEach(worker_.inbox, done.headers, &CommandHeader::target,
+                      [&](const CommandHeader& header) { receive(worker_, header); }) ||
             !takeEach(worker_.looked, done.lookups, &Lookup::id,
                       [&](const Lookup& lookup) { use(lookup); }) ||
             !takeEach(state_.worldEvents, done.worldEvents, characterOf,
@@ -148,7 +148,7 @@ private:
     }
 
     [[nodiscard]] bool hasSent() const {
-        return !worker_.box.letters.empty() && worker_.box.letters.back().source == id_;
+        return !worker_.box.headers.empty() && worker_.box.headers.back().source == id_;
     }
 
     void use(const Lookup& lookup) {

@@ -39,13 +39,13 @@ struct Command {
     std::uint8_t callers = 0, tags = 0, captures = 0;
 };
 
-/// A command on its way to one character. They are carried out by target, due time, source and sequence.
-struct Letter {
+/// Addresses a command to one character. They are carried out by target, due time, source and sequence.
+struct CommandHeader {
     Id target, source;
     Time due;  ///< of its step
     std::uint32_t sequence;
     std::uint32_t command;  ///< among those that the source's worker has sent
-    Id cause;               ///< the first letter of its chain; kNoId until that has a number
+    Id cause;               ///< the first command of its chain; kNoId until that has a number
 };
 
 struct Commands {
@@ -57,9 +57,9 @@ struct Commands {
 
 /// What a round's worker leaves to be done to other characters and to the world.
 struct Outbox {
-    explicit Outbox(Allocator& allocator) : letters(allocator), clipOrders(allocator), commands(allocator) {}
+    explicit Outbox(Allocator& allocator) : headers(allocator), clipOrders(allocator), commands(allocator) {}
 
-    Array<Letter> letters;
+    Array<CommandHeader> headers;
     Array<ClipOrder> clipOrders;
     Commands commands;
     std::ptrdiff_t pursuers = 0;  ///< the change in their number
@@ -128,7 +128,7 @@ struct alignas(kCacheLine) RangeWorker : Worker {
     template <class Self, class Visit>
     static void forEachArray(Self& self, const Visit& visit) {
         const auto visitAll = [&](auto&... arrays) { (visit(arrays), ...); };
-        visitAll(self.pending, self.followUps, self.signals, self.followed, self.box.letters,
+        visitAll(self.pending, self.followUps, self.signals, self.followed, self.box.headers,
                  self.box.clipOrders, self.box.commands.all, self.box.commands.words, self.lookups,
                  self.deferred, self.raised);
     }
@@ -145,11 +145,11 @@ struct alignas(kCacheLine) RangeWorker : Worker {
         bool isDone = false, hasBegun = false, hasMarked = false;
         Id shards = 0, nextId = 0;
         Id wideStep = kNoId;  ///< the last that has been found to be
-        std::uint32_t signals = 0, letters = 0, lookups = 0, worldEvents = 0;
+        std::uint32_t signals = 0, headers = 0, lookups = 0, worldEvents = 0;
     } progress;
 
     Outbox box;
-    Array<Letter> inbox;
+    Array<CommandHeader> inbox;
     Array<Lookup> lookups, looked;
     Array<Lookup> deferred;  ///< steps that the stepping thread is to take
     Array<Signal> raised;    ///< by timers
