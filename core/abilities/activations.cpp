@@ -234,12 +234,21 @@ Attempt checkActivation(Worker& worker, Id id, Id ability, const Payload& payloa
     if (attempt.refusal != Refusal::None) return attempt;
     if ((state.holders[id].blockedInputs & rule.inputBit) != 0) return {Refusal::InputBlocked};
     if (!rule.check.code.empty() && !(rule.checksSecrets && state.isReplica(id)) &&
+        !(cause == Cause::Proximity && rule.check.readsTarget && !payload.target) &&
         evaluateNow(worker, rule.check, operandsOf(state, id, ability, *level, payload)) == 0)
         return {Refusal::Check};
     if (rule.instancing == Instancing::PerActor && !rule.retriggers &&
         findSlot(state, id, ability, true) != kNoId)
         return {Refusal::AlreadyActive};
     return {};
+}
+
+bool mayStartNear(Worker& worker, Id id, Id ability, Character target) {
+    const State& state = worker.state;
+    return findSlot(state, id, ability, true) == kNoId &&
+           checkActivation(worker, id, ability, {.target = target}, Cause::Proximity).refusal ==
+               Refusal::None &&
+           (state.network == nullptr || state.network->admits(id, ability));
 }
 
 Attempt activate(Worker& worker, Id id, Id ability, const Payload& given, Cause cause, Time due) {
@@ -324,6 +333,10 @@ void endActivation(Worker& worker, Change& change, Id slot, Ending ending) {
     const AbilityRule& rule = book.abilities[active.ability];
     active.phase = AbilityRecord::Phase::Idle;
     if (state.network != nullptr) state.network->noteEnd(change.id, active, ending);
+    if (book.hasAttackSlots) state.worldInterface->slots().release(change.id, active.serial, worker.now);
+    // It would otherwise start, and fail, in every step.
+    if (ending == Ending::Failed && rule.proximity != kNoId && (worker.outbox != nullptr || state.isInRounds))
+        pauseProximity(worker, change.id, rule.proximity);
     if (active.clip != 0) orderClip(worker, {{state.live.at(change.id)}, active.playing()});
     active.clip = 0;
     for (std::uint64_t cues = state.extrasOf(change.id, active).lastingCues; cues != 0; cues &= cues - 1) {

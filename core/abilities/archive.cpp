@@ -1,5 +1,6 @@
 // The state of tags, attributes, effects and abilities. state.cpp hashes it, and loader.cpp checks a file's.
 #include "core/abilities/stored_forms.hpp"
+#include "throng/world.hpp"
 
 namespace throng::detail {
 
@@ -13,7 +14,8 @@ THRONG_SHAPE(gameplay::OwnGrant, ability, level);
 THRONG_SHAPE(gameplay::StoredActivation, ability, serial, phase, step, isCancellable, round, level, clip,
              clock, lastingCues, instigator, target, magnitude, place);
 THRONG_SHAPE(gameplay::StoredHolder, lastSerial, draws, blockedInputs, isRemobilized, attributes, tags,
-             effects, followers, grants, activations);
+             effects, followers, grants, activations, isLeaving);
+THRONG_SHAPE(gameplay::ProximityPause, until, triggers);
 THRONG_SHAPE(gameplay::StoredSearcher, owner, slot, serial, searchesAll);
 
 namespace gameplay {
@@ -87,9 +89,11 @@ StoredHolder describeHolder(const State& state, Id id, Arena& arena) {
             describeEffects(state, id, arena),
             describeFollowers(state, id, arena),
             state.ownGrants.of(id),
-            arena.map(state.activations.of(id), [&](const AbilityRecord& active) {
-                return describeActivation(active, state.extrasOf(id, active));
-            })};
+            arena.map(state.activations.of(id),
+                      [&](const AbilityRecord& active) {
+                          return describeActivation(active, state.extrasOf(id, active));
+                      }),
+            state.leaving.has(id)};
 }
 
 Rows<StoredSearcher> describeSearchers(const State& state, Arena& arena) {
@@ -151,6 +155,7 @@ void ActiveEffects::visitState(const Archive<ActiveEffects>& archive) {
 void State::visitState(const Archive<State>& archive) {
     const State& state = archive.source();
     ArchivePass& pass = archive.pass();
+    archive.byCharacter(throng::Phase::Effects, "proximity_pauses", &State::proximityPauses);
     if (archive.isHashing() && pass.visitor != nullptr) return state.show(*pass.visitor);
     if (archive.isHashing()) pass.hash = state.hash(pass.hash);
 
@@ -160,7 +165,8 @@ void State::visitState(const Archive<State>& archive) {
     archive.handles("specHandles", &State::specHandles, ~Id{0});
     visitListening(archive);
     archive.copied(&State::holders, &State::preparedSpecs, &State::alarms, &State::published);
-    for (const auto set : {&State::remobilized, &State::busy}) archive.part(set).copied(&IdSet::words);
+    for (const auto set : {&State::remobilized, &State::spawning, &State::leaving, &State::busy})
+        archive.part(set).copied(&IdSet::words);
     if (archive.isCopying()) {
         for (RangeWorker& worker : archive.target().workers) worker.pending.clear();  // of an aborted step
     }

@@ -7,10 +7,13 @@ namespace {
 constexpr std::size_t kBytesAWord = sizeof(std::uint32_t);
 
 void carryOut(Worker& worker, const Command& command, Spec& spec, Id recipient) {
-    const State& state = worker.state;
+    State& state = worker.state;
     const StepRule& step = state.book.steps[command.step];
     if (step.kind == StepKind::Apply) {
         apply(worker, recipient, spec);
+    } else if (step.kind == StepKind::Remove) {
+        if (!state.isReplica(recipient) && !state.isReplica(command.source.index))
+            state.leaving.add(recipient);
     } else if (step.kind == StepKind::Send) {
         worker.signal({Signal::Kind::Event,
                        recipient,
@@ -41,8 +44,9 @@ void unpack(const std::uint32_t*& words, std::size_t count, List& list) {
 /// Whether its chain has room for one more. May throw std::bad_alloc.
 bool countConsequence(State& state, const CommandHeader& header, const Command& command) {
     if (header.cause >= state.consequences.size()) state.consequences.resize(state.causes, 0);
-    if (++state.consequences[header.cause] <= kMaxChainLinks) return true;
     const StepRule& step = state.book.steps[command.step];
+    // A removal sets off nothing.
+    if (step.kind == StepKind::Remove || ++state.consequences[header.cause] <= kMaxChainLinks) return true;
     noteLoop(state, step.kind == StepKind::Send ? state.book.tags.names() : state.book.effectNames,
              step.object, "one thing set off more than 16384 others");
     return false;

@@ -35,6 +35,15 @@ struct IdSet {
         return room.first(count);
     }
 
+    /// Calls visit(id) for each, in order. It may remove that one.
+    template <class Visit>
+    void forEach(const Visit& visit) const {
+        for (Id word = 0; word < words.size(); ++word) {
+            for (std::uint64_t left = words[word]; left != 0; left &= left - 1)
+                visit(word * kWordBits + static_cast<Id>(std::countr_zero(left)));
+        }
+    }
+
     Array<std::uint64_t> words;
 
 private:

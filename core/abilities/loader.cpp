@@ -32,6 +32,7 @@ public:
     void addHolder(Id id, const StoredHolder& stored) {
         state_.holders[id] = {stored.lastSerial, stored.draws, stored.blockedInputs};
         if (stored.isRemobilized) state_.remobilize(id);
+        if (stored.isLeaving) state_.leaving.add(id);
         fillList(state_.heldTags, id, stored.tags, [&](const HeldTag& held) {
             return HeldTag{checkedTag(held.tag), held.loose, held.granted};
         });
@@ -46,6 +47,7 @@ public:
         });
         fillList(state_.activations, id, stored.activations, [&](const StoredActivation& own) {
             const AbilityRecord active = activationOf(own);
+            if (active.phase == Wait::Spawn) state_.spawning.add(id);
             if (active.phase == Wait::Timer || active.phase == Wait::Search)
                 state_.alarms[id] =
                     std::min(state_.alarms[id], active.phase == Wait::Timer ? active.clock : 0);
@@ -134,11 +136,14 @@ private:
         const StepRule& step = book_.steps[rule.steps.first + active.step];
         switch (active.phase) {
             case Wait::Timer:
-                return step.kind == StepKind::Wait && active.clock >= state_.now;
+                return (step.kind == StepKind::Wait || step.kind == StepKind::Engage) &&
+                       active.clock >= state_.now;
             case Wait::Event:
                 return step.kind == StepKind::WaitForEvent;
             case Wait::Search:
                 return step.searches() && active.clock >= state_.now - kLongestLag;
+            case Wait::Spawn:
+                return step.kind == StepKind::Spawn && active.clock >= state_.now - kLongestLag;
             case Wait::Warp:
             case Wait::Clip:
                 return step.kind == StepKind::Play || step.kind == StepKind::FinishClip;

@@ -14,7 +14,11 @@ constexpr std::size_t kRoom = 4096;
 /// An area with more than this may be cheaper to search among only those who have its tags.
 constexpr std::size_t kMostTested = 256;
 
+/// A pick tests the sight of this many of the nearest, and then of one in this many, up to the last.
+constexpr std::size_t kNearestSighted = 16, kLastSighted = simd::kMostNearest;
+
 Search searchOf(const State& state, const Lookup& lookup) {
+    if (lookup.slot == kNoId) return {state.book.steps[lookup.step], {state.live.at(lookup.id)}};
     return {state.book.steps[lookup.step],
             targetDataOf(state, lookup.id, state.activations.of(lookup.id)[lookup.slot])};
 }
@@ -36,6 +40,8 @@ public:
         if (step.kind == StepKind::Require)
             return outcomeOf(passesRequirement(worker_, lookup_.id, active(), step));
         if (step.kind == StepKind::Sweep) return sweep();
+        if (step.kind == StepKind::Engage)
+            return outcomeOf(state_.worldInterface->slots().plan(lookup_, search_.targetData.target));
         if (step.kind == StepKind::Pick && step.search.halfAngle == 180) {
             if (const Outcome outcome = pickAmongNearest(); outcome != Outcome::Wide || !isThorough_)
                 return outcome;
@@ -43,6 +49,7 @@ public:
         std::array<Id, kRoom + simd::kIdSlack> room;
         std::span<Id> ids = std::span(room).first(kRoom);
         const std::size_t count = searches().findAll(search_, ids);
+        hasFoundAnyone |= count > 0;
         if (count > kMostTested && step.targetTest != kNoId && !isThorough_) return Outcome::Wide;
         if (count > kRoom) {
             if (isInTask_) return Outcome::None;
@@ -50,16 +57,17 @@ public:
             ids = ids.first(searches().findAll(search_, ids));
         }
         ids = ids.first(count);
-        ids = ids.first(count - std::ranges::remove_if(ids, [&](Id id) { return !passes(id); }).size());
+        const bool testsSight = step.search.needsSight && step.kind != StepKind::Pick;
+        const auto isLeftOut = [&](Id id) {
+            return !passes(id) || (testsSight && !searches().sees(search_, id));
+        };
+        ids = ids.first(count - std::ranges::remove_if(ids, isLeftOut).size());
         return step.kind == StepKind::Pick ? pickNearestOf(ids) : send(ids, sequence);
     }
 
-    /// The octree may still hold one who has been removed.
-    [[nodiscard]] bool passes(Id id) const {
-        const Id test = search_.step.targetTest;
-        return id < state_.live.indexLimit() && state_.live.at(id) &&
-               (test == kNoId || state_.book.passes(test, state_.tagsOf(id)));
-    }
+    [[nodiscard]] bool passes(Id id) const { return hasTagsFor(state_, search_.step, id); }
+
+    bool hasFoundAnyone = false;
 
 private:
     static Outcome outcomeOf(bool succeeded) { return succeeded ? Outcome::Succeeded : Outcome::Failed; }
@@ -75,28 +83,50 @@ private:
         return outcomeOf(end.ok());
     }
 
-    /// It takes a few, in case the first have the wrong tags.
+    /// For each who has the tags in turn, from the nearest.
+    bool isPicked(Id id) {
+        if (!search_.step.search.needsSight) return true;
+        const std::size_t rank = ++ranked_;
+        return (rank <= kNearestSighted || rank % kNearestSighted == 0) && searches().sees(search_, id);
+    }
+
+    /// It takes a few, in case the first have the wrong tags or are hidden.
     Outcome pickAmongNearest() {
-        std::array<Id, Searches::kMostNearest> room;
-        for (const std::size_t wanted :
-             {std::size_t{search_.step.targetTest == kNoId ? 1U : 4U}, room.size()}) {
-            const std::span<const Id> ids = searches().findNearest(search_, std::span(room).first(wanted));
+        std::array<Id, kLastSighted> room;
+        const std::size_t counts[] = {search_.step.targetTest == kNoId ? 1U : 4U, kNearestSighted,
+                                      kLastSighted};
+        std::size_t tried = 0;
+        for (const std::size_t wanted : std::span(counts).first(search_.step.search.needsSight ? 3 : 2)) {
+            const std::span<const Id> all = searches().findNearest(search_, std::span(room).first(wanted));
+            const std::span<const Id> ids = all.subspan(std::exchange(tried, all.size()));
+            hasFoundAnyone |= !all.empty();
             for (const Id id : ids) {
                 state_.live.prefetch({id});
                 state_.heldTags.prefetchList(id);
             }
-            const auto found = std::ranges::find_if(ids, [&](Id id) { return passes(id); });
+            const auto found = std::ranges::find_if(ids, [&](Id id) { return passes(id) && isPicked(id); });
             if (found != ids.end()) lookup_.found = state_.live.at(*found);
-            if (found != ids.end() || ids.size() < wanted) return outcomeOf(found != ids.end());
+            if (found != ids.end() || all.size() < wanted || ranked_ == kLastSighted)
+                return outcomeOf(found != ids.end());
         }
         return Outcome::Wide;
     }
 
     Outcome pickNearestOf(std::span<const Id> ids) {
-        if (ids.empty()) return Outcome::Failed;
-        lookup_.found = state_.live.at(std::ranges::min(
-            ids, {}, [&](Id id) { return std::pair(searches().distanceTo(search_, id), id); }));
-        return Outcome::Succeeded;
+        std::array<std::uint64_t, kLastSighted + 1> heap;  // a distance's bits above an id
+        const std::size_t most = search_.step.search.needsSight ? kLastSighted : 1;
+        auto end = heap.begin();
+        for (const Id id : ids) {
+            *end = std::uint64_t{std::bit_cast<std::uint32_t>(searches().distanceTo(search_, id))} << 32 | id;
+            std::push_heap(heap.begin(), ++end);
+            if (static_cast<std::size_t>(end - heap.begin()) > most) std::pop_heap(heap.begin(), end--);
+        }
+        std::sort_heap(heap.begin(), end);
+        ranked_ = 0;
+        const auto found = std::find_if(
+            heap.begin(), end, [&](std::uint64_t entry) { return isPicked(static_cast<Id>(entry)); });
+        if (found != end) lookup_.found = state_.live.at(static_cast<Id>(*found));
+        return outcomeOf(found != end);
     }
 
     Outcome send(std::span<const Id> ids, std::uint32_t sequence) {
@@ -114,6 +144,7 @@ private:
     Lookup& lookup_;
     Search search_;
     bool isInTask_, isThorough_;
+    std::size_t ranked_ = 0;
 };
 
 /// Returns false if the task has to stop.
@@ -206,7 +237,7 @@ std::size_t runWideLookups(State& state, bool mayUseTasks) {
         if (count == 0) return total;
         total += count;
         Searches& searches = state.worldInterface->searches();
-        if (isWorthFiltering(state, test, count))
+        if (test != kNoId && isWorthFiltering(state, test, count))
             state.faults.note(guarded([&] { return searches.beginFilter(state, test); }));
         runPass(
             state, mayUseTasks,
@@ -263,6 +294,12 @@ void runLookups(State& state) {
         state.isReadOnly = false;
         if (state.book.hasClaims) findContests(state);
     });
+}
+
+bool pickNow(RangeWorker& worker, Lookup& lookup) {
+    Look look(worker, worker.isInTask, true, lookup);
+    lookup.outcome = look.run(0);
+    return look.hasFoundAnyone;
 }
 
 void settleContest(State& state, Lookup& lookup) {

@@ -170,12 +170,15 @@ enum class Cause : std::uint8_t {
     Call,
     Event,
     Client,  ///< a client's call, whose target has been settled and checked
+    Proximity,
 };
 /// With the target that a PerActor ability inherits.
 Payload payloadFor(const State& state, Id id, Id ability, const Payload& given, Cause cause);
 Attempt checkActivation(Worker& worker, Id id, Id ability, const Payload& payload, Cause cause);
 // A step that was due within the last tick runs at its end. `due` keeps waits and cooldowns from drifting.
 Attempt activate(Worker& worker, Id id, Id ability, const Payload& given, Cause cause, Time due);
+/// Whether a proximity trigger may start it. Without a target, a check that reads one is left out.
+[[nodiscard]] bool mayStartNear(Worker& worker, Id id, Id ability, Character target);
 /// Without any check.
 Attempt start(Worker& worker, Id id, Id ability, const Payload& payload, float level, Time due);
 Attempt reportRefusal(Worker& worker, Id id, Id ability, const Attempt& attempt);
@@ -213,6 +216,11 @@ void post(Worker& worker, const Act& act, std::span<const Id> recipients, std::u
 /// Moves what the outboxes hold to the inboxes.
 void routeCommands(State& state);
 void receive(RangeWorker& worker, const CommandHeader& header);
+
+// proximity.cpp
+
+/// Has one of a character's triggers look for nobody for a moment. Only within a step's rounds.
+void pauseProximity(Worker& worker, Id id, Id trigger);
 
 // scripts.cpp
 

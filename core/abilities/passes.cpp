@@ -70,6 +70,15 @@ void repay(State& state) {
     forEachList(state, [&](auto& lists) { lists.repay(state.memory); });
 }
 
+/// Moves the workers' events back to the calling thread, before those that it has.
+void takeBackEvents(State& state) {
+    for (RangeWorker& worker : state.ranges().first(state.hasHandedOutEvents ? state.rangeCount : 0)) {
+        state.pending.insert(state.pending.begin(), worker.pending.begin(), worker.pending.end());
+        worker.pending.clear();
+    }
+    state.hasHandedOutEvents = false;
+}
+
 void beginPass(RangeWorker& worker, bool isInTask) {
     worker.progress = {};
     worker.isInTask = isInTask;
@@ -108,13 +117,11 @@ void prepareWorkers(State& state) {
     const std::size_t idLimit = state.live.indexLimit();
     state.effects.cover(idLimit, state.now);
     forEachList(state, [&](auto& lists) { lists.cover(idLimit); });
-    // An aborted step leaves its events.
-    for (RangeWorker& worker : state.ranges().first(state.hasHandedOutEvents ? state.rangeCount : 0)) {
-        state.pending.insert(state.pending.begin(), worker.pending.begin(), worker.pending.end());
-        worker.pending.clear();
-    }
-    state.hasHandedOutEvents = false;
+    takeBackEvents(state);  // an aborted step leaves its own
+    divideIds(state, idLimit);
+}
 
+void divideIds(State& state, std::size_t idLimit) {
     const std::size_t shards = shardsFor(idLimit);
     const std::size_t ids = kShardSize * std::max<std::size_t>((shards + kMostWorkers - 1) / kMostWorkers, 1);
     const std::size_t count = (idLimit + ids - 1) / ids;
@@ -124,6 +131,7 @@ void prepareWorkers(State& state) {
     if (count == state.rangeCount && ids == state.idsAWorker &&
         (count == 0 || state.workers[count - 1].endId == endOf(count - 1)))
         return;
+    takeBackEvents(state);
     reserveFor(state.chosen, count);
     reserveFor(state.workers, count);
     while (state.workers.size() < count) state.workers.emplace_back(state, state.memory);

@@ -13,8 +13,10 @@ namespace throng::detail::gameplay {
     return !worker.isInTask || hasRoom(worker, id);
 }
 
-/// Gives the workers their ranges. May throw std::bad_alloc.
+/// Before a step. May throw std::bad_alloc.
 void prepareWorkers(State& state);
+/// Gives the workers their ranges, of the ids below this. May throw std::bad_alloc.
+void divideIds(State& state, std::size_t idLimit);
 /// Moves the calling thread's events to the workers, after those that they have.
 void handOutEvents(State& state);
 
@@ -43,6 +45,9 @@ void runPass(State& state, bool mayUseTasks, const WorkOf& workOf, const Body& b
     runChosen(state, mayUseTasks && state.chosen.size() > 1 && work >= kLeastForTasks, call, &run);
 }
 
+/// Of a pass that reads something of everyone.
+inline std::size_t scanningWork(const RangeWorker& worker) { return (worker.endId - worker.firstId) / 16; }
+
 /// Whether abilities may run in tasks.
 [[nodiscard]] inline bool areIndependent(const State& state) { return !state.book.abilitiesInteract; }
 
@@ -59,5 +64,13 @@ bool visitCharacters(RangeWorker& worker);
 void runLookups(State& state);
 /// On the stepping thread: keeps what a contested pick found if that still has the tags, or else picks again.
 void settleContest(State& state, Lookup& lookup);
+/// While nobody changes: gives a Pick its outcome, which is None if the task has to stop. Returns whether
+/// anyone was in its area, whatever their tags and whether or not they were in sight.
+bool pickNow(RangeWorker& worker, Lookup& lookup);
+
+// proximity.cpp
+
+/// Raises a signal for each ability that is to start because someone is near.
+void runProximityTriggers(State& state);
 
 }  // namespace throng::detail::gameplay

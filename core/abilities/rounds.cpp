@@ -8,9 +8,6 @@ namespace {
 /// Searches that follow each other go this far in one step, and on in the next.
 constexpr int kSearchRounds = 8;
 
-/// Of a pass that reads something of everyone.
-std::size_t scanningWork(const RangeWorker& worker) { return (worker.endId - worker.firstId) / 16; }
-
 /// Movement goes by the start of the step, so that an effect holds it for all of its duration.
 void applyMobility(RangeWorker& worker) {
     State& state = worker.state;
@@ -137,6 +134,11 @@ void State::prepareStep() {
     if (!hasRules) return;
     effects.indexIfRestored();
     prepareWorkers(*this);
+    if (book.proximities.size() > 0) {
+        const std::size_t ids = shardsFor(live.indexLimit()) * kShardSize;
+        nearMarks.resize(ids, 0);
+        proximityPauses.resize(ids, {});
+    }
     if (!book.timersInteract) return;
     due.resize(shardsFor(live.indexLimit()) * kShardSize);
     reserveFor(dueAgain, due.size());
@@ -165,6 +167,7 @@ void State::step(float seconds) {
     } while (now < until);
     context.inZone(zones::kAbilitySteps, hasAbilities ? holders.size() : 0, [&](Zone& zone) {
         if (!sharesPass) runPass(*this, areIndependent(*this), scanningWork, ringAlarms);
+        if (book.proximities.size() > 0) runProximityTriggers(*this);
         runRounds(*this);
         if (context.profiler != nullptr) zone.items = takeStepCount(*this);
     });

@@ -54,6 +54,7 @@ public:
                        {active().instigator, lookup.found, active().magnitude,
                         step().kind == StepKind::Sweep ? std::optional(lookup.place) : std::nullopt});
         }
+        if (step().kind == StepKind::Engage) engage(lookup);
         if (lookup.outcome != Lookup::Outcome::None) conclude(succeeded);
         proceed();
     }
@@ -91,6 +92,8 @@ private:
     }
 
     bool take(const StepRule& step) {
+        if (step.kind == StepKind::Engage && state_.worldInterface->slots().turn(id_, serial_, worker_.now))
+            return retakeIn(0);
         if (step.searches()) return startSearch(step);
         if (step.readsTarget && worker_.outbox != nullptr && active().target && active().target.index != id_)
             return waitFor(step.kind == StepKind::Require ? Phase::Check : Phase::Turn);
@@ -118,6 +121,10 @@ private:
             }
             case StepKind::Cue:
                 return cue(step);
+            case StepKind::Spawn:
+                if (state_.isReplica(id_)) return true;
+                state_.spawning.add(id_);
+                return waitFor(Phase::Spawn);
             default:
                 return act(step);
         }
@@ -129,6 +136,24 @@ private:
         active().clock += toTime(std::clamp(seconds, kShortestTimer, kLongestTimer));
         setAlarm(active().clock);
         return waitFor(Phase::Timer);
+    }
+
+    /// For an Engage step that is not over.
+    bool retakeIn(float seconds) {
+        active().clock = worker_.now + toTime(std::max(seconds, kShortestTimer));
+        setAlarm(active().clock);
+        return waitFor(Phase::Timer);
+    }
+
+    /// Only a round's workers take this step.
+    void engage(const Lookup& lookup) {
+        SlotKeeper& slots = state_.worldInterface->slots();
+        active().clock = worker_.now;
+        if (lookup.outcome != Lookup::Outcome::Succeeded) return slots.release(id_, serial_, worker_.now);
+        setPayload(worker_, id_, active(), {active().instigator, lookup.found, active().magnitude});
+        // The spread keeps those who began together from planning in the same step.
+        if (const std::optional<float> seconds = slots.follow(lookup, worker_.now, worker_.outbox->pursuers))
+            retakeIn(*seconds * static_cast<float>(0.8 + 0.4 * state_.draw(id_)));
     }
 
     bool play(const PlayRule& rule) {
@@ -151,6 +176,7 @@ private:
         const TargetData aim = targetData();
         const bool needsAim = step.kind == StepKind::Seek || step.kind == StepKind::Navigate;
         if (needsAim && !aim.target && !aim.place) return false;
+        if (book_.hasAttackSlots) state_.worldInterface->slots().leave(id_, worker_.now);
         if (worker_.outbox != nullptr)
             return state_.worldInterface->driveAlone(step, aim, worker_.outbox->pursuers) ||
                    waitFor(Phase::Turn);
@@ -172,7 +198,7 @@ private:
         return true;
     }
 
-    /// An Apply, RemoveEffect or Send, to one character.
+    /// An Apply, RemoveEffect, Send or Remove, to one character.
     bool act(const StepRule& step) {
         const Payload payload = state_.payloadOf(id_, active());
         const Character recipient = step.recipient == Recipient::Owner    ? state_.live.at(id_)
@@ -215,7 +241,7 @@ void proceed(Worker& worker, Id id, Id slot) { Script(worker, id, slot).proceed(
 void resume(Worker& worker, Id id, Id slot) {
     AbilityRecord& active = worker.state.activations.of(id)[slot];
     active.phase = Phase::Running;
-    ++active.step;
+    if (stepOf(worker.state.book, active).kind != StepKind::Engage) ++active.step;
     proceed(worker, id, slot);
 }
 

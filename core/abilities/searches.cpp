@@ -1,5 +1,6 @@
 #include "core/abilities/searches.hpp"
 
+#include "core/crowd/sight.hpp"
 #include "core/spatial/octree_access.hpp"
 #include "core/spatial/query_checks.hpp"
 
@@ -33,11 +34,8 @@ Vec3d Searches::centerOf(const Search& search) const {
 }
 
 std::uint32_t Searches::maskOf(const Search& search) const {
-    const SearchRule& rule = search.step.search;
-    const std::uint32_t own = crowd_.groupsOf(crowd_.characters.lane(search.targetData.owner.index));
-    return rule.groups & (rule.allegiance == Allegiance::Foes      ? ~own
-                          : rule.allegiance == Allegiance::Friends ? own
-                                                                   : kAllGroups);
+    return maskFor(search.step.search,
+                   crowd_.groupsOf(crowd_.characters.lane(search.targetData.owner.index)));
 }
 
 simd::Ball Searches::ballOf(const Search& search) const {
@@ -97,6 +95,25 @@ std::size_t Searches::findAll(const Search& search, std::span<Id> ids) const {
 
 float Searches::distanceTo(const Search& search, Id id) const {
     return static_cast<float>(crowd_.distanceToCapsule(centerOf(search), crowd_.characters.lane(id)));
+}
+
+bool Searches::sees(const Search& search, Id id) const {
+    const SearchRule& rule = search.step.search;
+    const TargetData& aim = search.targetData;
+    const ConstLane other = crowd_.characters.lane(id);
+    Vec3d center = centerOf(search), head;
+    if (rule.usesTarget && !aim.target) {
+        // A place is often on a surface, and belongs to the side that the owner is on.
+        constexpr double kOffSurface = 5;
+        const Vec3d back = capsuleCenter(crowd_.characters.lane(aim.owner.index)) - center;
+        head = center = center + back * (kOffSurface / std::max(length(back), kOffSurface));
+    } else {
+        head = headOf(crowd_, crowd_.characters.lane((rule.usesTarget ? aim.target : aim.owner).index));
+    }
+    // Each line ends at the capsule, so that one who is set into a wall, as a gate is, can be seen.
+    const double radius = crowd_.extentOf(other).radius;
+    return isClearLine(crowd_, center, capsuleCenter(other), radius, rule.layers) ||
+           isClearLine(crowd_, head, headOf(crowd_, other), radius, rule.layers);
 }
 
 Status Searches::beginFilter(const State& state, Id test) {

@@ -13,12 +13,24 @@ struct Search {
     TargetData targetData;
 };
 
+/// Whether one whom a step has found passes its test of tags. The octree may still hold one who has been
+/// removed.
+inline bool hasTagsFor(const State& state, const StepRule& step, Id id) {
+    return id < state.live.indexLimit() && state.live.at(id) &&
+           (step.targetTest == kNoId || state.book.passes(step.targetTest, state.tagsOf(id)));
+}
+
+/// The groups that a search finds, for an owner who is in these.
+inline std::uint32_t maskFor(const SearchRule& rule, std::uint32_t own) {
+    return rule.groups & (rule.allegiance == Allegiance::Foes      ? ~own
+                          : rule.allegiance == Allegiance::Friends ? own
+                                                                   : kAllGroups);
+}
+
 /// Runs abilities' searches on the crowd's octree. Where many ask for the same tags over wide areas, they
 /// search a second octree, of only those who have them. Const calls may run in tasks, while nobody changes.
 class Searches {
 public:
-    static constexpr std::size_t kMostNearest = 16;
-
     explicit Searches(CrowdState& crowd) : crowd_(crowd) {}
 
     /// Brings the octree up to date.
@@ -38,6 +50,11 @@ public:
     [[nodiscard]] std::size_t findAll(const Search& search, std::span<Id> ids) const;
     /// From its centre to the character's capsule.
     [[nodiscard]] float distanceTo(const Search& search, Id id) const;
+    /// Whether the level leaves a line from its centre to the character's centre, or from head to head.
+    [[nodiscard]] bool sees(const Search& search, Id id) const;
+    /// Sets bit (i % 8) of the mark of each character who may have someone in the area of proximity trigger
+    /// i, whatever their tags. It passes over whole parts of the octree that have nobody near.
+    void markNear(const Rulebook& book, std::span<std::uint8_t> marks) const;
 
     /// Until endFilter(), searches pass over those who fail this test of tags. May throw std::bad_alloc.
     Status beginFilter(const State& state, Id test);

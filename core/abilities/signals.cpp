@@ -137,13 +137,20 @@ void deliverSignals(Worker& worker, std::size_t first) {
             worker.state.signal(signal);
             continue;
         }
-        const bool isGrant = signal.kind == Signal::Kind::Granted;
+        const bool isGrant = signal.kind == Signal::Kind::Granted,
+                   isNear = signal.kind == Signal::Kind::Proximity;
         const ChainLink link(
-            worker, isGrant ? worker.state.book.abilityNames : worker.state.book.tags.names(), signal.object);
+            worker, isGrant || isNear ? worker.state.book.abilityNames : worker.state.book.tags.names(),
+            signal.object);
         if (!link) break;
         const int outerDepth = std::exchange(worker.signalDepth, worker.chainDepth);
         if (isGrant) {
             trigger(worker, signal, signal.object);
+        } else if (isNear) {
+            // Another that has just started may block it.
+            if (mayStartNear(worker, signal.id, signal.object, signal.payload.target))
+                start(worker, signal.id, signal.object, signal.payload,
+                      *grantOf(worker.state, signal.id, signal.object), worker.now);
         } else if (signal.kind == Signal::Kind::Event) {
             deliverEvent(worker, signal);
         } else {

@@ -41,6 +41,7 @@ private:
 void hashCounters(const State& state, Character character, Hasher& hasher) {
     const Holder& holder = state.holders[character.index];
     hasher.add(character.index, character.generation, holder.lastSerial, holder.draws, holder.blockedInputs);
+    if (state.leaving.has(character.index)) hasher.add(kNoId);
 }
 
 void hashAttributes(const State& state, Character character, Hasher& hasher) {
@@ -119,8 +120,7 @@ double State::draw(Id id) {
 void State::cover(std::size_t idLimit) {
     if (idLimit <= holders.size()) return;
     for (Array<Cell>& column : columns) reserveFor(column, idLimit);
-    remobilized.cover(idLimit);
-    busy.cover(idLimit);
+    for (IdSet* const set : {&remobilized, &spawning, &leaving, &busy}) set->cover(idLimit);
     reserveFor(alarms, idLimit);
     reserveFor(holders, idLimit);
     alarms.resize(idLimit, kForever);
@@ -148,6 +148,8 @@ void State::forget(Id id) {
     if (!hasRules) return;
     holders[id] = {};
     alarms[id] = kForever;
+    leaving.remove(id);
+    if (id < proximityPauses.size()) proximityPauses[id] = {};
     heldTags.truncate(id, 0);
     effects.clear(id);
     followers.truncate(id, 0);
@@ -232,7 +234,8 @@ std::size_t State::memoryBytes() const {
         bytes += sum(worker.inbox, worker.looked, worker.sent.all, worker.sent.words, worker.eventOrder);
     }
     return bytes + sum(holders, preparedSpecs, alarms, remobilized.words, pending, published, followed,
-                       followUps, signals, workers, busy.words, chosen, consequences, due, dueAgain);
+                       followUps, signals, workers, busy.words, chosen, consequences, due, dueAgain,
+                       spawning.words, leaving.words, proximityPauses, nearMarks);
 }
 
 }  // namespace throng::detail::gameplay

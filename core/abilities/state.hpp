@@ -59,6 +59,7 @@ struct AbilityRecord {
         Search,
         Warp,
         Clip,
+        Spawn,
         // The rest last only within a step.
         Check,   ///< of its target, in a pass in which nobody changes
         Turn,    ///< on the stepping thread
@@ -97,6 +98,12 @@ struct CueNote {
     Id effect;
     Character source;
     float level, magnitude;
+};
+
+/// Proximity triggers that have found someone, but nobody whom they may start on, pause for a moment.
+struct ProximityPause {
+    Time until = 0;
+    std::uint32_t triggers = 0;  ///< a bit for each, by its place modulo 32
 };
 
 struct DueCharacter {
@@ -210,6 +217,9 @@ struct State : Worker {
     Places tagPlaces{memory}, grantPlaces{memory}, activationPlaces{memory};
     Array<Time> alarms{allocator};  ///< none of its abilities has a wait that ends, or a search, before this
     IdSet remobilized{allocator};   ///< for the world to take
+    IdSet spawning{allocator};      ///< likewise: it may have an activation in Phase::Spawn
+    IdSet leaving{allocator};       ///< likewise: it is to be removed
+    Array<ProximityPause> proximityPauses{allocator};  ///< empty until a step has such triggers
 
     HandleTable<EffectSpec> specHandles{allocator};
     Array<Spec> preparedSpecs{allocator};
@@ -228,6 +238,7 @@ struct State : Worker {
     int searchRoundsLeft = 0;
     IdSet busy{allocator};  ///< those who have something to do in the next pass
     std::span<const Event> worldEvents;
+    Array<std::uint8_t> nearMarks{allocator};                 ///< by id; see Searches::markNear()
     Array<Id> chosen{allocator};                              ///< the workers of a pass
     Id causes = 0;                                            ///< numbers given out
     Array<std::uint32_t> consequences{allocator};             ///< by cause: the commands that it has led to

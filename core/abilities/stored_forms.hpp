@@ -51,6 +51,7 @@ struct StoredHolder {
     Rows<ActiveEffect> followers;
     Rows<OwnGrant> grants;
     Rows<StoredActivation> activations;
+    bool isLeaving = false;
 };
 
 struct StoredSearcher {

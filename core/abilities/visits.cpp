@@ -152,7 +152,10 @@ private:
     }
 
     void use(const Lookup& lookup) {
-        if (!isAwaited(state_, lookup)) return;
+        if (!isAwaited(state_, lookup)) {
+            if (lookup.plan.role == EngagePlan::Role::Bids) state_.worldInterface->slots().discard(lookup);
+            return;
+        }
         if (lookup.outcome != Lookup::Outcome::Contested) return finishLookup(worker_, lookup);
         list(worker_.deferred, lookup);
     }

@@ -19,7 +19,7 @@ struct Payload {
 
 /// Something for a character's abilities to react to, once the work at hand is done.
 struct Signal {
-    enum class Kind : std::uint8_t { Event, TagGained, TagLost, Granted };
+    enum class Kind : std::uint8_t { Event, TagGained, TagLost, Granted, Proximity };
     Kind kind;
     Id id;
     Id object;  ///< a tag or an ability
@@ -27,7 +27,7 @@ struct Signal {
     std::uint32_t sequence = 0;  ///< while it waits for a round
 };
 
-/// An Apply, RemoveEffect or Send step, with all that it takes from the one who took it.
+/// An Apply, RemoveEffect, Send or Remove step, with all that it takes from the one who took it.
 struct Command {
     Id step = 0;
     Character source;
@@ -103,12 +103,13 @@ struct Lookup {
         Contested,  ///< it has picked someone whom an earlier one may be about to claim
     };
 
-    Id id, slot;
+    Id id, slot;  ///< a proximity trigger's has no slot
     std::uint32_t serial;
     Id step;
     Outcome outcome = Outcome::None;
     Character found;
     Vec3d place;  ///< of a sweep's end
+    EngagePlan plan;
 };
 
 /// Has the characters of consecutive shards in each pass of a step, and changes no others.

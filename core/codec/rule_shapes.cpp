@@ -35,7 +35,8 @@ THRONG_SHAPE(EffectDef, name, duration, period, executesOnApplication, afterInhi
              blockedAbilities, cancelsWith, cancelsWithout, cues, cuesNeedSuccess, cuesOnlyForFirstStack,
              reportsEvents, uiText);
 
-THRONG_SHAPE(AreaDef, radius, halfAngle, isAroundTarget, allegiance, groups, includesOwner, tags);
+THRONG_SHAPE(AreaDef, radius, halfAngle, isAroundTarget, allegiance, groups, includesOwner, tags, needsSight,
+             layers);
 THRONG_SHAPE(CallerMagnitude, tag, magnitude);
 THRONG_SHAPE(steps::Commit, part);
 THRONG_SHAPE(steps::Wait, seconds, spread);
@@ -51,19 +52,25 @@ THRONG_SHAPE(steps::Activate, ability);
 THRONG_SHAPE(steps::Cue, tag, lasts);
 THRONG_SHAPE(steps::Seek, arrivalRadius);
 THRONG_SHAPE(steps::Navigate, arrivalRadius);
+THRONG_SHAPE(steps::Engage, area, slots, reach, keepsTarget);
+THRONG_SHAPE(steps::Spawn, kind, count, radius, isAroundTarget, joinsOwner);
+THRONG_SHAPE(steps::Remove, whom, area);
 THRONG_SHAPE(AbilityStep, action, onFailure);
 THRONG_SHAPE(AbilityTrigger, tag, kind);
 THRONG_SHAPE(AbilityDef, name, tags, cancels, blocks, ownedTags, requiredTags, blockedTags,
              sourceRequiredTags, sourceBlockedTags, targetRequiredTags, targetBlockedTags, cost, cooldown,
              check, input, triggers, activatesOnGrant, instancing, retriggers, isCancellable, steps, rounds,
              reportsEvents, execution, security, respectsClientEnding, range, minClientMagnitude,
-             maxClientMagnitude);
+             maxClientMagnitude, proximity);
 
 THRONG_SHAPE(NamedClip, name, clip);
 THRONG_SHAPE(TraitChange, type, groups, solid, avoids);
 THRONG_SHAPE(TagTraits, tag, change);
+THRONG_SHAPE(AttributeBase, attribute, base);
+THRONG_SHAPE(CharacterKind, name, type, userBits, drive, attributes, tags, effects, abilities, effectLevel,
+             abilityLevel);
 THRONG_SHAPE(Rules, tags, tagRedirects, tagsMustBeListed, curves, attributes, effects, abilities, clips,
-             cueHandlers, immobilizingTags, ownerOnlyTags, serverOnlyTags, tagTraits);
+             cueHandlers, immobilizingTags, ownerOnlyTags, serverOnlyTags, tagTraits, kinds);
 
 THRONG_SHAPE(ActiveEffect, owner, serial);
 THRONG_SHAPE(ActiveAbility, owner, serial);

@@ -13,7 +13,19 @@ AbilityFeed::AbilityFeed(CrowdState& crowd, const Systems& systems)
     : crowd_(crowd),
       systems_(systems),
       searches_(makeOwned<gameplay::Searches>(crowd.context.allocator, crowd)),
+      slots_(crowd, systems.pursuit, systems.navigators),
+      summons_(crowd, {systems.population, systems.pursuit, systems.navigators, systems.traits}),
       requests_(crowd.context.allocator) {}
+
+void AbilityFeed::attach(gameplay::State& state) {
+    state_ = &state;
+    slots_.attach(state);
+}
+
+void AbilityFeed::prepareStep() {
+    state_->prepareStep();
+    if (state_->book.hasAttackSlots) slots_.cover(state_->live.indexLimit());
+}
 
 void AbilityFeed::reserveCharacters(const CrowdState& crowd, std::size_t more) {
     if (state_->hasRules) state_->cover(crowd.characters.handles().indexLimit(more));
@@ -24,17 +36,26 @@ void AbilityFeed::addCharacters(CrowdState& /*crowd*/, std::span<const Character
     for (const Character character : characters) state_->initialize(character.index);
 }
 
-void AbilityFeed::removeCharacter(CrowdState& /*crowd*/, std::uint32_t id) { state_->forget(id); }
-void AbilityFeed::shift(Vec3d offset) { state_->shift(offset); }
+void AbilityFeed::removeCharacter(CrowdState& /*crowd*/, std::uint32_t id) {
+    slots_.forget(id);
+    state_->forget(id);
+}
+
+void AbilityFeed::shift(Vec3d offset) {
+    slots_.shift(offset);
+    state_->shift(offset);
+}
 
 void AbilityFeed::visitState(const Archive<AbilityFeed>& archive, const Archive<CrowdState>& /*crowd*/) {
     archive.visit([](const AbilityFeed& feed) -> gameplay::State& { return *feed.state_; });
+    archive.visit(&AbilityFeed::slots_);
 }
 
 Status AbilityFeed::begin(float seconds) {
     gameplay::State& state = *state_;
     if (state.book.traitRules.size() > 0) followTags();
     state.step(seconds);
+    if (state.book.hasAttackSlots) slots_.changeDrives();
     return state.faults.take();
 }
 
@@ -135,7 +156,10 @@ Status AbilityFeed::finish() {
     gameplay::State& state = *state_;
     if (state.book.clips.size() > 0) state.react(crowd_.events.all());
     if (const Tag completion = systems_.trails.takeCompletion()) signalCompletion(completion);
+    if (state.book.kinds.size() > 0) summons_.spawn(state);
+    if (state.book.hasRemovals) Summons::announceRemovals(state);
     state.publish();
+    if (state.book.hasRemovals) summons_.remove(state);
     return state.faults.take();
 }
 
@@ -257,8 +281,11 @@ Status AbilityFeed::drive(const gameplay::StepRule& step, const gameplay::Target
 bool AbilityFeed::driveAlone(const gameplay::StepRule& step, const gameplay::TargetData& targetData,
                              std::ptrdiff_t& pursuers) {
     const Lane lane = crowd_.characters.lane(targetData.owner.index);
-    if (step.kind == StepKind::Navigate || !systems_.pursuit.isAllInLane(lane, targetData.owner.index))
-        return false;
+    if (step.kind == StepKind::Navigate)
+        return systems_.navigators.hasOrder(targetData.owner.index, targetData.target,
+                                            targetData.place.value_or(Vec3d()),
+                                            {.arrivalRadius = step.search.radius});
+    if (!systems_.pursuit.isAllInLane(lane, targetData.owner.index)) return false;
     if (step.kind != StepKind::Seek) {
         pursuers += step.kind == StepKind::Wander ? Pursuit::wanderInLane(lane) : Pursuit::stopInLane(lane);
         return true;

@@ -4,7 +4,9 @@
 #include "core/animation/animator_state.hpp"
 #include "core/animation/root_motion.hpp"
 #include "core/crowd/system.hpp"
+#include "core/integration/attack_slots.hpp"
 #include "core/integration/navigate.hpp"
+#include "core/integration/summons.hpp"
 #include "core/mask/trails.hpp"
 #include "core/traits/traits.hpp"
 
@@ -22,17 +24,20 @@ public:
         RootMotionFeed& rootMotion;
         Traits& traits;
         Trails& trails;
+        Population& population;
     };
 
     AbilityFeed(CrowdState& crowd, const Systems& systems);
     /// Before any other call.
-    void attach(gameplay::State& state) { state_ = &state; }
+    void attach(gameplay::State& state);
+    /// All that a step needs of memory before it starts. May throw std::bad_alloc.
+    void prepareStep();
 
     // Each completes even if it fails.
 
     /// Before the characters are driven.
     Status begin(float seconds);
-    /// Once the world's events are in order.
+    /// Once the world's events are in order. It may add and remove characters.
     Status finish();
 
     /// Scales its type's speeds as its attributes and tags say.
@@ -47,6 +52,7 @@ public:
     [[nodiscard]] Status checkClip(Clip clip) const override;
     [[nodiscard]] Status checkType(CharacterType type) const override;
     [[nodiscard]] gameplay::Searches& searches() override { return *searches_; }
+    [[nodiscard]] gameplay::SlotKeeper& slots() override { return slots_; }
     Status carryOut(const gameplay::ClipOrder& order) override;
     void carryOutClipOrders(std::span<gameplay::RangeWorker> workers) override;
     Status drive(const gameplay::StepRule& step, const gameplay::TargetData& targetData) override;
@@ -73,6 +79,8 @@ private:
     Systems systems_;
     gameplay::State* state_ = nullptr;
     Owned<gameplay::Searches> searches_;
+    AttackSlots slots_;
+    Summons summons_;
     Array<ClipRequest> requests_;  ///< scratch
 };
 

@@ -22,6 +22,7 @@ THRONG_SHAPE(nav::Target, point, character, isGone);
 THRONG_SHAPE(nav::Goal, mesh, first, count, followers, field, isQueued);
 THRONG_SHAPE(nav::FieldRecord, goal, version, work, awaitedSteps, idleSeconds, isWhole, hasStandIns);
 THRONG_SHAPE(nav::Navigator, goal, planVersion, spread, arrivalRadius, state, lacksWay, lostAt);
+THRONG_SHAPE(nav::PausedOrder, goal, spread, arrivalRadius, stuckSeconds);
 THRONG_SHAPE(nav::RoutePoint, offset, roomX, roomY, remaining, link);
 THRONG_SHAPE(nav::Route, end, sighted, points, next, count, target, version, meshVersion, madeAt, arrives);
 THRONG_SHAPE(nav::Bend, corner, points, remaining, offset, next, count);
@@ -210,6 +211,7 @@ void Navigators::visitState(const Archive<Navigators>& archive, const Archive<Cr
     archive.byCharacter(Phase::Navigation, "route", &Navigators::routes_);
     archive.byCharacter(Phase::Navigation, "bend", &Navigators::bends_);
     archive.byCharacter(Phase::Navigation, "crossing", &Navigators::crossings_);
+    archive.byCharacter(Phase::Navigation, "paused_order", &Navigators::paused_);
     archive.copied(&Navigators::count_, &Navigators::withFields_);
     if (archive.isReserving() && archive.isRestoring() && archive.source().isInUse())
         archive.target().coverCharacters(crowd.source().characters.handles().indexLimit(),
@@ -270,6 +272,19 @@ void Navigators::checkLoaded(const CrowdState& crowd, Arena& arena) {
         ++followers[navigator.goal];
         ++count_;
         withFields_ += goal.field >= 0 ? 1 : 0;
+    }
+    for (const PausedOrder& order : paused_) {
+        if (order.goal == -1) continue;
+        demand(order.goal >= 0 && order.goal < std::ssize(goals_) && isBetween(order.spread, 0, kFarthest) &&
+                   order.arrivalRadius > 0 && order.stuckSeconds > 0,
+               "a paused order's goal is unknown");
+        ++followers[order.goal];
+        ++count_;
+        withFields_ += goals_[order.goal].field >= 0 ? 1 : 0;
+    }
+    if (!paused_.empty()) {
+        navigators_.resize(indexLimit, {});
+        wantsSearch_.resize(indexLimit, 0);
     }
     for (std::size_t i = 0; i < goals_.size(); ++i) {
         const std::int32_t field = goals_[i].field;

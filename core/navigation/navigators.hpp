@@ -26,6 +26,12 @@ struct Navigator {
     float lostAt = kNoWay;  ///< how near its goal it had come when it last had to search again
 };
 
+/// An order that has been put aside. It counts as a follower of its goal, whose field is so kept.
+struct PausedOrder {
+    std::int32_t goal = -1;
+    float spread = 0, arrivalRadius = 0, stuckSeconds = 0;
+};
+
 struct RoutePoint {
     Vec3 offset;  ///< from the route's end
     float roomX = 0, roomY = 0, remaining = 0;
@@ -88,6 +94,15 @@ public:
     Status order(std::span<const Character> characters, Strided<const Vec3d> places,
                  Strided<const Character> quarry, const NavigateDef& def, const StartSeeking& startSeeking);
     void stopDriving(const Lane& lane, std::uint32_t id) override;
+    /// Whether order() would change nothing. Without a quarry the goal is the place. Tasks may call it.
+    [[nodiscard]] bool hasOrder(std::uint32_t id, Character quarry, Vec3d place,
+                                const NavigateDef& def) const;
+
+    /// Keeps a navigator's order for resume(), in place of any other. May throw std::bad_alloc.
+    void pause(std::uint32_t id);
+    /// These two do nothing for one who has no such order.
+    void resume(std::uint32_t id, const StartSeeking& startSeeking);
+    void dropPaused(std::uint32_t id);
 
     Status configure(const NavigationDef& def);
     /// Replaces one list of the options with that of a definition, which is in the world's frame.
@@ -115,6 +130,7 @@ public:
     void setCrossingTime(std::uint32_t id, float seconds) { crossings_[id].duration = seconds; }
 
     void reserveCharacters(const CrowdState& crowd, std::size_t more) override;
+    void removeCharacter(CrowdState& /*crowd*/, std::uint32_t id) override { dropPaused(id); }
     void shift(Vec3d offset) override { meshes.shift(offset); }
     static void visitState(const Archive<Navigators>& archive, const Archive<CrowdState>& crowd);
 
@@ -132,6 +148,11 @@ private:
 
     [[nodiscard]] Terrain terrainOf(std::uint32_t mesh) const;
     [[nodiscard]] Result<MeshOptions> inOwnFrame(const NavMeshDef& given) const;
+    /// `stagger` is the longest that its first plan waits, in seconds.
+    void assign(std::uint32_t id, std::int32_t goal, const NavigateDef& def, float stagger,
+                const StartSeeking& startSeeking);
+    void follow(std::int32_t goal);
+    void unfollow(std::int32_t goal);
     void release(std::uint32_t id);
     void coverCharacters(std::size_t indexLimit, std::size_t count);
     [[nodiscard]] std::uint32_t newVersion() {
@@ -170,6 +191,7 @@ private:
     Array<Route> routes_;
     Array<Bend> bends_;
     Array<Crossing> crossings_;
+    Array<PausedOrder> paused_;
 
     // Derived.
     std::size_t count_ = 0, withFields_ = 0;

@@ -36,6 +36,7 @@ Navigators::Navigators(CrowdState& crowd)
       routes_(context_.allocator),
       bends_(context_.allocator),
       crossings_(context_.allocator),
+      paused_(context_.allocator),
       fields_(context_.allocator),
       due_(context_.allocator),
       tracking_(context_.allocator),
@@ -108,45 +109,93 @@ Status Navigators::order(std::span<const Character> characters, Strided<const Ve
             goal = static_cast<std::int32_t>(
                 goals_.add(mesh, isShared ? std::span(ordered_) : std::span(ordered_).subspan(i, 1)));
         if (isShared) sharedGoals[mesh] = goal;
-
-        Navigator& navigator = navigators_[id];
-        lane.pursuit.patience[lane.index] = def.stuckSeconds;
-        // Hosts often give the same order every frame, which must not start it afresh.
-        if (navigator.goal == goal && navigator.arrivalRadius == def.arrivalRadius &&
-            navigator.spread == def.spread)
-            continue;
-        goals_.follow(goal);
-        withFields_ += goals_[goal].field >= 0 ? 1 : 0;
-        const bool navigates = navigator.goal >= 0;
-        const bool crosses = navigator.state == NavState::OnLink;
-        if (navigates) {
-            release(id);
-        } else {
-            startSeeking(lane, id, {.arrivalRadius = def.arrivalRadius, .stuckSeconds = def.stuckSeconds});
-        }
-        ++count_;
-        turns_.workOfSearch = 0;
-        navigator = {goal, 0, def.spread, def.arrivalRadius, crosses ? NavState::OnLink : NavState::Waiting};
-        const CharacterDef& type = crowd_.defOf(lane);
-        turns_.hasBodies = turns_.hasBodies || type.solid || type.avoids;
-        // It keeps to its last aim meanwhile, but does not arrive there.
-        lane.pursuit.flags[lane.index] &= simd::kAvoidanceMemory | simd::kSeeks | simd::kStopsAtGoal;
-        lane.pursuit.beyond[lane.index] = kLeastBeyond;
-        lane.pursuit.stalled[lane.index] = 0;
-        lane.pursuit.guidance[lane.index] = crosses ? simd::kOnLink : simd::kGuided;
-        const float wait = stagger * static_cast<float>(randomUnit(
-                                         static_cast<std::uint32_t>(lane.drive.randomKey[lane.index]), 1));
-        lane.pursuit.untilPlan[lane.index] =
-            navigates ? std::min(wait, lane.pursuit.untilPlan[lane.index]) : wait;
+        assign(id, goal, def, stagger, startSeeking);
     }
     return {};
 }
 
-void Navigators::release(std::uint32_t id) {
-    const std::int32_t goal = navigators_[id].goal;
+void Navigators::assign(std::uint32_t id, std::int32_t goal, const NavigateDef& def, float stagger,
+                        const StartSeeking& startSeeking) {
+    const Lane lane = crowd_.characters.lane(id);
+    Navigator& navigator = navigators_[id];
+    lane.pursuit.patience[lane.index] = def.stuckSeconds;
+    // Hosts often give the same order every frame, which must not start it afresh.
+    if (navigator.goal == goal && navigator.arrivalRadius == def.arrivalRadius &&
+        navigator.spread == def.spread)
+        return;
+    follow(goal);
+    const bool navigates = navigator.goal >= 0;
+    const bool crosses = navigator.state == NavState::OnLink;
+    if (navigates) {
+        release(id);
+    } else {
+        startSeeking(lane, id, {.arrivalRadius = def.arrivalRadius, .stuckSeconds = def.stuckSeconds});
+    }
+    turns_.workOfSearch = 0;
+    navigator = {goal, 0, def.spread, def.arrivalRadius, crosses ? NavState::OnLink : NavState::Waiting};
+    const CharacterDef& type = crowd_.defOf(lane);
+    turns_.hasBodies = turns_.hasBodies || type.solid || type.avoids;
+    // It keeps to its last aim meanwhile, but does not arrive there.
+    lane.pursuit.flags[lane.index] &= simd::kAvoidanceMemory | simd::kSeeks | simd::kStopsAtGoal;
+    lane.pursuit.beyond[lane.index] = kLeastBeyond;
+    lane.pursuit.stalled[lane.index] = 0;
+    lane.pursuit.guidance[lane.index] = crosses ? simd::kOnLink : simd::kGuided;
+    const float wait = stagger * static_cast<float>(randomUnit(
+                                     static_cast<std::uint32_t>(lane.drive.randomKey[lane.index]), 1));
+    lane.pursuit.untilPlan[lane.index] =
+        navigates ? std::min(wait, lane.pursuit.untilPlan[lane.index]) : wait;
+}
+
+bool Navigators::hasOrder(std::uint32_t id, Character quarry, Vec3d place, const NavigateDef& def) const {
+    if (id >= navigators_.size() || navigators_[id].goal < 0) return false;
+    const Navigator& navigator = navigators_[id];
+    const Goal& goal = goals_[navigator.goal];
+    const Target& target = goals_.targetsOf(goal)[0];
+    const ConstLane lane = crowd_.characters.lane(id);
+    return goal.count == 1 && target.character == quarry &&
+           (quarry || target.point == place - meshes.origin()) &&
+           navigator.arrivalRadius == def.arrivalRadius && navigator.spread == def.spread &&
+           lane.pursuit.patience[lane.index] == def.stuckSeconds &&
+           meshes.find(walkerOf(crowd_, lane)) == goal.mesh;
+}
+
+void Navigators::pause(std::uint32_t id) {
+    reserveFor(paused_, navigators_.capacity());
+    paused_.resize(navigators_.size(), {});
+    dropPaused(id);
+    const Navigator& navigator = navigators_[id];
+    const ConstLane lane = crowd_.characters.lane(id);
+    paused_[id] = {navigator.goal, navigator.spread, navigator.arrivalRadius,
+                   lane.pursuit.patience[lane.index]};
+    follow(navigator.goal);
+}
+
+void Navigators::resume(std::uint32_t id, const StartSeeking& startSeeking) {
+    if (id >= paused_.size() || paused_[id].goal < 0) return;
+    const auto [goal, spread, arrivalRadius, stuckSeconds] = paused_[id];
+    assign(id, goal, {.arrivalRadius = arrivalRadius, .stuckSeconds = stuckSeconds, .spread = spread}, 0,
+           startSeeking);
+    dropPaused(id);
+}
+
+void Navigators::dropPaused(std::uint32_t id) {
+    if (id < paused_.size() && paused_[id].goal >= 0) unfollow(std::exchange(paused_[id], {}).goal);
+}
+
+void Navigators::follow(std::int32_t goal) {
+    goals_.follow(goal);
+    ++count_;
+    withFields_ += goals_[goal].field >= 0 ? 1 : 0;
+}
+
+void Navigators::unfollow(std::int32_t goal) {
     --count_;
     withFields_ -= goals_[goal].field >= 0 ? 1 : 0;
     if (const std::int32_t field = goals_.release(goal); field >= 0) fieldRecords_[field] = {};
+}
+
+void Navigators::release(std::uint32_t id) {
+    unfollow(navigators_[id].goal);
     wantsSearch_[id] = 0;
     if (id < routes_.size()) routes_[id] = {};
     if (id < bends_.size()) bends_[id] = {};

@@ -45,7 +45,7 @@ void prepare(Step& step) {
     world.levelChanges.read(world.levelState());
     world.rootMotion.prepare(world);
     step.carries = world.gaits.beforeMove(world);
-    world.abilityState().prepareStep();
+    world.abilityFeed.prepareStep();
     world.stats = {};
     world.events.clear();
 }

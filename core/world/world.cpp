@@ -13,25 +13,42 @@ namespace {
 
 constexpr std::size_t kMaxTypes = kMaxCharacters;
 
+Status checkCount(const WorldState& world, std::size_t more) {
+    if (more <= kMaxCharacters - world.characters.size()) return {};
+    return fail(ErrorCode::LimitExceeded, "the world would have ", world.characters.size() + more,
+                " characters; the limit is ", kMaxCharacters);
+}
+
 Status validate(const WorldState& world, const SpawnDef& def, std::size_t handleCount) {
     THRONG_TRY(world.traits.checkType(def.type));
     const std::size_t count = def.feet.size();
-    if (count > kMaxCharacters - world.characters.size()) {
-        return fail(ErrorCode::LimitExceeded, "the world would have ", world.characters.size() + count,
-                    " characters; the limit is ", kMaxCharacters);
-    }
+    THRONG_TRY(checkCount(world, count));
     THRONG_TRY(checkOneEach("handles", handleCount, count, false));
     THRONG_TRY(checkOneEach("user bits", def.userBits.size(), count, true));
     return checkPoses(def.feet, def.velocities, def.yaws, count);
 }
 
-void removeOne(WorldState& world, Character character) {
-    for (const SystemEntry& system : world.systems) system->removeCharacter(world, character.index);
-    world.characters.remove(character);
-    world.octreeHasSomeoneGone = true;
+}  // namespace
+
+Status WorldState::makeRoom(CharacterType type, std::size_t more) {
+    THRONG_TRY(checkCount(*this, more));
+    THRONG_TRY(reserve(more));
+    prepareFor(typeDefs[typeRows[type.index]], more);
+    return {};
 }
 
-}  // namespace
+void WorldState::add(const SpawnDef& spawn, std::span<Character> handles,
+                     std::span<const std::uint32_t> order) {
+    if (typeDefs[typeRows[spawn.type.index]].avoids) crowding.avoiders += handles.size();
+    addCharacters(*this, spawn, handles, order);
+    for (const SystemEntry& system : systems) system->addCharacters(*this, handles);
+}
+
+void WorldState::remove(Character character) {
+    for (const SystemEntry& system : systems) system->removeCharacter(*this, character.index);
+    characters.remove(character);
+    octreeHasSomeoneGone = true;
+}
 
 Status WorldState::reserve(std::size_t more) {
     const std::size_t count = characters.size() + more;
@@ -78,12 +95,8 @@ Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
         THRONG_TRY(validate(world, def, handles.size()));
         const Result<Array<std::uint32_t>> order = storageOrder(world, def.feet);
         THRONG_TRY(order.status());
-        THRONG_TRY(world.reserve(handles.size()));
-        const CharacterDef& type = world.typeDefs[world.typeRows[def.type.index]];
-        world.prepareFor(type, handles.size());
-        if (type.avoids) world.crowding.avoiders += handles.size();
-        addCharacters(world, def, handles, *order);
-        for (const SystemEntry& system : world.systems) system->addCharacters(world, handles);
+        THRONG_TRY(world.makeRoom(def.type, handles.size()));
+        world.add(def, handles, *order);
         return world.abilityState().faults.take();
     });
 }
@@ -94,7 +107,7 @@ Status World::remove(std::span<const Character> characters) {
     return guarded([&]() -> Status {
         THRONG_TRY(state_->checkLive(characters));
         for (const Character character : characters) {
-            if (contains(character)) removeOne(*state_, character);  // it may be listed twice
+            if (contains(character)) state_->remove(character);  // it may be listed twice
         }
         return {};
     });

@@ -24,7 +24,7 @@
 namespace throng::detail {
 
 /// A crowd, and the systems that step it.
-struct WorldState final : CrowdState, TraitListener {
+struct WorldState final : CrowdState, TraitListener, Population {
     WorldState(const Context& resolved, const WorldDef& worldDef, Level&& ownLevel, Octree&& emptyOctree)
         : CrowdState(resolved, worldDef, std::move(ownLevel), std::move(emptyOctree)) {
         abilityFeed.attach(abilityState());
@@ -41,6 +41,11 @@ struct WorldState final : CrowdState, TraitListener {
     Status reserve(std::size_t more);
     Status stepNavigation(float seconds);
 
+    Status makeRoom(CharacterType type, std::size_t more) override;
+    void add(const SpawnDef& spawn, std::span<Character> handles,
+             std::span<const std::uint32_t> order) override;
+    void remove(Character character) override;
+
     void prepareFor(const CharacterDef& type, std::size_t more) override;
     void wake(std::uint32_t id) override { sleep.wake(*this, id); }
     void countChange(const CharacterTraits& before, const CharacterTraits& after) override;
@@ -56,9 +61,9 @@ struct WorldState final : CrowdState, TraitListener {
     Listed<Crowding> crowding{systems, "space", context, hostDriven};
     Animator animator{makeOwned<AnimatorState>(context.allocator, context, &characters.handles())};
     Listed<RootMotionFeed> rootMotion{systems, "animation", context.allocator, animatorState()};
-    Listed<AbilityFeed> abilityFeed{
-        systems, "abilities", *this,
-        AbilityFeed::Systems{pursuit, navigators, animator, animatorState(), rootMotion, traits, trails}};
+    Listed<AbilityFeed> abilityFeed{systems, "abilities", *this,
+                                    AbilityFeed::Systems{pursuit, navigators, animator, animatorState(),
+                                                         rootMotion, traits, trails, *this}};
     AbilitySystem abilities{makeOwned<gameplay::State>(context.allocator, context, def.seed,
                                                        &characters.handles(), &abilityFeed)};
     Listed<Sleep> sleep{systems, "space", context};

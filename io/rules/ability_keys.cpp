@@ -14,14 +14,33 @@ void readAllegiance(TableReader& table, Allegiance& allegiance, std::uint32_t& g
     readWord(table, "groups", groups);
 }
 
+/// The keys that every area has.
+void readSphere(TableReader& table, AreaDef& area) {
+    readFloat(table, "radius", area.radius, 0, kMaxRootTravel);
+    readAllegiance(table, area.allegiance, area.groups);
+    area.tags = readRequirement(table, "tags");
+    area.needsSight = table.boolean("sight");
+    readWord(table, "layers", area.layers);
+}
+
+void readCenter(TableReader& table, bool& isAroundTarget) {
+    readChoice<bool>(table, "around", isAroundTarget, {{"owner", false}, {"target", true}});
+}
+
+AreaDef readProximity(TableReader& table) {
+    table.require("radius");
+    AreaDef area = {.allegiance = Allegiance::Foes};
+    readSphere(table, area);
+    readFloat(table, "half_angle", area.halfAngle, 0, 180);
+    return area;
+}
+
 AreaDef readArea(TableReader& table) {
     AreaDef area;
-    readFloat(table, "radius", area.radius, 0, kMaxRootTravel);
+    readSphere(table, area);
     readFloat(table, "half_angle", area.halfAngle, 0, 180);
-    readChoice<bool>(table, "around", area.isAroundTarget, {{"owner", false}, {"target", true}});
-    readAllegiance(table, area.allegiance, area.groups);
+    readCenter(table, area.isAroundTarget);
     readFlag(table, "include_owner", area.includesOwner);
-    area.tags = readRequirement(table, "tags");
     return area;
 }
 
@@ -33,7 +52,7 @@ void readRecipient(TableReader& table, std::string_view key, Recipient& recipien
                            {"area", Recipient::Area}});
     if (recipient == Recipient::Area) area = readArea(table);
     for (const std::string_view own :
-         {"radius", "half_angle", "around", "who", "groups", "include_owner", "tags"})
+         {"radius", "half_angle", "around", "who", "groups", "include_owner", "tags", "sight", "layers"})
         table.refuseIfUnread(own, std::string(own) + " needs " + std::string(key) + " = \"area\"");
 }
 
@@ -113,6 +132,30 @@ StepAction readGoalStep(TableReader& table) {
     return step;
 }
 
+StepAction readEngage(TableReader& table) {
+    steps::Engage step;
+    readSphere(table, step.area);
+    readInt(table, "slots", step.slots, 1, kMaxAttackSlots);
+    readFloat(table, "reach", step.reach, 0, kMaxRootTravel);
+    readFlag(table, "keep_target", step.keepsTarget);
+    return step;
+}
+
+StepAction readSpawnStep(TableReader& table) {
+    steps::Spawn step = {readRequiredText(table, "kind")};
+    readInt(table, "count", step.count, 1, kMaxSpawnCount);
+    readFloat(table, "radius", step.radius, 0, kMaxRootTravel);
+    readCenter(table, step.isAroundTarget);
+    readFlag(table, "join_owner", step.joinsOwner);
+    return step;
+}
+
+StepAction readRemoveStep(TableReader& table) {
+    steps::Remove step;
+    readRecipient(table, "whom", step.whom, step.area);
+    return step;
+}
+
 AbilityStep readStep(TableReader& table) {
     using Read = StepAction (*)(TableReader&);
     table.require("do");
@@ -136,7 +179,10 @@ AbilityStep readStep(TableReader& table) {
          {"seek", readGoalStep<steps::Seek>},
          {"navigate", readGoalStep<steps::Navigate>},
          {"wander", [](TableReader& /*own*/) -> StepAction { return steps::Wander{}; }},
-         {"halt", [](TableReader& /*own*/) -> StepAction { return steps::Halt{}; }}});
+         {"halt", [](TableReader& /*own*/) -> StepAction { return steps::Halt{}; }},
+         {"engage", readEngage},
+         {"spawn", readSpawnStep},
+         {"remove", readRemoveStep}});
     AbilityStep step;
     if (read) {
         step.action = (*read)(table);
@@ -175,6 +221,7 @@ Status readAbility(TableReader& table, Scene& scene) {
           std::pair("while_tag", Kind::TagPresent)}) {
         for (const std::string& tag : table.texts(key)) def.triggers.push_back({tag, kind});
     }
+    table.within("on_proximity", [&](TableReader& own) { def.proximity = readProximity(own); });
     readFlag(table, "activate_on_grant", def.activatesOnGrant);
     readChoice<Instancing>(table, "instancing", def.instancing,
                            {{"none", Instancing::None},

@@ -36,5 +36,9 @@ std::size_t lineFor(const Scene& scene, const Status& fault);
 void readRuleUse(TableReader& table, const Scene& scene, SceneEvent& event);
 /// What a crowd starts with.
 std::vector<SceneEvent> readEndowment(TableReader& table, const Scene& scene);
+/// A [[kind]], which only a file of rules has.
+Status readKind(TableReader& table, Scene& scene);
+/// If any of its abilities spawns, a kind for each crowd; otherwise none. `types` is by crowd.
+std::vector<CharacterKind> kindsOfCrowds(const Scene& scene, std::span<const CharacterType> types);
 
 }  // namespace throng::io

@@ -63,6 +63,7 @@ Status defineOwnRules(const Scene& scene, std::vector<NamedClip> clips, std::spa
             return locate(badFile(unknownName("crowd", use.crowd, scene.crowds)), scene.source, use.line);
         rules.tagTraits[use.rule].change.type = types[crowd - scene.crowds.begin()];
     }
+    if (rules.kinds.empty()) rules.kinds = kindsOfCrowds(scene, types);
     if (const Status defined = abilities.define(rules); !defined)
         return locate(defined, scene.source, lineFor(scene, defined));
     for (const std::string& name : scene.listenedTags) {
@@ -79,9 +80,11 @@ Status defineRules(std::string_view toml, const std::filesystem::path& source, s
         THRONG_TRY(document.status());
         TableReader root(*document, source, &functions);
         RuleTables tables(root);
+        std::vector<TableReader> kinds = root.tables("kind");
         THRONG_TRY(root.finish());
         Scene scene{.source = source};
         THRONG_TRY(tables.read(scene));
+        for (TableReader& kind : kinds) THRONG_TRY(readKind(kind, scene));
         return defineOwnRules(scene, std::move(clips), {}, abilities);
     });
 }

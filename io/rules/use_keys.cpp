@@ -29,6 +29,29 @@ int boundsBehind(const Rules& rules, const std::string& name, int allowed = 8) {
     return longest;
 }
 
+void endow(CharacterKind& kind, const std::vector<SceneEvent>& endowment) {
+    for (const SceneEvent& event : endowment) {
+        const RuleUse& use = event.use;
+        if (event.action == Action::SetAttribute) {
+            kind.attributes.push_back({use.name, use.value});
+        } else if (event.action == Action::AddTag) {
+            kind.tags.push_back(use.name);
+        } else if (event.action == Action::ApplyEffect) {
+            kind.effects.push_back(use.name);
+            kind.effectLevel = use.level;
+        } else if (event.action == Action::Grant) {
+            kind.abilities.push_back(use.name);
+            kind.abilityLevel = use.level;
+        }
+    }
+}
+
+bool hasSpawnStep(const AbilityDef& ability) {
+    return std::ranges::any_of(ability.steps, [](const AbilityStep& step) {
+        return std::holds_alternative<steps::Spawn>(step.action);
+    });
+}
+
 }  // namespace
 
 void readRuleUse(TableReader& table, const Scene& scene, SceneEvent& event) {
@@ -70,6 +93,33 @@ std::vector<SceneEvent> readEndowment(TableReader& table, const Scene& scene) {
                 {.action = action, .line = table.line(key), .use = {.name = name, .level = level}});
     }
     return events;
+}
+
+Status readKind(TableReader& table, Scene& scene) {
+    CharacterKind kind = {readRuleName(table, "kind", scene)};
+    table.require("type");
+    kind.type = {static_cast<std::uint32_t>(table.integer("type", 0, kMaxCharacters).value_or(0)), 1};
+    kind.userBits = static_cast<std::uint64_t>(
+        table.integer("user_bits", 0, std::numeric_limits<std::int64_t>::max()).value_or(0));
+    readChoice<SpawnDrive>(table, "drive", kind.drive,
+                           {{"idle", SpawnDrive::Idle},
+                            {"wander", SpawnDrive::Wander},
+                            {"follow_owner", SpawnDrive::FollowOwner},
+                            {"chase_target", SpawnDrive::ChaseTarget}});
+    endow(kind, readEndowment(table, scene));
+    scene.rules.kinds.push_back(std::move(kind));
+    return table.finish();
+}
+
+std::vector<CharacterKind> kindsOfCrowds(const Scene& scene, std::span<const CharacterType> types) {
+    std::vector<CharacterKind> kinds;
+    if (std::ranges::none_of(scene.rules.abilities, hasSpawnStep)) return kinds;
+    for (std::size_t i = 0; i < types.size(); ++i) {
+        const SceneCrowd& crowd = scene.crowds[i];
+        kinds.push_back({crowd.name.empty() ? "crowd " + std::to_string(i + 1) : crowd.name, types[i]});
+        endow(kinds.back(), crowd.endowment);
+    }
+    return kinds;
 }
 
 }  // namespace throng::io

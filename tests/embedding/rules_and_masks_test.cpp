@@ -14,7 +14,7 @@ template <auto kNative, int kC>
 constexpr bool kAlike = static_cast<int>(kNative) == kC;
 static_assert(kAlike<Isa::Neon, THRONG_ISA_NEON> && kAlike<MovementMode::None, THRONG_MODE_NONE>);
 static_assert(std::size(kAllEventKinds) == THRONG_EVENT_CONTACT_ENDED + 1);
-static_assert(kAbilityEventKinds == THRONG_ON_GAMEPLAY_EVENT + 1);
+static_assert(kAbilityEventKinds == THRONG_ON_REMOVED + 1);
 static_assert(kAlike<Refusal::Security, THRONG_REFUSAL_SECURITY> &&
               kAlike<Ending::Failed, THRONG_ENDING_FAILED>);
 static_assert(kAlike<Easing::ExponentialInOut, THRONG_EASING_EXPONENTIAL_IN_OUT>);

@@ -48,7 +48,8 @@ TEST(AllSystemsFixture, RaisesEveryKindOfEvent) {
         for (const AbilityEvent& event : fixture.world.abilities().events()) missing.erase(name(event.kind));
     }
     // These leave no state of their own.
-    for (const char* kind : {"effect_blocked", "gameplay_event", "fell_out"}) missing.erase(kind);
+    for (const char* kind : {"effect_blocked", "gameplay_event", "fell_out", "spawned", "removed"})
+        missing.erase(kind);
     EXPECT_EQ(missing, std::set<std::string_view>());
 }
 

@@ -79,8 +79,9 @@ private:
     }
 
     void abilities() {
-        constexpr std::string_view kWaits[] = {"",         "",         "the host", "",
-                                               "an event", "a search", "a warp",   "its clip"};  // by Phase
+        constexpr std::string_view kWaits[] = {"",       "",         "the host",
+                                               "",       "an event", "a search",
+                                               "a warp", "its clip", "the step's end"};  // by Phase
         for (Id ability = 0; ability < book_.abilities.size(); ++ability) {
             const auto isOwn = [&](const AbilityRecord& active) {
                 return active.ability == ability && active.isActive();

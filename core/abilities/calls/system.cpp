@@ -39,6 +39,15 @@ Status checkTypes(const State& state, const std::vector<TagTraits>& all) {
     return {};
 }
 
+Status checkKinds(const State& state, const std::vector<CharacterKind>& kinds) {
+    for (const CharacterKind& kind : kinds) {
+        const Status known =
+            state.worldInterface != nullptr ? state.worldInterface->checkType(kind.type) : Status();
+        if (!known) return fail(known.code(), "kind ", quote(kind.name), ": ", known.message());
+    }
+    return {};
+}
+
 Status checkClips(const State& state, const std::vector<NamedClip>& clips) {
     for (const NamedClip& clip : clips) {
         const Status known = state.worldInterface != nullptr ? state.worldInterface->checkClip(clip.clip)
@@ -77,10 +86,23 @@ std::string_view name(Refusal refusal) {
 }
 
 std::string_view name(AbilityEventKind kind) {
-    constexpr std::string_view kNames[] = {
-        "tag_changed",       "attribute_changed", "effect_applied",    "effect_stacked", "effect_removed",
-        "effect_blocked",    "cue_executed",      "cue_added",         "cue_active",     "cue_removed",
-        "ability_activated", "ability_refused",   "ability_committed", "ability_ended",  "gameplay_event"};
+    constexpr std::string_view kNames[] = {"tag_changed",
+                                           "attribute_changed",
+                                           "effect_applied",
+                                           "effect_stacked",
+                                           "effect_removed",
+                                           "effect_blocked",
+                                           "cue_executed",
+                                           "cue_added",
+                                           "cue_active",
+                                           "cue_removed",
+                                           "ability_activated",
+                                           "ability_refused",
+                                           "ability_committed",
+                                           "ability_ended",
+                                           "gameplay_event",
+                                           "spawned",
+                                           "removed"};
     static_assert(std::size(kNames) == kAbilityEventKinds);
     return static_cast<int>(kind) < kAbilityEventKinds ? kNames[static_cast<int>(kind)] : "unknown";
 }
@@ -99,6 +121,7 @@ Status AbilitySystem::define(const Rules& rules) {
         State& state = *state_;
         THRONG_TRY(checkClips(state, rules.clips));
         THRONG_TRY(checkTypes(state, rules.tagTraits));
+        THRONG_TRY(checkKinds(state, rules.kinds));
         const Id firstNew = state.book.attributes.size();
         Transaction transaction(state.book);
         THRONG_TRY(transaction.compile(rules, state.worldInterface != nullptr));

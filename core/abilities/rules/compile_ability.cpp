@@ -5,6 +5,7 @@ namespace throng::detail::gameplay {
 namespace {
 
 constexpr float kLongestSearch = 1e8F;  ///< cm
+constexpr float kShortestReach = 10, kLongestReach = 1e5F;
 
 void requireCallers(Compiler& compiler, Id effect, Range given) {
     const Rulebook& book = compiler.book;
@@ -27,8 +28,11 @@ struct StepCompiler {
                        .halfAngle = compiler.number("the half angle", area.halfAngle, 0, 180),
                        .usesTarget = area.isAroundTarget,
                        .includesOwner = area.includesOwner,
+                       .needsSight = area.needsSight.value_or(rule.kind != StepKind::Engage),
+                       .impliesSight = !area.needsSight,
                        .allegiance = compiler.choice("the allegiance", area.allegiance, Allegiance::Friends),
-                       .groups = area.groups};
+                       .groups = area.groups,
+                       .layers = area.layers};
         rule.targetTest = compiler.test(area.tags);
     }
     void recipient(Recipient who, const AreaDef& within) const {
@@ -105,6 +109,24 @@ struct StepCompiler {
     void operator()(const steps::Navigate& step) const { (*this)(steps::Seek{step.arrivalRadius}); }
     void operator()(const steps::Wander& /*step*/) const {}
     void operator()(const steps::Halt& /*step*/) const {}
+    void operator()(const steps::Engage& step) const {
+        area(step.area);
+        if (step.area.isAroundTarget || step.area.includesOwner || step.area.halfAngle != 180)
+            compiler.refuse("its area must be a whole sphere about the owner, without the owner");
+        compiler.require(checkRange("the number of slots", step.slots, 1, kMaxAttackSlots));
+        rule.count = static_cast<Id>(step.slots);
+        rule.reach = compiler.number("the reach", step.reach, kShortestReach, kLongestReach);
+        rule.keepsTarget = step.keepsTarget;
+    }
+    void operator()(const steps::Spawn& step) const {
+        rule.object = compiler.find(compiler.book.kindNames, step.kind);
+        compiler.require(checkRange("the count", step.count, 1, kMaxSpawnCount));
+        rule.count = static_cast<Id>(step.count);
+        rule.search = {.radius = compiler.number("the radius", step.radius, 0, kLongestSearch),
+                       .usesTarget = step.isAroundTarget};
+        rule.joinsOwner = step.joinsOwner;
+    }
+    void operator()(const steps::Remove& step) const { recipient(step.whom, step.area); }
 };
 
 /// Whether the steps after this one may act on its target before they wait or choose another.
@@ -126,12 +148,31 @@ bool mayActOnTarget(std::span<const StepRule> steps, std::size_t pick, bool repe
             case StepKind::WaitForEvent:
             case StepKind::Pick:
             case StepKind::Sweep:
+            case StepKind::Engage:
                 return false;
             default:
                 break;
         }
     }
     return false;
+}
+
+/// Whether the steps from this one on walk to the target before they do anything to it. Nothing if they do
+/// neither.
+std::optional<bool> walksFirst(const Rulebook& book, const AbilityRule& rule, std::size_t first, int depth) {
+    const std::span<const StepRule> steps = book.steps[rule.steps];
+    for (std::size_t i = first; i < (rule.rounds != 1 ? first : 0) + steps.size(); ++i) {
+        const StepRule& step = steps[i % steps.size()];
+        if (step.kind == StepKind::Seek || step.kind == StepKind::Navigate || step.kind == StepKind::Engage)
+            return true;
+        if (step.kind == StepKind::Pick || step.kind == StepKind::Sweep) break;
+        if (step.recipient == Recipient::Target || step.search.usesTarget || !step.play.warpTarget.empty())
+            return false;
+        if (step.kind != StepKind::Activate || depth == 0) continue;
+        if (const std::optional<bool> walks = walksFirst(book, book.abilities[step.object], 0, depth - 1))
+            return walks;
+    }
+    return std::nullopt;
 }
 
 void findInteractions(Rulebook& book, const AbilityRule& rule) {
@@ -146,6 +187,8 @@ void findInteractions(Rulebook& book, const AbilityRule& rule) {
                       mayActOnTarget(steps, i, rule.rounds != 1);
         book.hasClaims |= step.claims;
         book.hasSweeps |= step.kind == StepKind::Sweep;
+        book.hasAttackSlots |= step.kind == StepKind::Engage;
+        book.hasRemovals |= step.kind == StepKind::Remove;
     }
     book.abilitiesInteract |= rule.check.readsTarget || !rule.sourceRequiredTags.empty() ||
                               !rule.sourceBlockedTags.empty() || !rule.targetRequiredTags.empty() ||
@@ -166,10 +209,12 @@ void compileSteps(Compiler& compiler, const AbilityDef& def, AbilityRule& rule) 
         std::visit(StepCompiler{compiler, compiled}, step.action);
         const bool waits = compiled.kind == StepKind::Wait || compiled.kind == StepKind::WaitForEvent;
         const bool plays = compiled.kind == StepKind::Play;
-        if (!compiler.hasWorld && (plays || compiled.searches() || compiled.drives()))
+        if (!compiler.hasWorld && (plays || compiled.searches() || compiled.kind >= StepKind::Seek))
             compiler.refuse("it needs a world");
         if (def.instancing == Instancing::None && (waits || plays))
             compiler.refuse("an ability that is not instanced cannot wait or play a clip");
+        if (def.instancing == Instancing::None && compiled.kind == StepKind::Engage)
+            compiler.refuse("an ability that is not instanced cannot hold an attack slot");
         alwaysWaits |= waits && !maySkip;
         maySkip |= step.onFailure == AbilityStep::OnFailure::SkipRest;
         return compiled;
@@ -177,6 +222,15 @@ void compileSteps(Compiler& compiler, const AbilityDef& def, AbilityRule& rule) 
     if (def.rounds != 1 && !alwaysWaits)
         compiler.refuse(
             "steps that repeat must wait for a time or an event, before any that may skip the rest");
+}
+
+Id compileProximity(Compiler& compiler, const AreaDef& area, Id ability) {
+    const Compiler::ErrorContext context(compiler, "its proximity");
+    if (!compiler.hasWorld) compiler.refuse("it needs a world");
+    if (area.isAroundTarget) compiler.refuse("the area must be about the owner");
+    StepRule pick = {StepKind::Pick};
+    StepCompiler{compiler, pick}.area(area);
+    return compiler.book.proximities.add({ability, compiler.book.steps.add(pick)});
 }
 
 void compilePrices(Compiler& compiler, const AbilityDef& def, AbilityRule& rule) {
@@ -234,9 +288,45 @@ AbilityRule compileAbility(Compiler& compiler, const AbilityDef& def, Id id) {
         if (trigger.kind == Kind::TagPresent) compiler.book.ids.add(tag);
     }
     rule.presenceTags = compiler.book.ids.since(firstPresence);
+    if (def.proximity) rule.proximity = compileProximity(compiler, *def.proximity, id);
     compileSteps(compiler, def, rule);
     if (compiler.fault()) findInteractions(compiler.book, rule);
     return rule;
+}
+
+KindRule compileKind(Compiler& compiler, const CharacterKind& def) {
+    Rulebook& book = compiler.book;
+    if (!compiler.hasWorld) compiler.refuse("it needs a world");
+    const auto baseOf = [&](const AttributeBase& own) {
+        return BaseRule{compiler.find(book.attributeNames, own.attribute),
+                        compiler.number("a base", own.base)};
+    };
+    const auto effectOf = [&](const std::string& name) {
+        const Id effect = compiler.find(book.effectNames, name);
+        requireCallers(compiler, effect, {});
+        return effect;
+    };
+    const auto abilityOf = [&](const std::string& name) { return compiler.find(book.abilityNames, name); };
+    return {def.type,
+            def.userBits,
+            compiler.choice("the drive", def.drive, SpawnDrive::ChaseTarget),
+            book.bases.addEach(def.attributes, baseOf),
+            compiler.tags(def.tags),
+            book.ids.addEach(def.effects, effectOf),
+            book.ids.addEach(def.abilities, abilityOf),
+            compiler.number("the effects' level", def.effectLevel, -kMaxLevel, kMaxLevel),
+            compiler.number("the abilities' level", def.abilityLevel, -kMaxLevel, kMaxLevel)};
+}
+
+void findSight(Rulebook& book, Id firstAbility) {
+    constexpr int kDeepestActivation = 2;
+    for (const AbilityRule& rule : book.abilities.from(firstAbility)) {
+        for (Id i = 0; i < rule.steps.count; ++i) {
+            StepRule& step = book.steps[rule.steps.first + i];
+            if (step.kind == StepKind::Pick && step.search.impliesSight)
+                step.search.needsSight = !walksFirst(book, rule, i + 1, kDeepestActivation).value_or(false);
+        }
+    }
 }
 
 }  // namespace throng::detail::gameplay

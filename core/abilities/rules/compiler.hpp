@@ -105,6 +105,10 @@ void compileFormula(Compiler& compiler, std::string_view formula, FormulaScope s
 EffectRule compileEffect(Compiler& compiler, const EffectDef& def);
 /// Every effect has been compiled.
 AbilityRule compileAbility(Compiler& compiler, const AbilityDef& def, Id id);
+/// Likewise.
+KindRule compileKind(Compiler& compiler, const CharacterKind& def);
+/// Decides which picks need a line of sight, where their abilities do not say.
+void findSight(Rulebook& book, Id firstAbility);
 /// Works out what is hidden from clients and how far they may aim, once all else has been compiled.
 /// Earlier effects and abilities than these are up to date.
 void findNetworkRules(Rulebook& book, Id firstEffect, Id firstAbility);

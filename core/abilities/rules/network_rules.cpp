@@ -37,18 +37,19 @@ bool readsSecrets(const Rulebook& book, const Quantity& check) {
 
 /// 0 if the steps imply none.
 float impliedRange(const Rulebook& book, const AbilityRule& rule) {
-    float aimed = 0;
+    float aimed =
+        rule.proximity == kNoId ? 0 : book.steps[book.proximities[rule.proximity].pick].search.radius;
     float around = 0;
     bool travels = false;  // to its target, so an area about the owner says nothing of how far that may be
     for (const StepRule& step : book.steps[rule.steps]) {
-        travels |=
-            step.kind == StepKind::Seek || step.kind == StepKind::Navigate || !step.play.warpTarget.empty();
+        travels |= step.kind == StepKind::Seek || step.kind == StepKind::Navigate ||
+                   step.kind == StepKind::Engage || !step.play.warpTarget.empty();
         if (step.kind == StepKind::Activate) {
             aimed = std::max(aimed, book.abilities[step.object].range);
         } else if (step.kind == StepKind::Sweep) {
             aimed = std::max(aimed, step.search.length + step.search.radius);
         } else if (step.searches() && !step.search.usesTarget) {
-            float& longest = step.kind == StepKind::Pick ? aimed : around;
+            float& longest = step.recipient != Recipient::Area ? aimed : around;
             longest = std::max(longest, step.search.radius);
         }
     }

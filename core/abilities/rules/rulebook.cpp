@@ -205,7 +205,8 @@ auto listsOf(Rulebook& book) {
                     book.curves, book.attributes, book.effects, book.abilities, book.clips, book.ids,
                     book.texts, book.curveKeys, book.code, book.functions, book.captures, book.modifiers,
                     book.executions, book.outputs, book.followUps, book.effectQueries, book.grants, book.cues,
-                    book.steps, book.callers, book.triggers, book.immobilizingTags, book.traitRules);
+                    book.steps, book.callers, book.triggers, book.immobilizingTags, book.traitRules,
+                    book.kindNames, book.kinds, book.bases, book.proximities);
 }
 
 }  // namespace
@@ -256,6 +257,7 @@ Status Transaction::compile(const Rules& rules, bool hasWorld) {
     declare(compiler, book.effectNames, rules.effects, kMaxEffectDefs);
     declare(compiler, book.abilityNames, rules.abilities, kMaxAbilityDefs);
     declare(compiler, book.clipNames, rules.clips, kMaxAbilityDefs);
+    declare(compiler, book.kindNames, rules.kinds, kMaxAbilityDefs);
 
     for (const NamedClip& clip : rules.clips) book.clips.add(clip.clip);
     compileEach(compiler, "curve", rules.curves, book.curves, compileCurve);
@@ -264,6 +266,7 @@ Status Transaction::compile(const Rules& rules, bool hasWorld) {
     compileEach(compiler, "ability", rules.abilities, book.abilities, [&](Compiler&, const AbilityDef& def) {
         return compileAbility(compiler, def, book.abilities.size());
     });
+    compileEach(compiler, "kind", rules.kinds, book.kinds, compileKind);
     for (const std::string& name : rules.cueHandlers) compiler.cueTag(name, kHandlesCues);
     for (const std::string& name : rules.immobilizingTags)
         book.immobilizingTags.add(compiler.tag(name, kChangesMobility));
@@ -288,6 +291,7 @@ void Transaction::keep() {
                            &AttributeRule::isQuiet, &AttributeRule::isQuiet);
     findQuietEffects(book_, areAsQuiet ? firstEffect_ : 0);
     findInteractions(book_, firstEffect_, firstFollowUp_);
+    findSight(book_, firstAbility_);
     findNetworkRules(book_, hidesTags_ ? 0 : firstEffect_, hidesTags_ ? 0 : firstAbility_);
 }
 

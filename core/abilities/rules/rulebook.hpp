@@ -110,6 +110,7 @@ struct SearchRule {
     float radius = 0, halfAngle = 180, length = 0;
     bool usesTarget = false;  ///< as the area's centre or the sweep's aim
     bool includesOwner = false;
+    bool needsSight = false, impliesSight = false;  ///< the second if that is left to the steps after it
     Allegiance allegiance = Allegiance::Anyone;
     std::uint32_t groups = ~0U, layers = ~0U;
 };
@@ -148,6 +149,9 @@ enum class StepKind : std::uint8_t {
     Wander,
     Halt,
     Navigate,
+    Engage,
+    Spawn,
+    Remove,
 };
 
 struct StepRule {
@@ -158,25 +162,31 @@ struct StepRule {
     bool lasts = false;
     bool readsTarget = false;  ///< its tags or attributes, other than by a search
     bool claims = false;       ///< it picks by tags, which the steps after it may change at once
-    Id object = kNoId;         ///< its effect, ability or tag
-    Quantity quantity;         ///< its seconds, check or magnitude
+    bool joinsOwner = false;
+    Id object = kNoId;  ///< its effect, ability, tag or kind
+    Id count = 0;       ///< of slots, or of characters to spawn
+    Quantity quantity;  ///< its seconds, check or magnitude
     float spread = 0;
     Id ownerTest = kNoId;
     Id targetTest = kNoId;  ///< or that of its area
     Range callers;
     SearchRule search;  ///< of a Seek or Navigate, only its arrival radius
+    float reach = 0;
+    bool keepsTarget = false;
     PlayRule play;
 
-    [[nodiscard]] bool drives() const { return kind >= StepKind::Seek; }
+    [[nodiscard]] bool drives() const { return kind >= StepKind::Seek && kind <= StepKind::Navigate; }
     [[nodiscard]] bool searches() const {
-        return kind == StepKind::Pick || kind == StepKind::Sweep || recipient == Recipient::Area;
+        return kind == StepKind::Pick || kind == StepKind::Sweep || kind == StepKind::Engage ||
+               recipient == Recipient::Area;
     }
 };
 
 struct AbilityRule {
     Range tags, cancels, blocks, ownedTags, requiredTags, blockedTags;
     Range sourceRequiredTags, sourceBlockedTags, targetRequiredTags, targetBlockedTags;
-    Range presenceTags;  ///< of its TagPresent triggers
+    Id proximity = kNoId;  ///< its place among the ProximityRules
+    Range presenceTags;    ///< of its TagPresent triggers
     Id cost = kNoId, cooldown = kNoId;
     Quantity check;
     std::uint32_t inputBit = 0;
@@ -200,6 +210,24 @@ struct AbilityRule {
     }
 };
 
+struct ProximityRule {
+    Id ability = 0;
+    Id pick = 0;  ///< a step of no ability, which finds the target
+};
+
+struct BaseRule {
+    Id attribute = 0;
+    float base = 0;
+};
+
+struct KindRule {
+    CharacterType type;
+    std::uint64_t userBits = 0;
+    SpawnDrive drive = SpawnDrive::Idle;
+    Range bases, tags, effects, abilities;
+    float effectLevel = 1, abilityLevel = 1;
+};
+
 struct TraitRule {
     Id tag = kNoTag;
     TraitChange change;
@@ -218,7 +246,7 @@ struct RuleSummary {
     Id walkSpeed = kNoId, speedScale = kNoId;  ///< the attributes with those roles
     bool capturesTags = false;                 ///< any tag is kAskedOfSource or kAskedOfTarget
     bool hasImmunities = false, hasPeriodicCues = false, hasFollowers = false;
-    bool hasSweeps = false, hasClaims = false;
+    bool hasSweeps = false, hasClaims = false, hasAttackSlots = false, hasRemovals = false;
     bool hasBlocks = false;  ///< of abilities, by others or by effects
     // Whether these may read or change another character, or call a host's function, wherever they run.
     bool timersInteract = false, abilitiesInteract = false;
@@ -248,13 +276,14 @@ struct Rulebook : RuleSummary {
     TagTests tests{*allocator};
     NameTable curveNames{*allocator, "curve"}, attributeNames{*allocator, "attribute"};
     NameTable effectNames{*allocator, "effect"}, abilityNames{*allocator, "ability"};
-    NameTable clipNames{*allocator, "clip"};
+    NameTable clipNames{*allocator, "clip"}, kindNames{*allocator, "kind"};
     // By their names' ids.
     Pool<Curve> curves{*allocator};
     Pool<AttributeRule> attributes{*allocator};
     Pool<EffectRule> effects{*allocator};
     Pool<AbilityRule> abilities{*allocator};
     Pool<Clip> clips{*allocator};
+    Pool<KindRule> kinds{*allocator};
 
     // What the ranges are of.
     Pool<Id> ids{*allocator};
@@ -272,10 +301,12 @@ struct Rulebook : RuleSummary {
     Pool<CueRule> cues{*allocator};
     Pool<StepRule> steps{*allocator};
     Pool<CallerRule> callers{*allocator};
+    Pool<BaseRule> bases{*allocator};
 
     Pool<TriggerRule> triggers{*allocator};  ///< sorted
     Pool<Id> immobilizingTags{*allocator};
     Pool<TraitRule> traitRules{*allocator};
+    Pool<ProximityRule> proximities{*allocator};
 };
 
 }  // namespace throng::detail::gameplay

@@ -20,7 +20,7 @@ public:
     void keep();
 
 private:
-    static constexpr std::size_t kLists = 28;
+    static constexpr std::size_t kLists = 32;
 
     Rulebook& book_;
     // The book as it was.

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -17,6 +18,8 @@ using Ability = Handle<struct AbilityTag>;
 inline constexpr std::size_t kMaxAbilityDefs = 65535;
 inline constexpr std::size_t kMaxActivations = 256;  ///< on one character at once
 inline constexpr int kMaxAbilityInputs = 32;
+inline constexpr int kMaxAttackSlots = 32;
+inline constexpr int kMaxSpawnCount = 4096;          ///< of one step
 inline constexpr float kDefaultAbilityRange = 1000;  ///< cm; see AbilityDef::range
 
 enum class CommitPart : std::uint8_t { Both, Cost, Cooldown };
@@ -37,6 +40,10 @@ struct AreaDef {
     std::uint32_t groups = ~0U;
     bool includesOwner = false;
     TagRequirement tags;
+    /// Leaves out those whom the level hides from its centre. Unset, it does so except in an Engage, and in a
+    /// Pick whose target the ability then walks to.
+    std::optional<bool> needsSight;
+    std::uint32_t layers = ~0U;  ///< of the pieces that block sight
 };
 
 enum class Recipient : std::uint8_t {
@@ -52,7 +59,7 @@ struct CallerMagnitude {
 };
 
 /// In a step's formulas the source is the owner, the target is the ability's, and `magnitude` is the event's.
-/// Areas, Pick, Sweep, Play and the three drives need a world.
+/// Areas, Pick, Sweep, Play, the drives, Engage, Spawn and Remove need a world.
 namespace steps {
 
 /// Fails if the cost or the cooldown forbids it.
@@ -158,12 +165,40 @@ struct Navigate {
     float arrivalRadius = 10;
 };
 
+/// Chooses a target in the area, preferring one with a free attack slot, and goes there. It waits nearby
+/// while no slot is free, and is over once the owner stands in one. Fails if nobody in the area can be
+/// reached. The slot is held until the ability ends or the owner takes a step that drives it. When the
+/// ability ends, the owner goes back to the drive that it had.
+struct Engage {
+    AreaDef area = {.radius = 1000, .allegiance = Allegiance::Foes};  ///< a whole sphere about the owner
+    int slots = 6;             ///< evenly round the target; fewer if that many do not fit
+    float reach = 50;          ///< the widest gap between the two capsules, cm
+    bool keepsTarget = false;  ///< it engages the ability's target at any distance, and nobody else
+};
+
+/// At the end of the world's step, adds characters on clear ground that is in sight of the centre, nearest
+/// first. Fails if there is room for none.
+struct Spawn {
+    std::string kind;  ///< one of Rules::kinds
+    int count = 1;
+    float radius = 500;
+    bool isAroundTarget = false;  ///< or the place, and it fails if there is neither; otherwise the owner
+    bool joinsOwner = false;      ///< they take the owner's groups
+};
+
+/// Takes characters out of the world at the end of its step.
+struct Remove {
+    Recipient whom = Recipient::Owner;
+    AreaDef area;
+};
+
 }  // namespace steps
 
 struct AbilityStep {
     std::variant<steps::Commit, steps::Wait, steps::WaitForEvent, steps::Require, steps::Pick, steps::Sweep,
                  steps::Play, steps::FinishClip, steps::Apply, steps::RemoveEffect, steps::Send,
-                 steps::Activate, steps::Cue, steps::Seek, steps::Wander, steps::Halt, steps::Navigate>
+                 steps::Activate, steps::Cue, steps::Seek, steps::Wander, steps::Halt, steps::Navigate,
+                 steps::Engage, steps::Spawn, steps::Remove>
         action;
     enum class OnFailure : std::uint8_t {
         End,
@@ -241,6 +276,10 @@ struct AbilityDef {
     float range = 0;
     /// A client's magnitude is clamped to these, so by default it is always 0.
     float minClientMagnitude = 0, maxClientMagnitude = 0;
+
+    /// In a world, it starts in any step in which it is not active, would not be refused, and someone is in
+    /// this area about its owner. The nearest is its target. No refusal is reported.
+    std::optional<AreaDef> proximity;
 };
 
 }  // namespace throng

@@ -89,8 +89,10 @@ enum class AbilityEventKind : std::uint8_t {
     AbilityCommitted,
     AbilityEnded,
     GameplayEvent,  ///< of a tag that is listened to
+    Spawned,        ///< by `other`'s `ability`, with its feet at `place`; `serial` is its kind's index
+    Removed,        ///< by an ability, so `character` is stale
 };
-inline constexpr int kAbilityEventKinds = static_cast<int>(AbilityEventKind::GameplayEvent) + 1;
+inline constexpr int kAbilityEventKinds = static_cast<int>(AbilityEventKind::Removed) + 1;
 
 /// In lower case, such as "cue_executed".
 std::string_view name(AbilityEventKind kind);

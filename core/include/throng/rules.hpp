@@ -21,6 +21,31 @@ struct TagTraits {
     TraitChange change;
 };
 
+struct AttributeBase {
+    std::string attribute;
+    float base = 0;
+};
+
+enum class SpawnDrive : std::uint8_t {
+    Idle,
+    Wander,
+    FollowOwner,  ///< it finds its way to the one who spawned it
+    ChaseTarget,  ///< likewise to that ability's target or place, if there is one
+};
+
+/// What a Spawn step makes. It is given these in their order, and the one who spawned it is the source of its
+/// effects. Abilities that start on being granted have that one as their instigator, and the same target.
+struct CharacterKind {
+    std::string name;
+    CharacterType type;
+    std::uint64_t userBits = 0;
+    SpawnDrive drive = SpawnDrive::Idle;
+    std::vector<AttributeBase> attributes;
+    TagNames tags;
+    std::vector<std::string> effects, abilities;
+    float effectLevel = 1, abilityLevel = 1;
+};
+
 struct Rules {
     TagNames tags;  ///< parents need not be listed
     std::vector<TagRedirect> tagRedirects;
@@ -39,6 +64,7 @@ struct Rules {
     /// These and their children have Visibility::Owner and Visibility::Server.
     TagNames ownerOnlyTags, serverOnlyTags;
     std::vector<TagTraits> tagTraits;  ///< where two set the same trait, the later wins
+    std::vector<CharacterKind> kinds;  ///< their indices count on from those of earlier rules
 };
 
 }  // namespace throng

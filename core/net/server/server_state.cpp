@@ -58,12 +58,16 @@ void ServerState::afterContacts(float seconds) {
 }
 
 Status ServerState::step(float seconds) {
-    for (auto next = owned.begin(); next != owned.end();) {
-        if (const auto& [id, character] = *next++; !host.contains(character.character)) disown(id);
-    }
+    const auto disownThoseGone = [&] {
+        for (auto next = owned.begin(); next != owned.end();) {
+            if (const auto& [id, character] = *next++; !host.contains(character.character)) disown(id);
+        }
+    };
+    disownThoseGone();
     for (const auto& [id, character] : owned) character.moveQueue.aim(world);
     Status fault = std::exchange(clientsFault, {});
     keepFirst(fault, stepWorld(seconds));
+    disownThoseGone();  // by abilities
     for (auto& [id, character] : owned) endAsAsked(character);
     keepFirst(fault, takeFault());
 

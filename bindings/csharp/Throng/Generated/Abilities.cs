@@ -56,6 +56,8 @@ public enum AbilityEventKind : int {
     AbilityCommitted = 12,
     AbilityEnded = 13,
     GameplayEvent = 14,
+    Spawned = 15,
+    Removed = 16,
 }
 
 public enum Ending : int {

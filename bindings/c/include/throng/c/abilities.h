@@ -219,6 +219,8 @@ enum {
     THRONG_ON_ABILITY_COMMITTED = 12,
     THRONG_ON_ABILITY_ENDED = 13,
     THRONG_ON_GAMEPLAY_EVENT = 14,
+    THRONG_ON_SPAWNED = 15,  ///< by `other`'s `ability`; `serial` is the index of its kind
+    THRONG_ON_REMOVED = 16,  ///< by an ability, so `character` is stale
 };
 
 typedef int32_t throng_ending;
