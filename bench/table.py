@@ -122,6 +122,7 @@ ROWS = [
     Row("Its ticks that allocate, of 1,000", "tick", "^steadiness", counter("{}", "allocating_ticks"), at_most=0),
     Row("Memory a character, in the battle", "tick", "^memory/battle:1", counter("{} bytes", "bytes"), at_most=1200),
     Row("For movement and the octree", "tick", "^memory/battle:0", counter("{} bytes", "bytes"), at_most=512),
+    Row("The siege in a 60 Hz frame, on two threads", "tick", "^siege", counter("{} characters", "characters"), counter("a p99 of {} ms", "p99_ms")),
     Row("Memory a triangle", "movement", "^bake", counter("{} bytes", "bytes_per_triangle"), at_most=256),
     Row("Baking, 100,000 triangles", "movement", "^bake/220", Figure("{} ns", lambda result: result["time_ns"] / result["triangles"])),
     Row("1,000,000", "movement", "^bake/695", Figure("{} ns", lambda result: result["time_ns"] / result["triangles"])),

@@ -1,4 +1,5 @@
-// The whole tick of the battle, against itself: on more threads, and at another size.
+// The whole tick of the battle, against itself: on more threads, and at another size. And how large a siege
+// fits a frame.
 #include <algorithm>
 #include <chrono>
 #include <cstring>
@@ -6,8 +7,11 @@
 #include "bench/race.hpp"
 #include "tests/support/must.hpp"
 #include "tests/support/runtimes.hpp"
+#include "throng/io/scene_file.hpp"
 #include "throng/io/simulation.hpp"
 #include "tools/command/profile/scaling.hpp"
+#include "tools/command/sweep/size_search.hpp"
+#include "tools/command/sweep/trial.hpp"
 
 namespace throng::bench {
 namespace {
@@ -111,6 +115,24 @@ void memory(benchmark::State& state) {
     }
 }
 
+/// The most whose median tick fits a 60 Hz frame on two threads, as `throng sweep` finds it.
+void siege(benchmark::State& state) {
+    // By then the gate has fallen and the army has closed up. A wave of each side comes in the timed ticks.
+    constexpr std::uint64_t kSettlingTicks = 1800, kTicks = 240;
+    const io::Scene scene = must(io::loadScene(THRONG_SCENES_DIR "/siege.toml"));
+    for ([[maybe_unused]] auto run : state) {
+        command::SizeSearch search(1000.0 / 60, kMaxCharacters);
+        while (const std::optional<std::size_t> size = search.next()) {
+            const command::Setup setup = {2, bestIsa(), scene.mask->mask.width, scene.mask->mask.height};
+            const command::SweepRow row =
+                must(command::runTrial(scene, {setup, size, kSettlingTicks, kTicks}));
+            if (!search.note(*size, row.run.tick.median)) continue;
+            state.counters["characters"] = static_cast<double>(row.run.characters);
+            state.counters["p99_ms"] = row.run.tick.p99;
+        }
+    }
+}
+
 /// The floor for other kernels: `ns` is for each of `bytes`, half of them read and half written.
 void copying(benchmark::State& state) {
     const auto bytes = static_cast<std::size_t>(state.range(0));
@@ -128,6 +150,7 @@ BENCHMARK(threads)->Arg(100)->Arg(1000)->Arg(10'000)->Arg(100'000)->Iterations(3
 BENCHMARK(million)->Iterations(15);
 BENCHMARK(scaling)->Arg(20'000)->Arg(100'000)->Iterations(1);
 BENCHMARK(steadiness)->Iterations(1000);
+BENCHMARK(siege)->Iterations(1);
 BENCHMARK(memory)->ArgName("battle")->Arg(0)->Arg(1)->Iterations(1);
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "throng/schema/navigation.hpp"
 #include "bindings/c/defs.hpp"
 #include "bindings/c/shared.hpp"
+#include "throng/scatterer.hpp"
 
 namespace throng::c {
 namespace {
@@ -113,6 +114,28 @@ throng_status throng_world_bake_nav_mesh(const throng_world* world, const throng
         made =
             bakeMesh(call, world->native().level(), walker,
                      meshDefOf(call, def, surfaces, surface_count, volumes, volume_count, links, link_count));
+    });
+}
+
+throng_status throng_world_place(const throng_world* world, const throng_character_def* def, uint64_t seed,
+                                 const throng_box* area, const throng_box* keep_out,
+                                 const throng_dvec3* around, double density, const throng_nav_mesh* mesh,
+                                 const throng_dvec3* can_reach, throng_input occupied, throng_output feet,
+                                 size_t* placed) {
+    return on(world, "world", [&](Call& call) {
+        std::size_t& count = need(placed, "placed");
+        const auto given = [&](const auto* value) {
+            return value != nullptr ? std::optional(call.space.in(*value)) : std::nullopt;
+        };
+        const CharacterDef character = load<CharacterDef>(call.space, def).native;
+        const VectorOutput output(call.space, feet, feet.count, "feet", Measure::Length);
+        const auto spots = call.room<Vec3d>(feet.count);
+        Scatterer scatterer = take(Scatterer::create(world->native().level()));
+        check(scatterer.occupy(character, call.all<double>(occupied, "occupied")));
+        count = take(scatterer.place(character, seed, spots,
+                                     {given(area), given(keep_out), given(around), density, given(can_reach)},
+                                     mesh != nullptr ? &mesh->native : nullptr));
+        for (std::size_t i = 0; i < count; ++i) output.set(i, spots[i]);
     });
 }
 // NOLINTEND(readability-identifier-naming)

@@ -2,6 +2,7 @@
 #include <nanobind/stl/variant.h>
 
 #include "bindings/python/generated.hpp"
+#include "throng/scatterer.hpp"
 
 namespace throng::python {
 
@@ -143,6 +144,26 @@ Records polygonsOf(const PyNavMesh& self) {
     return recordsOf(polygons);
 }
 
+NumpyArray<double> placeCrowd(const PyWorld& self, std::size_t count, const std::optional<CharacterDef>& def,
+                              std::uint64_t seed, const ArrayOrNone& area, const ArrayOrNone& keepOut,
+                              const ArrayOrNone& around, double density, const ArrayOrNone& canReach,
+                              const PyNavMesh* mesh, const ArrayOrNone& occupied) {
+    const auto anyPoint = [](const ArrayOrNone& point, const char* name) {
+        return point ? std::optional(oneOf<Vec3d>(*point, name)) : std::nullopt;
+    };
+    const CharacterDef character = def.value_or(CharacterDef());
+    const ScatterDef limits = {anyBox(area, "area"), anyBox(keepOut, "keep_out"), anyPoint(around, "around"),
+                               density, anyPoint(canReach, "can_reach")};
+    const Input<Vec3d> others(occupied, "occupied");
+    std::vector<Vec3d> feet(checkedCount(count));
+    feet.resize(self.with([&](World& own) {
+        Scatterer scatterer = check(Scatterer::create(own.level()));
+        check(scatterer.occupy(character, others.all()));
+        return scatterer.place(character, seed, feet, limits, mesh != nullptr ? &mesh->native : nullptr);
+    }));
+    return toNumpy(std::move(feet));
+}
+
 void bindMeshStructs(nb::module_& module) {
     nb::class_<PyNavMeshDef> def(module, "NavMeshDef",
                                  "The settings, costs and links that a NavMesh is baked with.");
@@ -191,6 +212,13 @@ nb::class_<PyNavMesh> bindNavigation(nb::module_& module, WorldClass& world) {
             },
             walker, settings,
             "Bakes the level as it is now. It neither uses nor changes the world's own navigation.")
+        .def("place", placeCrowd, "count"_a, "character"_a = nb::none(), "seed"_a = 1, nb::kw_only(),
+             "area"_a = nb::none(), "keep_out"_a = nb::none(), "around"_a = nb::none(),
+             "density"_a = kDefaultScatterDensity, "can_reach"_a = nb::none(), "mesh"_a = nb::none(),
+             "occupied"_a = nb::none(),
+             "As scatter_in_area(), with the limits that a scene's crowd can have. Nobody overlaps, so it "
+             "may return "
+             "fewer spots. `can_reach` needs their `mesh`.")
         .def("nav_mesh", meshOf, "type"_a,
              "The mesh of a type that has been baked. Later changes leave it as it is.")
         .def(

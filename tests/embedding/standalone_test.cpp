@@ -249,5 +249,20 @@ TEST_F(CStandalone, ScatteringKeepsToAnAreaAndClearOfOthers) {
     }
 }
 
+TEST_F(CStandalone, PlacingFillsTheNearestGroundAndSaysHowManyFit) {
+    throng_character_def solid = {sizeof solid};
+    ok(throng_character_def_preset(context(), THRONG_PRESET_CROWD, &solid));
+    std::vector<throng_dvec3> feet(5);
+    std::size_t placed = 0;
+    ok(throng_world_place(world(), &solid, 1, nullptr, nullptr, &west, 0.8, nullptr, nullptr, {}, into(feet),
+                          &placed));
+    EXPECT_EQ(placed, 5U);
+    for (const throng_dvec3& spot : feet) EXPECT_TRUE(near(spot, west, length(350)));
+    const throng_box cell = {at(-610, -10, -50), at(-590, 10, 50)};
+    ok(throng_world_place(world(), &solid, 1, &cell, nullptr, nullptr, 1, nullptr, nullptr, {}, into(feet),
+                          &placed));
+    EXPECT_EQ(placed, 1U);
+}
+
 }  // namespace
 }  // namespace throng::testing

@@ -109,6 +109,10 @@ Result<RunSummary> RunRecord::summary(const io::Simulation& simulation, int thre
                        start.characters + spawned - world.size(),
                        simulation.spawnStats().leftOut - start.leftOut},
         .spawning = simulation.spawnStats()};
+    if (const std::optional<Boundsd>& area = summary.spawning.start) {
+        const Vec3d taken = area->size(), whole = world.level().bounds().size();
+        summary.hasSpareGround = 10 * taken.x * taken.y < whole.x * whole.y;
+    }
     for (const EventKind kind : kAllEventKinds)
         summary.events.emplace_back(name(kind), events_[static_cast<std::size_t>(kind)]);
     for (int kind = 0; kind < kAbilityEventKinds; ++kind)

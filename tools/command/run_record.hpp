@@ -83,6 +83,7 @@ struct RunSummary {
     std::shared_ptr<const io::SceneRecording> recording;  ///< that was replayed
     Population population;
     io::SpawnStats spawning;
+    bool hasSpareGround = false;  ///< they started on a small part of the level
 };
 
 class RunRecord {

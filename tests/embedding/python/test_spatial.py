@@ -72,3 +72,11 @@ def test_scattering_keeps_to_an_area_and_clear_of_others(world):
     second = world.scatter_in_area(5, solid, area=area, occupied=first)
     assert np.abs(second).max() <= 200
     assert np.linalg.norm(first[:, None] - second, axis=2).min() > 1.99 * solid.radius
+
+
+def test_placing_fills_the_nearest_ground_and_returns_those_who_fit(world):
+    solid = throng.CharacterDef("crowd")
+    feet = world.place(5, solid, around=(300, 0, 0), density=0.8, can_reach=(0, 0, 0), mesh=world.bake_nav_mesh(solid))
+    assert len(feet) == 5
+    assert np.abs(feet - (300, 0, 0)).max() < 250
+    assert len(world.place(5, solid, area=[(-10, -10, -50), (10, 10, 50)])) == 1

@@ -32,7 +32,7 @@ std::string startNote(const RunSummary& summary) {
 
 std::string packingNote(const RunSummary& summary) {
     constexpr double kPacked = 1;  // for characters of the default size
-    if (summary.density <= kPacked) return "";
+    if (summary.density <= kPacked || summary.hasSpareGround) return "";
     return fmt::format(
         "At {:.1f} a square metre, {} are packed together. The level may be too small for them, or in other "
         "units.\n",

@@ -13,7 +13,7 @@ std::string runtimeText(Isa isa, int threads);
 std::string_view backendName(bool onDevice);
 /// A line that says where the crowd started, if that was chosen for it, and one if it had no room.
 std::string startNote(const RunSummary& summary);
-/// A line of warning if the crowd is pressed together, and otherwise nothing.
+/// A line of warning if the crowd is pressed together and the level may be why, and otherwise nothing.
 std::string packingNote(const RunSummary& summary);
 /// The tables of serial time and of modelled cores, after a blank line; nothing if no tick was timed.
 std::string scalingText(const Scaling& scaling);

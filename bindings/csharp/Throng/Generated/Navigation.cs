@@ -586,6 +586,22 @@ public sealed unsafe partial class World : NativeObject {
         return new NavMesh(ownMesh, defaults, null);
     }
 
+    /// <summary>As throng_world_scatter_in_area, but nobody overlaps: `placed` says how many of the first of `feet` found room. Their feet are outside `keep_out`. They fill the least square about `around` that has free ground for them at `density` a square metre. A way on `mesh` leads from each to `can_reach`. Each of those pointers may be null.</summary>
+    public UIntPtr Place(CharacterDef? def, ulong seed, Box? area, Box? keepOut, DVec3? around, double density, NavMesh mesh, DVec3? canReach, InputBuffer occupied, OutputBuffer feet = default(OutputBuffer)) {
+        var ownDef = def.GetValueOrDefault().Over(defaults.CharacterDef);
+        var ownArea = area.GetValueOrDefault();
+        var ownKeepOut = keepOut.GetValueOrDefault();
+        var ownAround = around.GetValueOrDefault();
+        var ownCanReach = canReach.GetValueOrDefault();
+        var ownPlaced = new UIntPtr();
+        ThrongException.Check(Native.throng_world_place(Raw, def.HasValue ? &ownDef : null, seed, area.HasValue ? &ownArea : null, keepOut.HasValue ? &ownKeepOut : null, around.HasValue ? &ownAround : null, density, RawOf(mesh), canReach.HasValue ? &ownCanReach : null, occupied.Raw, feet.Raw, &ownPlaced));
+        GC.KeepAlive(this);
+        GC.KeepAlive(mesh);
+        occupied.KeepAlive();
+        feet.KeepAlive();
+        return ownPlaced;
+    }
+
     /// <summary>The mesh of a type that has been baked, as it is now. It is yours to destroy, and later changes leave it as it is.</summary>
     public NavMesh NavMesh(CharacterType type) {
         var ownMesh = new IntPtr();
@@ -623,6 +639,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_nav_polygons(IntPtr world, CharacterType type, NavPolygon* polygons, UIntPtr capacity, UIntPtr* needed);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_nav_mesh_create(IntPtr context, InputBuffer pieces, PlacementDef* placements, UIntPtr placementCount, CharacterDef* walker, NavigationDef* def, SurfaceCost* surfaces, UIntPtr surfaceCount, CostVolume* volumes, UIntPtr volumeCount, NavLink* links, UIntPtr linkCount, IntPtr* mesh);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_bake_nav_mesh(IntPtr world, CharacterDef* walker, NavigationDef* def, SurfaceCost* surfaces, UIntPtr surfaceCount, CostVolume* volumes, UIntPtr volumeCount, NavLink* links, UIntPtr linkCount, IntPtr* mesh);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_place(IntPtr world, CharacterDef* def, ulong seed, Box* area, Box* keepOut, DVec3* around, double density, IntPtr mesh, DVec3* canReach, InputBuffer occupied, OutputBuffer feet, UIntPtr* placed);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_nav_mesh(IntPtr world, CharacterType type, IntPtr* mesh);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_nav_mesh_destroy(IntPtr mesh);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_nav_mesh_find_paths(IntPtr mesh, InputBuffer starts, InputBuffer goals, OutputBuffer paths, OutputBuffer points);

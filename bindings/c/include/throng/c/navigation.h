@@ -227,6 +227,16 @@ THRONG_API throng_status throng_world_bake_nav_mesh(
     const throng_world* world, const throng_character_def* walker, const throng_navigation_def* def,
     const throng_surface_cost* surfaces, size_t surface_count, const throng_cost_volume* volumes,
     size_t volume_count, const throng_nav_link* links, size_t link_count, throng_nav_mesh** mesh);
+
+/// As throng_world_scatter_in_area, but nobody overlaps: `placed` says how many of the first of `feet` found
+/// room. Their feet are outside `keep_out`. They fill the least square about `around` that has free ground
+/// for them at `density` a square metre. A way on `mesh` leads from each to `can_reach`. Each of those
+/// pointers may be null.
+THRONG_API throng_status throng_world_place(const throng_world* world, const throng_character_def* def,
+                                            uint64_t seed, const throng_box* area, const throng_box* keep_out,
+                                            const throng_dvec3* around, double density,
+                                            const throng_nav_mesh* mesh, const throng_dvec3* can_reach,
+                                            throng_input occupied, throng_output feet, size_t* placed);
 // NOLINTEND(readability-identifier-naming)
 
 /// The mesh of a type that has been baked, as it is now. It is yours to destroy, and later changes leave it
