@@ -46,12 +46,6 @@ void endow(CharacterKind& kind, const std::vector<SceneEvent>& endowment) {
     }
 }
 
-bool hasSpawnStep(const AbilityDef& ability) {
-    return std::ranges::any_of(ability.steps, [](const AbilityStep& step) {
-        return std::holds_alternative<steps::Spawn>(step.action);
-    });
-}
-
 }  // namespace
 
 void readRuleUse(TableReader& table, const Scene& scene, SceneEvent& event) {
@@ -113,7 +107,7 @@ Status readKind(TableReader& table, Scene& scene) {
 
 std::vector<CharacterKind> kindsOfCrowds(const Scene& scene, std::span<const CharacterType> types) {
     std::vector<CharacterKind> kinds;
-    if (std::ranges::none_of(scene.rules.abilities, hasSpawnStep)) return kinds;
+    if (!scene.summons()) return kinds;
     for (std::size_t i = 0; i < types.size(); ++i) {
         const SceneCrowd& crowd = scene.crowds[i];
         kinds.push_back({crowd.name.empty() ? "crowd " + std::to_string(i + 1) : crowd.name, types[i]});

@@ -80,7 +80,9 @@ std::size_t Scene::scalableCount() const {
     return total;
 }
 
-bool Scene::spawns() const { return std::ranges::count(events, Action::Spawn, &SceneEvent::action) > 0; }
+bool Scene::spawns() const {
+    return summons() || std::ranges::count(events, Action::Spawn, &SceneEvent::action) > 0;
+}
 
 Scene defaultScene() {
     Result<Scene> scene = parseScene(kBattle, "battle.toml");

@@ -166,6 +166,7 @@ Simulation::Simulation(World world, std::unique_ptr<Environment> environment, co
       crowds_(scene.crowds),
       regions_(scene.regions),
       seed_(scene.world.seed),
+      summons_(scene.summons() && scene.rules.kinds.empty()),
       roster_(std::make_unique<Roster>(scene.crowds.size())),
       orders_(scene.crowds.size()),
       hostVelocities_(scene.crowds.size()),

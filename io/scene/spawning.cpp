@@ -1,6 +1,6 @@
 // How a Simulation's characters come and go.
 #include <algorithm>
-#include <cmath>
+#include <map>
 
 #include "io/base/files.hpp"
 #include "io/rules/rule_use.hpp"
@@ -223,6 +223,24 @@ Status Simulation::followAbilities() {
         return {};
     }
     recurring_->hear(events_, world_.abilities(), *roster_, ticksDone_ + 1);
+    std::map<std::size_t, std::vector<Character>> summoned;  // by crowd
+    bool hasChanged = false;
+    for (const AbilityEvent& event : world_.abilities().events()) {
+        hasChanged =
+            hasChanged || event.kind == AbilityEventKind::Removed || event.kind == AbilityEventKind::Spawned;
+        // Any later kinds are the host's own.
+        if (event.kind == AbilityEventKind::Spawned && event.serial < crowds_.size() && summons_ &&
+            roster_->find(event.character) == nullptr)
+            summoned[event.serial].push_back(event.character);
+    }
+    for (const auto& [index, members] : summoned) roster_->add(index, members);
+    if (hasChanged) THRONG_TRY(followMembers());
+    // Their kind has given them the crowd's tags, effects and abilities, which may have given them a drive.
+    for (const auto& [index, members] : summoned) {
+        THRONG_TRY(prepare(index, members));
+        if (ordersOf(index).drive != Drive::Idle) THRONG_TRY(give(index, members));
+        noteNewMembers(index);
+    }
     return {};
 }
 

@@ -315,6 +315,42 @@ positions = [[0, -600, 0]])");
     EXPECT_NEAR(boundsOfCrowd(simulation, 0).min.y, -600, 100);
 }
 
+TEST(Summons, JoinTheirCrowdAndLeaveIt) {
+    const std::string scene = R"([[ability]]
+name = 'call'
+activate_on_grant = true
+rounds = 3
+steps = [{do = 'wait', seconds = 0.24}, {do = 'spawn', kind = 'imps', count = 2}]
+[[ability]]
+name = 'fade'
+activate_on_grant = true
+steps = [{do = 'wait', seconds = 0.4}, {do = 'remove'}]
+[[crowd]]
+positions = [[0, 0, 2.15]]
+abilities = ['call']
+[[crowd]]
+name = 'imps'
+count = 0
+drive = 'input'
+input = [0, -1, 0]
+abilities = ['fade'])";
+    io::Simulation simulation = startPenned(scene), other = startPenned(scene);
+    tickUntil(simulation, 35);
+    EXPECT_THAT(idsIn(simulation), ElementsAre(0, 1, 2, 3, 4));
+    EXPECT_EQ(simulation.crowd(1).size(), 4U);
+    Vec3 velocity;
+    must(simulation.world().read(simulation.crowd(1).first(1), {.velocities = {&velocity, 1}}));
+    EXPECT_EQ(velocity, (Vec3{0, -600, 0}));
+    throng::Snapshot snapshot = must(throng::Snapshot::create());
+    must(simulation.save(snapshot));
+    must(other.restore(snapshot));
+    for (io::Simulation* own : {&simulation, &other}) {
+        tickUntil(*own, 48);
+        EXPECT_THAT(idsIn(*own), ElementsAre(0, 3, 4, 5, 6));
+    }
+    EXPECT_EQ(other.world().stateHash(), simulation.world().stateHash());
+}
+
 /// The gate takes 10 from each blow, and has 25.
 constexpr const char* kBatteredGate = R"([attributes]
 Health = {base = 25, min = 0, emptied_event = 'Event.Felled.ByBlows'}

@@ -342,6 +342,15 @@ struct Scene {
     [[nodiscard]] std::size_t characterCount() const;
     /// What scaleCrowds() sets: the sum of the crowds' counts, or of the waves' if that is 0.
     [[nodiscard]] std::size_t scalableCount() const;
+    /// Whether an ability spawns characters.
+    [[nodiscard]] bool summons() const {
+        for (const AbilityDef& ability : rules.abilities) {
+            for (const AbilityStep& step : ability.steps) {
+                if (std::holds_alternative<steps::Spawn>(step.action)) return true;
+            }
+        }
+        return false;
+    }
     /// Whether a wave or an ability spawns characters.
     [[nodiscard]] bool spawns() const;
 };

@@ -127,6 +127,7 @@ private:
     std::vector<SceneCrowd> crowds_;
     std::vector<SceneRegion> regions_;
     std::uint64_t seed_;
+    bool summons_;  ///< so the first kinds of the rules are the crowds
     std::unique_ptr<Roster> roster_;
     std::size_t worldSize_ = 0;  ///< when roster_ was last right
     SpawnStats spawnStats_;
