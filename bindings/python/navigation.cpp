@@ -149,7 +149,7 @@ NumpyArray<double> placeCrowd(const PyWorld& self, std::size_t count, const std:
                               const ArrayOrNone& around, double density, const ArrayOrNone& canReach,
                               const PyNavMesh* mesh, const ArrayOrNone& occupied) {
     const auto anyPoint = [](const ArrayOrNone& point, const char* name) {
-        return point ? std::optional(oneOf<Vec3d>(*point, name)) : std::nullopt;
+        return point.is_none() ? std::nullopt : std::optional(oneOf<Vec3d>(point, name));
     };
     const CharacterDef character = def.value_or(CharacterDef());
     const ScatterDef limits = {anyBox(area, "area"), anyBox(keepOut, "keep_out"), anyPoint(around, "around"),
