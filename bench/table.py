@@ -101,6 +101,14 @@ def movement(work: str, level: str, at_least: float = 40) -> Row:
     return Row(f"Movement, {work}", "movement", f"^jolt/{level}", ns("throng_ns"), counter("{}× Jolt", "times_jolt"), MOVED, at_least)
 
 
+def lods(work: str, scene: str) -> list[Row]:
+    share = inverse("{} of the full tick", "x_full")
+    return [
+        Row(work, "lod", f"/{scene}/far_avoidance:1", ns(), share, at_most=0.3),
+        Row("Without `far_avoidance`", "lod", f"/{scene}/far_avoidance:0", ns(), share, at_most=0.3),
+    ]
+
+
 def serving(work: str, pattern: str, at_most: float | None = None) -> list[Row]:
     return [
         Row(f"A server's step, {work}", "net", pattern, counter("{} ms", "ns", 1e-6), inverse("{} times the world's alone", "x_no_server"), at_most=at_most),
@@ -151,6 +159,9 @@ ROWS = [
     Row("The battle with solid characters", "contacts", "^solidBattle", ns(), inverse("{} times the plain battle's", "x_plain"), at_most=1.25),
     Row("A solid crush of 20,000", "contacts", "^tenfoldCrush", ns(), inverse("{} times the cost at 2,000", "x_tenth"), at_most=1.3),
     Row("A solid heap of 100,000", "contacts", "^tenfoldHeap", ns(), inverse("{} times the cost at 10,000", "x_tenth"), at_most=1.3),
+    *lods("With a tenth near a viewpoint: a solid army on the march", "march"),
+    *lods("The siege", "siege"),
+    *lods("The battle", "battle"),
     Row("A million, 1% of them awake", "avoidance", "^mostlyAsleep", MS, counter("{}× all awake", "x_all_awake")),
     Row("Navigation's bake, a m²", "navigation", "^bake", ns(), counter("{}× Recast", "x_recast"), at_least=3),
     Row("Its memory, a m²", "navigation", "^bake", counter("{} bytes", "bytes_per_m2")),

@@ -16,7 +16,7 @@ find_path(THRONG_XXHASH_HEADERS xxhash.h REQUIRED)
 target_include_directories(throng SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
 
 target_sources(throng PRIVATE
-  activation/regions.cpp activation/sleep.cpp activation/stranding.cpp
+  activation/lods.cpp activation/regions.cpp activation/sleep.cpp activation/stranding.cpp
   crowd/character_store.cpp crowd/crowd_octree.cpp crowd/crowd_state.cpp crowd/event_log.cpp crowd/level_changes.cpp crowd/motion_type.cpp
   crowd/poses.cpp crowd/queries.cpp crowd/read_back.cpp crowd/spawning.cpp crowd/volumes.cpp
   embedding/access.cpp embedding/debug_lines.cpp
@@ -28,7 +28,7 @@ target_sources(throng PRIVATE
   steering/avoidance.cpp steering/crowding.cpp steering/host_contacts.cpp steering/host_driven.cpp
   steering/pursuit.cpp steering/solver.cpp
   activation/archive.cpp crowd/archive.cpp crowd/lane_state.cpp level/archive.cpp movement/archive.cpp steering/archive.cpp
-  world/actions.cpp world/control.cpp world/drawing_calls.cpp world/navigation.cpp world/origin.cpp world/placing.cpp
+  world/actions.cpp world/control.cpp world/drawing_calls.cpp world/lod_calls.cpp world/navigation.cpp world/origin.cpp world/placing.cpp
   world/step.cpp world/system_calls.cpp world/trait_calls.cpp world/world.cpp world/world_hold.cpp)
 throng_compile_together(throng spatial base schema)
 throng_compile_together(throng world activation crowd embedding movement steering traits integration)

@@ -40,7 +40,7 @@ add_library(throng_io STATIC
   level/path_file.cpp level/polygon.cpp
   mask/png_file.cpp mask/shape_channel.cpp mask/stroke_file.cpp
   rules/rule_use.cpp rules/use_keys.cpp
-  scene/character_keys.cpp scene/event_keys.cpp scene/level_keys.cpp scene/mask_keys.cpp scene/mode_keys.cpp
+  scene/character_keys.cpp scene/event_keys.cpp scene/level_keys.cpp scene/lod_keys.cpp scene/mask_keys.cpp scene/mode_keys.cpp
   scene/navigation_keys.cpp scene/order_keys.cpp scene/scene.cpp scene/scene_checks.cpp scene/scene_file.cpp scene/scene_inputs.cpp
   scene/level_center.cpp scene/recurring_events.cpp scene/roster.cpp scene/simulation.cpp scene/spawn_keys.cpp scene/spawning.cpp
   scene/clip_keys.cpp scene/progress.cpp scene/scene_animations.cpp scene/environment.cpp

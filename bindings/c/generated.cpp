@@ -22,6 +22,10 @@ throng_status throng_cost_volume_default(const throng_context* context, throng_c
     return giveDefaults<CostVolume>(context, volume);
 }
 
+throng_status throng_lod_def_default(const throng_context* context, throng_lod_def* def) {
+    return giveDefaults<LodDef>(context, def);
+}
+
 throng_status throng_navigate_def_default(const throng_context* context, throng_navigate_def* def) {
     return giveDefaults<NavigateDef>(context, def);
 }
@@ -650,6 +654,27 @@ throng_status throng_world_level_triangle_count(const throng_world* world, uint6
     return on(world, "world", [&](Call& /*call*/) {
         uint64_t& result = need(triangles, "triangles");
         result = static_cast<uint64_t>(take(world->native().level().triangleCount()));
+    });
+}
+
+throng_status throng_world_set_viewpoints(throng_world* world, throng_input viewpoints,
+                                          const throng_lod_def* def) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownViewpoints = call.all<double>(viewpoints, "viewpoints");
+        [[maybe_unused]] const std::size_t count = ownViewpoints.size();
+        const auto ownDef = load<LodDef>(call.space, def, "def").native;
+        check(world->native().setViewpoints(ownViewpoints, ownDef));
+    });
+}
+
+throng_status throng_world_read_lods(const throng_world* world, const throng_character* characters,
+                                     size_t count, throng_output lods) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        const auto hostLods = outputOf<throng_character_lod>(lods, count, "lods");
+        const auto ownLods = call.room<CharacterLod>(hostLods.size());
+        check(world->native().readLods(ownCharacters, ownLods));
+        for (std::size_t i = 0; i < ownLods.size(); ++i) hostLods.set(i, toHost<throng_character_lod>(call.space, ownLods[i]));
     });
 }
 

@@ -8,6 +8,7 @@
 #include "throng/character.hpp"
 #include "throng/contacts.hpp"
 #include "throng/drawing.hpp"
+#include "throng/lod.hpp"
 #include "throng/nav_mesh.hpp"
 #include "throng/navigation.hpp"
 #include "throng/traits.hpp"
@@ -43,6 +44,12 @@ void mirror(throng_cast_hit& c, CastHit& def, const Map& map) {
     map.same(c.placement, def.placement);
     map.same(c.surface, def.surface);
     map.same(c.character, def.character);
+}
+
+template <class Map>
+void mirror(throng_character_lod& c, CharacterLod& def, const Map& map) {
+    map.same(c.level, def.level);
+    map.same(c.lead, def.lead);
 }
 
 template <class Map>
@@ -226,6 +233,16 @@ void mirror(throng_character_def& c, CharacterDef& def, const Map& map) {
     map.same(c.gait_smoothing, def.gaitSmoothing);
     map.same(c.clip_blend_in, def.clipBlendIn);
     map.same(c.clip_blend_out, def.clipBlendOut);
+}
+
+template <class Map>
+void mirror(throng_lod_def& c, LodDef& def, const Map& map) {
+    map.length(c.reduced_distance, def.reducedDistance);
+    map.length(c.far_distance, def.farDistance);
+    map.same(c.reduced_rate, def.reducedRate);
+    map.same(c.far_rate, def.farRate);
+    map.same(c.far_avoidance, def.farAvoidance);
+    map.same(c.groups, def.groups);
 }
 
 template <class Map>

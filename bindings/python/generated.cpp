@@ -450,6 +450,18 @@ auto worldLevelTriangleCount(const PyWorld& self) {
     return result;
 }
 
+void worldSetViewpoints(const PyWorld& self, const ArrayLike& givenViewpoints, float givenReducedDistance, float givenFarDistance, float givenReducedRate, float givenFarRate, bool givenFarAvoidance, std::uint32_t givenGroups) {
+    const Input<Vec3d> ownViewpoints(givenViewpoints, "viewpoints");
+    self.with([&](World& world) { return world.setViewpoints(ownViewpoints.all(), LodDef{.reducedDistance = givenReducedDistance, .farDistance = givenFarDistance, .reducedRate = givenReducedRate, .farRate = givenFarRate, .farAvoidance = givenFarAvoidance, .groups = givenGroups}); });
+}
+
+auto worldReadLods(const PyWorld& self, const ArrayLike& givenCharacters) {
+    const Input<Character> ownCharacters(givenCharacters, "characters");
+    std::vector<Stored<CharacterLod>> ownLods(ownCharacters.size());
+    self.query([&](const World& world) { return world.readLods(ownCharacters.all(), elementsOf<CharacterLod>(ownLods)); });
+    return recordsOf(ownLods);
+}
+
 void worldNavigate(const PyWorld& self, const ArrayLike& givenCharacters, const ArrayLike& givenGoals, bool givenNearest, float givenArrivalRadius, float givenStuckSeconds, float givenSpread) {
     const Input<Character> ownCharacters(givenCharacters, "characters");
     const Input<Vec3d> ownGoals(givenGoals, "goals");
@@ -666,6 +678,8 @@ void bindGeneratedCalls(Classes& classes) {
     classes.world.def("remove_piece", worldRemovePiece, "placement"_a);
     classes.world.def("contains_piece", worldContainsPiece, "placement"_a);
     classes.world.def("level_triangle_count", worldLevelTriangleCount, "Counts a piece once for each placement.");
+    classes.world.def("set_viewpoints", worldSetViewpoints, "viewpoints"_a, "reduced_distance"_a = LodDef().reducedDistance, "far_distance"_a = LodDef().farDistance, "reduced_rate"_a = LodDef().reducedRate, "far_rate"_a = LodDef().farRate, "far_avoidance"_a = LodDef().farAvoidance, "groups"_a = LodDef().groups, "Characters far from all of these are simulated in less detail. With none, everyone returns to the full level.");
+    classes.world.def("read_lods", worldReadLods, "characters"_a);
     classes.world.def("navigate", worldNavigate, "characters"_a, "goals"_a, "nearest"_a = NavigateDef().nearest, "arrival_radius"_a = NavigateDef().arrivalRadius, "stuck_seconds"_a = NavigateDef().stuckSeconds, "spread"_a = NavigateDef().spread, "Replaces their drive: each finds its way to a goal. Give one goal, one each, or several with `nearest`.");
     classes.world.def("chase", worldChase, "characters"_a, "targets"_a, "nearest"_a = NavigateDef().nearest, "arrival_radius"_a = NavigateDef().arrivalRadius, "stuck_seconds"_a = NavigateDef().stuckSeconds, "spread"_a = NavigateDef().spread, "The same, to characters wherever they go.");
     classes.world.def("configure_navigation", worldConfigureNavigation, "cell_size"_a = NavigationDef().cellSize, "max_tiles"_a = NavigationDef().maxTiles, "uses_host_mesh"_a = NavigationDef().usesHostMesh, "congestion_weight"_a = NavigationDef().congestionWeight, "rebake_budget"_a = NavigationDef().rebakeBudget, "search_budget"_a = NavigationDef().searchBudget, "field_megabytes"_a = NavigationDef().fieldMegabytes);

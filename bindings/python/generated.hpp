@@ -6,6 +6,7 @@
 #include "throng/cast.hpp"
 #include "throng/contacts.hpp"
 #include "throng/drawing.hpp"
+#include "throng/lod.hpp"
 #include "throng/nav_mesh.hpp"
 #include "throng/navigation.hpp"
 #include "throng/traits.hpp"
@@ -19,6 +20,13 @@ inline Records recordsOf(const std::vector<CastHit>& rows) {
         .field("placement", &CastHit::placement)
         .field("surface", &CastHit::surface)
         .field("character", &CastHit::character)
+        .records();
+}
+
+inline Records recordsOf(const std::vector<CharacterLod>& rows) {
+    return Table(rows)
+        .field("level", &CharacterLod::level, {"full", "reduced", "far"})
+        .field("lead", &CharacterLod::lead)
         .records();
 }
 

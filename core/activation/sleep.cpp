@@ -54,6 +54,7 @@ void Sleep::putToSleep(CrowdState& crowd, std::uint32_t id, bool stranded) {
     noteFooting(false, lane.onGround());
     lane.set(lane.motion.moved, {});
     setFacing(lane, facingOf(lane));
+    endLongStep(lane);
     lane.motion.regionKind[lane.index] = simd::kNoRegion;  // the level may change meanwhile
     crowd.characters.toggleSleep(id);
     crowd.events.add({.kind = stranded ? EventKind::Stranded : EventKind::Left, .character = {id}});

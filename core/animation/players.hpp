@@ -132,6 +132,15 @@ public:
                 static_cast<int>(slot % simd::kPlayersPerBlock)};
     }
 
+    /// Calls visit(character) for those whose motion the host supplies.
+    template <class Visit>
+    void forEachSupplied(const Visit& visit) const {
+        for (std::size_t group = 0; group < counts_.size(); ++group) {
+            for (std::size_t slot = group * kGroupSize; slot < group * kGroupSize + counts_[group]; ++slot) {
+                if ((*this)[slot].has(simd::kSupplied)) visit(characters[slot]);
+            }
+        }
+    }
     [[nodiscard]] Playback playbackOf(std::uint32_t id, const Clips& clips) const;
 
     Array<Character> characters;  ///< by slot; null in one that is unused

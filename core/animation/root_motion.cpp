@@ -25,7 +25,7 @@ public:
                 for (int axis = 0; axis < 3; ++axis) chunk.feet[axis][i] = feet[axis];
                 chunk.yaw[i] = yawOf(lane);
                 chunk.halfHeight[i] = lane.motion.halfHeight[lane.index];
-                chunk.seconds[i] = characters.isAsleep(ids[i]) ? 0 : seconds;
+                chunk.seconds[i] = crowd_.ownSeconds(ids[i], seconds);
                 return true;
             },
             [&](std::size_t i)
@@ -151,9 +151,8 @@ void RootMotionFeed::applyMotions(CrowdState& crowd, std::size_t begin, std::siz
             const Lane lane = characters.lane(motion.character.index);
             moved_[begin + i] = motion.character;
             if (motion.kind == RootMotion::Kind::Played) takeDownFlags(lane);
-            if (seconds >= kShortestMotion && isSimulated(lane) &&
-                !characters.isAsleep(motion.character.index))
-                applyMotion(crowd, lane, motion, seconds);
+            const float own = crowd.ownSeconds(motion.character.index, seconds);
+            if (own >= kShortestMotion && isSimulated(lane)) applyMotion(crowd, lane, motion, own);
             return true;
         },
         [&](std::size_t i) THRONG_FETCHER_LAMBDA { prefetchSlot(characters, motions[i].character); },

@@ -67,15 +67,19 @@ std::size_t carveRows(std::byte* block, std::size_t places, int listLength, simd
     return used;
 }
 
+bool hasAnyAtFullLod(const CrowdState& crowd, std::uint32_t begin, std::uint32_t end) {
+    while (begin < end && !crowd.isAtFullLod(begin)) ++begin;
+    return begin < end;
+}
+
 /// Calls kernel(begin, end) on the places, in parallel. Returns whether any call returned true.
 template <class Kernel>
-bool forEachPlaces(const CrowdState& crowd, const Kernel& kernel) {
+bool forEachPlaces(const CrowdState& crowd, const simd::ContactArgs& args, const Kernel& kernel) {
     std::atomic<bool> found = false;
-    crowd.context.forEachRange(crowd.octree.size(), simd::kContactGrain,
-                               [&](std::size_t begin, std::size_t end) {
-                                   if (kernel(static_cast<int>(begin), static_cast<int>(end)))
-                                       found.store(true, std::memory_order_relaxed);
-                               });
+    crowd.context.forEachRange(args.size, simd::kContactGrain, [&](std::size_t begin, std::size_t end) {
+        if (kernel(static_cast<int>(begin), static_cast<int>(end)))
+            found.store(true, std::memory_order_relaxed);
+    });
     return found;
 }
 
@@ -95,7 +99,9 @@ Contacts::Contacts(const Context& context, int neighborCount)
       distances_(context.allocator),
       eventCounts_(context.allocator),
       farBoxes_(context.allocator),
-      farTree_(OctreeAccess::make(context)) {}
+      farTree_(OctreeAccess::make(context)),
+      fullLodObjects_(context.allocator),
+      fullLodTree_(OctreeAccess::make(context)) {}
 
 void Contacts::reserve(const CrowdState& crowd, std::size_t idLimit) {
     // The octree may still list some that have been removed, but never more than there are indices.
@@ -150,6 +156,7 @@ simd::ContactArgs Contacts::arrange(CrowdState& crowd, const simd::MoveArgs& mov
                               .motion = awake.motion.data(),
                               .control = move.control,
                               .before = move.before,
+                              .steps = move.steps,
                               .piecesMove = move.changes.moverCount > 0,
                               .ids = awake.ids.data(),
                               .types = types_.data(),
@@ -157,8 +164,8 @@ simd::ContactArgs Contacts::arrange(CrowdState& crowd, const simd::MoveArgs& mov
                               .generations = crowd.characters.handles().generations().data(),
                               .placeOf = neighbors_.placeOf(),
                               .memories = memories_.data(),
-                              .crowd = OctreeAccess::view(crowd.octree),
-                              .size = static_cast<int>(crowd.octree.size()),
+                              .crowd = OctreeAccess::view(treeOf(crowd)),
+                              .size = static_cast<int>(treeOf(crowd).size()),
                               .lists = neighbors_.lists()};
     scratch_.resize(carveRows(nullptr, crowd.octree.size(), args.lists.length, args));
     carveRows(scratch_.data(), crowd.octree.size(), args.lists.length, args);
@@ -197,7 +204,7 @@ Status Contacts::publish(Step& step) {
     far_.resize(count);
     crowd.context.inZone(zones::kGatherSolids, count, [&] {
         if (crowd.octree.size() != count) {  // those who have gone are nothing to anyone
-            forEachPlaces(crowd, [&](int begin, int end) {
+            forEachPlaces(crowd, args, [&](int begin, int end) {
                 std::fill(args.solids + begin, args.solids + end, simd::Solid{});
                 return false;
             });
@@ -226,12 +233,12 @@ int Contacts::runPasses(const Step& step, const ZoneSite& site, int leastPasses,
     const auto mostPasses =
         static_cast<int>(std::clamp(kMostPassesASecond * step.args.seconds, 32.0F, 128.0F));
     int passes = 0;
-    step.crowd.context.inZone(site, step.crowd.octree.size(), [&] {
+    step.crowd.context.inZone(site, step.args.size, [&] {
         bool hasMarks = false;
         for (passes = 0; passes < leastPasses || hasMarks; ++passes) {
             const simd::ContactPass pass = {passes, passes < leastPasses,
                                             passes + 1 >= leastPasses && passes + 1 < mostPasses};
-            hasMarks = forEachPlaces(step.crowd,
+            hasMarks = forEachPlaces(step.crowd, step.args,
                                      [&](int begin, int end) { return kernel(step.args, pass, begin, end); });
         }
     });
@@ -248,10 +255,12 @@ void Contacts::shiftThroughLevel(const Step& step) {
         double distance = 0;
         for (std::uint32_t first = begin; first < end; first += kShiftChunk) {
             const std::uint32_t last = std::min(first + kShiftChunk, end);
+            if (!hasAnyAtFullLod(crowd, first, last)) continue;
             if (kernels_.findShifts(step.args, first, last, shifts, settling))
                 crowd.kernels.shift(step.move, first, last, shifts);
             distance += kernels_.settle(step.args, first, last, shifts, settling, lists);
             for (std::uint32_t slot = first; step.boundary != nullptr && slot < last; ++slot) {
+                if (!crowd.isAtFullLod(slot)) continue;
                 const simd::Column3& ownMoves = settling[(slot - first) / simd::kBlockSize].movedBefore;
                 distance += keepInsideBoundary(step, slot, crowd.characters.awake[slot].get(ownMoves));
             }
@@ -264,20 +273,22 @@ void Contacts::shiftThroughLevel(const Step& step) {
 }
 
 Status Contacts::resolve(CrowdState& crowd, const simd::MoveArgs& move, const PushBoundary* boundary) {
-    if (move.seconds < kShortestContactStep || crowd.characters.awake.size() == 0) return {};
+    if (move.seconds < kShortestContactStep || crowd.characters.awake.size() == 0 ||
+        treeOf(crowd).size() == 0)
+        return {};
     Step step = {crowd, move, boundary, arrange(crowd, move)};
     step.move.changes = {};  // the move has met them
     THRONG_TRY(publish(step));
     bool hasPlanes = false;
-    crowd.context.inZone(zones::kPairPlanes, crowd.octree.size(), [&] {
+    crowd.context.inZone(zones::kPairPlanes, step.args.size, [&] {
         hasPlanes = forEachPlaces(
-            crowd, [&](int begin, int end) { return kernels_.findPlanes(step.args, begin, end); });
+            crowd, step.args, [&](int begin, int end) { return kernels_.findPlanes(step.args, begin, end); });
     });
     if (hasPlanes) {
         step.args.lastTargets = runPasses(step, zones::kPushSolids, kPushPasses, kernels_.push);
-        crowd.context.inZone(zones::kAimSolids, crowd.octree.size(), [&] {
+        crowd.context.inZone(zones::kAimSolids, step.args.size, [&] {
             crowd.context.forEachRange(
-                crowd.octree.size(), simd::kContactGrain, [&](std::size_t begin, std::size_t end) {
+                step.args.size, simd::kContactGrain, [&](std::size_t begin, std::size_t end) {
                     kernels_.aim(step.args, static_cast<int>(begin), static_cast<int>(end));
                 });
         });

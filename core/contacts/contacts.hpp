@@ -36,7 +36,7 @@ public:
     void prepareForSolids(CrowdState& crowd, std::size_t more);
 
     /// Before the move. The octree must lack nobody.
-    void findNeighbors(const CrowdState& crowd, float seconds);
+    Status findNeighbors(const CrowdState& crowd, float seconds);
     /// Where the move should note what it covers up; null if it is not in use.
     [[nodiscard]] simd::BeforeMoveBlock* beforeMove(const CrowdState& crowd);
     /// `move` is what the move was given, and the neighbours were found before it. `boundary` may be null.
@@ -65,6 +65,11 @@ private:
 
     /// Throws std::bad_alloc.
     void reserve(const CrowdState& crowd, std::size_t idLimit);
+    /// Of those who take part in this step.
+    [[nodiscard]] const Octree& treeOf(const CrowdState& crowd) const {
+        return crowd.ownSteps() != nullptr ? fullLodTree_ : crowd.octree;
+    }
+    Status buildFullLodTree(const CrowdState& crowd);
     [[nodiscard]] simd::ContactArgs arrange(CrowdState& crowd, const simd::MoveArgs& move);
     Status publish(Step& step);
     /// Of the places in `far_`, with these moves; null for their wishes.
@@ -103,6 +108,8 @@ private:
     Array<std::size_t> eventCounts_;  ///< likewise
     Array<FarBox> farBoxes_;
     Octree farTree_;
+    Array<OctreeObject> fullLodObjects_;
+    Octree fullLodTree_;
 };
 
 }  // namespace throng::detail

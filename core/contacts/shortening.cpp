@@ -80,7 +80,7 @@ Status Contacts::shortenUnsafeMoves(Step& step) {
     CrowdState& crowd = step.crowd;
     const Context& context = crowd.context;
     const simd::ContactArgs& args = step.args;
-    const std::size_t count = crowd.octree.size();
+    const auto count = static_cast<std::size_t>(args.size);
     places_.resize(count);
     touched_.resize(count);
     eventCounts_.resize((count + simd::kContactGrain - 1) / simd::kContactGrain);

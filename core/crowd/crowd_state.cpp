@@ -56,6 +56,7 @@ void CrowdState::place(const Lane& lane, Vec3d feet) const {
     lane.motion.movesSeen[lane.index] = levelState().changes().moveCount;
     setFeet(lane, feet);
     lane.set(lane.motion.moved, {});
+    endLongStep(lane);
     lane.pursuit.untilPlan[lane.index] = 0;
     lane.pursuit.nearest[lane.index] = std::numeric_limits<float>::infinity();
 }

@@ -69,6 +69,19 @@ struct CrowdState {
     [[nodiscard]] Character characterInOctree(std::uint32_t id) const;
     Status cast(Strided<const Cast> casts, Strided<CastHit> hits) const;
 
+    /// Null while everyone takes the world's step.
+    [[nodiscard]] const simd::StepBlock* ownSteps() const { return steps.empty() ? nullptr : steps.data(); }
+    /// The length of this one's part in a step of the world; 0 if it sleeps or is not due.
+    [[nodiscard]] float ownSeconds(std::uint32_t id, float worldSeconds) const {
+        if (characters.isAsleep(id)) return 0;
+        if (steps.empty()) return worldSeconds;
+        const std::uint32_t slot = characters.slotOf(id);
+        return std::max(steps[slot / simd::kBlockSize].seconds[slot % simd::kBlockSize], 0.0F);
+    }
+    [[nodiscard]] bool isAtFullLod(std::size_t slot) const {
+        return steps.empty() || steps[slot / simd::kBlockSize].lod[slot % simd::kBlockSize] == simd::kFullLod;
+    }
+
     /// Calls kernel(begin, end) on the slots of those awake, in parallel.
     template <class Kernel>
     void forEachSlots(std::size_t grain, const Kernel& kernel) const {
@@ -131,6 +144,14 @@ struct CrowdState {
     StepStats stats;
     EventLog events{context.allocator};
 
+    // Levels of detail.
+    /// For those awake, from the stage that schedules them until anyone wakes or sleeps.
+    mutable Array<simd::StepBlock> steps{context.allocator};
+    std::array<float, 2> lodSeconds =
+        {};                    ///< likewise: the usual step at the reduced level, and at the far one
+    bool farAvoidance = true;  ///< likewise
+    float lodStepSeconds = 0;  ///< the world's last step, if anyone's differed from it; otherwise 0
+
     mutable ChangeLock lock;  ///< for the world's animator, its abilities and any server or client too
     mutable StorageOrder::Scratch listOrder{context.allocator};
 
@@ -139,6 +160,24 @@ struct CrowdState {
 
 inline Vec3d capsuleCenter(const ConstLane& lane) {
     return lane.feet() + Vec3d{0, 0, lane.motion.halfHeight[lane.index]};
+}
+
+/// The share of its last move and turn that lies ahead of the moment `rewind` of a world's step ago.
+inline double lagOf(const CrowdState& crowd, const ConstLane& lane, double rewind) {
+    if (crowd.lodStepSeconds == 0) return rewind;
+    const double own = lane.drive.stepSeconds[lane.index];
+    // Its own step may have begun within the world's, and the move before is taken to have been alike.
+    constexpr double kMostLag = 2;
+    return own > 0 ? std::min((lane.drive.lead[lane.index] + rewind * crowd.lodStepSeconds) / own, kMostLag)
+                   : rewind;
+}
+
+/// It is due in the world's next step, and read-back shows it where it is.
+inline void endLongStep(const Lane& lane) {
+    const int i = lane.index;
+    lane.set(lane.motion.input, lane.get(lane.motion.input) * (1 / (lane.drive.stepsWaited[i] + 1)));
+    lane.drive.lod[i] = simd::kFullLod;
+    lane.drive.lead[i] = lane.drive.stepSeconds[i] = lane.drive.stepsWaited[i] = 0;
 }
 
 inline void setFeet(const Lane& lane, Vec3d feet) {

@@ -60,6 +60,10 @@ void listMotion(const ConstLane& lane, const Extras& extras, const Field& field,
           hashedIf(lane.has(simd::kBlocked)));
     field(Movement, {"movesSeen"}, motion.movesSeen, Hashed::No);
     field(Mask, {"untilStamp", kAnyAmount}, drive.untilStamp, Hashed::No);  // the trails hash it
+    field(Activation, {"lod"}, drive.lod);
+    field(Activation, {"lead", 2 * kMaxStepSeconds}, drive.lead);
+    field(Activation, {"step_seconds", 2 * kMaxStepSeconds}, drive.stepSeconds);
+    field(Activation, {"steps_waited", kAnyAmount}, drive.stepsWaited);
 }
 
 /// What is reviewed after the move counts as movement's.

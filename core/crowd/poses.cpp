@@ -9,16 +9,17 @@ namespace {
 
 static_assert(PoseBatch::kMost == StorageOrder::kAhead);
 
-void takePose(const ConstLane& lane, double rewind, PoseBatch& batch, std::size_t i) {
+void takePose(const CrowdState& crowd, const ConstLane& lane, double rewind, PoseBatch& batch,
+              std::size_t i) {
     Vec3d feet = lane.feet();
     Vec3 facing = facingOf(lane) + Vec3{};
-    if (rewind > 0) {
+    if (const double lag = lagOf(crowd, lane, rewind); lag > 0) {
         Vec3 turned = {0, lane.motion.turned[lane.index], 0};
         if (lane.control != nullptr)
             turned = {lane.control->tilted.x[lane.index], turned.y, lane.control->tilted.y[lane.index]};
-        const Vec3d then = widened(facing) - widened(turned) * rewind;
+        const Vec3d then = widened(facing) - widened(turned) * lag;
         facing = {signedDegrees(then.x), signedDegrees(then.y), signedDegrees(then.z)};
-        feet = feet - widened(lane.get(lane.motion.moved)) * rewind;
+        feet = feet - widened(lane.get(lane.motion.moved)) * lag;
     }
     for (int k = 0; k < 3; ++k) batch.feet[k][i] = feet[k];
     batch.pitches[i] = facing.x;
@@ -41,24 +42,26 @@ void takeBlock(const ConstLane& head, PoseBatch& __restrict batch, std::size_t f
     }
 }
 
-void takeSlots(const CharacterBlocks& awake, std::size_t begin, double rewind, PoseBatch& batch) {
+void takeSlots(const CrowdState& crowd, std::size_t begin, double rewind, PoseBatch& batch) {
+    const CharacterBlocks& awake = crowd.characters.awake;
+    const bool lags = rewind > 0 || crowd.lodStepSeconds > 0;
     for (std::size_t first = 0; first < batch.places.size(); first += simd::kBlockSize) {
         if (const std::size_t ahead = begin + first + StorageOrder::kAhead; ahead < awake.size()) {
             const ConstLane next = awake[ahead];
             THRONG_PREFETCH(next.motion.yaw, 0);
-            if (rewind > 0) THRONG_PREFETCH(next.motion.turned, 0);
+            if (lags) THRONG_PREFETCH(next.motion.turned, 0);
             for (std::size_t line = 0; line < sizeof(simd::Column3); line += kCacheLine) {
                 THRONG_PREFETCH(&next.motion.anchor, line);
                 THRONG_PREFETCH(&next.motion.feet, line);
-                if (rewind > 0) THRONG_PREFETCH(&next.motion.moved, line);
+                if (lags) THRONG_PREFETCH(&next.motion.moved, line);
                 if (next.control != nullptr && line < sizeof next.control->tilt)
                     THRONG_PREFETCH(&next.control->tilt, line);
             }
         }
         ConstLane lane = awake[begin + first];
-        if (rewind == 0) takeBlock(lane, batch, first);
-        for (; rewind > 0 && lane.index < simd::kBlockSize; ++lane.index)
-            takePose(lane, rewind, batch, first + lane.index);
+        if (!lags) takeBlock(lane, batch, first);
+        for (; lags && lane.index < simd::kBlockSize; ++lane.index)
+            takePose(crowd, lane, rewind, batch, first + lane.index);
     }
 }
 
@@ -76,7 +79,7 @@ Status readPoses(const CrowdState& crowd, std::span<const Character> characters,
     for (std::size_t begin = 0; begin < order.places().size(); begin += PoseBatch::kMost) {
         batch.places = placesFrom(begin);
         batch.nextPlaces = placesFrom(begin + PoseBatch::kMost);
-        takeSlots(store.awake, begin, rewind, batch);
+        takeSlots(crowd, begin, rewind, batch);
         sink(context, batch);
     }
     if (!order.empty()) return {};
@@ -87,7 +90,7 @@ Status readPoses(const CrowdState& crowd, std::span<const Character> characters,
         batch.places = {places, std::min(PoseBatch::kMost, characters.size() - begin)};
         for (std::size_t i = 0; i < batch.places.size(); ++i) {
             places[i] = static_cast<std::uint32_t>(begin + i);
-            takePose(store.lane(characters[begin + i].index), rewind, batch, i);
+            takePose(crowd, store.lane(characters[begin + i].index), rewind, batch, i);
         }
         sink(context, batch);
     }

@@ -128,7 +128,7 @@ bool Trails::follow(CharacterBlocks& awake, std::size_t begin, std::size_t end, 
 Status Trails::paint(CrowdState& crowd) {
     CharacterBlocks& awake = crowd.characters.awake;
     const simd::TrailArgs args = {awake.motion.data(), awake.drive.data(), crowd.agentTypes.data(),
-                                  static_cast<std::int32_t>(groups_)};
+                                  static_cast<std::int32_t>(groups_), crowd.ownSteps()};
     centers_.resize(awake.size());
     std::atomic<bool> overflowed = false;
     crowd.forEachSlots(kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {

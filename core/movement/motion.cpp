@@ -118,7 +118,9 @@ simd::MoveArgs Motion::prepare(CrowdState& crowd, float seconds) {
     if (crowd.levelState().changes().everything) crowd.characters.forgetRegions();
     totals_.resize((awake.size() + kMoveGrain - 1) / kMoveGrain);
     crowd.scratch.carve(awake.size(), reports_);
-    return argsFor(crowd, seconds);
+    simd::MoveArgs args = argsFor(crowd, seconds);
+    args.steps = crowd.ownSteps();
+    return args;
 }
 
 void Motion::settleReports(CrowdState& crowd, std::size_t task) {

@@ -58,8 +58,9 @@ std::uint64_t Navigators::guide(float seconds) {
     constexpr float kHeldUpPlanSeconds = 0.4F;
     const float haste = turns_.hasteLeft > 0 ? kHaste : 1;
     turns_.hasteLeft = std::max(turns_.hasteLeft - seconds, 0.0F);
-    const simd::FollowArgs args = {awake.motion.data(), awake.pursuit.data(), seconds * haste,
-                                   kHeldUpPlanSeconds * haste};
+    const simd::FollowArgs args = {
+        awake.motion.data(),       awake.pursuit.data(), crowd_.ownSteps(), seconds, haste,
+        kHeldUpPlanSeconds * haste};
     const simd::FollowKernels& kernels = simd::followKernels(context_.target);
     std::atomic<std::uint64_t> planned = 0;
     context_.inZone(zones::kGuide, awake.size(), [&](Zone& zone) {

@@ -36,9 +36,13 @@ Vec3 Pose::facing() const {
 }
 
 Pose poseOf(const WorldState& world, Id id, const ConstLane& lane) {
-    const Vec3d feet = lane.feet();
+    Vec3d feet = lane.feet();
     const Vec3 velocity = lane.get(lane.motion.velocity);
-    const Vec3 facing = facingOf(lane);
+    Vec3 facing = facingOf(lane);
+    if (const double lag = lagOf(world, lane, 0); lag > 0) {
+        feet = feet - widened(lane.get(lane.motion.moved)) * lag;
+        facing.y = signedDegrees(facing.y - lane.motion.turned[lane.index] * lag);
+    }
     const Playback playback = world.animatorState().players.playbackOf(id, world.animatorState().clips);
     Pose pose = {.yaw = toWireAngle(facing.y),
                  .manner = {.pitch = toWireAngle(facing.x),

@@ -100,6 +100,7 @@ constexpr void forEachChangingCall(Visit&& visit) {
     visit(ChangingCall<&Level::remove, Replay::FromArguments>{"Level::remove"});
     visit(ChangingCall<&Level::move, Replay::FromArguments>{"Level::move"});
     visit(ChangingCall<&Level::teleport, Replay::FromArguments>{"Level::teleport"});
+    visit(ChangingCall<&World::setViewpoints, Replay::FromArguments>{"World::setViewpoints"});
     visit(ChangingCall<&World::setMask, Replay::None>{"World::setMask"});
     visit(ChangingCall<&World::takeMask, Replay::FromArguments>{"World::takeMask"});
     visit(ChangingCall<&Mask::addBrushImage, Replay::FromArguments>{"Mask::addBrushImage"});

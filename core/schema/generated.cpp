@@ -95,6 +95,7 @@ THRONG_SHAPE(CharacterDef, radius, halfHeight, stepHeight, walkableFloorZ, maxWa
              solidGroups, pushes, headway, speedSpread, maxDropHeight, tracksGait, strideLength, strideGain,
              gaitSmoothing, clipBlendIn, clipBlendOut);
 THRONG_SHAPE(CostVolume, box, cost);
+THRONG_SHAPE(LodDef, reducedDistance, farDistance, reducedRate, farRate, farAvoidance, groups);
 THRONG_SHAPE(NavLink, from, to, kind, twoWay, extraCost, clip);
 THRONG_SHAPE(NavigateDef, nearest, arrivalRadius, stuckSeconds, spread);
 THRONG_SHAPE(NavigationDef, cellSize, maxTiles, usesHostMesh, congestionWeight, rebakeBudget, searchBudget,

@@ -19,7 +19,7 @@ int stepsPerTurn(float period, float seconds) {
 float furthestNeighbor(const CrowdState& crowd, float seconds) {
     float furthest = 0;
     for (const CharacterDef& def : crowd.typeDefs) {
-        if (def.avoids)
+        if (def.avoids || (def.solid && crowd.ownSteps() != nullptr))
             furthest =
                 std::max({furthest, def.avoidance.range, 2 * (def.radius + def.maxWalkSpeed * seconds)});
     }
@@ -102,28 +102,36 @@ simd::AgentArgs Crowding::argsFor(CrowdState& crowd, float seconds) {
     const int steps = solver.hasBoundary() ? 1 : stepsPerTurn(period, seconds);
     const simd::SteeringTurn turn = {clock_, simd::kSteeringCycle / steps,
                                      seconds * static_cast<float>(steps)};
-    const float furthest = furthestNeighbor(crowd, turn.seconds);
+    const simd::StepBlock* const ownSteps = crowd.ownSteps();
+    const float furthest = furthestNeighbor(
+        crowd, ownSteps != nullptr ? std::max({turn.seconds, crowd.lodSeconds[0], crowd.lodSeconds[1]})
+                                   : turn.seconds);
     CharacterBlocks& awake = crowd.characters.awake;
     solver.carve(crowd.scratch, awake.size());
     clearances_.resize(solver.hasBoundary() ? awake.size() : 0);
     restingBlocks_.resize(awake.motion.size());
-    return {.motion = awake.motion.data(),
-            .pursuit = awake.pursuit.data(),
-            .ids = awake.ids.data(),
-            .motionTypes = crowd.types.data(),
-            .agentTypes = crowd.agentTypes.data(),
-            .origin = crowd.kernelOrigin(),
-            .seconds = seconds,
-            .turn = turn,
-            .longestCycle = std::max(2 * period, kShortestSteering),
-            .furthest = furthest,
-            .blockers = {hostDriven_.ids().empty() ? nullptr : marks_.data(), 1 / (2 * simd::kBlockerMargin)},
-            .movers = {manyRest_ && !solver.hasBoundary() ? marks_.data() + kMarkedCells : nullptr,
-                       1 / (1.01F * (furthest + 2 * crowd.largestRadius))},
-            .restingBlocks = restingBlocks_.data(),
-            .roles = solver.roles,
-            .bodies = solver.bodies,
-            .plans = solver.plans};
+    return {
+        .motion = awake.motion.data(),
+        .pursuit = awake.pursuit.data(),
+        .ids = awake.ids.data(),
+        .motionTypes = crowd.types.data(),
+        .agentTypes = crowd.agentTypes.data(),
+        .origin = crowd.kernelOrigin(),
+        .drive = awake.drive.data(),
+        .steps = ownSteps,
+        .lastAvoidingLod = crowd.farAvoidance ? simd::kFarLod : simd::kReducedLod,
+        .seconds = seconds,
+        .turn = turn,
+        .longestCycle = std::max(2 * period, kShortestSteering),
+        .furthest = furthest,
+        .blockers = {hostDriven_.ids().empty() ? nullptr : marks_.data(), 1 / (2 * simd::kBlockerMargin)},
+        .movers = {ownSteps != nullptr || (manyRest_ && !solver.hasBoundary()) ? marks_.data() + kMarkedCells
+                                                                               : nullptr,
+                   1 / (1.01F * (furthest + 2 * crowd.largestRadius))},
+        .restingBlocks = restingBlocks_.data(),
+        .roles = solver.roles,
+        .bodies = solver.bodies,
+        .plans = solver.plans};
 }
 
 const std::int32_t* Crowding::publish(CrowdState& crowd, const simd::AgentArgs& args) {
@@ -157,9 +165,11 @@ const std::int32_t* Crowding::publish(CrowdState& crowd, const simd::AgentArgs& 
     return hidesSome ? kinds_.data() : nullptr;
 }
 
-Status Crowding::steer(CrowdState& crowd, float seconds) {
-    steered_ = isNeeded() && seconds >= kShortestSteering;
+Status Crowding::steer(CrowdState& crowd, float seconds, bool hasSolids) {
+    const bool hasLods = crowd.ownSteps() != nullptr;
+    steered_ = (isNeeded() || (hasLods && hasSolids)) && seconds >= kShortestSteering;
     if (!steered_) return {};
+    if (hasLods) reserve(crowd.scratch, crowd.characters.handles().indexLimit());
     THRONG_TRY(hostDriven_.rebuildTree(crowd));
     const simd::AgentArgs args = argsFor(crowd, seconds);
     const std::int32_t* const kinds = publish(crowd, args);
@@ -174,7 +184,8 @@ Status Crowding::steer(CrowdState& crowd, float seconds) {
                   .lacksBodies = args.movers.cells != nullptr,
                   .walls = {crowd.levelState().view(), {crowd.origin.x, crowd.origin.y, crowd.origin.z}},
                   .seconds = args.turn.seconds,
-                  .stepSeconds = seconds});
+                  .stepSeconds = seconds,
+                  .lodSeconds = {hasLods ? crowd.lodSeconds[0] : 0, crowd.lodSeconds[1]}});
     crowd.forEachSlots(zones::kDivert, kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
         simd::agentKernels(crowd.context.target).divert(args, begin, end);
         for (std::size_t slot = begin; slot < std::min<std::size_t>(end, clearances_.size()); ++slot)

@@ -28,8 +28,9 @@ public:
     /// After this, steer() allocates nothing with ids below the limit.
     void reserve(Scratch& scratch, std::size_t idLimit);
 
-    /// Before the move: diverts those who need it. The octree must lack nobody.
-    Status steer(CrowdState& crowd, float seconds);
+    /// Before the move: diverts those who need it. The octree must lack nobody. Solid characters avoid while
+    /// they are below the full level of detail.
+    Status steer(CrowdState& crowd, float seconds, bool hasSolids);
     /// After the move of these slots: takes back any that the level deflected or pushed across the boundary.
     void undoCrossings(CrowdState& crowd, std::uint32_t begin, std::uint32_t end,
                        std::span<const simd::MoveReport> reports) const;

@@ -32,6 +32,7 @@ void HostDriven::setPoses(CrowdState& crowd, std::span<const Character> characte
             lane.motion.flags[lane.index] &= ~(simd::kJumpRequested | simd::kJumpState | simd::kBlocked);
             lane.motion.flags[lane.index] |= simd::kHostDriven;
             lane.motion.floorPlacement[lane.index] = 0;
+            endLongStep(lane);
         }
         setFeet(lane, poses.feet[i]);
         lane.set(lane.motion.velocity, poses.velocities.empty() ? Vec3{} : poses.velocities[i]);

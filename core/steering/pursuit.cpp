@@ -51,7 +51,7 @@ constexpr double kWanderMargin = 300;
 
 simd::DriveArgs driveArgs(CrowdState& crowd, float seconds) {
     simd::DriveArgs args = {crowd.characters.awake.motion.data(), crowd.characters.awake.drive.data(),
-                            seconds};
+                            crowd.ownSteps(), seconds};
     const Boundsd bounds = crowd.level.bounds();
     for (int axis = 0; axis < 2; ++axis) {
         const double halfSize = crowd.level.empty() ? kHuge : bounds.size()[axis] / 2;
@@ -63,7 +63,7 @@ simd::DriveArgs driveArgs(CrowdState& crowd, float seconds) {
 
 simd::PursuitArgs pursuitArgs(CrowdState& crowd, float seconds) {
     return {crowd.characters.awake.motion.data(), crowd.characters.awake.pursuit.data(), crowd.types.data(),
-            seconds};
+            crowd.ownSteps(), seconds};
 }
 
 }  // namespace

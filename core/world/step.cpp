@@ -46,6 +46,7 @@ void prepare(Step& step) {
     world.rootMotion.prepare(world);
     step.carries = world.gaits.beforeMove(world);
     world.abilityFeed.prepareStep();
+    world.steps.clear();
     world.stats = {};
     world.events.clear();
 }
@@ -147,6 +148,8 @@ constexpr Stage kStages[] = {
     {Phase::Effects, kZones<kEffectTimers, kOrderedTimers, kAbilitySteps, kAbilitySearches>, stepAbilities,
      hasRules},
     {Phase::Drive, {}, stepAbilities, hasNoRules},  // only their clock
+    {Phase::Activation, kZones<kLods>, [](Step& step) { step.world.scheduleSteps(step.seconds); },
+     [](const WorldState& world) { return world.lods.isInUse(world); }},
     {Phase::Navigation, kZones<kRebake, kCongestion, kFields, kGuide, kSearch>,
      [](Step& step) { step.note(step.world.stepNavigation(step.seconds)); },
      [](const WorldState& world) { return world.navigators.isInUse(); }},
@@ -157,9 +160,12 @@ constexpr Stage kStages[] = {
      [](const WorldState& world) { return world.animatorState().isBusy(); }},
     {Phase::Avoidance, {}, [](Step& step) { step.require(step.world.rebuildOctree()); }, searchesStaleOctree},
     {Phase::Avoidance, kZones<kMarkMovers, kGatherAgents, kSteer, kDivert>,
-     [](Step& step) { step.require(step.world.crowding.steer(step.world, step.seconds)); }},
+     [](Step& step) {
+         step.require(step.world.crowding.steer(step.world, step.seconds, hasSolids(step.world)));
+     }},
     {Phase::Contacts, kZones<kNeighbors>,
-     [](Step& step) { step.world.contacts.findNeighbors(step.world, step.seconds); }, hasSolids},
+     [](Step& step) { step.require(step.world.contacts.findNeighbors(step.world, step.seconds)); },
+     hasSolids},
     {Phase::Movement, kZones<kMove>, move},
     {Phase::Movement, {}, [](Step& step) { step.world.hooks->afterMove(step.seconds); }, isNetworked},
     {Phase::Contacts,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/abilities/state.hpp"
+#include "core/activation/lods.hpp"
 #include "core/activation/sleep.hpp"
 #include "core/animation/animator_state.hpp"
 #include "core/animation/root_motion.hpp"
@@ -40,6 +41,7 @@ struct WorldState final : CrowdState, TraitListener, Population {
     /// After this, neither adding `more` characters nor stepping them allocates.
     Status reserve(std::size_t more);
     Status stepNavigation(float seconds);
+    void scheduleSteps(float seconds);
 
     Status makeRoom(CharacterType type, std::size_t more) override;
     void add(const SpawnDef& spawn, std::span<Character> handles,
@@ -67,6 +69,7 @@ struct WorldState final : CrowdState, TraitListener, Population {
     AbilitySystem abilities{makeOwned<gameplay::State>(context.allocator, context, def.seed,
                                                        &characters.handles(), &abilityFeed)};
     Listed<Sleep> sleep{systems, "space", context};
+    Listed<Lods> lods{systems, "lods", context.allocator};
     Listed<Trails> trails{systems, "trails", context.allocator};
     Listed<Traits> traits{systems, "crowd", *this, *this};
     Listed<Contacts> contacts{systems, "contacts", context, def.avoidanceNeighbors};

@@ -115,6 +115,8 @@ Status checkScene(const Scene& scene) {
         THRONG_TRY(at(crowd.line, checkGoals(scene, crowd.orders, crowd)));
         THRONG_TRY(at(crowd.line, checkIndex("a crowd", "mode", crowd.customMode, scene.modes.size())));
     }
+    if (scene.lod)
+        THRONG_TRY(at(scene.lod->line, checkIndex("[lod]", "crowd", scene.lod->around, scene.crowds.size())));
     for (const SceneRegion& region : scene.regions)
         THRONG_TRY(at(region.line, checkIndex("a region", "crowd", region.around, scene.crowds.size())));
     for (const ScenePiece& piece : scene.pieces) THRONG_TRY(at(piece.shape.line, checkMotion(piece.motion)));

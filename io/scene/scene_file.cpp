@@ -10,6 +10,7 @@
 #include "io/scene/event_keys.hpp"
 #include "io/scene/field_keys.hpp"
 #include "io/scene/level_keys.hpp"
+#include "io/scene/lod_keys.hpp"
 #include "io/scene/mask_keys.hpp"
 #include "io/scene/mode_keys.hpp"
 #include "io/scene/names.hpp"
@@ -94,6 +95,7 @@ Status readScene(TableReader& root, Scene& scene) {
     std::optional<TableReader> level = root.table("level");
     std::optional<TableReader> mask = root.table("mask");
     std::optional<TableReader> navigation = root.table("navigation");
+    std::optional<TableReader> lod = root.table("lod");
     std::vector<TableReader> crowds = root.tables("crowd");
     std::vector<TableReader> events = root.tables("event");
     std::vector<TableReader> regions = root.tables("region");
@@ -118,6 +120,7 @@ Status readScene(TableReader& root, Scene& scene) {
     for (TableReader& crowd : crowds) THRONG_TRY(readCrowd(crowd, scene));
     for (std::size_t i = 0; i < crowds.size(); ++i)
         THRONG_TRY(readChase(crowds[i], scene, scene.crowds[i].orders));
+    if (lod) THRONG_TRY(readLod(*lod, scene));
     if (navigation) THRONG_TRY(readNavigation(*navigation, scene));
     for (TableReader& event : events) {
         THRONG_TRY(readEvent(event, scene));

@@ -6,6 +6,7 @@
 #include "io/base/files.hpp"
 #include "io/rules/rule_use.hpp"
 #include "io/scene/environment.hpp"
+#include "io/scene/lod_keys.hpp"
 #include "io/scene/mask_keys.hpp"
 #include "io/scene/members.hpp"
 #include "io/scene/progress.hpp"
@@ -172,7 +173,8 @@ Simulation::Simulation(World world, std::unique_ptr<Environment> environment, co
       hostVelocities_(scene.crowds.size()),
       events_(scene.events),
       fingerprint_(fingerprintOf(scene)),
-      recording_(scene.recording) {
+      recording_(scene.recording),
+      lod_(scene.recording ? std::nullopt : scene.lod) {
     std::ranges::stable_sort(events_, {}, &SceneEvent::time);
     recurring_ = std::make_unique<RecurringEvents>(events_, tickRate_);
 }
@@ -339,6 +341,10 @@ Status Simulation::tick() {
         for (std::size_t index = 0; index < hostVelocities_.size(); ++index) {
             if (hostVelocities_[index])
                 THRONG_TRY(moveHostDriven(crowd(index), *hostVelocities_[index], tickSeconds_));
+        }
+        if (lod_) {
+            const auto viewers = lod_->around ? crowd(*lod_->around) : std::span<const Character>();
+            THRONG_TRY(locate(placeViewpoints(*lod_, viewers, world_, feet_), source_, lod_->line));
         }
         const Status stepped = replayer_ ? replayer_->tick(world_) : world_.step(tickSeconds_);
         // A step that fails is still completed.

@@ -11,10 +11,13 @@ enum AgentRole : std::int32_t {
     kAvoids = 4,
 
     // Of an agent in this step.
-    kForOneStep = 8,  ///< it is near a blocker or in a heap, and is steered again in the next
-    kIsQuiet = 16,    ///< it stands, and wants nothing else
+    kForOneStep = 8,       ///< it is near a blocker or in a heap, and is steered again in the next
+    kIsQuiet = 16,         ///< it stands, and wants nothing else
+    kForReducedStep = 32,  ///< it takes one step of that level of detail
+    kForFarStep = 64,
+    kForOwnStep = kForOneStep | kForReducedStep | kForFarStep,
 };
-inline constexpr int kRoleBits = 5;
+inline constexpr int kRoleBits = 7;
 
 /// The weight of one who never yields.
 inline constexpr float kUnyielding = 1e18F;

@@ -32,8 +32,10 @@ struct SteerArgs {
     Tree boundary;     ///< of boxes, with indices into `edges` as ids
     const Edge* edges;
     Walls walls;
-    float seconds;      ///< until an agent is steered again
-    float stepSeconds;  ///< the same, with kForOneStep
+    float seconds;        ///< until an agent is steered again
+    float stepSeconds;    ///< the same, with kForOneStep
+    float lodSeconds[2];  ///< and with kForReducedStep and kForFarStep; 0 if nobody has those
+    float leaderShare;    ///< of the speed at which a neighbour moves away, that an agent counts on
 };
 
 /// A horizontal move by feet that may stand `height` above or below an edge.

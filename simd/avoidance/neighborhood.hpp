@@ -170,6 +170,8 @@ private:
         Float hard = max(encounter.gap, 0.0F) * (0.5F * perSecond_);
         present &= other.seen | (hard < topSpeed);
         if (none(present)) return;
+        if (args_.leaderShare > 0)
+            hard += max(dot(encounter.other.velocity, encounter.toward), 0.0F) * args_.leaderShare;
         if (args_.seconds > args_.stepSeconds)
             hard = max(hard + speedInRetreat(encounter), speedInPassing(encounter));
 
@@ -214,10 +216,11 @@ private:
         const float rate = min(kSeparationPerStep * perSecond_, kFastestSeparation);
         const Float intrusion = encounter.touching * kLeastGap - encounter.gap;
         push = select(lanes, push - encounter.toward * (intrusion * encounter.share * rate), push);
-        resolve = select(
-            lanes,
-            min(resolve, max(1.0F + encounter.gap / (encounter.touching * kDiscouragingOverlap), 0.0F)),
-            resolve);
+        // One who counts on its leader runs into it now and then, and would stop the column if it gave up.
+        const float discouraging = args_.leaderShare > 0 ? kDeepOverlap : kDiscouragingOverlap;
+        resolve =
+            select(lanes, min(resolve, max(1.0F + encounter.gap / (encounter.touching * discouraging), 0.0F)),
+                   resolve);
     }
 
     /// Returns the lanes in which the other disperses too, and so is no obstacle.

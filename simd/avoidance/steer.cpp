@@ -23,6 +23,9 @@ constexpr float kEdgeHorizon = 0.1F;  ///< s
 /// Of its old velocity, in the mean over a decision.
 constexpr float kRampShare = 0.4F;
 constexpr float kLongestSubstep = 0.05F;
+/// Of a leader's move in the time by which a long step outlasts a decision. More makes overlaps, and no
+/// speed.
+constexpr float kTrustInLeader = 0.7F;
 
 class Steerer {
 public:
@@ -386,21 +389,26 @@ SteerTotals steer(const SteerArgs& args, int firstPlace, int endPlace) {
     }
     for (int i = count; i % kWidth != 0; ++i) rows[i] = roles[i] = 0;
 
-    Queue inTurn, forOneStep;
-    for (int first = 0; first < count; first += kWidth) {
-        const Int role = load(roles + first);
-        const Int kind = role & (kSteered | kForOneStep);
-        if (none(kind != 0)) continue;
-        const Int places = laneIndex() + (firstPlace + first);
-        inTurn.add(kind == kSteered, places, load(rows + first), role);
-        forOneStep.add(kind == (kSteered | kForOneStep), places, load(rows + first), role);
-    }
     SteerTotals totals = {};
-    steerQueue(args, inTurn, totals);
-    if (forOneStep.count == 0) return totals;
-    SteerArgs briefly = args;
-    briefly.seconds = args.stepSeconds;
-    steerQueue(briefly, forOneStep, totals);
+    const auto steerThose = [&](std::int32_t pace, const SteerArgs& own) {
+        Queue queue;
+        for (int first = 0; first < count; first += kWidth) {
+            const Int role = load(roles + first);
+            if (const Mask lanes = (role & (kSteered | kForOwnStep)) == (kSteered | pace); any(lanes))
+                queue.add(lanes, laneIndex() + (firstPlace + first), load(rows + first), role);
+        }
+        steerQueue(own, queue, totals);
+    };
+    steerThose(0, args);
+    SteerArgs own = args;
+    own.seconds = args.stepSeconds;
+    steerThose(kForOneStep, own);
+    for (int level = 0; level < 2 && args.lodSeconds[level] > 0; ++level) {
+        own.seconds = own.stepSeconds = args.lodSeconds[level];
+        // Closing half the gap in so long a step, a column would crawl or string out.
+        own.leaderShare = kTrustInLeader * max(1 - args.seconds / own.seconds, 0.0F);
+        steerThose(kForReducedStep << level, own);
+    }
     return totals;
 }
 

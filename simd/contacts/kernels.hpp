@@ -23,6 +23,7 @@ struct ContactArgs {
     MotionBlock* motion;
     const ControlBlock* control;  ///< may be null
     const BeforeMoveBlock* before;
+    const StepBlock* steps;  ///< may be null. Only those at the full level of detail have places
     bool piecesMove;
     const std::uint32_t* ids;
     std::int32_t* placeOfSlot;

@@ -3,6 +3,7 @@
 #include "simd/contacts/solid_lanes.hpp"
 #include "simd/lanes/random.hpp"
 #include "simd/lanes/trig.hpp"
+#include "simd/movement/own_step.hpp"
 
 namespace throng::simd::THRONG_ISA {
 namespace {
@@ -15,9 +16,12 @@ struct Listing {
     std::int32_t ids[kWidth], keys[kWidth];
     float center[3][kWidth], clearances[kWidth];
 
-    THRONG_INLINE Listing(const ContactArgs& args, std::uint32_t slot, std::uint32_t end) {
+    THRONG_INLINE Listing(const ContactArgs& args, std::uint32_t slot, Mask live) {
+        const std::uint32_t lanes = bits(live);
+        std::uint32_t rest = lanes;
+        const int first = popLane(rest);
         for (std::uint32_t lane = 0; lane < kWidth; ++lane) {
-            const std::uint32_t id = args.ids[slot + lane < end ? slot + lane : slot];
+            const std::uint32_t id = args.ids[slot + ((lanes >> lane & 1) != 0 ? lane : first)];
             const std::uint32_t place = args.placeOf[id];
             ids[lane] = static_cast<std::int32_t>(id);
             keys[lane] = contactKeyOf(id, args.generations[id]);
@@ -50,18 +54,18 @@ THRONG_INLINE Float2 wayOutOfHeap(Int id, Int draw) {
 class SolidPublisher {
 public:
     THRONG_INLINE SolidPublisher(const ContactArgs& args, const SolidTypeLanes& type, std::uint32_t slot,
-                                 std::uint32_t end)
+                                 Mask live)
         : args_(args),
           type_(type),
           block_(args.motion[slot / kBlockSize]),
           before_(args.before[slot / kBlockSize]),
           lane_(static_cast<int>(slot % kBlockSize)),
           slot_(slot),
-          live_(firstLanes(static_cast<int>(end - slot))),
+          live_(live),
           solid_(live_ & (type.solidTo != 0)),
           flags_(load(block_.flags + lane_)),
           fixed_(hasAny(flags_, kHostDriven | kNoMode)),
-          listing_(args, slot, end),
+          listing_(args, slot, live),
           wish_(load(block_.moved, lane_)) {}
 
     THRONG_INLINE void publish(PlaceLists& lists) {
@@ -209,6 +213,8 @@ void publishSolids(const ContactArgs& args, std::uint32_t begin, std::uint32_t e
     constexpr std::uint32_t kAhead = 2 * kBlockSize;
     TypeLanes<SolidTypeLanes, SolidType> types(args.types);
     for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
+        const Mask live = atFullLod(args.steps, slot, end);
+        if (none(live)) continue;
         const MotionBlock& block = args.motion[slot / kBlockSize];
         if (slot % kBlockSize == 0)
             prefetchAhead(block, block.anchor, block.feet, block.moved, block.halfHeight, block.flags,
@@ -219,7 +225,7 @@ void publishSolids(const ContactArgs& args, std::uint32_t begin, std::uint32_t e
             prefetch(args.generations + args.ids[next + kAhead]);
             prefetch(args.solids + args.placeOf[args.ids[next]]);
         }
-        SolidPublisher(args, types.of(block.type + slot % kBlockSize), slot, end).publish(lists);
+        SolidPublisher(args, types.of(block.type + slot % kBlockSize), slot, live).publish(lists);
     }
 }
 

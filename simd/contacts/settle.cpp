@@ -1,6 +1,7 @@
 // From the solved moves back to movement's blocks.
 #include "simd/contacts/entry_points.hpp"
 #include "simd/contacts/solid_lanes.hpp"
+#include "simd/movement/own_step.hpp"
 
 namespace throng::simd::THRONG_ISA {
 namespace {
@@ -102,9 +103,12 @@ bool findShifts(const ContactArgs& args, std::uint32_t begin, std::uint32_t end,
         if (lane == 0) prefetchAhead(block, block.moved);
         const std::int32_t* const places = args.placeOfSlot + slot;
         std::int32_t* const states = settling[own].states + lane;
-        THRONG_UNROLLED
-        for (int i = 0; i < kWidth; ++i) states[i] = args.states[places[i]];
-        const Int state = select(firstLanes(static_cast<int>(end - slot)), load(states), 0);
+        Int state = 0;
+        if (const Mask live = atFullLod(args.steps, slot, end); any(live)) {
+            THRONG_UNROLLED
+            for (int i = 0; i < kWidth; ++i) states[i] = args.states[places[i]];
+            state = select(live, load(states), 0);
+        }
         const Float3 moved = load(block.moved, lane);
         Float3 shift = {};
         if (const Mask solved = hasAny(state, kHasContacts | kIsDispersing) & ~hasFlag(state, kIsFixed);

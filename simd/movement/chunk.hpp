@@ -4,6 +4,7 @@
 #include "simd/collision/nearby_triangles.hpp"
 #include "simd/movement/columns.hpp"
 #include "simd/movement/kernels.hpp"
+#include "simd/movement/own_step.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -38,7 +39,16 @@ struct Chunk {
     [[nodiscard]] THRONG_INLINE Int ordersOf(int first) const {
         return args.control != nullptr ? load(controlOf(first)->flags + laneOf(first)) : Int(0);
     }
-    [[nodiscard]] THRONG_INLINE Mask used(int first) const { return firstLanes(count - first); }
+    [[nodiscard]] THRONG_INLINE OwnStep stepOf(int first) const {
+        return {args.steps, firstSlot + first, args.seconds};
+    }
+    /// Those who take a step.
+    [[nodiscard]] THRONG_INLINE Mask used(int first) const {
+        return firstLanes(count - first) & stepOf(first).isDue;
+    }
+    [[nodiscard]] THRONG_INLINE bool isFar(int i) const {
+        return args.steps != nullptr && args.steps[(firstSlot + i) / kBlockSize].lod[laneOf(i)] == kFarLod;
+    }
 
     LaneTunings tunings;
     LaneJumpTunings jumps;

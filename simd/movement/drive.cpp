@@ -2,6 +2,7 @@
 #include "simd/lanes/random.hpp"
 #include "simd/lanes/trig.hpp"
 #include "simd/movement/entry_points.hpp"
+#include "simd/movement/own_step.hpp"
 #include "simd/movement/velocity_3d.hpp"
 
 namespace throng::simd::THRONG_ISA {
@@ -13,9 +14,10 @@ THRONG_INLINE Float turnBack(Float heading, Mask wanders, Float fromCenter, floa
     return select(leaving, -heading, heading);
 }
 
-THRONG_INLINE void wander(const DriveArgs& args, const MotionBlock& motion, DriveBlock& drive, int lane) {
+THRONG_INLINE void wander(const DriveArgs& args, const MotionBlock& motion, DriveBlock& drive, int lane,
+                          const OwnStep& step) {
     const Int draw = load(drive.nextDraw + lane);
-    const Mask wanders = hasFlag(draw, kWandering);
+    const Mask wanders = step.isDue & hasFlag(draw, kWandering);
     if (none(wanders)) return;
     Float2 heading = horizontal(load(drive.heldInput, lane));
     Float untilTurn = load(drive.untilTurn + lane);
@@ -28,7 +30,7 @@ THRONG_INLINE void wander(const DriveArgs& args, const MotionBlock& motion, Driv
         untilTurn = select(turns, 1.0F + 2.0F * randomUnit(key, draw + 1), untilTurn);
         storeWhere(turns, drive.nextDraw + lane, draw + 2);
     }
-    storeWhere(wanders, drive.untilTurn + lane, untilTurn - args.seconds);
+    storeWhere(wanders, drive.untilTurn + lane, untilTurn - step.seconds);
 
     const Float2 fromCenter = horizontal(load(motion.anchor, lane)) - Float2{args.center[0], args.center[1]} +
                               horizontal(load(motion.feet, lane));
@@ -43,7 +45,7 @@ constexpr float kPushingSeconds = 1;
 
 /// As fast as it may while it can still stop or slow down in time, at half its acceleration.
 THRONG_INLINE Float3 seekingVelocity(const Float3& offset, Mask stops, Float turnSpeed, Float topSpeed,
-                                     Float acceleration, float seconds) {
+                                     Float acceleration, Float seconds) {
     const Float distance = length(offset);
     const Float braked = sqrt(acceleration * distance + select(stops, 0.0F, turnSpeed * turnSpeed));
     const Float speed =
@@ -58,7 +60,7 @@ THRONG_INLINE Float3 followable(const Float3& vector, Int flags) {
 
 /// Returns the lanes that raise a report.
 THRONG_INLINE Mask review(const MotionBlock& motion, PursuitBlock& pursuit, int lane, Mask seeks,
-                          const Tuning<Float>& tuning, float seconds) {
+                          const Tuning<Float>& tuning, Float seconds) {
     Int flags = load(pursuit.flags + lane);
     const Float3 offset = towardGoal(motion, pursuit, lane);
     const Float beyond = load(pursuit.beyond + lane);
@@ -102,8 +104,10 @@ void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end) {
         MotionBlock& motion = args.motion[slot / kBlockSize];
         const PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
         const auto lane = static_cast<int>(slot % kBlockSize);
+        const OwnStep step(args.steps, slot, args.seconds);
+        if (none(step.isDue)) continue;
         const Int flags = load(pursuit.flags + lane);
-        const Mask pursues = (flags & (kSeeks | kRequests)) != 0;
+        const Mask pursues = step.isDue & hasAny(flags, kSeeks | kRequests);
         prefetchAhead(pursuit, pursuit.flags);
         if (none(pursues)) continue;
         prefetchAhead(pursuit, pursuit.goalAnchor, pursuit.goal, pursuit.turnSpeed);
@@ -119,13 +123,13 @@ void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end) {
         }
         const Float3 seeking =
             seekingVelocity(followable(towardGoal(motion, pursuit, lane), mode), hasFlag(flags, kStopsAtGoal),
-                            load(pursuit.turnSpeed + lane), topSpeed, acceleration, args.seconds);
+                            load(pursuit.turnSpeed + lane), topSpeed, acceleration, step.seconds);
         const Float3 request =
             select(hasFlag(flags, kSeeks), seeking, followable(load(pursuit.goal, lane), mode));
         const Mask follows = pursues & ~hasFlag(flags, kKeptOut) & ~hasFlag(mode, kIgnoresInput);
         const Float3 input = capped(request, topSpeed) * (1.0F / max(topSpeed, kTiny));
         storeWhere(follows, motion.input, lane, load(motion.input, lane) + input);
-        store(motion.flags + lane, withFlag(mode, kFollowsRequest, follows));
+        storeWhere(step.isDue, motion.flags + lane, withFlag(mode, kFollowsRequest, follows));
     }
 }
 
@@ -136,7 +140,9 @@ int reviewPursuit(const PursuitArgs& args, std::uint32_t begin, std::uint32_t en
         const MotionBlock& motion = args.motion[slot / kBlockSize];
         PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
         const auto lane = static_cast<int>(slot % kBlockSize);
-        const Mask seeks = hasFlag(load(pursuit.flags + lane), kSeeks) &
+        const OwnStep step(args.steps, slot, args.seconds);
+        if (none(step.isDue)) continue;
+        const Mask seeks = step.isDue & hasFlag(load(pursuit.flags + lane), kSeeks) &
                            ~hasAny(load(motion.flags + lane), kHostDriven | kIgnoresInput | kNoMode);
         prefetchAhead(pursuit, pursuit.flags);
         prefetchAhead(motion, motion.flags);
@@ -144,7 +150,7 @@ int reviewPursuit(const PursuitArgs& args, std::uint32_t begin, std::uint32_t en
         prefetchAhead(pursuit, pursuit.goalAnchor, pursuit.goal, pursuit.reach, pursuit.nearest,
                       pursuit.stalled, pursuit.patience, pursuit.beyond);
         prefetchAhead(motion, motion.anchor, motion.feet, motion.halfHeight, motion.speedChange, motion.type);
-        const Mask reports = review(motion, pursuit, lane, seeks, tunings.paced(motion, lane), args.seconds);
+        const Mask reports = review(motion, pursuit, lane, seeks, tunings.paced(motion, lane), step.seconds);
         count += compress(slots + count, laneIndex() + static_cast<std::int32_t>(slot), reports);
     }
     return count;
@@ -155,9 +161,11 @@ void driveCharacters(const DriveArgs& args, std::uint32_t begin, std::uint32_t e
         MotionBlock& motion = args.motion[slot / kBlockSize];
         DriveBlock& drive = args.drive[slot / kBlockSize];
         const auto lane = static_cast<int>(slot % kBlockSize);
-        wander(args, motion, drive, lane);
+        const OwnStep step(args.steps, slot, args.seconds);
+        if (none(step.isDue)) continue;
+        wander(args, motion, drive, lane, step);
         const Float3 held = load(drive.heldInput, lane);
-        const Mask holds = abs(held.x) + abs(held.y) + abs(held.z) > 0.0F;
+        const Mask holds = step.isDue & (abs(held.x) + abs(held.y) + abs(held.z) > 0.0F);
         if (none(holds)) continue;
         prefetchAhead<4>(motion, motion.anchor.x, motion.anchor.y, motion.feet.x, motion.feet.y, motion.input,
                          motion.flags);

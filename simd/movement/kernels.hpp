@@ -48,6 +48,7 @@ struct MoveArgs {
     bool cacheContacts;
     MoveReport* reports;      ///< room for one a slot; a call lists its own from its first slot's place
     BeforeMoveBlock* before;  ///< may be null
+    const StepBlock* steps;   ///< likewise
 };
 
 struct alignas(64) ShiftBlock {
@@ -71,6 +72,7 @@ struct ControlArgs {
 struct DriveArgs {
     MotionBlock* motion;
     DriveBlock* drive;
+    const StepBlock* steps;  ///< may be null
     float seconds;
     float center[2];  ///< of the area that wanderers keep to
     float halfSize[2];
@@ -80,6 +82,7 @@ struct PursuitArgs {
     MotionBlock* motion;
     PursuitBlock* pursuit;
     const MotionType* types;
+    const StepBlock* steps;  ///< may be null
     float seconds;
 };
 

@@ -143,13 +143,34 @@ struct alignas(64) ControlBlock {
 /// The low bit of DriveBlock::nextDraw.
 inline constexpr std::int32_t kWandering = 1;
 
-/// Where a character's input comes from when the host gives none.
+enum Lod : std::int32_t {
+    kFullLod,
+    kReducedLod,
+    kFarLod,
+    kPinnedLod = -1,  ///< within a step, before levels are chosen: it is to have the full one
+};
+
+inline constexpr float kNotDue = -1;
+
+/// What each character does in one step of a world in which some are below the full level of detail.
+struct alignas(64) StepBlock {
+    float seconds[kBlockSize];  ///< or kNotDue
+    std::int32_t lod[kBlockSize];
+};
+
+/// Where a character's input comes from when the host gives none, and when it steps.
 struct alignas(64) DriveBlock {
     Column3 heldInput;
     float untilTurn[kBlockSize];        ///< seconds
     std::int32_t nextDraw[kBlockSize];  ///< the random counter, which goes up in twos
     std::int32_t randomKey[kBlockSize];
     float untilStamp[kBlockSize];  ///< cm to walk before it next paints the world's mask
+
+    // These are zero while it takes the world's steps.
+    std::int32_t lod[kBlockSize];
+    float lead[kBlockSize];         ///< seconds by which it is ahead of the world's clock
+    float stepSeconds[kBlockSize];  ///< of its last step
+    float stepsWaited[kBlockSize];  ///< of the world, since that one
 };
 
 enum PursuitFlag : std::int32_t {

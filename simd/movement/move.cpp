@@ -23,6 +23,11 @@ public:
         bool stirs = false;
         for (int first = 0; first < count; first += kWidth) {
             MotionBlock& block = blockOf(first);
+            if (none(used(first))) {
+                store(secondsLeft + first, Float(0.0F));
+                prefetchAhead(block, block.flags);
+                continue;
+            }
             if (mayRest && goesOnResting(*this, block, first)) continue;
             stirs = true;
             if (laneOf(first) == 0)
@@ -122,6 +127,9 @@ private:
             unmoved &= ~slideAlongWalls(block, lane, walled, horizontal(desired), move,
                                         tuning.keepsHorizontalSpeed > 0.0F, seconds);
         }
+        // One who stands far away keeps its floor, since a change near it gives it the full level.
+        if (args.steps != nullptr)
+            unmoved &= (stepOf(first).lod != kFarLod) | falling | (abs(desired.x) + abs(desired.y) > 0.0F);
         requestFullPath(first, unmoved);
         store(moveX_ + first, desired.x);
         store(moveY_ + first, desired.y);
@@ -221,8 +229,10 @@ private:
         const MotionBlock& block = blockOf(i);
         const int lane = laneOf(i);
         const MotionType& type = args.types[block.type[lane]];
-        search.start(args.level, get(block.anchor, lane), layersOf(type, block.flags[lane]),
-                     expectedReach(type, block, lane, {moveX_[i], moveY_[i], moveZ_[i]}));
+        const Vec3 move = {moveX_[i], moveY_[i], moveZ_[i]};
+        search.start(
+            args.level, get(block.anchor, lane), layersOf(type, block.flags[lane]),
+            isFar(i) ? expectedFarReach(type, block, lane, move) : expectedReach(type, block, lane, move));
     }
 
     THRONG_INLINE void solve(int i, TriangleSearch& search) {
@@ -233,7 +243,8 @@ private:
                                      {airControlX_[i], airControlY_[i]},
                                      addedTo(i),
                                      seconds_[i],
-                                     depths_[i]};
+                                     depths_[i],
+                                     isFar(i)};
         const float unused = solver.solve(request, search, {news[i], landings[i], hits[i]});
         totals.trapped += solver.trapped() ? 1 : 0;
         if (unused > 0 && substeps[i] < args.maxSubsteps) {

@@ -8,6 +8,8 @@ namespace throng::simd::THRONG_ISA {
 
 /// It looks for its floor at least this often, in cm: about once a stair.
 inline constexpr float kNavStride = 32;
+/// A distant character crosses open ground in one stride of up to this, in cm.
+inline constexpr float kLongestClearMove = 400;
 
 class NavWalk {
 public:
@@ -35,6 +37,29 @@ public:
             }
             anchorChanged = body_.keepNearAnchor();
         }
+        return true;
+    }
+
+    /// Takes the move in one stride, unless a capsule might meet anything but floor on the way. Returns
+    /// whether it did.
+    THRONG_NOINLINE bool walkIfClear(Vec2 move) {
+        if (lengthSquared(move) > kLongestClearMove * kLongestClearMove) return false;
+        const Capsule capsule = body_.capsule();
+        const Vec3 bent = alongFloor(move, body_.floorNormal, body_.tuning.keepsHorizontalSpeed != 0);
+        Box box = capsule.bounds(kSkin).swept(bent);
+        box.low.z -= body_.tuning.stepHeight;  // for the face of a ledge
+        Mask inTheWay = firstLanes(0);
+        body_.nearby.forEach(box, [&](const Triangles& triangles) {
+            const Float from = triangles.planeDistance(broadcast(capsule.center));
+            const Float to = triangles.planeDistance(broadcast(capsule.center + bent));
+            const Float reach = capsule.radius + kSkin + abs(triangles.normal.z) * capsule.halfAxis;
+            const Float overStep = (body_.halfHeight - body_.tuning.stepHeight) * triangles.normal.z;
+            const Mask isUnderfoot = isWalkable(triangles) & (max(from, to) > overStep);
+            inTheWay |=
+                triangles.touch(box) & ~isUnderfoot & (min(from, to) < reach) & (max(from, to) > -reach);
+        });
+        if (any(inTheWay) || !takeStride(move, 0)) return false;
+        body_.keepNearAnchor();
         return true;
     }
 

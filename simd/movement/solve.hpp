@@ -16,6 +16,7 @@ struct MoveRequest {
     Vec3 added;  ///< a velocity that is in the move but is not its own
     float seconds;
     float depth;  ///< of a swimmer; see Medium
+    bool isFar;   ///< its level of detail
 };
 
 /// Where a solver notes what it met.
@@ -58,6 +59,17 @@ THRONG_INLINE Box expectedReach(const MotionType& type, const MotionBlock& block
     return {path.low + min(region.low, sides.low), path.high + max(region.high, sides.high)};
 }
 
+/// The same at the far level of detail, which seeks no region.
+THRONG_INLINE Box expectedFarReach(const MotionType& type, const MotionBlock& block, int lane, Vec3 move) {
+    if ((block.flags[lane] & kOffGround) != 0 || lengthSquared(move) > kLongestClearMove * kLongestClearMove)
+        return expectedReach(type, block, lane, move);
+    Box box = capsuleAt(get(block.feet, lane), block.halfHeight[lane], type.tuning.radius)
+                  .bounds(2 * kSkin)
+                  .swept(alongFloor(horizontal(move), get(block.floorNormal, lane), true));
+    box.low.z -= NavWalk::verticalReach(type.tuning) + kGreatestGap;
+    return box;
+}
+
 /// Whether a piece may have been added or teleported where the capsule is.
 THRONG_NOINLINE inline bool touchesNewPiece(const ChangeView& changes, const Body& body) {
     const Box bounds = body.capsule().bounds(0);
@@ -87,11 +99,14 @@ public:
         const std::int32_t flags = block_.flags[lane_];
         const Vec3 approach = body_.velocity;
         float secondsLeft = 0;
+        cacheContacts_ &= !request.isFar;
         if (body_.falling) {
             secondsLeft = fall(request, flags);
         } else if ((flags & kMovesIn3d) != 0) {
             move3d(request, flags);
-        } else if ((flags & kNavWalks) == 0 || !navWalk(horizontal(request.move))) {
+        } else if (const Vec2 move = horizontal(request.move);
+                   (flags & kNavWalks) != 0 ? !navWalk(move)
+                                            : !request.isFar || !NavWalk(body_).walkIfClear(move)) {
             secondsLeft = walk(request);
         }
         if (body_.trapped) {

@@ -63,12 +63,12 @@ THRONG_NOINLINE inline void obeyControls(Chunk& chunk, int first, Mask simulated
         }
     }
     prefetchAhead(control, control.flags, control.tilted, control.rootTurn);
-    store(control.tilted, lane, Float2{});
+    const OwnStep step = chunk.stepOf(first);
+    store(control.tilted, lane, select(step.isDue, Float2{}, load(control.tilted, lane)));
     const TurnTuning<Float>& turn = chunk.turns.of(block.type + lane);
-    copyView(block, control, lane, ~hasFlag(flags, kHostDriven), turn);
+    copyView(block, control, lane, step.isDue & ~hasFlag(flags, kHostDriven), turn);
     const Int orders = load(control.flags + lane);
-    turnAtRate(block, control, lane, simulated & ~hasFlag(orders, kTurnsOnlyWithRoot), turn,
-               chunk.args.seconds);
+    turnAtRate(block, control, lane, simulated & ~hasFlag(orders, kTurnsOnlyWithRoot), turn, step.seconds);
     if (const Mask turns = simulated & hasFlag(orders, kTurnsWithRoot); any(turns)) {
         const Float rootTurn = load(control.rootTurn + lane);
         storeWhere(turns, block.turned + lane, load(block.turned + lane) + rootTurn);
@@ -113,16 +113,18 @@ THRONG_INLINE bool goesOnResting(Chunk& chunk, MotionBlock& block, int first) {
 /// Consumes input, jumps, follows moving ground, crouches and follows the view.
 THRONG_INLINE void beginStep(Chunk& chunk, MotionBlock& block, int first) {
     const int lane = laneOf(first);
-    store(block.lastInput, lane, load(block.input, lane));
-    store(block.input, lane, Float3{});
+    const OwnStep step = chunk.stepOf(first);
+    storeWhere(step.isDue, block.lastInput, lane, load(block.input, lane));
+    storeWhere(step.isDue, block.input, lane, Float3{});
     if (BeforeMoveBlock* const before = chunk.beforeOf(first); before != nullptr)
         store(before->lastMove, lane, horizontal(load(block.moved, lane)));
-    store(block.moved, lane, Float3{});
-    store(block.turned + lane, Float(0.0F));
+    storeWhere(step.isDue, block.moved, lane, Float3{});
+    storeWhere(step.isDue, block.turned + lane, 0.0F);
     const Int flags = load(block.flags + lane);
     const Mask simulated = chunk.used(first) & ~hasAny(flags, kHostDriven | kNoMode);
-    store(chunk.secondsLeft + first, select(simulated, chunk.args.seconds, Float(0.0F)));
-    store(chunk.substeps + first, Int(0));
+    store(chunk.secondsLeft + first, select(simulated, step.seconds, 0.0F));
+    // The last substep takes all the time that is left.
+    store(chunk.substeps + first, select(step.lod == kFarLod, Int(chunk.args.maxSubsteps - 1), Int(0)));
     store(chunk.news + first, Int(0));
 
     if (any(hasFlag(flags, kJumpRequested))) {
@@ -136,17 +138,19 @@ THRONG_INLINE void beginStep(Chunk& chunk, MotionBlock& block, int first) {
 /// A loop of its own, short enough for the processor to overlap its long chains of arithmetic.
 THRONG_NOINLINE inline void yawTowardInputs(Chunk& chunk) {
     const int count = chunk.count;
-    const float seconds = chunk.args.seconds;
     for (int first = 0; first < count; first += kWidth) {
         MotionBlock& block = chunk.blockOf(first);
         const int lane = laneOf(first);
+        const OwnStep step = chunk.stepOf(first);
+        if (none(step.isDue)) continue;
         const Float rate = chunk.tunings.of(block.type + lane).yawRate;
         const Float2 input = horizontal(load(block.lastInput, lane));
-        const Mask turns = ~hasAny(load(block.flags + lane), kHostDriven | kNoMode) &
+        const Mask turns = step.isDue & ~hasAny(load(block.flags + lane), kHostDriven | kNoMode) &
                            ~hasFlag(chunk.ordersOf(first), kTurnsOnlyWithRoot) & (rate > 0.0F) &
                            (lengthSquared(input) > 0.0F);
         if (any(turns))
-            turnToward(block.yaw + lane, block.turned + lane, turns, atan2(input.y, input.x), rate * seconds);
+            turnToward(block.yaw + lane, block.turned + lane, turns, atan2(input.y, input.x),
+                       rate * step.seconds);
     }
 }
 
@@ -208,7 +212,13 @@ THRONG_INLINE void finishStep(Chunk& chunk, MoveReport* reports) {
     for (int first = 0; first < chunk.count; first += kWidth) {
         MotionBlock& block = chunk.blockOf(first);
         const int lane = laneOf(first);
-        const Mask simulated = chunk.used(first) & ~hasAny(load(block.flags + lane), kHostDriven | kNoMode);
+        const Mask used = chunk.used(first);
+        if (chunk.args.steps != nullptr) {
+            const Mask waits = firstLanes(chunk.count - first) & ~used;
+            chunk.totals.grounded += countBits(bits(waits & ~hasAny(load(block.flags + lane), kOffGround)));
+            if (none(used)) continue;
+        }
+        const Mask simulated = used & ~hasAny(load(block.flags + lane), kHostDriven | kNoMode);
         if (chunk.args.volumes.nodes != nullptr && any(simulated)) meetVolumes(chunk, first, simulated);
 
         const Int flags = load(block.flags + lane);
@@ -221,7 +231,7 @@ THRONG_INLINE void finishStep(Chunk& chunk, MoveReport* reports) {
         store(distances + lane, load(distances + lane) + select(simulated & ~fellOut, distance, 0.0F));
 
         const Int news = load(chunk.news + first) | ((flags ^ (flags >> kReportedModeShift)) & kModeBits);
-        for (std::uint32_t lanes = bits(fellOut | (news != 0)); lanes != 0;)
+        for (std::uint32_t lanes = bits(fellOut | (used & (news != 0))); lanes != 0;)
             report(chunk, first + popLane(lanes), reports);
     }
     for (const float distance : distances) chunk.totals.distance += distance;

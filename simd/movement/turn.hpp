@@ -31,7 +31,7 @@ THRONG_INLINE void copyView(MotionBlock& block, ControlBlock& control, int lane,
 
 /// All turning at a rate but that of the yaw toward the input. Those who walk or fall turn upright.
 THRONG_INLINE void turnAtRate(MotionBlock& block, ControlBlock& control, int lane, Mask lanes,
-                              const TurnTuning<Float>& turn, float seconds) {
+                              const TurnTuning<Float>& turn, Float seconds) {
     const Mask facesView = lanes & (turn.facesView > 0.0F) & hasFlag(load(control.flags + lane), kHasView);
     if (any(facesView))
         turnToward(block.yaw + lane, block.turned + lane, facesView, load(control.view.y + lane),

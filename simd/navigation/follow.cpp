@@ -1,6 +1,7 @@
 #include "simd/navigation/follow.hpp"
 
 #include "simd/movement/columns.hpp"
+#include "simd/movement/own_step.hpp"
 
 namespace throng::simd::THRONG_ISA {
 namespace {
@@ -15,10 +16,12 @@ FollowCounts countDownToPlans(const FollowArgs& args, std::uint32_t begin, std::
         const MotionBlock& motion = args.motion[slot / kBlockSize];
         PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
         const auto lane = static_cast<int>(slot % kBlockSize);
+        const OwnStep step(args.steps, slot, args.seconds);
+        if (none(step.isDue)) continue;
         prefetchAhead<6>(pursuit, pursuit.guidance, pursuit.untilPlan, pursuit.stalled);
         prefetchAhead<6>(motion, motion.flags);
         const Int guidance = load(pursuit.guidance + lane);
-        const Mask navigates = guidance != kUnguided;
+        const Mask navigates = step.isDue & (guidance != kUnguided);
         if (none(navigates)) continue;
         // One who cannot steer keeps its aim, and plans as soon as it can.
         const Int flags = load(motion.flags + lane);
@@ -28,13 +31,14 @@ FollowCounts countDownToPlans(const FollowArgs& args, std::uint32_t begin, std::
         if (const Mask isBlocked = navigates & hasFlag(flags, kBlocked); any(isBlocked))
             most =
                 select(isBlocked & (load(motion.blockNormal.z + lane) > kLeastRiserZ), kTrippedSeconds, most);
-        const Float left =
-            select(steers, clamp(load(pursuit.untilPlan + lane) - args.seconds, 0.0F, most), 0.0F);
+        const Float left = select(
+            steers, clamp(load(pursuit.untilPlan + lane) - step.seconds * args.haste, 0.0F, most), 0.0F);
         storeWhere(navigates, pursuit.untilPlan + lane, left);
         const Mask isDue = navigates & ((steers & (left == 0.0F)) | (guidance == kOnLink));
         const Int slots = laneIndex() + static_cast<std::int32_t>(slot);
         counts.due += compress(due + counts.due, slots, isDue);
-        counts.tracking += compress(tracking + counts.tracking, slots, (guidance >= kTracks) & ~isDue);
+        counts.tracking +=
+            compress(tracking + counts.tracking, slots, navigates & (guidance >= kTracks) & ~isDue);
     }
     return counts;
 }

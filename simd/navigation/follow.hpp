@@ -11,7 +11,9 @@ inline constexpr float kLeastRiserZ = 0.05F;
 struct FollowArgs {
     const MotionBlock* motion;
     PursuitBlock* pursuit;
+    const StepBlock* steps;  ///< may be null
     float seconds;
+    float haste;          ///< how many times as fast as the clock the time to a plan runs out
     float heldUpSeconds;  ///< the longest that one who is held up goes without a plan
 };
 

@@ -1,6 +1,7 @@
 #include "simd/world/agents.hpp"
 
 #include "simd/lanes/random.hpp"
+#include "simd/movement/own_step.hpp"
 #include "simd/movement/velocity.hpp"
 #include "simd/world/turns.hpp"
 
@@ -52,7 +53,9 @@ struct Members {
     const Tuning<Float>& tuning;
     Float3 center;
     Turns turns;
-    Mask takePart, dodges, eachStep, steered;
+    OwnStep step;
+    Mask isDistant;  ///< below the full level of detail, it is steered whenever it is due
+    Mask avoids, takePart, dodges, eachStep, steered;
 
     THRONG_INLINE Members(const AgentArgs& args, LaneAgentTypes& types, LaneTunings& tunings,
                           std::uint32_t slot, std::uint32_t end)
@@ -66,22 +69,36 @@ struct Members {
           tuning(tunings.paced(motion, lane)),
           center(centersOf(motion, lane, args.origin)),
           turns(args.turn, horizontal(center)),
+          step(args.steps, slot, args.seconds),
+          isDistant(step.lod != kFullLod),
+          // Those have no contacts, and steering keeps them apart instead.
+          avoids((type.role != 0) | (isDistant & (type.solidGroups != 0))),
           eachStep(firstLanes(0)) {
+        if (args.steps != nullptr) {
+            // One who waits is ahead of the others' clocks, and is seen where it is by those.
+            const DriveBlock& drive = args.drive[slot / kBlockSize];
+            const Float lag =
+                (load(drive.lead + lane) + args.seconds) / max(load(drive.stepSeconds + lane), kTiny);
+            center = select(step.isDue, center, center - load(motion.moved, lane) * min(lag, 1.0F));
+        }
         const Mask simulated = firstLanes(count) & ~hasFlag(flags, kHostDriven);
+        const Mask maySteer = simulated & (step.lod <= args.lastAvoidingLod);
         // Those off the ground are seen, but cannot dodge; nor can those under root motion, or who never
         // yield.
-        dodges = simulated & (type.role != 0) & ~hasAny(flags, kOffGround | kKeepsVelocity) &
-                 (type.weight < kUnyielding);
+        dodges =
+            maySteer & avoids & ~hasAny(flags, kOffGround | kKeepsVelocity) & (type.weight < kUnyielding);
         if (args.blockers.cells != nullptr) {
             const Float speed = max(length(horizontal(load(motion.velocity, lane))), tuning.maxSpeed);
-            eachStep = simulated & (areMarked(args.blockers, horizontal(center)) |
-                                    (speed * (2 * args.seconds) > kBlockerMargin));
+            eachStep = maySteer & step.isDue &
+                       (areMarked(args.blockers, horizontal(center)) |
+                        (speed * (2.0F * step.seconds) > kBlockerMargin));
         }
         // One who has been steered for a single step has no decision to keep to until its turn.
-        eachStep |= dodges & (hasAny(load(pursuit.flags + lane), kDispersalBits) |
-                              (~turns.nearCell & (load(pursuit.steeringRate + lane) < 0.0F)));
+        eachStep |= dodges & step.isDue &
+                    (isDistant | hasAny(load(pursuit.flags + lane), kDispersalBits) |
+                     (~turns.nearCell & (load(pursuit.steeringRate + lane) < 0.0F)));
         takePart = eachStep | (simulated & ((type.role | type.solidGroups) != 0));
-        steered = eachStep | (dodges & turns.nearCell);
+        steered = eachStep | (dodges & step.isDue & turns.nearCell);
     }
 
     [[nodiscard]] THRONG_INLINE Int loadIds() const {
@@ -92,40 +109,41 @@ struct Members {
     }
 };
 
-THRONG_INLINE void updateBarrier(const Members& members, const Tuning<Float>& tuning, float seconds) {
+THRONG_INLINE void updateBarrier(const Members& members, const Tuning<Float>& tuning) {
     const int lane = members.lane;
+    const Mask lanes = members.takePart & members.step.isDue;
     PursuitBlock& pursuit = members.pursuit;
     const Mask touches = (members.flags & (kBlocked | kOffGround)) == kBlocked;
     Float2 barrier = load(pursuit.barrier, lane);
-    if (none(members.takePart & (touches | (lengthSquared(barrier) > 0.0F)))) return;
+    if (none(lanes & (touches | (lengthSquared(barrier) > 0.0F)))) return;
     const Float room =
         load(pursuit.barrierRoom + lane) - dot(horizontal(load(members.motion.moved, lane)), barrier);
-    const Float age = load(pursuit.barrierAge + lane) + seconds;
+    const Float age = load(pursuit.barrierAge + lane) + members.step.seconds;
     const Mask holds = ~touches & (lengthSquared(barrier) > 0.0F) & (room > -kPastBarrier) &
                        (room < tuning.radius) & (age < kBarrierMemory);
     barrier = select(touches, normalized(horizontal(load(members.motion.blockNormal, lane))) * -1.0F,
                      select(holds, barrier, Float2{0.0F, 0.0F}));
-    storeWhere(members.takePart & (lengthSquared(barrier) > 0.0F), members.motion.rested + lane, kRestBroken);
-    storeWhere(members.takePart, pursuit.barrier.x + lane, barrier.x);
-    storeWhere(members.takePart, pursuit.barrier.y + lane, barrier.y);
-    storeWhere(members.takePart, pursuit.barrierRoom + lane, select(holds, room, 0.0F));
-    storeWhere(members.takePart, pursuit.barrierAge + lane, select(holds, age, 0.0F));
+    storeWhere(lanes & (lengthSquared(barrier) > 0.0F), members.motion.rested + lane, kRestBroken);
+    storeWhere(lanes, pursuit.barrier.x + lane, barrier.x);
+    storeWhere(lanes, pursuit.barrier.y + lane, barrier.y);
+    storeWhere(lanes, pursuit.barrierRoom + lane, select(holds, room, 0.0F));
+    storeWhere(lanes, pursuit.barrierAge + lane, select(holds, age, 0.0F));
 }
 
 /// In its turn, keeps count of how long it has been held up.
 THRONG_INLINE void updateWait(const Members& members, const Float2& velocity, const Float2& desired,
-                              Float radius, float seconds) {
+                              Float radius, float turnSeconds) {
     PursuitBlock& pursuit = members.pursuit;
     const int lane = members.lane;
-    const Mask dodges = members.dodges & members.turns.inCell;
+    const Mask dodges = members.dodges & members.step.isDue & (members.isDistant | members.turns.inCell);
     if (none(dodges)) return;
+    const Float seconds = select(members.isDistant, members.step.seconds, turnSeconds);
     const Float before = load(pursuit.hindered + lane);
     const Float progress = dot(velocity, desired);
     const Mask crawls = (progress < kCrawl * lengthSquared(desired)) |
                         ((before > 0.0F) & hasFlag(load(pursuit.flags + lane), kOpposed));
     if (none(dodges & (crawls | (before > 0.0F)))) return;
-    const Float hindered =
-        clamp(before + select(crawls, Float(seconds), Float(-seconds)), 0.0F, kCalmingSeconds);
+    const Float hindered = clamp(before + select(crawls, seconds, -seconds), 0.0F, kCalmingSeconds);
     const Float headStart = randomUnit(members.loadIds(), 0) * kHeadStart;
     Float waited = select(hindered > 0.0F, max(load(pursuit.waited + lane), headStart) + seconds, 0.0F);
     const Float queued = load(pursuit.queuePriority + lane);
@@ -171,11 +189,14 @@ THRONG_INLINE Agent describe(const Members& members, const AgentArgs& args) {
     const PursuitBlock& pursuit = members.pursuit;
     const Float3& center = members.center;
     const Float2 velocity = horizontal(load(members.motion.velocity, lane));
-    const Intent input(horizontal(load(members.motion.input, lane)));
+    Float2 pending = horizontal(load(members.motion.input, lane));
+    if (args.steps != nullptr)
+        pending = select(members.step.isDue, pending, horizontal(load(members.motion.lastInput, lane)));
+    const Intent input(pending);
     const Float least = select(hasFlag(members.flags, kFollowsRequest), 0.0F, tuning.minAnalogSpeed);
     Float2 desired = input.direction * max(tuning.maxSpeed * input.amount, least);
     const Mask dodges = members.dodges;
-    const Float seconds = select(dodges & ~members.eachStep, Float(args.turn.seconds), Float(args.seconds));
+    const Float seconds = select(dodges & ~members.eachStep, Float(args.turn.seconds), members.step.seconds);
     const Mask propelled =
         (members.steered | (members.takePart & ~dodges)) & ~hasAny(members.flags, kMovesIn3d | kNoMode);
     Float2 free = velocity;
@@ -185,7 +206,7 @@ THRONG_INLINE Agent describe(const Members& members, const AgentArgs& args) {
     const Float2 barrier = load(pursuit.barrier, lane);
 
     const Int goalFlags = load(pursuit.flags + lane);
-    Int flags = withFlag(goalFlags & kSteeringMemory, kOnlySolid, members.type.role == 0);
+    Int flags = withFlag(goalFlags & kSteeringMemory, kOnlySolid, ~members.avoids);
     Float2 heading = select(dodges, input.direction, normalized(free));
     Float toGo = kEndless;
     Mask idle = lengthSquared(select(dodges, desired, free)) < 1.0F;
@@ -279,16 +300,19 @@ void markMovers(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
         const MotionBlock& motion = args.motion[slot / kBlockSize];
         const PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
         const auto lane = static_cast<int>(slot % kBlockSize);
-        if (lane == 0) {
-            args.restingBlocks[slot / kBlockSize] = 1;
+        if (lane == 0) args.restingBlocks[slot / kBlockSize] = 1;
+        if (lane == 0 && args.steps == nullptr) {
             prefetchAhead<6>(motion, motion.regionKind, motion.rested, motion.flags, motion.input.x,
                              motion.input.y, motion.velocity.x, motion.velocity.y);
             prefetchAhead<6>(pursuit, pursuit.flags);
         }
-        const Mask moves = firstLanes(static_cast<int>(end - slot)) & ~areAtRest(args, motion, pursuit, lane);
+        const OwnStep step(args.steps, slot, 0);
+        const Mask moves = firstLanes(static_cast<int>(end - slot)) &
+                           (args.steps != nullptr ? step.isDue : ~areAtRest(args, motion, pursuit, lane));
         if (none(moves)) continue;
         args.restingBlocks[slot / kBlockSize] = 0;
-        mark(args.movers, horizontal(centersOf(motion, lane, args.origin)), moves);
+        mark(args.movers, horizontal(centersOf(motion, lane, args.origin)),
+             moves & (step.lod <= args.lastAvoidingLod));
     }
 }
 
@@ -296,6 +320,9 @@ std::uint32_t publish(const AgentArgs& args, std::uint32_t begin, std::uint32_t 
     LaneTunings tunings(args.motionTypes);
     LaneAgentTypes types(args.agentTypes);
     std::uint32_t resting = 0;
+    // One at rest is steered if a neighbour moves, and then needs its own neighbours. One who is not due
+    // never is.
+    const int reach = args.steps != nullptr ? 1 : 2;
     for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
         MotionBlock& motion = args.motion[slot / kBlockSize];
         PursuitBlock& pursuit = args.pursuit[slot / kBlockSize];
@@ -304,7 +331,7 @@ std::uint32_t publish(const AgentArgs& args, std::uint32_t begin, std::uint32_t 
         store(args.roles + slot, Int(0));
         if (lane == 0) prefetchAhead(motion, motion.anchor, motion.feet, motion.halfHeight);
         if (args.movers.cells != nullptr && args.restingBlocks[slot / kBlockSize] != 0 &&
-            !mayBeNearMarks(args.movers, horizontal(centersOf(motion, lane, args.origin)), used)) {
+            !mayBeNearMarks(args.movers, horizontal(centersOf(motion, lane, args.origin)), used, reach)) {
             resting += countBits(bits(used));
             continue;
         }
@@ -321,15 +348,16 @@ std::uint32_t publish(const AgentArgs& args, std::uint32_t begin, std::uint32_t 
                           pursuit.yield, pursuit.steered, pursuit.steeringRate, pursuit.barrier,
                           pursuit.barrierRoom, pursuit.barrierAge);
         }
-        if (const Mask lapses = used & ~members.dodges & ~members.eachStep; any(lapses))
+        if (const Mask lapses = used & members.step.isDue & ~members.dodges & ~members.eachStep; any(lapses))
             remember(motion, pursuit, lane, lapses, {0.0F, 0.0F, 0, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F}, 0.0F);
         if (none(members.takePart)) continue;
 
-        updateBarrier(members, members.tuning, args.seconds);
+        updateBarrier(members, members.tuning);
         const Agent agent = describe(members, args);
         for (int i = 0; i < kWidth; ++i) prefetch(args.bodies + slot + i, sizeof(AgentBody) * 3 * kBlockSize);
         storeConsecutiveRows(args.bodies + slot, agent.body);
-        keepToDecision(motion, pursuit, lane, members.dodges & ~members.steered, args.seconds);
+        keepToDecision(motion, pursuit, lane, members.dodges & members.step.isDue & ~members.steered,
+                       args.seconds);
 
         Int role = withFlag(withFlag(kSeen, kAvoids, members.dodges), kSteered, members.steered);
         if (any(members.steered)) {
@@ -339,7 +367,9 @@ std::uint32_t publish(const AgentArgs& args, std::uint32_t begin, std::uint32_t 
             const Mask isQuiet =
                 (motions == 0.0F) &
                 ~hasAny(load(pursuit.flags + lane), kKeptOut | std::int32_t{kGivesWay | kDispersalBits});
-            role = withFlag(withFlag(role, kForOneStep, members.eachStep), kIsQuiet, isQuiet);
+            static_assert(kForReducedStep * int{kFarLod} == kForFarStep);
+            const Int pace = select(members.isDistant, members.step.lod * kForReducedStep, kForOneStep);
+            role = withFlag(role | select(members.eachStep, pace, 0), kIsQuiet, isQuiet);
         }
         store(args.roles + slot, select(members.takePart, (load(motion.type + lane) << kRoleBits) | role, 0));
     }
@@ -367,7 +397,7 @@ void divert(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
             Float2{steering.velocityX, steering.velocityY} - horizontal(load(motion.velocity, lane));
         const Float rate =
             clamp(length(change) * (1.01F / args.turn.seconds), most * kGentlestSteering, most);
-        const Mask forOneStep = args.turn.length == kSteeringCycle ? steered : hasFlag(roles, kForOneStep);
+        const Mask forOneStep = args.turn.length == kSteeringCycle ? steered : hasAny(roles, kForOwnStep);
         remember(motion, pursuit, lane, steered, steering,
                  select(forOneStep, Float(-1.0F), max(rate, kTiny)));
         // A wall that steering sees is forgotten, unless it is touched again.

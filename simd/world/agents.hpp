@@ -38,13 +38,17 @@ struct AgentArgs {
     const MotionType* motionTypes;
     const AgentType* agentTypes;
     Origin origin;
+    const DriveBlock* drive;
+    const StepBlock* steps;  ///< may be null
+    Lod lastAvoidingLod;
     float seconds;
     SteeringTurn turn;
     float longestCycle;  ///< steps that take this many seconds give every cell a turn
     float furthest;      ///< the greatest gap between neighbours
     CellMarks blockers;
-    CellMarks movers;            ///< of all who are not at rest. Neighbours are never two cells apart
-    std::int8_t* restingBlocks;  ///< with `movers`: whether all of a block are at rest
+    CellMarks movers;  ///< of all who are not at rest, or with `steps` of all who are due. Neighbours are
+                       ///< never two cells apart
+    std::int8_t* restingBlocks;  ///< with `movers`: whether none of a block is among them
 
     // By slot, in whole blocks.
     std::int32_t* roles;

@@ -10,6 +10,7 @@ struct TrailArgs {
     DriveBlock* drive;
     const AgentType* types;
     std::int32_t groups;
+    const StepBlock* steps;  ///< may be null
 };
 
 struct TrailKernels {

@@ -56,16 +56,16 @@ THRONG_INLINE Mask areMarked(const CellMarks& marks, const Float2& center) {
     return load(found) != 0;
 }
 
-/// False only if no cell is marked within two of any of these lanes'.
-THRONG_INLINE bool mayBeNearMarks(const CellMarks& marks, const Float2& center, Mask lanes) {
+/// False only if no cell is marked within `reach` cells of any of these lanes'.
+THRONG_INLINE bool mayBeNearMarks(const CellMarks& marks, const Float2& center, Mask lanes, int reach) {
     constexpr int kWidest = 32;
     const auto cellOf = [&](float coordinate) THRONG_INLINE_LAMBDA {
         return static_cast<int>(floor(coordinate * marks.perCm));
     };
-    const int west = cellOf(reduceMin(select(lanes, center.x, kInfinity))) - 2;
-    const int east = cellOf(reduceMax(select(lanes, center.x, -kInfinity))) + 2;
-    const int south = cellOf(reduceMin(select(lanes, center.y, kInfinity))) - 2;
-    const int north = cellOf(reduceMax(select(lanes, center.y, -kInfinity))) + 2;
+    const int west = cellOf(reduceMin(select(lanes, center.x, kInfinity))) - reach;
+    const int east = cellOf(reduceMax(select(lanes, center.x, -kInfinity))) + reach;
+    const int south = cellOf(reduceMin(select(lanes, center.y, kInfinity))) - reach;
+    const int north = cellOf(reduceMax(select(lanes, center.y, -kInfinity))) + reach;
     if (max(east - west, north - south) > kWidest) return true;
     for (int y = south; y <= north; ++y) {
         int found = 0;

@@ -154,6 +154,16 @@ TEST_F(Manual, HandsZonesToAProfiler) {
     EXPECT_THAT(closed, ::testing::Contains("move"));
 }
 
+TEST_F(Manual, LowersTheDetailFarFromACamera) {
+    const Vec3d camera = {0, 0, 9000};
+#include "lod_1.inc"
+    must(status);
+    crowd.step();
+    CharacterLod lod;
+    must(world.readLods(crowd.only(0), {&lod, 1}));
+    EXPECT_EQ(lod.level, Lod::Far);
+}
+
 TEST_F(Manual, ClimbsInACustomMode) {
     const std::span climbers(crowd.characters);
 #include "modes_1.inc"

@@ -123,6 +123,8 @@ void AllSystemsFixture::arrange(int choice, Some some, Dice& dice) {
                                      .groups = choice == 2 ? ~0U : 2U,
                                      .gridDepth = 4}));
         case 4:
+            must(world.setViewpoints(std::vector(dice.below(2), a),
+                                     {.reducedDistance = 600, .farDistance = 1200}));
             return dice.below(2) == 0 ? world.clearActivation() : must(world.rebuildOctree());
         case 5:
             return must(

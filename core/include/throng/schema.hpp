@@ -3,6 +3,7 @@
 
 #include "throng/schema/avoidance.hpp"
 #include "throng/schema/character.hpp"
+#include "throng/schema/lod.hpp"
 #include "throng/schema/navigate.hpp"
 #include "throng/schema/navigation.hpp"
 #include "throng/schema/seek.hpp"

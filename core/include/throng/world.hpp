@@ -15,6 +15,7 @@
 #include "throng/drawing.hpp"
 #include "throng/events.hpp"
 #include "throng/level.hpp"
+#include "throng/lod.hpp"
 #include "throng/mask.hpp"
 #include "throng/navigation.hpp"
 #include "throng/owned.hpp"
@@ -135,7 +136,7 @@ enum class Phase : std::uint8_t {
     Movement,    ///< velocity, all collision, moving ground, turning and respawns
     Spatial,     ///< Morton keys, the octree and reordering storage
     Avoidance,   ///< its neighbour search, blocking by host-driven characters and their contacts
-    Activation,  ///< waking and falling asleep
+    Activation,  ///< waking, falling asleep and choosing levels of detail
     Mask,        ///< painting trails
     Animation,   ///< root motion, warping, sources and gaits
     Effects,     ///< timers, abilities and their searches
@@ -294,6 +295,11 @@ public:
     Status setActivation(const ActivationDef& def);
     /// Everyone wakes at the end of the next step.
     void clearActivation();
+
+    /// From the next step on, characters far from all of these are simulated in less detail. Replaces earlier
+    /// viewpoints; with none, everyone returns to the full level.
+    Status setViewpoints(Strided<const Vec3d> viewpoints, const LodDef& def = {});
+    Status readLods(std::span<const Character> characters, Strided<CharacterLod> lods) const;
 
     /// From now on characters paint this mask, in place of any other. A refusal leaves it with the caller. If
     /// it is on a device and that fails, step() completes and then returns the failure.

@@ -20,6 +20,10 @@ ClientState::ClientState(World& hostWorld, const ClientDef& given)
     say(hello);
 }
 
+void ClientState::pinOwned() {
+    replicas.forEachOwned([&](const Replica& replica) { Lods::pin(world, replica.local.index); });
+}
+
 void ClientState::beforeMotion(float seconds) {
     ++steps;
     replicas.forEachOwned(

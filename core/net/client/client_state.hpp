@@ -10,6 +10,7 @@ public:
 
     // client.cpp
     Status step(float seconds);
+    void pinOwned() override;
     void beforeMotion(float seconds) override;
     void afterMove(float seconds) override;
     void afterContacts(float seconds) override;

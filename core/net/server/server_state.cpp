@@ -39,6 +39,12 @@ void ServerState::disown(Id id) {
     owned.erase(found);
 }
 
+void ServerState::pinOwned() {
+    for (const auto& [id, character] : owned) {
+        if (host.contains(character.character)) Lods::pin(world, id);
+    }
+}
+
 void ServerState::beforeMotion(float seconds) {
     for (auto& [id, character] : owned) {
         if (host.contains(character.character)) character.moveQueue.beforeMotion(world, seconds);

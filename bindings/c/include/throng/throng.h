@@ -19,6 +19,7 @@
 #include "throng/c/context.h"
 #include "throng/c/drawing.h"
 #include "throng/c/level.h"
+#include "throng/c/lod.h"
 #include "throng/c/mask.h"
 #include "throng/c/navigation.h"
 #include "throng/c/network.h"

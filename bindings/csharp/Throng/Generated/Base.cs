@@ -126,6 +126,7 @@ sealed unsafe partial class Defaults {
     internal readonly Native.PlacementDef PlacementDef;
     internal readonly Native.Volume Volume;
     internal readonly Native.Cast Cast;
+    internal readonly Native.LodDef LodDef;
     internal readonly Native.MaskDef MaskDef;
     internal readonly Native.BrushDef BrushDef;
     internal readonly Native.TrailDef TrailDef;
@@ -170,6 +171,9 @@ sealed unsafe partial class Defaults {
         var cast = new Native.Cast();
         ThrongException.Check(Native.throng_cast_default(context, &cast));
         Cast = cast;
+        var lodDef = new Native.LodDef { Size = (uint)sizeof(Native.LodDef) };
+        ThrongException.Check(Native.throng_lod_def_default(context, &lodDef));
+        LodDef = lodDef;
         var maskDef = new Native.MaskDef { Size = (uint)sizeof(Native.MaskDef) };
         ThrongException.Check(Native.throng_mask_def_default(context, &maskDef));
         MaskDef = maskDef;

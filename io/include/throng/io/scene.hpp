@@ -295,6 +295,13 @@ struct SceneTagType {
     std::size_t line = 0;
 };
 
+struct SceneLod {
+    LodDef def;
+    std::vector<Vec3d> viewpoints;
+    std::optional<std::size_t> around;  ///< a crowd, each of whose members is a viewpoint too
+    std::size_t line = 0;
+};
+
 struct SceneRecording {
     std::vector<std::uint8_t> bytes;  ///< for a Replayer
     std::uint64_t ticks = 0;
@@ -331,6 +338,7 @@ struct Scene {
         ruleFiles;  ///< the curve tables and tag lists that were read into `rules`
     SceneNavigation navigation;
     std::vector<SceneTagType> tagTypes;
+    std::optional<SceneLod> lod;
 
     /// The middle of the action. replaceLevel() moves the scene to put it in the middle of the new level.
     std::optional<Vec3d> center;

@@ -143,6 +143,7 @@ private:
     std::uint64_t fingerprint_;  ///< of the scene
     std::shared_ptr<const SceneRecording> recording_;
     std::optional<Replayer> replayer_;  ///< of that
+    std::optional<SceneLod> lod_;
 };
 
 }  // namespace throng::io

@@ -1,0 +1,128 @@
+#include "simd/world/lods.hpp"
+
+#include "simd/movement/ride.hpp"
+
+namespace throng::simd::THRONG_ISA {
+namespace {
+
+/// One keeps its level until it is this many times a band's distance away, so that nobody flickers.
+constexpr float kHysteresis = 1.05F;
+/// Those in one cell of the ground take their turns together, in cm. They are then also together in memory,
+/// and see each other at one moment.
+constexpr float kLodCellSize = 3200;
+/// A lead that falls short of the world's step by this share of it is rounding.
+constexpr float kLeadRounding = 1e-3F;
+
+int findDisturbed(const LodArgs& args, std::uint32_t begin, std::uint32_t end, std::int32_t* slots) {
+    LaneTunings tunings(args.types);
+    int count = 0;
+    for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
+        MotionBlock& motion = args.motion[slot / kBlockSize];
+        const auto lane = static_cast<int>(slot % kBlockSize);
+        Mask near = firstLanes(static_cast<int>(end - slot));
+        if (!args.changes.everything) {
+            // The move will not look at those who are not due, and the choice may not depend on a cache.
+            const Tuning<Float>& tuning = tunings.of(motion.type + lane);
+            near = nearChanges(args.changes, motion, lane, near, tuning);
+            if (none(near)) continue;
+            storeWhere(near, motion.regionKind + lane, kNoRegion);
+            near = nearChanges(args.changes, motion, lane, near, tuning);
+        }
+        count += compress(slots + count, laneIndex() + static_cast<std::int32_t>(slot), near);
+    }
+    return count;
+}
+
+THRONG_INLINE Int lodAt(const LodArgs& args, const Float3& center, Int last, Mask lanes) {
+    Float nearest = kInfinity;
+    const float always = args.reduced.distance * args.reduced.distance;
+    for (int i = 0; i < args.viewpointCount && any(lanes & (nearest >= always)); ++i) {
+        const Viewpoint& point = args.viewpoints[i];
+        nearest = min(nearest, lengthSquared(center - Float3{point.x, point.y, point.z}));
+    }
+    const auto isBeyond = [&](const LodBand& band, Lod lod) THRONG_INLINE_LAMBDA {
+        const Float distance = select(last < lod, Float(band.distance * kHysteresis), Float(band.distance));
+        return lanes & (nearest >= distance * distance);
+    };
+    return select(isBeyond(args.far, kFarLod), Int(kFarLod),
+                  select(isBeyond(args.reduced, kReducedLod), Int(kReducedLod), Int(kFullLod)));
+}
+
+/// How long a step takes one who is `lead` ahead of the world to its cell's next turn.
+THRONG_INLINE Float untilTurn(const LodArgs& args, const LodBand& band, const Float2& center, Float lead) {
+    if (band.seconds <= args.seconds) return args.seconds - lead;
+    // Roberts's low-discrepancy sequence spreads any few adjacent cells over the cycle.
+    const auto partOf = [](Float coordinate, std::uint32_t step) THRONG_INLINE_LAMBDA {
+        return toInt(floor(coordinate * (1 / kLodCellSize))) * static_cast<std::int32_t>(step);
+    };
+    const Float turn =
+        toFloat((partOf(center.x, 0xc13fa9a9U) + partOf(center.y, 0x91e10da5U)) >> 16) / 65536.0F;
+    const Float cycles = turn - (band.phase + lead / band.seconds);
+    const Float seconds = (cycles - floor(cycles)) * band.seconds;
+    return select(seconds < args.seconds, seconds + band.seconds, seconds);
+}
+
+/// For a vector in which some are due. Returns the length of each one's step.
+THRONG_INLINE Float beginSteps(const LodArgs& args, MotionBlock& motion, DriveBlock& drive, int lane,
+                               Mask isDue) {
+    const Int last = load(drive.lod + lane);
+    Mask mayDrop =
+        isDue & (last != kPinnedLod) & ~hasAny(load(motion.flags + lane), kHostDriven | kCustomMode);
+    if (args.viewpointCount == 0) mayDrop = firstLanes(0);
+    if (args.groups != -1)
+        mayDrop &= (wordOf(args.agentTypes, motion.type + lane, &AgentType::groups) & args.groups) != 0;
+    const Float3 center = centersOf(motion, lane, args.origin);
+    const Int lod = lodAt(args, center, last, mayDrop);
+    storeWhere(isDue, drive.lod + lane, lod);
+
+    const Float lead = load(drive.lead + lane);
+    Float seconds = args.seconds - lead;
+    if (const Mask isReduced = lod == kReducedLod; any(isReduced))
+        seconds = select(isReduced, untilTurn(args, args.reduced, horizontal(center), lead), seconds);
+    if (const Mask isFar = lod == kFarLod; any(isFar)) {
+        seconds = select(isFar, untilTurn(args, args.far, horizontal(center), lead), seconds);
+        // A region proves what a capsule would do.
+        storeWhere(isFar, motion.regionKind + lane, kNoRegion);
+    }
+    const Mask isOwn = isDue & ((lod != kFullLod) | (lead > 0.0F));
+    storeWhere(isDue, drive.stepSeconds + lane, select(isOwn, seconds, 0.0F));
+    if (none(isOwn)) return seconds;
+
+    storeWhere(isOwn, motion.rested + lane, kRestBroken);
+    // The host has added input for each of the world's steps.
+    const Float share = 1.0F / (load(drive.stepsWaited + lane) + 1.0F);
+    storeWhere(isOwn, motion.input, lane, load(motion.input, lane) * share);
+    return seconds;
+}
+
+bool schedule(const LodArgs& args, std::uint32_t begin, std::uint32_t end) {
+    bool differs = false;
+    for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
+        DriveBlock& drive = args.drive[slot / kBlockSize];
+        const auto lane = static_cast<int>(slot % kBlockSize);
+        if (lane == 0) prefetchAhead<6>(drive, drive.lod, drive.lead, drive.stepsWaited);
+        const Mask used = firstLanes(static_cast<int>(end - slot));
+        const Float lead = load(drive.lead + lane);
+        const Mask isDue = used & ((lead == 0.0F) | (lead < args.seconds * (1 - kLeadRounding)));
+        Float seconds = 0.0F;
+        if (any(isDue))
+            seconds =
+                select(isDue, beginSteps(args, args.motion[slot / kBlockSize], drive, lane, isDue), 0.0F);
+        const Int lod = load(drive.lod + lane);
+        const Mask isDistant = lod != kFullLod;
+        store(drive.lead + lane, select(isDistant, max((lead + seconds) - args.seconds, 0.0F), 0.0F));
+        store(drive.stepsWaited + lane, select(used & ~isDue, load(drive.stepsWaited + lane) + 1.0F, 0.0F));
+
+        StepBlock& steps = args.steps[slot / kBlockSize];
+        store(steps.seconds + lane, select(isDue, seconds, kNotDue));
+        store(steps.lod + lane, lod);
+        differs |= any(isDistant | (lead > 0.0F));
+    }
+    return differs;
+}
+
+}  // namespace
+
+const LodKernels lodKernels = {findDisturbed, schedule};
+
+}  // namespace throng::simd::THRONG_ISA
