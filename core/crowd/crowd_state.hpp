@@ -166,9 +166,8 @@ inline Vec3d capsuleCenter(const ConstLane& lane) {
 inline double lagOf(const CrowdState& crowd, const ConstLane& lane, double rewind) {
     if (crowd.lodStepSeconds == 0) return rewind;
     const double own = lane.drive.stepSeconds[lane.index];
-    // Its own step may have begun within the world's, and the move before is taken to have been alike.
-    constexpr double kMostLag = 2;
-    return own > 0 ? std::min((lane.drive.lead[lane.index] + rewind * crowd.lodStepSeconds) / own, kMostLag)
+    return own > 0 ? std::min((lane.drive.lead[lane.index] + rewind * crowd.lodStepSeconds) / own,
+                              double{simd::kMostLag})
                    : rewind;
 }
 

@@ -119,8 +119,8 @@ Status Culler::cull(const CrowdState& crowd, const CullDef& def, Strided<Instanc
     args.ranks = ranks_.data();
 
     const simd::DrawingKernels& kernels = simd::drawingKernels(crowd.context.target);
-    const simd::FigureView awake = figuresOf(store.awake, def.rewind);
-    const simd::FigureView asleep = figuresOf(store.asleep, def.rewind);
+    const simd::FigureView awake = figuresOf(crowd, store.awake, def.rewind);
+    const simd::FigureView asleep = figuresOf(crowd, store.asleep, def.rewind);
     simd::Seen seenAwake = {blocks_.data(), columns_.data(), places_.data()};
     kernels.findVisible(args, awake, seenAwake);
     simd::Seen seenAsleep = {blocks_.data() + seenAwake.blockCount, columns_.data() + seenAwake.blockCount,

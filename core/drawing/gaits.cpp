@@ -51,13 +51,15 @@ void loadGaitLane(const GaitLane& gait, CharacterStore& store, std::uint32_t id)
 
 }  // namespace
 
-simd::FigureView figuresOf(const CharacterBlocks& blocks, float rewind) {
+simd::FigureView figuresOf(const CrowdState& crowd, const CharacterBlocks& blocks, float rewind) {
     return {blocks.motion.data(),
             blocks.hasControl ? blocks.control.data() : nullptr,
             blocks.hasGait ? blocks.gait.data() : nullptr,
             blocks.ids.data(),
             static_cast<std::uint32_t>(blocks.size()),
-            rewind};
+            rewind,
+            crowd.lodStepSeconds > 0 ? blocks.drive.data() : nullptr,
+            crowd.lodStepSeconds};
 }
 
 simd::BeforeMoveBlock* Gaits::beforeMove(const CrowdState& crowd) {
@@ -75,6 +77,7 @@ void Gaits::advance(CrowdState& crowd, const simd::MoveArgs& move, const simd::P
                                  .ids = awake.ids.data(),
                                  .types = crowd.types.data(),
                                  .players = players,
+                                 .steps = move.steps,
                                  .seconds = move.seconds,
                                  .fastest = kMaxSpeed};
     const simd::DrawingKernels& kernels = simd::drawingKernels(crowd.context.target);
@@ -88,7 +91,8 @@ Status Gaits::read(const CrowdState& crowd, std::span<const Character> character
     THRONG_TRY(checkRange("rewind", rewind, 0, 1));
     THRONG_TRY(checkOneEach("gaits", gaits.size(), characters.size(), false));
     const CharacterStore& store = crowd.characters;
-    const simd::FigureView awake = figuresOf(store.awake, rewind), asleep = figuresOf(store.asleep, rewind);
+    const simd::FigureView awake = figuresOf(crowd, store.awake, rewind),
+                           asleep = figuresOf(crowd, store.asleep, rewind);
     const simd::DrawingKernels& kernels = simd::drawingKernels(crowd.context.target);
     simd::GaitRow rows[simd::kBlockSize];
 

@@ -9,7 +9,8 @@ namespace zones {
 inline constexpr ZoneSite kGait = {"gait", "animation", "characters"};
 }
 
-[[nodiscard]] simd::FigureView figuresOf(const CharacterBlocks& blocks, float rewind);
+[[nodiscard]] simd::FigureView figuresOf(const CrowdState& crowd, const CharacterBlocks& blocks,
+                                         float rewind);
 
 /// Advances, reads and stores the crowd's gait blocks, if it has any.
 class Gaits : public System {

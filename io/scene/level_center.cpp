@@ -171,6 +171,7 @@ public:
         }
         for (CostVolume& volume : scene.navigation.volumes) move(volume.box);
         for (NavLink& link : scene.navigation.links) moveAll(link.from, link.to);
+        if (scene.lod) move(scene.lod->viewpoints);
         if (scene.mask) move(scene.mask->trail.area);
         move(scene.world.origin);
     }

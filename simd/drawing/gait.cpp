@@ -44,13 +44,14 @@ THRONG_INLINE Playing playingOf(const GaitArgs& args, std::uint32_t slot, std::u
 class GaitStep {
 public:
     THRONG_INLINE GaitStep(const GaitArgs& args, std::uint32_t slot, const GaitTuning<Float>& tuning,
-                           Float seconds)
+                           const OwnStep& step)
         : args_(args),
           tuning_(tuning),
           block_(slot / kBlockSize),
           gait_(args.gait[block_]),
           lane_(static_cast<int>(slot % kBlockSize)),
-          seconds_(seconds),
+          seconds_(step.seconds),
+          isDue_(step.isDue),
           tracks_(tuning.tracks > 0.0F) {}
 
     THRONG_INLINE void walk() const {
@@ -84,7 +85,7 @@ public:
     THRONG_INLINE void blend(const Playing& now) const {
         const Int shown = load(gait_.clip + lane_);
         const Mask plays = now.clip != 0;
-        if (none(plays | (shown != 0))) return;
+        if (none(isDue_ & (plays | (shown != 0)))) return;
 
         const Float weight = load(gait_.weight + lane_), time = load(gait_.time + lane_);
         const Mask isFree = weight == 0.0F;
@@ -100,7 +101,7 @@ public:
                                        -tuning_.blendOutRate),
             0.0F, 1.0F);
 
-        store(gait_.clip + lane_, select(tracks_, select(follows, now.clip, shown), Int(0)));
+        storeWhere(isDue_, gait_.clip + lane_, select(tracks_, select(follows, now.clip, shown), Int(0)));
         keep(gait_.length, length);
         keep(gait_.loop, loop);
         keep(gait_.rate, rate);
@@ -113,7 +114,7 @@ public:
 private:
     /// Adding zero clears the sign of a zero, which the contact cache does not preserve.
     THRONG_INLINE void keep(float* column, Float value) const {
-        store(column + lane_, select(tracks_, value + 0.0F, Float(0.0F)));
+        storeWhere(isDue_, column + lane_, select(tracks_, value + 0.0F, Float(0.0F)));
     }
 
     const GaitArgs& args_;
@@ -122,18 +123,20 @@ private:
     GaitBlock& gait_;
     int lane_;
     Float seconds_;
-    Mask tracks_;
+    Mask isDue_, tracks_;
 };
 
 void advanceGaits(const GaitArgs& args, std::uint32_t begin, std::uint32_t end) {
     TypeLanes<GaitTuning<Float>, MotionType, offsetof(MotionType, gait)> tunings(args.types);
     for (std::uint32_t slot = begin; slot < end; slot += kWidth) {
+        const OwnStep own(args.steps, slot, args.seconds);
+        if (none(own.isDue)) continue;
         const MotionBlock& motion = args.motion[slot / kBlockSize];
         if (slot % kBlockSize == 0)
             prefetchAhead<4>(motion, motion.moved, motion.yaw, motion.flags, motion.type);
         GaitTuning<Float> tuning = tunings.of(motion.type + slot % kBlockSize);
         tuning.tracks = select(firstLanes(static_cast<int>(end - slot)), tuning.tracks, Float(0.0F));
-        const GaitStep step(args, slot, tuning, args.seconds);
+        const GaitStep step(args, slot, tuning, own);
         step.walk();
         step.blend(playingOf(args, slot, end));
     }

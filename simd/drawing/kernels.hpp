@@ -25,6 +25,7 @@ struct GaitArgs {
     const std::uint32_t* ids;
     const MotionType* types;
     PlayerView players;
+    const StepBlock* steps;  ///< may be null
     float seconds;
     float fastest;  ///< cm/s
 };
@@ -37,6 +38,8 @@ struct FigureView {
     const std::uint32_t* ids;
     std::uint32_t count;
     float rewind;
+    const DriveBlock* drive;  ///< null if everyone took the world's last step
+    float stepSeconds;        ///< of that step
 };
 
 template <class Number, class Word>

@@ -3,7 +3,7 @@
 
 #include "simd/drawing/kernels.hpp"
 #include "simd/lanes/random.hpp"
-#include "simd/movement/columns.hpp"
+#include "simd/movement/own_step.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -23,7 +23,12 @@ THRONG_INLINE Float withinClip(Float time, Float length, Float loop) {
 class RewoundLanes {
 public:
     THRONG_INLINE RewoundLanes(const FigureView& view, std::uint32_t block, int lane)
-        : view_(view), motion_(view.motion[block]), block_(block), lane_(lane), lag_(view.rewind) {}
+        : view_(view),
+          motion_(view.motion[block]),
+          block_(block),
+          lane_(lane),
+          lag_(view.drive != nullptr ? lagOf(view.drive[block], lane, view.rewind, view.stepSeconds)
+                                     : Float(view.rewind)) {}
 
     [[nodiscard]] THRONG_INLINE int slot() const { return static_cast<int>(block_) * kBlockSize + lane_; }
     [[nodiscard]] THRONG_INLINE Mask used() const {

@@ -151,6 +151,9 @@ enum Lod : std::int32_t {
 };
 
 inline constexpr float kNotDue = -1;
+/// A character's own step may begin within the world's. Read-back takes the move before it to have been
+/// alike, for up to this many times its length.
+inline constexpr float kMostLag = 2;
 
 /// What each character does in one step of a world in which some are below the full level of detail.
 struct alignas(64) StepBlock {

@@ -1,8 +1,7 @@
 // Under levels of detail, each character has a step of its own.
 #pragma once
 
-#include "simd/lanes/lanes.hpp"
-#include "simd/movement/motion_data.hpp"
+#include "simd/movement/columns.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -22,6 +21,13 @@ struct OwnStep {
         lod = load(steps[slot / kBlockSize].lod + slot % kBlockSize);
     }
 };
+
+/// The share of each one's last step that lies ahead of the moment `rewind` of a world's step ago.
+THRONG_INLINE Float lagOf(const DriveBlock& drive, int lane, float rewind, float worldSeconds) {
+    const Float own = load(drive.stepSeconds + lane);
+    const Float ahead = load(drive.lead + lane) + rewind * worldSeconds;
+    return select(own > 0.0F, min(ahead / max(own, kTiny), kMostLag), rewind);
+}
 
 /// Those of a vector, up to the slot `end`, who are at the full level. They are always due.
 THRONG_INLINE Mask atFullLod(const StepBlock* steps, std::uint32_t slot, std::uint32_t end) {

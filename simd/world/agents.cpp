@@ -76,10 +76,8 @@ struct Members {
           eachStep(firstLanes(0)) {
         if (args.steps != nullptr) {
             // One who waits is ahead of the others' clocks, and is seen where it is by those.
-            const DriveBlock& drive = args.drive[slot / kBlockSize];
-            const Float lag =
-                (load(drive.lead + lane) + args.seconds) / max(load(drive.stepSeconds + lane), kTiny);
-            center = select(step.isDue, center, center - load(motion.moved, lane) * min(lag, 1.0F));
+            const Float lag = lagOf(args.drive[slot / kBlockSize], lane, 1, args.seconds);
+            center = select(step.isDue, center, center - load(motion.moved, lane) * lag);
         }
         const Mask simulated = firstLanes(count) & ~hasFlag(flags, kHostDriven);
         const Mask maySteer = simulated & (step.lod <= args.lastAvoidingLod);

@@ -97,6 +97,30 @@ TEST(Lods, AWalkThroughEveryLevelLooksSteady) {
     }
 }
 
+TEST(Lods, LegsAndInstancesMoveAsAtTheFullLevel) {
+    Crowd near(makeFloor(30000)), far(makeFloor(30000));
+    for (Crowd* const crowd : {&near, &far}) {
+        crowd->spawn({kOnFloor}, {.tracksGait = true}, {600, 0, 0});
+        crowd->hold(kForward);
+        crowd->step(120);
+    }
+    viewFrom(far, kRemote);
+    for (int tick = 0; tick < 60; ++tick) {
+        Gait gaits[2];
+        Instance instances[2];
+        for (const int i : {0, 1}) {
+            Crowd& crowd = i == 0 ? near : far;
+            crowd.step();
+            must(crowd.world.readGaits(crowd.characters, 0.5F, {&gaits[i], 1}));
+            DrawBand band;
+            must(crowd.world.cull({.rewind = 0.5F}, {&instances[i], 1}, {&band, 1}));
+        }
+        ASSERT_NEAR(std::remainder(gaits[1].phase - gaits[0].phase, 1.0), 0, 0.01);
+        ASSERT_NEAR(instances[1].position.x, instances[0].position.x, 0.1);
+    }
+    EXPECT_EQ(lodsOf(far)[0], Lod::Far);
+}
+
 TEST(Lods, InputAddedInEveryStepIsAveraged) {
     Crowd crowd(makeFloor(30000));
     crowd.spawn({kOnFloor});
