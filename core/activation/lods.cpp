@@ -13,13 +13,12 @@ static_assert(static_cast<int>(Lod::Reduced) == simd::kReducedLod &&
               static_cast<int>(Lod::Far) == simd::kFarLod);
 
 /// Takes it back to where read-back shows it. Returns whether that has moved it.
-bool pinLane(const CrowdState& crowd, const Lane& lane) {
+bool takeBackLead(const CrowdState& crowd, const Lane& lane) {
     const double lag = lagOf(crowd, lane, 0);
     const Vec3d excess = widened(lane.get(lane.motion.moved)) * lag;
     float& yaw = lane.motion.yaw[lane.index];
     if (lag > 0) yaw = signedDegrees(yaw - lane.motion.turned[lane.index] * lag);
     endLongStep(lane);
-    lane.drive.lod[lane.index] = simd::kPinnedLod;
     if (excess == Vec3d()) return false;
     setFeet(lane, lane.feet() - excess);
     crowd.findFooting(lane, false);
@@ -58,9 +57,15 @@ Status Lods::read(const CrowdState& crowd, std::span<const Character> characters
     return {};
 }
 
+void Lods::cutShort(CrowdState& crowd, std::uint32_t id) {
+    crowd.octreeLacksSomeone |= takeBackLead(crowd, crowd.characters.lane(id));
+}
+
 void Lods::pin(CrowdState& crowd, std::uint32_t id) {
-    if (!crowd.characters.isAsleep(id) && pinLane(crowd, crowd.characters.lane(id)))
-        crowd.octreeLacksSomeone = true;
+    if (crowd.characters.isAsleep(id)) return;
+    cutShort(crowd, id);
+    const Lane lane = crowd.characters.lane(id);
+    lane.drive.lod[lane.index] = simd::kPinnedLod;
 }
 
 simd::LodArgs Lods::argsFor(CrowdState& crowd, float seconds) {
@@ -95,8 +100,9 @@ void Lods::schedule(CrowdState& crowd, float seconds) {
         std::int32_t slots[kStreamGrain];
         for (const std::int32_t slot :
              std::span(slots, hasChanges ? kernels.findDisturbed(args, begin, end, slots) : 0)) {
-            if (pinLane(crowd, crowd.characters.awake[slot]))
-                takesBack.store(true, std::memory_order_relaxed);
+            const Lane lane = crowd.characters.awake[slot];
+            if (takeBackLead(crowd, lane)) takesBack.store(true, std::memory_order_relaxed);
+            lane.drive.lod[lane.index] = simd::kPinnedLod;
         }
         if (kernels.schedule(args, begin, end)) differs.store(true, std::memory_order_relaxed);
     });

@@ -23,7 +23,9 @@ public:
     [[nodiscard]] bool isInUse(const CrowdState& crowd) const {
         return !viewpoints_.empty() || crowd.lodStepSeconds > 0;
     }
-    /// Before schedule(): this one takes the world's next step, at the full level.
+    /// Takes one who is ahead back to where read-back shows it, so that it is due in the next step.
+    static void cutShort(CrowdState& crowd, std::uint32_t id);
+    /// Just before schedule(): the same, and it takes that step at the full level.
     static void pin(CrowdState& crowd, std::uint32_t id);
     /// Fills crowd.steps.
     void schedule(CrowdState& crowd, float seconds);

@@ -66,6 +66,7 @@ Status World::setMode(std::span<const Character> characters, CustomMode mode) {
             const auto wanted = static_cast<std::int32_t>(mode.index);
             if (lane.has(simd::kCustomMode) && own == wanted) return;
             own = wanted;
+            Lods::cutShort(world, id);  // its function is called in every step
             // The flags do not tell custom modes apart. This one makes the change news, and still reads as
             // Custom.
             std::int32_t& flags = lane.motion.flags[lane.index];

@@ -291,7 +291,7 @@ TEST(Lods, ASteadyStepAllocatesNothing) {
 /// Every mode, order and moving piece, with solid wanderers among them, under a viewpoint that comes and
 /// goes.
 struct Flyover : Fairground {
-    explicit Flyover(const WorldDef& def) : Fairground(def, 700, 5) {
+    explicit Flyover(const WorldDef& def) : Fairground(def, 700, 3) {
         spawnWanderers(300, {.avoids = true, .canCrouch = true, .solid = true}, 8);
         spawnWanderers(100, {.canCrouch = true, .solid = true}, 9);
     }
