@@ -30,15 +30,18 @@ endif()
 find_package(nlohmann_json REQUIRED)
 find_package(PNG 1.6 REQUIRED)
 find_package(TinyGLTF REQUIRED)
+find_package(ZLIB REQUIRED)
 find_path(THRONG_ZSTD_HEADERS zstd.h REQUIRED)
 find_library(THRONG_ZSTD zstd REQUIRED)
 
 add_library(throng_io STATIC
   clip/bvh_rig.cpp clip/clip_file.cpp clip/facing.cpp clip/gltf_rig.cpp
-  gltf/accessor.cpp gltf/document.cpp gltf/extensions.cpp gltf/model.cpp gltf/sampler.cpp gltf/transform.cpp
+  fbx/fbx_model.cpp fbx/outline.cpp fbx/screening.cpp
+  gltf/accessor.cpp gltf/document.cpp gltf/draco.cpp gltf/extensions.cpp gltf/meshopt.cpp gltf/model.cpp gltf/sampler.cpp
+  gltf/transform.cpp
   level/arena.cpp level/arena_props.cpp level/gltf_level.cpp level/level_file.cpp level/obj_level.cpp
-  level/path_file.cpp level/polygon.cpp
-  mask/png_file.cpp mask/shape_channel.cpp mask/stroke_file.cpp
+  level/node_filter.cpp level/path_file.cpp level/polygon.cpp
+  mask/image_file.cpp mask/png_file.cpp mask/shape_channel.cpp mask/stroke_file.cpp
   rules/rule_use.cpp rules/use_keys.cpp
   scene/character_keys.cpp scene/event_keys.cpp scene/level_keys.cpp scene/lod_keys.cpp scene/mask_keys.cpp scene/mode_keys.cpp
   scene/navigation_keys.cpp scene/order_keys.cpp scene/scene.cpp scene/scene_checks.cpp scene/scene_file.cpp scene/scene_inputs.cpp
@@ -48,10 +51,27 @@ add_library(throng_io STATIC
 add_library(throng::io ALIAS throng_io)
 throng_configure_target(throng_io)
 throng_compile_together(throng_io scene mask rules snapshot)
-throng_compile_together(throng_io gltf clip level)
+throng_compile_together(throng_io gltf clip fbx level)
 throng_embed_text(throng_io ${PROJECT_SOURCE_DIR}/examples/scenes/battle.toml)
 target_include_directories(throng_io SYSTEM PRIVATE ${THRONG_ZSTD_HEADERS})
 target_link_libraries(throng_io
   PUBLIC throng throng_rule_files
-  PRIVATE throng_simd PNG::PNG TinyGLTF::TinyGLTF ${THRONG_ZSTD}
+  PRIVATE throng_simd PNG::PNG TinyGLTF::TinyGLTF ZLIB::ZLIB ${THRONG_ZSTD}
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:throng_toml>)
+
+# Without one of these, a file that needs it is refused with the reason.
+function(throng_read_with option package target)
+  if(${option})
+    find_package(${package} CONFIG QUIET)
+  endif()
+  if(${option} AND TARGET ${target})
+    target_link_libraries(throng_io PRIVATE ${target})
+    target_compile_definitions(throng_io PRIVATE ${option})
+    set_property(TARGET throng_io APPEND PROPERTY THRONG_OPTIONAL_PACKAGES ${package})
+  elseif(${option})
+    message(STATUS "${package} was not found, so files that need it will be refused")
+  endif()
+endfunction()
+throng_read_with(THRONG_WITH_ASSIMP assimp assimp::assimp)
+throng_read_with(THRONG_WITH_DRACO draco draco::draco)
+throng_read_with(THRONG_WITH_MESHOPT meshoptimizer meshoptimizer::meshoptimizer)

@@ -113,7 +113,7 @@ throng_status throng_world_spawn(throng_world* world, const throng_spawn_def* de
 }
 
 throng_bool throng_world_contains(const throng_world* world, throng_character character) {
-    const World* const whole = world != nullptr ? std::get_if<World>(&world->held) : nullptr;
+    const World* const whole = world != nullptr ? world->whole() : nullptr;
     return whole != nullptr && whole->contains(alike<Character>(character));
 }
 

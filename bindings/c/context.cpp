@@ -1,4 +1,4 @@
-// Contexts, spaces and errors.
+// Contexts, the usual spaces, and the last error.
 #include <cstdio>
 
 #include "bindings/c/defs.hpp"
@@ -16,10 +16,6 @@ throng_context_def defaultContextDef() {
 
 void checkPair(bool hasOne, bool hasOther, const char* names) {
     if (hasOne != hasOther) refuse(THRONG_ERROR_INVALID_ARGUMENT, "give both or neither of ", names);
-}
-
-throng_zone hostZone(const Zone& zone) {
-    return {zone.site->name, zone.site->phase, zone.items, zone.slowItems, zone.truncatedItems, zone.isTask};
 }
 
 Executor* chooseExecutor(throng_context& context) {
@@ -53,44 +49,6 @@ throng_context* makeContext(const throng_context_def& def) {
 }
 
 }  // namespace
-
-Space::Space(const throng_space& space) : unit_(space.centimetres), winding_(space.winding) {
-    check(checkRange("the space's winding", winding_, 0, THRONG_WINDING_COUNTERCLOCKWISE));
-    check(checkRange("the space's centimetres", unit_, 1e-6, 1e6));
-    const throng_axis given[] = {space.forward, space.right, space.up};
-    for (int k = 0; k < 3; ++k) {
-        axes_[k] = std::abs(std::clamp(given[k], -4, 4)) - 1;
-        signs_[k] = given[k] < 0 ? -1 : 1;
-        handedness_ *= signs_[k];
-    }
-    if (!std::ranges::is_permutation(axes_, std::array{0, 1, 2}))
-        refuse(THRONG_ERROR_INVALID_ARGUMENT, "the space's axes are ", given[0], ", ", given[1], " and ",
-               given[2], "; they must be X, Y and Z in some order");
-    if (axes_[1] != (axes_[0] + 1) % 3) handedness_ = -handedness_;
-}
-
-throng_status reportException(const throng_context* context) noexcept {
-    throng_status code = THRONG_ERROR_EXCEPTION;
-    const auto keep = [](const char* message) { std::snprintf(lastError, sizeof lastError, "%s", message); };
-    try {
-        throw;
-    } catch (const Failure& failure) {
-        code = failure.code;
-        keep(failure.message.c_str());
-    } catch (const std::bad_alloc&) {
-        code = THRONG_ERROR_OUT_OF_MEMORY;
-        keep("out of memory");
-    } catch (const std::exception& error) {
-        keep(error.what());
-    } catch (...) {
-        keep("a function of the host's threw");
-    }
-    try {
-        if (context != nullptr) context->log(THRONG_LOG_ERROR, lastError);
-    } catch (...) {  // NOLINT(bugprone-empty-catch): the first failure is the one to report
-    }
-    return code;
-}
 
 }  // namespace throng::c
 
@@ -140,29 +98,7 @@ void throng_context_destroy(throng_context* context) {
 
 const char* throng_last_error() { return lastError; }
 
-void* throng_context::allocate(std::size_t bytes, std::size_t alignment) {
-    return def.allocate != nullptr ? def.allocate(def.user, bytes, alignment)
-                                   : allocatorOrHeap(nullptr).allocate(bytes, alignment);
-}
-
-void throng_context::deallocate(void* memory, std::size_t bytes, std::size_t alignment) {
-    def.deallocate != nullptr ? def.deallocate(def.user, memory, bytes, alignment)
-                              : allocatorOrHeap(nullptr).deallocate(memory, bytes, alignment);
-}
-
-void throng_context::begin(const Zone& zone) {
-    const throng_zone own = hostZone(zone);
-    def.begin_zone(def.user, &own);
-}
-
-void throng_context::end(const Zone& zone) {
-    const throng_zone own = hostZone(zone);
-    def.end_zone(def.user, &own);
-}
-
-void throng_context::release() {
-    if (--holders > 0) return;
-    throng_context last(def);
-    this->~throng_context();
-    HostAllocator<throng_context>(last).deallocate(this, 1);
+void throng_set_last_error(const char* message) {
+    if (message != lastError)
+        std::snprintf(lastError, sizeof lastError, "%s", message != nullptr ? message : "");
 }

@@ -127,9 +127,14 @@ struct throng_mask : throng::c::OwnOrWorlds<throng::Mask> {
 
 /// A whole world, or one of the two systems that also work alone and then take the same calls.
 struct throng_world : throng::c::Object {
-    using Held = std::variant<throng::World, throng::Animator, throng::AbilitySystem>;
+    /// The last is a scene's world, and keeps its Simulation alive.
+    using Held =
+        std::variant<throng::World, throng::Animator, throng::AbilitySystem, std::shared_ptr<throng::World>>;
 
     throng_world(throng_context& owner, Held&& made) : Object(owner), held(std::move(made)) {}
+
+    /// Null for a standalone system.
+    [[nodiscard]] throng::World* whole() const;
 
     // These refuse the call if it lacks what they return.
     throng::World& native();
@@ -145,8 +150,8 @@ struct throng_world : throng::c::Object {
 
     Held held;
     std::atomic<int> holders = 1;  ///< the host, any server or client, and a step
-    throng_octree octree{context, std::get_if<throng::World>(&held)};
-    throng_mask mask{context, std::get_if<throng::World>(&held)};
+    throng_octree octree{context, whole()};
+    throng_mask mask{context, whole()};
     std::list<throng::c::Callback, throng::HostAllocator<throng::c::Callback>> callbacks{context};
     std::vector<throng::io::NamedFunction> calculations;
     throng_status callbackFault = THRONG_OK;  ///< within a step, where nothing may be thrown

@@ -1,6 +1,5 @@
 // Snapshots, recordings and replays.
-#include "bindings/c/shared.hpp"
-#include "io/base/files.hpp"
+#include "bindings/c/bytes.hpp"
 #include "io/base/output_file.hpp"
 #include "throng/io/snapshot_file.hpp"
 #include "throng/recording.hpp"
@@ -26,38 +25,9 @@ namespace {
 static_assert(static_cast<int>(ErrorCode::OtherLevel) == THRONG_ERROR_OTHER_LEVEL &&
               static_cast<int>(ErrorCode::OtherDefinitions) == THRONG_ERROR_OTHER_DEFINITIONS);
 
-template <class Write>
-class SinkOf final : public ByteSink {
-public:
-    explicit SinkOf(Write write) : write_(std::move(write)) {}
-    Status write(std::span<const std::uint8_t> bytes) override { return write_(bytes); }
-
-private:
-    Write write_;
-};
-
-/// produce(sink) writes once.
-template <class Produce>
-throng_status lendBytes(throng_world* world, const std::uint8_t** bytes, std::size_t* count,
-                        const Produce& produce) {
-    return on(world, "world", [&](Call& /*call*/) {
-        need(bytes, "the place for the array");
-        need(count, "count");
-        SinkOf sink([&](std::span<const std::uint8_t> given) {
-            world->bytes.assign(given.begin(), given.end());
-            return Status();
-        });
-        check(produce(sink));
-        *bytes = world->bytes.data();
-        *count = world->bytes.size();
-    });
-}
-
 std::span<const std::uint8_t> notesOf(const std::uint8_t* notes, std::size_t count) {
     return listOf<const std::uint8_t>(notes, count, "notes");
 }
-
-std::filesystem::path pathOf(const char* path) { return io::beside({}, needText(path, "path")); }
 
 }  // namespace
 }  // namespace throng::c

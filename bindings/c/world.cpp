@@ -48,17 +48,6 @@ private:
 
 }  // namespace
 
-void finishStep(throng_world& world, const Status& stepped) {
-    check(stepped);
-    if (const World* whole = std::get_if<World>(&world.held);
-        whole != nullptr && whole->stats().memoryShortages > 0)
-        world.context.log(THRONG_LOG_WARNING,
-                          "memory ran out in a step, so events were dropped or sleepers had to wait");
-    if (const throng_status fault = std::exchange(world.callbackFault, THRONG_OK); fault != THRONG_OK)
-        refuse(fault, "a custom mode, modifier or calculation ",
-               fault == THRONG_ERROR_EXCEPTION ? "threw" : "was skipped for want of memory");
-}
-
 std::span<ActiveRegion> regionsOf(Call& call, const throng_region* regions, std::size_t count) {
     return call.convert(regions, count, "regions", [&](const throng_region& region) {
         return ActiveRegion{enumOf<ActiveRegion::Shape>(region.shape), call.space.in(region.a),
@@ -71,23 +60,6 @@ std::span<ActiveRegion> regionsOf(Call& call, const throng_region* regions, std:
 
 using namespace throng;
 using namespace throng::c;
-
-World& throng_world::native() {
-    if (World* const whole = std::get_if<World>(&held)) return *whole;
-    refuse(THRONG_ERROR_UNSUPPORTED, "a standalone ",
-           std::holds_alternative<Animator>(held) ? "animator" : "ability system",
-           " has no such call; it needs a world from throng_world_create");
-}
-
-Animator& throng_world::animator() {
-    Animator* const alone = std::get_if<Animator>(&held);
-    return alone != nullptr ? *alone : native().animator();
-}
-
-AbilitySystem& throng_world::abilities() {
-    AbilitySystem* const alone = std::get_if<AbilitySystem>(&held);
-    return alone != nullptr ? *alone : native().abilities();
-}
 
 throng_status throng_world_create(throng_context* context, const throng_world_def* def,
                                   throng_world** world) {

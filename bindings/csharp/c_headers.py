@@ -38,6 +38,7 @@ class Function:
 @dataclasses.dataclass
 class Header:
     name: str
+    included_as: str
     opaque: list[str]
     enums: list[Enum]
     structs: list[Struct]
@@ -76,6 +77,7 @@ def read_header(path: Path) -> Header:
     handle = variables("uint32_t index, generation")
     return Header(
         path.stem,
+        path.as_posix().rpartition("/include/")[2],
         re.findall(r"typedef struct (throng_\w+) \1;", text),
         [
             Enum(name, base, dict(re.findall(r"(THRONG_\w+) = (-?\d+)", body)))
@@ -88,11 +90,11 @@ def read_header(path: Path) -> Header:
         ],
         [
             Function(variables(head)[0], prose(note), parameters(inside))
-            for note, head, inside in re.findall(NOTE + r"^THRONG_API ([^(]+)\(([^;]*)\);", text, re.MULTILINE)
+            for note, head, inside in re.findall(NOTE + r"^THRONG_(?:IO_)?API ([^(]+)\(([^;]*)\);", text, re.MULTILINE)
         ],
     )
 
 
 def read_headers() -> list[Header]:
-    folder = Path(__file__).resolve().parents[1] / "c/include/throng/c"
-    return [read_header(path) for path in sorted(folder.glob("*.h"))]
+    bindings = Path(__file__).resolve().parents[1]
+    return [read_header(path) for path in [*sorted(bindings.glob("c/include/throng/c/*.h")), bindings / "c_io/include/throng/io.h"]]

@@ -36,8 +36,10 @@ from structs import (
 TWIN_LISTS = {"hits", "deltas"}
 # Buffers and lists that may be left out although no optional one comes before them.
 OPTIONAL = {"outcomes", "placements", "streamed"}
-# Objects that a world keeps, and lends to its caller.
-LENT = {"throng_mask", "throng_octree"}
+# Other values that may be left out.
+OPTIONAL_VALUES = {"animation", "characters", "crowd", "nodes", "root"}
+# Objects that others keep, and lend to their callers.
+LENT = {("throng_world", "throng_mask"), ("throng_world", "throng_octree"), ("throng_simulation", "throng_world")}
 
 
 def write_enum(enum: Enum) -> list[str]:
@@ -47,10 +49,10 @@ def write_enum(enum: Enum) -> list[str]:
     return block(f"{flags}public enum {type_of(enum.name)} : {type_of(enum.base)}", values)
 
 
-def write_import(function: Function) -> str:
+def write_import(function: Function, library: str) -> str:
     given = ", ".join(f"{passed_type(parameter)} {camel(parameter.name)}" for parameter in function.parameters)
     result = stored_type(function.result).replace("Bool", "byte")
-    return f"[DllImport(Library, CallingConvention = Cdecl)] public static extern {result} {function.result.name}({given});"
+    return f"[DllImport({library}, CallingConvention = Cdecl)] public static extern {result} {function.result.name}({given});"
 
 
 def list_type(element: str) -> str:
@@ -67,6 +69,7 @@ def write_list(element: str) -> list[str]:
             "internal NativeObject owner;",
             "public int Count => (int)count;",
             f"public {name} this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();",
+            f"public static implicit operator Items<{name}>({list_type(element)} list) => new Items<{name}>((IntPtr)list.first, list.Count, list.owner);",
         ],
     )
 
@@ -81,7 +84,7 @@ def defaults_of(name: str) -> str:
 class Method:
     """A function as C# would have it: lists carry their counts, outputs are returned and failures are thrown."""
 
-    is_of_world: bool
+    owner: str
     inputs: list[tuple[str, str]] = dataclasses.field(default_factory=list)  # declarations, with any default
     outputs: list[tuple[str, str, str]] = dataclasses.field(default_factory=list)  # types, names and values
     setup: list[str] = dataclasses.field(default_factory=list)
@@ -134,7 +137,7 @@ class Method:
         raw, value = raw_type(parameter.type), f"{element}.From({own})" if parameter.type in WRAPPED else own
         if parameter.type in OPAQUE:
             defaults = f"new Defaults({own})" if parameter.type == "throng_context" else "defaults"
-            raw, value = "IntPtr", f"new {element}({own}, {defaults}, {'this' if self.is_of_world and parameter.type in LENT else 'null'})"
+            raw, value = "IntPtr", f"new {element}({own}, {defaults}, {'this' if (self.owner, parameter.type) in LENT else 'null'})"
         self.setup.append(f"var {own} = new {raw}();")
         self.setup += [f"{own}.Size = (uint)sizeof({raw});"] * is_sized(parameter.type)
         self.arguments.append(f"&{own}")
@@ -145,6 +148,7 @@ class Method:
         kind = type_of(parameter.type) if parameter.type in OPAQUE else passed_type(parameter).rpartition("] ")[2]
         follows_buffer = any("Buffer " in declaration for declaration, _ in self.inputs)
         is_optional = kind == "bool" or kind == "InputFlags" or (kind.endswith("Buffer") and (follows_buffer or name in OPTIONAL))
+        is_optional |= kind in ("string", "uint") and name in OPTIONAL_VALUES
         self.inputs.append((f"{kind} {name}", f"default({kind})" if is_optional else ""))
         if parameter.type in OPAQUE:
             self.arguments.append(f"RawOf({name})")
@@ -188,7 +192,7 @@ def write_method(function: Function, owner: str) -> list[str]:
     if name.endswith("_destroy"):
         return [f"protected override void Destroy(IntPtr handle) => Native.{name}(handle);"]
     is_static = function.parameters[0].type not in OPAQUE
-    method = Method(owner == "throng_world", arguments=[] if is_static else ["Raw"])
+    method = Method(owner, arguments=[] if is_static else ["Raw"])
     method.keeps += [] if is_static else ["GC.KeepAlive(this);"]
     method.take(function.parameters[0 if is_static else 1 :])
     call = f"Native.{name}({', '.join(method.arguments)})"
@@ -214,10 +218,14 @@ def owner_of(function: Function) -> str:
     return "throng_context" if function.result.name.startswith("throng_context") else ""
 
 
+def lent_by(header: Header) -> set[str]:
+    return {p.type for function in header.functions for p in function.parameters if p.stars == 2 and p.type not in OPAQUE}
+
+
 def write_header(header: Header) -> str:
     blocks = [write_enum(enum) for enum in header.enums] + [write_struct(struct) for struct in header.structs]
     blocks += [write_defaults()] * ("throng_context" in header.opaque)
-    lent = {p.type for function in header.functions for p in function.parameters if p.stars == 2 and p.type not in OPAQUE}
+    lent = lent_by(header) - {element for earlier in HEADERS[: HEADERS.index(header)] for element in lent_by(earlier)}
     blocks += [write_list(element) for element in sorted(lent)]
     for owner in sorted({owner_of(function) for function in header.functions} - {""} | set(header.opaque)):
         name = type_of(owner)
@@ -225,8 +233,9 @@ def write_header(header: Header) -> str:
         members = [[made]] * (owner in header.opaque)
         members += [write_method(function, owner) for function in header.functions if owner_of(function) == owner]
         blocks.append(block(f"public sealed unsafe partial class {name} : NativeObject", apart(members)))
-    blocks.append(block("public static unsafe partial class Native", [write_import(function) for function in header.functions]))
-    head = [f"// <auto-generated>Written by generate.py from throng/c/{header.name}.h.</auto-generated>", "using System;"]
+    library = "IoLibrary" if header.name == "io" else "Library"
+    blocks.append(block("public static unsafe partial class Native", [write_import(function, library) for function in header.functions]))
+    head = [f"// <auto-generated>Written by generate.py from {header.included_as}.</auto-generated>", "using System;"]
     return "\n".join([*head, "using System.Runtime.InteropServices;", "", "namespace Throng {", "", *apart(blocks), "", "}", ""])
 
 

@@ -26,6 +26,7 @@ TYPES = {
     "throng_action": "CharacterAction",
     "throng_event": "WorldEvent",
     "throng_image": "PixelImage",
+    "throng_path": "NavPath",
     "throng_rect": "PixelRect",
     "throng_space": "HostSpace",
     "throng_transform": "PieceTransform",

@@ -6,13 +6,13 @@ find_package(nanobind CONFIG REQUIRED)
 # The build folder holds a package that can be imported as it is.
 set(package ${PROJECT_BINARY_DIR}/python/throng)
 file(COPY throng/py.typed DESTINATION ${package})
-foreach(name IN ITEMS __init__ _records _space)
+foreach(name IN ITEMS __init__ _blocks _records _space)
   configure_file(throng/${name}.py ${package}/${name}.py COPYONLY)
 endforeach()
 
 nanobind_add_module(throng_python NB_SUPPRESS_WARNINGS
   abilities.cpp animation.cpp animation_defs.cpp avoidance.cpp callbacks.cpp character_def.cpp characters.cpp
-  coverage.cpp drawing.cpp generated.cpp level.cpp mask.cpp module.cpp morton.cpp navigation.cpp network.cpp octree.cpp reports.cpp
+  coverage.cpp drawing.cpp files.cpp generated.cpp level.cpp mask.cpp module.cpp morton.cpp navigation.cpp network.cpp octree.cpp reports.cpp
   snapshot.cpp world.cpp)
 throng_configure_target(throng_python)
 throng_optimise_lightly(throng_python)

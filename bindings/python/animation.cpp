@@ -1,4 +1,5 @@
 // The standalone animator, and adding clips, warps and motion sources.
+#include "bindings/python/files.hpp"
 #include "bindings/python/records.hpp"
 #include "throng/io/clip_file.hpp"
 
@@ -67,18 +68,20 @@ AnimatorClasses bindAnimation(nb::module_& module, WorldClass& world) {
         .def(
             "load_clip",
             [](const PyAnimator& self, const std::filesystem::path& path, const std::string& animation,
-               std::optional<double> unitCm, const std::vector<WarpDef>& warps) {
+               std::optional<double> unitCm, const std::vector<WarpDef>& warps, const std::string& root,
+               std::optional<std::string_view> up, std::optional<bool> keepsHeight) {
+                const io::ClipImportDef def = {.units = importDefOf(up, unitCm),
+                                               .animation = animation,
+                                               .root = root,
+                                               .keepsHeight = keepsHeight};
                 return self.with([&](Animator& own) {
-                    return own.addClip(
-                        check(io::loadRootTrack(path,
-                                                {.units = {.unitCm = unitCm.value_or(io::ImportDef().unitCm)},
-                                                 .animation = animation,
-                                                 .trustsUnit = unitCm.has_value()}))
-                            .def(warps));
+                    return own.addClip(check(io::loadRootTrack(path, def)).def(warps));
                 });
             },
-            "path"_a, "animation"_a = "", "unit_cm"_a = nb::none(), windows,
-            "From a glTF, GLB or BVH file, by default in metres.")
+            "path"_a, "animation"_a = "", "unit_cm"_a = nb::none(), windows, nb::kw_only(), "root"_a = "",
+            "up"_a = nb::none(), "keep_height"_a = nb::none(),
+            "From a glTF, GLB, FBX or BVH file. By default it is in metres, unless an FBX file has its own "
+            "unit.")
         .def(
             "add_warp",
             [](const PyAnimator& self, WarpDef warp) {

@@ -31,6 +31,16 @@ inline int sideOf(std::int64_t length) {
     return static_cast<int>(std::clamp<std::int64_t>(length, 0, INT_MAX));
 }
 
+/// For a throng.Blocks.
+inline ImageView blocksOf(const nb::object& blocks, std::span<const std::uint8_t> bytes) {
+    constexpr PixelFormat kFormats[] = {PixelFormat::Bc1, PixelFormat::Bc3, PixelFormat::Bc4};
+    const int format =
+        choose("block_format", nb::cast<std::string>(blocks.attr("block_format")), {"bc1", "bc3", "bc4"});
+    const auto number = [&](const char* name) { return nb::cast<std::int64_t>(blocks.attr(name)); };
+    return {bytes, sideOf(number("width")), sideOf(number("height")), kFormats[format],
+            static_cast<std::size_t>(number("pitch"))};
+}
+
 /// None has no view.
 class Image {
 public:
@@ -38,6 +48,10 @@ public:
         if (value.is_none()) return;
         const nb::object packed = nb::module_::import_("numpy").attr("ascontiguousarray")(value);
         array_ = nb::cast<nb::ndarray<nb::ro, nb::c_contig>>(packed);
+        if (nb::hasattr(value, "block_format")) {
+            view = blocksOf(value, {static_cast<const std::uint8_t*>(array_.data()), array_.nbytes()});
+            return;
+        }
         const std::span shape(array_.shape_ptr(), array_.ndim());
         const char kind = nb::cast<std::string>(packed.attr("dtype").attr("kind"))[0];
         const PixelFormat format = formatOf(name, kind, array_.itemsize(), shape, bgra);

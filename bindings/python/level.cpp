@@ -1,7 +1,7 @@
 // What characters move through: pieces, volumes, the boundary and active regions, and casts against them.
+#include "bindings/python/files.hpp"
 #include "bindings/python/generated.hpp"
 #include "throng/io/arena.hpp"
-#include "throng/io/level_file.hpp"
 #include "throng/scatterer.hpp"
 
 namespace throng::python {
@@ -11,10 +11,6 @@ namespace {
 template <class Def>
 Piece bakeFreely(const Def& def) {
     return withoutGil([&] { return Piece::bake(def); });
-}
-
-io::ImportDef importDefOf(std::string_view up, double unitCm) {
-    return {static_cast<io::UpAxis>(choose("up", up, {"y", "z"})), unitCm};
 }
 
 /// Turns each triangle's front to the back.
@@ -82,12 +78,15 @@ void bindPiece(nb::module_& module) {
             "which is a vector, takes the place of its axis and spacing.")
         .def_static(
             "load",
-            [](const std::filesystem::path& path, std::string_view up, double unitCm) {
+            [](const std::filesystem::path& path, std::optional<std::string_view> up,
+               std::optional<double> unitCm, const std::vector<std::string>& nodes) {
                 return check(
-                    Piece::bake(check(io::loadLevelMesh(path, importDefOf(up, unitCm))).triangles()));
+                    Piece::bake(check(io::loadLevelMesh(path, importDefOf(up, unitCm, nodes))).triangles()));
             },
-            "path"_a, "up"_a = "y", "unit_cm"_a = 100.0, nb::call_guard<nb::gil_scoped_release>(),
-            "From an OBJ, glTF or GLB file.")
+            "path"_a, "up"_a = nb::none(), "unit_cm"_a = nb::none(), "nodes"_a = nb::make_tuple(),
+            nb::call_guard<nb::gil_scoped_release>(),
+            "From an OBJ, glTF, GLB or FBX file. By default Y is up and the unit a metre, unless an FBX file "
+            "has its own. `nodes` are patterns for names, such as 'UCX_*' or '!Grass*'.")
         .def_static(
             "arena",
             [](std::size_t characters, std::uint64_t seed) {

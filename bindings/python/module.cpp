@@ -1,5 +1,5 @@
 // The module, its errors, and what its classes share.
-#include "bindings/python/objects.hpp"
+#include "bindings/python/files.hpp"
 #include "throng/version.hpp"
 
 namespace throng::python {
@@ -73,6 +73,7 @@ NB_MODULE(_core, module) {
     bindOctree(module);
     bindCoverage(module);
     bindMasks(module);
+    bindFiles(module);
     bindMorton(module);
     bindAvoidance(module);
     bindHandle<throng::Placement>(module, "Placement");

@@ -122,6 +122,8 @@ private:
 Result<gpu::Surface> surfaceOf(std::string_view what, const DeviceImage& image, Channel channel) {
     THRONG_TRY(checkImageLayout(what, image.width, image.height, image.format, image.pitch));
     THRONG_TRY(checkChannel(what, channel));
+    if (isCompressed(image.format))
+        return fail(ErrorCode::Unsupported, what, " is compressed, and a device scans only plain pixels");
     if ((image.pixels == nullptr) == (image.texture == 0)) {
         return invalid(what, " must have either pixels or a texture; it has ",
                        image.texture == 0 ? "neither" : "both");

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "core/base/error.hpp"
+#include "throng/texture_blocks.hpp"
 
 namespace throng {
 
@@ -18,8 +20,8 @@ Status checkImageSides(std::string_view what, int width, int height, int limit) 
 
 Status checkImageLayout(std::string_view what, int width, int height, PixelFormat format, std::size_t pitch) {
     THRONG_TRY(checkImageSides(what, width, height));
-    if (format > PixelFormat::Rgba16) return invalid(what, " has the unknown format ", int(format));
-    const std::size_t rowBytes = width * bytesPerPixel(format);
+    if (format > PixelFormat::Bc4) return invalid(what, " has the unknown format ", int(format));
+    const std::size_t rowBytes = bytesPerRow(format, width);
     if (pitch == 0 || (pitch >= rowBytes && pitch <= kMaxPitch)) return {};
     return invalid(what, " has a pitch of ", pitch, " bytes; it must be from ", rowBytes,
                    ", the size of a row, to ", kMaxPitch);
@@ -28,8 +30,8 @@ Status checkImageLayout(std::string_view what, int width, int height, PixelForma
 Status checkImage(std::string_view what, const ImageView& image, Channel channel) {
     THRONG_TRY(checkImageLayout(what, image.width, image.height, image.format, image.pitch));
     THRONG_TRY(detail::checkChannel(what, channel));
-    const std::uint64_t needed =
-        std::uint64_t{pitchOf(image)} * (image.height - 1) + image.width * bytesPerPixel(image.format);
+    const std::uint64_t needed = std::uint64_t{pitchOf(image)} * (rowCount(image.format, image.height) - 1) +
+                                 bytesPerRow(image.format, image.width);
     if (image.bytes.size() >= needed) return {};
     return invalid(what, " has ", image.bytes.size(), " bytes; ", image.width, " x ", image.height,
                    " pixels of its format and pitch need ", needed);
@@ -51,6 +53,20 @@ std::size_t pixelAt(int cell, std::uint64_t step) { return (2 * std::uint64_t(ce
 template <std::size_t Size>
 void gather(const std::uint8_t* row, int x, int count, std::uint64_t step, std::uint8_t* to) {
     for (int i = 0; i < count; ++i) std::memcpy(to + i * Size, row + pixelAt(x + i, step) * Size, Size);
+}
+
+/// Likewise from row `y` of each of a row of blocks.
+template <std::size_t Size>
+void gatherFromBlocks(PixelFormat format, const std::uint8_t* blocks, int y, int x, int count,
+                      std::uint64_t step, std::uint8_t* to) {
+    std::size_t decoded = SIZE_MAX;
+    BlockRow pixels = {};
+    for (int i = 0; i < count; ++i) {
+        const std::size_t pixel = pixelAt(x + i, step);
+        if (std::exchange(decoded, pixel / 4) != pixel / 4)
+            pixels = decodeBlockRow(format, blocks + decoded * bytesPerBlock(format), y);
+        std::memcpy(to + i * Size, &pixels[pixel % 4 * Size], Size);
+    }
 }
 
 }  // namespace
@@ -88,17 +104,26 @@ Sampler::Sampler(const simd::MaskKernels& kernels, const ImageView& image, Chann
                  int rows)
     : kernels_(kernels),
       image_(image),
-      reading_(readingOf(image.format, channel)),
+      reading_(readingOf(decodedFormat(image.format), channel)),
       columns_(columns),
       stepX_(halfCellStep(image.width, columns)),
       stepY_(halfCellStep(image.height, rows)) {}
 
-bool Sampler::isPlainBytes() const { return image_.format == PixelFormat::R8 && reading_.bias == 0; }
+bool Sampler::isPlainBytes() const { return reading_.encoding == simd::Encoding::Byte && reading_.bias == 0; }
 
-const std::uint8_t* Sampler::row(int y) const { return &image_.bytes[pixelAt(y, stepY_) * pitchOf(image_)]; }
+int Sampler::rowUnder(int y) const { return static_cast<int>(pixelAt(y, stepY_)); }
+
+const std::uint8_t* Sampler::row(int y) const {
+    return &image_.bytes[rowUnder(y) / (isCompressed(image_.format) ? 4 : 1) * pitchOf(image_)];
+}
 
 const std::uint8_t* Sampler::pixels(int x, int y, int count, std::uint8_t* scratch) const {
-    const std::size_t size = bytesPerPixel(image_.format);
+    const std::size_t size = bytesPerPixel(decodedFormat(image_.format));
+    if (isCompressed(image_.format)) {
+        const auto decodeRun = size == 1 ? gatherFromBlocks<1> : gatherFromBlocks<4>;
+        decodeRun(image_.format, row(y), rowUnder(y) % 4, x, count, stepX_, scratch);
+        return scratch;
+    }
     if (isInPlace()) return row(y) + x * size;
     const auto gatherRun = size == 1 ? gather<1> : size == 2 ? gather<2> : size == 4 ? gather<4> : gather<8>;
     gatherRun(row(y), x, count, stepX_, scratch);

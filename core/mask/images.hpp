@@ -26,9 +26,11 @@ public:
     /// Whether each value is a stored byte.
     [[nodiscard]] bool isPlainBytes() const;
     [[nodiscard]] const simd::PixelReading& reading() const { return reading_; }
-    /// Whether each row has a pixel for each cell.
-    [[nodiscard]] bool isInPlace() const { return columns_ == image_.width; }
-    /// The image's row under this row of cells.
+    /// Whether each row stores a pixel for each cell.
+    [[nodiscard]] bool isInPlace() const { return columns_ == image_.width && !isCompressed(image_.format); }
+    /// The image's row of pixels under this row of cells.
+    [[nodiscard]] int rowUnder(int y) const;
+    /// Its first pixel, or block.
     [[nodiscard]] const std::uint8_t* row(int y) const;
 
     /// The pixels under `count` cells from (x, y), packed: in place if they already are, else in `scratch`.

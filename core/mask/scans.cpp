@@ -31,7 +31,7 @@ struct Scan {
         CoverageSums sums;
         // Rows that share a row of the range go together, so that it is resampled and decoded once.
         for (int top = begin, bottom = begin + 1; top < end; top = bottom++) {
-            while (range && bottom < end && range->row(bottom) == range->row(top)) ++bottom;
+            while (range && bottom < end && range->rowUnder(bottom) == range->rowUnder(top)) ++bottom;
             bytes ? addBytes(top, bottom, sums) : addLevels(top, bottom, sums);
         }
         return sums;

@@ -7,16 +7,6 @@
 namespace throng::io {
 namespace {
 
-bool isUtf16(std::string_view bytes) {
-    return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-}
-
-std::string withoutByteOrderMark(std::string text) {
-    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-    if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-    return text;
-}
-
 Result<std::string> fromUtf16(std::string_view bytes) {
     if (bytes.size() % 2 != 0) return badFile("the UTF-16 text ends in half a character");
     const std::size_t high = bytes.starts_with('\xff') ? 1 : 0;
@@ -65,23 +55,22 @@ Result<std::string> readBytes(const std::filesystem::path& path, std::uint64_t l
     return bytes;
 }
 
-Result<std::string> readText(const std::filesystem::path& path) {
-    Result<std::string> text = readBytes(path);
-    if (!text) return text;
-    if (isUtf16(*text)) return locate(badFile("the text is UTF-16; save it as UTF-8"), path);
-    return withoutByteOrderMark(*std::move(text));
+Result<std::string> decodeText(std::string bytes) {
+    const bool isUtf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+    Result<std::string> text = isUtf16 ? fromUtf16(bytes) : std::move(bytes);
+    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+    if (text && text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());
+    if (text && text->find('\0') != std::string::npos)
+        return badFile("the text holds zero bytes; save it as UTF-8, or as UTF-16 with a byte-order mark");
+    return text;
 }
 
-Result<std::string> readUnicode(const std::filesystem::path& path) {
+Result<std::string> readText(const std::filesystem::path& path) {
     Result<std::string> bytes = readBytes(path);
     if (!bytes) return bytes;
-    Result<std::string> text = isUtf16(*bytes) ? fromUtf16(*bytes) : bytes;
+    Result<std::string> text = decodeText(*std::move(bytes));
     THRONG_TRY(locate(text.status(), path));
-    if (text->find('\0') != std::string::npos)
-        return locate(
-            badFile("the text holds zero bytes; save it as UTF-8, or as UTF-16 with a byte-order mark"),
-            path);
-    return withoutByteOrderMark(*std::move(text));
+    return text;
 }
 
 Status locate(const Status& status, const std::filesystem::path& file, std::size_t line) {

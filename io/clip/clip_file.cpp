@@ -30,9 +30,11 @@ public:
         Result<std::unique_ptr<Motion>> motion = rig.motionOf(animation, path.chain_);
         THRONG_TRY(motion.status());
         path.motion_ = *std::move(motion);
-        const double cm = units.unitCm;
+        const FileSpace space = rig.space.under(units);
+        const double cm = space.unitCm;
         path.toCharacter_ = units.up == UpAxis::Y ? Affine{{0, -cm, 0}, {0, 0, cm}, {cm, 0, 0}}
                                                   : Affine{{0, -cm, 0}, {-cm, 0, 0}, {0, 0, cm}};
+        path.toCharacter_ = path.toCharacter_ * space.toGltfAxes;
         return path;
     }
 
@@ -72,6 +74,10 @@ Result<std::size_t> findAnimation(const Rig& rig, const std::string& name) {
     }
     if (const auto found = std::ranges::find(all, name); found != all.end())
         return static_cast<std::size_t>(found - all.begin());
+    // Blender puts its object's name before an action's.
+    const auto endsInName = [&](const std::string& other) { return other.ends_with('|' + name); };
+    if (std::ranges::count_if(all, endsInName) == 1)
+        return static_cast<std::size_t>(std::ranges::find_if(all, endsInName) - all.begin());
     std::string listed;
     for (const std::string& other : all) listed += (listed.empty() ? "" : ", ") + quote(other);
     return badFile(name.empty() ? "name the animation" : unknownAmong("animation", name, all),
@@ -91,7 +97,7 @@ Result<int> findNode(const Rig& rig, const std::string& name) {
 Status checkHeight(const Rig& rig, const ClipImportDef& def) {
     constexpr double kPersonCm = 170, kLeastCm = 2, kMostCm = 1000;
     const double cm = rig.height * def.units.unitCm;
-    if (def.trustsUnit || def.units.unitCm != ImportDef().unitCm || cm == 0 ||
+    if (def.units.namesUnit || def.units.unitCm != ImportDef().unitCm || cm == 0 ||
         (cm >= kLeastCm && cm <= kMostCm))
         return {};
     constexpr std::pair<double, std::string_view> kUnits[] = {{0.1, "millimetres"},
@@ -138,8 +144,13 @@ struct Extraction {
         // A glTF root's own axes are anyone's guess, so it is taken to start its animation facing forward.
         const Twist facing = twistBetween(rig.rootIsHips ? path->unturned() : path->at({0}), first);
         const double turn = def.aligns && facing.isSound() ? -facing.degrees : 0;
-        return Extraction{
-            *std::move(path), *root, def.start, end, first, turn, def.keepsHeight.value_or(!rig.rootIsHips)};
+        return Extraction{*std::move(path),
+                          *root,
+                          def.start,
+                          end,
+                          first,
+                          turn,
+                          def.keepsHeight.value_or(!rig.isHips(*root))};
     }
 
     /// A projected root starts on the ground under the hips, and any other where it is.
@@ -195,20 +206,29 @@ auto inFile(const std::filesystem::path& path, const ClipImportDef& def, const B
 
 bool isClipFile(const std::filesystem::path& path) {
     const std::string extension = lowerCaseExtension(path);
-    return extension == ".gltf" || extension == ".glb" || extension == ".bvh";
+    return extension == ".gltf" || extension == ".glb" || extension == ".fbx" || extension == ".bvh";
 }
 
 Result<ClipFile> ClipFile::open(const std::filesystem::path& path) {
     return guarded([&]() -> Result<ClipFile> {
-        if (!isClipFile(path)) return locate(badFile("a clip must be a .gltf, .glb or .bvh file"), path);
+        if (!isClipFile(path))
+            return locate(badFile("a clip must be a .gltf, .glb, .fbx or .bvh file"), path);
         Result<std::unique_ptr<Rig>> rig =
-            lowerCaseExtension(path) == ".bvh" ? loadBvhRig(path) : loadGltfRig(path);
+            lowerCaseExtension(path) == ".bvh" ? loadBvhRig(path) : loadModelRig(path);
         THRONG_TRY(rig.status());
         ClipFile file;
         file.path_ = path;
         file.rig_ = *std::move(rig);
         return file;
     });
+}
+
+std::vector<std::string> ClipFile::animations() const {
+    std::vector<std::string> names;
+    for (std::size_t animation = 0; animation < rig_->animations.size(); ++animation) {
+        if (rig_->movesNodes(animation)) names.push_back(rig_->animations[animation]);
+    }
+    return names;
 }
 
 Result<RootTrack> ClipFile::track(const ClipImportDef& def) const {

@@ -1,10 +1,11 @@
-// A glTF file's nodes and animations.
+// The nodes and animations of a glTF file, or of an FBX file in that form.
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <optional>
 #include <set>
 
+#include "io/fbx/fbx_model.hpp"
 #include "io/gltf/extensions.hpp"
 #include "io/gltf/sampler.hpp"
 #include "io/gltf/transform.hpp"
@@ -64,15 +65,26 @@ public:
     std::map<int, Channels> channels;
 };
 
+/// In lower case, and without a prefix such as "mixamorig:".
+std::string plainName(const std::string& name) { return lowerCase(name.substr(name.find_last_of(":|") + 1)); }
+
+bool isCalledHips(const std::string& name) {
+    const std::string last = plainName(name);
+    return last.ends_with("hip") || last.ends_with("hips") || last.ends_with("pelvis") || last == "bip01" ||
+           last == "bip001";
+}
+
 bool isCalledRoot(const std::string& name) {
-    const std::string lower = lowerCase(name);
-    const std::string last = lower.substr(lower.find_last_of(":|") + 1);
+    const std::string last = plainName(name);
     return last == "root" || last == "rootmotion" || last == "root_motion";
 }
 
 class GltfRig final : public Rig {
 public:
-    explicit GltfRig(tinygltf::Model model) : model_(std::move(model)) {}
+    GltfRig(ModelFile file, bool projectsHips)
+        : model_(std::move(file.model)), owners_(std::move(file.owners)), projectsHips_(projectsHips) {
+        space = file.space;
+    }
 
     Status index() {
         for (const tinygltf::Node& node : model_.nodes) nodes.push_back({node.name});
@@ -92,8 +104,8 @@ public:
                     within("animations", place, checkIndex(model_.nodes, channel.target_node, "nodes")));
                 THRONG_TRY(
                     within("animations", place, checkIndex(animation.samplers, channel.sampler, "samplers")));
-                if (isCalledRoot(nodes[channel.target_node].name))
-                    namedRoots_.insert({depths_[channel.target_node], channel.target_node});
+                if (const std::pair moved = placeMovedBy(channel); isCalledRoot(nodes[moved.second].name))
+                    namedRoots_.insert(moved);
             }
         }
         return {};
@@ -138,8 +150,8 @@ public:
         std::set<std::pair<int, int>> moved;
         std::set<std::pair<int, int>> others;
         for (const tinygltf::AnimationChannel& channel : model_.animations[animation].channels) {
-            const std::pair place = {depths_[channel.target_node], channel.target_node};
-            if (namedRoots_.contains(place)) return channel.target_node;
+            const std::pair place = placeMovedBy(channel);
+            if (namedRoots_.contains(place)) return place.second;
             others.insert(place);
             if (!namedRoots_.empty() || channel.target_path != kPaths[0]) continue;
             const Result<Sampler> sampler = samplerOf(animation, channel);
@@ -151,7 +163,17 @@ public:
         return best.begin()->second;
     }
 
+    [[nodiscard]] bool isHips(int root) const override {
+        return projectsHips_ && isCalledHips(nodes[root].name);
+    }
+
 private:
+    /// A depth and a node. What moves a pivot moves its owner.
+    [[nodiscard]] std::pair<int, int> placeMovedBy(const tinygltf::AnimationChannel& channel) const {
+        const int node = owners_.empty() ? channel.target_node : owners_[channel.target_node];
+        return {depths_[node], node};
+    }
+
     Status measureDepths() {
         depths_.resize(nodes.size());
         std::vector<int> reached;
@@ -181,16 +203,18 @@ private:
     }
 
     tinygltf::Model model_;
+    std::vector<int> owners_;
+    bool projectsHips_;
     std::vector<int> depths_;
     std::set<std::pair<int, int>> namedRoots_;  ///< depths and nodes
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Rig>> loadGltfRig(const std::filesystem::path& path) {
-    Result<tinygltf::Model> model = loadGltfModel(path, GltfPart::Animations);
+Result<std::unique_ptr<Rig>> loadModelRig(const std::filesystem::path& path) {
+    Result<ModelFile> model = (isFbxFile(path) ? loadFbxModel : loadGltfModel)(path, GltfPart::Animations);
     THRONG_TRY(model.status());
-    auto rig = std::make_unique<GltfRig>(*std::move(model));
+    auto rig = std::make_unique<GltfRig>(*std::move(model), isFbxFile(path));
     THRONG_TRY(locate(rig->index(), path));
     return std::unique_ptr<Rig>(std::move(rig));
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/base/affine.hpp"
+#include "io/base/file_space.hpp"
 #include "io/base/files.hpp"
 
 namespace throng::io {
@@ -45,14 +45,18 @@ public:
     [[nodiscard]] virtual bool movesNodes(std::size_t /*animation*/) const { return true; }
     /// The node that carries this animation's root motion.
     [[nodiscard]] virtual Result<int> detectRoot(std::size_t animation) const = 0;
+    /// Whether this root's height is by default not the character's.
+    [[nodiscard]] virtual bool isHips(int /*root*/) const { return rootIsHips; }
 
+    FileSpace space;
     std::vector<Node> nodes;
     std::vector<std::string> animations;
-    bool rootIsHips = false;  ///< so its height is not the character's
+    bool rootIsHips = false;  ///< always, and with the file's axes when it faces forward
     double height = 0;  ///< of the skeleton, in the file's units, if its format does not say what those are
 };
 
-Result<std::unique_ptr<Rig>> loadGltfRig(const std::filesystem::path& path);
+/// glTF or FBX.
+Result<std::unique_ptr<Rig>> loadModelRig(const std::filesystem::path& path);
 Result<std::unique_ptr<Rig>> loadBvhRig(const std::filesystem::path& path);
 
 }  // namespace throng::io

@@ -115,9 +115,10 @@ Status applySparse(const tinygltf::Model& model, const tinygltf::Accessor& acces
 Result<std::vector<double>> readElements(const tinygltf::Model& model, const tinygltf::Accessor& accessor,
                                          std::size_t width) {
     constexpr int kTypes[] = {TINYGLTF_TYPE_SCALAR, TINYGLTF_TYPE_VEC2, TINYGLTF_TYPE_VEC3,
-                              TINYGLTF_TYPE_VEC4};
-    constexpr std::string_view kTypeNames[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
-    if (accessor.type != kTypes[width - 1]) return badFile("its type must be ", kTypeNames[width - 1]);
+                              TINYGLTF_TYPE_VEC4, TINYGLTF_TYPE_MAT4};
+    constexpr std::string_view kTypeNames[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT4"};
+    const std::size_t kind = std::min<std::size_t>(width, std::size(kTypes)) - 1;
+    if (accessor.type != kTypes[kind]) return badFile("its type must be ", kTypeNames[kind]);
 
     const bool backed = accessor.bufferView >= 0;
     if (!backed && !accessor.sparse.isSparse) return badFile("it has no bufferView");
@@ -149,6 +150,21 @@ Result<std::vector<std::uint32_t>> readIndexAccessor(const tinygltf::Model& mode
     std::ranges::transform(*values, indices.begin(),
                            [](double value) { return static_cast<std::uint32_t>(value); });
     return indices;
+}
+
+int addAccessor(tinygltf::Model& model, std::span<const std::byte> elements, int type, int componentType) {
+    const auto* const first = reinterpret_cast<const unsigned char*>(elements.data());
+    model.buffers.emplace_back().data.assign(first, first + elements.size());
+    tinygltf::BufferView& view = model.bufferViews.emplace_back();
+    view.buffer = static_cast<int>(model.buffers.size() - 1);
+    view.byteLength = elements.size();
+    tinygltf::Accessor& accessor = model.accessors.emplace_back();
+    accessor.bufferView = static_cast<int>(model.bufferViews.size() - 1);
+    accessor.type = type;
+    accessor.componentType = componentType;
+    accessor.count = elements.size() / tinygltf::GetNumComponentsInType(type) /
+                     tinygltf::GetComponentSizeInBytes(componentType);
+    return static_cast<int>(model.accessors.size() - 1);
 }
 
 }  // namespace throng::io

@@ -52,14 +52,25 @@ constexpr Property kProperties[] = {
     {"nodes[].extensions.EXT_mesh_gpu_instancing.attributes.TRANSLATION", Kind::Index},
     {"nodes[].extensions.EXT_mesh_gpu_instancing.attributes.ROTATION", Kind::Index},
     {"nodes[].extensions.EXT_mesh_gpu_instancing.attributes.SCALE", Kind::Index},
+    {"skins", Kind::Array},
+    {"skins[]", Kind::Object},
+    {"skins[].inverseBindMatrices", Kind::Index},
+    {"skins[].joints", Kind::Array},
+    {"skins[].joints[]", Kind::Index},
     {"meshes", Kind::Array},
     {"meshes[]", Kind::Object},
+    {"meshes[].name", Kind::Text},
     {"meshes[].primitives", Kind::Array},
     {"meshes[].primitives[]", Kind::Object},
     {"meshes[].primitives[].mode", Kind::Index},
     {"meshes[].primitives[].indices", Kind::Index},
     {"meshes[].primitives[].attributes", Kind::Object},
     {"meshes[].primitives[].attributes.POSITION", Kind::Index},
+    {"meshes[].primitives[].extensions", Kind::Object},
+    {"meshes[].primitives[].extensions.KHR_draco_mesh_compression", Kind::Object},
+    {"meshes[].primitives[].extensions.KHR_draco_mesh_compression.bufferView", Kind::Index},
+    {"meshes[].primitives[].extensions.KHR_draco_mesh_compression.attributes", Kind::Object},
+    {"meshes[].primitives[].extensions.KHR_draco_mesh_compression.attributes.POSITION", Kind::Index},
     {"animations", Kind::Array},
     {"animations[]", Kind::Object},
     {"animations[].name", Kind::Text},
@@ -100,10 +111,22 @@ constexpr Property kProperties[] = {
     {"bufferViews[].byteOffset", Kind::Size},
     {"bufferViews[].byteLength", Kind::Size},
     {"bufferViews[].byteStride", Kind::Size},
+    {"bufferViews[].extensions", Kind::Object},
+    {"bufferViews[].extensions.EXT_meshopt_compression", Kind::Object},
+    {"bufferViews[].extensions.EXT_meshopt_compression.buffer", Kind::Index},
+    {"bufferViews[].extensions.EXT_meshopt_compression.byteOffset", Kind::Index},
+    {"bufferViews[].extensions.EXT_meshopt_compression.byteLength", Kind::Index},
+    {"bufferViews[].extensions.EXT_meshopt_compression.byteStride", Kind::Index},
+    {"bufferViews[].extensions.EXT_meshopt_compression.count", Kind::Index},
+    {"bufferViews[].extensions.EXT_meshopt_compression.mode", Kind::Text},
+    {"bufferViews[].extensions.EXT_meshopt_compression.filter", Kind::Text},
     {"buffers", Kind::Array},
     {"buffers[]", Kind::Object},
     {"buffers[].uri", Kind::Text},
     {"buffers[].byteLength", Kind::Size},
+    {"buffers[].extensions", Kind::Object},
+    {"buffers[].extensions.EXT_meshopt_compression", Kind::Object},
+    {"buffers[].extensions.EXT_meshopt_compression.fallback", Kind::Boolean},
 };
 
 /// JSON has one kind of number, so 3.0 is an index too.
@@ -203,6 +226,33 @@ Status checkExtensions(Json& root, GltfPart part) {
     return {};
 }
 
+/// Khronos took the extension over under another name, and only added to it.
+void renameMeshopt(Json& root) {
+    for (const char* list : {"buffers", "bufferViews"}) {
+        if (!root.contains(list) || !root[list].is_array()) continue;
+        for (Json& item : root[list]) {
+            if (!item.contains("extensions") || !item["extensions"].contains(kRatifiedMeshopt)) continue;
+            Json extension = std::move(item["extensions"][kRatifiedMeshopt]);
+            item["extensions"][kMeshopt] = std::move(extension);
+        }
+    }
+}
+
+/// tinygltf refuses indices with no buffer view, so they pass through it inside the extension.
+void hideDracoIndices(Json& root) {
+    if (!root.contains("meshes")) return;
+    for (Json& mesh : root["meshes"]) {
+        if (!mesh.contains("primitives")) continue;
+        for (Json& primitive : mesh["primitives"]) {
+            if (!primitive.contains("indices") || !primitive.contains("extensions") ||
+                !primitive["extensions"].contains(kDraco))
+                continue;
+            primitive["extensions"][kDraco]["indices"] = primitive["indices"];
+            primitive.erase("indices");
+        }
+    }
+}
+
 Result<Json> parse(std::string_view text) {
     try {
         return Json::parse(text);
@@ -241,14 +291,24 @@ Result<GltfDocument> checkGltfDocument(std::string_view json, GltfPart part) {
         return badFile("this is glTF version ", quote(version.get<std::string>()), "; only 2 is supported");
     }
     root.erase(part == GltfPart::Geometry ? "animations" : "meshes");
+    // Skins matter only for their quantised meshes.
+    const auto required = root.find("extensionsRequired");
+    if (part != GltfPart::Geometry || required == root.end() ||
+        std::count(required->begin(), required->end(), Json("KHR_mesh_quantization")) == 0)
+        root.erase("skins");
+    renameMeshopt(root);
     THRONG_TRY(prune(root, {"", Kind::Object}, ""));
+    hideDracoIndices(root);
     THRONG_TRY(checkExtensions(root, part));
 
     GltfDocument document;
     for (const Json& buffer : root["buffers"]) {
         if (!buffer.contains("byteLength"))
             return badFile("buffers[", document.buffers.size(), "] has no byteLength");
-        document.buffers.push_back({buffer.value("uri", ""), buffer["byteLength"].get<std::size_t>()});
+        const bool isFallback =
+            buffer.value(Json::json_pointer("/extensions") / kMeshopt / "fallback", false);
+        document.buffers.push_back(
+            {buffer.value("uri", ""), buffer["byteLength"].get<std::size_t>(), isFallback});
     }
     root.erase("buffers");
     document.json = root.dump();

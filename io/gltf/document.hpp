@@ -1,7 +1,7 @@
 // A glTF file's JSON, checked and cut down before tinygltf sees it.
 //
 // tinygltf takes a mistyped property for an absent one, which would silently move geometry; fails on
-// faults in materials that collision never uses; and cannot say that a file is compressed.
+// faults in materials that collision never uses; and refuses the indices of a compressed mesh.
 #pragma once
 
 #include <cstddef>
@@ -17,6 +17,7 @@ namespace throng::io {
 struct GltfBufferSource {
     std::string uri;  ///< empty for a GLB's own chunk
     std::size_t byteLength = 0;
+    bool isFallback = false;  ///< only for readers without meshopt
 };
 
 struct GltfDocument {

@@ -11,8 +11,8 @@ namespace {
 /// What follows the vendor's prefix in those that change only how a model looks or sounds.
 constexpr std::string_view kLooks[] = {"materials_",  "texture_",   "lights_", "packing_",
                                        "techniques_", "technique_", "audio",   "xmp"};
-constexpr std::string_view kImplemented[] = {"KHR_mesh_quantization", "EXT_mesh_gpu_instancing"};
-constexpr std::string_view kOnlyOfMeshes[] = {"KHR_draco_mesh_compression", "KHR_node_visibility"};
+constexpr std::string_view kImplemented[] = {"KHR_mesh_quantization", "EXT_mesh_gpu_instancing", kDraco,
+                                             kMeshopt, kRatifiedMeshopt};
 
 }  // namespace
 
@@ -21,16 +21,12 @@ Status checkRequiredExtension(std::string_view name, GltfPart part) {
     const bool isHarmless =
         std::ranges::any_of(kLooks, [&](std::string_view start) { return subject.starts_with(start); }) ||
         std::ranges::count(kImplemented, name) > 0 ||
-        (part == GltfPart::Geometry ? name == kAnimationPointer
-                                    : std::ranges::count(kOnlyOfMeshes, name) > 0);
+        (part == GltfPart::Geometry ? name == kAnimationPointer : name == "KHR_node_visibility");
     return isHarmless ? Status() : unsupportedExtension(name, part);
 }
 
 Status unsupportedExtension(std::string_view name, GltfPart part) {
     const std::string_view what = part == GltfPart::Geometry ? "geometry" : "animation";
-    if (name == "KHR_draco_mesh_compression" || name == "EXT_meshopt_compression" ||
-        name == "KHR_meshopt_compression")
-        return badFile("the ", what, " is compressed with ", name, "; export it without compression");
     return badFile("the ", what, " needs the extension ", quote(name),
                    ", which is not supported; export it without");
 }

@@ -8,6 +8,9 @@
 
 namespace throng::io {
 
+inline constexpr const char* kDraco = "KHR_draco_mesh_compression";
+inline constexpr const char* kMeshopt = "EXT_meshopt_compression";
+inline constexpr const char* kRatifiedMeshopt = "KHR_meshopt_compression";
 inline constexpr std::string_view kAnimationPointer = "KHR_animation_pointer";
 /// The path that a channel has in the checked document if that extension moves its node.
 inline constexpr std::string_view kPointerPath = "pointer";

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string>
 
+#include "io/gltf/compression.hpp"
+
 namespace throng::io {
 namespace {
 
@@ -14,12 +16,6 @@ struct Chunks {
     std::string_view json;
     std::string_view binary;
 };
-
-std::uint32_t littleEndianAt(std::string_view bytes, std::size_t at) {
-    std::uint32_t word = 0;
-    for (int i = 3; i >= 0; --i) word = word << 8 | static_cast<unsigned char>(bytes[at + i]);
-    return word;
-}
 
 /// A GLB is a header of magic, version and length, then chunks of length, type and data.
 Result<Chunks> splitGlb(std::string_view file) {
@@ -76,6 +72,10 @@ Result<Bytes> readUri(const std::string& uri, const std::filesystem::path& folde
 
 Status addBuffer(tinygltf::Model& model, const GltfBufferSource& source, std::string_view binaryChunk,
                  const std::filesystem::path& folder) {
+    if (source.isFallback && (readsMeshopt() || source.uri.empty())) {
+        model.buffers.emplace_back();
+        return {};
+    }
     if (source.uri.empty() && binaryChunk.empty()) return badFile("it has no uri");
     Result<Bytes> bytes =
         source.uri.empty() ? Bytes(binaryChunk.begin(), binaryChunk.end()) : readUri(source.uri, folder);
@@ -89,14 +89,26 @@ Status addBuffer(tinygltf::Model& model, const GltfBufferSource& source, std::st
     return {};
 }
 
-Result<tinygltf::Model> readModel(std::string_view file, const std::filesystem::path& path, GltfPart part) {
-    const bool binary = file.starts_with("glTF");
-    if (file.starts_with("version https://git-lfs"))
-        return badFile("this is a Git LFS pointer, not the model");
-    if (!binary && lowerCaseExtension(path) == ".glb" && !file.starts_with('{')) {
-        return badFile("not a GLB: it does not start with 'glTF'");
-    }
-    const Result<Chunks> chunks = binary ? splitGlb(file) : Chunks{file, {}};
+/// A GLB as it is, and anything else as text.
+Result<std::string> readGltfFile(const std::filesystem::path& path) {
+    Result<std::string> bytes = readBytes(path);
+    if (!bytes || bytes->starts_with("glTF")) return bytes;
+    const bool isNamedGlb = lowerCaseExtension(path) == ".glb";
+    Result<std::string> text = decodeText(*std::move(bytes));
+    if (text && text->starts_with("version https://git-lfs"))
+        return locate(badFile("this is a Git LFS pointer, not the model"), path);
+    if (isNamedGlb && (!text || !text->starts_with('{')))
+        return locate(badFile("not a GLB: it does not start with 'glTF'"), path);
+    THRONG_TRY(locate(text.status(), path));
+    return text;
+}
+
+Result<Chunks> chunksOf(std::string_view file) {
+    return file.starts_with("glTF") ? splitGlb(file) : Chunks{file, {}};
+}
+
+Result<ModelFile> readModel(std::string_view file, const std::filesystem::path& path, GltfPart part) {
+    const Result<Chunks> chunks = chunksOf(file);
     THRONG_TRY(chunks.status());
     const Result<GltfDocument> document = checkGltfDocument(chunks->json, part);
     THRONG_TRY(document.status());
@@ -113,7 +125,9 @@ Result<tinygltf::Model> readModel(std::string_view file, const std::filesystem::
         const auto index = static_cast<int>(model.buffers.size());
         THRONG_TRY(within("buffers", index, addBuffer(model, source, chunks->binary, path.parent_path())));
     }
-    return model;
+    restoreDracoIndices(model);
+    THRONG_TRY(decodeMeshopt(model));
+    return ModelFile{std::move(model)};
 }
 
 }  // namespace
@@ -121,9 +135,9 @@ Result<tinygltf::Model> readModel(std::string_view file, const std::filesystem::
 std::vector<std::filesystem::path> gltfBufferFiles(const std::filesystem::path& path) {
     std::error_code absent;
     if (!std::filesystem::is_regular_file(path, absent)) return {};
-    const Result<std::string> file = readText(path);
+    const Result<std::string> file = readGltfFile(path);
     if (!file) return {};
-    const Result<Chunks> chunks = file->starts_with("glTF") ? splitGlb(*file) : Chunks{*file, {}};
+    const Result<Chunks> chunks = chunksOf(*file);
     std::vector<std::filesystem::path> files;
     for (const std::string& uri : gltfBufferUris(chunks ? chunks->json : "")) {
         if (!uri.starts_with("data:")) files.push_back(path.parent_path() / pathFromUri(uri));
@@ -131,10 +145,10 @@ std::vector<std::filesystem::path> gltfBufferFiles(const std::filesystem::path& 
     return files;
 }
 
-Result<tinygltf::Model> loadGltfModel(const std::filesystem::path& path, GltfPart part) {
-    const Result<std::string> file = readText(path);
+Result<ModelFile> loadGltfModel(const std::filesystem::path& path, GltfPart part) {
+    const Result<std::string> file = readGltfFile(path);
     THRONG_TRY(file.status());
-    Result<tinygltf::Model> model = readModel(*file, path, part);
+    Result<ModelFile> model = readModel(*file, path, part);
     THRONG_TRY(locate(model.status(), path));
     return model;
 }

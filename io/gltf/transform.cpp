@@ -16,6 +16,11 @@ Status checkLength(std::string_view what, Numbers numbers, std::size_t length) {
     return badFile("its ", what, " has ", numbers.size(), " numbers; it must have ", length);
 }
 
+Affine affineOf(Numbers matrix) {
+    const auto column = [&](std::size_t at) { return Vec3d{matrix[at], matrix[at + 1], matrix[at + 2]}; };
+    return {column(0), column(4), column(8), column(12)};
+}
+
 /// Null for a node that has none.
 const tinygltf::Value* instanceAttributesOf(const tinygltf::Node& node) {
     const auto extension = node.extensions.find("EXT_mesh_gpu_instancing");
@@ -47,10 +52,15 @@ Result<Affine> localTransform(const tinygltf::Node& node) {
     THRONG_TRY(checkLength("rotation", node.rotation, 4));
     THRONG_TRY(checkLength("scale", node.scale, 3));
     if (node.matrix.empty()) return compose(node.translation, node.rotation, node.scale);
-    const auto column = [&](std::size_t at) {
-        return Vec3d{node.matrix[at], node.matrix[at + 1], node.matrix[at + 2]};
-    };
-    return Affine{column(0), column(4), column(8), column(12)};
+    return affineOf(node.matrix);
+}
+
+Result<Affine> inverseBindOfFirstJoint(const tinygltf::Model& model, const tinygltf::Skin& skin) {
+    if (skin.inverseBindMatrices < 0) return Affine();
+    const Result<std::vector<double>> matrices = readAccessor(model, skin.inverseBindMatrices, 16);
+    THRONG_TRY(matrices.status());
+    if (matrices->empty()) return badFile("it has no inverse bind matrices");
+    return affineOf(*matrices);
 }
 
 Result<std::vector<Affine>> meshInstances(const tinygltf::Model& model, const tinygltf::Node& node) {

@@ -4,14 +4,19 @@
 #include <cstdint>
 #include <filesystem>
 
+#include "io/level/node_filter.hpp"
 #include "throng/errors.hpp"
 #include "throng/io/level_file.hpp"
 #include "throng/level.hpp"
 
 namespace throng::io {
 
-Result<Mesh> loadObjLevel(const std::filesystem::path& path, const ImportDef& def);
-Result<Mesh> loadGltfLevel(const std::filesystem::path& path, const ImportDef& def);
+// These leave LevelContents::nodes empty.
+Result<LevelContents> loadObjLevel(const std::filesystem::path& path, const ImportDef& def,
+                                   NodeFilter& filter);
+/// glTF or FBX.
+Result<LevelContents> loadModelLevel(const std::filesystem::path& path, const ImportDef& def,
+                                     NodeFilter& filter);
 
 /// Adds a vertex given in the file's axes and units. Refuses NaN and what lies beyond kMaxCoordinate.
 Status addFileVertex(Mesh& mesh, Vec3d vertex, const ImportDef& def);

@@ -1,11 +1,13 @@
-// Flattens a glTF scene into one mesh, in its rest pose.
+// Flattens a glTF scene, or an FBX scene in that form, into one mesh in its rest pose.
 #include <algorithm>
 #include <map>
 #include <numeric>
 #include <utility>
 #include <vector>
 
+#include "io/fbx/fbx_model.hpp"
 #include "io/gltf/accessor.hpp"
+#include "io/gltf/compression.hpp"
 #include "io/gltf/transform.hpp"
 #include "io/level/formats.hpp"
 
@@ -71,28 +73,36 @@ struct Surface {
 /// often nodes repeat a mesh or primitives share an accessor.
 class SceneFlattener {
 public:
-    SceneFlattener(const tinygltf::Model& model, const ImportDef& def) : model_(model), def_(def) {}
+    SceneFlattener(tinygltf::Model& model, ImportDef def, NodeFilter& filter)
+        : model_(model), def_(std::move(def)), filter_(filter) {}
 
-    Result<Mesh> flatten() && {
-        THRONG_TRY(listNodes());
+    /// `top` applies above all nodes.
+    Result<Mesh> flatten(const Affine& top) && {
+        THRONG_TRY(listNodes({top, filter_.top()}));
         THRONG_TRY(readSurfaces());
         mesh_.indices.reserve(3 * triangles_);
-        for (const auto& [index, transform] : placed_)
-            THRONG_TRY(within("nodes", index, addNode(model_.nodes[index], transform)));
+        for (const int index : placed_) THRONG_TRY(within("nodes", index, addNode(index)));
         return std::move(mesh_);
     }
 
 private:
+    /// What a node hands down.
+    struct Parent {
+        Affine transform;
+        NodeChoice choice;
+    };
+
     struct MeshPlan {
         std::vector<const Surface*> surfaces;
         std::uint64_t triangles = 0;
     };
 
     /// Walks the tree with a stack of its own, so that no depth is too great.
-    Status listNodes() {
+    Status listNodes(const Parent& top) {
         const Result<std::vector<int>> roots = rootNodes(model_);
         THRONG_TRY(roots.status());
-        push(*roots, {});
+        transforms_.resize(model_.nodes.size());
+        push(*roots, top);
         std::vector<bool> reached(model_.nodes.size());
         while (!pending_.empty()) {
             const auto [index, parent] = pending_.back();
@@ -105,19 +115,23 @@ private:
         return {};
     }
 
-    void push(const std::vector<int>& nodes, const Affine& parent) {
+    void push(const std::vector<int>& nodes, const Parent& parent) {
         for (std::size_t i = nodes.size(); i-- > 0;) pending_.emplace_back(nodes[i], parent);
     }
 
-    Status listNode(int index, const Affine& parent) {
+    Status listNode(int index, const Parent& parent) {
         const tinygltf::Node& node = model_.nodes[index];
         const Result<Affine> local = localTransform(node);
         THRONG_TRY(local.status());
-        const Affine transform = parent * *local;
-        push(node.children, transform);
+        const Affine& transform = transforms_[index] = parent.transform * *local;
+        const NodeChoice choice = filter_.choose(parent.choice, node.name);
+        push(node.children, {transform, choice});
         if (node.mesh < 0) return {};
 
         THRONG_TRY(checkIndex(model_.meshes, node.mesh, "meshes"));
+        if (filter_.choose(choice, node.name.empty() ? model_.meshes[node.mesh].name : "") !=
+            NodeChoice::Taken)
+            return {};
         const Result<std::size_t> instances = countMeshInstances(model_, node);
         if (!instances || *instances == 0) return instances.status();
         const auto [plan, isNew] = plans_.try_emplace(node.mesh);
@@ -126,17 +140,18 @@ private:
         triangles_ += each * *instances;
         if (triangles_ > kMaxPieceTriangles)
             return badFile("the scene is larger than the limit of ", kMaxPieceTriangles, " triangles");
-        // glTF places a skinned mesh by its joints alone, so it is left in its bind pose.
-        if (each > 0) placed_.emplace_back(index, node.skin >= 0 ? Affine() : transform);
+        if (each > 0) placed_.push_back(index);
         return {};
     }
 
     Status planMesh(int mesh, MeshPlan& plan) {
-        for (const tinygltf::Primitive& primitive : model_.meshes[mesh].primitives) {
+        for (tinygltf::Primitive& primitive : model_.meshes[mesh].primitives) {
             if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN)
                 return badFile("glTF has no primitive mode ", primitive.mode);
             const auto position = primitive.attributes.find("POSITION");
             if (primitive.mode < TINYGLTF_MODE_TRIANGLES || position == primitive.attributes.end()) continue;
+            if (plan.triangles > kMaxPieceTriangles) break;  // and the caller refuses it
+            THRONG_TRY(decodeDraco(model_, primitive, decoded_));
             const Drawing drawing = {position->second, primitive.indices, primitive.mode};
             const Surface& surface = surfaces_.try_emplace(drawing, Surface{mesh}).first->second;
 
@@ -194,12 +209,31 @@ private:
         return triangleList(*std::move(indices), drawing.mode);
     }
 
-    Status addNode(const tinygltf::Node& node, const Affine& transform) {
+    /// glTF places a skinned mesh by its joints alone, so it is left in its bind pose. A quantised one has
+    /// its scale only in the skin, so it goes with the first joint.
+    Result<Affine> placeOf(int index) {
+        const int skin = model_.nodes[index].skin;
+        if (skin < 0) return transforms_[index];
+        if (skin >= std::ssize(model_.skins) || model_.skins[skin].joints.empty()) return Affine();
+        if (!skinPlaces_.contains(skin)) {
+            const int joint = model_.skins[skin].joints[0];
+            THRONG_TRY(within("skins", skin, checkIndex(model_.nodes, joint, "nodes")));
+            const Result<Affine> inverseBind = inverseBindOfFirstJoint(model_, model_.skins[skin]);
+            THRONG_TRY(within("skins", skin, inverseBind.status()));
+            skinPlaces_[skin] = transforms_[joint] * *inverseBind;
+        }
+        return skinPlaces_[skin];
+    }
+
+    Status addNode(int index) {
+        const tinygltf::Node& node = model_.nodes[index];
+        const Result<Affine> transform = placeOf(index);
+        THRONG_TRY(transform.status());
         const Result<std::vector<Affine>> instances = meshInstances(model_, node);
         THRONG_TRY(instances.status());
         for (const Surface* surface : plans_.at(node.mesh).surfaces) {
             for (const Affine& instance : *instances)
-                THRONG_TRY(within("meshes", node.mesh, addInstance(*surface, transform * instance)));
+                THRONG_TRY(within("meshes", node.mesh, addInstance(*surface, *transform * instance)));
         }
         return {};
     }
@@ -219,10 +253,14 @@ private:
 
     static constexpr std::uint32_t kUnused = ~std::uint32_t{0};
 
-    const tinygltf::Model& model_;
+    tinygltf::Model& model_;
     ImportDef def_;
-    std::vector<std::pair<int, Affine>> pending_;  ///< nodes, each with its parent's transform
-    std::vector<std::pair<int, Affine>> placed_;   ///< nodes with triangles, each with its own
+    NodeFilter& filter_;
+    DracoMeshes decoded_;
+    std::vector<std::pair<int, Parent>> pending_;
+    std::vector<Affine> transforms_;  ///< of each node
+    std::vector<int> placed_;         ///< the nodes with triangles
+    std::map<int, Affine> skinPlaces_;
     std::map<int, MeshPlan> plans_;
     std::map<Drawing, Surface> surfaces_;  ///< so those that share their positions are together
     std::uint64_t triangles_ = 0;
@@ -233,12 +271,14 @@ private:
 
 }  // namespace
 
-Result<Mesh> loadGltfLevel(const std::filesystem::path& path, const ImportDef& def) {
-    const Result<tinygltf::Model> model = loadGltfModel(path, GltfPart::Geometry);
-    THRONG_TRY(model.status());
-    Result<Mesh> mesh = SceneFlattener(*model, def).flatten();
+Result<LevelContents> loadModelLevel(const std::filesystem::path& path, const ImportDef& def,
+                                     NodeFilter& filter) {
+    Result<ModelFile> file = (isFbxFile(path) ? loadFbxModel : loadGltfModel)(path, GltfPart::Geometry);
+    THRONG_TRY(file.status());
+    const FileSpace space = file->space.under(def);
+    Result<Mesh> mesh = SceneFlattener(file->model, {def.up, space.unitCm}, filter).flatten(space.toGltfAxes);
     THRONG_TRY(locate(mesh.status(), path));
-    return mesh;
+    return LevelContents{*std::move(mesh)};
 }
 
 }  // namespace throng::io

@@ -7,6 +7,23 @@
 #include "throng/geometry.hpp"
 
 namespace throng::io {
+namespace {
+
+std::string someOf(const std::vector<std::string>& names) {
+    constexpr std::size_t kMost = 12;
+    std::string text;
+    for (std::size_t i = 0; i < std::min(names.size(), kMost); ++i)
+        text += (i > 0 ? ", " : "") + quote(names[i]);
+    return names.size() > kMost ? text + " and " + std::to_string(names.size() - kMost) + " more" : text;
+}
+
+Status noTriangles(const ImportDef& def, const std::vector<std::string>& names) {
+    if (def.nodes.empty()) return badFile("the file has no triangles");
+    return badFile("the choice of nodes, ", someOf(def.nodes), ", leaves no triangles; the file names ",
+                   names.empty() ? "none" : someOf(names));
+}
+
+}  // namespace
 
 Status addFileVertex(Mesh& mesh, Vec3d vertex, const ImportDef& def) {
     if (!isWithin(vertex, std::numeric_limits<double>::max())) {
@@ -25,17 +42,29 @@ Status addFileVertex(Mesh& mesh, Vec3d vertex, const ImportDef& def) {
 
 bool isLevelFile(const std::filesystem::path& path) {
     const std::string extension = lowerCaseExtension(path);
-    return extension == ".obj" || extension == ".gltf" || extension == ".glb";
+    return extension == ".obj" || extension == ".gltf" || extension == ".glb" || extension == ".fbx";
+}
+
+Result<LevelContents> loadLevelContents(const std::filesystem::path& path, const ImportDef& def) {
+    return guarded([&]() -> Result<LevelContents> {
+        THRONG_TRY(locate(checkRange("the unit in cm", def.unitCm, kMinUnitCm, kMaxUnitCm), path));
+        if (!isLevelFile(path))
+            return locate(badFile("a level must be a .obj, .gltf, .glb or .fbx file"), path);
+        NodeFilter filter(def.nodes);
+        Result<LevelContents> level =
+            (lowerCaseExtension(path) == ".obj" ? loadObjLevel : loadModelLevel)(path, def, filter);
+        THRONG_TRY(level.status());
+        level->nodes.assign(filter.names().begin(), filter.names().end());
+        if (level->mesh.indices.empty()) return locate(noTriangles(def, level->nodes), path);
+        return level;
+    });
 }
 
 Result<Mesh> loadLevelMesh(const std::filesystem::path& path, const ImportDef& def) {
     return guarded([&]() -> Result<Mesh> {
-        THRONG_TRY(locate(checkRange("the unit in cm", def.unitCm, kMinUnitCm, kMaxUnitCm), path));
-        if (!isLevelFile(path)) return locate(badFile("a level must be a .obj, .gltf or .glb file"), path);
-        Result<Mesh> mesh =
-            lowerCaseExtension(path) == ".obj" ? loadObjLevel(path, def) : loadGltfLevel(path, def);
-        if (mesh && mesh->indices.empty()) return locate(badFile("the file has no triangles"), path);
-        return mesh;
+        Result<LevelContents> level = loadLevelContents(path, def);
+        THRONG_TRY(level.status());
+        return std::move(level->mesh);
     });
 }
 

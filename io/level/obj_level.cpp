@@ -12,9 +12,6 @@
 namespace throng::io {
 namespace {
 
-/// Splitting a face takes time with the square of its corners, or more.
-constexpr std::size_t kMaxFaceCorners = 32768;
-
 /// Splits text into statements and those into words, passing over comments and continued lines.
 class Scanner {
 public:
@@ -73,7 +70,8 @@ bool looksLikeKeyword(std::string_view word) {
 
 class ObjReader {
 public:
-    ObjReader(std::string_view text, const ImportDef& def) : scanner_(text), def_(def) {}
+    ObjReader(std::string_view text, const ImportDef& def, NodeFilter& filter)
+        : scanner_(text), def_(def), filter_(filter), object_(filter.top()), group_(object_) {}
 
     Result<Mesh> read(const std::filesystem::path& path) && {
         for (; !scanner_.finished(); scanner_.nextLine()) {
@@ -98,6 +96,7 @@ private:
         const std::string_view keyword = scanner_.nextWord();
         if (keyword == "v") return readVertex();
         if (keyword == "f" || keyword == "fo") return readFace();
+        if (keyword == "o" || keyword == "g") return readName(keyword == "o");
         if (keyword == "surf") return badFile("free-form surfaces are not supported; export polygons");
         if (!looksLikeKeyword(keyword)) return badFile(quote(keyword), " is not an OBJ statement");
         // These may continue over lines. Others may end in a Windows path's backslash, which must not.
@@ -105,6 +104,18 @@ private:
             keyword == "parm") {
             while (!scanner_.nextWord().empty()) continue;
         }
+        return {};
+    }
+
+    /// An object is a node, and its groups are below it. Each word of a group's is a name.
+    Status readName(bool isObject) {
+        std::string name;
+        group_ = object_;
+        for (std::string_view word; !(word = scanner_.nextWord()).empty();) {
+            if (isObject) name.append(name.empty() ? "" : " ").append(word);
+            if (!isObject) group_ = filter_.choose(group_, word);
+        }
+        if (isObject) group_ = object_ = filter_.choose(filter_.top(), name);
         return {};
     }
 
@@ -139,11 +150,12 @@ private:
         if (face.cornerCount < 3) {
             return badFile("a face needs 3 corners and this has ", face.cornerCount, cutOffHint());
         }
-        if (face.cornerCount > kMaxFaceCorners) {
-            return fail(ErrorCode::LimitExceeded, "a face has ", face.cornerCount, " corners; the limit is ",
-                        kMaxFaceCorners);
+        THRONG_TRY(checkFaceCorners(face.cornerCount));
+        if (group_ == NodeChoice::Taken) {
+            faces_.push_back(face);
+        } else {
+            corners_.resize(corners_.size() - face.cornerCount);
         }
-        faces_.push_back(face);
         return {};
     }
 
@@ -176,7 +188,9 @@ private:
     }
 
     Scanner scanner_;
-    ImportDef def_;
+    const ImportDef& def_;
+    NodeFilter& filter_;
+    NodeChoice object_, group_;
     Mesh mesh_;
     std::vector<Face> faces_;
     std::vector<std::uint32_t> corners_;
@@ -185,10 +199,13 @@ private:
 
 }  // namespace
 
-Result<Mesh> loadObjLevel(const std::filesystem::path& path, const ImportDef& def) {
+Result<LevelContents> loadObjLevel(const std::filesystem::path& path, const ImportDef& def,
+                                   NodeFilter& filter) {
     const Result<std::string> text = readText(path);
     THRONG_TRY(text.status());
-    return ObjReader(*text, def).read(path);
+    Result<Mesh> mesh = ObjReader(*text, def, filter).read(path);
+    THRONG_TRY(mesh.status());
+    return LevelContents{*std::move(mesh)};
 }
 
 }  // namespace throng::io

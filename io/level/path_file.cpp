@@ -75,7 +75,7 @@ private:
 
 Result<PathQueries> loadPathQueries(const std::filesystem::path& path) {
     return guarded([&]() -> Result<PathQueries> {
-        const Result<std::string> text = readUnicode(path);
+        const Result<std::string> text = readText(path);
         THRONG_TRY(text.status());
         for (const char separator : {',', ';', '\t', '|'}) {
             QueryReader reader(*text, separator);

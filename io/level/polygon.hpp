@@ -5,9 +5,17 @@
 #include <span>
 #include <vector>
 
+#include "throng/errors.hpp"
 #include "throng/math.hpp"
 
 namespace throng::io {
+
+/// Splitting a face takes time with the square of its corners, or more.
+inline Status checkFaceCorners(std::size_t count) {
+    constexpr std::size_t kMost = 32768;
+    if (count <= kMost) return {};
+    return fail(ErrorCode::LimitExceeded, "a face has ", count, " corners; the limit is ", kMost);
+}
 
 /// Splits polygons, convex or not, by clipping ears. Keep one for many polygons: it reuses its memory.
 class Triangulator {

@@ -163,7 +163,7 @@ void append(png_structp png, png_bytep bytes, std::size_t count) {
 Result<Image> Image::create(int width, int height, PixelFormat format) {
     return guarded([&]() -> Result<Image> {
         THRONG_TRY(checkImageLayout("the image", width, height, format, 0));
-        const std::size_t size = bytesPerPixel(format) * width * height;
+        const std::size_t size = bytesPerRow(format, width) * rowCount(format, height);
         Image image;
         image.pixels_ = std::make_unique_for_overwrite<std::uint8_t[]>(size);
         image.view_ = {{image.pixels_.get(), size}, width, height, format};
@@ -175,21 +175,24 @@ Result<PngFile> PngFile::open(const std::filesystem::path& path, int maxSide) {
     return guarded([&]() -> Result<PngFile> {
         Result<std::string> bytes = readBytes(path);
         THRONG_TRY(bytes.status());
-        if (!bytes->starts_with(kSignature)) {
-            return locate(badFile("not a PNG file; it starts with ", quote(bytes->substr(0, 4))), path);
-        }
-        Reader reader(*bytes);
-        THRONG_TRY(locate(reader.readHeader(), path));
-        THRONG_TRY(locate(checkSize(reader, maxSide), path));
-        PngFile file;
-        file.path_ = path;
-        file.width_ = reader.width();
-        file.height_ = reader.height();
-        file.format_ = reader.format();
-        THRONG_TRY(locate(reader.verify(), path));
-        file.bytes_ = *std::move(bytes);
-        return file;
+        return check(*std::move(bytes), path, maxSide);
     });
+}
+
+Result<PngFile> PngFile::check(std::string bytes, const std::filesystem::path& path, int maxSide) {
+    if (!bytes.starts_with(kSignature))
+        return locate(badFile("not a PNG file; it starts with ", quote(bytes.substr(0, 4))), path);
+    Reader reader(bytes);
+    THRONG_TRY(locate(reader.readHeader(), path));
+    THRONG_TRY(locate(checkSize(reader, maxSide), path));
+    PngFile file;
+    file.path_ = path;
+    file.width_ = reader.width();
+    file.height_ = reader.height();
+    file.format_ = reader.format();
+    THRONG_TRY(locate(reader.verify(), path));
+    file.bytes_ = std::move(bytes);
+    return file;
 }
 
 Result<Image> PngFile::decode() const {

@@ -114,7 +114,6 @@ Status readClip(TableReader& table, Scene& scene) {
     ClipImportDef& def = clip.fileImport;
     clip.file = readImport(table, "file", scene, def.units);
     if (table.has("file")) {
-        def.trustsUnit = table.has("unit_cm");
         def.animation = table.text("animation").value_or("");
         def.root = table.text("root").value_or("");
         def.start = table.number("start", 0, kMaxClipSeconds).value_or(0);

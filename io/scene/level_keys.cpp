@@ -26,6 +26,8 @@ Result<BoxDef> readBox(TableReader& table) {
 Status readShape(TableReader& table, const Scene& scene, SceneLevel& shape, const std::string& needs) {
     shape.line = table.line("mesh");
     shape.mesh = readImport(table, "mesh", scene, shape.meshImport);
+    shape.meshImport.nodes = table.texts("nodes");
+    if (shape.mesh.empty() && table.has("nodes")) table.refuse("nodes", "nodes applies only to a mesh");
     readWord(table, "surface", shape.surface);
     readWord(table, "layers", shape.layers);
     std::vector<TableReader> boxes = table.tables("boxes");
@@ -47,8 +49,8 @@ std::filesystem::path readImport(TableReader& table, std::string_view key, const
                                  ImportDef& def) {
     const std::optional<std::string> file = table.text(key);
     const ImportDef defaults;
-    def.up = table.choice<UpAxis>("up", {{"y", UpAxis::Y}, {"z", UpAxis::Z}}).value_or(defaults.up);
-    def.unitCm = table.number("unit_cm", kMinUnitCm, kMaxUnitCm).value_or(defaults.unitCm);
+    const std::optional<UpAxis> up = table.choice<UpAxis>("up", {{"y", UpAxis::Y}, {"z", UpAxis::Z}});
+    def = ImportDef::of(up, table.number("unit_cm", kMinUnitCm, kMaxUnitCm));
     if (file) {
         if (file->empty()) table.refuse(key, std::string(key) + " is empty; it must name a file");
         return beside(scene.source, *file);

@@ -6,7 +6,7 @@
 #include "io/mask/range_check.hpp"
 #include "io/scene/table_reader.hpp"
 #include "throng/ability_system.hpp"
-#include "throng/io/png_file.hpp"
+#include "throng/io/image_file.hpp"
 
 namespace throng::io {
 namespace {
@@ -46,7 +46,7 @@ struct ShapeImage {
 Result<std::optional<ShapeImage>> loadShape(const std::filesystem::path& path, int maxSide,
                                             const SceneMask& plan) {
     if (path.empty()) return std::optional<ShapeImage>();
-    const Result<PngFile> file = PngFile::open(path, maxSide);
+    const Result<ImageFile> file = ImageFile::open(path, maxSide);
     Result<Image> image = file ? file->decode() : file.status();
     THRONG_TRY(image.status());
     const Channel given = plan.mask.rangeChannel;

@@ -16,7 +16,7 @@ std::vector<std::filesystem::path> inputsOf(const Scene& scene) {
 
     std::set<std::filesystem::path> all = named;
     for (const std::filesystem::path& file : named) {
-        if (!isLevelFile(file) || !isClipFile(file)) continue;  // only glTF is both
+        if (lowerCaseExtension(file) != ".gltf" && lowerCaseExtension(file) != ".glb") continue;
         const std::vector<std::filesystem::path> buffers = gltfBufferFiles(file);
         all.insert(buffers.begin(), buffers.end());
     }

@@ -287,6 +287,8 @@ std::size_t Simulation::indexLimit() const {
 
 Placement Simulation::placement(std::size_t piece) const { return environment_->placement(piece); }
 
+Clip Simulation::clip(std::size_t index) const { return animations_->clip(index); }
+
 Status Simulation::apply(const SceneEvent& event) {
     if (!isForCrowd(event.action))
         return environment_->apply(event, world_, static_cast<double>(ticksDone_) / tickRate_);

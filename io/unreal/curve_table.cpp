@@ -160,7 +160,7 @@ Status readJson(std::string_view text, Table& table) {
 
 Result<std::vector<CurveDef>> loadCurveTable(const std::filesystem::path& path, Interpolation interpolation) {
     return guarded([&]() -> Result<std::vector<CurveDef>> {
-        const Result<std::string> text = readUnicode(path);
+        const Result<std::string> text = readText(path);
         THRONG_TRY(text.status());
         Table table;
         THRONG_TRY(lowerCaseExtension(path) == ".json" ? locate(readJson(*text, table), path)

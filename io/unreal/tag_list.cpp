@@ -99,7 +99,7 @@ Status readEntry(std::string_view line, TagList& list) {
 
 Result<TagList> loadTagList(const std::filesystem::path& path) {
     return guarded([&]() -> Result<TagList> {
-        const Result<std::string> text = readUnicode(path);
+        const Result<std::string> text = readText(path);
         THRONG_TRY(text.status());
         TagList list;
         bool isInTags = true;  // as are lines before any section

@@ -3,6 +3,11 @@ throng_add_tests(c_api
   snapshots_test.cpp spaces_test.cpp standalone_test.cpp)
 target_link_libraries(c_api_tests PRIVATE throng::c)
 set_tests_properties(c_api PROPERTIES TIMEOUT 600)
+if(TARGET throng::io_c)
+  target_sources(c_api_tests PRIVATE files_test.cpp)
+  target_link_libraries(c_api_tests PRIVATE throng::io_c)
+  target_compile_definitions(c_api_tests PRIVATE THRONG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()
 
 add_executable(scenario_cpp scenario/scenario.cpp)
 throng_configure_target(scenario_cpp UNINSTRUMENTED)

@@ -13,6 +13,9 @@ expect "the command runs" "$("$prefix/bin/throng" run --ticks 1 --characters 50 
 expect "the C library exports the tables' functions and nothing else" \
     "$(nm --dynamic --defined-only --format=just-symbols "$library" | sort)" \
     "$(sed -n 's/^THRONG_FUNCTION(\(.*\))$/\1/p' "$here/c_functions.inc" | sort)"
+expect "the loaders' library exports its header's functions and nothing else" \
+    "$(nm --dynamic --defined-only --format=just-symbols "${library/throng_c/throng_io_c}" | sort)" \
+    "$(grep -oP '^THRONG_IO_API \w+ \K\w+' "$prefix/include/throng/io.h" | sort)"
 
 build_consumer installed -DCMAKE_PREFIX_PATH="$prefix"
 expect "find_package: C++" "$("$scratch/installed/from_cpp")" "$hash"
@@ -46,6 +49,8 @@ if command -v dpkg-shlibdeps >/dev/null; then
     expect "the tarball's command" "$("$tarball/bin/throng" --version)" "$("$build/bin/throng" --version)"
     expect "its needs" "$(system_needs "$tarball/bin/throng")" glibc
     expect "its C library's needs" "$(system_needs "$(find "$tarball" -name libthrong_c.so)")" "glibc libgcc_s libstdc++"
+    expect "its loaders' needs" "$(system_needs "$(find "$tarball" -name libthrong_io_c.so)")" "glibc libgcc_s libstdc++"
+    expect "its C library loads no reader" "$(ldd "$(find "$tarball" -name libthrong_c.so)" | grep -cE 'assimp|draco|gltf|meshopt|png' || true)" 0
     dpkg-deb --extract "$scratch"/packages/throng_*.deb "$scratch/deb"
     expect "the .deb" "$("$scratch/deb/usr/bin/throng" --version)" "$("$build/bin/throng" --version)"
     expect "the .deb carries no other's library" "$(find "$scratch/deb" -name 'libtbb*' | wc -l)" 0

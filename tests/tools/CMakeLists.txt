@@ -2,12 +2,14 @@ add_library(throng_scratch_folder OBJECT scratch_folder.cpp)
 throng_configure_target(throng_scratch_folder)
 
 find_package(ZLIB REQUIRED)
-throng_add_tests(io arena_test.cpp battle_test.cpp clip_file_test.cpp gltf_test.cpp growth_test.cpp
+find_library(THRONG_SQUISH squish REQUIRED)
+throng_add_tests(io arena_test.cpp battle_test.cpp clip_file_test.cpp dds_test.cpp exports_test.cpp fbx_test.cpp
+  gltf_test.cpp growth_test.cpp
   mask_files_test.cpp obj_test.cpp
   rule_files_test.cpp saved_files_test.cpp scene_actions_test.cpp scene_file_test.cpp scene_navigation_test.cpp
   scene_spawning_test.cpp simulation_test.cpp snapshot_files_test.cpp)
 target_include_directories(io_tests SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
-target_link_libraries(io_tests PRIVATE throng::io throng_scratch_folder ZLIB::ZLIB)
+target_link_libraries(io_tests PRIVATE throng::io throng_scratch_folder ZLIB::ZLIB ${THRONG_SQUISH})
 
 # A locale with a decimal comma. The test that needs it skips if this fails.
 set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)

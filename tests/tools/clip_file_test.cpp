@@ -284,7 +284,8 @@ TEST(BvhClip, OfAnAbsurdHeightNeedsItsUnit) {
                                         {"0.017", "to 10000, which makes it 170 cm"}})
         EXPECT_TRUE(isRefused(loadBvh(withSpine(length)), words, ErrorCode::BadFile));
     EXPECT_TRUE(isNear(played(must(loadBvh(withSpine("180"), {.units = {.unitCm = 1}}))).first, {2, -2, 0}));
-    EXPECT_TRUE(isNear(played(must(loadBvh(withSpine("180"), {.trustsUnit = true}))).first, {200, -200, 0}));
+    EXPECT_TRUE(isNear(played(must(loadBvh(withSpine("180"), {.units = {.namesUnit = true}}))).first,
+                       {200, -200, 0}));
     EXPECT_TRUE(loadBvh(replaced(kBvh, "OFFSET 0 1 0", "OFFSET 500 1 0")).ok())
         << "where the hips rest is no bone";
 }

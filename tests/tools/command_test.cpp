@@ -247,7 +247,7 @@ TEST_F(Command, RefusesBadFiles) {
     expectRefusal(run + "wall.obj", "stand");
     expectRefusal(run + "s.toml",
                   "throng: s.toml:5: unknown key 'radios' in [[crowd]]; the nearest known key is 'radius'");
-    expectRefusal(run + "castle.fbx", "'castle.fbx' is neither a scene");
+    expectRefusal(run + "castle.usd", "'castle.usd' is neither a scene");
     expectRefusal("throng run --trace s.toml --characters 1", "'s.toml' looks like an input");
 }
 

@@ -149,10 +149,6 @@ TEST(Gltf, NamesTheCauseOfAFault) {
     const Floor floor;
     const std::string nan = bytesOf({std::numeric_limits<float>::quiet_NaN()});
     const std::pair<Floor, const char*> faults[] = {
-        {floor.withTopLevel(R"("extensionsRequired": ["KHR_draco_mesh_compression"])"),
-         "compressed with KHR_draco_mesh_compression"},
-        {floor.withTopLevel(R"("extensionsRequired": ["EXT_meshopt_compression"])"),
-         "compressed with EXT_meshopt_compression"},
         {floor.withTopLevel(R"("extensionsRequired": ["CESIUM_RTC"])"), "needs the extension 'CESIUM_RTC'"},
         {floor.withTopLevel(R"("extensionsRequired": ["KHR_node_visibility"])"), "'KHR_node_visibility'"},
         {floor.with("2.0", "1.0"), "glTF version '1.0'"},

@@ -64,16 +64,15 @@ TEST_F(Clips, InspectTakesOneHalfOfAGltfFileWithoutTheOther) {
     shell.write("a.gltf", replaced(json, "/materials/0/emissiveFactor", "/nodes/0/translation"));
     expectRefusal("throng inspect a.gltf", "the animation needs the extension 'KHR_animation_pointer'");
 
-    shell.write("a.gltf",
-                replaced(replaced(replaced(json, "KHR_animation_pointer", "KHR_draco_mesh_compression"),
-                                  "extensions\"", "extras\""),
-                         R"("path": "pointer")", R"("node": 0, "path": "translation")"));
+    shell.write("a.gltf", replaced(replaced(replaced(json, "KHR_animation_pointer", "KHR_node_visibility"),
+                                            "extensions\"", "extras\""),
+                                   R"("path": "pointer")", R"("node": 0, "path": "translation")"));
     const Outcome clips = succeed("throng inspect a.gltf --json");
     EXPECT_EQ(clips.numbers().at("/clips/0/distance"), 200);
     EXPECT_THAT(clips.text("geometry_note"),
-                ::testing::HasSubstr("compressed with KHR_draco_mesh_compression"));
+                ::testing::HasSubstr("needs the extension 'KHR_node_visibility'"));
     EXPECT_THAT(succeed("throng inspect a.gltf").out,
-                ::testing::HasSubstr("no geometry read: a.gltf: the geometry is compressed"));
+                ::testing::HasSubstr("no geometry read: a.gltf: the geometry needs"));
 }
 
 TEST_F(Clips, ASkeletonInCentimetresIsRefusedUntilItsUnitIsGiven) {

@@ -194,7 +194,7 @@ TEST_F(MaskCommands, RunRefusesABadMask) {
           {"width = 40000", "s.toml:9: width is 40000"},
           {"area = [[0, 0, 0]]", "area must be two points"},
           {"area = [[9, 0, 0], [0, 9, 9]]", "s.toml:8: the area runs from (9, 0, 0) to (0, 9, 9)"},
-          {"range = 'dot.csv'", "s.toml:8: dot.csv: not a PNG file"},
+          {"range = 'dot.csv'", "s.toml:8: dot.csv: not a PNG or DDS file"},
           {"brush = 'top.png'\nshape = 'hard'", "give brush or shape, not both"},
           {"range = 'm.png'", "would be overwritten"}}) {
         shell.write("s.toml", std::string(kWalk) + keys);
@@ -208,7 +208,7 @@ TEST_F(MaskCommands, RefuseBadInputAndLeaveNothingBehind) {
     writePng("wide.png", Bytes(4097), 4097, 1);
     expectRefusal("throng coverage", "mask is required; see 'throng coverage --help'");
     expectRefusal("throng coverage none.png", "none.png: cannot open");
-    expectRefusal("throng coverage dot.csv --json", "dot.csv: not a PNG file");
+    expectRefusal("throng coverage dot.csv --json", "dot.csv: not a PNG or DDS file");
     expectRefusal("throng coverage top.png --range cut.png",
                   "cut.png: the PNG is damaged: the file ends early");
     expectRefusal("throng coverage top.png --grid 7", "--grid is '7'; it must be a whole number from 8");

@@ -138,7 +138,8 @@ TEST(Obj, NamesTheLineAndCauseOfAFault) {
 
 TEST(LevelFile, RefusesWhatItCannotRead) {
     EXPECT_THAT(load("").status().message(), HasSubstr("level.obj: the file is empty"));
-    EXPECT_THAT(load("\xff\xfev").status().message(), HasSubstr("level.obj: the text is UTF-16"));
+    EXPECT_THAT(load("\xff\xfev").status().message(),
+                HasSubstr("level.obj: the UTF-16 text ends in half a character"));
     EXPECT_THAT(load(kVertices, {}, "level.fbx").status().message(),
                 HasSubstr("must be a .obj, .gltf or .glb"));
     EXPECT_THAT(load(kVertices, {.unitCm = 0}).status().message(), HasSubstr("the unit in cm is 0"));

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "io/base/files.hpp"
 #include "throng/errors.hpp"
 #include "throng/geometry.hpp"
 #include "tools/command/output_file.hpp"
@@ -16,27 +17,32 @@ struct FileSummary {
     std::size_t triangles = 0;
     Boundsd bounds = kEmptyBounds;
     std::vector<io::RootTrack> clips;
-    std::string geometryNote;  ///< why a glTF file of clips shows no triangles
+    std::string geometryNote;  ///< why a file of clips shows no triangles
+    std::vector<std::string> nodes;
+    bool hasOwnSpace = false;
 };
 
 Result<FileSummary> look(const std::filesystem::path& file, const io::ClipImportDef& def) {
     if (!io::isLevelFile(file) && !io::isClipFile(file))
-        return invalid("'", file.string(),
-                       "' is neither a level (.obj, .gltf or .glb) nor a clip (.gltf, .glb or .bvh)");
-    FileSummary summary;
+        return invalid(
+            "'", file.string(),
+            "' is neither a level (.obj, .gltf, .glb or .fbx) nor a clip (.gltf, .glb, .fbx or .bvh)");
+    FileSummary summary = {.hasOwnSpace = io::lowerCaseExtension(file) == ".fbx"};
     if (io::isClipFile(file)) {
         Result<std::vector<io::RootTrack>> clips = io::loadRootTracks(file, def);
         THRONG_TRY(clips.status());
         summary.clips = *std::move(clips);
     }
     if (!io::isLevelFile(file)) return summary;
-    const Result<Mesh> mesh = io::loadLevelMesh(file, def.units);
+    const Result<io::LevelContents> level = io::loadLevelContents(file, def.units);
     // A file of clips needs no usable geometry.
-    if (!mesh && summary.clips.empty()) return mesh.status();
-    summary.geometryNote = mesh.status().message();
-    if (!mesh) return summary;
-    summary.triangles = mesh->triangleCount();
-    for (const std::uint32_t index : mesh->indices) include(summary.bounds, mesh->vertices[index]);
+    if (!level && summary.clips.empty()) return level.status();
+    summary.geometryNote = level.status().message();
+    if (!level) return summary;
+    summary.triangles = level->mesh.triangleCount();
+    for (const std::uint32_t index : level->mesh.indices)
+        include(summary.bounds, level->mesh.vertices[index]);
+    summary.nodes = level->nodes;
     return summary;
 }
 
@@ -52,6 +58,7 @@ std::string asJson(const FileSummary& summary) {
         report["min"] = triple(summary.bounds.min);
         report["max"] = triple(summary.bounds.max);
         report["size"] = triple(summary.bounds.size());
+        report["nodes"] = summary.nodes;
     }
     if (!summary.geometryNote.empty()) report["geometry_note"] = summary.geometryNote;
     Json& clips = report["clips"] = Json::array();
@@ -66,9 +73,22 @@ std::string asJson(const FileSummary& summary) {
     return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+std::string nodesAsText(const std::vector<std::string>& nodes) {
+    constexpr std::size_t kMost = 40;
+    std::string text;
+    for (std::size_t i = 0; i < std::min(nodes.size(), kMost); ++i)
+        text += (i == 0 ? "\nnodes: " : ", ") + quote(nodes[i]);
+    if (nodes.size() > kMost) text += fmt::format(" and {} more, which --json lists", nodes.size() - kMost);
+    return text.empty() ? text : text + '\n';
+}
+
 std::string asText(const FileSummary& summary, const io::ImportDef& units) {
-    std::string text = fmt::format("read with {} up and {} cm a unit\n",
-                                   units.up == io::UpAxis::Y ? 'Y' : 'Z', units.unitCm);
+    std::string text = fmt::format(
+        "read with {} and {}\n",
+        summary.hasOwnSpace && !units.namesUp ? "its own axes"
+        : units.up == io::UpAxis::Y           ? "Y up"
+                                              : "Z up",
+        summary.hasOwnSpace && !units.namesUnit ? "its own unit" : fmt::format("{} cm a unit", units.unitCm));
     const auto tenths = [](double value) { return std::round(value * 10) / 10 + 0.0; };
     if (summary.triangles > 0) {
         text += fmt::format("\n{} triangles\n{:<10}{:>12}{:>12}{:>12}\n", summary.triangles, "cm", "x", "y",
@@ -78,6 +98,7 @@ std::string asText(const FileSummary& summary, const io::ImportDef& units) {
               std::pair("to", summary.bounds.max)})
             text += fmt::format("{:<10}{:>12.1f}{:>12.1f}{:>12.1f}\n", label, tenths(v.x), tenths(v.y),
                                 tenths(v.z));
+        text += nodesAsText(summary.nodes);
     }
     if (!summary.geometryNote.empty()) text += "\nno geometry read: " + summary.geometryNote + '\n';
     if (summary.clips.empty()) return text;
@@ -97,11 +118,9 @@ std::string asText(const FileSummary& summary, const io::ImportDef& units) {
 }  // namespace
 
 Status inspect(const InspectOptions& options) {
-    const io::ImportDef defaults;
-    const io::ImportDef units = {options.up.value_or(defaults.up), options.unitCm.value_or(defaults.unitCm)};
+    const io::ImportDef units = io::ImportDef::of(options.up, options.unitCm, options.nodes);
     const Result<FileSummary> summary =
-        look(options.file.value_or(""),
-             {.units = units, .root = options.root, .trustsUnit = options.unitCm.has_value()});
+        look(options.file.value_or(""), {.units = units, .root = options.root});
     THRONG_TRY(summary.status());
     return writeStandardOutput(options.json ? asJson(*summary) : asText(*summary, units));
 }

@@ -13,6 +13,7 @@ struct InspectOptions {
     std::optional<std::filesystem::path> file;
     std::optional<io::UpAxis> up;
     std::optional<double> unitCm;
+    std::vector<std::string> nodes;
     std::string root;
     bool json = false;
 };

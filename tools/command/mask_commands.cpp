@@ -6,7 +6,7 @@
 #include "io/base/files.hpp"
 #include "io/mask/range_check.hpp"
 #include "throng/composite.hpp"
-#include "throng/io/png_file.hpp"
+#include "throng/io/image_file.hpp"
 #include "tools/command/formats/reports.hpp"
 #include "tools/command/workers.hpp"
 
@@ -20,7 +20,7 @@ class InputImage {
 public:
     Status check(const std::optional<fs::path>& path, int maxSide = kMaxImageSide) {
         path_ = path.value_or("");
-        return path ? keep(io::PngFile::open(*path, maxSide), file_) : Status();
+        return path ? keep(io::ImageFile::open(*path, maxSide), file_) : Status();
     }
     Status decode() { return file_ ? keep(file_->decode(), image_) : Status(); }
 
@@ -50,7 +50,7 @@ private:
     }
 
     fs::path path_;
-    std::optional<io::PngFile> file_;
+    std::optional<io::ImageFile> file_;
     std::optional<io::Image> image_;
 };
 

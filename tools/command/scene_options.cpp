@@ -17,8 +17,11 @@ namespace throng::command {
 namespace {
 
 io::ImportDef importOf(const SceneOptions& options) {
-    const io::ImportDef defaults;
-    return {options.up.value_or(defaults.up), options.unitCm.value_or(defaults.unitCm)};
+    return io::ImportDef::of(options.up, options.unitCm, options.nodes);
+}
+
+bool describesLevelFile(const SceneOptions& options) {
+    return options.up || options.unitCm || !options.nodes.empty();
 }
 
 /// Says on standard error where the replay will not be all that the host saw.
@@ -39,29 +42,31 @@ Result<io::Scene> openRecording(const std::filesystem::path& path) {
 
 Result<io::Scene> openScene(const SceneOptions& options) {
     if (options.file && io::isRecordingFile(*options.file)) {
-        if (!options.level && !options.up && !options.unitCm && !options.maskSize)
+        if (!options.level && !describesLevelFile(options) && !options.maskSize)
             return openRecording(*options.file);
         return invalid(
-            "a recording has its own level and mask, so --level, --up, --unit-cm and --mask-size do not "
-            "apply");
+            "a recording has its own level and mask, so --level, --up, --unit-cm, --nodes and --mask-size "
+            "do not apply");
     }
     if (options.file && io::isLevelFile(*options.file)) {
         if (!options.level) return io::sceneOnLevel(*options.file, importOf(options));
         return invalid("'", options.file->string(), "' and --level both name a level; give one");
     }
-    if ((options.up || options.unitCm) && !options.level) {
-        return invalid("--up and --unit-cm apply only to a level file; a scene sets them in its [level]");
+    if (describesLevelFile(options) && !options.level) {
+        return invalid(
+            "--nodes, --up and --unit-cm apply only to a level file; a scene sets them in its [level]");
     }
     if (!options.file) return io::defaultScene();
     if (io::isSceneFile(*options.file)) return io::loadScene(*options.file);
     return invalid(
         "'", options.file->string(),
-        "' is neither a scene (.toml) nor a level (.obj, .gltf or .glb), nor a recording (.replay)");
+        "' is neither a scene (.toml) nor a level (.obj, .gltf, .glb or .fbx), nor a recording (.replay)");
 }
 
 Status putOnLevel(io::Scene& scene, const SceneOptions& options) {
     if (!io::isLevelFile(*options.level))
-        return invalid("--level is '", options.level->string(), "'; it must be a .obj, .gltf or .glb file");
+        return invalid("--level is '", options.level->string(),
+                       "'; it must be a .obj, .gltf, .glb or .fbx file");
     // Only the command's own threads may run, and they have yet to start.
     scene.world.runtime.executor = &serialExecutor();
     THRONG_TRY(io::replaceLevel(scene, *options.level, importOf(options)));
@@ -114,9 +119,11 @@ std::string argumentsFor(const SceneOptions& options) {
     std::string text;
     if (options.file) text += ' ' + word(*options.file);
     if (options.level) text += " --level " + word(*options.level);
-    if (options.up == io::UpAxis::Z) text += " --up z";
+    if (options.up) text += options.up == io::UpAxis::Z ? " --up z" : " --up y";
     if (options.unitCm) appendText(text += " --unit-cm ", *options.unitCm);
-    return text;
+    for (std::size_t i = 0; i < options.nodes.size(); ++i)
+        text += (i == 0 ? " --nodes '" : ",") + options.nodes[i];
+    return options.nodes.empty() ? text : text + '\'';
 }
 
 std::string levelName(const io::Scene& scene) {

@@ -19,6 +19,7 @@ struct SceneOptions {
     std::optional<MaskBackend> backend;
     std::optional<PixelSize> maskSize;
     bool needsCrowd = true;
+    std::vector<std::string> nodes;  ///< as `up`
 };
 
 Result<io::Scene> chooseScene(const SceneOptions& options);

@@ -10,7 +10,7 @@ shift 2
 libraries=$(libraries_of "$@")
 while IFS= read -r library; do
     case ${library##*/} in
-        ld-linux* | libc.so.* | libm.so.* | libmvec.so.* | libdl.so.* | libpthread.so.* | librt.so.*) ;;
+        ld-linux* | libc.so.* | libm.so.* | libmvec.so.* | libdl.so.* | libpthread.so.* | librt.so.* | libthrong_c.so*) ;;
         libstdc++.so.* | libgcc_s.so.*) copy_library "$library" "$folder/c++" "$licences" ;;
         *) copy_library "$library" "$folder" "$licences" ;;
     esac

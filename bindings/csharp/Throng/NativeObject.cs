@@ -9,6 +9,7 @@ namespace Throng {
 /// <summary>The C API as it is. The classes throw where these return a status.</summary>
 public static unsafe partial class Native {
     const string Library = "throng_c";
+    const string IoLibrary = "throng_io_c";
     const CallingConvention Cdecl = CallingConvention.Cdecl;
 
     internal static string TextAt(IntPtr utf8) {
@@ -46,7 +47,7 @@ public abstract class NativeObject : IDisposable {
     ~NativeObject() { Release(); }
 
     /// <summary>For the imports in Native. The collector cannot see their use of it, so once it is read, only Dispose frees
-    /// the object. Zero once it is disposed of, or the world that lent it is.</summary>
+    /// the object. Zero once it is disposed of, or the object that lent it is.</summary>
     public IntPtr Handle {
         get {
             GC.SuppressFinalize(lender ?? this);
@@ -63,7 +64,7 @@ public abstract class NativeObject : IDisposable {
 
     void Release() {
         IntPtr own = Interlocked.Exchange(ref handle, IntPtr.Zero);
-        if (lender == null) Destroy(own);
+        if (lender == null && own != IntPtr.Zero) Destroy(own);
     }
 
     protected abstract void Destroy(IntPtr handle);
@@ -86,6 +87,22 @@ public abstract class NativeObject : IDisposable {
             room = rooms[nth] = new Pinned<long>(words);
         }
         return room.All.First;
+    }
+
+    internal unsafe delegate Status TextWriter(byte* text, UIntPtr room, UIntPtr* needed);
+
+    internal unsafe string TextFrom(TextWriter write) {
+        var needed = (UIntPtr)256;
+        for (;;) {
+            var bytes = new byte[(int)needed];
+            fixed (byte* text = bytes) {
+                Status status = write(text, (UIntPtr)bytes.Length, &needed);
+                GC.KeepAlive(this);
+                if (status == Status.ErrorBufferTooSmall) continue;
+                ThrongException.Check(status);
+                return Native.TextAt((IntPtr)text);
+            }
+        }
     }
 }
 
@@ -133,22 +150,10 @@ public sealed unsafe partial class World {
 
     public string Describe(Character character) =>
         TextFrom((text, room, needed) => Native.throng_world_describe(Raw, character, text, room, needed));
+}
 
-    delegate Status TextWriter(byte* text, UIntPtr room, UIntPtr* needed);
-
-    string TextFrom(TextWriter write) {
-        var needed = (UIntPtr)256;
-        for (;;) {
-            var bytes = new byte[(int)needed];
-            fixed (byte* text = bytes) {
-                Status status = write(text, (UIntPtr)bytes.Length, &needed);
-                GC.KeepAlive(this);
-                if (status == Status.ErrorBufferTooSmall) continue;
-                ThrongException.Check(status);
-                return Native.TextAt((IntPtr)text);
-            }
-        }
-    }
+public sealed unsafe partial class ClipFile {
+    public string Name(uint index) => TextFrom((text, room, needed) => Native.throng_clip_file_name(Raw, index, text, room, needed));
 }
 
 }

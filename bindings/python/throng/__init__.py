@@ -3,6 +3,7 @@
 Lengths are centimetres and angles degrees, with +X forward, +Y right and +Z up.
 """
 
+from ._blocks import Blocks
 from ._core import (
     AbilitySystem,
     Activation,
@@ -43,12 +44,15 @@ from ._core import (
     Volume,
     Warp,
     World,
+    clip_names,
     composite,
     cuda_device_name,
+    load_image,
     measure_coverage,
     morton_decode,
     morton_encode,
     morton_node_holding,
+    node_names,
     notes_of_snapshot,
     notes_of_snapshot_file,
     version,
@@ -65,6 +69,7 @@ __all__ = [
     "Activation",
     "Animator",
     "Avoidance",
+    "Blocks",
     "BrushImage",
     "CharacterDef",
     "CharacterType",
@@ -104,12 +109,15 @@ __all__ = [
     "Volume",
     "Warp",
     "World",
+    "clip_names",
     "composite",
     "cuda_device_name",
+    "load_image",
     "measure_coverage",
     "morton_decode",
     "morton_encode",
     "morton_node_holding",
+    "node_names",
     "notes_of_snapshot",
     "notes_of_snapshot_file",
 ]

@@ -21,12 +21,32 @@ enum class PixelFormat : std::uint8_t {
     Rgba16F,  ///< half floats, clamped to [0, 1] and read to 16 bits
     R16,
     Rgba16,
+    // Blocks of 4 x 4 pixels, which are read in place from host memory.
+    Bc1,  ///< or DXT1
+    Bc3,  ///< or DXT5
+    Bc4,  ///< unsigned; grey and opaque
 };
 
+constexpr bool isCompressed(PixelFormat format) { return format >= PixelFormat::Bc1; }
+
+/// For a compressed format.
+constexpr std::size_t bytesPerBlock(PixelFormat format) { return format == PixelFormat::Bc3 ? 16 : 8; }
+
+/// For any other.
 constexpr std::size_t bytesPerPixel(PixelFormat format) {
     if (format == PixelFormat::R8) return 1;
     if (format == PixelFormat::R16) return 2;
     return format == PixelFormat::Rgba8 || format == PixelFormat::Bgra8 ? 4 : 8;
+}
+
+/// In a row of pixels, or of blocks.
+constexpr std::size_t bytesPerRow(PixelFormat format, int width) {
+    return isCompressed(format) ? (width + 3) / 4 * bytesPerBlock(format) : width * bytesPerPixel(format);
+}
+
+/// Of pixels, or of blocks.
+constexpr int rowCount(PixelFormat format, int height) {
+    return isCompressed(format) ? (height + 3) / 4 : height;
 }
 
 /// What gives a pixel its value from 0 to 1: one component, or the mean of three or four.
@@ -39,7 +59,7 @@ struct BasicImageView {
     int width = 0;
     int height = 0;
     PixelFormat format = PixelFormat::R8;
-    std::size_t pitch = 0;  ///< bytes from one row to the next; 0: the rows are packed
+    std::size_t pitch = 0;  ///< bytes from one row of pixels or blocks to the next; 0: the rows are packed
 };
 
 using ImageView = BasicImageView<const std::uint8_t>;
@@ -48,7 +68,7 @@ using MutableImageView = BasicImageView<std::uint8_t>;
 /// The bytes from one row to the next.
 template <class Image>
 std::size_t pitchOf(const Image& image) {
-    return image.pitch != 0 ? image.pitch : image.width * bytesPerPixel(image.format);
+    return image.pitch != 0 ? image.pitch : bytesPerRow(image.format, image.width);
 }
 
 // The checks that the library makes of images. `what` starts the message, as in "the mask".

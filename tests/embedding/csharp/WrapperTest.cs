@@ -103,6 +103,7 @@ static class WrapperTest {
         CollectionTest.Run();
         StandaloneTest.Run();
         DrawingTest.Run();
+        FilesTest.Run();
         Console.WriteLine("passed");
     }
 }

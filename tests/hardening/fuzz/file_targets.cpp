@@ -4,7 +4,7 @@
 #include "tests/support/crowd.hpp"
 #include "tests/support/runtimes.hpp"
 #include "tests/tools/scratch_folder.hpp"
-#include "throng/io/png_file.hpp"
+#include "throng/io/image_file.hpp"
 #include "throng/io/rules_file.hpp"
 #include "throng/io/scene_file.hpp"
 #include "throng/io/simulation.hpp"
@@ -111,8 +111,8 @@ bool useTags(const Path& path) {
     return list && emptyWorld().abilities().define({.tags = list->tags, .tagRedirects = list->redirects});
 }
 
-bool usePng(const Path& path) {
-    const Result<io::PngFile> file = io::PngFile::open(path, 1024);
+bool useImage(const Path& path) {
+    const Result<io::ImageFile> file = io::ImageFile::open(path, 1024);
     return file && file->decode().ok();
 }
 
@@ -120,6 +120,14 @@ Seeds pngSeeds() {
     const std::vector<std::uint8_t> pixels(64, 200);
     return {must(io::encodePng({pixels, 8, 8, PixelFormat::R8})),
             must(io::encodePng({pixels, 4, 4, PixelFormat::Rgba8}))};
+}
+
+Seeds ddsSeeds() {
+    const std::string head = "DDS " + bytesOf<std::uint32_t>({124, 0x1007, 5, 6}) + std::string(56, '\0') +
+                             bytesOf<std::uint32_t>({32, 4});
+    const std::string rest(40, '\0'), blocks(64, 'x');
+    return {head + "DXT1" + rest + blocks, head + "DXT5" + rest + blocks,
+            head + "DX10" + rest + bytesOf<std::uint32_t>({80, 3, 0, 1, 0}) + blocks};
 }
 
 Seeds gltfSeeds() {
@@ -147,7 +155,7 @@ auto samples(std::vector<std::string> paths) {
 }  // namespace
 
 std::vector<Target> fileTargets() {
-    return {
+    std::vector<Target> targets = {
         fileTarget("obj", ".obj", useLevel, samples({"yard.obj"})),
         fileTarget("gltf_level", ".gltf", useLevel, gltfSeeds),
         fileTarget("gltf_clip", ".gltf", useClips, gltfSeeds),
@@ -157,7 +165,8 @@ std::vector<Target> fileTargets() {
         fileTarget("curves_csv", ".csv", useCurves, samples({"curves.csv"})),
         fileTarget("curves_json", ".json", useCurves, samples({"curves.json"})),
         fileTarget("tags", ".ini", useTags, samples({"tags.ini"})),
-        fileTarget("png", ".png", usePng, pngSeeds),
+        fileTarget("png", ".png", useImage, pngSeeds),
+        fileTarget("dds", ".dds", useImage, ddsSeeds),
         fileTarget(
             "strokes", ".csv", [](const Path& path) { return io::loadStrokes(path).ok(); },
             samples({"examples/masks/scratch.csv"})),
@@ -169,6 +178,18 @@ std::vector<Target> fileTargets() {
         fileTarget(
             "frames", ".rec", [](const Path& path) { return command::Recording::open(path).ok(); },
             samples({"tests/tools/fixtures/lunge_v1.rec"}))};
+    // Each of these needs a library that a build may lack.
+    const auto add = [&](const char* name, bool (*use)(const Path&), std::vector<std::string> seeds) {
+        seeds[0] = "tests/tools/fixtures/exports/" + seeds[0];
+        if (io::loadLevelMesh(sourcePath(seeds[0])).status().code() != ErrorCode::Unsupported)
+            targets.push_back(fileTarget(name, Path(seeds[0]).extension().string(), use, samples(seeds)));
+    };
+    add("fbx_level", useLevel, {"keep.fbx", "pivots.fbx"});
+    add("fbx_clip", useClips, {"walker.fbx", "pivots.fbx"});
+    add("draco", useLevel, {"keep_draco.glb", "tests/tools/fixtures/exports/keep_draco_sequential.glb"});
+    add("meshopt_level", useLevel, {"keep_meshopt_instances.glb"});
+    add("meshopt_clip", useClips, {"walker_meshopt.glb"});
+    return targets;
 }
 
 }  // namespace throng::fuzz

@@ -35,15 +35,24 @@ CLI::Option* addJsonFlag(CLI::App& command, bool& json) {
     return command.add_flag("--json", json, "Print one JSON object instead of the summary");
 }
 
-void addUnitOptions(CLI::App& command, std::optional<io::UpAxis>& up, std::optional<double>& unitCm) {
+void addImportOptions(CLI::App& command, std::optional<io::UpAxis>& up, std::optional<double>& unitCm,
+                      std::vector<std::string>& nodes) {
     const Syntax<io::UpAxis> anAxis = {
         "y|z", [](const std::string& name, const std::string& text) -> Result<io::UpAxis> {
             if (text != "y" && text != "z") return invalid(name, " is '", text, "'; it must be y or z");
             return text == "y" ? io::UpAxis::Y : io::UpAxis::Z;
         }};
-    addOption(command, "--up", up, anAxis, "The level file's vertical axis (default y)");
+    addOption(command, "--up", up, anAxis,
+              "The level file's vertical axis (default: y, or an FBX file's own)");
     addOption(command, "--unit-cm", unitCm, numberFrom(io::kMinUnitCm, io::kMaxUnitCm),
-              "Centimetres in the level file's unit (default 100)");
+              "Centimetres in the level file's unit (default: 100, or an FBX file's own)");
+    const Syntax<std::string> aPattern = {
+        "NAME", [](const std::string& name, const std::string& text) -> Result<std::string> {
+            if (text.empty()) return invalid(name, " has an empty name");
+            return text;
+        }};
+    addList(command, "--nodes", nodes, aPattern,
+            "Read only the level's nodes with these names, as in 'UCX_*'; '!Grass*' leaves some out");
 }
 
 void addRuntimeOptions(CLI::App& command, std::optional<int>& threads, Isa& isa) {

@@ -81,7 +81,8 @@ CLI::Option* addList(CLI::App& app, const std::string& name, std::vector<Value>&
 }
 
 CLI::Option* addJsonFlag(CLI::App& command, bool& json);
-void addUnitOptions(CLI::App& command, std::optional<io::UpAxis>& up, std::optional<double>& unitCm);
+void addImportOptions(CLI::App& command, std::optional<io::UpAxis>& up, std::optional<double>& unitCm,
+                      std::vector<std::string>& nodes);
 void addRuntimeOptions(CLI::App& command, std::optional<int>& threads, Isa& isa);
 
 /// A subcommand, and what carries it out once its options have been read.

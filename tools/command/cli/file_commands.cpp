@@ -9,9 +9,9 @@ namespace {
 Command inspectCommand(CLI::App& app) {
     const auto options = std::make_shared<InspectOptions>();
     CLI::App& command =
-        *app.add_subcommand("inspect", "List a file's clips, or a level's size and triangles");
-    addOption(command, "file", options->file, aPath(), "A .gltf, .glb, .bvh or .obj file")->required();
-    addUnitOptions(command, options->up, options->unitCm);
+        *app.add_subcommand("inspect", "List a file's clips, or a level's size, triangles and nodes");
+    addOption(command, "file", options->file, aPath(), "A .gltf, .glb, .fbx, .bvh or .obj file")->required();
+    addImportOptions(command, options->up, options->unitCm, options->nodes);
     command.add_option("--root", options->root, "The node that carries root motion (default: detected)")
         ->type_name("NAME");
     addJsonFlag(command, options->json);
@@ -26,7 +26,7 @@ Command inspectCommand(CLI::App& app) {
 void addMaskOptions(CLI::App& command, MaskOptions& options) {
     const Syntax<Channel> aChannel = oneOf<Channel>({"r", "g", "b", "a", "rgb", "rgba"});
     addOption(command, "--range", options.range, aPath(),
-              "A PNG that says how much each place counts (default: all do)");
+              "A PNG or DDS that says how much each place counts (default: all do)");
     addOption(command, "--channel", options.channel, aChannel,
               "What gives a pixel its value (default r, or a for a range or brush on a transparent ground)");
     addOption(command, "--range-channel", options.rangeChannel, aChannel,
@@ -43,7 +43,7 @@ void addMaskOptions(CLI::App& command, MaskOptions& options) {
 Command coverageCommand(CLI::App& app) {
     const auto options = std::make_shared<CoverageOptions>();
     CLI::App& command = *app.add_subcommand("coverage", "Measure how much of a range a mask reveals");
-    addOption(command, "mask", options->mask, aPath(), "The mask, a PNG")->required();
+    addOption(command, "mask", options->mask, aPath(), "The mask, a PNG or DDS")->required();
     addOption(command, "--grid", options->grid, numberFrom(kMinCoverageGrid, kMaxImageSide),
               "Sample N x N places (default: every pixel counts)");
     addMaskOptions(command, *options);
@@ -75,12 +75,12 @@ Command paintCommand(CLI::App& app) {
               "The distance between stamps, in brush sizes (default 0.25)");
     addOption(command, "--shape", brush.shape, oneOf<BrushShape>({"square", "hard", "soft"}),
               "A square, or a hard or soft disc (default soft)");
-    addOption(command, "--brush", options->brushImage, aPath(), "A PNG to use as the shape")
+    addOption(command, "--brush", options->brushImage, aPath(), "A PNG or DDS to use as the shape")
         ->excludes("--shape");
     addOption(command, "--cover", options->cover, aPath(),
-              "The composite's PNG inside the range (default white)");
+              "The composite's image inside the range (default white)");
     addOption(command, "--outside", options->outside, aPath(),
-              "The composite's PNG outside the range (default black)");
+              "The composite's image outside the range (default black)");
     addMaskOptions(command, *options);
     command.footer(R"(Examples:
   throng paint strokes.csv --mask mask.png

@@ -18,11 +18,12 @@ std::string withDefault(const std::string& help, std::uint64_t value) {
 }
 
 void addLevelOptions(CLI::App& command, SceneOptions& options) {
-    addOption(command, "scene", options.file, aPath(),
-              "A scene (.toml), a level (.obj, .gltf, .glb) for a wandering crowd, or a host's recording "
-              "(.replay) (default: the built-in battle)");
+    addOption(
+        command, "scene", options.file, aPath(),
+        "A scene (.toml), a level (.obj, .gltf, .glb, .fbx) for a wandering crowd, or a host's recording "
+        "(.replay) (default: the built-in battle)");
     addOption(command, "--level", options.level, aPath(), "Put the scene on this level instead of its own");
-    addUnitOptions(command, options.up, options.unitCm);
+    addImportOptions(command, options.up, options.unitCm, options.nodes);
 }
 
 void addSceneOptions(
@@ -196,7 +197,7 @@ Command pathCommand(CLI::App& app) {
     CLI::App& command = *app.add_subcommand("path", "Find ways over a level");
     addOption(command, "scene", options->scene.file, aPath(),
               "A scene (.toml) or a level (default: the built-in arena)");
-    addUnitOptions(command, options->scene.up, options->scene.unitCm);
+    addImportOptions(command, options->scene.up, options->scene.unitCm, options->scene.nodes);
     const Syntax<double> aCoordinate = numberFrom(-kMaxCoordinate, kMaxCoordinate);
     CLI::Option* from =
         addList(command, "--from", options->from, aCoordinate, "The start")->type_name("X,Y,Z");

@@ -167,7 +167,7 @@ std::string csvReport(const SweepResults& results) {
 }
 
 Result<Baseline> loadBaseline(const std::filesystem::path& path) {
-    const Result<std::string> text = io::readUnicode(path);  // PowerShell redirects to UTF-16
+    const Result<std::string> text = io::readText(path);  // PowerShell redirects to UTF-16
     THRONG_TRY(text.status());
     try {
         return readBaseline(*text);

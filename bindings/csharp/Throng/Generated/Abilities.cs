@@ -258,6 +258,7 @@ public unsafe struct AbilityEventList {
     internal NativeObject owner;
     public int Count => (int)count;
     public AbilityEvent this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
+    public static implicit operator Items<AbilityEvent>(AbilityEventList list) => new Items<AbilityEvent>((IntPtr)list.first, list.Count, list.owner);
 }
 
 public sealed unsafe partial class Context : NativeObject {

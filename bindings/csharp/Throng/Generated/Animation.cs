@@ -641,6 +641,7 @@ public unsafe struct RootMotionList {
     internal NativeObject owner;
     public int Count => (int)count;
     public RootMotion this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
+    public static implicit operator Items<RootMotion>(RootMotionList list) => new Items<RootMotion>((IntPtr)list.first, list.Count, list.owner);
 }
 
 public sealed unsafe partial class Context : NativeObject {

@@ -224,6 +224,7 @@ public sealed unsafe partial class World : NativeObject {
 public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern uint throng_version();
     [DllImport(Library, CallingConvention = Cdecl)] public static extern IntPtr throng_last_error();
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern void throng_set_last_error([MarshalAs(UnmanagedType.LPUTF8Str)] string message);
 }
 
 }

@@ -11,6 +11,9 @@ public enum PixelFormat : int {
     Rgba16f = 3,
     R16 = 4,
     Rgba16 = 5,
+    Bc1 = 6,
+    Bc3 = 7,
+    Bc4 = 8,
 }
 
 public enum Channel : int {
@@ -45,7 +48,7 @@ public unsafe partial struct BrushImage {
 public unsafe partial struct PixelImage {
     public IntPtr Pixels;
     public UIntPtr Bytes;
-    /// <summary>0: the rows are packed</summary>
+    /// <summary>from one row of pixels or blocks to the next; 0: they are packed</summary>
     public UIntPtr Pitch;
     public int Width;
     public int Height;
@@ -357,6 +360,7 @@ public unsafe struct PixelRectList {
     internal NativeObject owner;
     public int Count => (int)count;
     public PixelRect this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
+    public static implicit operator Items<PixelRect>(PixelRectList list) => new Items<PixelRect>((IntPtr)list.first, list.Count, list.owner);
 }
 
 public sealed unsafe partial class Context : NativeObject {

@@ -263,7 +263,7 @@ public unsafe partial struct NavLink {
     public Clip Clip;
 }
 
-public unsafe partial struct Path {
+public unsafe partial struct NavPath {
     /// <summary>Otherwise it leads as near as it can, or has no points if it starts nowhere</summary>
     public Bool Arrives;
     /// <summary>Along the ground plane (your units)</summary>

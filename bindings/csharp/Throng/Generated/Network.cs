@@ -391,6 +391,7 @@ public unsafe struct MessageList {
     internal NativeObject owner;
     public int Count => (int)count;
     public Message this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
+    public static implicit operator Items<Message>(MessageList list) => new Items<Message>((IntPtr)list.first, list.Count, list.owner);
 }
 
 /// <summary>An array that its owner lends, until it is asked again.</summary>
@@ -400,6 +401,7 @@ public unsafe struct NetEventList {
     internal NativeObject owner;
     public int Count => (int)count;
     public NetEvent this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
+    public static implicit operator Items<NetEvent>(NetEventList list) => new Items<NetEvent>((IntPtr)list.first, list.Count, list.owner);
 }
 
 public sealed unsafe partial class Client : NativeObject {

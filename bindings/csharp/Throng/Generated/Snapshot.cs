@@ -11,6 +11,7 @@ public unsafe struct CharacterList {
     internal NativeObject owner;
     public int Count => (int)count;
     public Character this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
+    public static implicit operator Items<Character>(CharacterList list) => new Items<Character>((IntPtr)list.first, list.Count, list.owner);
 }
 
 /// <summary>An array that its owner lends, until it is asked again.</summary>
@@ -20,6 +21,7 @@ public unsafe struct ByteList {
     internal NativeObject owner;
     public int Count => (int)count;
     public byte this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
+    public static implicit operator Items<byte>(ByteList list) => new Items<byte>((IntPtr)list.first, list.Count, list.owner);
 }
 
 public sealed unsafe partial class Context : NativeObject {

@@ -180,6 +180,7 @@ public unsafe struct IdList {
     internal NativeObject owner;
     public int Count => (int)count;
     public uint this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
+    public static implicit operator Items<uint>(IdList list) => new Items<uint>((IntPtr)list.first, list.Count, list.owner);
 }
 
 public sealed unsafe partial class Activation : NativeObject {

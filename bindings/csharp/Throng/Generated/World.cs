@@ -278,6 +278,7 @@ public unsafe struct WorldEventList {
     internal NativeObject owner;
     public int Count => (int)count;
     public WorldEvent this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
+    public static implicit operator Items<WorldEvent>(WorldEventList list) => new Items<WorldEvent>((IntPtr)list.first, list.Count, list.owner);
 }
 
 /// <summary>An array that its owner lends, until it is asked again.</summary>
@@ -287,6 +288,7 @@ public unsafe struct LineList {
     internal NativeObject owner;
     public int Count => (int)count;
     public Line this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
+    public static implicit operator Items<Line>(LineList list) => new Items<Line>((IntPtr)list.first, list.Count, list.owner);
 }
 
 public sealed unsafe partial class Context : NativeObject {

@@ -1,4 +1,4 @@
-// Reads root motion from a glTF, GLB or BVH file.
+// Reads root motion from a glTF, GLB, FBX or BVH file.
 #pragma once
 
 #include <filesystem>
@@ -16,17 +16,17 @@ namespace throng::io {
 /// The file's +Z is forward: with Y up, its (x, y, z) becomes the character's (z, -x, y), and with Z up, (-y,
 /// -x, z).
 struct ClipImportDef {
-    ImportDef units;
-    std::string animation;  ///< may be empty if the file has only one
-    std::string root;       ///< a node or a joint; empty to detect it
-    double start = 0;       ///< seconds to trim to
+    ImportDef units;  ///< its nodes are not read
+    /// May be empty if the file has only one. "Walk" also finds "Armature|Walk".
+    std::string animation;
+    std::string root;  ///< a node or a joint; empty to detect it
+    double start = 0;  ///< seconds to trim to
     std::optional<double> end;
-    /// The root's vertical motion. By default a glTF root keeps it, and BVH hips are projected to the ground.
+    /// The root's vertical motion. By default a glTF root keeps it, and the hips of BVH and FBX are projected
+    /// to the ground.
     std::optional<bool> keepsHeight;
     bool keepsTurning = true;
     bool aligns = false;  ///< forward is the way the root faces at `start`, not the file's +Z
-    /// Without it, and with the default unit, a BVH skeleton over 10 m or under 2 cm tall is refused.
-    bool trustsUnit = false;
 };
 
 /// A root's path, from yaw 0. Its first key is at time 0, unless the file's comes later.
@@ -42,7 +42,7 @@ struct RootTrack {
     }
 };
 
-/// Whether the name ends in .gltf, .glb or .bvh, in any case.
+/// Whether the name ends in .gltf, .glb, .fbx or .bvh, in any case.
 bool isClipFile(const std::filesystem::path& path);
 
 /// A failure's message starts with the path, and the line if there is one.
@@ -63,6 +63,8 @@ class ClipFile {
 public:
     static Result<ClipFile> open(const std::filesystem::path& path);
 
+    /// The names of those that move a node.
+    [[nodiscard]] std::vector<std::string> animations() const;
     [[nodiscard]] Result<RootTrack> track(const ClipImportDef& def = {}) const;
     [[nodiscard]] Result<std::vector<RootTrack>> tracks(const ClipImportDef& def = {}) const;
     [[nodiscard]] Result<Vec3> locateBone(const ClipImportDef& def, const std::string& bone,

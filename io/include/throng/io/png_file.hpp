@@ -44,7 +44,11 @@ public:
     [[nodiscard]] Result<Image> decode() const;
 
 private:
+    friend class ImageFile;
+
     PngFile() = default;
+
+    static Result<PngFile> check(std::string bytes, const std::filesystem::path& path, int maxSide);
 
     std::filesystem::path path_;
     std::string bytes_;

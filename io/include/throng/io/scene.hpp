@@ -275,7 +275,7 @@ struct SceneNavigation {
 struct SceneMask {
     MaskDef mask;  ///< its runtime is not read
     TrailDef trail;
-    std::filesystem::path range, brushImage;  ///< PNG files, read by MaskDef::rangeChannel; empty for none
+    std::filesystem::path range, brushImage;  ///< PNG or DDS, read by MaskDef::rangeChannel; empty for none
     std::size_t line = 0;
     std::string completedEvent;  ///< a tag, in place of the trail's
     /// Without it, Channel::Red stands for each image's own shapeChannelOf().

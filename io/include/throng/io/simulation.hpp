@@ -74,6 +74,8 @@ public:
     [[nodiscard]] const SpawnStats& spawnStats() const { return spawnStats_; }
     /// Where the scene's piece of this index is in the level; null while it is unloaded.
     [[nodiscard]] Placement placement(std::size_t piece) const;
+    /// `index` must be below the scene's number of clips.
+    [[nodiscard]] Clip clip(std::size_t index) const;
 
 private:
     Simulation(World world, std::unique_ptr<Environment> environment, const Scene& scene);

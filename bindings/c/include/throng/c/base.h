@@ -52,6 +52,8 @@ THRONG_API uint32_t throng_version(void);
 /// Why this thread's last failed call failed, in UTF-8. It quotes values in centimetres, with X forward and Z
 /// up.
 THRONG_API const char* throng_last_error(void);
+/// For a library that adds calls to this one.
+THRONG_API void throng_set_last_error(const char* message);
 
 typedef uint8_t throng_bool;
 

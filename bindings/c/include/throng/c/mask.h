@@ -14,6 +14,9 @@ enum {
     THRONG_PIXELS_RGBA16F = 3,
     THRONG_PIXELS_R16 = 4,
     THRONG_PIXELS_RGBA16 = 5,
+    THRONG_PIXELS_BC1 = 6,  ///< this and the next two are blocks of 4 x 4 pixels, in host memory
+    THRONG_PIXELS_BC3 = 7,
+    THRONG_PIXELS_BC4 = 8,
 };
 
 typedef int32_t throng_channel;
@@ -47,7 +50,7 @@ THRONG_HANDLE(throng_brush_image);
 typedef struct throng_image {
     void* pixels;
     size_t bytes;
-    size_t pitch;  ///< 0: the rows are packed
+    size_t pitch;  ///< from one row of pixels or blocks to the next; 0: they are packed
     int32_t width, height;
     throng_pixel_format format;
     throng_channel channel;  ///< that gives a pixel its value
