@@ -1,5 +1,6 @@
 #include "core/navigation/guide.hpp"
 
+#include "simd/navigation/follow.hpp"
 #include "throng/random.hpp"
 
 namespace throng::detail::nav {
@@ -12,8 +13,6 @@ constexpr float kChaseShare = 0.15F;
 constexpr float kTrackingSeconds = 4;
 /// A character that has been seen to move this far since is planned for again.
 constexpr double kFarthestTracked = 400;
-/// How many times as long one at the far level of detail trusts its plan.
-constexpr float kFarPlanScale = 3;
 
 void setAim(const Lane& lane, Vec3d point) {
     const AnchoredPosition position(point);
@@ -315,7 +314,7 @@ void Guide::aimAt(Vec3d point, bool stops, float beyond, std::uint32_t version) 
 void Guide::planAgainIn(float seconds, float cost) {
     float longest = hasBody() ? kBodyPlanSeconds : kPlanSeconds;
     if (chases()) longest = std::clamp(kChaseShare * cost / topSpeed(), kChaseSeconds, longest);
-    if (lane_.drive.lod[lane_.index] == simd::kFarLod) longest *= kFarPlanScale;
+    if (lane_.drive.lod[lane_.index] == simd::kFarLod) longest *= simd::kFarPlanScale;
     // Each at its own pace, so that those who start together drift apart.
     lane_.pursuit.untilPlan[lane_.index] = std::clamp(seconds, 0.0F, longest * (0.6F + 0.4F * own(2)));
 }

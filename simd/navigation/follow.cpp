@@ -28,6 +28,7 @@ FollowCounts countDownToPlans(const FollowArgs& args, std::uint32_t begin, std::
         const Mask steers = ~hasAny(flags, kFalling | kHostDriven | kIgnoresInput | kNoMode);
         Float most =
             select(load(pursuit.stalled + lane) > kHeldUpSeconds, args.heldUpSeconds, Float(kInfinity));
+        most = select(step.lod == kFarLod, most * kFarPlanScale, most);
         if (const Mask isBlocked = navigates & hasFlag(flags, kBlocked); any(isBlocked))
             most =
                 select(isBlocked & (load(motion.blockNormal.z + lane) > kLeastRiserZ), kTrippedSeconds, most);

@@ -8,6 +8,9 @@ namespace throng::simd {
 /// A face whose normal has a smaller Z is a wall, and no slanted riser.
 inline constexpr float kLeastRiserZ = 0.05F;
 
+/// How many times as long one at the far level of detail trusts its plan.
+inline constexpr float kFarPlanScale = 3;
+
 struct FollowArgs {
     const MotionBlock* motion;
     PursuitBlock* pursuit;

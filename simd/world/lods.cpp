@@ -66,8 +66,8 @@ THRONG_INLINE Float untilTurn(const LodArgs& args, const LodBand& band, const Fl
 THRONG_INLINE Float beginSteps(const LodArgs& args, MotionBlock& motion, DriveBlock& drive, int lane,
                                Mask isDue) {
     const Int last = load(drive.lod + lane);
-    Mask mayDrop =
-        isDue & (last != kPinnedLod) & ~hasAny(load(motion.flags + lane), kHostDriven | kCustomMode);
+    Mask mayDrop = isDue & (last != kPinnedLod) &
+                   ~hasAny(load(motion.flags + lane), kHostDriven | kCustomMode | kFalling);
     if (args.viewpointCount == 0) mayDrop = firstLanes(0);
     if (args.groups != -1)
         mayDrop &= (wordOf(args.agentTypes, motion.type + lane, &AgentType::groups) & args.groups) != 0;
