@@ -1,4 +1,4 @@
-throng_add_benchmark(effects effects_bench.cpp)
+throng_add_benchmark(effects combat_bench.cpp effects_bench.cpp)
 
 find_path(THRONG_ENTT_HEADERS entt/entity/registry.hpp HINTS ${peers}/include)
 if(NOT THRONG_ENTT_HEADERS)

@@ -334,9 +334,9 @@ void endActivation(Worker& worker, Change& change, Id slot, Ending ending) {
     active.phase = AbilityRecord::Phase::Idle;
     if (state.network != nullptr) state.network->noteEnd(change.id, active, ending);
     if (book.hasAttackSlots) state.worldInterface->slots().release(change.id, active.serial, worker.now);
-    // It would otherwise start, and fail, in every step.
+    // It would otherwise start and fail in every step, as for a foe that is seen but cannot be reached.
     if (ending == Ending::Failed && rule.proximity != kNoId && (worker.outbox != nullptr || state.isInRounds))
-        pauseProximity(worker, change.id, rule.proximity);
+        pauseProximity(worker, change.id, rule.proximity, kSecond / 2);
     if (active.clip != 0) orderClip(worker, {{state.live.at(change.id)}, active.playing()});
     active.clip = 0;
     for (std::uint64_t cues = state.extrasOf(change.id, active).lastingCues; cues != 0; cues &= cues - 1) {

@@ -219,8 +219,9 @@ void receive(RangeWorker& worker, const CommandHeader& header);
 
 // proximity.cpp
 
-/// Has one of a character's triggers look for nobody for a moment. Only within a step's rounds.
-void pauseProximity(Worker& worker, Id id, Id trigger);
+/// Has one of a character's triggers look for nobody, for this long or up to twice as long. Only within a
+/// step's rounds.
+void pauseProximity(Worker& worker, Id id, Id trigger, Time least = kSecond / 8);
 
 // scripts.cpp
 

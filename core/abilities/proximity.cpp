@@ -6,9 +6,6 @@
 namespace throng::detail::gameplay {
 namespace {
 
-/// A pause lasts from this long to twice as long, by id.
-constexpr Time kShortestPause = kSecond / 8;
-
 std::uint32_t pauseBitOf(Id trigger) { return 1U << trigger % 32; }
 
 /// Returns false, having changed nothing, if the task has to stop.
@@ -57,10 +54,10 @@ bool lookAroundMarked(RangeWorker& worker) {
 
 }  // namespace
 
-void pauseProximity(Worker& worker, Id id, Id trigger) {
+void pauseProximity(Worker& worker, Id id, Id trigger, Time least) {
     ProximityPause& pause = worker.state.proximityPauses[id];
-    if (pause.until <= worker.now)
-        pause = {worker.now + kShortestPause + kShortestPause * (id * 0x9E3779B9U >> 24) / 256};
+    const Time until = worker.now + least + least * (id * 0x9E3779B9U >> 24) / 256;
+    if (pause.until <= worker.now) pause = {until};
     pause.triggers |= pauseBitOf(trigger);
 }
 

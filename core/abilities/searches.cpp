@@ -3,6 +3,7 @@
 #include "core/crowd/sight.hpp"
 #include "core/spatial/octree_access.hpp"
 #include "core/spatial/query_checks.hpp"
+#include "simd/spatial/proximity.hpp"
 
 namespace throng::detail::gameplay {
 namespace {
@@ -114,6 +115,29 @@ bool Searches::sees(const Search& search, Id id) const {
     const double radius = crowd_.extentOf(other).radius;
     return isClearLine(crowd_, center, capsuleCenter(other), radius, rule.layers) ||
            isClearLine(crowd_, head, headOf(crowd_, other), radius, rule.layers);
+}
+
+void Searches::markNear(const Rulebook& book, std::span<std::uint8_t> marks) const {
+    constexpr std::size_t kLeavesATask = 128;
+    constexpr float kRoundingShare = 1.0001F, kRoundingMargin = 1;  // cm
+    if (!crowd_.def.contactCaches) {
+        for (const Id id : crowd_.characters.awake.ids) marks[id] = 0xFF;
+        return;
+    }
+    const simd::Tree tree = OctreeAccess::view(crowd_.octree);
+    crowd_.context.forEachRange(tree.leafCount, kLeavesATask, [&](std::size_t begin, std::size_t end) {
+        for (Id i = 0; i < book.proximities.size(); ++i) {
+            const SearchRule& rule = book.steps[book.proximities[i].pick].search;
+            const simd::ProximityJob job = {rule.radius * kRoundingShare + kRoundingMargin,
+                                            maskFor(rule, kAllGroups),
+                                            maskFor(rule, 0),
+                                            rule.includesOwner,
+                                            static_cast<std::uint8_t>(1U << i % 8),
+                                            marks.data()};
+            simd::proximityKernels(crowd_.context.target)
+                .mark(tree, job, static_cast<int>(begin), static_cast<int>(end));
+        }
+    });
 }
 
 Status Searches::beginFilter(const State& state, Id test) {

@@ -28,7 +28,7 @@ void SavedDrives::save(std::uint32_t id) {
     const SavedDrive drive = describe(crowd_.characters.lane(id));
     drop(id);
     if (drive.kind == SavedDrive::Kind::Navigate) navigators_.pause(id);
-    drives_[id] = drive;
+    drives_[id] = pursuit_.pauseRoute(id) ? SavedDrive{SavedDrive::Kind::Route} : drive;
 }
 
 void SavedDrives::restore(std::uint32_t id) {
@@ -38,6 +38,7 @@ void SavedDrives::restore(std::uint32_t id) {
     // A navigator goes from one order to the next without a stop, which would take it off a link.
     if (drive.kind == Navigate) return navigators_.resume(id, seekingBy(pursuit_));
     pursuit_.stop(lane, id);
+    if (drive.kind == Route) pursuit_.resumeRoute(lane, id);
     if (drive.kind == Input) lane.set(lane.drive.heldInput, narrowed(drive.vector));
     if (drive.kind == RelativeInput && lane.control != nullptr)
         lane.set(lane.control->heldRelativeInput, narrowed(drive.vector));
@@ -50,6 +51,7 @@ void SavedDrives::restore(std::uint32_t id) {
 
 void SavedDrives::drop(std::uint32_t id) {
     if (id < drives_.size()) drives_[id] = {};
+    pursuit_.dropPausedRoute(id);
     navigators_.dropPaused(id);
 }
 

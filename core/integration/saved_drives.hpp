@@ -5,20 +5,21 @@
 namespace throng::detail {
 
 struct SavedDrive {
-    enum class Kind : std::uint8_t { Idle, Input, RelativeInput, Wander, Seek, Velocity, Navigate };
+    enum class Kind : std::uint8_t { Idle, Input, RelativeInput, Wander, Seek, Route, Velocity, Navigate };
 
     Kind kind = Kind::Idle;
     Vec3d vector;  ///< the input, goal or velocity
     float arrivalRadius = 0, stuckSeconds = 0;
 };
 
-/// Drives that have been put aside, to be taken up again. Of a route it keeps only the next waypoint.
+/// Drives that have been put aside, to be taken up again. Routes and orders to navigate stay with their
+/// systems.
 class SavedDrives {
 public:
     SavedDrives(CrowdState& crowd, Pursuit& pursuit, nav::Navigators& navigators)
         : crowd_(crowd), pursuit_(pursuit), navigators_(navigators), drives_(crowd.context.allocator) {}
 
-    /// What drives it now; without the goal, if it navigates.
+    /// What drives it now; without the goal, if it navigates. A route reads as a Seek.
     [[nodiscard]] static SavedDrive describe(const ConstLane& lane);
 
     // These two may throw std::bad_alloc.

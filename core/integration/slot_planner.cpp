@@ -1,5 +1,7 @@
 #include "core/integration/slot_planner.hpp"
 
+#include <numbers>
+
 #include "core/abilities/searches.hpp"
 #include "core/crowd/sight.hpp"
 #include "core/integration/surroundings.hpp"
@@ -12,16 +14,28 @@ using gameplay::EngagePlan;
 using gameplay::kSecond;
 
 /// Between plans, in seconds.
-constexpr float kClosingSeconds = 0.1F, kWalkingSeconds = 0.2F, kNavigatingSeconds = 0.3F, kLongestRest = 1;
+constexpr float kClosingSeconds = 0.1F, kWalkingSeconds = 0.2F, kLongestRest = 1;
 /// One who gets no nearer to its slot for this long gives it up, and takes no other for as long.
 constexpr gameplay::Time kSlotPatience = kSecond;
 /// For this long a freed slot is only for those on its side of the target.
 constexpr gameplay::Time kFirstRefusal = kSecond * 3 / 10;
 /// In degrees round a target.
 constexpr double kSameSide = 60, kLongestLeg = 40;
-constexpr double kRadiansADegree = 3.14159265358979323846 / 180;
+/// Between those who wait, as multiples of the distance at which they touch. Any less, and avoidance would
+/// have one who stands step aside.
+constexpr double kQueueSpacing = 1.5, kPassingSpacing = 1.15;
+/// The shortest move of one who waits, in radii.
+constexpr double kSidestep = 1.25;
+constexpr double kRadiansADegree = std::numbers::pi / 180;
 
-Vec3d directionAt(double yaw) { return yawed({1, 0, 0}, yaw); }
+/// Good to 1e-5. A plan takes many, and yawed() is several times as slow.
+Vec3d directionAt(double yaw) {
+    const double x = signedDegrees<double>(yaw) * (kRadiansADegree / 8), xx = x * x;
+    Vec3d v = {1 - xx * (0.5 - xx * (1.0 / 24 - xx * (1.0 / 720))),
+               x * (1 - xx * (1.0 / 6 - xx * (1.0 / 120))), 0};
+    for (int doubling = 0; doubling < 3; ++doubling) v = {v.x * v.x - v.y * v.y, 2 * v.x * v.y, 0};
+    return v;
+}
 
 class SlotPlanner {
 public:
@@ -108,7 +122,7 @@ private:
         own.bearing = atan2Degrees(feet_.y - own.feet.y, feet_.x - own.feet.x);
         own.slots = slotDistanceOf(lane);
         own.lane = own.slots + 2.2 * radius_;
-        own.waiting = own.lane + 2.2 * radius_;
+        own.waiting = own.lane + 2.8 * radius_;
         own.bidding = own.waiting + 3 * radius_;
         own.rise = std::max<double>(
             std::max(lane.motion.halfHeight[lane.index], lane_.motion.halfHeight[lane_.index]) +
@@ -173,7 +187,12 @@ private:
         for (const auto& [isFull, distance, id] : std::span(ranked).first(count)) {
             if (step_.search.needsSight && !searches().sees(search_, id)) continue;
             focus(scene_.state.live.at(id));
-            isStraight_ = hasStraightWay();
+            isStraight_ = hasStraightWay(start_);
+            isAlone_ = std::ranges::none_of(std::span(ids).first(count), [&](gameplay::Id other) {
+                return other != lookup_.found.index &&
+                       nav::groundDistance(crowd_.characters.lane(other).feet(), target_.feet) <
+                           3 * target_.waiting;
+            });
             const double below = crowd_.characters.lane(id).onGround() ? target_.rise : kHuge;
             if (isStraight_ || start_.mayGetTo(target_.feet, {target_.slots, below, target_.rise}))
                 return true;
@@ -190,9 +209,8 @@ private:
                            target_.radius, step_.search.layers);
     }
 
-    [[nodiscard]] bool hasStraightWay() const {
+    [[nodiscard]] bool hasStraightWay(MeshWalker walker) const {
         if (start_.lacksMesh() || lane_.pursuit.guidance[lane_.index] == simd::kOnLink) return false;
-        MeshWalker walker = start_;
         if (walker.walkTo(target_.feet)) return std::abs(walker.feet().z - target_.feet.z) <= target_.rise;
         return nav::groundDistance(walker.feet(), target_.feet) <= target_.slots &&
                canStrikeFrom(walker.feet());
@@ -249,29 +267,31 @@ private:
         seek(next + target_.velocity * kLead, kClosingSeconds);
     }
 
-    /// Whether it stands near enough to its slot. Once it does, it stays for as long as it is in reach; and
-    /// one who is under attack itself never walks round, or its attackers would have to follow.
-    [[nodiscard]] bool isInSlot(bool isHeldUp) const {
-        const double off = std::abs(signedDegrees<double>(own_.slotYaw - target_.bearing));
-        const double tolerance = std::min(
-            (own_.stage == Engagement::Stage::Standing ? 240.0 : 90.0) / target_.slotCount, kSameSide);
-        return target_.distance <= target_.radius + radius_ + step_.reach &&
-               (off <= tolerance || isHeldUp || scene_.rings[lookup_.id].taken != 0) && canStrikeFrom(feet_);
-    }
-
+    /// Once it stands in its slot it may drift a little, and further if the target moves or it has no way
+    /// back. One who is under attack itself never walks round, or its attackers would have to follow.
     bool keepSlot() {
         const bool isTargetStill = dot(target_.velocity, target_.velocity) < kStandingSpeed * kStandingSpeed;
-        const gameplay::Time stalled =
-            own_.stage == Engagement::Stage::Closing ? scene_.state.now - own_.since : 0;
-        if (isInSlot(stalled > kSlotPatience / 2)) {
-            plan_.role = EngagePlan::Role::Stands;
+        const bool hasArrived = own_.stage == Engagement::Stage::Standing;
+        const gameplay::Time stalled = hasArrived ? 0 : scene_.state.now - own_.since;
+        const bool isInReach =
+            target_.distance <= target_.radius + radius_ + step_.reach && canStrikeFrom(feet_);
+        const double off = std::abs(signedDegrees<double>(own_.slotYaw - target_.bearing)) /
+                           std::min(360.0 / target_.slotCount, 90.0);  // in slots
+        const double tolerance = !hasArrived ? 0.2 : isTargetStill ? 0.3 : 0.7;
+        plan_.role = EngagePlan::Role::Stands;
+        if (isInReach &&
+            (off <= tolerance || stalled > kSlotPatience / 2 || scene_.rings[lookup_.id].taken != 0))
             return true;
+        const bool hasLeft = target_.distance > target_.bidding + 4 * radius_;
+        if (!hasLeft && (stalled <= kSlotPatience || !isTargetStill)) {
+            if (const std::optional<Vec3d> next = wayToSlot(own_.slotYaw)) {
+                closeIn(EngagePlan::Role::Closes, own_.slotYaw, *next);
+                return true;
+            }
         }
-        if (target_.distance > target_.bidding + 4 * radius_ || (stalled > kSlotPatience && isTargetStill))
-            return false;
-        const std::optional<Vec3d> next = wayToSlot(own_.slotYaw);
-        if (next) closeIn(EngagePlan::Role::Closes, own_.slotYaw, *next);
-        return next.has_value();
+        if (isInReach && off < 1) return true;
+        plan_.role = EngagePlan::Role::Waits;
+        return false;
     }
 
     bool bid() {
@@ -314,60 +334,94 @@ private:
         plan_.seconds = std::min(kWalkingSeconds + static_cast<float>(beyond / (16 * radius_)), kLongestRest);
     }
 
-    /// Walks up to the ring or to whoever is ahead, sidesteps toward a gap, or backs out of the lane. Each
-    /// move brings it nearer to the ring, so it comes to rest.
+    /// Seeks a place that way if it can go at least that far.
+    bool step(const Obstacles& obstacles, double yaw, double least, double most, double spacing) {
+        const Vec3d direction = directionAt(yaw);
+        const double room = obstacles.roomAlong(feet_, direction, most, spacing, Obstacles::any);
+        if (room < least) return false;
+        MeshWalker walker = start_;
+        const double climb = (target_.feet.z - feet_.z) * room / std::max(target_.distance, room);
+        walker.walkTo(feet_ + direction * room + Vec3d{0, 0, climb});
+        if (nav::groundDistance(walker.feet(), feet_) < least) return false;
+        // From there it would navigate back.
+        if (isStraight_ && !hasStraightWay(walker)) return false;
+        seek(walker.feet(), kWalkingSeconds);
+        return true;
+    }
+
+    /// Walks up to the ring or to whoever is ahead, sidesteps toward a gap, or backs out of the lane. About a
+    /// target that stands alone it also goes on round, to make room. Each move takes it nearer to the ring or
+    /// to the far side, so it comes to rest.
     void wait() {
-        constexpr double kQueueSpacing = 1.4, kPassingSpacing = 1.05, kLookAhead = 0.5;
-        const double room = target_.distance - target_.waiting;
+        constexpr double kLookAhead = 0.5, kFarSide = 160;
+        const double toRing = std::abs(target_.distance - target_.waiting);
+        const bool isInside = target_.distance < target_.waiting;
         // It takes more to set off than to go on.
-        const double least = (isStanding() ? 1.25 : 0.4) * radius_;
-        if (std::abs(room) < least) return stand();
-        const double heading = room > 0 ? plan_.heading : target_.bearing;
+        const double sidestep = kSidestep * radius_, least = isStanding() ? sidestep : 0.4 * radius_;
+        const bool circles = isAlone_ && ring().taken != 0 && !(isInside && toRing >= least);
+        if (toRing < least && !circles) return stand();
+        const double heading = isInside && !circles ? target_.bearing : plan_.heading;
         const double range = std::max(kLookAhead * crowd_.defOf(lane_).maxWalkSpeed, 4 * radius_);
         const Obstacles obstacles = obstaclesAlong(directionAt(heading), range);
-        const double side = lookup_.id % 2 == 0 ? 1 : -1;
-        for (const double turn : {0.0, 45 * side, -45 * side, 75 * side, -75 * side}) {
-            const Vec3d direction = directionAt(heading + turn);
-            const double most = std::min(std::abs(room) / cosDegrees(turn), turn == 0 ? range : 3 * radius_);
-            const double free =
-                obstacles.roomAlong(feet_, direction, most, turn == 0 ? kQueueSpacing : kPassingSpacing,
-                                    [](const Obstacle& /*obstacle*/) { return true; });
-            if (free < (turn == 0 ? least : 1.25 * radius_)) continue;
-            MeshWalker walker = start_;
-            walker.walkTo(feet_ + direction * free +
-                          Vec3d{0, 0, (target_.feet.z - feet_.z) * free / std::max(target_.distance, free)});
-            if (nav::groundDistance(walker.feet(), feet_) >= least)
-                return seek(walker.feet(), kWalkingSeconds);
+        const double around = signedDegrees<double>(target_.bearing - ring().yaw);
+        const double away = around > 0 ? -1 : 1;
+        if (toRing >= least) {
+            if (step(obstacles, heading, least, std::min(toRing, range), kQueueSpacing)) return;
+            for (const double turn : {45 * away, -45 * away, 70 * away, -70 * away}) {
+                if (circles && turn == -70 * away) break;
+                const double most = std::min(toRing / directionAt(turn).x, 3 * radius_);
+                if (step(obstacles, heading + turn, sidestep, most, kPassingSpacing)) return;
+            }
+        }
+        // One on the ring moves on only for someone behind it.
+        const auto isFollowed = [&] {
+            return obstacles.roomAlong(feet_, directionAt(target_.bearing), 2 * radius_, kQueueSpacing,
+                                       Obstacles::any) < 2 * radius_;
+        };
+        if (circles && std::abs(around) < kFarSide && (toRing >= least || isFollowed())) {
+            const double chord = 90 - 1.5 * radius_ / target_.distance / kRadiansADegree;
+            for (const double turn : {chord, 100.0}) {
+                if (step(obstacles, heading + turn * away, sidestep, 3 * radius_, kPassingSpacing)) return;
+            }
         }
         stand();
     }
 
-    /// It stops behind those who already wait, and sets off again when they do.
+    /// It stops at the ring of a full target, or behind those who already wait, and sets off again when they
+    /// do.
     void navigate() {
+        if (own_.isActive() && lane_.onGround() && !start_.lacksMesh()) {
+            const Vec3d way = nav::aimOf(lane_) - feet_;
+            const bool hasWay = lane_.pursuit.guidance[lane_.index] != simd::kUnguided && !isWithin(way, 1.0);
+            plan_.heading = hasWay ? signedDegrees(atan2Degrees(way.y, way.x)) : own_.heading;
+            const bool isAtRing = target_.distance < target_.waiting + 2 * radius_ &&
+                                  std::abs(feet_.z - target_.feet.z) <= target_.rise;
+            if (isAtRing && ring().taken != 0 && !isOpen(lookup_.found)) return stand();
+            if (queue()) return;
+        }
         plan_.approach = Approach::Navigate;
-        plan_.seconds = kNavigatingSeconds;
-        if (!own_.isActive() || own_.approach == Approach::Seek || !lane_.onGround() || start_.lacksMesh())
-            return;
-        const Vec3d way = nav::aimOf(lane_) - feet_;
-        const bool hasWay = lane_.pursuit.guidance[lane_.index] != simd::kUnguided && !isWithin(way, 1.0);
-        plan_.heading = hasWay ? signedDegrees(atan2Degrees(way.y, way.x)) : own_.heading;
-        const double needed = (isStanding() ? 3 : 1.5) * radius_;
+        plan_.seconds = kWalkingSeconds;
+    }
+
+    /// Returns false if nobody waits ahead of it.
+    bool queue() {
+        const double needed = (own_.approach == Approach::Navigate ? 2.5 : 4) * radius_;
         const Obstacles obstacles = obstaclesAlong(directionAt(plan_.heading), needed + radius_);
         // Two who face each other would otherwise wait for good.
         const auto waitsAhead = [&](const Obstacle& obstacle) {
             const Engagement& other = scene_.engagements[obstacle.id];
-            return other.isActive() && other.approach == Approach::Stand &&
+            return other.isActive() && other.approach != Approach::Navigate && Obstacles::stands(obstacle) &&
                    std::abs(signedDegrees(other.heading - plan_.heading)) < 90;
         };
-        for (const double turn : {0.0, 45.0, -45.0}) {
-            const Vec3d direction = directionAt(plan_.heading + turn);
-            MeshWalker walker = start_;
-            const bool isBlocked = obstacles.roomAlong(feet_, direction, needed, 1, waitsAhead) < needed ||
-                                   (turn != 0 && !walker.walkTo(feet_ + direction * needed));
-            if (!isBlocked) return;
+        if (obstacles.roomAlong(feet_, directionAt(plan_.heading), needed, kPassingSpacing, waitsAhead) >=
+            needed)
+            return false;
+        for (const double turn : {0.0, 40.0, -40.0}) {
+            const double spacing = turn == 0 ? kQueueSpacing : kPassingSpacing;
+            if (step(obstacles, plan_.heading + turn, kSidestep * radius_, 3 * radius_, spacing)) return true;
         }
-        plan_.approach = Approach::Stand;
         stand();
+        return true;
     }
 
     const EngageScene& scene_;
@@ -383,7 +437,7 @@ private:
     MeshWalker start_;
 
     Focus target_;
-    bool isStraight_ = false;
+    bool isStraight_ = false, isAlone_ = false;
     std::optional<Obstacles> around_;  ///< the target, once they are needed
 };
 

@@ -97,6 +97,7 @@ public:
         }
     }
 
+    static bool any(const Obstacle& /*obstacle*/) { return true; }
     static bool stands(const Obstacle& obstacle) {
         return obstacle.velocityX * obstacle.velocityX + obstacle.velocityY * obstacle.velocityY <
                kStandingSpeed * kStandingSpeed;

@@ -19,8 +19,9 @@ THRONG_SHAPE(StoredItinerary, waypoints, loops, seek);
 
 struct StoredRoute {
     std::uint32_t id = 0, itinerary = 0, first = 0, length = 0, current = 0;
+    bool isPaused = false;
 };
-THRONG_SHAPE(StoredRoute, id, itinerary, first, length, current);
+THRONG_SHAPE(StoredRoute, id, itinerary, first, length, current, isPaused);
 
 /// Relative to the origin.
 struct StoredEdge {
@@ -40,12 +41,12 @@ void Pursuit::visitState(const Archive<Pursuit>& archive, const Archive<CrowdSta
              HostAllocator<std::pair<const void* const, std::uint32_t>>>
         numbers(allocator);
     for (std::uint32_t id = 0; archive.isSaving() && id < archive.source().routes_.size(); ++id) {
-        const auto& [itinerary, first, length, current] = archive.source().routes_[id];
+        const auto& [itinerary, first, length, current, isPaused] = archive.source().routes_[id];
         if (!itinerary) continue;
         const auto [entry, isNew] =
             numbers.try_emplace(itinerary.get(), static_cast<std::uint32_t>(numbers.size()));
         if (isNew) ownItineraries.push_back({itinerary->waypoints, itinerary->loops, itinerary->seek});
-        ownRoutes.push_back({id, entry->second, first, length, current});
+        ownRoutes.push_back({id, entry->second, first, length, current, isPaused});
     }
     const auto itineraries = archive.stored("itineraries", [&] { return std::span(ownItineraries); });
     const auto routes = archive.stored("routes", [&] { return std::span(ownRoutes); });
@@ -62,11 +63,11 @@ void Pursuit::visitState(const Archive<Pursuit>& archive, const Archive<CrowdSta
             Itinerary{Array<Vec3d>(waypoints.begin(), waypoints.end(), allocator), loops, seek}));
     }
     made.routes_.resize(routes.empty() ? 0 : store.handles().indexLimit());
-    for (const auto& [id, number, first, length, current] : routes) {
+    for (const auto& [id, number, first, length, current, isPaused] : routes) {
         demand(isInUse(store.handles(), id) && number < shared.size() && current < length &&
                    std::size_t{first} + length <= shared[number]->waypoints.size(),
                "a route leads past its waypoints");
-        made.routes_[id] = {shared[number], first, length, current};
+        made.routes_[id] = {shared[number], first, length, current, isPaused};
     }
     for (const std::uint32_t id : liveIndices(store.handles(), archive.arena())) {
         const ConstLane lane = store.lane(id);

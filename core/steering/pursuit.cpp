@@ -70,8 +70,26 @@ simd::PursuitArgs pursuitArgs(CrowdState& crowd, float seconds) {
 
 void Pursuit::stop(const Lane& lane, std::uint32_t id) {
     if (lane.pursuit.guidance[lane.index] != simd::kUnguided) guide_.stopDriving(lane, id);
-    if (id < routes_.size()) routes_[id] = {};
+    if (id < routes_.size() && !routes_[id].isPaused) routes_[id] = {};
     addPursuers(stopInLane(lane));
+}
+
+bool Pursuit::pauseRoute(std::uint32_t id) {
+    if (id >= routes_.size() || !routes_[id].itinerary) return false;
+    routes_[id].isPaused = true;
+    return true;
+}
+
+void Pursuit::resumeRoute(const Lane& lane, std::uint32_t id) {
+    if (id >= routes_.size() || !routes_[id].isPaused) return;
+    stop(lane, id);
+    ++pursuers_;
+    routes_[id].isPaused = false;
+    headForWaypoint(lane, routes_[id]);
+}
+
+void Pursuit::dropPausedRoute(std::uint32_t id) {
+    if (id < routes_.size() && routes_[id].isPaused) routes_[id] = {};
 }
 
 int Pursuit::stopInLane(const Lane& lane) {

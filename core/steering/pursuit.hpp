@@ -27,11 +27,17 @@ public:
     /// Ends whatever drives the character, held input and wandering too.
     void stop(const Lane& lane, std::uint32_t id);
 
+    /// Keeps its route, through any drive but another route, for resumeRoute(). Returns whether it has one.
+    bool pauseRoute(std::uint32_t id);
+    /// These two do nothing for one who has no such route.
+    void resumeRoute(const Lane& lane, std::uint32_t id);
+    void dropPausedRoute(std::uint32_t id);
+
     // Tasks may change the drives of different characters that have no guide or route. These return the
     // change in the number of pursuers, for addPursuers().
     [[nodiscard]] bool isAllInLane(const ConstLane& lane, std::uint32_t id) const {
         return lane.pursuit.guidance[lane.index] == simd::kUnguided &&
-               (id >= routes_.size() || !routes_[id].itinerary);
+               (id >= routes_.size() || !routes_[id].itinerary || routes_[id].isPaused);
     }
     static int seekInLane(const Lane& lane, Vec3d goal, const SeekDef& def);
     static int wanderInLane(const Lane& lane);
@@ -44,6 +50,7 @@ public:
     void reserveCharacters(const CrowdState& crowd, std::size_t more) override;
     void removeCharacter(CrowdState& crowd, std::uint32_t id) override {
         stop(crowd.characters.lane(id), id);
+        dropPausedRoute(id);
     }
     /// Before the move: adds held input, wanderers' headings and the way to each goal.
     void addInput(CrowdState& crowd, float seconds) const;
@@ -52,7 +59,7 @@ public:
 
     /// Its place in its route; 0 without one.
     [[nodiscard]] std::uint32_t waypointOf(std::uint32_t id) const {
-        return id < routes_.size() ? routes_[id].current : 0;
+        return id < routes_.size() && !routes_[id].isPaused ? routes_[id].current : 0;
     }
 
     static void visitState(const Archive<Pursuit>& archive, const Archive<CrowdState>& crowd);
@@ -67,6 +74,7 @@ private:
     struct Route {
         std::shared_ptr<const Itinerary> itinerary;
         std::uint32_t first = 0, length = 0, current = 0;
+        bool isPaused = false;
     };
 
     void headForWaypoint(const Lane& lane, const Route& route) const;

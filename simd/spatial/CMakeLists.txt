@@ -1,1 +1,2 @@
-throng_add_kernels(throng_simd throng_spatial build.cpp morton.cpp nearest.cpp neighbors.cpp overlap.cpp sweep.cpp)
+throng_add_kernels(throng_simd throng_spatial build.cpp morton.cpp nearest.cpp neighbors.cpp overlap.cpp
+  proximity.cpp sweep.cpp)

@@ -68,7 +68,7 @@ struct AttackSlots : ::testing::Test {
 
 TEST_F(AttackSlots, SixSurroundOneAndTheRestStandClear) {
     start(makeFloor(), {at(0)}, columnOf(30, at(-600)));
-    field->step(480);
+    field->step(900);
     const std::set<std::uint32_t> inSlots = strikers(*field);
     ASSERT_EQ(inSlots.size(), 6);
     const std::vector<Snapshot> before = field->read();
@@ -84,6 +84,8 @@ TEST_F(AttackSlots, SixSurroundOneAndTheRestStandClear) {
     }
     std::ranges::sort(bearings);
     for (std::size_t i = 1; i < bearings.size(); ++i) EXPECT_NEAR(bearings[i] - bearings[i - 1], 60, 30);
+    EXPECT_GE(std::ranges::count_if(before, [](const Snapshot& own) { return own.feet.x > 200; }), 3)
+        << "some wait behind it";
     EXPECT_EQ(strikers(*field), inSlots);
     for (const Character attacker : horde) {
         const Snapshot now = (*field)[attacker.index];
@@ -140,23 +142,27 @@ TEST_F(AttackSlots, TheyFindTheWayOntoARampartAndIgnoreOneWithNone) {
 }
 
 TEST_F(AttackSlots, TheyGoBackToTheirDrives) {
-    start(makeFloor(), {at(0)}, columnOf(4, at(-600)));
+    start(makeFloor(), {at(0)}, columnOf(5, at(-600)));
     const std::vector<Vec3d> goals = {at(2000, 2000), at(2900, 2900)};
     must(field->world.navigate(field->only(1), goals, {.nearest = true}));
     must(field->world.seek(field->only(2), std::vector{at(0, -1500)}));
     must(field->world.holdInput(field->only(3), std::vector{Vec3{-0.5F, 0, 0}}));
     must(field->world.wander(field->only(4)));
+    const std::vector<Vec3d> waypoints = {at(800, -800), at(1500, -1500)};
+    must(field->world.followRoute(field->only(5), {waypoints}));
     field->step(240);
-    ASSERT_EQ(strikers(*field).size(), 4);
+    ASSERT_EQ(strikers(*field).size(), 5);
     // An order given meanwhile replaces the one that it goes back to.
     must(field->world.seek(field->only(4), std::vector{at(0, 1500)}));
     field->step(60);
+    must(decodeSnapshot(field->world, encoded(field->world)));
     must(field->world.remove(targets));
     field->step(700);
     EXPECT_LT(length(field->feetOf(horde[0]) - goals[0]), 20);
     EXPECT_LT(length(field->feetOf(horde[1]) - at(0, -1500)), 20);
     EXPECT_LT(field->feetOf(horde[2]).x, -1500);
     EXPECT_LT(length(field->feetOf(horde[3]) - at(0, 1500)), 20);
+    EXPECT_LT(length(field->feetOf(horde[4]) - waypoints[1]), 20);
 }
 
 TEST_F(AttackSlots, BadStepsAreRefused) {

@@ -3,6 +3,7 @@
 
 #include "tests/abilities/battlefield.hpp"
 #include "tests/support/refusal.hpp"
+#include "tests/support/runtimes.hpp"
 
 namespace throng::testing {
 namespace {
@@ -113,8 +114,8 @@ TEST(Proximity, HeedsTagsAndSight) {
 }
 
 TEST(Proximity, TheBroadPhaseChangesNothing) {
-    const auto run = [](bool hasBroadPhase) {
-        Battlefield field(makeFloor(4000), {.contactCaches = hasBroadPhase});
+    const auto run = [](Isa isa, bool hasBroadPhase) {
+        Battlefield field(makeFloor(4000), {.runtime = {.isa = isa}, .contactCaches = hasBroadPhase});
         must(field.abilities().define(biting({.radius = 150, .allegiance = Allegiance::Foes})));
         field.spawnWanderers(1500, {.groups = 5});
         field.spawnWanderers(40, {.radius = 80, .halfHeight = 100, .groups = 6}, 2);
@@ -122,9 +123,9 @@ TEST(Proximity, TheBroadPhaseChangesNothing) {
         must(field.abilities().grant(field.characters, must(field.abilities().findAbility("bite"))));
         return field.watch(AbilityEventKind::AbilityActivated, 40);
     };
-    const std::vector<AbilityEvent> starts = run(true);
+    const std::vector<AbilityEvent> starts = run(Isa::Auto, false);
     EXPECT_GT(starts.size(), 200);
-    EXPECT_TRUE(starts == run(false));
+    for (const Isa isa : supportedIsas()) EXPECT_TRUE(starts == run(isa, true)) << name(isa);
 }
 
 TEST(Proximity, NeedsAWorldAndAnAreaAboutTheOwner) {

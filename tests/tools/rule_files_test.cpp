@@ -3,10 +3,12 @@
 
 #include <cmath>
 
+#include "tests/support/crowd.hpp"
 #include "tests/support/data_files.hpp"
 #include "tests/support/party.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/tools/scratch_folder.hpp"
+#include "throng/io/rules_file.hpp"
 #include "throng/io/scene_file.hpp"
 #include "throng/io/simulation.hpp"
 #include "throng/io/unreal_files.hpp"
@@ -23,6 +25,46 @@ std::string asUtf16(std::u16string_view text, bool isBigEndian) {
             bytes += static_cast<char>(unit >> shift);
     }
     return bytes;
+}
+
+TEST(RuleText, HasKindsThatStepsSpawnAndRemove) {
+    Crowd crowd(makeFloor());
+    crowd.spawn({kOnFloor}, {.groups = 4});
+    AbilitySystem& abilities = crowd.world.abilities();
+    must(io::defineRules(R"(
+        attributes.Health = 100
+        [[kind]]
+        name = "imp"
+        type = 0
+        user_bits = 9
+        drive = "wander"
+        attributes = { Health = 5 }
+        [[ability]]
+        name = "summon"
+        activate_on_grant = true
+        steps = [{ do = "spawn", kind = "imp", count = 3, radius = 300, join_owner = true }]
+        [[ability]]
+        name = "banish"
+        on_proximity = { radius = 400, who = "friends", sight = false }
+        steps = [
+            { do = "engage", who = "friends", keep_target = true, slots = 1, reach = 400 },
+            { do = "remove", whom = "target" },
+        ]
+    )",
+                         "rules", {}, abilities));
+    Roster roster(abilities, crowd.characters);
+    roster.grant("summon");
+    crowd.step();
+    ASSERT_EQ(crowd.world.size(), 4);
+    const AbilityEvent spawned = abilities.events().back();
+    EXPECT_EQ(spawned.userBits, 9);
+    EXPECT_EQ(Roster(abilities, {spawned.character}).current(), 5);
+    roster.grant("banish");
+    crowd.step(30);
+    EXPECT_LT(crowd.world.size(), 4);
+
+    EXPECT_TRUE(isRefused(io::defineRules("\n[[kind]]\nname = 'ogre'\ntype = 7", "rules", {}, abilities),
+                          "rules:2: kind 'ogre'", ErrorCode::StaleHandle));
 }
 
 TEST(SceneRules, StepsSeekHaltAndWander) {
