@@ -243,12 +243,11 @@ Attempt checkActivation(Worker& worker, Id id, Id ability, const Payload& payloa
     return {};
 }
 
-bool mayStartNear(Worker& worker, Id id, Id ability, Character target) {
+Refusal refusalNear(Worker& worker, Id id, Id ability, Character target) {
     const State& state = worker.state;
-    return findSlot(state, id, ability, true) == kNoId &&
-           checkActivation(worker, id, ability, {.target = target}, Cause::Proximity).refusal ==
-               Refusal::None &&
-           (state.network == nullptr || state.network->admits(id, ability));
+    if (state.network != nullptr && !state.network->admits(id, ability)) return Refusal::Remote;
+    if (findSlot(state, id, ability, true) != kNoId) return Refusal::AlreadyActive;
+    return checkActivation(worker, id, ability, {.target = target}, Cause::Proximity).refusal;
 }
 
 Attempt activate(Worker& worker, Id id, Id ability, const Payload& given, Cause cause, Time due) {
@@ -332,6 +331,7 @@ void endActivation(Worker& worker, Change& change, Id slot, Ending ending) {
     AbilityRecord& active = state.activations.of(change.id)[slot];
     const AbilityRule& rule = book.abilities[active.ability];
     active.phase = AbilityRecord::Phase::Idle;
+    state.forgetUnready(change.id);
     if (state.network != nullptr) state.network->noteEnd(change.id, active, ending);
     if (book.hasAttackSlots) state.worldInterface->slots().release(change.id, active.serial, worker.now);
     // It would otherwise start and fail in every step, as for a foe that is seen but cannot be reached.

@@ -169,6 +169,7 @@ void State::visitState(const Archive<State>& archive) {
         archive.part(set).copied(&IdSet::words);
     if (archive.isCopying()) {
         for (RangeWorker& worker : archive.target().workers) worker.pending.clear();  // of an aborted step
+        archive.target().unready.clear();
     }
     archive.copiedEach(
         &State::columns, [&] { return Array<Cell>(archive.target().allocator); },

@@ -177,8 +177,8 @@ Payload payloadFor(const State& state, Id id, Id ability, const Payload& given, 
 Attempt checkActivation(Worker& worker, Id id, Id ability, const Payload& payload, Cause cause);
 // A step that was due within the last tick runs at its end. `due` keeps waits and cooldowns from drifting.
 Attempt activate(Worker& worker, Id id, Id ability, const Payload& given, Cause cause, Time due);
-/// Whether a proximity trigger may start it. Without a target, a check that reads one is left out.
-[[nodiscard]] bool mayStartNear(Worker& worker, Id id, Id ability, Character target);
+/// Why a proximity trigger may not start it. Without a target, a check that reads one is left out.
+[[nodiscard]] Refusal refusalNear(Worker& worker, Id id, Id ability, Character target);
 /// Without any check.
 Attempt start(Worker& worker, Id id, Id ability, const Payload& payload, float level, Time due);
 Attempt reportRefusal(Worker& worker, Id id, Id ability, const Attempt& attempt);

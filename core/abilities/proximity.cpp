@@ -8,6 +8,19 @@ namespace {
 
 std::uint32_t pauseBitOf(Id trigger) { return 1U << trigger % 32; }
 
+/// It notes a refusal that lasts until the character's tags, grants or activations change.
+bool isReady(Worker& worker, Id id, Id trigger) {
+    State& state = worker.state;
+    const Refusal refusal = refusalNear(worker, id, state.book.proximities[trigger].ability, {});
+    const bool lasts = refusal == Refusal::NotGranted || refusal == Refusal::AlreadyActive ||
+                       refusal == Refusal::Cooldown || refusal == Refusal::HasBlockedTag ||
+                       refusal == Refusal::LacksRequiredTag;
+    // No other trigger may share its bit, and a client changes its replicas in other ways.
+    if (lasts && trigger < 8 && trigger + 8 >= state.book.proximities.size() && !state.isReplica(id))
+        state.unready[id] |= static_cast<std::uint8_t>(1U << trigger);
+    return refusal == Refusal::None;
+}
+
 /// Returns false, having changed nothing, if the task has to stop.
 bool lookAround(RangeWorker& worker, Id id) {
     State& state = worker.state;
@@ -18,7 +31,7 @@ bool lookAround(RangeWorker& worker, Id id) {
     for (Id i = 0; i < book.proximities.size(); ++i) {
         const auto [ability, pick] = book.proximities[i];
         if ((state.nearMarks[id] >> i % 8 & 1) == 0 || (paused & pauseBitOf(i)) != 0 ||
-            !mayStartNear(worker, id, ability, {}))
+            !isReady(worker, id, i))
             continue;
         Lookup lookup = {id, kNoId, 0, pick};
         const bool hasFoundAnyone = mayGoOn(worker, id) && pickNow(worker, lookup);
@@ -27,8 +40,8 @@ bool lookAround(RangeWorker& worker, Id id) {
             state.proximityPauses[id] = pause;
             return false;
         }
-        if (lookup.found &&
-            (!book.abilities[ability].check.readsTarget || mayStartNear(worker, id, ability, lookup.found))) {
+        if (lookup.found && (!book.abilities[ability].check.readsTarget ||
+                             refusalNear(worker, id, ability, lookup.found) == Refusal::None)) {
             const Signal signal = {Signal::Kind::Proximity, id, ability, {.target = lookup.found}, i};
             worker.isBusy |= worker.faults.allocate([&] { worker.raised.push_back(signal); });
         } else if (hasFoundAnyone) {
@@ -64,7 +77,7 @@ void pauseProximity(Worker& worker, Id id, Id trigger, Time least) {
 void runProximityTriggers(State& state) {
     Searches& searches = state.worldInterface->searches();
     if (Status ready = searches.prepare(false); !ready) return state.faults.note(std::move(ready));
-    searches.markNear(state.book, state.nearMarks);
+    searches.markNear(state);
     state.isReadOnly = true;
     runPass(state, state.book.functions.size() == 0, scanningWork, lookAroundMarked);
     state.isReadOnly = false;

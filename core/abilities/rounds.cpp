@@ -137,6 +137,7 @@ void State::prepareStep() {
     if (book.proximities.size() > 0) {
         const std::size_t ids = shardsFor(live.indexLimit()) * kShardSize;
         nearMarks.resize(ids, 0);
+        unready.resize(ids, 0);
         proximityPauses.resize(ids, {});
     }
     if (!book.timersInteract) return;

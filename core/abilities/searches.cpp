@@ -117,11 +117,12 @@ bool Searches::sees(const Search& search, Id id) const {
            isClearLine(crowd_, head, headOf(crowd_, other), radius, rule.layers);
 }
 
-void Searches::markNear(const Rulebook& book, std::span<std::uint8_t> marks) const {
+void Searches::markNear(State& state) const {
+    const Rulebook& book = state.book;
     constexpr std::size_t kLeavesATask = 128;
     constexpr float kRoundingShare = 1.0001F, kRoundingMargin = 1;  // cm
     if (!crowd_.def.contactCaches) {
-        for (const Id id : crowd_.characters.awake.ids) marks[id] = 0xFF;
+        for (const Id id : crowd_.characters.awake.ids) state.nearMarks[id] = 0xFF;
         return;
     }
     const simd::Tree tree = OctreeAccess::view(crowd_.octree);
@@ -133,7 +134,8 @@ void Searches::markNear(const Rulebook& book, std::span<std::uint8_t> marks) con
                                             maskFor(rule, 0),
                                             rule.includesOwner,
                                             static_cast<std::uint8_t>(1U << i % 8),
-                                            marks.data()};
+                                            state.unready.data(),
+                                            state.nearMarks.data()};
             simd::proximityKernels(crowd_.context.target)
                 .mark(tree, job, static_cast<int>(begin), static_cast<int>(end));
         }

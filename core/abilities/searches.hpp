@@ -54,7 +54,7 @@ public:
     [[nodiscard]] bool sees(const Search& search, Id id) const;
     /// Sets bit (i % 8) of the mark of each character who may have someone in the area of proximity trigger
     /// i, whatever their tags. It passes over whole parts of the octree that have nobody near.
-    void markNear(const Rulebook& book, std::span<std::uint8_t> marks) const;
+    void markNear(State& state) const;
 
     /// Until endFilter(), searches pass over those who fail this test of tags. May throw std::bad_alloc.
     Status beginFilter(const State& state, Id test);

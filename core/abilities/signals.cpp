@@ -112,6 +112,7 @@ void changeTag(Worker& worker, Change& change, Id tag, std::int64_t loose, int g
     const std::uint32_t after = held->count();
     if (after == before) return;
     change.tagsChanged |= before == 0 || after == 0;
+    state.forgetUnready(change.id);
     const TagTree& tree = state.book.tags;
     for (Id watched = tag; (watched = tree.nearestWith(watched, kWatched)) != kNoTag;
          watched = tree.parentOf(watched)) {
@@ -123,6 +124,7 @@ void changeTag(Worker& worker, Change& change, Id tag, std::int64_t loose, int g
 
 void announceGrant(Worker& worker, Id id, Id ability) {
     State& state = worker.state;
+    state.forgetUnready(id);
     const AbilityRule& rule = state.book.abilities[ability];
     const bool starts =
         rule.activatesOnGrant || state.tagsOf(id).hasAny(state.book.tags, state.book.ids[rule.presenceTags]);
@@ -148,7 +150,7 @@ void deliverSignals(Worker& worker, std::size_t first) {
             trigger(worker, signal, signal.object);
         } else if (isNear) {
             // Another that has just started may block it.
-            if (mayStartNear(worker, signal.id, signal.object, signal.payload.target))
+            if (refusalNear(worker, signal.id, signal.object, signal.payload.target) == Refusal::None)
                 start(worker, signal.id, signal.object, signal.payload,
                       *grantOf(worker.state, signal.id, signal.object), worker.now);
         } else if (signal.kind == Signal::Kind::Event) {

@@ -149,6 +149,7 @@ void State::forget(Id id) {
     holders[id] = {};
     alarms[id] = kForever;
     leaving.remove(id);
+    forgetUnready(id);
     if (id < proximityPauses.size()) proximityPauses[id] = {};
     heldTags.truncate(id, 0);
     effects.clear(id);
@@ -235,7 +236,7 @@ std::size_t State::memoryBytes() const {
     }
     return bytes + sum(holders, preparedSpecs, alarms, remobilized.words, pending, published, followed,
                        followUps, signals, workers, busy.words, chosen, consequences, due, dueAgain,
-                       spawning.words, leaving.words, proximityPauses, nearMarks);
+                       spawning.words, leaving.words, proximityPauses, nearMarks, unready);
 }
 
 }  // namespace throng::detail::gameplay

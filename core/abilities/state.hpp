@@ -162,6 +162,10 @@ struct State : Worker {
     void remobilize(Id id) {
         if (worldInterface != nullptr) remobilized.add(id);
     }
+    /// After a change of its tags, grants or activations.
+    void forgetUnready(Id id) {
+        if (id < unready.size()) unready[id] = 0;
+    }
     /// Those that have characters in this step.
     [[nodiscard]] std::span<RangeWorker> ranges() { return std::span(workers).first(rangeCount); }
     [[nodiscard]] RangeWorker& workerOf(Id id) { return workers[id / idsAWorker]; }
@@ -220,6 +224,8 @@ struct State : Worker {
     IdSet spawning{allocator};      ///< likewise: it may have an activation in Phase::Spawn
     IdSet leaving{allocator};       ///< likewise: it is to be removed
     Array<ProximityPause> proximityPauses{allocator};  ///< empty until a step has such triggers
+    /// A cache, with bits as in nearMarks: the triggers whose abilities cannot start until forgetUnready().
+    Array<std::uint8_t> unready{allocator};
 
     HandleTable<EffectSpec> specHandles{allocator};
     Array<Spec> preparedSpecs{allocator};

@@ -14,11 +14,27 @@ THRONG_INLINE Int groupsSought(const ProximityJob& job, Int own) {
     return (own & lanesOf(job.ifShared)) | ((own ^ -1) & lanesOf(job.ifLacked));
 }
 
-/// Finds whether any leaf is near the objects of consecutive leaves, and has groups that any of them seeks.
+/// By any object of these leaves.
+THRONG_INLINE std::uint32_t groupsSought(const Tree& tree, const ProximityJob& job, int firstLeaf,
+                                         int endLeaf) {
+    const Link last = tree.nodes.children[endLeaf - 1];
+    const int end = firstOf(last) + lengthOf(last);
+    Int sought = 0;
+    for (int place = firstOf(tree.nodes.children[firstLeaf]); place < end; place += kWidth)
+        sought = sought | select(firstLanes(end - place),
+                                 groupsSought(job, load(tree.objects.groups + place)), Int(0));
+    std::int32_t all = 0;
+    const Spilled each(sought);
+    for (const std::int32_t lane : each.lanes) all |= lane;
+    return static_cast<std::uint32_t>(all);
+}
+
+/// Finds whether any leaf is near the objects of consecutive leaves, and has any of the groups sought.
 class NearLeafSearch {
 public:
-    THRONG_INLINE NearLeafSearch(const Tree& tree, const ProximityJob& job, int firstLeaf, int endLeaf)
-        : tree_(tree), job_(job), bound_(job.range * job.range * kCullingSlack) {
+    THRONG_INLINE NearLeafSearch(const Tree& tree, const ProximityJob& job, int firstLeaf, int endLeaf,
+                                 std::uint32_t sought)
+        : tree_(tree), job_(job), bound_(job.range * job.range * kCullingSlack), sought_(lanesOf(sought)) {
         float low[3], high[3];
         for (int axis = 0; axis < 3; ++axis) {
             low[axis] = tree.nodes.min[axis][firstLeaf];
@@ -29,16 +45,6 @@ public:
             }
         }
         probe_ = {broadcast(low), broadcast(high)};
-        const Link last = tree.nodes.children[endLeaf - 1];
-        const int end = firstOf(last) + lengthOf(last);
-        Int sought = 0;
-        for (int place = firstOf(tree.nodes.children[firstLeaf]); place < end; place += kWidth)
-            sought = sought | select(firstLanes(end - place),
-                                     groupsSought(job, load(tree.objects.groups + place)), Int(0));
-        std::int32_t all = 0;
-        const Spilled each(sought);
-        for (const std::int32_t lane : each.lanes) all |= lane;
-        sought_ = all;
     }
 
     [[nodiscard]] THRONG_INLINE auto nodeTest() const {
@@ -61,30 +67,32 @@ protected:
 /// Tests each object that is near a leaf against the leaf's own, one to a lane, until all have found one.
 class NearObjectSearch : public NearLeafSearch {
 public:
-    THRONG_INLINE NearObjectSearch(const Tree& tree, const ProximityJob& job, int leaf)
-        : NearLeafSearch(tree, job, leaf, leaf + 1),
+    THRONG_INLINE NearObjectSearch(const Tree& tree, const ProximityJob& job, int leaf, std::uint32_t seekers,
+                                   std::uint32_t sought)
+        : NearLeafSearch(tree, job, leaf, leaf + 1, sought),
           own_(tree.nodes.children[leaf]),
-          everyone_((1U << lengthOf(own_)) - 1) {}
+          seekers_(seekers),
+          unmarked_(seekers) {}
 
     THRONG_INLINE bool visitLeaves(const Link* leaves, int count) {
         const ObjectColumns& objects = tree_.objects;
-        for (int leaf = 0; leaf < count && found_ != everyone_; ++leaf) {
-            std::uint32_t near = 0;
+        for (int leaf = 0; leaf < count && unmarked_ != 0; ++leaf) {
+            std::uint32_t close = 0;
             const int first = firstOf(leaves[leaf]);
             forEachVectorOf(leaves[leaf], [&](int place, Mask live) THRONG_INLINE_LAMBDA {
                 const Float reach = load(objects.radius + place) + job_.range;
-                near |= bits(live & ((load(objects.groups + place) & sought_) != 0) &
-                             (squaredToCores(probe_, objects, place) <= reach * reach * kCullingSlack))
-                        << (place - first);
+                close |= bits(live & ((load(objects.groups + place) & sought_) != 0) &
+                              (squaredToCores(probe_, objects, place) <= reach * reach * kCullingSlack))
+                         << (place - first);
             });
-            for (; near != 0; near &= near - 1) meet(first + std::countr_zero(near));
+            while (close != 0) meet(first + popLane(close));
         }
-        return found_ != everyone_;
+        return unmarked_ != 0;
     }
 
     THRONG_INLINE void mark() const {
-        for (std::uint32_t left = found_; left != 0; left &= left - 1)
-            job_.marks[tree_.objects.id[firstOf(own_) + std::countr_zero(left)]] |= job_.bit;
+        for (std::uint32_t left = seekers_ & ~unmarked_; left != 0;)
+            job_.marks[tree_.objects.id[firstOf(own_) + popLane(left)]] |= job_.bit;
     }
 
 private:
@@ -101,23 +109,35 @@ private:
                 lengthSquared(positivePart(center.gapTo(load(objects.position, place)) - halfSize));
             const Mask finds = live & (squared <= reach * reach) & (laneIndex() + place != skipped) &
                                ((groupsSought(job_, load(objects.groups + place)) & groups) != 0);
-            found_ |= bits(finds) << (place - firstOf(own_));
+            unmarked_ &= ~(bits(finds) << (place - firstOf(own_)));
         });
     }
 
     Link own_;
-    std::uint32_t everyone_, found_ = 0;  ///< a bit for each of the leaf's objects
+    std::uint32_t seekers_, unmarked_;  ///< a bit for each of the leaf's objects
 };
+
+THRONG_INLINE void markLeaf(const Tree& tree, const ProximityJob& job, int leaf) {
+    const Link own = tree.nodes.children[leaf];
+    std::uint32_t seekers = 0, sought = 0;
+    for (int i = 0; i < lengthOf(own); ++i) {
+        const std::uint32_t seeks = (job.skips[tree.objects.id[firstOf(own) + i]] & job.bit) == 0 ? 1 : 0;
+        const std::uint32_t groups = tree.objects.groups[firstOf(own) + i];
+        seekers |= seeks << i;
+        sought |= seeks * ((groups & job.ifShared) | (~groups & job.ifLacked));
+    }
+    if (sought == 0) return;
+    NearObjectSearch search(tree, job, leaf, seekers, sought);
+    visitAll(tree, search);
+    search.mark();
+}
 
 void markNear(const Tree& tree, const ProximityJob& job, int firstLeaf, int endLeaf) {
     for (int first = firstLeaf; first < endLeaf; first += kLeavesARun) {
         const int end = min(first + kLeavesARun, endLeaf);
-        if (NearLeafSearch run(tree, job, first, end); visitAll(tree, run)) continue;
-        for (int leaf = first; leaf < end; ++leaf) {
-            NearObjectSearch search(tree, job, leaf);
-            visitAll(tree, search);
-            search.mark();
-        }
+        NearLeafSearch run(tree, job, first, end, groupsSought(tree, job, first, end));
+        if (visitAll(tree, run)) continue;
+        for (int leaf = first; leaf < end; ++leaf) markLeaf(tree, job, leaf);
     }
 }
 

@@ -12,7 +12,8 @@ struct ProximityJob {
     std::uint32_t ifShared, ifLacked;
     bool findsItself;
     std::uint8_t bit;
-    std::uint8_t* marks;  ///< by id
+    const std::uint8_t* skips;  ///< by id: one that has the bit looks for nothing
+    std::uint8_t* marks;        ///< by id
 };
 
 struct ProximityKernels {

@@ -121,6 +121,11 @@ TEST(Proximity, TheBroadPhaseChangesNothing) {
         field.spawnWanderers(40, {.radius = 80, .halfHeight = 100, .groups = 6}, 2);
         field.spawnWanderers(10, {.groups = 0}, 3);
         must(field.abilities().grant(field.characters, must(field.abilities().findAbility("bite"))));
+        const std::span<const Character> half = std::span(field.characters).first(750);
+        const Ability bite = must(field.abilities().findAbility("bite"));
+        must(field.abilities().revoke(half, bite));
+        field.step(10);
+        must(field.abilities().grant(half, bite));
         return field.watch(AbilityEventKind::AbilityActivated, 40);
     };
     const std::vector<AbilityEvent> starts = run(Isa::Auto, false);

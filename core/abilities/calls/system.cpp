@@ -135,6 +135,7 @@ Status AbilitySystem::define(const Rules& rules) {
         for (Array<Cell>& column : added) state.columns.push_back(std::move(column));
         transaction.keep();
         state.hasRules = true;
+        state.unready.clear();
         defined.keep();
         for (Id id = 0; id < state.live.indexLimit(); ++id) {
             if (state.live.at(id)) state.initialize(id, firstNew);
