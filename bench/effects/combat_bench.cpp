@@ -69,7 +69,7 @@ void proximity(benchmark::State& state, int foes, double foesX) {
         }
         field.muster(ranksOf(foes, {foesX, 110, 0}, 220), {.groups = 2});
         testing::must(field.world.wander(field.characters));
-        field.step(20);
+        field.step(foesX > 0 ? 150 : 20);  // a melee starts with every cooldown in step
     }
     std::vector<double> seconds[std::size(names)];
     for ([[maybe_unused]] auto iteration : state) {
@@ -85,7 +85,7 @@ void proximity(benchmark::State& state, int foes, double foesX) {
 }
 BENCHMARK_CAPTURE(proximity, far, 500, -20000)->Iterations(40)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(proximity, front, 500, -330)->Iterations(40)->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(proximity, mixed, kArmy, 110)->Iterations(40)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(proximity, mixed, kArmy, 110)->Iterations(60)->Unit(benchmark::kMillisecond);
 
 /// A solid army engages defenders who stand among it, 25 to each.
 void engage(benchmark::State& state) {

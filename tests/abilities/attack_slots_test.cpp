@@ -84,8 +84,10 @@ TEST_F(AttackSlots, SixSurroundOneAndTheRestStandClear) {
     }
     std::ranges::sort(bearings);
     for (std::size_t i = 1; i < bearings.size(); ++i) EXPECT_NEAR(bearings[i] - bearings[i - 1], 60, 30);
-    EXPECT_GE(std::ranges::count_if(before, [](const Snapshot& own) { return own.feet.x > 200; }), 3)
-        << "some wait behind it";
+    const auto waitsBeyond = [&](Character own) {
+        return !inSlots.contains(own.index) && before[own.index].feet.x > 0;
+    };
+    EXPECT_GE(std::ranges::count_if(horde, waitsBeyond), 3) << "some wait on the far side";
     EXPECT_EQ(strikers(*field), inSlots);
     for (const Character attacker : horde) {
         const Snapshot now = (*field)[attacker.index];
