@@ -132,7 +132,8 @@ Status Sleep::settle(CrowdState& crowd) {
         if (std::exchange(touched_[id], 0) != 0) continue;
         const Lane lane = characters.awake[slot];
         const bool rides = crowd.levelState().isMoving(lane.motion.floorPlacement[lane.index]);
-        if ((crowd.groupsOf(lane) & groups_) != 0 && !lane.has(simd::kHostDriven) && !rides)
+        const bool isAhead = lane.drive.lead[lane.index] > crowd.lodStepSeconds;  // of where it is shown
+        if ((crowd.groupsOf(lane) & groups_) != 0 && !lane.has(simd::kHostDriven) && !rides && !isAhead)
             ids_.push_back(id);
     }
     THRONG_TRY(searched);

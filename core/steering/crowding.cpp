@@ -119,7 +119,7 @@ simd::AgentArgs Crowding::argsFor(CrowdState& crowd, float seconds) {
         .origin = crowd.kernelOrigin(),
         .drive = awake.drive.data(),
         .steps = ownSteps,
-        .lastAvoidingLod = crowd.farAvoidance ? simd::kFarLod : simd::kReducedLod,
+        .lastAvoidingLod = crowd.farAvoidance || solver.hasBoundary() ? simd::kFarLod : simd::kReducedLod,
         .seconds = seconds,
         .turn = turn,
         .longestCycle = std::max(2 * period, kShortestSteering),

@@ -35,6 +35,7 @@ struct SteerArgs {
     float seconds;        ///< until an agent is steered again
     float stepSeconds;    ///< the same, with kForOneStep
     float lodSeconds[2];  ///< and with kForReducedStep and kForFarStep; 0 if nobody has those
+    bool isLongStep;      ///< one of those two
     float leaderShare;    ///< of the speed at which a neighbour moves away, that an agent counts on
 };
 

@@ -170,7 +170,7 @@ private:
         Float hard = max(encounter.gap, 0.0F) * (0.5F * perSecond_);
         present &= other.seen | (hard < topSpeed);
         if (none(present)) return;
-        if (args_.leaderShare > 0)
+        if (args_.isLongStep)
             hard += max(dot(encounter.other.velocity, encounter.toward), 0.0F) * args_.leaderShare;
         if (args_.seconds > args_.stepSeconds)
             hard = max(hard + speedInRetreat(encounter), speedInPassing(encounter));
@@ -217,7 +217,7 @@ private:
         const Float intrusion = encounter.touching * kLeastGap - encounter.gap;
         push = select(lanes, push - encounter.toward * (intrusion * encounter.share * rate), push);
         // One who counts on its leader runs into it now and then, and would stop the column if it gave up.
-        const float discouraging = args_.leaderShare > 0 ? kDeepOverlap : kDiscouragingOverlap;
+        const float discouraging = args_.isLongStep ? kDeepOverlap : kDiscouragingOverlap;
         resolve =
             select(lanes, min(resolve, max(1.0F + encounter.gap / (encounter.touching * discouraging), 0.0F)),
                    resolve);

@@ -243,7 +243,8 @@ private:
         const Float2 still = {0.0F, 0.0F};
         const Mask disperses = inHeap_ | others.disperses;
         // The boundary binds those who avoid or are shoved, and comes before all else.
-        const Mask bound = agents_.avoids | others.shoved | inHeap_;
+        Mask bound = agents_.avoids | others.shoved | inHeap_;
+        if (args_.isLongStep) bound &= (agents_.type.role != 0) | others.shoved;
         const Float clearance =
             args_.boundary.height > 0 && any(bound) ? addBoundary(bound, others.topSpeed) : kInfinity;
         Int flags = others.behaviors.flags() | (hasWalls_ ? addWalls(others.topSpeed) : 0);
@@ -302,7 +303,8 @@ private:
 
         // Over several substeps, a character left to itself would not keep to the velocity that was checked.
         Mask diverted = hindered | atOnce | others.overlaps;
-        if (args_.stepSeconds > kLongestSubstep) diverted |= leastHard < others.topSpeed;
+        // A distant one is left to itself even so, since one who is diverted never leaves a ledge.
+        if (args_.stepSeconds > kLongestSubstep && !args_.isLongStep) diverted |= leastHard < others.topSpeed;
         flags = withFlag(withFlag(flags, kReplacesFree, diverted), kGivesWay,
                          lengthSquared(yield) > kLeastYield * kLeastYield);
         flags = withFlag(flags, kAtOnce, atOnce);
@@ -405,6 +407,7 @@ SteerTotals steer(const SteerArgs& args, int firstPlace, int endPlace) {
     steerThose(kForOneStep, own);
     for (int level = 0; level < 2 && args.lodSeconds[level] > 0; ++level) {
         own.seconds = own.stepSeconds = args.lodSeconds[level];
+        own.isLongStep = true;
         // Closing half the gap in so long a step, a column would crawl or string out.
         own.leaderShare = kTrustInLeader * max(1 - args.seconds / own.seconds, 0.0F);
         steerThose(kForReducedStep << level, own);

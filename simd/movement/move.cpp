@@ -10,6 +10,8 @@ namespace {
 
 /// A little over the depth of a large piece's tree.
 constexpr int kSearchesAhead = 6;
+/// A far step is one substep, and these for what a change of mode leaves of it.
+constexpr int kSpareFarSubsteps = 2;
 
 class ChunkStepper : public Chunk {
 public:
@@ -247,7 +249,7 @@ private:
                                      isFar(i)};
         const float unused = solver.solve(request, search, {news[i], landings[i], hits[i]});
         totals.trapped += solver.trapped() ? 1 : 0;
-        if (unused > 0 && substeps[i] < args.maxSubsteps) {
+        if (unused > 0 && substeps[i] < args.maxSubsteps + (isFar(i) ? kSpareFarSubsteps : 0)) {
             secondsLeft[i] += unused;
             unfinished_ = true;
         }

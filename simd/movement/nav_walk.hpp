@@ -48,6 +48,9 @@ public:
         const Vec3 bent = alongFloor(move, body_.floorNormal, body_.tuning.keepsHorizontalSpeed != 0);
         Box box = capsule.bounds(kSkin).swept(bent);
         box.low.z -= body_.tuning.stepHeight;  // for the face of a ledge
+        // A gap may have no face, so there must be floor at least once in each width of the capsule.
+        const int parts = partsOf(lengthSquared(move), max(2 * capsule.radius, kNavStride));
+        std::uint32_t bare = (1U << parts) - 2;
         Mask inTheWay = firstLanes(0);
         body_.nearby.forEach(box, [&](const Triangles& triangles) {
             const Float from = triangles.planeDistance(broadcast(capsule.center));
@@ -57,8 +60,15 @@ public:
             const Mask isUnderfoot = isWalkable(triangles) & (max(from, to) > overStep);
             inTheWay |=
                 triangles.touch(box) & ~isUnderfoot & (min(from, to) < reach) & (max(from, to) > -reach);
+            for (std::uint32_t left = bare; left != 0;) {
+                const int part = popLane(left);
+                const Vec2 point =
+                    horizontal(body_.feet) + move * (static_cast<float>(part) / static_cast<float>(parts));
+                if (any(triangles.touch(box) & isUnderfoot & triangles.covers(broadcast(point))))
+                    bare &= ~(1U << part);
+            }
         });
-        if (any(inTheWay) || !takeStride(move, 0)) return false;
+        if (any(inTheWay) || bare != 0 || !takeStride(move, 0)) return false;
         body_.keepNearAnchor();
         return true;
     }

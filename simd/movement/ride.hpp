@@ -10,16 +10,20 @@
 
 namespace throng::simd::THRONG_ISA {
 
-/// The lanes near enough to a change for it to touch them, their floor or their cached region.
+/// The lanes near enough to a change for it to touch them, their floor or their cached region. A `margin`
+/// takes the place of that region, for a test that no cache affects.
 THRONG_NOINLINE inline Mask nearChanges(const ChangeView& changes, const MotionBlock& block, int lane,
-                                        Mask lanes, const Tuning<Float>& tuning) {
-    const Int kind = load(block.regionKind + lane);
+                                        Mask lanes, const Tuning<Float>& tuning,
+                                        const Float* margin = nullptr) {
+    const Int kind = margin != nullptr ? Int(kNoRegion) : load(block.regionKind + lane);
     const Float radius = load(block.regionRadius + lane);
     const Float ahead = length(load(block.regionAhead, lane));
     const Float2 sides = load(block.regionSides, lane);
     const Float fan = (1 + kFanSpread / 4) / max(ahead * min(min(sides.x, sides.y), 1.0F), kTiny);
-    const Float extent = select((kind == kFloorRegion) | (kind == kWallRegion), max(radius, fan),
-                                select(kind == kAirRegion, radius, select(kind == kRestRegion, ahead, 0.0F)));
+    const Float extent =
+        select((kind == kFloorRegion) | (kind == kWallRegion), max(radius, fan),
+               select(kind == kAirRegion, radius,
+                      select(kind == kRestRegion, ahead, margin != nullptr ? *margin : 0.0F)));
     // A move looks further than it goes: over a step, down a slope, and before it rests, for a perch.
     constexpr float kDeepestPerch = 1e4F;
     const Float aside = extent + 2.0F * tuning.radius + 8.0F;

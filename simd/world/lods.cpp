@@ -1,5 +1,6 @@
 #include "simd/world/lods.hpp"
 
+#include "simd/movement/own_step.hpp"
 #include "simd/movement/ride.hpp"
 
 namespace throng::simd::THRONG_ISA {
@@ -12,6 +13,25 @@ constexpr float kHysteresis = 1.05F;
 constexpr float kLodCellSize = 3200;
 /// A lead that falls short of the world's step by this share of it is rounding.
 constexpr float kLeadRounding = 1e-3F;
+/// A shorter step of the world begins no long one, since nobody is steered in it. In seconds.
+constexpr float kShortestLodStep = 1e-5F;
+
+THRONG_INLINE Mask areDue(const LodArgs& args, const DriveBlock& drive, int lane) {
+    return (load(drive.lod + lane) <= kFullLod) |
+           (load(drive.lead + lane) < args.seconds * (1 - kLeadRounding));
+}
+
+/// How near a change must be to give a character the full level, on top of what any move looks at.
+THRONG_INLINE Float marginOf(const LodArgs& args, const MotionBlock& motion, const DriveBlock& drive,
+                             int lane, Float maxSpeed) {
+    // For one who waits, it covers the way that read-back has yet to show. For one who is due it is so much
+    // wider that a piece which keeps moving does not cut the next long step short.
+    constexpr float kStepsAhead = 2.5F, kForPiecesOwnMove = 100;
+    const Float longest =
+        max(length(load(motion.velocity, lane)), maxSpeed) * max(args.reduced.seconds, args.far.seconds);
+    return select(areDue(args, drive, lane), kStepsAhead * longest + kForPiecesOwnMove,
+                  length(load(motion.moved, lane)) * lagOf(drive, lane, 0, 0));
+}
 
 int findDisturbed(const LodArgs& args, std::uint32_t begin, std::uint32_t end, std::int32_t* slots) {
     LaneTunings tunings(args.types);
@@ -21,12 +41,12 @@ int findDisturbed(const LodArgs& args, std::uint32_t begin, std::uint32_t end, s
         const auto lane = static_cast<int>(slot % kBlockSize);
         Mask near = firstLanes(static_cast<int>(end - slot));
         if (!args.changes.everything) {
-            // The move will not look at those who are not due, and the choice may not depend on a cache.
-            const Tuning<Float>& tuning = tunings.of(motion.type + lane);
-            near = nearChanges(args.changes, motion, lane, near, tuning);
-            if (none(near)) continue;
-            storeWhere(near, motion.regionKind + lane, kNoRegion);
-            near = nearChanges(args.changes, motion, lane, near, tuning);
+            // The move will not look at the regions of those who wait.
+            const Tuning<Float>& tuning = tunings.paced(motion, lane);
+            storeWhere(nearChanges(args.changes, motion, lane, near, tuning), motion.regionKind + lane,
+                       kNoRegion);
+            const Float margin = marginOf(args, motion, args.drive[slot / kBlockSize], lane, tuning.maxSpeed);
+            near = nearChanges(args.changes, motion, lane, near, tuning, &margin);
         }
         count += compress(slots + count, laneIndex() + static_cast<std::int32_t>(slot), near);
     }
@@ -68,7 +88,7 @@ THRONG_INLINE Float beginSteps(const LodArgs& args, MotionBlock& motion, DriveBl
     const Int last = load(drive.lod + lane);
     Mask mayDrop = isDue & (last != kPinnedLod) &
                    ~hasAny(load(motion.flags + lane), kHostDriven | kCustomMode | kFalling);
-    if (args.viewpointCount == 0) mayDrop = firstLanes(0);
+    if (args.viewpointCount == 0 || args.seconds < kShortestLodStep) mayDrop = firstLanes(0);
     if (args.groups != -1)
         mayDrop &= (wordOf(args.agentTypes, motion.type + lane, &AgentType::groups) & args.groups) != 0;
     const Float3 center = centersOf(motion, lane, args.origin);
@@ -103,7 +123,7 @@ bool schedule(const LodArgs& args, std::uint32_t begin, std::uint32_t end) {
         if (lane == 0) prefetchAhead<6>(drive, drive.lod, drive.lead, drive.stepsWaited);
         const Mask used = firstLanes(static_cast<int>(end - slot));
         const Float lead = load(drive.lead + lane);
-        const Mask isDue = used & ((lead == 0.0F) | (lead < args.seconds * (1 - kLeadRounding)));
+        const Mask isDue = used & areDue(args, drive, lane);
         Float seconds = 0.0F;
         if (any(isDue))
             seconds =

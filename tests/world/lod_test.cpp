@@ -231,6 +231,90 @@ TEST(Lods, APieceThatStartsToMoveCarriesThoseWhoWait) {
     }
 }
 
+TEST(Lods, AWallStopsThoseWhoAreShownInFrontOfIt) {
+    for (int wait = 30; wait < 50; ++wait) {
+        Crowd crowd(makeFloor());
+        crowd.spawn({{-1000, 0, kFloorGap}}, {}, {600, 0, 0});
+        crowd.hold(kForward);
+        viewFrom(crowd, kRemote);
+        crowd.step(wait);
+        const double face = crowd[0].feet.x + 45;
+        must(crowd.world.level().add(bakeBlock({face, -500, 0}, {face + 10, 500, 300}), {}));
+        crowd.step(60);
+        EXPECT_NEAR(crowd[0].feet.x, face - 34, 2.5) << wait;
+    }
+}
+
+TEST(Lods, ARankGoesOverACliffAndLosesNoTime) {
+    Mesh mesh = makeFloor(6000);
+    addBlock(mesh, {-1000, -2000, 0}, {500, 2000, 300});
+    for (const LodDef& lod : {kAllReduced, kAllFar}) {
+        Crowd crowd(mesh);
+        crowd.spawn(ranks(1, 10, 100, {0, 0, 300}), {.solid = true}, {600, 0, 0});
+        crowd.hold(kForward);
+        viewFrom(crowd, kRemote, lod);
+        crowd.step(240);
+        for (const Snapshot& one : crowd.read()) EXPECT_NEAR(one.feet.x, 2400, 30) << lod.farDistance;
+    }
+}
+
+TEST(Lods, NobodyFarStridesOverAGap) {
+    Mesh mesh;
+    addSheet(mesh, {-3000, -3000, 0}, {3000, 0, 0}, {0, 6000, 0});
+    addSheet(mesh, {150, -3000, 0}, {3000, 0, 0}, {0, 6000, 0});
+    Crowd crowd(mesh);
+    crowd.spawn(ranks(20, 1, 11, {-1000, 0, 0}), {.canWalkOffLedges = false});
+    crowd.hold(kForward);
+    viewFrom(crowd, kRemote);
+    crowd.step(240);
+    // Within a stride of the edge, on the near side.
+    for (const Snapshot& one : crowd.read()) EXPECT_NEAR(one.feet.x, -15, 49);
+}
+
+TEST(Lods, AClipBesideASwayingPieceCoversItsWholeWay) {
+    Level level = makeLevel(makeFloor());
+    const Placement rail = must(level.add(bakeBlock({200, 100, 0}, {1500, 120, 100}), {}));
+    Crowd crowd(std::move(level));
+    crowd.spawn({{-800, 0, kFloorGap}});
+    viewFrom(crowd, kRemote);
+    crowd.step(2);
+    Animator& animator = crowd.world.animator();
+    const std::vector<float> times = {0, 4};
+    const std::vector<Vec3> positions = {{}, {2000, 0, 0}};
+    must(animator.play(crowd.characters,
+                       {.clip = must(animator.addClip({.times = times, .positions = positions}))}));
+    for (int tick = 0; tick < 360; ++tick) {
+        must(crowd.world.level().move(rail, {{0, tick % 2 * 1.0, 0}}));
+        crowd.step();
+    }
+    EXPECT_NEAR(crowd[0].feet.x, 1200, 40);
+}
+
+TEST(Lods, FallingAsleepMakesNoJump) {
+    Crowd crowd(makeFloor());
+    crowd.spawn({kOnFloor}, {}, {600, 0, 0});
+    crowd.hold(kForward);
+    viewFrom(crowd, kRemote);
+    must(crowd.world.setActivation({std::vector{ActiveRegion::sphere({}, 1000)}}));
+    const std::vector<Snapshot> trace = crowd.trace(240);
+    for (std::size_t i = 1; i < trace.size(); ++i) ASSERT_LT(distanceBetween(trace[i - 1], trace[i]), 21);
+    EXPECT_TRUE(crowd.get(&ReadBuffers::asleep));
+}
+
+TEST(Lods, ABoundaryBindsTheSameCharactersAtEveryLevel) {
+    for (const bool farAvoidance : {true, false}) {
+        Crowd crowd(makeFloor());
+        crowd.spawn({kOnFloor}, {.avoids = true});
+        crowd.spawn({{0, 900, kFloorGap}}, {.solid = true});
+        crowd.hold(kForward);
+        must(crowd.world.setBoundary(std::vector<BoundaryEdge>{{{500, -2000, 0}, {500, 2000, 0}}}));
+        viewFrom(crowd, kRemote, {.farAvoidance = farAvoidance});
+        crowd.step(180);
+        EXPECT_NEAR(crowd[0].feet.x, 490, 10);
+        EXPECT_GT(crowd[1].feet.x, 1500);
+    }
+}
+
 TEST(Lods, ATeleportShowsAtOnce) {
     Crowd crowd(makeFloor());
     crowd.spawn({kOnFloor});
