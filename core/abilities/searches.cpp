@@ -104,10 +104,7 @@ bool Searches::sees(const Search& search, Id id) const {
     const ConstLane other = crowd_.characters.lane(id);
     Vec3d center = centerOf(search), head;
     if (rule.usesTarget && !aim.target) {
-        // A place is often on a surface, and belongs to the side that the owner is on.
-        constexpr double kOffSurface = 5;
-        const Vec3d back = capsuleCenter(crowd_.characters.lane(aim.owner.index)) - center;
-        head = center = center + back * (kOffSurface / std::max(length(back), kOffSurface));
+        head = center = offSurface(center, capsuleCenter(crowd_.characters.lane(aim.owner.index)));
     } else {
         head = headOf(crowd_, crowd_.characters.lane((rule.usesTarget ? aim.target : aim.owner).index));
     }

@@ -12,6 +12,13 @@ inline Vec3d headOf(const CrowdState& crowd, const ConstLane& lane) {
     return center + (center - lane.feet()) * (1 - radius / lane.motion.halfHeight[lane.index]);
 }
 
+/// An ability's place is often on a surface. This is just off it, on the side of the one who aimed.
+inline Vec3d offSurface(Vec3d place, Vec3d eye) {
+    constexpr double kClearance = 5;
+    const Vec3d back = eye - place;
+    return place + back * (kClearance / std::max(length(back), kClearance));
+}
+
 /// Whether no piece on these layers lies between a point and a sphere. One that touches the sphere does.
 inline bool isClearLine(const CrowdState& crowd, Vec3d from, Vec3d to, double radius, std::uint32_t layers) {
     constexpr double kSkin = 1;

@@ -61,11 +61,7 @@ std::optional<SpawnPlaces::Request> Summons::requestOf(gameplay::State& state, c
                                     360 * state.draw(aim.owner.index)};
     const CharacterDef& def = crowd_.typeDefs[crowd_.typeRows[type.index]];
     if (!center) {
-        // A place may be on a wall or in the air, so the centre is the floor a little to the owner's side of
-        // it.
-        constexpr double kOffSurface = 5;
-        const Vec3d back = request.eye - *aim.place;
-        request.feet = *aim.place + back * (kOffSurface / std::max(length(back), kOffSurface));
+        request.feet = offSurface(*aim.place, request.eye);
         const LevelState& level = crowd_.levelState();
         const CastHit floor = level.cast(
             level.view(), {.origin = request.feet, .direction = {0, 0, -1}, .layers = def.collisionLayers});
