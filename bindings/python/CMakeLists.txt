@@ -13,7 +13,7 @@ endforeach()
 nanobind_add_module(throng_python NB_SUPPRESS_WARNINGS
   abilities.cpp animation.cpp animation_defs.cpp avoidance.cpp callbacks.cpp character_def.cpp characters.cpp
   coverage.cpp drawing.cpp files.cpp generated.cpp level.cpp mask.cpp module.cpp morton.cpp navigation.cpp network.cpp octree.cpp reports.cpp
-  snapshot.cpp world.cpp)
+  simulation.cpp snapshot.cpp world.cpp)
 throng_configure_target(throng_python)
 throng_optimise_lightly(throng_python)
 target_link_libraries(throng_python PRIVATE throng::io)

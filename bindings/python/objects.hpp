@@ -223,6 +223,7 @@ void bindOctree(nb::module_& module);
 void bindCoverage(nb::module_& module);
 void bindMasks(nb::module_& module);
 WorldClass bindWorld(nb::module_& module);
+void bindSimulation(nb::module_& module);
 void bindReports(nb::module_& module, Classes& classes);
 void bindLevel(nb::module_& module, WorldClass& world);
 void bindGeneratedCalls(Classes& classes);

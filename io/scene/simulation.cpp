@@ -122,6 +122,10 @@ Result<Level> makeLevel(const Scene& scene) {
 
 Result<Mesh> makeLevelMesh(const Scene& scene) { return makeShapeMesh(scene, scene.level); }
 
+Result<Mesh> makePieceMesh(const Scene& scene, std::size_t index) {
+    return makeShapeMesh(scene, scene.pieces[index].shape);
+}
+
 Result<Simulation> Simulation::start(const Scene& scene) {
     return guarded([&]() -> Result<Simulation> {
         if (scene.recording) return replay(scene);

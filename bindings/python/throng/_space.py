@@ -56,6 +56,10 @@ class Space:
         given = np.asarray(yours, np.float64)
         return np.concatenate([self.directions_in(given[..., :3]) * (-1 if self.mirrors else 1), given[..., 3:]], axis=-1)
 
+    def quaternions_out(self, throngs: ArrayLike) -> Floats:
+        given = np.asarray(throngs, np.float64)
+        return np.concatenate([self.directions_out(given[..., :3]) * (-1 if self.mirrors else 1), given[..., 3:]], axis=-1)
+
     def orientations(self, rotations: ArrayLike) -> Floats:
         """For each pitch, yaw and roll, your quaternion (x, y, z, w) that turns forward to the way that it faces."""
         halves = np.moveaxis(np.radians(np.asarray(rotations, np.float64)) / 2, -1, 0)
@@ -64,5 +68,4 @@ class Space:
         y = -cos_roll * sin_pitch * cos_yaw - sin_roll * cos_pitch * sin_yaw
         z = cos_roll * cos_pitch * sin_yaw - sin_roll * sin_pitch * cos_yaw
         w = cos_roll * cos_pitch * cos_yaw + sin_roll * sin_pitch * sin_yaw
-        axis = self.directions_out(np.stack([x, y, z], axis=-1)) * (-1 if self.mirrors else 1)
-        return np.concatenate([axis, np.expand_dims(w, -1)], axis=-1)
+        return self.quaternions_out(np.stack([x, y, z, w], axis=-1))

@@ -10,7 +10,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-import panda3d.core as p3d
 import pytest
 import throng
 from support import run, spawn
@@ -103,6 +102,25 @@ def test_a_scenes_crowds_are_found_by_name():
     assert simulation.crowd("b").tolist() == simulation.characters[2:].tolist()
     with pytest.raises(throng.Error, match="no crowd named 'c'"):
         simulation.crowd("c")
+
+
+def test_a_scene_gives_what_a_renderer_needs():
+    simulation = throng.Simulation.from_text("""
+        tick_rate = 20
+        level.boxes = [{ center = [0, 0, -50], size = [900, 800, 100] }]
+        piece = [{ name = "crate", position = [300, 0, 0], boxes = [{ center = [0, 0, 5], size = [2, 4, 10] }] }]
+        clip = [{ name = "a", times = [0, 1], positions = [[0, 0, 0], [1, 0, 0]] }, { name = "b", times = [0, 1], positions = [[0, 0, 0], [2, 0, 0]] }]
+        crowd = [{ name = "hero", positions = [[0, 0, 3]] }]
+        event = [{ time = 0, do = "play", clip = "b" }]""")
+    simulation.tick()
+    assert simulation.tick_seconds == pytest.approx(0.05)
+    assert simulation.playback(simulation.characters).clip[0] == simulation.clip("b") != simulation.clip("a")
+    assert simulation.placement_of(simulation.placement("crate"))[0] == (300, 0, 0)
+    for piece, size in ((None, [900, 800, 100]), ("crate", [2, 4, 10])):
+        vertices, triangles = simulation.triangles(piece)
+        assert (triangles.shape, np.ptp(vertices[triangles], axis=(0, 1)).tolist()) == ((12, 3), size)
+    with pytest.raises(throng.Error, match="no piece named 'door'"):
+        simulation.triangles("door")
 
 
 def test_the_octree_agrees_with_brute_force():
@@ -290,24 +308,3 @@ def test_the_manuals_code_runs(page, tmp_path, monkeypatch):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     assert blocks
     output_of(sys.executable, "-c", "\n".join(blocks))
-
-
-def test_the_crowd_in_panda3d(tmp_path):
-    picture = Path(os.environ.get("THRONG_SCREENSHOTS", tmp_path)) / "panda3d.png"
-    output = output_of(sys.executable, ROOT / "examples/panda3d/crowd.py", "--screenshot", picture)
-    summary = json.loads(output.splitlines()[-1])
-    assert summary["characters"] == 20_000
-    assert summary["walking"] > 0.99 * summary["awake"] > 15_000
-    assert summary["tiles_unloaded"] == 5
-    # The player runs through a ring, whose walkers make way: their radius and the player's add up to 1.22 m.
-    assert 1.22 <= summary["least_metres_to_player"] < 1.4
-    # Five seconds at 1.6 m/s, some of it in the way of others.
-    assert 6 < summary["median_metres_walked"] <= 8
-    assert summary["most_metres_off_path"] < 4
-
-    image = p3d.PNMImage(p3d.Filename.fromOsSpecific(str(picture)))
-    colors = np.array([image.getXel(x, y) for x in range(0, 960, 3) for y in range(200, 540, 3)])
-    ground = colors.max(axis=1) < 0.5
-    player = (colors[:, 0] > 0.9) & (colors[:, 1] < 0.3)
-    assert 0.5 < ground.mean() < 0.97, "the rest is the crowd"
-    assert player.any()

@@ -21,6 +21,8 @@ class Roster;
 
 /// The triangles of a scene's level, without its pieces.
 Result<Mesh> makeLevelMesh(const Scene& scene);
+/// Those of one of its pieces, in the piece's own frame. `index` must be below their number.
+Result<Mesh> makePieceMesh(const Scene& scene, std::size_t index);
 
 /// A scene's level, with the pieces that start out loaded, on the runtime in `scene.world`.
 Result<Level> makeLevel(const Scene& scene);
