@@ -19,6 +19,8 @@ inline constexpr float kQueueRate = 8;        ///< per second, at which it lets 
 inline constexpr float kBehindCosine = 0.2F;  ///< toward one whom it backs off with
 inline constexpr float kPassedOn = 0.95F;   ///< from one who gives way; under 1, so that a ring comes to rest
 inline constexpr float kPassedBack = 0.8F;  ///< the same along a queue with no counterflow, while it advances
+inline constexpr float kPassedFar = 0.5F;   ///< in place of both, where backing off fades
+inline constexpr float kFarFromAim = 20;    ///< radii
 inline constexpr float kWedgedGap = 0.05F;  ///< at which it backs off from a leader
 inline constexpr float kUnwedging = 0.4F;   ///< over its own speed
 inline constexpr float kFastestYield = 0.8F;    ///< over its top speed
@@ -41,8 +43,9 @@ public:
         const Mask isPast = order.opposes & (dot(preference_.way, encounter.toward) < kLevelCosine);
         const Mask asks = near & asksForWay(other, order) & ~isPast;
         if (none(asks)) return;
-        backOffWith(encounter, asks);
-        clearPath(encounter, order.opposes, asks);
+        const Mask fades = backingFades(other, order);
+        backOffWith(encounter, asks, select(fades, kPassedFar, kPassedBack));
+        clearPath(encounter, order.opposes, asks, select(fades, kPassedFar, kPassedOn));
     }
 
     /// After the last neighbour: the velocity at which it gives way. That fades, or chains of agents would
@@ -90,6 +93,15 @@ private:
         return select(other.weight == own_.weight, ofEquals, other.weight > own_.weight);
     }
 
+    /// A queue with no headway has no slack, so each rank that backed off would set off the next, and a deep
+    /// crowd would ebb away in waves. A few ranks must still do so, or an arch could stand at a door.
+    [[nodiscard]] THRONG_INLINE Mask backingFades(const BodyLanes& other, const Precedence& order) const {
+        const Float toGo = abs(own_.toGo);
+        return (preference_.standstillGap == 0.0F) & (toGo > own_.radius * kFarFromAim) & (toGo < kEndless) &
+               order.moves &
+               ~(order.opposes | own_.has(kIdle) | hasAny(own_.flags | other.flags, kCounterflowBits));
+    }
+
     [[nodiscard]] THRONG_INLINE Mask asksForWay(const BodyLanes& other, const Precedence& order) const {
         const Mask insists =
             other.has(kInsists) & select(order.opposes, outranks(other), order.leads & ~other.has(kQueued));
@@ -100,18 +112,18 @@ private:
     }
 
     /// A queue backs off as one, since a push between those who stand zigzag would only wedge them.
-    THRONG_INLINE void backOffWith(const Encounter& encounter, Mask asks) {
+    THRONG_INLINE void backOffWith(const Encounter& encounter, Mask asks, Float passedBack) {
         const BodyLanes& other = encounter.other;
         const Mask behind = asks & other.has(kGivesWay) & ~own_.has(kIdle) &
                             (dot(own_.heading, encounter.toward) > kBehindCosine) &
                             (abs(cross(own_.heading, encounter.offset)) < encounter.passing);
         const Float share =
-            select(other.has(kCounterflowBits), kPassedOn, select(other.has(kQueueBits), kPassedBack, 0.0F));
+            select(other.has(kCounterflowBits), kPassedOn, select(other.has(kQueueBits), passedBack, 0.0F));
         const Float slack = max(encounter.gap - encounter.touching * kQueueGap, 0.0F);
         backOff(behind, -dot(other.intent, own_.heading) * share - slack * kQueueRate);
     }
 
-    THRONG_INLINE void clearPath(const Encounter& encounter, Mask opposes, Mask asks) {
+    THRONG_INLINE void clearPath(const Encounter& encounter, Mask opposes, Mask asks, Float passedOn) {
         const BodyLanes& other = encounter.other;
         const Mask idle = own_.has(kIdle);
         const Mask backsOff = other.has(kGivesWay);
@@ -135,7 +147,7 @@ private:
             select(opposes | (idle & ~backsOff), side * speed * depth * min(closeness * 3.0F, 1.0F), 0.0F);
         const Float kept =
             encounter.touching * select(opposes, kRetreatGap, select(backsOff, kQueueGap, 0.0F));
-        const Float retreat = theirSpeed * select(backsOff, kPassedOn, kRetreat) * facing * depth -
+        const Float retreat = theirSpeed * select(backsOff, passedOn, kRetreat) * facing * depth -
                               max(encounter.gap - kept, 0.0F) * preference_.perBraking;
         const Float2 wanted = rightOf(path) * sidestep - encounter.toward * max(retreat, 0.0F);
         const Float2 along = normalized(wanted);
