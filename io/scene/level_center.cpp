@@ -215,7 +215,7 @@ void dropPartsOfLevel(Scene& scene) {
     });
 }
 
-Status moveToMainGround(Scene& scene) {
+Status moveToMainGround(Scene& scene, bool mayShrink) {
     const auto largest = std::ranges::max_element(scene.crowds, {}, &SceneCrowd::size);
     Scene bare = {
         .source = scene.source, .world = scene.world, .level = scene.level, .navigation = scene.navigation};
@@ -227,9 +227,15 @@ Status moveToMainGround(Scene& scene) {
     double wanted = 0;
     for (const SceneCrowd& crowd : scene.crowds)
         wanted += crowd.positions.empty() ? static_cast<double>(crowd.count) / crowd.scatter.density : 0;
-    if (wanted <= ground->area / 2) return {};
+    if (!mayShrink || wanted <= ground->area / 2) return {};
     const double count = static_cast<double>(scene.scalableCount()) * ground->area / 2 / wanted;
-    return scaleCrowds(scene, std::max<std::size_t>(static_cast<std::size_t>(count), 1));
+    const std::vector<SceneCrowd> before = scene.crowds;
+    THRONG_TRY(scaleCrowds(scene, std::max<std::size_t>(static_cast<std::size_t>(count), 1)));
+    // No side of a fight is lost.
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        if (before[i].count > 0 && scene.crowds[i].count == 0) scene.crowds[i].count = 1;
+    }
+    return {};
 }
 
 }  // namespace
@@ -268,7 +274,7 @@ Result<std::optional<Boundsd>> gatheringArea(const Scene& scene, const Level& le
                 {middle->x + halfWidth, middle->y + halfWidth, whole.max.z + first->character.radius}});
 }
 
-Status replaceLevel(Scene& scene, const std::filesystem::path& level, const ImportDef& def) {
+Status replaceLevel(Scene& scene, const std::filesystem::path& level, const ImportDef& def, bool mayShrink) {
     return guarded([&]() -> Status {
         if (scene.recording) return locate(invalid("a recording has its own level"), scene.source);
         // Read first, so that a fault in it is not laid at the scene's door.
@@ -278,7 +284,7 @@ Status replaceLevel(Scene& scene, const std::filesystem::path& level, const Impo
             .mesh = level, .meshImport = def, .surface = scene.level.surface, .layers = scene.level.layers};
         changed.gathers = true;
         dropPartsOfLevel(changed);
-        if (changed.center) THRONG_TRY(moveToMainGround(changed));
+        if (changed.center) THRONG_TRY(moveToMainGround(changed, mayShrink));
         scene = std::move(changed);
         return {};
     });

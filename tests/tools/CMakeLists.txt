@@ -7,7 +7,7 @@ throng_add_tests(io arena_test.cpp battle_test.cpp clip_file_test.cpp dds_test.c
   gltf_test.cpp growth_test.cpp
   mask_files_test.cpp obj_test.cpp
   rule_files_test.cpp saved_files_test.cpp scene_actions_test.cpp scene_file_test.cpp scene_navigation_test.cpp
-  scene_spawning_test.cpp simulation_test.cpp snapshot_files_test.cpp)
+  scene_spawning_test.cpp siege_test.cpp simulation_test.cpp snapshot_files_test.cpp)
 target_include_directories(io_tests SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
 target_link_libraries(io_tests PRIVATE throng::io throng_scratch_folder ZLIB::ZLIB ${THRONG_SQUISH})
 
@@ -18,7 +18,8 @@ if(NOT EXISTS ${locales}/de_DE.UTF-8/LC_NUMERIC)
   execute_process(COMMAND localedef -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8 ERROR_QUIET)
 endif()
 target_compile_definitions(io_tests PRIVATE THRONG_LOCALES_DIR="${locales}"
-                                            THRONG_SAMPLES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/samples")
+                                            THRONG_SAMPLES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/samples"
+                                            THRONG_SCENES_DIR="${PROJECT_SOURCE_DIR}/examples/scenes")
 
 if(UNIX)
   find_package(nlohmann_json REQUIRED)

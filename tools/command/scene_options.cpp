@@ -69,7 +69,8 @@ Status putOnLevel(io::Scene& scene, const SceneOptions& options) {
                        "'; it must be a .obj, .gltf, .glb or .fbx file");
     // Only the command's own threads may run, and they have yet to start.
     scene.world.runtime.executor = &serialExecutor();
-    THRONG_TRY(io::replaceLevel(scene, *options.level, importOf(options)));
+    THRONG_TRY(io::replaceLevel(scene, *options.level, importOf(options),
+                                !options.characters && !options.isScaledLater));
     scene.world.runtime = {};
     return {};
 }

@@ -242,7 +242,9 @@ private:
 }  // namespace
 
 Result<ExitStatus> sweep(const SweepOptions& options) {
-    const Result<io::Scene> scene = chooseScene(options.scene);
+    SceneOptions choice = options.scene;
+    choice.isScaledLater = true;
+    const Result<io::Scene> scene = chooseScene(choice);
     THRONG_TRY(scene.status());
     THRONG_TRY(checkAllDiffer({{"--baseline", options.baseline}, {"--report", options.report}}));
     THRONG_TRY(checkOutputs({{"--report", options.report}}, *scene));

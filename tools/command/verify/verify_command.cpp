@@ -194,6 +194,7 @@ Result<ExitStatus> verify(const VerifyOptions& options) {
         {{"--record", options.record}, {"--against", options.against}, {"--junit", options.junit}}));
     SceneOptions choice = options.scene;
     choice.backend.reset();
+    choice.isScaledLater = options.against.has_value();
     Result<io::Scene> scene = chooseScene(choice);
     THRONG_TRY(scene.status());
     THRONG_TRY(checkOutputs({{"--record", options.record}, {"--junit", options.junit}}, *scene));

@@ -374,8 +374,9 @@ Scene sceneOnLevel(const std::filesystem::path& level, const ImportDef& def = {}
 Status scaleCrowds(Scene& scene, std::size_t total);
 
 /// Puts the scene on a level file, without what was part of its own level. A scene that has a center moves to
-/// the middle of the new level's main ground, and its crowds shrink to take at most half of that.
-Status replaceLevel(Scene& scene, const std::filesystem::path& level, const ImportDef& def = {});
+/// the middle of the new level's main ground, and its crowds may shrink to take at most half of that.
+Status replaceLevel(Scene& scene, const std::filesystem::path& level, const ImportDef& def = {},
+                    bool mayShrink = true);
 
 /// The least n for which n / tickRate is at or after `time`, taking both as the decimals they were written
 /// as. They must be within the limits above.
