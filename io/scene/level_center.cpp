@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "io/base/files.hpp"
+#include "io/scene/scene_mover.hpp"
 #include "throng/geometry.hpp"
 #include "throng/io/simulation.hpp"
 
@@ -144,61 +145,6 @@ Result<MainGround> findMainGround(const Scene& scene, const CharacterDef& walker
     return MainGround{center.position, *area};
 }
 
-/// Adds an offset to every position in a scene, but those of its level.
-class SceneMover {
-public:
-    explicit SceneMover(Vec3d offset) : offset_(offset) {}
-
-    void move(Scene& scene) const {
-        move(scene.center);
-        for (SceneCrowd& crowd : scene.crowds) moveAll(crowd.positions, crowd.orders, crowd.scatter);
-        for (SceneEvent& event : scene.events) {
-            moveAll(event.positions, event.orders, event.scatter);
-            for (SceneTarget& target : event.targets) move(target.position);
-            const auto takesPoint = [](SourceKind kind) {
-                return kind == SourceKind::Radial || kind == SourceKind::MoveTo;
-            };
-            if (event.action == Action::SetOrigin ||
-                (event.action == Action::ApplySource && event.source < scene.sources.size() &&
-                 takesPoint(scene.sources[event.source].source.kind)))
-                move(event.vector);
-        }
-        for (ScenePiece& piece : scene.pieces) move(piece.position);
-        for (Volume& volume : scene.volumes) move(volume.box);
-        for (BoundaryEdge& edge : scene.boundary) moveAll(edge.from, edge.to);
-        for (SceneRegion& entry : scene.regions) {
-            if (!entry.around) moveAll(entry.region.a, entry.region.b);
-        }
-        for (CostVolume& volume : scene.navigation.volumes) move(volume.box);
-        for (NavLink& link : scene.navigation.links) moveAll(link.from, link.to);
-        if (scene.lod) move(scene.lod->viewpoints);
-        if (scene.mask) move(scene.mask->trail.area);
-        move(scene.world.origin);
-    }
-
-private:
-    void move(Vec3d& point) const { point = point + offset_; }
-    void move(Boundsd& box) const { box = shifted(box, offset_); }
-    void move(Orders& orders) const { moveAll(orders.goals, orders.waypoints); }
-    void move(ScatterDef& def) const {
-        moveAll(def.area, def.around, def.canReach);
-        def.keepOut.reset();  // what it kept them out of has gone
-    }
-    void move(std::vector<Vec3d>& points) const {
-        for (Vec3d& point : points) move(point);
-    }
-    template <class T>
-    void move(std::optional<T>& value) const {
-        if (value) move(*value);
-    }
-    template <class... Values>
-    void moveAll(Values&... values) const {
-        (move(values), ...);
-    }
-
-    Vec3d offset_;
-};
-
 /// Crowds and pieces keep their indices.
 void dropPartsOfLevel(Scene& scene) {
     for (ScenePiece& piece : scene.pieces) piece.loaded = piece.loaded && !piece.partOfLevel;
@@ -223,6 +169,11 @@ Status moveToMainGround(Scene& scene, bool mayShrink) {
         findMainGround(bare, largest != scene.crowds.end() ? largest->character : CharacterDef());
     THRONG_TRY(locate(ground.status(), scene.level.mesh));
     SceneMover(ground->center - *scene.center).move(scene);
+    // What these kept them out of has gone.
+    for (SceneCrowd& crowd : scene.crowds) crowd.scatter.keepOut.reset();
+    for (SceneEvent& event : scene.events) {
+        if (event.scatter) event.scatter->keepOut.reset();
+    }
 
     double wanted = 0;
     for (const SceneCrowd& crowd : scene.crowds)

@@ -16,11 +16,11 @@ Status readLod(TableReader& table, Scene& scene) {
     return table.finish();
 }
 
-Status placeViewpoints(const SceneLod& lod, std::span<const Character> viewers, World& world,
+Status placeViewpoints(const SceneLod& lod, Vec3d shift, std::span<const Character> viewers, World& world,
                        std::vector<Vec3d>& scratch) {
     scratch.resize(viewers.size());
     THRONG_TRY(world.read(viewers, {.feet = scratch}));
-    scratch.insert(scratch.end(), lod.viewpoints.begin(), lod.viewpoints.end());
+    for (const Vec3d viewpoint : lod.viewpoints) scratch.push_back(viewpoint + shift);
     return world.setViewpoints(scratch, lod.def);
 }
 

@@ -14,7 +14,7 @@ THRONG_FIELDS(throng::io::PieceProgress, position, angles, motion, since, placem
 THRONG_FIELDS(throng::io::MemberProgress, character, id, crowd);
 THRONG_FIELDS(throng::io::EventTimer, start, done);
 THRONG_FIELDS(throng::io::Progress, characters, fingerprint, ticksDone, eventsDone, lasting, glides,
-              pieceTime, pieces, idLimit, members, timers, orders, staleChasers);
+              pieceTime, pieces, idLimit, members, timers, orders, staleChasers, shift, orderShifts);
 
 namespace throng::io {
 namespace {
@@ -63,6 +63,8 @@ Status Simulation::withProgress(const Use& use) const {
         roster_->describe(progress);
         recurring_->describe(progress);
         progress.orders = orders_;
+        progress.shift = shift_;
+        progress.orderShifts = orderShifts_;
         progress.staleChasers = staleChasers_;
         const Result<Array<std::uint8_t>> notes = encodeNotes(progress);
         return notes ? use(*notes) : notes.status();
@@ -87,12 +89,14 @@ Status Simulation::resume(std::span<const std::uint8_t> notes, const RestoreWorl
                         "modes or events differ");
         const std::vector<Piece> pieces = environment_->pieces();
         if (progress.orders.empty()) progress.orders.resize(orders_.size());
+        if (progress.orderShifts.empty()) progress.orderShifts.resize(orders_.size());
         const auto isOrder = [&](std::uint64_t event) {
             return event == 0 || (event <= events_.size() && events_[event - 1].action == Action::Order);
         };
         const bool fits =
-            roster_->fits(progress) && recurring_->fits(progress) &&
-            progress.orders.size() == orders_.size() && std::ranges::all_of(progress.orders, isOrder) &&
+            progress.orderShifts.size() == orders_.size() && roster_->fits(progress) &&
+            recurring_->fits(progress) && progress.orders.size() == orders_.size() &&
+            std::ranges::all_of(progress.orders, isOrder) &&
             std::ranges::all_of(progress.staleChasers,
                                 [&](std::uint64_t crowd) { return crowd < orders_.size(); }) &&
             progress.eventsDone <= events_.size() &&
@@ -112,6 +116,8 @@ Status Simulation::resume(std::span<const std::uint8_t> notes, const RestoreWorl
         hostVelocities_ = std::move(progress.hostVelocities);
         environment_->resume(progress);
         orders_ = std::move(progress.orders);
+        shift_ = progress.shift;
+        orderShifts_ = std::move(progress.orderShifts);
         staleChasers_ = std::move(progress.staleChasers);
         recurring_->resume(progress);
         roster_->resume(progress, world_);

@@ -41,6 +41,8 @@ struct Progress {
     /// By crowd, or empty: 0 while it has its own orders, and otherwise the index of their event plus 1.
     std::vector<std::uint64_t> orders;
     std::vector<std::uint64_t> staleChasers;  ///< crowds
+    Vec3d shift;
+    std::vector<Vec3d> orderShifts;  ///< by crowd, or empty
 };
 
 /// Of what the progress counts in: the tick rate, the crowds, the pieces, the modes, and when each event

@@ -78,6 +78,13 @@ Status checkEvent(const SceneEvent& event, const Scene& scene, bool typesChange)
     return {};
 }
 
+Status checkViewpoints(const SceneLod& lod, const Scene& scene) {
+    THRONG_TRY(checkIndex("[lod]", "crowd", lod.around, scene.crowds.size()));
+    return checkRange("the number of viewpoints, with one for each of the crowd that they are around,",
+                      lod.viewpoints.size() + (lod.around ? scene.crowds[*lod.around].size() : 0), 0,
+                      kMaxViewpoints);
+}
+
 /// Whether a piece may come to lie where there is none at the start.
 bool gainsGround(const Scene& scene) {
     return std::ranges::any_of(scene.events, [](const SceneEvent& event) {
@@ -119,6 +126,7 @@ Status checkScene(const Scene& scene) {
         THRONG_TRY(at(scene.lod->line, checkIndex("[lod]", "crowd", scene.lod->around, scene.crowds.size())));
     for (const SceneRegion& region : scene.regions)
         THRONG_TRY(at(region.line, checkIndex("a region", "crowd", region.around, scene.crowds.size())));
+    if (scene.lod) THRONG_TRY(at(scene.lod->line, checkViewpoints(*scene.lod, scene)));
     for (const ScenePiece& piece : scene.pieces) THRONG_TRY(at(piece.shape.line, checkMotion(piece.motion)));
     return {};
 }

@@ -13,6 +13,7 @@
 #include "io/scene/recurring_events.hpp"
 #include "io/scene/scene_animations.hpp"
 #include "io/scene/scene_checks.hpp"
+#include "io/scene/scene_mover.hpp"
 
 namespace throng::io {
 namespace {
@@ -172,6 +173,7 @@ Simulation::Simulation(World world, std::unique_ptr<Environment> environment, co
       regions_(scene.regions),
       seed_(scene.world.seed),
       summons_(scene.summons() && scene.rules.kinds.empty()),
+      orderShifts_(scene.crowds.size()),
       roster_(std::make_unique<Roster>(scene.crowds.size())),
       orders_(scene.crowds.size()),
       hostVelocities_(scene.crowds.size()),
@@ -206,7 +208,7 @@ Status Simulation::addTypes(const Scene& scene) {
 Status Simulation::activate() {
     if (regions_.empty()) return {};
     std::vector<ActiveRegion> all;
-    for (const SceneRegion& entry : regions_) {
+    for (const SceneRegion& entry : SceneMover(shift_).moved(regions_)) {
         const Character nobody;
         for (const Character member : entry.around ? crowd(*entry.around) : std::span(&nobody, 1))
             all.emplace_back(entry.region).follows = member;
@@ -232,7 +234,7 @@ Status Simulation::navigate(std::size_t crowdIndex, std::span<const Character> m
 }
 
 Status Simulation::give(std::size_t crowdIndex, std::span<const Character> members) {
-    const Orders& orders = ordersOf(crowdIndex);
+    const Orders orders = SceneMover(shift_ - orderShifts_[crowdIndex]).moved(ordersOf(crowdIndex));
     if (orders.drive == Drive::Host) {
         hostVelocities_[crowdIndex] = orders.velocity;
         return moveHostDriven(members, orders.velocity, 0);
@@ -294,14 +296,18 @@ Placement Simulation::placement(std::size_t piece) const { return environment_->
 Clip Simulation::clip(std::size_t index) const { return animations_->clip(index); }
 
 Status Simulation::apply(const SceneEvent& event) {
-    if (!isForCrowd(event.action))
-        return environment_->apply(event, world_, static_cast<double>(ticksDone_) / tickRate_);
+    if (!isForCrowd(event.action)) {
+        THRONG_TRY(environment_->apply(event, world_, static_cast<double>(ticksDone_) / tickRate_));
+        if (event.action == Action::Shift) shift_ = shift_ + event.vector;
+        return {};
+    }
     if (event.action == Action::Spawn) return spawnWave(event);
     if (event.action == Action::Remove) return remove(event);
     const std::size_t end = event.crowd ? *event.crowd + 1 : crowds_.size();
     for (std::size_t index = event.crowd.value_or(0); index < end; ++index) {
         if (event.action == Action::Order) {
             orders_[index] = &event - events_.data() + 1;
+            orderShifts_[index] = shift_;
             THRONG_TRY(give(index, crowd(index)));
         } else if (event.action == Action::Change) {
             THRONG_TRY(changeTraits(world_, crowd(index),
@@ -350,7 +356,7 @@ Status Simulation::tick() {
         }
         if (lod_) {
             const auto viewers = lod_->around ? crowd(*lod_->around) : std::span<const Character>();
-            THRONG_TRY(locate(placeViewpoints(*lod_, viewers, world_, feet_), source_, lod_->line));
+            THRONG_TRY(locate(placeViewpoints(*lod_, shift_, viewers, world_, feet_), source_, lod_->line));
         }
         const Status stepped = replayer_ ? replayer_->tick(world_) : world_.step(tickSeconds_);
         // A step that fails is still completed.

@@ -8,6 +8,7 @@
 #include "io/scene/level_center.hpp"
 #include "io/scene/members.hpp"
 #include "io/scene/recurring_events.hpp"
+#include "io/scene/scene_mover.hpp"
 #include "throng/ability_system.hpp"
 #include "throng/geometry.hpp"
 #include "throng/io/simulation.hpp"
@@ -170,7 +171,9 @@ Status Simulation::spawnWave(const SceneEvent& event) {
     count = std::min(count, event.positions.empty() ? event.count.value_or(count) : event.positions.size());
     if (count == 0) return {};
 
-    std::vector<Vec3d> feet = event.positions.empty() && !event.scatter ? own.positions : event.positions;
+    const SceneMover sinceStart(shift_);
+    std::vector<Vec3d> feet =
+        event.positions.empty() && !event.scatter ? sinceStart.moved(own.positions) : event.positions;
     const bool isScattered = feet.empty();
     if (event.positions.empty() && !isScattered) count = std::min(count, feet.size());
     feet.resize(count);
@@ -181,7 +184,7 @@ Status Simulation::spawnWave(const SceneEvent& event) {
         if (own.character.solid || own.character.avoids)
             THRONG_TRY(occupyAll(*scatterer, *this, crowds_, types_));
         const std::uint64_t key = randomBits(seed_, crowds_.size() + (&event - events_.data()));
-        THRONG_TRY(findRoom(*scatterer, index, event.scatter.value_or(own.scatter),
+        THRONG_TRY(findRoom(*scatterer, index, event.scatter.value_or(sinceStart.moved(own.scatter)),
                             randomBits(key, ticksDone_), feet));
         spawnStats_.leftOut += count - feet.size();
     }

@@ -295,6 +295,51 @@ refill = true)");
     EXPECT_EQ(simulation.world().stats().asleep, 0U);
 }
 
+TEST(Waves, FollowAShiftOfTheWorld) {
+    const std::string scene = R"([[crowd]]
+name = 'posted'
+positions = [[0, 0, 2.15]]
+drive = 'seek'
+goals = [[100, 0, 0]]
+[[crowd]]
+name = 'scattered'
+count = 1
+area = [[-500, -500, 0], [-400, -400, 0]]
+[[region]]
+radius = 2000
+[[region]]
+around = 'posted'
+radius = 1
+[[event]]
+time = 0
+do = 'shift'
+offset = [51200, 0, 0]
+[[event]]
+time = 0.1
+do = 'remove'
+[[event]]
+time = 0.2
+do = 'spawn'
+crowd = 'posted'
+refill = true
+[[event]]
+time = 0.2
+do = 'spawn'
+crowd = 'scattered'
+refill = true)";
+    io::Simulation first = startPenned(scene), resumed = startPenned(scene);
+    tickUntil(first, 3);
+    throng::Snapshot snapshot = must(throng::Snapshot::create());
+    must(first.save(snapshot));
+    must(resumed.restore(snapshot));
+    for (io::Simulation* own : {&first, &resumed}) {
+        tickUntil(*own, 90);
+        EXPECT_NEAR(boundsOfCrowd(*own, 0).min.x, 51'300, 10);
+        EXPECT_NEAR(boundsOfCrowd(*own, 1).min.x, 50'750, 50);
+        EXPECT_EQ(own->world().stats().asleep, 0U);
+    }
+}
+
 TEST(Waves, ChasersTakeUpNewQuarry) {
     io::Simulation simulation = startPenned(R"([[crowd]]
 positions = [[0, 0, 0]]
@@ -439,6 +484,7 @@ TEST(Waves, BadKeysAreRefusedByName) {
         {event + "do = 'jump'\ntimes = 2", "times needs 'every' or 'on'"},
         {event + "do = 'jump'\non = 'A'\non_crowd = 'b'", "no crowd is named 'b'"},
         {event + "do = 'force'\nforce = [1, 0, 0]\nduration = 1\nevery = 2", "duration goes with neither"},
+        {"[lod]\naround = 'a'\n[[crowd]]\nname = 'a'\ncount = 5000", "s.toml:3: the number of viewpoints"},
         {"[[crowd]]\ncount = 5\nmax_count = 4", "s.toml:3: the crowd has 5 characters, and a max_count of 4"},
         {"[[crowd]]\ncount = 1\n[[navigation.link]]\nfrom = [0, 0, 0]\nto = [6000, 0, 0]",
          "link 0 ends at (6000, 0, 0), which is not on ground"}};

@@ -131,7 +131,9 @@ private:
     std::vector<SceneCrowd> crowds_;
     std::vector<SceneRegion> regions_;
     std::uint64_t seed_;
-    bool summons_;  ///< so the first kinds of the rules are the crowds
+    bool summons_;                    ///< so the first kinds of the rules are the crowds
+    Vec3d shift_;                     ///< the sum of the events' shifts
+    std::vector<Vec3d> orderShifts_;  ///< by crowd: that sum when it was given its orders
     std::unique_ptr<Roster> roster_;
     std::size_t worldSize_ = 0;  ///< when roster_ was last right
     SpawnStats spawnStats_;
