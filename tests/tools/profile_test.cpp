@@ -142,10 +142,14 @@ TEST_F(Profile, RepeatsAnyKernelWithoutChangingTheResult) {
     shell.write("s.toml", busiestScene());
     shell.write("still.toml",
                 "version = 1\n[level]\nbuiltin = 'arena'\n[[crowd]]\ncount = 1\navoidance = true\n");
+    shell.write("far.toml", readFile(sourceFolder() / "examples/scenes/battle.toml") +
+                                "[lod]\nviewpoints = [[0, 0, 0]]\n");
     std::map<std::string, std::string> hashes;  // by scene and tick
     for (const ZoneSite* site : zoneSites()) {
         if (site->name == std::string_view("send_stamps")) continue;
-        const std::string scene = site->name == std::string_view("mark_movers") ? "still.toml" : "s.toml";
+        const std::string scene = site->name == std::string_view("mark_movers") ? "still.toml"
+                                  : site->name == std::string_view("lods")      ? "far.toml"
+                                                                                : "s.toml";
         const Outcome outcome =
             succeed("throng profile " + scene + " --characters 100 --warmup 3 --repeat 3 --json --kernel " +
                     std::string(site->name));
