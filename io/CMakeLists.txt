@@ -11,7 +11,8 @@ target_link_libraries(throng_toml_library PRIVATE throng_toml)
 
 add_library(throng_rule_files STATIC
   base/csv.cpp base/decimal_marks.cpp base/descriptor.cpp base/files.cpp base/output_file.cpp
-  rules/ability_keys.cpp rules/attribute_keys.cpp rules/effect_keys.cpp rules/rules_file.cpp rules/value_keys.cpp
+  rules/ability_keys.cpp rules/attribute_keys.cpp rules/effect_keys.cpp rules/rules_file.cpp rules/use_keys.cpp
+  rules/value_keys.cpp
   scene/table_reader.cpp scene/toml_text.cpp unreal/curve_table.cpp unreal/tag_list.cpp
   $<TARGET_OBJECTS:throng_toml_library>)
 throng_configure_target(throng_rule_files)
@@ -42,7 +43,7 @@ add_library(throng_io STATIC
   level/arena.cpp level/arena_props.cpp level/gltf_level.cpp level/level_file.cpp level/obj_level.cpp
   level/node_filter.cpp level/path_file.cpp level/polygon.cpp
   mask/image_file.cpp mask/png_file.cpp mask/shape_channel.cpp mask/stroke_file.cpp
-  rules/rule_use.cpp rules/use_keys.cpp
+  rules/rule_use.cpp
   scene/character_keys.cpp scene/event_keys.cpp scene/level_keys.cpp scene/lod_keys.cpp scene/mask_keys.cpp scene/mode_keys.cpp
   scene/navigation_keys.cpp scene/order_keys.cpp scene/scene.cpp scene/scene_checks.cpp scene/scene_file.cpp scene/scene_inputs.cpp
   scene/level_center.cpp scene/recurring_events.cpp scene/roster.cpp scene/scene_mover.cpp scene/simulation.cpp scene/spawn_keys.cpp scene/spawning.cpp
