@@ -158,7 +158,8 @@ Status ReplayRecorder::chooseSample(const io::Simulation& simulation) {
     const auto distanceOf = [&](std::uint32_t id) {
         return std::max(std::abs(feet[id].x - center.x), std::abs(feet[id].y - center.y));
     };
-    center = feet[std::ranges::min(ids, {}, distanceOf)];
+    center =
+        scene_.center ? *scene_.center + shiftAfter(firstTick_) : feet[std::ranges::min(ids, {}, distanceOf)];
     constexpr std::size_t kHalf = kMostCharacters / 2;
     std::ranges::nth_element(ids, ids.begin() + kHalf, {}, distanceOf);
     const double reach = std::max(distanceOf(ids[kHalf]), 100.0);
