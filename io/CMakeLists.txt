@@ -28,9 +28,8 @@ throng_optimise_lightly(throng_rule_files)
 if(NOT THRONG_BUILD_IO)
   return()
 endif()
-find_package(nlohmann_json REQUIRED)
 find_package(PNG 1.6 REQUIRED)
-find_package(TinyGLTF REQUIRED)
+find_package(TinyGLTF QUIET)
 find_package(ZLIB REQUIRED)
 find_path(THRONG_ZSTD_HEADERS zstd.h REQUIRED)
 find_library(THRONG_ZSTD zstd REQUIRED)
@@ -54,11 +53,20 @@ throng_configure_target(throng_io)
 throng_compile_together(throng_io scene mask rules snapshot)
 throng_compile_together(throng_io gltf clip fbx level)
 throng_embed_text(throng_io ${PROJECT_SOURCE_DIR}/examples/scenes/battle.toml)
-target_include_directories(throng_io SYSTEM PRIVATE ${THRONG_ZSTD_HEADERS})
+target_include_directories(throng_io SYSTEM PRIVATE ${THRONG_JSON_HEADERS} ${THRONG_ZSTD_HEADERS})
 target_link_libraries(throng_io
   PUBLIC throng throng_rule_files
-  PRIVATE throng_simd PNG::PNG TinyGLTF::TinyGLTF ZLIB::ZLIB ${THRONG_ZSTD}
-          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:throng_toml>)
+  PRIVATE throng_simd PNG::PNG ZLIB::ZLIB ${THRONG_ZSTD} $<BUILD_INTERFACE:throng_toml>)
+
+if(TARGET TinyGLTF::TinyGLTF)
+  target_link_libraries(throng_io PRIVATE TinyGLTF::TinyGLTF)
+else()
+  # As vcpkg has it: the header alone.
+  find_path(THRONG_TINYGLTF_HEADERS tiny_gltf.h REQUIRED)
+  target_include_directories(throng_io SYSTEM PRIVATE ${THRONG_TINYGLTF_HEADERS})
+  target_compile_definitions(throng_io PRIVATE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
+  target_sources(throng_io PRIVATE tinygltf/library.cpp)
+endif()
 
 # Without one of these, a file that needs it is refused with the reason.
 function(throng_read_with option package target)

@@ -18,6 +18,10 @@ function(throng_configure_c_library target)
     target_link_options(${target} PRIVATE LINKER:-exported_symbol,_throng_*)
   elseif(UNIX)
     target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+    if(NOT THRONG_SANITIZE)
+      # Otherwise a missing function shows only when a host first calls it.
+      target_link_options(${target} PRIVATE LINKER:--no-undefined)
+    endif()
     if(THRONG_WITH_TBB)
       # oneTBB's threads outlive the last context, so their code must stay loaded.
       target_link_options(${target} PRIVATE LINKER:-z,nodelete)

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from c_headers import Enum, Function, Header, Variable
+from spans import HAS_SPANS, only_with_spans, write_span_method
 from spelling import (
     HEADERS,
     OPAQUE,
@@ -70,6 +71,11 @@ def write_list(element: str) -> list[str]:
             "public int Count => (int)count;",
             f"public {name} this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();",
             f"public static implicit operator Items<{name}>({list_type(element)} list) => new Items<{name}>((IntPtr)list.first, list.Count, list.owner);",
+            f"#if {HAS_SPANS}",
+            "/// <summary>The span does not keep the owner alive.</summary>",
+            f"public ReadOnlySpan<{name}> AsSpan() => new ReadOnlySpan<{name}>(first, Count);",
+            f"public ReadOnlySpan<{name}>.Enumerator GetEnumerator() => AsSpan().GetEnumerator();",
+            "#endif",
         ],
     )
 
@@ -90,6 +96,7 @@ class Method:
     setup: list[str] = dataclasses.field(default_factory=list)
     arguments: list[str] = dataclasses.field(default_factory=list)
     keeps: list[str] = dataclasses.field(default_factory=list)  # what the collector must leave until the call returns
+    read_lists: set[str] = dataclasses.field(default_factory=set)  # those that the call does not write
     last_list: str = ""
     converted_lists: int = 0
 
@@ -99,6 +106,7 @@ class Method:
         is_optional = parameter.is_const and (follows_optional or name in OPTIONAL)
         self.inputs.append((f"Items<{element}> {name}", f"default(Items<{element}>)" * is_optional))
         self.keeps.append(f"{name}.KeepAlive();")
+        self.read_lists |= {name} if parameter.is_const else set()
         first = f"({element}*){name}.First"
         if parameter.type in WRAPPED:
             own, raw = "own" + pascal(parameter.name), raw_type(parameter.type)
@@ -187,10 +195,11 @@ def method_name(function: str, owner: str) -> str:
     return pascal(function.removeprefix(owner + "_").removeprefix("throng_piece_"))
 
 
-def write_method(function: Function, owner: str) -> list[str]:
+def write_method(function: Function, owner: str) -> tuple[list[str], list[str]]:
+    """The method, and any twin that takes spans."""
     name = function.result.name
     if name.endswith("_destroy"):
-        return [f"protected override void Destroy(IntPtr handle) => Native.{name}(handle);"]
+        return [f"protected override void Destroy(IntPtr handle) => Native.{name}(handle);"], []
     is_static = function.parameters[0].type not in OPAQUE
     method = Method(owner, arguments=[] if is_static else ["Raw"])
     method.keeps += [] if is_static else ["GC.KeepAlive(this);"]
@@ -209,7 +218,8 @@ def write_method(function: Function, owner: str) -> list[str]:
             break
         declarations[index] += " = " + method.inputs[index][1]
     head = f"public {'static ' * is_static}{result} {method_name(name, owner)}({', '.join(declarations)})"
-    return summary(function.note) + block(head, method.setup + body)
+    twin = write_span_method(result, method_name(name, owner), declarations, method.read_lists)
+    return summary(function.note) + block(head, method.setup + body), twin and summary(function.note) + twin
 
 
 def owner_of(function: Function) -> str:
@@ -231,7 +241,8 @@ def write_header(header: Header) -> str:
         name = type_of(owner)
         made = f"internal {name}(IntPtr handle, Defaults defaults, NativeObject lender) : base(handle, defaults, lender) {{ }}"
         members = [[made]] * (owner in header.opaque)
-        members += [write_method(function, owner) for function in header.functions if owner_of(function) == owner]
+        methods = [write_method(function, owner) for function in header.functions if owner_of(function) == owner]
+        members += [method for method, _ in methods] + only_with_spans([twin for _, twin in methods])
         blocks.append(block(f"public sealed unsafe partial class {name} : NativeObject", apart(members)))
     library = "IoLibrary" if header.name == "io" else "Library"
     blocks.append(block("public static unsafe partial class Native", [write_import(function, library) for function in header.functions]))

@@ -1,4 +1,4 @@
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
@@ -10,7 +10,7 @@ foreach(name IN ITEMS __init__ _blocks _records _space)
   configure_file(throng/${name}.py ${package}/${name}.py COPYONLY)
 endforeach()
 
-nanobind_add_module(throng_python NB_SUPPRESS_WARNINGS
+nanobind_add_module(throng_python STABLE_ABI NB_SUPPRESS_WARNINGS
   abilities.cpp animation.cpp animation_defs.cpp avoidance.cpp callbacks.cpp character_def.cpp characters.cpp
   coverage.cpp drawing.cpp files.cpp generated.cpp level.cpp mask.cpp module.cpp morton.cpp navigation.cpp network.cpp octree.cpp reports.cpp
   simulation.cpp snapshot.cpp world.cpp)
@@ -27,4 +27,5 @@ add_custom_target(throng_python_stub ALL DEPENDS ${package}/_core.pyi)
 if(SKBUILD)
   install(TARGETS throng_python LIBRARY DESTINATION throng)
   install(FILES ${package}/_core.pyi DESTINATION throng)
+  install(TARGETS throng_command RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
 endif()

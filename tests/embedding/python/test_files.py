@@ -37,4 +37,4 @@ def test_blocks_and_a_dds_file_give_the_same_pixels(tmp_path):
     mask.load(throng.Blocks(block, 4, 4, "bc4"))
     np.testing.assert_array_equal(mask.pixels(), expected)
     with pytest.raises(throng.Error, match="need 16"):
-        throng.Mask(4, 4, throng.Blocks(block, 4, 4, "bc3"))
+        throng.Mask(4, 4, range=throng.Blocks(block, 4, 4, "bc3"))

@@ -259,6 +259,11 @@ public unsafe struct AbilityEventList {
     public int Count => (int)count;
     public AbilityEvent this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
     public static implicit operator Items<AbilityEvent>(AbilityEventList list) => new Items<AbilityEvent>((IntPtr)list.first, list.Count, list.owner);
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>The span does not keep the owner alive.</summary>
+    public ReadOnlySpan<AbilityEvent> AsSpan() => new ReadOnlySpan<AbilityEvent>(first, Count);
+    public ReadOnlySpan<AbilityEvent>.Enumerator GetEnumerator() => AsSpan().GetEnumerator();
+    #endif
 }
 
 public sealed unsafe partial class Context : NativeObject {
@@ -639,6 +644,211 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         characters.KeepAlive();
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Adds TOML with the tables of docs/scene-rules.md. `path` names it in messages and locates the files that it names; it may be null.</summary>
+    public void DefineRules(string toml, string path, ReadOnlySpan<NamedClip> clips) {
+        fixed (NamedClip* clipsAt = clips)
+            DefineRules(toml, path, new Items<NamedClip>((IntPtr)clipsAt, clips.Length));
+    }
+
+    public UIntPtr TagName(Tag tag, Span<byte> text) {
+        fixed (byte* textAt = text)
+            return TagName(tag, new Items<byte>((IntPtr)textAt, text.Length));
+    }
+
+    public UIntPtr AttributeName(Attribute attribute, Span<byte> text) {
+        fixed (byte* textAt = text)
+            return AttributeName(attribute, new Items<byte>((IntPtr)textAt, text.Length));
+    }
+
+    public UIntPtr EffectName(Effect effect, Span<byte> text) {
+        fixed (byte* textAt = text)
+            return EffectName(effect, new Items<byte>((IntPtr)textAt, text.Length));
+    }
+
+    public UIntPtr AbilityName(Ability ability, Span<byte> text) {
+        fixed (byte* textAt = text)
+            return AbilityName(ability, new Items<byte>((IntPtr)textAt, text.Length));
+    }
+
+    /// <summary>Writes a throng_bool each. The query has the keys of one in docs/scene-rules.md, such as: any = ["State.Wet"]</summary>
+    public void Match<TMatches>(ReadOnlySpan<Character> characters, string query, Span<TMatches> matches) where TMatches : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TMatches* matchesAt = matches)
+            Match(new Items<Character>((IntPtr)charactersAt, characters.Length), query, new Items<TMatches>((IntPtr)matchesAt, matches.Length));
+    }
+
+    /// <summary>A negative change removes.</summary>
+    public void ChangeTag(ReadOnlySpan<Character> characters, Tag tag, int change) {
+        fixed (Character* charactersAt = characters)
+            ChangeTag(new Items<Character>((IntPtr)charactersAt, characters.Length), tag, change);
+    }
+
+    public void ApplyEffect(ReadOnlySpan<Character> characters, ApplyDef? def = null, OutputBuffer outcomes = default(OutputBuffer)) {
+        fixed (Character* charactersAt = characters)
+            ApplyEffect(new Items<Character>((IntPtr)charactersAt, characters.Length), def, outcomes);
+    }
+
+    /// <summary>Captures now what an application would from the source, as for a projectile.</summary>
+    public void PrepareSpecs(ApplyDef? def, Span<EffectSpec> specs) {
+        fixed (EffectSpec* specsAt = specs)
+            PrepareSpecs(def, new Items<EffectSpec>((IntPtr)specsAt, specs.Length));
+    }
+
+    public void ApplySpecs<TSpecs>(ReadOnlySpan<Character> characters, ReadOnlySpan<TSpecs> specs, OutputBuffer outcomes = default(OutputBuffer)) where TSpecs : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TSpecs* specsAt = specs)
+            ApplySpecs(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TSpecs>((IntPtr)specsAt, specs.Length), outcomes);
+    }
+
+    /// <summary>Takes off this many stacks, or all for 0.</summary>
+    public void RemoveEffect(ReadOnlySpan<Character> characters, Effect effect, int stacks) {
+        fixed (Character* charactersAt = characters)
+            RemoveEffect(new Items<Character>((IntPtr)charactersAt, characters.Length), effect, stacks);
+    }
+
+    /// <summary>Likewise for those that match an effect query of docs/scene-rules.md, such as: granted_tags = ["State.Sick"]</summary>
+    public void RemoveEffectsMatching(ReadOnlySpan<Character> characters, string query, int stacks) {
+        fixed (Character* charactersAt = characters)
+            RemoveEffectsMatching(new Items<Character>((IntPtr)charactersAt, characters.Length), query, stacks);
+    }
+
+    /// <summary>Sets `count` to how many there are, even if they do not fit.</summary>
+    public UIntPtr ReadEffects(Character character, Span<EffectStatus> effects) {
+        fixed (EffectStatus* effectsAt = effects)
+            return ReadEffects(character, new Items<EffectStatus>((IntPtr)effectsAt, effects.Length));
+    }
+
+    public void Grant(ReadOnlySpan<Character> characters, Ability ability, float level) {
+        fixed (Character* charactersAt = characters)
+            Grant(new Items<Character>((IntPtr)charactersAt, characters.Length), ability, level);
+    }
+
+    public void Activate<TTargets>(ReadOnlySpan<Character> characters, Ability ability, ReadOnlySpan<TTargets> targets, OutputBuffer outcomes = default(OutputBuffer)) where TTargets : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TTargets* targetsAt = targets)
+            Activate(new Items<Character>((IntPtr)charactersAt, characters.Length), ability, new Items<TTargets>((IntPtr)targetsAt, targets.Length), outcomes);
+    }
+
+    public void CanActivate(ReadOnlySpan<Character> characters, Ability ability, OutputBuffer outcomes = default(OutputBuffer)) {
+        fixed (Character* charactersAt = characters)
+            CanActivate(new Items<Character>((IntPtr)charactersAt, characters.Length), ability, outcomes);
+    }
+
+    public void Commit(ReadOnlySpan<Lasting> activations, OutputBuffer outcomes = default(OutputBuffer)) {
+        fixed (Lasting* activationsAt = activations)
+            Commit(new Items<Lasting>((IntPtr)activationsAt, activations.Length), outcomes);
+    }
+
+    public void End(ReadOnlySpan<Lasting> activations, bool cancels = default(bool)) {
+        fixed (Lasting* activationsAt = activations)
+            End(new Items<Lasting>((IntPtr)activationsAt, activations.Length), cancels);
+    }
+
+    public void CommitPart(ReadOnlySpan<Lasting> activations, CommitPart part, OutputBuffer outcomes = default(OutputBuffer)) {
+        fixed (Lasting* activationsAt = activations)
+            CommitPart(new Items<Lasting>((IntPtr)activationsAt, activations.Length), part, outcomes);
+    }
+
+    /// <summary>Sets `count` to how many there are, even if they do not fit.</summary>
+    public UIntPtr ReadActivations(Character character, Span<ActivationStatus> activations) {
+        fixed (ActivationStatus* activationsAt = activations)
+            return ReadActivations(character, new Items<ActivationStatus>((IntPtr)activationsAt, activations.Length));
+    }
+
+    public void Send(ReadOnlySpan<Character> characters, SendDef? def = null) {
+        fixed (Character* charactersAt = characters)
+            Send(new Items<Character>((IntPtr)charactersAt, characters.Length), def);
+    }
+
+    /// <summary>Adds characters to a standalone ability system, and writes their handles.</summary>
+    public void SpawnAbilityOwners(Span<Character> characters) {
+        fixed (Character* charactersAt = characters)
+            SpawnAbilityOwners(new Items<Character>((IntPtr)charactersAt, characters.Length));
+    }
+
+    public UIntPtr EffectUiText(Effect effect, Span<byte> text) {
+        fixed (byte* textAt = text)
+            return EffectUiText(effect, new Items<byte>((IntPtr)textAt, text.Length));
+    }
+
+    /// <summary>Its tags, attributes, effects and abilities, for people to read.</summary>
+    public UIntPtr Describe(Character character, Span<byte> text) {
+        fixed (byte* textAt = text)
+            return Describe(character, new Items<byte>((IntPtr)textAt, text.Length));
+    }
+
+    /// <summary>Counts the tag's children too, unless `exact`. `counts` is of uint32_t.</summary>
+    public void CountTag<TCounts>(ReadOnlySpan<Character> characters, Tag tag, bool exact, Span<TCounts> counts) where TCounts : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TCounts* countsAt = counts)
+            CountTag(new Items<Character>((IntPtr)charactersAt, characters.Length), tag, exact, new Items<TCounts>((IntPtr)countsAt, counts.Length));
+    }
+
+    /// <summary>`bases` is of float.</summary>
+    public void SetAttribute<TBases>(ReadOnlySpan<Character> characters, Attribute attribute, ReadOnlySpan<TBases> bases) where TBases : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TBases* basesAt = bases)
+            SetAttribute(new Items<Character>((IntPtr)charactersAt, characters.Length), attribute, new Items<TBases>((IntPtr)basesAt, bases.Length));
+    }
+
+    public void RemoveAttribute(ReadOnlySpan<Character> characters, Attribute attribute) {
+        fixed (Character* charactersAt = characters)
+            RemoveAttribute(new Items<Character>((IntPtr)charactersAt, characters.Length), attribute);
+    }
+
+    /// <summary>`current` is of float. `base` is of float. `present` is of throng_bool.</summary>
+    public void ReadAttribute<TCurrent>(ReadOnlySpan<Character> characters, Attribute attribute, Span<TCurrent> current, OutputBuffer @base = default(OutputBuffer), OutputBuffer present = default(OutputBuffer)) where TCurrent : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TCurrent* currentAt = current)
+            ReadAttribute(new Items<Character>((IntPtr)charactersAt, characters.Length), attribute, new Items<TCurrent>((IntPtr)currentAt, current.Length), @base, present);
+    }
+
+    public void ReleaseSpecs(ReadOnlySpan<EffectSpec> specs) {
+        fixed (EffectSpec* specsAt = specs)
+            ReleaseSpecs(new Items<EffectSpec>((IntPtr)specsAt, specs.Length));
+    }
+
+    /// <summary>Takes off this many stacks, or all for 0.</summary>
+    public void RemoveActiveEffects(ReadOnlySpan<Lasting> effects, int stacks) {
+        fixed (Lasting* effectsAt = effects)
+            RemoveActiveEffects(new Items<Lasting>((IntPtr)effectsAt, effects.Length), stacks);
+    }
+
+    /// <summary>Granting it again changes its level. `levels` is of float.</summary>
+    public void GrantAtLevels<TLevels>(ReadOnlySpan<Character> characters, Ability ability, ReadOnlySpan<TLevels> levels) where TLevels : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TLevels* levelsAt = levels)
+            GrantAtLevels(new Items<Character>((IntPtr)charactersAt, characters.Length), ability, new Items<TLevels>((IntPtr)levelsAt, levels.Length));
+    }
+
+    public void Revoke(ReadOnlySpan<Character> characters, Ability ability) {
+        fixed (Character* charactersAt = characters)
+            Revoke(new Items<Character>((IntPtr)charactersAt, characters.Length), ability);
+    }
+
+    public void BlockInput(ReadOnlySpan<Character> characters, int input, bool blocked = default(bool)) {
+        fixed (Character* charactersAt = characters)
+            BlockInput(new Items<Character>((IntPtr)charactersAt, characters.Length), input, blocked);
+    }
+
+    public void Cancel(ReadOnlySpan<Character> characters, Ability ability) {
+        fixed (Character* charactersAt = characters)
+            Cancel(new Items<Character>((IntPtr)charactersAt, characters.Length), ability);
+    }
+
+    public void SetCancellable(ReadOnlySpan<Lasting> activations, bool cancellable = default(bool)) {
+        fixed (Lasting* activationsAt = activations)
+            SetCancellable(new Items<Lasting>((IntPtr)activationsAt, activations.Length), cancellable);
+    }
+
+    /// <summary>Removes them from a standalone ability system, with their effects and abilities, and without events.</summary>
+    public void RemoveAbilityOwners(ReadOnlySpan<Character> characters) {
+        fixed (Character* charactersAt = characters)
+            RemoveAbilityOwners(new Items<Character>((IntPtr)charactersAt, characters.Length));
+    }
+    #endif
 }
 
 public static unsafe partial class Native {

@@ -642,6 +642,11 @@ public unsafe struct RootMotionList {
     public int Count => (int)count;
     public RootMotion this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
     public static implicit operator Items<RootMotion>(RootMotionList list) => new Items<RootMotion>((IntPtr)list.first, list.Count, list.owner);
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>The span does not keep the owner alive.</summary>
+    public ReadOnlySpan<RootMotion> AsSpan() => new ReadOnlySpan<RootMotion>(first, Count);
+    public ReadOnlySpan<RootMotion>.Enumerator GetEnumerator() => AsSpan().GetEnumerator();
+    #endif
 }
 
 public sealed unsafe partial class Context : NativeObject {
@@ -869,6 +874,109 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         characters.KeepAlive();
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>The root's keys: float times, vectors, and float yaws, which may be empty.</summary>
+    public Clip AddClip<TTimes>(ReadOnlySpan<TTimes> times, InputBuffer positions = default(InputBuffer), InputBuffer yaws = default(InputBuffer), ReadOnlySpan<WarpDef> windows = default) where TTimes : unmanaged {
+        fixed (TTimes* timesAt = times)
+        fixed (WarpDef* windowsAt = windows)
+            return AddClip(new Items<TTimes>((IntPtr)timesAt, times.Length), positions, yaws, new Items<WarpDef>((IntPtr)windowsAt, windows.Length));
+    }
+
+    /// <summary>Likewise, dropping the keys that a line passes within `tolerance` of, in centimetres and degrees. It is otherwise 0.001.</summary>
+    public Clip AddClipWithTolerance<TTimes, TPositions, TYaws>(ReadOnlySpan<TTimes> times, ReadOnlySpan<TPositions> positions, ReadOnlySpan<TYaws> yaws, ReadOnlySpan<WarpDef> windows, float tolerance) where TTimes : unmanaged where TPositions : unmanaged where TYaws : unmanaged {
+        fixed (TTimes* timesAt = times)
+        fixed (TPositions* positionsAt = positions)
+        fixed (TYaws* yawsAt = yaws)
+        fixed (WarpDef* windowsAt = windows)
+            return AddClipWithTolerance(new Items<TTimes>((IntPtr)timesAt, times.Length), new Items<TPositions>((IntPtr)positionsAt, positions.Length), new Items<TYaws>((IntPtr)yawsAt, yaws.Length), new Items<WarpDef>((IntPtr)windowsAt, windows.Length), tolerance);
+    }
+
+    public void Play(ReadOnlySpan<Character> characters, Clip clip, PlayDef? def = null) {
+        fixed (Character* charactersAt = characters)
+            Play(new Items<Character>((IntPtr)charactersAt, characters.Length), clip, def);
+    }
+
+    public void SetTargets(ReadOnlySpan<Character> characters, string name, TargetDef? def = null) {
+        fixed (Character* charactersAt = characters)
+            SetTargets(new Items<Character>((IntPtr)charactersAt, characters.Length), name, def);
+    }
+
+    /// <summary>Steps a standalone animator. Each buffer has an element for each character index: vectors, float yaws, and float half heights, which only windows that do not warp to the feet need.</summary>
+    public void StepAnimator<TFeet>(float seconds, ReadOnlySpan<TFeet> feet, InputBuffer yaws = default(InputBuffer), InputBuffer halfHeights = default(InputBuffer)) where TFeet : unmanaged {
+        fixed (TFeet* feetAt = feet)
+            StepAnimator(seconds, new Items<TFeet>((IntPtr)feetAt, feet.Length), yaws, halfHeights);
+    }
+
+    /// <summary>The next step's root motion from your own animation system, along each one's axes.</summary>
+    public void SupplyMotion(ReadOnlySpan<Character> characters, ReadOnlySpan<RootDelta> deltas) {
+        fixed (Character* charactersAt = characters)
+        fixed (RootDelta* deltasAt = deltas)
+            SupplyMotion(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<RootDelta>((IntPtr)deltasAt, deltas.Length));
+    }
+
+    public void Stop(ReadOnlySpan<Character> characters) {
+        fixed (Character* charactersAt = characters)
+            Stop(new Items<Character>((IntPtr)charactersAt, characters.Length));
+    }
+
+    /// <summary>`rates` is of float.</summary>
+    public void SetPlayRate<TRates>(ReadOnlySpan<Character> characters, ReadOnlySpan<TRates> rates) where TRates : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TRates* ratesAt = rates)
+            SetPlayRate(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TRates>((IntPtr)ratesAt, rates.Length));
+    }
+
+    /// <summary>`times` is of float.</summary>
+    public void SetPlayTime<TTimes>(ReadOnlySpan<Character> characters, ReadOnlySpan<TTimes> times) where TTimes : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TTimes* timesAt = times)
+            SetPlayTime(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TTimes>((IntPtr)timesAt, times.Length));
+    }
+
+    /// <summary>These windows, a bit each, do nothing until they next end.</summary>
+    public void DisableWindows(ReadOnlySpan<Character> characters, uint windows) {
+        fixed (Character* charactersAt = characters)
+            DisableWindows(new Items<Character>((IntPtr)charactersAt, characters.Length), windows);
+    }
+
+    /// <summary>All zero for one who plays nothing. `playbacks` is of throng_playback.</summary>
+    public void ReadPlayback<TPlaybacks>(ReadOnlySpan<Character> characters, Span<TPlaybacks> playbacks) where TPlaybacks : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TPlaybacks* playbacksAt = playbacks)
+            ReadPlayback(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TPlaybacks>((IntPtr)playbacksAt, playbacks.Length));
+    }
+
+    public void RemoveTargets(ReadOnlySpan<Character> characters, string name) {
+        fixed (Character* charactersAt = characters)
+            RemoveTargets(new Items<Character>((IntPtr)charactersAt, characters.Length), name);
+    }
+
+    /// <summary>`yaws` is of float.</summary>
+    public void MoveMarkers<TPositions>(ReadOnlySpan<Marker> markers, ReadOnlySpan<TPositions> positions, InputBuffer yaws = default(InputBuffer)) where TPositions : unmanaged {
+        fixed (Marker* markersAt = markers)
+        fixed (TPositions* positionsAt = positions)
+            MoveMarkers(new Items<Marker>((IntPtr)markersAt, markers.Length), new Items<TPositions>((IntPtr)positionsAt, positions.Length), yaws);
+    }
+
+    /// <summary>Each vector is a velocity, a point or a direction, by the source's kind.</summary>
+    public void ApplySource<TVectors>(ReadOnlySpan<Character> characters, Source source, ReadOnlySpan<TVectors> vectors) where TVectors : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TVectors* vectorsAt = vectors)
+            ApplySource(new Items<Character>((IntPtr)charactersAt, characters.Length), source, new Items<TVectors>((IntPtr)vectorsAt, vectors.Length));
+    }
+
+    public void RemoveSource(ReadOnlySpan<Character> characters, Source source) {
+        fixed (Character* charactersAt = characters)
+            RemoveSource(new Items<Character>((IntPtr)charactersAt, characters.Length), source);
+    }
+
+    /// <summary>A standalone animator drops all that it holds for these, without events.</summary>
+    public void Forget(ReadOnlySpan<Character> characters) {
+        fixed (Character* charactersAt = characters)
+            Forget(new Items<Character>((IntPtr)charactersAt, characters.Length));
+    }
+    #endif
 }
 
 public static unsafe partial class Native {

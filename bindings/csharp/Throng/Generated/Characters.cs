@@ -1409,6 +1409,150 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         characters.KeepAlive();
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Fills all of `feet` with spots on the level where such a character can stand.</summary>
+    public void Scatter<TFeet>(CharacterDef? def, ulong seed, Span<TFeet> feet) where TFeet : unmanaged {
+        fixed (TFeet* feetAt = feet)
+            Scatter(def, seed, new Items<TFeet>((IntPtr)feetAt, feet.Length));
+    }
+
+    /// <summary>Likewise inside `area`, which may be null. Characters that are solid or avoid also keep clear of others of their size whose feet are at the points in `occupied`, while there is room.</summary>
+    public void ScatterInArea<TOccupied>(CharacterDef? def, ulong seed, Box? area, ReadOnlySpan<TOccupied> occupied, OutputBuffer feet = default(OutputBuffer)) where TOccupied : unmanaged {
+        fixed (TOccupied* occupiedAt = occupied)
+            ScatterInArea(def, seed, area, new Items<TOccupied>((IntPtr)occupiedAt, occupied.Length), feet);
+    }
+
+    public void Spawn(SpawnDef? def, Span<Character> characters) {
+        fixed (Character* charactersAt = characters)
+            Spawn(def, new Items<Character>((IntPtr)charactersAt, characters.Length));
+    }
+
+    /// <summary>Directions, for the next step. Length 1 is full input in any units.</summary>
+    public void AddInput<TInputs>(ReadOnlySpan<Character> characters, ReadOnlySpan<TInputs> inputs, InputFlags flags = default(InputFlags)) where TInputs : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TInputs* inputsAt = inputs)
+            AddInput(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TInputs>((IntPtr)inputsAt, inputs.Length), flags);
+    }
+
+    /// <summary>Replaces their drive: this input is added before every step.</summary>
+    public void HoldInput<TInputs>(ReadOnlySpan<Character> characters, ReadOnlySpan<TInputs> inputs, InputFlags flags = default(InputFlags)) where TInputs : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TInputs* inputsAt = inputs)
+            HoldInput(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TInputs>((IntPtr)inputsAt, inputs.Length), flags);
+    }
+
+    /// <summary>Replaces their drive. `lengths` is a uint32_t each, for how many of the waypoints are that character's; if it is empty, all follow all.</summary>
+    public void FollowRoute<TWaypoints>(ReadOnlySpan<Character> characters, ReadOnlySpan<TWaypoints> waypoints, InputBuffer lengths = default(InputBuffer), SeekDef? def = null) where TWaypoints : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TWaypoints* waypointsAt = waypoints)
+            FollowRoute(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TWaypoints>((IntPtr)waypointsAt, waypoints.Length), lengths, def);
+    }
+
+    public void Act(ReadOnlySpan<Character> characters, CharacterAction action) {
+        fixed (Character* charactersAt = characters)
+            Act(new Items<Character>((IntPtr)charactersAt, characters.Length), action);
+    }
+
+    public void Read(ReadOnlySpan<Character> characters, ReadDef? def = null) {
+        fixed (Character* charactersAt = characters)
+            Read(new Items<Character>((IntPtr)charactersAt, characters.Length), def);
+    }
+
+    public void Remove(ReadOnlySpan<Character> characters) {
+        fixed (Character* charactersAt = characters)
+            Remove(new Items<Character>((IntPtr)charactersAt, characters.Length));
+    }
+
+    /// <summary>`turns` is of throng_rotator.</summary>
+    public void AddLook<TTurns>(ReadOnlySpan<Character> characters, ReadOnlySpan<TTurns> turns) where TTurns : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TTurns* turnsAt = turns)
+            AddLook(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TTurns>((IntPtr)turnsAt, turns.Length));
+    }
+
+    /// <summary>`rotations` is of throng_rotator.</summary>
+    public void SetControlRotation<TRotations>(ReadOnlySpan<Character> characters, ReadOnlySpan<TRotations> rotations) where TRotations : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TRotations* rotationsAt = rotations)
+            SetControlRotation(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TRotations>((IntPtr)rotationsAt, rotations.Length));
+    }
+
+    /// <summary>`rotations` is of throng_rotator.</summary>
+    public void SetRotation<TRotations>(ReadOnlySpan<Character> characters, ReadOnlySpan<TRotations> rotations) where TRotations : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TRotations* rotationsAt = rotations)
+            SetRotation(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TRotations>((IntPtr)rotationsAt, rotations.Length));
+    }
+
+    /// <summary>Replaces their drive: full input on a new random heading every 1 to 3 s.</summary>
+    public void Wander(ReadOnlySpan<Character> characters) {
+        fixed (Character* charactersAt = characters)
+            Wander(new Items<Character>((IntPtr)charactersAt, characters.Length));
+    }
+
+    /// <summary>Replaces their drive: each heads straight for its goal and stops on it.</summary>
+    public void Seek<TGoals>(ReadOnlySpan<Character> characters, ReadOnlySpan<TGoals> goals, SeekDef? def = null) where TGoals : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TGoals* goalsAt = goals)
+            Seek(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TGoals>((IntPtr)goalsAt, goals.Length), def);
+    }
+
+    /// <summary>Replaces their drive: each takes up this velocity as fast as it can.</summary>
+    public void RequestVelocity<TVelocities>(ReadOnlySpan<Character> characters, ReadOnlySpan<TVelocities> velocities) where TVelocities : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TVelocities* velocitiesAt = velocities)
+            RequestVelocity(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TVelocities>((IntPtr)velocitiesAt, velocities.Length));
+    }
+
+    public void AddImpulse<TImpulses>(ReadOnlySpan<Character> characters, ReadOnlySpan<TImpulses> impulses, bool ignoresMass = default(bool)) where TImpulses : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TImpulses* impulsesAt = impulses)
+            AddImpulse(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TImpulses>((IntPtr)impulsesAt, impulses.Length), ignoresMass);
+    }
+
+    public void AddForce<TForces>(ReadOnlySpan<Character> characters, ReadOnlySpan<TForces> forces) where TForces : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TForces* forcesAt = forces)
+            AddForce(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TForces>((IntPtr)forcesAt, forces.Length));
+    }
+
+    public void Launch<TVelocities>(ReadOnlySpan<Character> characters, ReadOnlySpan<TVelocities> velocities, bool replacesHorizontal = default(bool), bool replacesVertical = default(bool)) where TVelocities : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TVelocities* velocitiesAt = velocities)
+            Launch(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TVelocities>((IntPtr)velocitiesAt, velocities.Length), replacesHorizontal, replacesVertical);
+    }
+
+    public void SetVelocity<TVelocities>(ReadOnlySpan<Character> characters, ReadOnlySpan<TVelocities> velocities) where TVelocities : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TVelocities* velocitiesAt = velocities)
+            SetVelocity(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TVelocities>((IntPtr)velocitiesAt, velocities.Length));
+    }
+
+    /// <summary>Puts them there at once. Empty velocities and yaws stay as they are. `yaws` is of float.</summary>
+    public void Teleport<TFeet>(ReadOnlySpan<Character> characters, ReadOnlySpan<TFeet> feet, InputBuffer velocities = default(InputBuffer), InputBuffer yaws = default(InputBuffer)) where TFeet : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TFeet* feetAt = feet)
+            Teleport(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TFeet>((IntPtr)feetAt, feet.Length), velocities, yaws);
+    }
+
+    /// <summary>For the player, or anyone else whom you move: where they are to be at the end of the next step. `yaws` is of float.</summary>
+    public void SetHostPoses<TFeet>(ReadOnlySpan<Character> characters, ReadOnlySpan<TFeet> feet, InputBuffer velocities = default(InputBuffer), InputBuffer yaws = default(InputBuffer)) where TFeet : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TFeet* feetAt = feet)
+            SetHostPoses(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TFeet>((IntPtr)feetAt, feet.Length), velocities, yaws);
+    }
+
+    public void SetMode(ReadOnlySpan<Character> characters, Mode mode) {
+        fixed (Character* charactersAt = characters)
+            SetMode(new Items<Character>((IntPtr)charactersAt, characters.Length), mode);
+    }
+
+    public void SetCustomMode(ReadOnlySpan<Character> characters, CustomMode mode) {
+        fixed (Character* charactersAt = characters)
+            SetCustomMode(new Items<Character>((IntPtr)charactersAt, characters.Length), mode);
+    }
+    #endif
 }
 
 public static unsafe partial class Native {

@@ -71,6 +71,44 @@ public sealed unsafe partial class World : NativeObject {
         characters.KeepAlive();
         traits.KeepAlive();
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Slides each one's move along the solid characters in its way. It moves nobody, and ignores the level. `results` is of throng_slid_move.</summary>
+    public void SlideMoves<TMoves>(ReadOnlySpan<Character> characters, ReadOnlySpan<TMoves> moves, OutputBuffer results = default(OutputBuffer)) where TMoves : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TMoves* movesAt = moves)
+            SlideMoves(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TMoves>((IntPtr)movesAt, moves.Length), results);
+    }
+
+    public void SetType(ReadOnlySpan<Character> characters, CharacterType type) {
+        fixed (Character* charactersAt = characters)
+            SetType(new Items<Character>((IntPtr)charactersAt, characters.Length), type);
+    }
+
+    /// <summary>`groups` is of uint32_t.</summary>
+    public void SetGroups<TGroups>(ReadOnlySpan<Character> characters, ReadOnlySpan<TGroups> groups) where TGroups : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TGroups* groupsAt = groups)
+            SetGroups(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TGroups>((IntPtr)groupsAt, groups.Length));
+    }
+
+    public void SetSolid(ReadOnlySpan<Character> characters, bool solid = default(bool)) {
+        fixed (Character* charactersAt = characters)
+            SetSolid(new Items<Character>((IntPtr)charactersAt, characters.Length), solid);
+    }
+
+    public void SetAvoids(ReadOnlySpan<Character> characters, bool avoids = default(bool)) {
+        fixed (Character* charactersAt = characters)
+            SetAvoids(new Items<Character>((IntPtr)charactersAt, characters.Length), avoids);
+    }
+
+    /// <summary>Their types, groups, solidity and avoidance, with what their tags change. `traits` is of throng_character_traits.</summary>
+    public void ReadTraits<TTraits>(ReadOnlySpan<Character> characters, Span<TTraits> traits) where TTraits : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TTraits* traitsAt = traits)
+            ReadTraits(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TTraits>((IntPtr)traitsAt, traits.Length));
+    }
+    #endif
 }
 
 public static unsafe partial class Native {

@@ -135,6 +135,21 @@ public sealed unsafe partial class World : NativeObject {
         instances.KeepAlive();
         bands.KeepAlive();
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>How their legs and clips are posed, `rewind` of the last step before its end. `gaits` is of throng_gait.</summary>
+    public void ReadGaits<TGaits>(ReadOnlySpan<Character> characters, float rewind, Span<TGaits> gaits) where TGaits : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TGaits* gaitsAt = gaits)
+            ReadGaits(new Items<Character>((IntPtr)charactersAt, characters.Length), rewind, new Items<TGaits>((IntPtr)gaitsAt, gaits.Length));
+    }
+
+    /// <summary>Writes a throng_instance for each character that is visible, the nearest band first, as far as there is room. `bands` is of throng_draw_band, and needs one for each band.</summary>
+    public void Cull<TInstances>(CullDef? def, Span<TInstances> instances, OutputBuffer bands = default(OutputBuffer)) where TInstances : unmanaged {
+        fixed (TInstances* instancesAt = instances)
+            Cull(def, new Items<TInstances>((IntPtr)instancesAt, instances.Length), bands);
+    }
+    #endif
 }
 
 public static unsafe partial class Native {

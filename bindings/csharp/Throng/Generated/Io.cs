@@ -70,6 +70,14 @@ public sealed unsafe partial class ClipFile : NativeObject {
     }
 
     protected override void Destroy(IntPtr handle) => Native.throng_clip_file_destroy(handle);
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>It is written as throng_world_tag_name() writes.</summary>
+    public UIntPtr Name(uint index, Span<byte> text) {
+        fixed (byte* textAt = text)
+            return Name(index, new Items<byte>((IntPtr)textAt, text.Length));
+    }
+    #endif
 }
 
 public sealed unsafe partial class Context : NativeObject {
@@ -144,6 +152,14 @@ public sealed unsafe partial class LevelMesh : NativeObject {
     }
 
     protected override void Destroy(IntPtr handle) => Native.throng_level_mesh_destroy(handle);
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Vectors, and uint32_t in the winding of your space.</summary>
+    public void Read<TVertices>(Span<TVertices> vertices, OutputBuffer indices = default(OutputBuffer)) where TVertices : unmanaged {
+        fixed (TVertices* verticesAt = vertices)
+            Read(new Items<TVertices>((IntPtr)verticesAt, vertices.Length), indices);
+    }
+    #endif
 }
 
 public sealed unsafe partial class Simulation : NativeObject {
@@ -215,6 +231,13 @@ public sealed unsafe partial class Simulation : NativeObject {
     }
 
     protected override void Destroy(IntPtr handle) => Native.throng_simulation_destroy(handle);
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    public void Decode(ReadOnlySpan<byte> bytes) {
+        fixed (byte* bytesAt = bytes)
+            Decode(new Items<byte>((IntPtr)bytesAt, bytes.Length));
+    }
+    #endif
 }
 
 public sealed unsafe partial class World : NativeObject {

@@ -283,6 +283,15 @@ public sealed unsafe partial class Context : NativeObject {
         GC.KeepAlive(this);
         return Cast.From(ownCast);
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Three indices a triangle. Both sides collide, but characters are scattered only on fronts, by the winding of the context's space; `flips` reverses that.</summary>
+    public Piece BakeTriangles<TVertices>(ReadOnlySpan<TVertices> vertices, ReadOnlySpan<uint> indices, bool flips = default(bool)) where TVertices : unmanaged {
+        fixed (TVertices* verticesAt = vertices)
+        fixed (uint* indicesAt = indices)
+            return BakeTriangles(new Items<TVertices>((IntPtr)verticesAt, vertices.Length), new Items<uint>((IntPtr)indicesAt, indices.Length), flips);
+    }
+    #endif
 }
 
 public sealed unsafe partial class Piece : NativeObject {
@@ -386,6 +395,26 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         return ownTriangles;
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    public void SetVolumes(ReadOnlySpan<Volume> volumes) {
+        fixed (Volume* volumesAt = volumes)
+            SetVolumes(new Items<Volume>((IntPtr)volumesAt, volumes.Length));
+    }
+
+    /// <summary>Edges that those who avoid never cross: two vectors each.</summary>
+    public void SetBoundary<TEnds>(ReadOnlySpan<TEnds> ends) where TEnds : unmanaged {
+        fixed (TEnds* endsAt = ends)
+            SetBoundary(new Items<TEnds>((IntPtr)endsAt, ends.Length));
+    }
+
+    /// <summary>Finds the first triangle or capsule that each cast meets.</summary>
+    public void Cast(ReadOnlySpan<Cast> casts, Span<CastHit> hits) {
+        fixed (Cast* castsAt = casts)
+        fixed (CastHit* hitsAt = hits)
+            Cast(new Items<Cast>((IntPtr)castsAt, casts.Length), new Items<CastHit>((IntPtr)hitsAt, hits.Length));
+    }
+    #endif
 }
 
 public static unsafe partial class Native {

@@ -125,6 +125,21 @@ public sealed unsafe partial class World : NativeObject {
         characters.KeepAlive();
         lods.KeepAlive();
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Characters far from all of these are simulated in less detail. With none, everyone returns to the full level.</summary>
+    public void SetViewpoints<TViewpoints>(ReadOnlySpan<TViewpoints> viewpoints, LodDef? def = null) where TViewpoints : unmanaged {
+        fixed (TViewpoints* viewpointsAt = viewpoints)
+            SetViewpoints(new Items<TViewpoints>((IntPtr)viewpointsAt, viewpoints.Length), def);
+    }
+
+    /// <summary>`lods` is of throng_character_lod.</summary>
+    public void ReadLods<TLods>(ReadOnlySpan<Character> characters, Span<TLods> lods) where TLods : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TLods* lodsAt = lods)
+            ReadLods(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TLods>((IntPtr)lodsAt, lods.Length));
+    }
+    #endif
 }
 
 public static unsafe partial class Native {

@@ -361,6 +361,11 @@ public unsafe struct PixelRectList {
     public int Count => (int)count;
     public PixelRect this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
     public static implicit operator Items<PixelRect>(PixelRectList list) => new Items<PixelRect>((IntPtr)list.first, list.Count, list.owner);
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>The span does not keep the owner alive.</summary>
+    public ReadOnlySpan<PixelRect> AsSpan() => new ReadOnlySpan<PixelRect>(first, Count);
+    public ReadOnlySpan<PixelRect>.Enumerator GetEnumerator() => AsSpan().GetEnumerator();
+    #endif
 }
 
 public sealed unsafe partial class Context : NativeObject {
@@ -452,6 +457,14 @@ public sealed unsafe partial class Context : NativeObject {
         GC.KeepAlive(this);
         return new Scanner(ownScanner, defaults, null);
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Of this thread's current device, or why Throng cannot use one. It is written as throng_world_tag_name() writes.</summary>
+    public UIntPtr CudaDeviceName(Span<byte> text) {
+        fixed (byte* textAt = text)
+            return CudaDeviceName(new Items<byte>((IntPtr)textAt, text.Length));
+    }
+    #endif
 }
 
 public sealed unsafe partial class Mask : NativeObject {
@@ -571,6 +584,32 @@ public sealed unsafe partial class Mask : NativeObject {
         GC.KeepAlive(this);
         return ownImage;
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Why THRONG_BACKEND_AUTO took the CPU; otherwise empty. It is written as throng_world_tag_name() writes.</summary>
+    public UIntPtr FallbackReason(Span<byte> text) {
+        fixed (byte* textAt = text)
+            return FallbackReason(new Items<byte>((IntPtr)textAt, text.Length));
+    }
+
+    /// <summary>Each point is two floats.</summary>
+    public void Stamp<TPoints>(BrushDef? brush, ReadOnlySpan<TPoints> points) where TPoints : unmanaged {
+        fixed (TPoints* pointsAt = points)
+            Stamp(brush, new Items<TPoints>((IntPtr)pointsAt, points.Length));
+    }
+
+    /// <summary>Likewise, with each stamp's own radii, which are two floats for across and down, and its float strength. Where a buffer is empty, the brush gives the value.</summary>
+    public void StampWithRadii<TPoints>(BrushDef? brush, ReadOnlySpan<TPoints> points, InputBuffer radii = default(InputBuffer), InputBuffer strengths = default(InputBuffer)) where TPoints : unmanaged {
+        fixed (TPoints* pointsAt = points)
+            StampWithRadii(brush, new Items<TPoints>((IntPtr)pointsAt, points.Length), radii, strengths);
+    }
+
+    /// <summary>The points and the brush are in a view of this size, or for zeros in pixels. A null cursor makes it a whole stroke.</summary>
+    public StrokeCursor Stroke<TPoints>(BrushDef? brush, ReadOnlySpan<TPoints> points, float viewWidth, float viewHeight) where TPoints : unmanaged {
+        fixed (TPoints* pointsAt = points)
+            return Stroke(brush, new Items<TPoints>((IntPtr)pointsAt, points.Length), viewWidth, viewHeight);
+    }
+    #endif
 }
 
 public sealed unsafe partial class Scanner : NativeObject {

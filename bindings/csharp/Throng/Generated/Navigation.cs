@@ -357,6 +357,18 @@ public sealed unsafe partial class Context : NativeObject {
         links.KeepAlive();
         return new NavMesh(ownMesh, defaults, null);
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Bakes the pieces, which are pointers. Give a placement for each, or none. Of `def`, it uses cell_size, max_tiles and uses_host_mesh. `walker` and `def` may be null.</summary>
+    public NavMesh CreateNavMesh<TPieces>(ReadOnlySpan<TPieces> pieces, ReadOnlySpan<PlacementDef> placements = default, CharacterDef? walker = null, NavigationDef? def = null, ReadOnlySpan<SurfaceCost> surfaces = default, ReadOnlySpan<CostVolume> volumes = default, ReadOnlySpan<NavLink> links = default) where TPieces : unmanaged {
+        fixed (TPieces* piecesAt = pieces)
+        fixed (PlacementDef* placementsAt = placements)
+        fixed (SurfaceCost* surfacesAt = surfaces)
+        fixed (CostVolume* volumesAt = volumes)
+        fixed (NavLink* linksAt = links)
+            return CreateNavMesh(new Items<TPieces>((IntPtr)piecesAt, pieces.Length), new Items<PlacementDef>((IntPtr)placementsAt, placements.Length), walker, def, new Items<SurfaceCost>((IntPtr)surfacesAt, surfaces.Length), new Items<CostVolume>((IntPtr)volumesAt, volumes.Length), new Items<NavLink>((IntPtr)linksAt, links.Length));
+    }
+    #endif
 }
 
 public sealed unsafe partial class NavMesh : NativeObject {
@@ -433,6 +445,50 @@ public sealed unsafe partial class NavMesh : NativeObject {
         GC.KeepAlive(this);
         return ownStats;
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Along the ground plane; infinite where there is no way. `lengths` is of float.</summary>
+    public void Distances<TStarts>(ReadOnlySpan<TStarts> starts, InputBuffer goals = default(InputBuffer), OutputBuffer lengths = default(OutputBuffer)) where TStarts : unmanaged {
+        fixed (TStarts* startsAt = starts)
+            Distances(new Items<TStarts>((IntPtr)startsAt, starts.Length), goals, lengths);
+    }
+
+    /// <summary>`answers` is of throng_bool.</summary>
+    public void Reachable<TStarts>(ReadOnlySpan<TStarts> starts, InputBuffer goals = default(InputBuffer), OutputBuffer answers = default(OutputBuffer)) where TStarts : unmanaged {
+        fixed (TStarts* startsAt = starts)
+            Reachable(new Items<TStarts>((IntPtr)startsAt, starts.Length), goals, answers);
+    }
+
+    /// <summary>The nearest place on the mesh within the range. `nearest` is of throng_nav_point.</summary>
+    public void NearestPoints<TPoints>(ReadOnlySpan<TPoints> points, float range, OutputBuffer nearest = default(OutputBuffer)) where TPoints : unmanaged {
+        fixed (TPoints* pointsAt = points)
+            NearestPoints(new Items<TPoints>((IntPtr)pointsAt, points.Length), range, nearest);
+    }
+
+    /// <summary>Places within the radius that can be reached from each start. `points` is of throng_nav_point.</summary>
+    public void RandomPoints<TStarts>(ReadOnlySpan<TStarts> starts, float radius, ulong seed, OutputBuffer points = default(OutputBuffer)) where TStarts : unmanaged {
+        fixed (TStarts* startsAt = starts)
+            RandomPoints(new Items<TStarts>((IntPtr)startsAt, starts.Length), radius, seed, points);
+    }
+
+    /// <summary>How far a straight walk gets. `ends` is of throng_nav_point.</summary>
+    public void WalkStraight<TStarts>(ReadOnlySpan<TStarts> starts, InputBuffer goals = default(InputBuffer), OutputBuffer ends = default(OutputBuffer)) where TStarts : unmanaged {
+        fixed (TStarts* startsAt = starts)
+            WalkStraight(new Items<TStarts>((IntPtr)startsAt, starts.Length), goals, ends);
+    }
+
+    /// <summary>As throng_world_find_paths().</summary>
+    public void FindPaths<TStarts>(ReadOnlySpan<TStarts> starts, InputBuffer goals = default(InputBuffer), OutputBuffer paths = default(OutputBuffer), OutputBuffer points = default(OutputBuffer)) where TStarts : unmanaged {
+        fixed (TStarts* startsAt = starts)
+            FindPaths(new Items<TStarts>((IntPtr)startsAt, starts.Length), goals, paths, points);
+    }
+
+    /// <summary>As throng_world_nav_polygons().</summary>
+    public UIntPtr Polygons(Span<NavPolygon> polygons) {
+        fixed (NavPolygon* polygonsAt = polygons)
+            return Polygons(new Items<NavPolygon>((IntPtr)polygonsAt, polygons.Length));
+    }
+    #endif
 }
 
 public sealed unsafe partial class World : NativeObject {
@@ -609,6 +665,95 @@ public sealed unsafe partial class World : NativeObject {
         GC.KeepAlive(this);
         return new NavMesh(ownMesh, defaults, null);
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Replaces their drive: each finds its way to a goal. Give one goal, one each, or several with `nearest`.</summary>
+    public void Navigate<TGoals>(ReadOnlySpan<Character> characters, ReadOnlySpan<TGoals> goals, NavigateDef? def = null) where TGoals : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TGoals* goalsAt = goals)
+            Navigate(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TGoals>((IntPtr)goalsAt, goals.Length), def);
+    }
+
+    /// <summary>The same, to characters wherever they go. `targets` is of throng_character.</summary>
+    public void Chase<TTargets>(ReadOnlySpan<Character> characters, ReadOnlySpan<TTargets> targets, NavigateDef? def = null) where TTargets : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TTargets* targetsAt = targets)
+            Chase(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TTargets>((IntPtr)targetsAt, targets.Length), def);
+    }
+
+    /// <summary>Replaces the earlier ones.</summary>
+    public void SetSurfaceCosts(ReadOnlySpan<SurfaceCost> surfaces) {
+        fixed (SurfaceCost* surfacesAt = surfaces)
+            SetSurfaceCosts(new Items<SurfaceCost>((IntPtr)surfacesAt, surfaces.Length));
+    }
+
+    /// <summary>Replaces the earlier ones.</summary>
+    public void SetCostVolumes(ReadOnlySpan<CostVolume> volumes) {
+        fixed (CostVolume* volumesAt = volumes)
+            SetCostVolumes(new Items<CostVolume>((IntPtr)volumesAt, volumes.Length));
+    }
+
+    /// <summary>Replaces the earlier ones.</summary>
+    public void SetLinks(ReadOnlySpan<NavLink> links) {
+        fixed (NavLink* linksAt = links)
+            SetLinks(new Items<NavLink>((IntPtr)linksAt, links.Length));
+    }
+
+    /// <summary>`progress` is of throng_nav_progress.</summary>
+    public void ReadNavigation<TProgress>(ReadOnlySpan<Character> characters, Span<TProgress> progress) where TProgress : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TProgress* progressAt = progress)
+            ReadNavigation(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TProgress>((IntPtr)progressAt, progress.Length));
+    }
+
+    /// <summary>Along the ground plane; infinite where there is no way. `lengths` is of float.</summary>
+    public void PathLengths<TStarts>(CharacterType type, ReadOnlySpan<TStarts> starts, InputBuffer goals = default(InputBuffer), OutputBuffer lengths = default(OutputBuffer)) where TStarts : unmanaged {
+        fixed (TStarts* startsAt = starts)
+            PathLengths(type, new Items<TStarts>((IntPtr)startsAt, starts.Length), goals, lengths);
+    }
+
+    /// <summary>`answers` is of throng_bool.</summary>
+    public void Reachable<TStarts>(CharacterType type, ReadOnlySpan<TStarts> starts, InputBuffer goals = default(InputBuffer), OutputBuffer answers = default(OutputBuffer)) where TStarts : unmanaged {
+        fixed (TStarts* startsAt = starts)
+            Reachable(type, new Items<TStarts>((IntPtr)startsAt, starts.Length), goals, answers);
+    }
+
+    /// <summary>The nearest place on the mesh within the range. `nearest` is of throng_nav_point.</summary>
+    public void NearestNavPoints<TPoints>(CharacterType type, ReadOnlySpan<TPoints> points, float range, OutputBuffer nearest = default(OutputBuffer)) where TPoints : unmanaged {
+        fixed (TPoints* pointsAt = points)
+            NearestNavPoints(type, new Items<TPoints>((IntPtr)pointsAt, points.Length), range, nearest);
+    }
+
+    /// <summary>Places within the radius that can be reached from each start. `points` is of throng_nav_point.</summary>
+    public void RandomNavPoints<TStarts>(CharacterType type, ReadOnlySpan<TStarts> starts, float radius, ulong seed, OutputBuffer points = default(OutputBuffer)) where TStarts : unmanaged {
+        fixed (TStarts* startsAt = starts)
+            RandomNavPoints(type, new Items<TStarts>((IntPtr)startsAt, starts.Length), radius, seed, points);
+    }
+
+    /// <summary>How far a straight walk gets. `ends` is of throng_nav_point.</summary>
+    public void WalkStraight<TStarts>(CharacterType type, ReadOnlySpan<TStarts> starts, InputBuffer goals = default(InputBuffer), OutputBuffer ends = default(OutputBuffer)) where TStarts : unmanaged {
+        fixed (TStarts* startsAt = starts)
+            WalkStraight(type, new Items<TStarts>((IntPtr)startsAt, starts.Length), goals, ends);
+    }
+
+    /// <summary>`paths` is of throng_path. `points` is of throng_path_point, and may be empty; each path has an equal share.</summary>
+    public void FindPaths<TStarts>(CharacterType type, ReadOnlySpan<TStarts> starts, InputBuffer goals = default(InputBuffer), OutputBuffer paths = default(OutputBuffer), OutputBuffer points = default(OutputBuffer)) where TStarts : unmanaged {
+        fixed (TStarts* startsAt = starts)
+            FindPaths(type, new Items<TStarts>((IntPtr)startsAt, starts.Length), goals, paths, points);
+    }
+
+    /// <summary>Writes as many of a type's polygons as there is room for, and says how many it has.</summary>
+    public UIntPtr NavPolygons(CharacterType type, Span<NavPolygon> polygons) {
+        fixed (NavPolygon* polygonsAt = polygons)
+            return NavPolygons(type, new Items<NavPolygon>((IntPtr)polygonsAt, polygons.Length));
+    }
+
+    /// <summary>As throng_world_scatter_in_area, but nobody overlaps: `placed` says how many of the first of `feet` found room. Their feet are outside `keep_out`. They fill the least square about `around` that has free ground for them at `density` a square metre. A way on `mesh` leads from each to `can_reach`. Each of those pointers may be null.</summary>
+    public UIntPtr Place<TOccupied>(CharacterDef? def, ulong seed, Box? area, Box? keepOut, DVec3? around, double density, NavMesh mesh, DVec3? canReach, ReadOnlySpan<TOccupied> occupied, OutputBuffer feet = default(OutputBuffer)) where TOccupied : unmanaged {
+        fixed (TOccupied* occupiedAt = occupied)
+            return Place(def, seed, area, keepOut, around, density, mesh, canReach, new Items<TOccupied>((IntPtr)occupiedAt, occupied.Length), feet);
+    }
+    #endif
 }
 
 public static unsafe partial class Native {

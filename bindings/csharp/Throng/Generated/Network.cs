@@ -392,6 +392,11 @@ public unsafe struct MessageList {
     public int Count => (int)count;
     public Message this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
     public static implicit operator Items<Message>(MessageList list) => new Items<Message>((IntPtr)list.first, list.Count, list.owner);
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>The span does not keep the owner alive.</summary>
+    public ReadOnlySpan<Message> AsSpan() => new ReadOnlySpan<Message>(first, Count);
+    public ReadOnlySpan<Message>.Enumerator GetEnumerator() => AsSpan().GetEnumerator();
+    #endif
 }
 
 /// <summary>An array that its owner lends, until it is asked again.</summary>
@@ -402,6 +407,11 @@ public unsafe struct NetEventList {
     public int Count => (int)count;
     public NetEvent this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
     public static implicit operator Items<NetEvent>(NetEventList list) => new Items<NetEvent>((IntPtr)list.first, list.Count, list.owner);
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>The span does not keep the owner alive.</summary>
+    public ReadOnlySpan<NetEvent> AsSpan() => new ReadOnlySpan<NetEvent>(first, Count);
+    public ReadOnlySpan<NetEvent>.Enumerator GetEnumerator() => AsSpan().GetEnumerator();
+    #endif
 }
 
 public sealed unsafe partial class Client : NativeObject {
@@ -520,6 +530,13 @@ public sealed unsafe partial class Client : NativeObject {
         GC.KeepAlive(this);
         return ownStats;
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    public void Read(ReadOnlySpan<Character> characters, ShownDef? def = null) {
+        fixed (Character* charactersAt = characters)
+            Read(new Items<Character>((IntPtr)charactersAt, characters.Length), def);
+    }
+    #endif
 }
 
 public sealed unsafe partial class Context : NativeObject {
@@ -649,6 +666,23 @@ public sealed unsafe partial class Server : NativeObject {
         GC.KeepAlive(this);
         return ownStats;
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    public void SetOwner(ReadOnlySpan<Character> characters, Connection connection) {
+        fixed (Character* charactersAt = characters)
+            SetOwner(new Items<Character>((IntPtr)charactersAt, characters.Length), connection);
+    }
+
+    public void Replicate(ReadOnlySpan<Character> characters, Replication? replication = null) {
+        fixed (Character* charactersAt = characters)
+            Replicate(new Items<Character>((IntPtr)charactersAt, characters.Length), replication);
+    }
+
+    public void SetView(Connection connection, ReadOnlySpan<Region> regions) {
+        fixed (Region* regionsAt = regions)
+            SetView(connection, new Items<Region>((IntPtr)regionsAt, regions.Length));
+    }
+    #endif
 }
 
 public sealed unsafe partial class World : NativeObject {

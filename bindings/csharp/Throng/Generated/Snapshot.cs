@@ -12,6 +12,11 @@ public unsafe struct CharacterList {
     public int Count => (int)count;
     public Character this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
     public static implicit operator Items<Character>(CharacterList list) => new Items<Character>((IntPtr)list.first, list.Count, list.owner);
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>The span does not keep the owner alive.</summary>
+    public ReadOnlySpan<Character> AsSpan() => new ReadOnlySpan<Character>(first, Count);
+    public ReadOnlySpan<Character>.Enumerator GetEnumerator() => AsSpan().GetEnumerator();
+    #endif
 }
 
 /// <summary>An array that its owner lends, until it is asked again.</summary>
@@ -22,6 +27,11 @@ public unsafe struct ByteList {
     public int Count => (int)count;
     public byte this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
     public static implicit operator Items<byte>(ByteList list) => new Items<byte>((IntPtr)list.first, list.Count, list.owner);
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>The span does not keep the owner alive.</summary>
+    public ReadOnlySpan<byte> AsSpan() => new ReadOnlySpan<byte>(first, Count);
+    public ReadOnlySpan<byte>.Enumerator GetEnumerator() => AsSpan().GetEnumerator();
+    #endif
 }
 
 public sealed unsafe partial class Context : NativeObject {
@@ -51,6 +61,20 @@ public sealed unsafe partial class Context : NativeObject {
         bytes.KeepAlive();
         return new Replay(ownReplay, defaults, null);
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Checks an encoding, or the bytes of a file that throng_world_save_file_with_notes() wrote, and says where in them the notes lie.</summary>
+    public UIntPtr NotesOfSnapshot(ReadOnlySpan<byte> bytes, out UIntPtr offset) {
+        fixed (byte* bytesAt = bytes)
+            return NotesOfSnapshot(new Items<byte>((IntPtr)bytesAt, bytes.Length), out offset);
+    }
+
+    /// <summary>Keeps a copy of the bytes of all of a recording's flushes.</summary>
+    public Replay CreateReplay(ReadOnlySpan<byte> bytes) {
+        fixed (byte* bytesAt = bytes)
+            return CreateReplay(new Items<byte>((IntPtr)bytesAt, bytes.Length));
+    }
+    #endif
 }
 
 public sealed unsafe partial class Replay : NativeObject {
@@ -149,6 +173,13 @@ public sealed unsafe partial class Snapshot : NativeObject {
         GC.KeepAlive(this);
         return list;
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    public void SaveWithNotes(World world, ReadOnlySpan<byte> notes) {
+        fixed (byte* notesAt = notes)
+            SaveWithNotes(world, new Items<byte>((IntPtr)notesAt, notes.Length));
+    }
+    #endif
 }
 
 public sealed unsafe partial class World : NativeObject {
@@ -213,6 +244,24 @@ public sealed unsafe partial class World : NativeObject {
         ThrongException.Check(Native.throng_world_stop_recording(Raw));
         GC.KeepAlive(this);
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Every piece must be in both the snapshot's level and the world's, or among the pointers in `streamed`.</summary>
+    public void Decode(ReadOnlySpan<byte> bytes, InputBuffer streamed = default(InputBuffer)) {
+        fixed (byte* bytesAt = bytes)
+            Decode(new Items<byte>((IntPtr)bytesAt, bytes.Length), streamed);
+    }
+
+    public ByteList EncodeWithNotes(ReadOnlySpan<byte> notes) {
+        fixed (byte* notesAt = notes)
+            return EncodeWithNotes(new Items<byte>((IntPtr)notesAt, notes.Length));
+    }
+
+    public void SaveFileWithNotes(string path, ReadOnlySpan<byte> notes) {
+        fixed (byte* notesAt = notes)
+            SaveFileWithNotes(path, new Items<byte>((IntPtr)notesAt, notes.Length));
+    }
+    #endif
 }
 
 public static unsafe partial class Native {

@@ -181,6 +181,11 @@ public unsafe struct IdList {
     public int Count => (int)count;
     public uint this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
     public static implicit operator Items<uint>(IdList list) => new Items<uint>((IntPtr)list.first, list.Count, list.owner);
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>The span does not keep the owner alive.</summary>
+    public ReadOnlySpan<uint> AsSpan() => new ReadOnlySpan<uint>(first, Count);
+    public ReadOnlySpan<uint>.Enumerator GetEnumerator() => AsSpan().GetEnumerator();
+    #endif
 }
 
 public sealed unsafe partial class Activation : NativeObject {
@@ -205,6 +210,16 @@ public sealed unsafe partial class Activation : NativeObject {
         GC.KeepAlive(this);
         return list;
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>The regions are spheres, with a float radius each, and boxes.</summary>
+    public void Update<TCenters, TRadii>(Octree tree, ReadOnlySpan<TCenters> centers, ReadOnlySpan<TRadii> radii, ReadOnlySpan<Box> boxes, uint groups) where TCenters : unmanaged where TRadii : unmanaged {
+        fixed (TCenters* centersAt = centers)
+        fixed (TRadii* radiiAt = radii)
+        fixed (Box* boxesAt = boxes)
+            Update(tree, new Items<TCenters>((IntPtr)centersAt, centers.Length), new Items<TRadii>((IntPtr)radiiAt, radii.Length), new Items<Box>((IntPtr)boxesAt, boxes.Length), groups);
+    }
+    #endif
 }
 
 public sealed unsafe partial class Avoidance : NativeObject {
@@ -227,6 +242,20 @@ public sealed unsafe partial class Avoidance : NativeObject {
         agents.KeepAlive();
         velocities.KeepAlive();
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Two vectors an edge.</summary>
+    public void SetBoundary<TEnds>(ReadOnlySpan<TEnds> ends) where TEnds : unmanaged {
+        fixed (TEnds* endsAt = ends)
+            SetBoundary(new Items<TEnds>((IntPtr)endsAt, ends.Length));
+    }
+
+    public void Steer<TVelocities>(ReadOnlySpan<Agent> agents, float seconds, Span<TVelocities> velocities) where TVelocities : unmanaged {
+        fixed (Agent* agentsAt = agents)
+        fixed (TVelocities* velocitiesAt = velocities)
+            Steer(new Items<Agent>((IntPtr)agentsAt, agents.Length), seconds, new Items<TVelocities>((IntPtr)velocitiesAt, velocities.Length));
+    }
+    #endif
 }
 
 public sealed unsafe partial class Context : NativeObject {
@@ -324,6 +353,29 @@ public sealed unsafe partial class Context : NativeObject {
         GC.KeepAlive(this);
         return new Avoidance(ownAvoidance, defaults, null);
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Writes a uint64_t for each position's cell of 2^depth a side. Cells are counted forward, right and up, from bit 0.</summary>
+    public void MortonEncode<TPositions>(Box? box, int depth, ReadOnlySpan<TPositions> positions, OutputBuffer codes = default(OutputBuffer)) where TPositions : unmanaged {
+        fixed (TPositions* positionsAt = positions)
+            MortonEncode(box, depth, new Items<TPositions>((IntPtr)positionsAt, positions.Length), codes);
+    }
+
+    public void MortonDecode<TCodes>(Box? box, int depth, ReadOnlySpan<TCodes> codes, OutputBuffer centers = default(OutputBuffer)) where TCodes : unmanaged {
+        fixed (TCodes* codesAt = codes)
+            MortonDecode(box, depth, new Items<TCodes>((IntPtr)codesAt, codes.Length), centers);
+    }
+
+    public void MortonEncode2d<TPositions>(Box? box, int depth, ReadOnlySpan<TPositions> positions, OutputBuffer codes = default(OutputBuffer)) where TPositions : unmanaged {
+        fixed (TPositions* positionsAt = positions)
+            MortonEncode2d(box, depth, new Items<TPositions>((IntPtr)positionsAt, positions.Length), codes);
+    }
+
+    public void MortonDecode2d<TCodes>(Box? box, int depth, ReadOnlySpan<TCodes> codes, OutputBuffer centers = default(OutputBuffer)) where TCodes : unmanaged {
+        fixed (TCodes* codesAt = codes)
+            MortonDecode2d(box, depth, new Items<TCodes>((IntPtr)codesAt, codes.Length), centers);
+    }
+    #endif
 }
 
 public sealed unsafe partial class Hits : NativeObject {
@@ -454,6 +506,52 @@ public sealed unsafe partial class Octree : NativeObject {
         filter.GetValueOrDefault().KeepAlive();
         hits.KeepAlive();
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Writes each object's uint32_t index in the last rebuild and its id, along the Morton curve. Rebuilding is quickest in this order.</summary>
+    public void Order<TIndices>(Span<TIndices> indices, OutputBuffer ids = default(OutputBuffer)) where TIndices : unmanaged {
+        fixed (TIndices* indicesAt = indices)
+            Order(new Items<TIndices>((IntPtr)indicesAt, indices.Length), ids);
+    }
+
+    public void FindInSpheres<TCenters, TRadii>(ReadOnlySpan<TCenters> centers, ReadOnlySpan<TRadii> radii, Filter? filter, Hits hits) where TCenters : unmanaged where TRadii : unmanaged {
+        fixed (TCenters* centersAt = centers)
+        fixed (TRadii* radiiAt = radii)
+            FindInSpheres(new Items<TCenters>((IntPtr)centersAt, centers.Length), new Items<TRadii>((IntPtr)radiiAt, radii.Length), filter, hits);
+    }
+
+    public void FindInBoxes(ReadOnlySpan<Box> boxes, Filter? filter, Hits hits) {
+        fixed (Box* boxesAt = boxes)
+            FindInBoxes(new Items<Box>((IntPtr)boxesAt, boxes.Length), filter, hits);
+    }
+
+    public void FindInCones<TApexes, TDirections, TRanges, THalfAngles>(ReadOnlySpan<TApexes> apexes, ReadOnlySpan<TDirections> directions, ReadOnlySpan<TRanges> ranges, ReadOnlySpan<THalfAngles> halfAngles, Filter? filter, Hits hits) where TApexes : unmanaged where TDirections : unmanaged where TRanges : unmanaged where THalfAngles : unmanaged {
+        fixed (TApexes* apexesAt = apexes)
+        fixed (TDirections* directionsAt = directions)
+        fixed (TRanges* rangesAt = ranges)
+        fixed (THalfAngles* halfAnglesAt = halfAngles)
+            FindInCones(new Items<TApexes>((IntPtr)apexesAt, apexes.Length), new Items<TDirections>((IntPtr)directionsAt, directions.Length), new Items<TRanges>((IntPtr)rangesAt, ranges.Length), new Items<THalfAngles>((IntPtr)halfAnglesAt, halfAngles.Length), filter, hits);
+    }
+
+    /// <summary>Writes a uint32_t a point to `found`, and from element i * `most` on, point i's uint32_t ids and float distances.</summary>
+    public void FindNearest<TPoints>(ReadOnlySpan<TPoints> points, int most, float maxDistance, Filter? filter = null, OutputBuffer found = default(OutputBuffer), OutputBuffer ids = default(OutputBuffer), OutputBuffer distances = default(OutputBuffer)) where TPoints : unmanaged {
+        fixed (TPoints* pointsAt = points)
+            FindNearest(new Items<TPoints>((IntPtr)pointsAt, points.Length), most, maxDistance, filter, found, ids, distances);
+    }
+
+    /// <summary>Likewise, and much more quickly, for the nearest others to each object of the last rebuild, from position to position. `groups` is a uint32_t each, or empty.</summary>
+    public void FindNeighbors<TGroups>(int most, float maxDistance, ReadOnlySpan<TGroups> groups, OutputBuffer found = default(OutputBuffer), OutputBuffer ids = default(OutputBuffer), OutputBuffer distances = default(OutputBuffer)) where TGroups : unmanaged {
+        fixed (TGroups* groupsAt = groups)
+            FindNeighbors(most, maxDistance, new Items<TGroups>((IntPtr)groupsAt, groups.Length), found, ids, distances);
+    }
+
+    /// <summary>Rays, or with a radius spheres. `hits` is of throng_ray_hit.</summary>
+    public void Cast<TOrigins, TDirections>(ReadOnlySpan<TOrigins> origins, ReadOnlySpan<TDirections> directions, float length, float radius, Filter? filter = null, OutputBuffer hits = default(OutputBuffer)) where TOrigins : unmanaged where TDirections : unmanaged {
+        fixed (TOrigins* originsAt = origins)
+        fixed (TDirections* directionsAt = directions)
+            Cast(new Items<TOrigins>((IntPtr)originsAt, origins.Length), new Items<TDirections>((IntPtr)directionsAt, directions.Length), length, radius, filter, hits);
+    }
+    #endif
 }
 
 public sealed unsafe partial class World : NativeObject {
@@ -478,6 +576,14 @@ public sealed unsafe partial class World : NativeObject {
         ThrongException.Check(Native.throng_world_rebuild_octree(Raw));
         GC.KeepAlive(this);
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Takes uint32_t ids. One who has since been removed is null.</summary>
+    public void CharactersInOctree<TIds>(ReadOnlySpan<TIds> ids, OutputBuffer characters = default(OutputBuffer)) where TIds : unmanaged {
+        fixed (TIds* idsAt = ids)
+            CharactersInOctree(new Items<TIds>((IntPtr)idsAt, ids.Length), characters);
+    }
+    #endif
 }
 
 public static unsafe partial class Native {

@@ -279,6 +279,11 @@ public unsafe struct WorldEventList {
     public int Count => (int)count;
     public WorldEvent this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
     public static implicit operator Items<WorldEvent>(WorldEventList list) => new Items<WorldEvent>((IntPtr)list.first, list.Count, list.owner);
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>The span does not keep the owner alive.</summary>
+    public ReadOnlySpan<WorldEvent> AsSpan() => new ReadOnlySpan<WorldEvent>(first, Count);
+    public ReadOnlySpan<WorldEvent>.Enumerator GetEnumerator() => AsSpan().GetEnumerator();
+    #endif
 }
 
 /// <summary>An array that its owner lends, until it is asked again.</summary>
@@ -289,6 +294,11 @@ public unsafe struct LineList {
     public int Count => (int)count;
     public Line this[int i] => (uint)i < (ulong)count ? owner.Outlive(first[i]) : throw new IndexOutOfRangeException();
     public static implicit operator Items<Line>(LineList list) => new Items<Line>((IntPtr)list.first, list.Count, list.owner);
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>The span does not keep the owner alive.</summary>
+    public ReadOnlySpan<Line> AsSpan() => new ReadOnlySpan<Line>(first, Count);
+    public ReadOnlySpan<Line>.Enumerator GetEnumerator() => AsSpan().GetEnumerator();
+    #endif
 }
 
 public sealed unsafe partial class Context : NativeObject {
@@ -398,6 +408,20 @@ public sealed unsafe partial class World : NativeObject {
         ThrongException.Check(Native.throng_world_shift(Raw, offset.HasValue ? &ownOffset : null));
         GC.KeepAlive(this);
     }
+
+    #if NET || NETSTANDARD2_1 || UNITY_2021_2_OR_NEWER
+    /// <summary>Characters in these groups sleep while they touch no region.</summary>
+    public void SetActivation(ReadOnlySpan<Region> regions, uint groups) {
+        fixed (Region* regionsAt = regions)
+            SetActivation(new Items<Region>((IntPtr)regionsAt, regions.Length), groups);
+    }
+
+    /// <summary>Likewise, with the grid that THRONG_REGION_NODE chooses from. A null box covers the level.</summary>
+    public void SetActivationOnGrid(ReadOnlySpan<Region> regions, uint groups, Box? box, int depth) {
+        fixed (Region* regionsAt = regions)
+            SetActivationOnGrid(new Items<Region>((IntPtr)regionsAt, regions.Length), groups, box, depth);
+    }
+    #endif
 }
 
 public static unsafe partial class Native {
