@@ -138,6 +138,8 @@ ROWS = [
     movement("terrain", "terrain"),
     movement("`nav_test.obj`", "nav_test"),
     movement("`zdm2.glb`", "zdm2"),
+    movement("a planet of radius 20 m", "planet", 15),
+    Row("The same, beside upright crowds", "movement", "^planet", inverse("{} times the cost on level ground", "x_level"), inverse("{} times that on hills", "x_hills"), at_most=2),
     Row("Six modes in every vector", "movement", "^mixedModes", ns(), counter("{}× the scalar kernels", "x_scalar"), MOVED),
     Row("Nav-walking", "movement", "^navWalking", ns(), counter("{}× walking", "x_walking"), MOVED),
     Row("Riding a turning piece", "movement", "^riders", ns(), inverse("{} times still ground's", "x_still"), MOVED),

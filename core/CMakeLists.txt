@@ -1,5 +1,5 @@
 add_library(throng STATIC base/angles.cpp base/change_lock.cpp base/context.cpp base/executor.cpp base/float_mode.cpp
-  base/hash.cpp base/memory.cpp base/spelling.cpp base/zone_scope.cpp)
+  base/frame.cpp base/hash.cpp base/memory.cpp base/spelling.cpp base/zone_scope.cpp)
 add_library(throng::throng ALIAS throng)
 throng_configure_target(throng)
 target_include_directories(throng PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
@@ -24,6 +24,7 @@ target_sources(throng PRIVATE
   level/patches.cpp level/piece.cpp level/piece_access.cpp level/piece_tree.cpp
   movement/area_ground.cpp movement/character.cpp movement/custom_modes.cpp movement/motion.cpp
   movement/occupancy.cpp movement/scatter.cpp
+  crowd/gravity.cpp crowd/turned_casts.cpp movement/gravity_scatter.cpp world/gravity_calls.cpp
   schema/checks.cpp schema/generated.cpp
   steering/avoidance.cpp steering/crowding.cpp steering/host_contacts.cpp steering/host_driven.cpp
   steering/pursuit.cpp steering/solver.cpp

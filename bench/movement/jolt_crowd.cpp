@@ -18,6 +18,7 @@
 
 #include "tests/support/dice.hpp"
 #include "tests/support/must.hpp"
+#include "throng/geometry.hpp"
 #include "throng/octree.hpp"
 
 namespace throng::bench {
@@ -30,7 +31,7 @@ constexpr float kGravity = -9.8F;
 JPH::Vec3 toJolt(Vec3d p) {
     return JPH::Vec3(static_cast<float>(p.x), static_cast<float>(p.z), static_cast<float>(p.y)) * kMetres;
 }
-JPH::Vec3 flat(JPH::Vec3Arg v) { return {v.GetX(), 0, v.GetZ()}; }
+JPH::Vec3 flat(JPH::Vec3Arg v, JPH::Vec3Arg up) { return v - up * v.Dot(up); }
 
 class OneLayer final : public JPH::BroadPhaseLayerInterface {
 public:
@@ -77,6 +78,7 @@ std::vector<std::uint32_t> spatialOrder(const std::vector<Vec3>& positions) {
 
 struct JoltCrowd::State {
     CharacterDef def;
+    bool isPlanet = false;
     OneLayer layers;
     JPH::ObjectVsBroadPhaseLayerFilter broadFilter;
     JPH::ObjectLayerPairFilter pairFilter;
@@ -91,10 +93,11 @@ struct JoltCrowd::State {
     void steer(Wanderer& wanderer, float seconds) {
         if (wanderer.untilTurn <= 0) {
             const auto angle = static_cast<float>(dice.between(0, 2 * JPH::JPH_PI));
-            wanderer.heading = {std::cos(angle), 0, std::sin(angle)};
+            wanderer.heading = wanderer.body->GetRotation() * JPH::Vec3(std::cos(angle), 0, std::sin(angle));
             wanderer.untilTurn = static_cast<float>(dice.between(1, 3));
         }
         wanderer.untilTurn -= seconds;
+        if (isPlanet) return;
         const JPH::Vec3 fromCenter = wanderer.body->GetPosition() - bounds.GetCenter();
         for (const JPH::uint axis : {0U, 2U}) {
             if (std::abs(fromCenter[axis]) > bounds.GetExtent()[axis] - 3 &&
@@ -106,14 +109,27 @@ struct JoltCrowd::State {
 
     /// The part of Throng's velocity model that full input uses.
     [[nodiscard]] JPH::Vec3 nextVelocity(const Wanderer& wanderer, bool grounded, float seconds) const {
-        JPH::Vec3 across = flat(wanderer.velocity);
+        const JPH::Vec3 up = wanderer.body->GetUp();
+        JPH::Vec3 across = flat(wanderer.velocity, up);
         if (grounded)
             across -=
                 (across - wanderer.heading * across.Length()) * std::min(def.groundFriction * seconds, 1.0F);
         across +=
             wanderer.heading * (def.maxAcceleration * kMetres * seconds * (grounded ? 1 : def.airControl));
         across *= std::min(def.maxWalkSpeed * kMetres / std::max(across.Length(), 1e-9F), 1.0F);
-        return across + JPH::Vec3(0, (grounded ? 0 : wanderer.velocity.GetY()) + kGravity * seconds, 0);
+        return across + up * ((grounded ? 0 : wanderer.velocity.Dot(up)) + kGravity * seconds);
+    }
+
+    void standOnPlanet(Wanderer& wanderer) {
+        JPH::CharacterVirtual& body = *wanderer.body;
+        const JPH::Vec3 up = body.GetPosition().Normalized();
+        const JPH::Quat turn = JPH::Quat::sFromTo(body.GetUp(), up);
+        body.SetUp(up);
+        body.SetRotation((turn * body.GetRotation()).Normalized());
+        wanderer.heading = turn * wanderer.heading;
+        wanderer.velocity = turn * wanderer.velocity;
+        update.mWalkStairsStepUp = up * (def.stepHeight * kMetres);
+        update.mStickToFloorStepDown = -update.mWalkStairsStepUp;
     }
 
     void move(Wanderer& wanderer, float seconds, Tally& tally) {
@@ -121,12 +137,14 @@ struct JoltCrowd::State {
         const auto grounded = [&] {
             return body.GetGroundState() == JPH::CharacterBase::EGroundState::OnGround;
         };
+        if (isPlanet) standOnPlanet(wanderer);
+        const JPH::Vec3 up = body.GetUp();
         const JPH::Vec3 before = body.GetPosition();
         body.SetLinearVelocity(nextVelocity(wanderer, grounded(), seconds));
-        body.ExtendedUpdate(seconds, {0, kGravity, 0}, update, {}, {}, {}, {}, scratch);
+        body.ExtendedUpdate(seconds, up * kGravity, update, {}, {}, {}, {}, scratch);
 
-        const JPH::Vec3 moved = flat(body.GetPosition() - before);
-        wanderer.velocity = moved / seconds + JPH::Vec3(0, body.GetLinearVelocity().GetY(), 0);
+        const JPH::Vec3 moved = flat(body.GetPosition() - before, up);
+        wanderer.velocity = moved / seconds + up * body.GetLinearVelocity().Dot(up);
         if (body.GetPosition().GetY() < bounds.mMin.GetY() - 2) {
             body.SetPosition(wanderer.spawn);
             wanderer.velocity = JPH::Vec3::sZero();
@@ -149,11 +167,12 @@ struct JoltCrowd::State {
     }
 };
 
-JoltCrowd::JoltCrowd(const Mesh& mesh, const CharacterDef& def, std::span<const Vec3d> feet) {
+JoltCrowd::JoltCrowd(const Mesh& mesh, const CharacterDef& def, std::span<const Vec3d> feet, bool isPlanet) {
     static const Library library;
     state_ = std::make_unique<State>();
     State& state = *state_;
     state.def = def;
+    state.isPlanet = isPlanet;
     state.physics.Init(16, 0, 16, 16, state.layers, state.broadFilter, state.pairFilter);
     const JPH::Ref<JPH::Shape> level = toShape(mesh);
     state.bounds = level->GetLocalBounds();
@@ -176,7 +195,8 @@ JoltCrowd::JoltCrowd(const Mesh& mesh, const CharacterDef& def, std::span<const 
         positions.push_back(
             {static_cast<float>(spot.x), static_cast<float>(spot.y), static_cast<float>(spot.z)});
     for (const std::uint32_t index : spatialOrder(positions)) {
-        const JPH::Vec3 spawn = toJolt(feet[index] - Vec3d{0, 0, kFloorGap});  // Jolt adds its own padding
+        const Vec3d up = isPlanet ? feet[index] * (1 / length(feet[index])) : Vec3d{0, 0, 1};
+        const JPH::Vec3 spawn = toJolt(feet[index] - up * kFloorGap);  // Jolt adds its own padding
         state.wanderers.push_back(
             {new JPH::CharacterVirtual(&settings, spawn, JPH::Quat::sIdentity(), &state.physics), spawn});
     }

@@ -19,7 +19,8 @@ struct Tally {
 /// The same wanderers as Throng's, on Jolt's CharacterVirtual.
 class JoltCrowd {
 public:
-    JoltCrowd(const Mesh& mesh, const CharacterDef& def, std::span<const Vec3d> feet);
+    /// On a planet, gravity is toward zero, and each character's up is set in every tick.
+    JoltCrowd(const Mesh& mesh, const CharacterDef& def, std::span<const Vec3d> feet, bool isPlanet = false);
     ~JoltCrowd();
 
     /// Times the velocity update and ExtendedUpdate. Steering and keeping spatial order are left out.

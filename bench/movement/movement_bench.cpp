@@ -26,12 +26,24 @@ struct BenchLevel {
     const char* name;
     Mesh (*generate)();
     const char* file;
+    bool isPlanet = false;
 };
+
+constexpr double kPlanetRadius = 2000;
+
+/// As large as the planet, and with as many triangles.
+Mesh makeUnrolledPlanet() {
+    constexpr double kSide = 3.545 * kPlanetRadius;
+    Mesh mesh;
+    addSheet(mesh, {-kSide / 2, -kSide / 2, 0}, {kSide, 0, 0}, {0, kSide, 0}, 57, 57);
+    return mesh;
+}
 
 constexpr BenchLevel kLevels[] = {{"flat", makeFlatGrid, nullptr},
                                   {"terrain", [] { return makeTerrain(256); }, nullptr},
                                   {"nav_test", nullptr, "levels/recast/nav_test.obj"},
-                                  {"zdm2", nullptr, "levels/zdm2/zdm2.glb"}};
+                                  {"zdm2", nullptr, "levels/zdm2/zdm2.glb"},
+                                  {"planet", [] { return makePlanet(kPlanetRadius); }, nullptr, true}};
 
 std::optional<Mesh> meshOf(const BenchLevel& level, benchmark::State& state) {
     if (level.generate != nullptr) return level.generate();
@@ -42,9 +54,11 @@ std::optional<Mesh> meshOf(const BenchLevel& level, benchmark::State& state) {
 
 class ThrongCrowd {
 public:
-    ThrongCrowd(const Mesh& mesh, Isa isa)
+    ThrongCrowd(const Mesh& mesh, Isa isa, bool isPlanet = false)
         : crowd(mesh, {.runtime = {.executor = &serialExecutor(), .isa = isa}}) {
-        crowd.spawnWanderers(kCharacters, CharacterDef::thirdPerson());
+        if (isPlanet) crowd.pullToCenter();
+        isPlanet ? crowd.spawnWanderersUnderGravity(kCharacters, CharacterDef::thirdPerson())
+                 : crowd.spawnWanderers(kCharacters, CharacterDef::thirdPerson());
     }
 
     /// Returns the movement phase's seconds.
@@ -76,21 +90,37 @@ void report(benchmark::State& state, const std::string& side, const Tally& tally
 void alone(benchmark::State& state, const BenchLevel& level, Isa isa) {
     const std::optional<Mesh> mesh = meshOf(level, state);
     if (!mesh) return;
-    ThrongCrowd ours(*mesh, isa);
+    ThrongCrowd ours(*mesh, isa, level.isPlanet);
     ours.crowd.step(kWarmUpTicks);
     for ([[maybe_unused]] auto turn : state) state.SetIterationTime(ours.takeTurn() / kTicksPerTurn);
     report(state, "throng", ours.tally);
     state.counters["full_path"] = ours.solvedMoves / ours.tally.characterTicks;
 }
 
+/// Beside upright crowds on hills and on level ground.
+void planet(benchmark::State& state) {
+    ThrongCrowd round(makePlanet(kPlanetRadius), Isa::Auto, true);
+    ThrongCrowd hills(makeTerrain(71), Isa::Auto), level(makeUnrolledPlanet(), Isa::Auto);
+    for (ThrongCrowd* each : {&round, &hills, &level}) each->crowd.step(kWarmUpTicks);
+    for ([[maybe_unused]] auto turn : state) {
+        state.SetIterationTime(round.takeTurn() / kTicksPerTurn);
+        hills.takeTurn();
+        level.takeTurn();
+    }
+    report(state, "throng", round.tally);
+    state.counters["x_hills"] = hills.tally.seconds / round.tally.seconds;
+    state.counters["x_level"] = level.tally.seconds / round.tally.seconds;
+    state.counters["full_path"] = round.solvedMoves / round.tally.characterTicks;
+}
+
 #if defined(THRONG_HAS_JOLT)
 void besideJolt(benchmark::State& state, const BenchLevel& level) {
     const std::optional<Mesh> mesh = meshOf(level, state);
     if (!mesh) return;
-    ThrongCrowd ours(*mesh, Isa::Auto);
+    ThrongCrowd ours(*mesh, Isa::Auto, level.isPlanet);
     std::vector<Vec3d> feet(kCharacters);
     must(ours.crowd.world.read(ours.crowd.characters, {.feet = feet}));
-    JoltCrowd jolt(*mesh, CharacterDef::thirdPerson(), feet);
+    JoltCrowd jolt(*mesh, CharacterDef::thirdPerson(), feet, level.isPlanet);
 
     Tally theirs;
     ours.crowd.step(kWarmUpTicks);
@@ -131,6 +161,7 @@ void registerAll() {
             perTick(benchmark::RegisterBenchmark(title.c_str(), alone, level, isa), 12);
         }
     }
+    perTick(benchmark::RegisterBenchmark("planet", planet), 12);
     benchmark::RegisterBenchmark("bake", bake)->Arg(220)->Arg(695)->Unit(benchmark::kMillisecond);
 }
 

@@ -107,7 +107,8 @@ throng_status throng_world_spawn(throng_world* world, const throng_spawn_def* de
             {alike<CharacterType>(given.type), call.points(given.feet, count, "feet"),
              call.vectors(given.velocities, count, "velocities"),
              call.floats<float>(given.yaws, count, "yaws"),
-             each<std::uint64_t>(given.user_bits, count, "user_bits")},
+             each<std::uint64_t>(given.user_bits, count, "user_bits"),
+             call.vectors(given.gravity_directions, count, "gravity_directions", Measure::Direction)},
             listOf<Character>(characters, count, "characters"));
     });
 }

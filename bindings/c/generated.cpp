@@ -490,6 +490,15 @@ throng_status throng_world_set_velocity(throng_world* world, const throng_charac
     });
 }
 
+throng_status throng_world_set_gravity_direction(throng_world* world, const throng_character* characters,
+                                                 size_t count, throng_input directions) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownCharacters = listOf<const Character>(characters, count, "characters");
+        const auto ownDirections = spread(call.all<float>(directions, "directions", Measure::Direction), count);
+        check(world->native().setGravityDirection(ownCharacters, ownDirections));
+    });
+}
+
 throng_status throng_world_teleport(throng_world* world, const throng_character* characters, size_t count,
                                     throng_input feet, throng_input velocities, throng_input yaws) {
     return on(world, "world", [&](Call& call) {
@@ -613,6 +622,30 @@ throng_status throng_world_read_gaits(const throng_world* world, const throng_ch
         const auto ownGaits = call.room<Gait>(hostGaits.size());
         check(world->native().readGaits(ownCharacters, ownRewind, ownGaits));
         for (std::size_t i = 0; i < ownGaits.size(); ++i) hostGaits.set(i, toHost<throng_gait>(call.space, ownGaits[i]));
+    });
+}
+
+throng_status throng_world_set_gravity_volumes(throng_world* world, const throng_gravity_volume* volumes,
+                                               size_t count) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownVolumes = recordsOf<GravityVolume>(call, volumes, count, "volumes");
+        check(world->native().setGravityVolumes(ownVolumes));
+    });
+}
+
+throng_status throng_world_scatter_under_gravity(const throng_world* world, const throng_character_def* def,
+                                                 uint64_t seed, throng_input directions,
+                                                 const throng_box* area, throng_output feet) {
+    return on(world, "world", [&](Call& call) {
+        const auto ownDirections = call.all<float>(directions, "directions", Measure::Direction);
+        [[maybe_unused]] const std::size_t count = ownDirections.size();
+        const auto ownDef = load<CharacterDef>(call.space, def, "def").native;
+        const auto ownSeed = seed;
+        const auto ownArea = call.space.in(need(area, "area"));
+        const VectorOutput hostFeet(call.space, feet, count, "feet", Measure::Length);
+        const auto ownFeet = call.room<Vec3d>(hostFeet.size());
+        check(world->native().scatterUnderGravity(ownDef, ownSeed, ownDirections, ownArea, ownFeet));
+        for (std::size_t i = 0; i < ownFeet.size(); ++i) hostFeet.set(i, ownFeet[i]);
     });
 }
 

@@ -136,11 +136,28 @@ throng_status throng_volume_default(const throng_context* context, throng_volume
 }
 
 throng_status throng_world_set_volumes(throng_world* world, const throng_volume* volumes, size_t count) {
+    return throng_world_set_convex_volumes(world, volumes, count, {}, {});
+}
+
+throng_status throng_world_set_convex_volumes(throng_world* world, const throng_volume* volumes, size_t count,
+                                              throng_input points, throng_input point_counts) {
     return on(world, "world", [&](Call& call) {
+        const Strided<const Vec3d> all = call.all<double>(points, "points");
+        const auto counts = each<std::uint32_t>(point_counts, count, "point_counts");
+        std::size_t total = 0;
+        for (std::size_t i = 0; i < counts.size(); ++i) total += counts[i];
+        if (total != all.size())
+            return invalid("point_counts add up to ", total, ", but there are ", all.size(), " points");
+        std::span<Vec3d> rest = call.room<Vec3d>(total);
+        for (std::size_t i = 0; i < total; ++i) rest[i] = all[i];
+        std::size_t index = 0;
         return world->native().setVolumes(
             call.convert(volumes, count, "volumes", [&](const throng_volume& volume) {
-                return Volume{call.space.in(volume.box), volume.water != 0, volume.fluid_friction,
+                Volume own = {call.space.in(volume.box), volume.water != 0, volume.fluid_friction,
                               call.space.in(volume.terminal_speed)};
+                const std::size_t used = index < counts.size() ? counts[index++] : 0;
+                own.hull = std::exchange(rest, rest.subspan(used)).first(used);
+                return own;
             }));
     });
 }

@@ -8,6 +8,7 @@
 #include "throng/character.hpp"
 #include "throng/contacts.hpp"
 #include "throng/drawing.hpp"
+#include "throng/gravity.hpp"
 #include "throng/lod.hpp"
 #include "throng/nav_mesh.hpp"
 #include "throng/navigation.hpp"
@@ -67,6 +68,15 @@ void mirror(throng_gait& c, Gait& def, const Map& map) {
     map.same(c.clip, def.clip);
     map.same(c.clip_time, def.clipTime);
     map.same(c.clip_weight, def.clipWeight);
+}
+
+template <class Map>
+void mirror(throng_gravity_volume& c, GravityVolume& def, const Map& map) {
+    map.same(c.kind, def.kind);
+    map.length(c.point, def.point);
+    map.direction(c.direction, def.direction);
+    map.length(c.radius, def.radius);
+    map.length(c.box, def.box);
 }
 
 template <class Map>
@@ -233,6 +243,7 @@ void mirror(throng_character_def& c, CharacterDef& def, const Map& map) {
     map.same(c.gait_smoothing, def.gaitSmoothing);
     map.same(c.clip_blend_in, def.clipBlendIn);
     map.same(c.clip_blend_out, def.clipBlendOut);
+    map.same(c.gravity_turn_rate, def.gravityTurnRate);
 }
 
 template <class Map>

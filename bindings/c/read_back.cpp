@@ -88,7 +88,7 @@ public:
         writeFeet(space, batch, narrowFeet_);
         writeFeet(space, batch, wideFeet_);
         writeOrientations(space, batch, orientations_);
-        writeFloats(batch, yaws_, [&batch](std::size_t i) { return batch.yaws[i]; });
+        writeFloats(batch, yaws_, [&batch](std::size_t i) { return batch.yawAboutUp(i); });
         writeFloats(batch, rotations_, [&batch](std::size_t i) {
             return Rotator{batch.pitches[i], batch.yaws[i], batch.rolls[i]};
         });
@@ -108,6 +108,8 @@ void readTheRest(Call& call, const World& world, Characters who, const throng_re
     const VectorOutput lastInputs(call.space, def.last_inputs, count, "last_inputs", Measure::Direction);
     const VectorOutput pendingInputs(call.space, def.pending_inputs, count, "pending_inputs",
                                      Measure::Direction);
+    const VectorOutput gravity(call.space, def.gravity_directions, count, "gravity_directions",
+                               Measure::Direction);
     FloatOutput<Rotator> controlRotations(def.control_rotations, count, "control_rotations");
     const auto modes = outputOf<throng_mode>(def.modes, count, "modes");
     const auto floors = outputOf<throng_floor>(def.floors, count, "floors");
@@ -115,23 +117,27 @@ void readTheRest(Call& call, const World& world, Characters who, const throng_re
     const auto ownVelocities = call.room<Vec3>(velocities.size());
     const auto ownLastInputs = call.room<Vec3>(lastInputs.size());
     const auto ownPendingInputs = call.room<Vec3>(pendingInputs.size());
+    const auto ownGravity = call.room<Vec3>(gravity.size());
     const auto ownModes = call.room<MovementMode>(modes.size());
     const auto ownFloors = call.room<Floor>(floors.size());
     check(world.read(who, {.velocities = ownVelocities,
                            .modes = ownModes,
                            .lastInputs = ownLastInputs,
                            .userBits = outputOf<std::uint64_t>(def.user_bits, count, "user_bits"),
+                           .interpolation = 1 - def.rewind,
                            .asleep = outputOf<bool>(def.asleep, count, "asleep"),
                            .controlRotations = controlRotations.target(call),
                            .pendingInputs = ownPendingInputs,
                            .floors = ownFloors,
                            .crouched = outputOf<bool>(def.crouched, count, "crouched"),
-                           .customModes = outputOf<CustomMode>(def.custom_modes, count, "custom_modes")}));
+                           .customModes = outputOf<CustomMode>(def.custom_modes, count, "custom_modes"),
+                           .gravityDirections = ownGravity}));
 
     controlRotations.finish();
     velocities.fill(ownVelocities);
     lastInputs.fill(ownLastInputs);
     pendingInputs.fill(ownPendingInputs);
+    gravity.fill(ownGravity);
     for (std::size_t i = 0; i < modes.size(); ++i) modes.set(i, static_cast<throng_mode>(ownModes[i]));
     for (std::size_t i = 0; i < floors.size(); ++i) {
         const Floor& floor = ownFloors[i];
@@ -147,9 +153,9 @@ bool wantsAny(std::initializer_list<throng_output> outputs) {
 void readInto(Call& call, const World& world, Characters who, const throng_read_def& def) {
     const PoseOutputs poses(def, who.size());
     const bool wantsPoses = wantsAny({def.feet, def.orientations, def.yaws, def.rotations});
-    if (!wantsPoses ||
-        wantsAny({def.velocities, def.last_inputs, def.pending_inputs, def.control_rotations, def.modes,
-                  def.custom_modes, def.floors, def.user_bits, def.asleep, def.crouched}))
+    if (!wantsPoses || wantsAny({def.velocities, def.last_inputs, def.pending_inputs, def.control_rotations,
+                                 def.modes, def.custom_modes, def.floors, def.user_bits, def.asleep,
+                                 def.crouched, def.gravity_directions}))
         readTheRest(call, world, who, def);
     if (!wantsPoses) return;
     const auto write = [&](const PoseBatch& batch) { poses.write(call.space, batch); };

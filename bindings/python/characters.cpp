@@ -46,6 +46,7 @@ void bindReaders(WorldClass& world) {
     bindReader(world, "pending_inputs", &ReadBuffers::pendingInputs);
     bindReader(world, "asleep", &ReadBuffers::asleep);
     bindReader(world, "crouched", &ReadBuffers::crouched);
+    bindReader<true>(world, "gravity_directions", &ReadBuffers::gravityDirections);
     world
         .def(
             "__contains__",

@@ -239,13 +239,14 @@ auto worldAddType(const PyWorld& self, CharacterDef givenCharacter) {
     return result;
 }
 
-auto worldSpawn(const PyWorld& self, CharacterType givenType, const ArrayLike& givenFeet, const ArrayOrNone& givenVelocities, const ArrayOrNone& givenYaws, const ArrayOrNone& givenUserBits) {
+auto worldSpawn(const PyWorld& self, CharacterType givenType, const ArrayLike& givenFeet, const ArrayOrNone& givenVelocities, const ArrayOrNone& givenYaws, const ArrayOrNone& givenUserBits, const ArrayOrNone& givenGravityDirections) {
     const Input<Vec3d> ownFeet(givenFeet, "feet");
     const Input<Vec3> ownVelocities(givenVelocities, "velocities", ownFeet.size());
     const Input<float> ownYaws(givenYaws, "yaws", ownFeet.size());
     const Input<std::uint64_t> ownUserBits(givenUserBits, "user_bits", ownFeet.size());
+    const Input<Vec3> ownGravityDirections(givenGravityDirections, "gravity_directions", ownFeet.size());
     std::vector<Stored<Character>> ownCharacters(ownFeet.size());
-    self.with([&](World& world) { return world.spawn({givenType, ownFeet.all(), ownVelocities.each(), ownYaws.each(), ownUserBits.each()}, elementsOf<Character>(ownCharacters)); });
+    self.with([&](World& world) { return world.spawn({givenType, ownFeet.all(), ownVelocities.each(), ownYaws.each(), ownUserBits.each(), ownGravityDirections.each()}, elementsOf<Character>(ownCharacters)); });
     return toNumpy(std::move(ownCharacters));
 }
 
@@ -355,6 +356,12 @@ void worldSetVelocity(const PyWorld& self, const ArrayLike& givenCharacters, con
     const Input<Character> ownCharacters(givenCharacters, "characters");
     const Input<Vec3> ownVelocities(givenVelocities, "velocities", ownCharacters.size());
     self.with([&](World& world) { return world.setVelocity(ownCharacters.all(), ownVelocities.each()); });
+}
+
+void worldSetGravityDirection(const PyWorld& self, const ArrayLike& givenCharacters, const ArrayLike& givenDirections) {
+    const Input<Character> ownCharacters(givenCharacters, "characters");
+    const Input<Vec3> ownDirections(givenDirections, "directions", ownCharacters.size());
+    self.with([&](World& world) { return world.setGravityDirection(ownCharacters.all(), ownDirections.each()); });
 }
 
 void worldTeleport(const PyWorld& self, const ArrayLike& givenCharacters, const ArrayLike& givenFeet, const ArrayOrNone& givenVelocities, const ArrayOrNone& givenYaws) {
@@ -642,7 +649,7 @@ void bindGeneratedCalls(Classes& classes) {
     classes.animator.standalone.def("step", animatorStep, "seconds"_a, "feet"_a, "yaws"_a = 0.0F, "half_heights"_a = nb::none(), "Takes where the characters are now, by their index. Then read root_motions().");
     classes.animator.standalone.def("forget", animatorForget, "characters"_a, "A standalone animator drops all that it holds for these, without events.");
     classes.world.def("add_type", worldAddType, "character"_a);
-    classes.world.def("spawn", worldSpawn, "type"_a, "feet"_a, "velocities"_a = nb::none(), "yaws"_a = nb::none(), "user_bits"_a = nb::none(), "Returns a handle for each position.");
+    classes.world.def("spawn", worldSpawn, "type"_a, "feet"_a, "velocities"_a = nb::none(), "yaws"_a = nb::none(), "user_bits"_a = nb::none(), "gravity_directions"_a = nb::none(), "Returns a handle for each position.");
     classes.world.def("remove", worldRemove, "characters"_a);
     classes.world.def("add_input", worldAddInput, "characters"_a, "inputs"_a, "relative_to_control"_a = false, "forced"_a = false);
     classes.world.def("ignore_input", worldIgnoreInput, "characters"_a, "ignored"_a = true);
@@ -662,6 +669,7 @@ void bindGeneratedCalls(Classes& classes) {
     classes.world.def("add_force", worldAddForce, "characters"_a, "forces"_a);
     classes.world.def("launch", worldLaunch, "characters"_a, "velocities"_a, "replaces_horizontal"_a = false, "replaces_vertical"_a = false);
     classes.world.def("set_velocity", worldSetVelocity, "characters"_a, "velocities"_a);
+    classes.world.def("set_gravity_direction", worldSetGravityDirection, "characters"_a, "directions"_a, "The way that they fall outside all gravity volumes. Their capsules turn to it.");
     classes.world.def("teleport", worldTeleport, "characters"_a, "feet"_a, "velocities"_a = nb::none(), "yaws"_a = nb::none(), "Puts them there at once. Empty velocities and yaws stay as they are.");
     classes.world.def("set_host_poses", worldSetHostPoses, "characters"_a, "feet"_a, "velocities"_a = nb::none(), "yaws"_a = nb::none(), "For the player, or anyone else whom you move: where they are to be at the end of the next step.");
     classes.world.def("release", worldRelease, "characters"_a);

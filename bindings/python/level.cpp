@@ -42,6 +42,15 @@ void bindPiece(nb::module_& module) {
             },
             "min"_a, "max"_a)
         .def_static(
+            "sphere",
+            [](const ArrayLike& center, double radius, int divisions) {
+                Mesh mesh;
+                check(mesh.add(SphereDef{oneOf<Vec3d>(center, "center"), radius, divisions}));
+                return bakeFreely(mesh.triangles());
+            },
+            "center"_a, "radius"_a, "divisions"_a = SphereDef().divisions,
+            "It has 20 triangles times the square of `divisions`.")
+        .def_static(
             "triangles",
             [](const ArrayLike& vertices, const ArrayLike& indices, bool flips) {
                 const Input<Vec3d> points(vertices, "vertices");
@@ -99,10 +108,14 @@ void bindPiece(nb::module_& module) {
         .def_prop_ro("triangle_count", &Piece::triangleCount);
 }
 
-Transform transformOf(const ArrayLike& position, const ArrayLike& rotation) {
+Quat quatOf(const ArrayLike& rotation) {
     const auto q = packedAs<double>(rotation, "rotation");
     if (q.size() != 4) refuse("rotation must be a quaternion: x, y, z and w");
-    return {oneOf<Vec3d>(position, "position"), {q.data()[0], q.data()[1], q.data()[2], q.data()[3]}};
+    return {q.data()[0], q.data()[1], q.data()[2], q.data()[3]};
+}
+
+Transform transformOf(const ArrayLike& position, const ArrayLike& rotation) {
+    return {oneOf<Vec3d>(position, "position"), quatOf(rotation)};
 }
 
 NumpyArray<double> scatterInArea(const PyWorld& self, std::size_t count,
@@ -212,23 +225,87 @@ void bindCasts(WorldClass& world) {
         "As cast(), with the placement and surface that each met.");
 }
 
-void bindVolumes(nb::module_& module, WorldClass& world) {
-    const Volume defaults;
-    nb::class_<Volume>(module, "Volume",
-                       "A box of water, or of air with its own friction and terminal speed.")
+NumpyArray<double> scatterUnderGravity(const PyWorld& self, std::size_t count,
+                                       const std::optional<CharacterDef>& def, std::uint64_t seed,
+                                       const ArrayLike& direction, const ArrayOrNone& area) {
+    std::vector<Vec3d> feet(checkedCount(count));
+    const Input<Vec3> directions(direction, "directions", feet.size());
+    const Boundsd box = anyBox(area, "area").value_or(Boundsd());
+    self.with([&](World& own) {
+        return own.scatterUnderGravity(def.value_or(CharacterDef()), seed, directions.each(), box, feet);
+    });
+    return toNumpy(std::move(feet));
+}
+
+void bindGravity(nb::module_& module, WorldClass& world) {
+    const auto down = nb::make_tuple(0, 0, -1);
+    nb::class_<GravityVolume>(
+        module, "GravityVolume",
+        "A kind is constant, toward_point, away_from_point, toward_axis or away_from_axis. It reaches "
+        "`radius` from its point or axis, and only into `box`.")
         .def(
             "__init__",
-            [](Volume* self, const ArrayLike& min, const ArrayLike& max, bool water, float friction,
-               float speed) {
-                new (self)
-                    Volume{{oneOf<Vec3d>(min, "min"), oneOf<Vec3d>(max, "max")}, water, friction, speed};
+            [](GravityVolume* self, const std::string& kind, const ArrayLike& point,
+               const ArrayLike& direction, float radius, const ArrayOrNone& box) {
+                const auto chosen =
+                    choose("kind", kind,
+                           {"constant", "toward_point", "away_from_point", "toward_axis", "away_from_axis"});
+                new (self) GravityVolume{static_cast<GravityKind>(chosen), oneOf<Vec3d>(point, "point"),
+                                         oneOf<Vec3>(direction, "direction"), radius,
+                                         anyBox(box, "box").value_or(Boundsd())};
             },
-            "min"_a, "max"_a, "water"_a = defaults.water, "fluid_friction"_a = defaults.fluidFriction,
-            "terminal_speed"_a = defaults.terminalSpeed);
+            "kind"_a, "point"_a = nb::make_tuple(0, 0, 0), "direction"_a = down, "radius"_a = 0.0F,
+            "box"_a = nb::none());
+    world
+        .def(
+            "set_gravity_volumes",
+            [](const PyWorld& self, const std::vector<GravityVolume>& volumes) {
+                self.with([&](World& own) { return own.setGravityVolumes(volumes); });
+            },
+            "volumes"_a, "Replaces the earlier ones.")
+        .def("scatter_under_gravity", scatterUnderGravity, "count"_a, "character"_a = nb::none(),
+             "seed"_a = 1, "directions"_a = down, "area"_a = nb::none(),
+             "Spots where such a character can stand, with this gravity or that of the gravity volumes.");
+}
+
+struct PyVolume : Volume {
+    std::vector<Vec3d> points;  ///< of its hull
+};
+
+PyVolume hullVolume(const ArrayLike& points, bool water, float friction, float speed) {
+    const Input<Vec3d> given(points, "points");
+    if (given.size() == 0) refuse("points is empty");
+    PyVolume volume = {{{}, water, friction, speed}};
+    for (std::size_t i = 0; i < given.size(); ++i) volume.points.push_back(given.all()[i]);
+    return volume;
+}
+
+void bindVolumes(nb::module_& module, WorldClass& world) {
+    const Volume defaults;
+    const auto water = "water"_a = defaults.water;
+    const auto friction = "fluid_friction"_a = defaults.fluidFriction;
+    const auto speed = "terminal_speed"_a = defaults.terminalSpeed;
+    nb::class_<PyVolume>(module, "Volume",
+                         "A box of water, or of air with its own friction and terminal speed.")
+        .def(
+            "__init__",
+            [](PyVolume* self, const ArrayLike& min, const ArrayLike& max, bool isWater, float drag,
+               float fastest, const ArrayLike& rotation) {
+                new (self) PyVolume{{{oneOf<Vec3d>(min, "min"), oneOf<Vec3d>(max, "max")},
+                                     isWater,
+                                     drag,
+                                     fastest,
+                                     quatOf(rotation)}};
+            },
+            "min"_a, "max"_a, water, friction, speed, "rotation"_a = nb::make_tuple(0, 0, 0, 1))
+        .def_static("hull", hullVolume, "points"_a, water, friction, speed, "The convex hull of the points.");
+    bindGravity(module, world);
     world
         .def(
             "set_volumes",
-            [](const PyWorld& self, const std::vector<Volume>& volumes) {
+            [](const PyWorld& self, const std::vector<PyVolume>& given) {
+                std::vector<Volume> volumes(given.begin(), given.end());
+                for (std::size_t i = 0; i < given.size(); ++i) volumes[i].hull = given[i].points;
                 self.with([&](World& own) { return own.setVolumes(volumes); });
             },
             "volumes"_a, "Replaces the earlier ones.")

@@ -40,8 +40,7 @@ public:
         if (step.kind == StepKind::Require)
             return outcomeOf(passesRequirement(worker_, lookup_.id, active(), step));
         if (step.kind == StepKind::Sweep) return sweep();
-        if (step.kind == StepKind::Engage)
-            return outcomeOf(state_.worldInterface->slots().plan(lookup_, search_.targetData.target));
+        if (step.kind == StepKind::Engage) return engage();
         if (step.kind == StepKind::Pick && step.search.halfAngle == 180) {
             if (const Outcome outcome = pickAmongNearest(); outcome != Outcome::Wide || !isThorough_)
                 return outcome;
@@ -65,7 +64,9 @@ public:
         return step.kind == StepKind::Pick ? pickNearestOf(ids) : send(ids, sequence);
     }
 
-    [[nodiscard]] bool passes(Id id) const { return hasTagsFor(state_, search_.step, id); }
+    [[nodiscard]] bool passes(Id id) const {
+        return hasTagsFor(state_, search_.step, id) && searches().reaches(search_, id);
+    }
 
     bool hasFoundAnyone = false;
 
@@ -74,6 +75,16 @@ private:
     [[nodiscard]] Searches& searches() const { return state_.worldInterface->searches(); }
     [[nodiscard]] const AbilityRecord& active() const {
         return state_.activations.of(lookup_.id)[lookup_.slot];
+    }
+
+    Outcome engage() {
+        if (!searches().isTurned(lookup_.id))
+            return outcomeOf(state_.worldInterface->slots().plan(lookup_, search_.targetData.target));
+        worker_.faults.note(guarded([&] {
+            return invalid("the character with index ", lookup_.id,
+                           " cannot engage, since its gravity is not down");
+        }));
+        return Outcome::Failed;
     }
 
     Outcome sweep() {

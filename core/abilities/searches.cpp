@@ -16,7 +16,7 @@ Vec3 sweepDirection(const ConstLane& owner, Vec3d towardTarget) {
     if (const double distance = length(towardTarget); distance > 1e-3)
         return narrowed(towardTarget * (1 / distance));
     const Vec3 view = owner.has(simd::kHasView) ? owner.get(owner.control->view) : facingOf(owner);
-    return directionOf(view.x, view.y);
+    return owner.toWorld(directionOf(view.x, view.y));
 }
 
 }  // namespace
@@ -89,7 +89,7 @@ std::size_t Searches::findAll(const Search& search, std::span<Id> ids) const {
     if (halfAngle == 180)
         return kernels.inBox(tree, {{{x, y, z}, {x, y, z}}, ball.radius}, ball.filter, ids.data(), room);
     const ConstLane owner = crowd_.characters.lane(search.targetData.owner.index);
-    const Vec3 axis = unit(directionOf(0, owner.motion.yaw[owner.index]));
+    const Vec3 axis = unit(owner.toWorld(directionOf(0, owner.motion.yaw[owner.index])));
     return kernels.inSector(tree, {{x, y, z}, {axis.x, axis.y, axis.z}, ball.radius, halfAngle}, ball.filter,
                             ids.data(), room);
 }

@@ -50,6 +50,13 @@ public:
     [[nodiscard]] std::size_t findAll(const Search& search, std::span<Id> ids) const;
     /// From its centre to the character's capsule.
     [[nodiscard]] float distanceTo(const Search& search, Id id) const;
+    [[nodiscard]] bool isTurned(Id id) const {
+        return crowd_.hasGravity() && crowd_.characters.lane(id).isTurned();
+    }
+    /// Of one who has been found. The octree has only a rounded box around a capsule that is turned.
+    [[nodiscard]] bool reaches(const Search& search, Id id) const {
+        return !isTurned(id) || distanceTo(search, id) <= search.step.search.radius;
+    }
     /// Whether the level leaves a line from its centre to the character's centre, or from head to head.
     [[nodiscard]] bool sees(const Search& search, Id id) const;
     /// Sets bit (i % 8) of the mark of each character who may have someone in the area of proximity trigger

@@ -20,7 +20,7 @@ bool takeBackLead(const CrowdState& crowd, const Lane& lane) {
     if (lag > 0) yaw = signedDegrees(yaw - lane.motion.turned[lane.index] * lag);
     endLongStep(lane);
     if (excess == Vec3d()) return false;
-    setFeet(lane, lane.feet() - excess);
+    setFeet(lane, lane.feet() - lane.toWorld(excess));
     crowd.findFooting(lane, false);
     return true;
 }
@@ -78,6 +78,7 @@ simd::LodArgs Lods::argsFor(CrowdState& crowd, float seconds) {
     crowd.steps.resize(awake.motion.size());
     return {.motion = awake.motion.data(),
             .drive = awake.drive.data(),
+            .gravity = awake.gravity.data(),
             .steps = crowd.steps.data(),
             .types = crowd.types.data(),
             .agentTypes = crowd.agentTypes.data(),

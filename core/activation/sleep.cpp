@@ -53,6 +53,7 @@ void Sleep::putToSleep(CrowdState& crowd, std::uint32_t id, bool stranded) {
     crowd.characters.record(id).stranded = stranded;
     noteFooting(false, lane.onGround());
     lane.set(lane.motion.moved, {});
+    if (lane.gravity != nullptr) lane.set(lane.gravity->swing, {});
     setFacing(lane, facingOf(lane));
     endLongStep(lane);
     lane.motion.regionKind[lane.index] = simd::kNoRegion;  // the level may change meanwhile

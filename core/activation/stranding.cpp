@@ -5,7 +5,14 @@ namespace throng::detail {
 namespace {
 
 bool hasGroundInLine(const CrowdState& crowd, const ConstLane& lane) {
-    return crowd.levelState().covers(lane.feet(), crowd.types[lane.motion.type[lane.index]].layers);
+    const std::uint32_t layers = crowd.types[lane.motion.type[lane.index]].layers;
+    const Vec3d feet = lane.feet();
+    const Vec3 up =
+        lane.gravity != nullptr ? crowd.upAt(capsuleCenter(lane), lane.get(lane.gravity->ownUp)) : Vec3();
+    if (up == Vec3()) return crowd.levelState().covers(feet, layers);
+    return std::ranges::any_of(crowd.levelState().entries(), [&](const PlacedEntry& entry) {
+        return entry.piece && (entry.def.layers & layers) != 0 && meetsLine(entry.bounds, feet, widened(up));
+    });
 }
 
 /// One who stands on a level face of a piece that is still there needs no search. One whose contact is
@@ -28,7 +35,8 @@ Status Sleep::wakeThoseDisturbed(CrowdState& crowd) {
     const auto findNear = [&](StillSet& set, std::span<const Boundsd> places, float height) {
         boxes_.clear();
         for (const Boundsd& place : places) {
-            const Vec3 margin = {kFloorGap + 1, kFloorGap + 1, height};
+            const float across = crowd.hasGravity() ? height : kFloorGap + 1;
+            const Vec3 margin = {across, across, height};
             boxes_.push_back(
                 {narrowed(place.min - crowd.origin) - margin, narrowed(place.max - crowd.origin) + margin});
         }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "core/base/frame.hpp"
 #include "simd/animation/kernels.hpp"
 #include "throng/character.hpp"
 #include "throng/math.hpp"
@@ -33,6 +34,12 @@ public:
     virtual void expect(Character /*character*/) const {}
     /// Nothing for one who is gone.
     [[nodiscard]] virtual std::optional<GroundPose> of(Character character) const = 0;
+    /// The same, with its yaw in another's frame.
+    [[nodiscard]] virtual std::optional<GroundPose> seenBy(std::uint32_t /*id*/, Character character) const {
+        return of(character);
+    }
+    /// That of its yaw and its motion.
+    [[nodiscard]] virtual Frame frameOf(Character /*character*/) const { return {}; }
     [[nodiscard]] virtual bool isPaused(Character character) const = 0;
 
 protected:

@@ -34,6 +34,11 @@ public:
                 prefetchStance(characters.lane(ids[i]));
                 prefetch(characters.lane(ids[i]).motion.halfHeight);
             });
+        chunk.hasUps = crowd_.hasGravity();
+        for (std::size_t i = 0; chunk.hasUps && (i < ids.size() || i % simd::kPlayersPerBlock != 0); ++i) {
+            const Vec3 up = i < ids.size() ? narrowed(characters.lane(ids[i]).up()) : Vec3{0, 0, 1};
+            for (int axis = 0; axis < 3; ++axis) chunk.up[axis][i] = up[axis];
+        }
     }
     void expectSoon(Character character) const override { prefetchSlot(crowd_.characters, character); }
     void expect(Character character) const override {
@@ -44,6 +49,17 @@ public:
         if (!crowd_.characters.handles().isLive(character)) return std::nullopt;
         const ConstLane lane = crowd_.characters.lane(character.index);
         return GroundPose{lane.feet(), yawOf(lane)};
+    }
+    [[nodiscard]] std::optional<GroundPose> seenBy(std::uint32_t id, Character character) const override {
+        std::optional<GroundPose> groundPose = of(character);
+        if (groundPose && crowd_.hasGravity())
+            groundPose->yaw =
+                frameOf(crowd_.characters.handles().at(id)).yawFrom(frameOf(character), groundPose->yaw);
+        return groundPose;
+    }
+    [[nodiscard]] Frame frameOf(Character character) const override {
+        if (!crowd_.hasGravity() || !crowd_.characters.handles().isLive(character)) return {};
+        return crowd_.characters.lane(character.index).frame();
     }
     [[nodiscard]] bool isPaused(Character character) const override {
         return crowd_.characters.isAsleep(character.index);
@@ -79,7 +95,8 @@ void finish(const Lane& lane, const Sources::Ending& ending) {
         const double share = across > ending.speed ? ending.speed / across : 1;
         velocity = {velocity.x * share, velocity.y * share, std::min<double>(velocity.z, ending.speed)};
     } else {
-        velocity = (ending.finish == SourceFinish::Keep ? velocity : Vec3d()) + widened(ending.velocity);
+        velocity = ending.finish == SourceFinish::Keep ? velocity + widened(ending.velocity)
+                                                       : Vec3d() + widened(lane.toFrame(ending.velocity));
     }
     if (lane.onGround()) velocity.z = 0;
     lane.set(lane.motion.velocity, withinTopSpeed(velocity));

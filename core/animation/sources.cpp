@@ -165,21 +165,25 @@ void Sources::retire(EventList& events) {
 simd::SourceUse Sources::describe(Use& use, const PoseSource& poseSource, const Targets& targets) const {
     const Type& type = types_[use.type];
     const GroundPose groundPose = poseSource.of(use.character).value_or(GroundPose());
+    const Frame frame = poseSource.frameOf(use.character);
     use.acts = !poseSource.isPaused(use.character);
     if (use.acts && use.state == Use::State::New) {
         use.state = Use::State::Running;
         use.start = groundPose.position;
-        if (type.kind == SourceKind::Jump && use.vector.x == 0 && use.vector.y == 0)
-            use.vector = yawed({1, 0, 0}, groundPose.yaw);
+        const Vec3 heading = frame.toFrame(narrowed(use.vector));
+        if (type.kind == SourceKind::Jump && heading.x == 0 && heading.y == 0)
+            use.vector = frame.toWorld(yawed({1, 0, 0}, groundPose.yaw));
         if (type.target != simd::kNoTarget) use.vector = use.start;  // until there is such a target
     }
     if (type.target != simd::kNoTarget)
-        use.vector = targets.positionOf(type.target, use.character.index, use.start).value_or(use.vector);
+        use.vector =
+            targets.positionOf(type.target, use.character.index, use.start, frame).value_or(use.vector);
 
-    const Vec3 vector = narrowed(type.kind == SourceKind::Radial   ? groundPose.position - use.vector
-                                 : type.kind == SourceKind::MoveTo ? use.vector - use.start
-                                                                   : use.vector);
-    const Vec3 gone = narrowed(groundPose.position - use.start);
+    const Vec3 vector =
+        frame.toFrame(narrowed(type.kind == SourceKind::Radial   ? groundPose.position - use.vector
+                               : type.kind == SourceKind::MoveTo ? use.vector - use.start
+                                                                 : use.vector));
+    const Vec3 gone = frame.toFrame(narrowed(groundPose.position - use.start));
     return {vector.x, vector.y, vector.z, static_cast<std::int32_t>(use.type),
             gone.x,   gone.y,   gone.z,   static_cast<float>(use.elapsed)};
 }

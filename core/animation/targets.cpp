@@ -219,7 +219,7 @@ int Targets::replace(std::int32_t name, std::uint32_t id, const TargetDef& def,
     if (def.characters.empty() && def.positions.empty()) return clear(named, place);
     const int change = setRow(named, place, def, 0);
     if (const std::optional<GroundPose> groundPose =
-            def.characters.empty() ? std::nullopt : poseSource.of(def.characters[0]))
+            def.characters.empty() ? std::nullopt : poseSource.seenBy(id, def.characters[0]))
         moveTo(named.rows[place], *groundPose);
     return change;
 }
@@ -283,7 +283,8 @@ void Targets::resolveNewOnes(const PoseSource& poseSource) {
     for (const auto& [name, id] : unresolved_) {
         const std::int32_t row = names_[name].rowOf(id);
         const Character followed = names_[name].links[row].character;
-        if (const std::optional<GroundPose> groundPose = followed ? poseSource.of(followed) : std::nullopt)
+        if (const std::optional<GroundPose> groundPose =
+                followed ? poseSource.seenBy(id, followed) : std::nullopt)
             moveTo(names_[name].rows[row], *groundPose);
     }
     unresolved_.clear();
@@ -303,22 +304,24 @@ void Targets::follow(std::int32_t name, std::uint32_t id, bool windowIsOpen, con
         return;
     if (markerHandles_.isLive(link.marker)) moveTo(named.rows[row], markers_[link.marker.index]);
     if (const std::optional<GroundPose> groundPose =
-            link.character ? poseSource.of(link.character) : std::nullopt)
+            link.character ? poseSource.seenBy(id, link.character) : std::nullopt)
         moveTo(named.rows[row], *groundPose);
 }
 
-std::optional<Vec3d> Targets::positionOf(std::int32_t name, std::uint32_t id, Vec3d owner) const {
+std::optional<Vec3d> Targets::positionOf(std::int32_t name, std::uint32_t id, Vec3d owner,
+                                         const Frame& frame) const {
     const Named& named = names_[name];
     const std::int32_t place = named.rowOf(id);
     if (place == kNone || (named.rows[place].flags & simd::kTargetIsSet) == 0) return std::nullopt;
     const simd::TargetRow& row = named.rows[place];
     const Vec3d position = positionIn(row);
     if ((row.flags & simd::kTargetHasOffset) == 0) return position;
-    double yaw = (row.flags & simd::kOffsetInWorld) != 0 ? 0 : row.yaw;
-    if ((row.flags & simd::kOffsetTowardOwner) != 0)
-        yaw = atan2Degrees(owner.y - position.y, owner.x - position.x);
-    const simd::RootPose& offset = named.offsets[place];
-    return position + yawed({offset.x, offset.y, offset.z}, yaw);
+    const Vec3d offset = {named.offsets[place].x, named.offsets[place].y, named.offsets[place].z};
+    if ((row.flags & simd::kOffsetInWorld) != 0) return position + offset;
+    const Vec3d toOwner = frame.toFrame(owner - position);
+    const double yaw =
+        (row.flags & simd::kOffsetTowardOwner) != 0 ? atan2Degrees(toOwner.y, toOwner.x) : row.yaw;
+    return position + frame.toWorld(yawed(offset, yaw));
 }
 
 void Targets::shift(Vec3d offset) {

@@ -64,7 +64,8 @@ public:
     /// Brings a target up to date with what it follows. Calls for different owners may be concurrent.
     void follow(std::int32_t name, std::uint32_t id, bool windowIsOpen, const PoseSource& poseSource);
     /// With its offset; nothing if it is not set.
-    [[nodiscard]] std::optional<Vec3d> positionOf(std::int32_t name, std::uint32_t id, Vec3d owner) const;
+    [[nodiscard]] std::optional<Vec3d> positionOf(std::int32_t name, std::uint32_t id, Vec3d owner,
+                                                  const Frame& frame) const;
 
     [[nodiscard]] std::int32_t nameCount() const { return static_cast<std::int32_t>(names_.size()); }
     [[nodiscard]] const simd::TargetTable* tables() const { return tables_.data(); }

@@ -52,7 +52,7 @@ void hashLane(HashedWords& words, const LaneField& field, const Columns& columns
 }
 
 /// One lane's word in the first column of each kind of block; null for a kind that is not there.
-using LanePlace = std::array<std::byte*, 4>;
+using LanePlace = std::array<std::byte*, 5>;
 
 template <class... Blocks>
 LanePlace placeOf(int lane, const Blocks*... blocks) {
@@ -95,7 +95,7 @@ private:
     void add(const LaneField& field, std::span<const std::byte> member);
 
     Arena& arena_;
-    std::array<std::span<const std::byte>, 4> blocks_;
+    std::array<std::span<const std::byte>, std::tuple_size_v<LanePlace>> blocks_;
     Array<Placed> fields_;
 };
 

@@ -18,9 +18,9 @@ THRONG_SHAPE(OctreeObject, id, center, extent, groups);
 THRONG_SHAPE(Fingerprints, settings, types, modes, clips, sources, rules, mask);
 
 THRONG_SHAPE(PlacementDef, transform, surface, layers);
-THRONG_SHAPE(Volume, box, water, fluidFriction, terminalSpeed);
+THRONG_SHAPE(Volume, box, water, fluidFriction, terminalSpeed, rotation, hull);
 THRONG_SHAPE(CustomModeDef, update, context, collides);
-THRONG_SHAPE(SpawnDef, type, feet, velocities, yaws, userBits);
+THRONG_SHAPE(SpawnDef, type, feet, velocities, yaws, userBits, gravityDirections);
 THRONG_SHAPE(InputDef, relativeToControl, forced);
 THRONG_SHAPE(ImpulseDef, ignoresMass);
 THRONG_SHAPE(LaunchDef, replacesHorizontal, replacesVertical);

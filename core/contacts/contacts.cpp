@@ -36,12 +36,15 @@ simd::SolidType toSolidType(const CharacterDef& def) {
             .solidTo = def.solid ? static_cast<std::int32_t>(def.solidGroups) : 0};
 }
 
+Vec3 sizesOf(Vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
+
 std::size_t inWholeBlocks(std::size_t count) {
     return (count + simd::kBlockSize - 1) / simd::kBlockSize * simd::kBlockSize;
 }
 
 /// Carves the arrays by place from one block, which may be null. Returns its size.
-std::size_t carveRows(std::byte* block, std::size_t places, int listLength, simd::ContactArgs& args) {
+std::size_t carveRows(std::byte* block, std::size_t places, int listLength, bool hasGravity,
+                      simd::ContactArgs& args) {
     std::size_t used = 0;
     const auto carve = [&]<class T>(T*& array, std::size_t each = 1) {
         array = block != nullptr ? reinterpret_cast<T*>(block + used) : nullptr;
@@ -63,8 +66,11 @@ std::size_t carveRows(std::byte* block, std::size_t places, int listLength, simd
         carve(args.marks[buffer]);
     }
     carve(args.touches);
+    const std::size_t beforeContacts = used;
     carve(args.contacts, static_cast<std::size_t>(listLength + 1) * simd::kContactBytes);
-    return used;
+    const std::size_t twins = hasGravity ? used - beforeContacts : 0;
+    args.toTheirs = static_cast<std::ptrdiff_t>(twins);
+    return used + twins;
 }
 
 bool hasAnyAtFullLod(const CrowdState& crowd, std::uint32_t begin, std::uint32_t end) {
@@ -106,7 +112,8 @@ Contacts::Contacts(const Context& context, int neighborCount)
 void Contacts::reserve(const CrowdState& crowd, std::size_t idLimit) {
     // The octree may still list some that have been removed, but never more than there are indices.
     simd::ContactArgs unused = {};
-    reserveFor(scratch_, carveRows(nullptr, idLimit, crowd.def.avoidanceNeighbors, unused));
+    reserveFor(scratch_,
+               carveRows(nullptr, idLimit, crowd.def.avoidanceNeighbors, crowd.hasGravity(), unused));
     neighbors_.reserve(idLimit, crowd.typeDefs.size() + 1);
     reserveFor(memories_, idLimit);
     reserveFor(types_, crowd.typeDefs.size());
@@ -164,11 +171,12 @@ simd::ContactArgs Contacts::arrange(CrowdState& crowd, const simd::MoveArgs& mov
                               .generations = crowd.characters.handles().generations().data(),
                               .placeOf = neighbors_.placeOf(),
                               .memories = memories_.data(),
+                              .ups = crowd.ups(),
                               .crowd = OctreeAccess::view(treeOf(crowd)),
                               .size = static_cast<int>(treeOf(crowd).size()),
                               .lists = neighbors_.lists()};
-    scratch_.resize(carveRows(nullptr, crowd.octree.size(), args.lists.length, args));
-    carveRows(scratch_.data(), crowd.octree.size(), args.lists.length, args);
+    scratch_.resize(carveRows(nullptr, crowd.octree.size(), args.lists.length, crowd.hasGravity(), args));
+    carveRows(scratch_.data(), crowd.octree.size(), args.lists.length, crowd.hasGravity(), args);
     return args;
 }
 
@@ -181,10 +189,14 @@ Status Contacts::boxFarMovers(Step& step, const simd::SolidMove* moves) {
         for (std::size_t i = begin; i < end; ++i) {
             const auto& [place, identity, wish, outlook] = step.args.solids[places[i]];
             const simd::SolidMove& move = moves != nullptr ? moves[places[i]] : wish;
-            const Vec3 half = Vec3{move.x, move.y, move.z} * 0.5F;
-            farBoxes_[i] = {Vec3{place.x, place.y, place.z} + half,
-                            {{std::abs(half.x), std::abs(half.y), std::abs(half.z) + identity.halfAxis},
-                             std::abs(place.radius)}};
+            const Frame frame =
+                step.crowd.hasGravity()
+                    ? step.crowd.characters.lane(step.args.crowd.objects.id[places[i]]).frame()
+                    : Frame();
+            const Vec3 half = frame.toWorld(Vec3{move.x, move.y, move.z} * 0.5F);
+            farBoxes_[i] = {
+                Vec3{place.x, place.y, place.z} + half,
+                {sizesOf(half) + sizesOf(narrowed(frame.up())) * identity.halfAxis, std::abs(place.radius)}};
         }
     });
     const FarBox& first = farBoxes_.front();

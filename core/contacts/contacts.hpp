@@ -12,8 +12,8 @@ namespace throng::detail {
 /// Edges that no push takes a character across. It is asked from several tasks at once.
 class PushBoundary {
 public:
-    /// The feet are relative to the origin.
-    [[nodiscard]] virtual bool isCrossed(Vec3 feet, Vec3 move, float halfHeight) const = 0;
+    /// The feet are relative to the origin, and the move is in the frame along a stored up.
+    [[nodiscard]] virtual bool isCrossed(Vec3 feet, Vec3 move, float halfHeight, Vec3 up) const = 0;
 
 protected:
     ~PushBoundary() = default;

@@ -49,10 +49,13 @@ Status Contacts::findNeighbors(const CrowdState& crowd, float seconds) {
     const CharacterStore& characters = crowd.characters;
     neighbors_.queries.assign(1, {});
     for (const CharacterDef& type : crowd.typeDefs) neighbors_.queries.push_back(queryOf(type, seconds));
-    neighbors_.find(treeOf(crowd), characters.handles().indexLimit(), [&](std::uint32_t id) {
-        const std::int32_t kind = crowd.rowInOctree(id) + 1;
-        return neighbors_.queries[kind].range > 0 ? kind : simd::kHidden;
-    });
+    neighbors_.find(
+        treeOf(crowd), characters.handles().indexLimit(),
+        [&](std::uint32_t id) {
+            const std::int32_t kind = crowd.rowInOctree(id) + 1;
+            return neighbors_.queries[kind].range > 0 ? kind : simd::kHidden;
+        },
+        crowd.ups());
     return {};
 }
 

@@ -2,8 +2,8 @@
 #include <atomic>
 
 #include "core/contacts/queries.hpp"
-#include "core/contacts/tree_walk.hpp"
 #include "core/spatial/octree_access.hpp"
+#include "core/spatial/tree_walk.hpp"
 
 namespace throng::detail {
 namespace {
@@ -48,6 +48,22 @@ private:
         return crowd_.characters.lane(tree_.objects.id[place]).has(simd::kHostDriven);
     }
 
+    [[nodiscard]] Vec3 halfSizeAt(int place) const {
+        return {tree_.objects.halfSize[0][place], tree_.objects.halfSize[1][place],
+                tree_.objects.halfSize[2][place]};
+    }
+
+    /// Between their axes, taken to be parallel. It is endless for two whose gravities differ too much.
+    [[nodiscard]] Vec3 betweenTurned(int place, int other, Vec3d apart) const {
+        if (defAt(place) == nullptr || defAt(other) == nullptr) return narrowed(apart);
+        const ConstLane first = crowd_.characters.lane(tree_.objects.id[place]);
+        const ConstLane second = crowd_.characters.lane(tree_.objects.id[other]);
+        if (!areAligned(first, second)) return {std::numeric_limits<float>::infinity(), 0, 0};
+        const Vec3d axis = Frame(storedUp(first.up() + second.up())).up();
+        const double axes = length(widened(halfSizeAt(place))) + length(widened(halfSizeAt(other)));
+        return narrowed(apart - axis * std::clamp(dot(apart, axis), -axes, axes));
+    }
+
     /// Whoever overlaps it more deeply than any so far touches this box.
     [[nodiscard]] Bounds innerBoxOf(int place) const {
         constexpr float kRounding = 0.999F;
@@ -56,7 +72,7 @@ private:
                              objects.position[2][place]};
         const float reach =
             objects.radius[place] - deepest_.load(std::memory_order_relaxed) * leastRadius_ * kRounding;
-        const Vec3 half = {reach, reach, reach + objects.halfSize[2][place]};
+        const Vec3 half = Vec3{reach, reach, reach} + halfSizeAt(place);
         return {center - half, center + half};
     }
 
@@ -93,7 +109,9 @@ private:
                 return objects.position[axis][other] - objects.position[axis][place];
             };
             const float axes = objects.halfSize[2][place] + objects.halfSize[2][other];
-            const Vec3 between = {apart(0), apart(1), std::max(std::abs(apart(2)) - axes, 0.0F)};
+            const Vec3 between = crowd_.hasGravity()
+                                     ? betweenTurned(place, other, {apart(0), apart(1), apart(2)})
+                                     : Vec3{apart(0), apart(1), std::max(std::abs(apart(2)) - axes, 0.0F)};
             const float radii = objects.radius[place] + objects.radius[other];
             if (dot(between, between) >= radii * radii) continue;
             const float overlap = (radii - std::sqrt(dot(between, between))) /

@@ -10,7 +10,7 @@ constexpr std::size_t kJudgingGrain = 64;
 float lengthAcross(Vec3 move) { return std::sqrt(move.x * move.x + move.y * move.y); }
 
 void takeBackMove(const CrowdState& crowd, const Lane& lane) {
-    setFeet(lane, lane.feet() - widened(lane.get(lane.motion.moved)));
+    setFeet(lane, lane.feet() - widened(lane.inWorld(lane.motion.moved)));
     lane.set(lane.motion.moved, {});
     crowd.findFooting(lane, false);
 }
@@ -48,7 +48,8 @@ float Contacts::keepInsideBoundary(const Step& step, std::uint32_t slot, Vec3 ow
     const simd::SolidPlace<float>& start = step.args.solids[place].place;
     const float halfHeight = lane.motion.halfHeight[lane.index];
     const auto crosses = [&](Vec3 move) {
-        return step.boundary->isCrossed({start.x, start.y, start.z - halfHeight}, move, halfHeight);
+        return step.boundary->isCrossed(Vec3{start.x, start.y, start.z} - narrowed(lane.up()) * halfHeight,
+                                        move, halfHeight, lane.storedUp());
     };
     if ((isItsOwn && moved == ownMove) || !crosses(moved) || (isItsOwn && crosses(ownMove))) return 0;
     takeBackMove(step.crowd, lane);

@@ -1,8 +1,8 @@
 // One character's move against the solid characters around it, which stand still.
 #include "core/contacts/contacts.hpp"
 #include "core/contacts/queries.hpp"
-#include "core/contacts/tree_walk.hpp"
 #include "core/spatial/octree_access.hpp"
+#include "core/spatial/tree_walk.hpp"
 
 namespace throng::detail {
 namespace {
@@ -24,6 +24,7 @@ double entryInto(double radius, Vec3d start, Vec3d way) {
     return closing > 0 && square > 0 ? std::max((closing - std::sqrt(square)) / dot(way, way), 0.0) : kHuge;
 }
 
+/// Its moves and normals are in the character's frame.
 class Slide {
 public:
     Slide(const CrowdState& crowd, std::uint32_t id, Vec3d center)
@@ -31,6 +32,7 @@ public:
           tree_(OctreeAccess::view(crowd.octree)),
           id_(id),
           def_(crowd.defOf(crowd.characters.lane(id))),
+          frame_(crowd.characters.lane(id).frame()),
           start_(center) {}
 
     /// A level move stays level.
@@ -60,10 +62,11 @@ public:
 
 private:
     [[nodiscard]] SlideHit firstHit(Vec3d gone, Vec3d leg) const {
-        const Vec3d from = start_ + gone;
-        const Vec3d reach = Vec3d{def_.radius, def_.radius, def_.halfHeight} + Vec3d{1, 1, 1} * kUnseenMove;
+        const Vec3d from = start_ + frame_.toWorld(gone);
+        const double across = frame_.isTurned() ? def_.halfHeight : def_.radius;
+        const Vec3d reach = Vec3d{across, across, def_.halfHeight} + Vec3d{1, 1, 1} * kUnseenMove;
         Boundsd path = {from, from};
-        include(path, from + leg);
+        include(path, from + frame_.toWorld(leg));
         const Bounds box = {narrowed(path.min - reach - crowd_.origin),
                             narrowed(path.max + reach - crowd_.origin)};
         SlideHit first;
@@ -95,12 +98,12 @@ private:
         if (!other || otherId == id_ || crowd_.characters.isAsleep(otherId)) return {};
         const ConstLane lane = crowd_.characters.lane(otherId);
         const CharacterDef& otherDef = crowd_.defOf(lane);
-        if (!areSolidToEachOther(def_, otherDef)) return {};
+        if (!areSolidToEachOther(def_, otherDef) || !areAligned(crowd_.characters.lane(id_), lane)) return {};
 
         // A point against one capsule of both their sizes.
         const double radius = double{def_.radius} + otherDef.radius;
         const double halfAxis = double{def_.halfHeight} + otherDef.halfHeight - radius;
-        const Vec3d start = from - capsuleCenter(lane);
+        const Vec3d start = frame_.toFrame(from - capsuleCenter(lane));
         const auto outward = [&](double share) {
             const Vec3d at = start + leg * share;
             return Vec3d{at.x, at.y, at.z - std::clamp(at.z, -halfAxis, halfAxis)};
@@ -122,6 +125,7 @@ private:
     simd::Tree tree_;
     std::uint32_t id_;
     const CharacterDef& def_;
+    Frame frame_;
     Vec3d start_;
 };
 
@@ -137,7 +141,11 @@ Status slideMoves(const CrowdState& crowd, std::span<const Character> characters
     crowd.context.forEachRange(characters.size(), kGrain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const std::uint32_t id = characters[i].index;
-            results.set(i, Slide(crowd, id, capsuleCenter(crowd.characters.lane(id))).run(moves[i]));
+            const ConstLane lane = crowd.characters.lane(id);
+            SlidMove slid = Slide(crowd, id, capsuleCenter(lane)).run(lane.toFrame(moves[i]));
+            slid.move = slid.character ? lane.toWorld(slid.move) : moves[i];
+            slid.normal = lane.toWorld(slid.normal);
+            results.set(i, slid);
         }
     });
     return {};
@@ -149,7 +157,7 @@ void blockMoveAlone(const CrowdState& crowd, const Lane& lane, std::uint32_t id,
     const Vec3 moved = lane.get(lane.motion.moved);
     // A walker's height is the floor's to choose.
     const Vec3 free = {moved.x, moved.y, lane.onGround() ? 0 : moved.z};
-    const SlidMove slid = Slide(crowd, id, capsuleCenter(lane) - widened(free)).run(free);
+    const SlidMove slid = Slide(crowd, id, capsuleCenter(lane) - lane.toWorld(widened(free))).run(free);
     if (!slid.character) return;
     const float by[] = {slid.move.x - free.x, slid.move.y - free.y, slid.move.z - free.z};
     crowd.kernels.shiftOne(move, lane.motion, lane.index, by);

@@ -19,19 +19,29 @@ Character characterOfKey(const CrowdState& crowd, std::int32_t key) {
                                                                                          : Character();
 }
 
-void describeImpact(const simd::ContactArgs& args, std::int32_t place, Event& event) {
+void describeImpact(const CrowdState& crowd, const simd::ContactArgs& args, std::int32_t place,
+                    Event& event) {
     const std::uint32_t otherPlace = args.placeOf[event.other.index];
     const simd::Solid& own = args.solids[place];
     const simd::Solid& other = args.solids[otherPlace];
     const simd::SolidMove* const moves = args.moves[args.lastMoves];
-    Vec3 apart = Vec3{other.place.x - own.place.x, other.place.y - own.place.y, other.place.z - own.place.z} +
-                 (vectorOfMove(moves[otherPlace]) - vectorOfMove(moves[place]));
+    const auto frameOf = [&](Character one) {
+        return crowd.hasGravity() ? crowd.characters.lane(one.index).frame() : Frame();
+    };
+    const Frame frame = frameOf(event.character), otherFrame = frameOf(event.other);
+    const auto theirs = [&](const simd::SolidMove& move) {
+        return frame.toFrame(otherFrame.toWorld(vectorOfMove(move)));
+    };
+    Vec3 apart = frame.toFrame(Vec3{other.place.x - own.place.x, other.place.y - own.place.y,
+                                    other.place.z - own.place.z}) +
+                 (theirs(moves[otherPlace]) - vectorOfMove(moves[place]));
     const float halfAxis = own.identity.halfAxis + other.identity.halfAxis;
     apart.z -= std::clamp(apart.z, -halfAxis, halfAxis);
     const float distance = std::sqrt(dot(apart, apart));
     event.normal =
         distance > 0 ? apart * (1 / distance) : Vec3{own.identity.key < other.identity.key ? 1.0F : -1, 0, 0};
-    const float closing = dot(event.normal, vectorOfMove(own.wish) - vectorOfMove(other.wish));
+    const float closing = dot(event.normal, vectorOfMove(own.wish) - theirs(other.wish));
+    event.normal = frame.toWorld(event.normal);
     event.speed = std::max(closing / args.seconds, 0.0F) + 0.0F;
 }
 
@@ -82,7 +92,7 @@ void Contacts::reportTouches(const Step& step) {
                     if (events.empty()) return;
                     Event& event = events[next++] = {
                         .kind = kind, .character = {id}, .other = characterOfKey(crowd, key)};
-                    if (kind == EventKind::ContactBegan) describeImpact(step.args, place, event);
+                    if (kind == EventKind::ContactBegan) describeImpact(crowd, step.args, place, event);
                 });
                 memories_[id].touches = step.args.touches[place];
                 const Lane lane = crowd.characters.lane(id);

@@ -22,8 +22,18 @@ namespace {
 Rows<LanePlace> placesOf(const CharacterStore& store, Rows<std::uint32_t> ids, Arena& arena) {
     return arena.map(ids, [&](std::uint32_t id) {
         const ConstLane lane = store.lane(id);
-        return placeOf(lane.index, &lane.motion, &lane.drive, &lane.pursuit, lane.control);
+        return placeOf(lane.index, &lane.motion, &lane.drive, &lane.pursuit, lane.control, lane.gravity);
     });
+}
+
+/// Not whether it has the blocks, which a restore that was refused may have left it with.
+bool usesGravity(const CrowdState& crowd) {
+    const auto isUsed = [](const CharacterBlocks& blocks) {
+        return std::ranges::any_of(std::as_bytes(std::span(blocks.gravity)),
+                                   [](std::byte byte) { return byte != std::byte{}; });
+    };
+    return !crowd.gravityVolumes.all().empty() || isUsed(crowd.characters.awake) ||
+           isUsed(crowd.characters.asleep);
 }
 
 /// What the kernels take for granted.
@@ -41,6 +51,10 @@ void checkLane(const ConstLane& lane, const CharacterDef& def) {
     demand(floor == 0 || (floor & simd::kTagIndexMask) != 0, "a character's floor is unknown");
     demand(lane.motion.speedChange[i] >= -1 && lane.drive.untilStamp[i] >= 0,
            "a character's speed or trail is negative");
+    if (const simd::GravityBlock* const gravity = lane.gravity; gravity != nullptr) {
+        for (const simd::Column3* up : {&gravity->up, &gravity->shownUp, &gravity->ownUp, &gravity->spawnUp})
+            demand(isStoredUp(lane.get(*up)), "a character's gravity is not a direction");
+    }
 }
 
 StoredCharacter storedCharacter(const CrowdState& crowd, std::uint32_t id) {
@@ -142,14 +156,17 @@ void CharacterStore::visitState(const Archive<CharacterStore>& archive, const Ar
     // Blocks that are all zero change no result, should the copy not go ahead.
     if (archive.isReserving() && store.awake.hasControl) archive.target().addControlBlocks();
     if (archive.isReserving() && store.awake.hasGait) archive.target().addGaitBlocks();
+    if (archive.isReserving() && store.awake.hasGravity) archive.target().addGravityBlocks();
     for (const auto group : {&CharacterStore::awake, &CharacterStore::asleep}) {
         using Blocks = CharacterBlocks;
         const Archive<Blocks> blocks = archive.part(group);
         blocks.copied(&Blocks::ids, &Blocks::motion, &Blocks::drive, &Blocks::pursuit, &Blocks::control,
                       &Blocks::hasControl);
-        blocks.copied(&Blocks::gait, &Blocks::hasGait);
+        blocks.copied(&Blocks::gait, &Blocks::hasGait, &Blocks::gravity, &Blocks::hasGravity);
         if (archive.isCopying() && !store.awake.hasControl)
             blocks.target().control = Array<simd::ControlBlock>(blocks.target().control.get_allocator());
+        if (archive.isCopying() && !store.awake.hasGravity)
+            blocks.target().gravity = Array<simd::GravityBlock>(blocks.target().gravity.get_allocator());
     }
     archive.copied(&CharacterStore::slots_, &CharacterStore::records_, &CharacterStore::reorderCursor_);
     if (archive.isCopying()) ++archive.target().removals_;  // so that no list is still taken to be live
@@ -165,12 +182,14 @@ void CharacterStore::visitState(const Archive<CharacterStore>& archive, const Ar
     });
     const auto fields = archive.stored("fields", [&] { return layout.gather(placesOf(store, ids, arena)); });
     const bool hasControl = archive.stored("hasControl", [&] { return store.awake.hasControl; });
+    const bool hasGravity = archive.stored("hasGravity", [&] { return usesGravity(crowd.source()); });
     if (!archive.isLoading()) return;
 
     CharacterStore& made = archive.target();
     demand(characters.size() == ids.size(), "its characters do not match their handles");
     made.giveSlots(characters, ids, crowd.target().octree.ids());
     if (hasControl) made.addControlBlocks();
+    if (hasGravity) made.addGravityBlocks();
     layout.scatter(fields, archive.pass().revision, placesOf(made, ids, arena));
     crowd.target().octreeBuilds = 1;
     for (std::size_t i = 0; i < ids.size(); ++i)
@@ -178,10 +197,23 @@ void CharacterStore::visitState(const Archive<CharacterStore>& archive, const Ar
 }
 
 void Volumes::visitState(const Archive<Volumes>& archive) {
-    archive.copied(&Volumes::volumes_, &Volumes::packed_, &Volumes::nodes_, &Volumes::lowestWater_);
-    const Rows<Volume> all = archive.stored("volumes", [&] { return archive.source().all(); });
+    archive.copied(&Volumes::given_, &Volumes::points_, &Volumes::packed_, &Volumes::faces_, &Volumes::nodes_,
+                   &Volumes::water_);
+    const Rows<Volume> all = archive.stored("volumes", [&] {
+        const Volumes& own = archive.source();
+        return archive.arena().map(own.given_, [&](const Given& given) { return own.withHull(given); });
+    });
     if (!archive.isLoading()) return;
     Result<Volumes> volumes = archive.target().with(all);
+    demand(volumes.status());
+    archive.target() = *std::move(volumes);
+}
+
+void GravityVolumes::visitState(const Archive<GravityVolumes>& archive) {
+    archive.copied(&GravityVolumes::given_, &GravityVolumes::packed_, &GravityVolumes::nodes_);
+    const Rows<GravityVolume> all = archive.stored("gravityVolumes", [&] { return archive.source().all(); });
+    if (!archive.isLoading()) return;
+    Result<GravityVolumes> volumes = archive.target().with(all);
     demand(volumes.status());
     archive.target() = *std::move(volumes);
 }
@@ -190,6 +222,7 @@ void CrowdState::visitState(const Archive<CrowdState>& archive) {
     archive.pass().group = "space";
     archive.unhashed("origin", &CrowdState::origin);
     archive.visit(&CrowdState::volumes);
+    archive.visit(&CrowdState::gravityVolumes);
     visitOctree(archive.part(&CrowdState::octree));
     archive.unhashed("octreeLacksSomeone", &CrowdState::octreeLacksSomeone);
     archive.unhashed("octreeHasSomeoneGone", &CrowdState::octreeHasSomeoneGone);

@@ -4,6 +4,7 @@
 
 #include "core/base/block_lanes.hpp"
 #include "core/base/context.hpp"
+#include "core/crowd/crowd_state.hpp"
 
 namespace throng::detail {
 namespace {
@@ -21,6 +22,7 @@ void forEachKind(const CharacterBlocks& blocks, const Visit& visit) {
     visit(&CharacterBlocks::pursuit);
     if (blocks.hasControl) visit(&CharacterBlocks::control);
     if (blocks.hasGait) visit(&CharacterBlocks::gait);
+    if (blocks.hasGravity) visit(&CharacterBlocks::gravity);
 }
 
 void swapSlots(CharacterBlocks& a, std::size_t slotA, CharacterBlocks& b, std::size_t slotB) {
@@ -139,6 +141,10 @@ void CharacterStore::addControlBlocks() {
 
 void CharacterStore::addGaitBlocks() { addKind(*this, &CharacterBlocks::gait, &CharacterBlocks::hasGait); }
 
+void CharacterStore::addGravityBlocks() {
+    addKind(*this, &CharacterBlocks::gravity, &CharacterBlocks::hasGravity);
+}
+
 void CharacterStore::reserveSleepers(std::size_t more) { reserveSlots(asleep, asleep.size() + more); }
 
 void CharacterStore::toggleSleep(std::uint32_t id) {
@@ -158,7 +164,8 @@ void CharacterStore::shift(Vec3d offset) {
     for (CharacterBlocks* blocks : {&awake, &asleep}) {
         for (std::size_t slot = 0; slot < blocks->size(); ++slot) {
             const Lane lane = (*blocks)[slot];
-            shiftAnchored(lane, lane.motion.anchor, lane.motion.feet, by);
+            lane.isTurned() ? setFeet(lane, lane.feet() + offset)
+                            : shiftAnchored(lane, lane.motion.anchor, lane.motion.feet, by);
             if (lane.has(simd::kSeeks)) shiftAnchored(lane, lane.pursuit.goalAnchor, lane.pursuit.goal, by);
             Vec3d& spawn = record(blocks->ids[slot]).spawnFeet;
             spawn = spawn + offset;

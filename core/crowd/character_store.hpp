@@ -4,12 +4,13 @@
 #include <cstdint>
 #include <span>
 
+#include "core/base/frame.hpp"
 #include "core/base/handle_table.hpp"
 #include "core/base/memory.hpp"
 #include "core/base/prefetch.hpp"
 #include "core/level/geometry.hpp"
 #include "simd/drawing/gait_data.hpp"
-#include "simd/movement/motion_data.hpp"
+#include "simd/movement/gravity_data.hpp"
 #include "throng/character.hpp"
 #include "throng/math.hpp"
 
@@ -33,19 +34,20 @@ struct CharacterRecord {
     std::uint64_t bornAfterBuild = 0;  ///< how many times the octree had been built
 };
 
-/// One character's place in the blocks.
-template <class Motion, class Drive, class Pursuit, class Control>
+/// One character's place in the blocks. Its vectors and angles are in its frame; see simd::GravityBlock.
+template <class Motion, class Drive, class Pursuit, class Control, class Gravity>
 struct LaneOf {
     Motion& motion;
     Drive& drive;
     Pursuit& pursuit;
     Control* control;  ///< null until CharacterStore::addControlBlocks()
+    Gravity* gravity;  ///< null until CharacterStore::addGravityBlocks()
     int index;
 
-    operator LaneOf<const Motion, const Drive, const Pursuit, const Control>() const
+    operator LaneOf<const Motion, const Drive, const Pursuit, const Control, const Gravity>() const
         requires(!std::is_const_v<Motion>)
     {
-        return {motion, drive, pursuit, control, index};
+        return {motion, drive, pursuit, control, gravity, index};
     }
 
     [[nodiscard]] Vec3 get(const simd::Column3& column) const {
@@ -65,11 +67,29 @@ struct LaneOf {
     [[nodiscard]] bool onGround() const {
         return (motion.flags[index] & (simd::kOffGround | simd::kHostDriven)) == 0;
     }
-    [[nodiscard]] Vec3d feet() const { return widened(get(motion.anchor)) + widened(get(motion.feet)); }
+    [[nodiscard]] Vec3d feet() const {
+        return widened(get(motion.anchor)) + toWorld(widened(get(motion.feet)));
+    }
+
+    /// Its capsule's axis, or zero if that is +Z.
+    [[nodiscard]] Vec3 storedUp() const { return gravity != nullptr ? get(gravity->up) : Vec3(); }
+    [[nodiscard]] bool isTurned() const { return gravity != nullptr && get(gravity->up) != Vec3(); }
+    [[nodiscard]] Vec3d up() const { return isTurned() ? widened(storedUp()) : Vec3d{0, 0, 1}; }
+    [[nodiscard]] Frame frame() const { return Frame(storedUp()); }
+    template <class Vector>
+    [[nodiscard]] Vector toWorld(Vector v) const {
+        return gravity != nullptr ? frame().toWorld(v) : v;
+    }
+    template <class Vector>
+    [[nodiscard]] Vector toFrame(Vector v) const {
+        return gravity != nullptr ? frame().toFrame(v) : v;
+    }
+    [[nodiscard]] Vec3 inWorld(const simd::Column3& column) const { return toWorld(get(column)); }
 };
-using Lane = LaneOf<simd::MotionBlock, simd::DriveBlock, simd::PursuitBlock, simd::ControlBlock>;
+using Lane =
+    LaneOf<simd::MotionBlock, simd::DriveBlock, simd::PursuitBlock, simd::ControlBlock, simd::GravityBlock>;
 using ConstLane = LaneOf<const simd::MotionBlock, const simd::DriveBlock, const simd::PursuitBlock,
-                         const simd::ControlBlock>;
+                         const simd::ControlBlock, const simd::GravityBlock>;
 
 /// Characters packed in slots 0 to size() - 1, in any order. The last block's other lanes are all zero.
 struct CharacterBlocks {
@@ -79,17 +99,26 @@ struct CharacterBlocks {
           drive(allocator),
           pursuit(allocator),
           control(allocator),
-          gait(allocator) {}
+          gait(allocator),
+          gravity(allocator) {}
 
     [[nodiscard]] std::size_t size() const { return ids.size(); }
     [[nodiscard]] Lane operator[](std::size_t slot) {
         const std::size_t block = slot / simd::kBlockSize;
-        return {motion[block], drive[block], pursuit[block], control.data() + (hasControl ? block : 0),
+        return {motion[block],
+                drive[block],
+                pursuit[block],
+                control.data() + (hasControl ? block : 0),
+                gravity.data() + (hasGravity ? block : 0),
                 static_cast<int>(slot % simd::kBlockSize)};
     }
     [[nodiscard]] ConstLane operator[](std::size_t slot) const {
         const std::size_t block = slot / simd::kBlockSize;
-        return {motion[block], drive[block], pursuit[block], control.data() + (hasControl ? block : 0),
+        return {motion[block],
+                drive[block],
+                pursuit[block],
+                control.data() + (hasControl ? block : 0),
+                gravity.data() + (hasGravity ? block : 0),
                 static_cast<int>(slot % simd::kBlockSize)};
     }
 
@@ -101,6 +130,8 @@ struct CharacterBlocks {
     bool hasControl = false;
     Array<simd::GaitBlock> gait;  ///< likewise
     bool hasGait = false;
+    Array<simd::GravityBlock> gravity;  ///< likewise, so that its data() is null
+    bool hasGravity = false;
 };
 
 /// Finds characters by handle. Sleepers are kept in blocks of their own, which no kernel is given.
@@ -117,8 +148,9 @@ public:
 
     /// Gives everyone a lane in a control block from now on, or throws having changed nothing.
     void addControlBlocks();
-    /// The same for gaits.
+    /// The same for gaits, and for gravity.
     void addGaitBlocks();
+    void addGravityBlocks();
 
     /// After this, putting `more` characters to sleep cannot fail.
     void reserveSleepers(std::size_t more);

@@ -54,7 +54,8 @@ void applyInStorageOrder(CharacterBlocks& awake, std::span<const std::uint32_t> 
         const auto count = static_cast<int>(std::min<std::size_t>(simd::kBlockSize, places.size() - first));
         for (int i = 0; i < count; ++i) {
             if (const std::uint32_t place = places[first + i]; place < vectors.size())
-                apply(Lane{head.motion, head.drive, head.pursuit, head.control, i}, ids[i], vectors[place]);
+                apply(Lane{head.motion, head.drive, head.pursuit, head.control, head.gravity, i}, ids[i],
+                      vectors[place]);
         }
     }
 }

@@ -13,8 +13,10 @@ class Capsules {
 public:
     /// If it `compares`, it also finds whether the octree holds just these, in this order.
     Capsules(CrowdState& crowd, bool compares)
-        : crowd_(crowd), awake_(crowd.characters.awake), areAlike_(crowd.types.size() == 1) {
-        simd::CenterArgs args = {awake_.motion.data(), crowd.kernelOrigin()};
+        : crowd_(crowd),
+          awake_(crowd.characters.awake),
+          areAlike_(crowd.types.size() == 1 && !crowd.hasGravity()) {
+        simd::CenterArgs args = {awake_.motion.data(), awake_.gravity.data(), crowd.kernelOrigin()};
         crowd.scratch.carve(awake_.size() + simd::kBlockSize, args.out[0], args.out[1], args.out[2], extents_,
                             groups_);
         std::ranges::copy(args.out, centers_);
@@ -53,6 +55,8 @@ private:
                 groups[first + lane] = static_cast<std::uint32_t>(agentTypes[block.type[lane]].groups);
             }
         }
+        for (std::size_t slot = begin; awake_.hasGravity && slot < end; ++slot)
+            extents[slot] = crowd_.extentOf(awake_[slot]);
     }
 
     /// A change of radius or groups has the octree lack someone, and so is not looked for.
@@ -65,6 +69,9 @@ private:
                        match(centers_[1], held.position[1]) && match(centers_[2], held.position[2]);
         for (std::size_t slot = begin; matches && !areAlike_ && slot < end; ++slot)
             matches = extents_[slot].halfSize.z == held.halfSize[2][slot];
+        for (std::size_t slot = begin; matches && awake_.hasGravity && slot < end; ++slot)
+            matches = extents_[slot].halfSize.x == held.halfSize[0][slot] &&
+                      extents_[slot].halfSize.y == held.halfSize[1][slot];
         return matches;
     }
 

@@ -38,10 +38,10 @@ std::optional<Bounds> CrowdState::octreeBox() const {
 }
 
 double CrowdState::distanceToCapsule(Vec3d point, const ConstLane& lane) const {
-    const Extent extent = extentOf(lane);
-    Vec3d apart = capsuleCenter(lane) - point;
-    apart.z = std::max(std::abs(apart.z) - extent.halfSize.z, 0.0);
-    return std::max(length(apart) - extent.radius, 0.0);
+    const float radius = extentOf(lane).radius;
+    Vec3d apart = lane.toFrame(capsuleCenter(lane) - point);
+    apart.z = std::max(std::abs(apart.z) - (lane.motion.halfHeight[lane.index] - radius), 0.0);
+    return std::max(length(apart) - radius, 0.0);
 }
 
 void CrowdState::ignoreInput(std::uint32_t id, bool ignored) {
@@ -54,6 +54,7 @@ void CrowdState::ignoreInput(std::uint32_t id, bool ignored) {
 
 void CrowdState::place(const Lane& lane, Vec3d feet) const {
     lane.motion.movesSeen[lane.index] = levelState().changes().moveCount;
+    if (lane.gravity != nullptr) standAlong(lane, upAt(feet, lane.get(lane.gravity->ownUp)));
     setFeet(lane, feet);
     lane.set(lane.motion.moved, {});
     endLongStep(lane);
@@ -63,7 +64,7 @@ void CrowdState::place(const Lane& lane, Vec3d feet) const {
 
 void CrowdState::findFooting(const Lane& lane, bool justPlaced) const {
     kernels.findFooting(levelState().view(), volumes.view(), types[lane.motion.type[lane.index]], lane.motion,
-                        lane.index, justPlaced);
+                        lane.gravity, lane.index, justPlaced);
 }
 
 void CrowdState::giveMode(const Lane& lane, std::int32_t modeFlags) const {
@@ -82,7 +83,7 @@ void CrowdState::giveMode(const Lane& lane, std::int32_t modeFlags) const {
                                             (lane.has(simd::kJumpRequested) ? 0 : simd::kJumpState);
     if (goesOn && (flags & ~modeFlags & simd::kNavWalks) != 0 && !lane.has(simd::kHostDriven))
         kernels.leaveSolids(levelState().view(), types[lane.motion.type[lane.index]], lane.motion,
-                            lane.index);
+                            lane.gravity, lane.index);
     flags = (flags & ~(ended | (modeFlags == simd::kSwimming ? 0 : simd::kNavWalks))) | modeFlags;
     if (goesOn || lane.has(simd::kHostDriven)) return;
     if (modeFlags == simd::kNoMode) lane.set(lane.motion.velocity, {});
@@ -95,9 +96,10 @@ void CrowdState::giveMode(const Lane& lane, std::int32_t modeFlags) const {
 void CrowdState::placeAtSpawn(std::size_t slot, Vec3 velocity) {
     const CharacterRecord& record = characters.record(characters.awake.ids[slot]);
     const Lane lane = characters.awake[slot];
+    if (lane.gravity != nullptr) lane.set(lane.gravity->ownUp, lane.get(lane.gravity->spawnUp));
     place(lane, record.spawnFeet);
     faceAndLook(lane, {0, record.spawnYaw, 0});
-    lane.set(lane.motion.velocity, lane.has(simd::kNoMode) ? Vec3{} : velocity);
+    lane.set(lane.motion.velocity, lane.has(simd::kNoMode) ? Vec3{} : lane.toFrame(velocity));
     lane.motion.flags[lane.index] &= ~(simd::kFellOut | simd::kJumpState);
     findFooting(lane, true);
 }

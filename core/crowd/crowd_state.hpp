@@ -5,6 +5,7 @@
 #include "core/base/scratch.hpp"
 #include "core/crowd/character_store.hpp"
 #include "core/crowd/event_log.hpp"
+#include "core/crowd/gravity.hpp"
 #include "core/crowd/level_changes.hpp"
 #include "core/crowd/modes.hpp"
 #include "core/crowd/motion_type.hpp"
@@ -42,7 +43,8 @@ struct CrowdState {
 
     /// Refuses the first handle that is not live.
     Status checkLive(std::span<const Character> handles) const;
-    /// Puts a character somewhere, and forgets its last move and how near its goal was.
+    /// Puts a character somewhere, along the gravity there, and forgets its last move and how near its goal
+    /// was.
     void place(const Lane& lane, Vec3d feet) const;
     /// Puts a character at its record's spawn point, and finds its footing there.
     void placeAtSpawn(std::size_t slot, Vec3 velocity);
@@ -68,6 +70,21 @@ struct CrowdState {
     }
     [[nodiscard]] Character characterInOctree(std::uint32_t id) const;
     Status cast(Strided<const Cast> casts, Strided<CastHit> hits) const;
+    [[nodiscard]] CastHit castAmongTurned(const Cast& cast, double length) const;
+
+    /// Whether anyone may be other than upright.
+    [[nodiscard]] bool hasGravity() const { return characters.awake.hasGravity; }
+    /// That of the gravity volume there, or else `ownUp`. Both are in the stored form.
+    [[nodiscard]] Vec3 upAt(Vec3d point, Vec3 ownUp) const;
+    /// Turns a character about its feet at once. The world must have gravity blocks.
+    void standAlong(const Lane& lane, Vec3 up) const;
+    [[nodiscard]] simd::CrowdUps ups() const {
+        return {characters.awake.gravity.data(), characters.slots(),
+                static_cast<std::uint32_t>(characters.awake.size()), largestHalfHeight};
+    }
+    /// How far across the world's Z another's centre may be from a capsule's, beyond their radii, for being
+    /// turned.
+    [[nodiscard]] float turnedReach() const { return hasGravity() ? 2 * largestHalfHeight : 0; }
 
     /// Null while everyone takes the world's step.
     [[nodiscard]] const simd::StepBlock* ownSteps() const { return steps.empty() ? nullptr : steps.data(); }
@@ -105,8 +122,9 @@ struct CrowdState {
     [[nodiscard]] static Vec3 centerOf(const ConstLane& lane, Vec3d relativeTo);
     [[nodiscard]] Vec3 centerOf(const ConstLane& lane) const { return centerOf(lane, origin); }
     [[nodiscard]] Extent extentOf(const ConstLane& lane) const {
-        return Extent::capsule(types[lane.motion.type[lane.index]].tuning.radius,
-                               lane.motion.halfHeight[lane.index]);
+        return extentAlong(Extent::capsule(types[lane.motion.type[lane.index]].tuning.radius,
+                                           lane.motion.halfHeight[lane.index]),
+                           lane.storedUp());
     }
     /// To its surface; 0 inside it.
     [[nodiscard]] double distanceToCapsule(Vec3d point, const ConstLane& lane) const;
@@ -128,13 +146,14 @@ struct CrowdState {
     Level level;
     LevelChanges levelChanges{context.allocator};  ///< for this step
     Volumes volumes{context.allocator, def};
+    GravityVolumes gravityVolumes{context.allocator};
 
     /// By handle index: its row in the next three, with any crouched form after it.
     Array<std::int32_t> typeRows{context.allocator};
     Array<CharacterDef> typeDefs{context.allocator};
     Array<simd::MotionType> types{context.allocator};
     Array<simd::AgentType> agentTypes{context.allocator};
-    float largestRadius = 0;  ///< of any type
+    float largestRadius = 0, largestHalfHeight = 0;  ///< of any type
 
     CharacterStore characters{context.allocator};
     Octree octree;
@@ -159,7 +178,7 @@ struct CrowdState {
 };
 
 inline Vec3d capsuleCenter(const ConstLane& lane) {
-    return lane.feet() + Vec3d{0, 0, lane.motion.halfHeight[lane.index]};
+    return lane.feet() + lane.up() * lane.motion.halfHeight[lane.index];
 }
 
 /// The share of its last move and turn that lies ahead of the moment `rewind` of a world's step ago.
@@ -180,9 +199,10 @@ inline void endLongStep(const Lane& lane) {
 }
 
 inline void setFeet(const Lane& lane, Vec3d feet) {
-    const AnchoredPosition position(feet);
+    const AnchoredPosition position(feet,
+                                    lane.isTurned() ? simd::kTurnedAnchorSpacing : simd::kAnchorSpacing);
     lane.set(lane.motion.anchor, position.anchorPart());
-    lane.set(lane.motion.feet, position.offsetPart());
+    lane.set(lane.motion.feet, narrowed(lane.toFrame(widened(position.offsetPart()))));
 }
 
 /// Its pitch, yaw and roll.

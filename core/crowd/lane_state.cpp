@@ -14,6 +14,7 @@ constexpr float kAnySpeed = 1000 * kMaxSpeed;
 constexpr float kUnbounded = std::numeric_limits<float>::infinity();
 /// A world without control blocks lists as one whose blocks are all zero.
 constexpr simd::ControlBlock kNoControl = {};
+constexpr simd::GravityBlock kNoGravity = {};
 
 /// What is known of a character beside its lane.
 struct Extras {
@@ -27,7 +28,7 @@ template <class Field, class Value>
 void listMotion(const ConstLane& lane, const Extras& extras, const Field& field, const Value& value) {
     using enum Phase;
     constexpr Hashed kAlways = Hashed::Yes;
-    const auto& [motion, drive, pursuit, control, i] = lane;
+    const auto& [motion, drive, pursuit, control, gravity, i] = lane;
     const CharacterRecord& record = extras.record;
     value(Movement, "index", extras.handle.index);
     value(Movement, "generation", extras.handle.generation);
@@ -127,6 +128,16 @@ void listControl(const ConstLane& lane, const Field& field) {
     field(Animation, {"rootTurn", kAnyAmount}, control.rootTurn, Hashed::No);
 }
 
+template <class Field>
+void listGravity(const simd::GravityBlock& gravity, const Field& field) {
+    using enum Phase;
+    field(Movement, {"up", 2}, gravity.up);
+    field(Movement, {"shown_up", 2}, gravity.shownUp);
+    field(Movement, {"swing", 4}, gravity.swing);
+    field(Drive, {"own_up", 2}, gravity.ownUp);
+    field(Drive, {"spawn_up", 2}, gravity.spawnUp);
+}
+
 template <class Field, class Value>
 void listCharacter(const ConstLane& lane, const Extras& extras, const Field& field, const Value& value) {
     const auto withDefault = [&](Phase phase, const LaneField& own, const auto& columns,
@@ -134,6 +145,7 @@ void listCharacter(const ConstLane& lane, const Extras& extras, const Field& fie
     listMotion(lane, extras, withDefault, value);
     listPursuit(lane, extras, withDefault, value);
     listControl(lane, withDefault);
+    listGravity(lane.gravity != nullptr ? *lane.gravity : kNoGravity, withDefault);
 }
 
 #if defined(__GNUC__)
@@ -168,9 +180,9 @@ LaneLayout characterLayout(Arena& arena) {
     static constexpr simd::MotionBlock kMotion = {};
     static constexpr simd::DriveBlock kDrive = {};
     static constexpr simd::PursuitBlock kPursuit = {};
-    LaneLayout layout(arena, kMotion, kDrive, kPursuit, kNoControl);
+    LaneLayout layout(arena, kMotion, kDrive, kPursuit, kNoControl, kNoGravity);
     listCharacter(
-        {kMotion, kDrive, kPursuit, nullptr, 0}, {{}, {}, false, {}},
+        {kMotion, kDrive, kPursuit, nullptr, nullptr, 0}, {{}, {}, false, {}},
         [&](Phase, const LaneField& field, const auto& columns, Hashed) { layout.add(field, columns); },
         [](const auto&...) {});
     return layout;

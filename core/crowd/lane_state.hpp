@@ -5,7 +5,7 @@
 
 namespace throng::detail {
 
-/// Of the fields that files hold, for places made of a lane's motion, drive, pursuit and control blocks.
+/// Of the fields that files hold, for places made of all of a lane's blocks in their order.
 LaneLayout characterLayout(Arena& arena);
 
 using WaypointOf = std::function<std::uint32_t(std::uint32_t id)>;

@@ -102,6 +102,7 @@ simd::MotionType toMotionType(const CharacterDef& def, float worldGravity) {
             .perchRadius =
                 def.perchThreshold > 0 ? std::max(def.radius - def.perchThreshold, kLeastPerchRadius) : 0,
             .perchHeight = def.perchExtraHeight,
+            .gravityTurnRate = turnRate(def.gravityTurnRate),
             .jump = {static_cast<float>(def.jumpCount), def.jumpHoldTime,
                      def.gravityDuringJumpHold ? gravity : 0},
             .tuning3d = tuning3d(def),

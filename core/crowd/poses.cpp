@@ -19,7 +19,13 @@ void takePose(const CrowdState& crowd, const ConstLane& lane, double rewind, Pos
             turned = {lane.control->tilted.x[lane.index], turned.y, lane.control->tilted.y[lane.index]};
         const Vec3d then = widened(facing) - widened(turned) * lag;
         facing = {signedDegrees(then.x), signedDegrees(then.y), signedDegrees(then.z)};
-        feet = feet - widened(lane.get(lane.motion.moved)) * lag;
+        feet = feet - widened(lane.inWorld(lane.motion.moved)) * lag;
+    }
+    if (lane.gravity != nullptr) {
+        const Frame shown = shownFrameOf(lane, swingBack(lane, lagOf(crowd, lane, rewind)));
+        facing = shown.anglesFrom(lane.frame(), facing);
+        batch.ownYaws[i] = facing.y;
+        facing = shown.anglesInWorld(facing);
     }
     for (int k = 0; k < 3; ++k) batch.feet[k][i] = feet[k];
     batch.pitches[i] = facing.x;
@@ -44,23 +50,23 @@ void takeBlock(const ConstLane& head, PoseBatch& __restrict batch, std::size_t f
 
 void takeSlots(const CrowdState& crowd, std::size_t begin, double rewind, PoseBatch& batch) {
     const CharacterBlocks& awake = crowd.characters.awake;
-    const bool lags = rewind > 0 || crowd.lodStepSeconds > 0;
+    const bool isPlain = rewind == 0 && crowd.lodStepSeconds == 0 && !awake.hasGravity;
     for (std::size_t first = 0; first < batch.places.size(); first += simd::kBlockSize) {
         if (const std::size_t ahead = begin + first + StorageOrder::kAhead; ahead < awake.size()) {
             const ConstLane next = awake[ahead];
             THRONG_PREFETCH(next.motion.yaw, 0);
-            if (lags) THRONG_PREFETCH(next.motion.turned, 0);
+            if (!isPlain) THRONG_PREFETCH(next.motion.turned, 0);
             for (std::size_t line = 0; line < sizeof(simd::Column3); line += kCacheLine) {
                 THRONG_PREFETCH(&next.motion.anchor, line);
                 THRONG_PREFETCH(&next.motion.feet, line);
-                if (lags) THRONG_PREFETCH(&next.motion.moved, line);
+                if (!isPlain) THRONG_PREFETCH(&next.motion.moved, line);
                 if (next.control != nullptr && line < sizeof next.control->tilt)
                     THRONG_PREFETCH(&next.control->tilt, line);
             }
         }
         ConstLane lane = awake[begin + first];
-        if (!lags) takeBlock(lane, batch, first);
-        for (; lags && lane.index < simd::kBlockSize; ++lane.index)
+        if (isPlain) takeBlock(lane, batch, first);
+        for (; !isPlain && lane.index < simd::kBlockSize; ++lane.index)
             takePose(crowd, lane, rewind, batch, first + lane.index);
     }
 }
@@ -75,7 +81,8 @@ Status readPoses(const CrowdState& crowd, std::span<const Character> characters,
         begin = std::min(begin, all.size());
         return all.subspan(begin, std::min(PoseBatch::kMost, all.size() - begin));
     };
-    PoseBatch batch = {.tilts = store.awake.hasControl};
+    PoseBatch batch = {.tilts = store.awake.hasControl || crowd.hasGravity(),
+                       .hasGravity = crowd.hasGravity()};
     for (std::size_t begin = 0; begin < order.places().size(); begin += PoseBatch::kMost) {
         batch.places = placesFrom(begin);
         batch.nextPlaces = placesFrom(begin + PoseBatch::kMost);

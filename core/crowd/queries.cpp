@@ -4,13 +4,10 @@
 
 namespace throng::detail {
 
-simd::Origin CrowdState::kernelOrigin() const {
-    const AnchoredPosition split(origin);
-    return {{split.anchor[0], split.anchor[1], split.anchor[2]},
-            {split.offset[0], split.offset[1], split.offset[2]}};
-}
+simd::Origin CrowdState::kernelOrigin() const { return toKernelPoint(origin); }
 
 Vec3 CrowdState::centerOf(const ConstLane& lane, Vec3d relativeTo) {
+    if (lane.isTurned()) return narrowed(capsuleCenter(lane) - relativeTo);
     const AnchoredPosition split(relativeTo);
     Vec3 offset = lane.get(lane.motion.feet) - split.offsetPart();
     offset.z += lane.motion.halfHeight[lane.index];
@@ -35,8 +32,11 @@ Status CrowdState::cast(Strided<const Cast> casts, Strided<CastHit> hits) const 
         const RayHit hit = OctreeAccess::cast(
             octree, ray, {one.groups, one.ignored.index, characters.handles().isLive(one.ignored) ? 1U : 0U});
         if (hit.distance >= onLevel.distance) return onLevel;
-        return CastHit{
-            .distance = hit.distance, .normal = hit.normal, .character = characterInOctree(hit.id)};
+        const Character met = characterInOctree(hit.id);
+        if (!hasGravity() || !met || !characters.lane(met.index).isTurned())
+            return CastHit{.distance = hit.distance, .normal = hit.normal, .character = met};
+        const CastHit exact = castAmongTurned(one, ray.length);
+        return exact.distance < onLevel.distance ? exact : onLevel;
     };
     context.forEachRange(casts.size(), kGrain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) hits.set(i, castOne(casts[i]));

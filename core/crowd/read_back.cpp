@@ -21,7 +21,8 @@ Status validate(const ReadBuffers& buffers, std::size_t count) {
         {"pending inputs", buffers.pendingInputs.size()},
         {"floors", buffers.floors.size()},
         {"crouch flags", buffers.crouched.size()},
-        {"custom modes", buffers.customModes.size()}};
+        {"custom modes", buffers.customModes.size()},
+        {"gravity directions", buffers.gravityDirections.size()}};
     for (const auto& [what, size] : sizes) THRONG_TRY(checkOneEach(what, size, count, true));
     return checkRange("interpolation", buffers.interpolation, 0, 1);
 }
@@ -31,7 +32,8 @@ Rotator controlRotationOf(const ConstLane& lane) {
         const float positive = degrees < 0 ? degrees + 360 : degrees + 0.0F;
         return positive < 360 ? positive : 0;
     };
-    const Vec3 view = lane.has(simd::kHasView) ? lane.get(lane.control->view) : facingOf(lane);
+    const Vec3 view =
+        toWorldAngles(lane, lane.has(simd::kHasView) ? lane.get(lane.control->view) : facingOf(lane));
     return {wrapped(view.x), wrapped(view.y), wrapped(view.z)};
 }
 
@@ -52,7 +54,7 @@ Vec3 velocityOf(const ConstLane& lane) {
 Floor floorOf(const LevelState& level, const ConstLane& lane) {
     if (!lane.onGround()) return {};
     const Placement placement = level.placementOf(lane.motion.floorPlacement[lane.index]);
-    return {lane.get(lane.motion.floorNormal), placement, level.surfaceOf(placement)};
+    return {lane.inWorld(lane.motion.floorNormal), placement, level.surfaceOf(placement)};
 }
 
 CustomMode customModeOf(const ConstLane& lane) {
@@ -60,11 +62,16 @@ CustomMode customModeOf(const ConstLane& lane) {
     return {static_cast<std::uint32_t>(lane.control->customMode[lane.index]), 1};
 }
 
+Vec3 gravityOf(const ConstLane& lane, double lag) {
+    if (lane.gravity == nullptr) return kDown;
+    return Vec3{} - narrowed(shownFrameOf(lane, swingBack(lane, lag)).up());
+}
+
 void fillPoses(const void* context, const PoseBatch& batch) {
     const auto& buffers = *static_cast<const ReadBuffers*>(context);
     batch.write(buffers.feet,
                 [&](std::size_t i) { return Vec3d{batch.feet[0][i], batch.feet[1][i], batch.feet[2][i]}; });
-    batch.write(buffers.yaws, [&](std::size_t i) { return batch.yaws[i]; });
+    batch.write(buffers.yaws, [&](std::size_t i) { return batch.yawAboutUp(i); });
     batch.write(buffers.rotations,
                 [&](std::size_t i) { return Rotator{batch.pitches[i], batch.yaws[i], batch.rolls[i]}; });
 }
@@ -85,15 +92,18 @@ void fillTheRest(const CrowdState& crowd, std::span<const Character> characters,
             buffer.set(i, valueOf(store.lane(characters[i].index), characters[i].index));
     };
     fill(buffers.controlRotations, [](const ConstLane& lane, Id) { return controlRotationOf(lane); });
-    fill(buffers.velocities, [](const ConstLane& lane, Id) { return velocityOf(lane); });
+    fill(buffers.velocities, [](const ConstLane& lane, Id) { return lane.toWorld(velocityOf(lane)); });
     fill(buffers.modes, [](const ConstLane& lane, Id) { return modeOf(lane.motion.flags[lane.index]); });
     fill(buffers.customModes, [](const ConstLane& lane, Id) { return customModeOf(lane); });
     fill(buffers.crouched, [](const ConstLane& lane, Id) { return lane.has(simd::kCrouched); });
     fill(buffers.floors, [&](const ConstLane& lane, Id) { return floorOf(crowd.levelState(), lane); });
     fill(buffers.asleep, [&](const ConstLane&, Id id) { return store.isAsleep(id); });
-    fill(buffers.pendingInputs, [](const ConstLane& lane, Id) { return pendingInputOf(lane); });
-    fill(buffers.lastInputs, [](const ConstLane& lane, Id) { return lane.get(lane.motion.lastInput); });
+    fill(buffers.pendingInputs, [](const ConstLane& lane, Id) { return lane.toWorld(pendingInputOf(lane)); });
+    fill(buffers.lastInputs, [](const ConstLane& lane, Id) { return lane.inWorld(lane.motion.lastInput); });
     fill(buffers.userBits, [&](const ConstLane&, Id id) { return store.record(id).userBits; });
+    fill(buffers.gravityDirections, [&](const ConstLane& lane, Id) {
+        return gravityOf(lane, lagOf(crowd, lane, 1.0 - buffers.interpolation));
+    });
 }
 
 }  // namespace

@@ -42,6 +42,8 @@ void addCharacters(CrowdState& crowd, const SpawnDef& def, std::span<Character> 
             const Lane lane = crowd.characters.awake[firstSlot + rank];
             lane.motion.type[lane.index] = row;
             lane.motion.halfHeight[lane.index] = crowd.types[row].halfHeight;
+            if (lane.gravity != nullptr && !def.gravityDirections.empty())
+                lane.set(lane.gravity->spawnUp, upAgainst(def.gravityDirections[i]));
             crowd.setSpeedScale(handle.index, 1);
             lane.drive.randomKey[lane.index] = static_cast<std::int32_t>(
                 randomBits(randomBits(crowd.def.seed, handle.generation), handle.index));

@@ -10,30 +10,43 @@ namespace throng::detail {
 class Volumes {
 public:
     Volumes(Allocator& allocator, const WorldDef& def)
-        : volumes_(allocator),
+        : given_(allocator),
+          points_(allocator),
           packed_(allocator),
+          faces_(allocator),
           nodes_(allocator),
           friction_(def.fluidFriction),
           terminalSpeed_(def.terminalSpeed) {}
 
-    /// The same air, with these volumes in it, moved by `offset`. May throw std::bad_alloc.
-    [[nodiscard]] Result<Volumes> with(Strided<const Volume> volumes, Vec3d offset = {}) const;
+    /// The same air, with these volumes in it. May throw std::bad_alloc.
+    [[nodiscard]] Result<Volumes> with(Strided<const Volume> volumes) const;
+    [[nodiscard]] Result<Volumes> shiftedBy(Vec3d offset) const;
 
-    [[nodiscard]] std::span<const Volume> all() const { return volumes_; }
-    /// Its Z; infinite without any.
-    [[nodiscard]] double lowestWater() const { return lowestWater_; }
+    /// Empty without any.
+    [[nodiscard]] const Boundsd& waterBounds() const { return water_; }
     [[nodiscard]] simd::VolumeView view() const {
-        return {volumes_.empty() ? nullptr : nodes_.data(), packed_.data(), friction_, terminalSpeed_};
+        return {given_.empty() ? nullptr : nodes_.data(), packed_.data(), faces_.data(), friction_,
+                terminalSpeed_};
     }
 
     static void visitState(const Archive<Volumes>& archive);
 
 private:
-    Array<Volume> volumes_;
-    Array<simd::Volume> packed_;  ///< beside volumes_
+    struct Given {
+        Volume volume;  ///< without its hull
+        std::size_t firstPoint, pointCount;
+    };
+
+    [[nodiscard]] Volume withHull(const Given& given) const;
+    Status add(const Volume& volume, Array<TreeItem>& items);
+
+    Array<Given> given_;
+    Array<Vec3d> points_;
+    Array<simd::Volume> packed_;  ///< beside given_
+    Array<simd::VolumeFace> faces_;
     Array<simd::TreeNode> nodes_;
     float friction_, terminalSpeed_;
-    double lowestWater_ = kHuge;
+    Boundsd water_ = kEmptyBounds;
 };
 
 }  // namespace throng::detail

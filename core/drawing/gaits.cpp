@@ -55,6 +55,7 @@ simd::FigureView figuresOf(const CrowdState& crowd, const CharacterBlocks& block
     return {blocks.motion.data(),
             blocks.hasControl ? blocks.control.data() : nullptr,
             blocks.hasGait ? blocks.gait.data() : nullptr,
+            blocks.gravity.data(),
             blocks.ids.data(),
             static_cast<std::uint32_t>(blocks.size()),
             rewind,

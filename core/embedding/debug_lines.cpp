@@ -1,5 +1,6 @@
 #include "throng/debug_lines.hpp"
 
+#include "core/base/frame.hpp"
 #include "core/world/world_access.hpp"
 #include "throng/angles.hpp"
 #include "throng/errors.hpp"
@@ -30,7 +31,7 @@ public:
             const OctreeObject object = tree.object(i);
             const Character who = world_.characterInOctree(object.id);
             if (who && isNear(world_.origin() + widened(object.position)))
-                THRONG_TRY(character(who, object.extent.radius, object.extent.halfSize.z));
+                THRONG_TRY(character(who, object.extent.radius, length(widened(object.extent.halfSize))));
         }
         for (std::size_t leaf = 0; def_.octree && leaf < tree.leafCount(); ++leaf) {
             const Bounds local = tree.node(leaf).box;
@@ -96,7 +97,7 @@ private:
     /// `halfSpine` runs from its centre to that of a cap.
     Status character(Character who, double radius, double halfSpine) {
         Vec3d feet;
-        Vec3 velocity;
+        Vec3 velocity, gravity;
         float yaw = 0;
         MovementMode mode = {};
         Floor floor;
@@ -104,8 +105,10 @@ private:
                                            .velocities = {&velocity, 1},
                                            .yaws = {&yaw, 1},
                                            .modes = {&mode, 1},
-                                           .floors = {&floor, 1}}));
-        const Vec3d middle = feet + Vec3d{0, 0, radius + halfSpine};
+                                           .floors = {&floor, 1},
+                                           .gravityDirections = {&gravity, 1}}));
+        const detail::Frame frame(gravity * -1);
+        const Vec3d middle = feet + frame.up() * (radius + halfSpine);
         if (def_.velocities && velocity != Vec3())
             line(middle, middle + widened(velocity) * kVelocitySeconds, kVelocityColor);
         if (def_.floors && floor.normal != Vec3())
@@ -118,14 +121,16 @@ private:
         if (!def_.capsules) return {};
 
         const std::uint32_t color = kModeColors[static_cast<int>(mode)];
-        const auto rim = [&](int eighth) { return yawed({radius, 0, 0}, yaw + 45.0 * eighth); };
+        const auto rim = [&](int eighth) {
+            return frame.toWorld(yawed({radius, 0, 0}, yaw + 45.0 * eighth));
+        };
         line(middle, middle + rim(0) * 1.5, color);
         for (int eighth = 0; eighth < 8; ++eighth) {
             for (const double side : {-1.0, 1.0}) {
-                const Vec3d cap = middle + Vec3d{0, 0, side * halfSpine};
+                const Vec3d cap = middle + frame.up() * (side * halfSpine);
                 line(cap + rim(eighth), cap + rim(eighth + 1), color);
                 if (eighth % 2 != 0) continue;
-                const Vec3d pole = {0, 0, side * radius};
+                const Vec3d pole = frame.up() * (side * radius);
                 const Vec3d shoulder = cap + (rim(eighth) + pole) * std::sqrt(0.5);
                 line(middle + rim(eighth), cap + rim(eighth), color);
                 line(cap + rim(eighth), shoulder, color);

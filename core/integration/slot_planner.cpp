@@ -95,7 +95,7 @@ private:
     /// One that it has already may be a little outside the area.
     [[nodiscard]] bool isFit(Character target) const {
         if (!scene_.state.live.isLive(target) || target.index == lookup_.id ||
-            !hasTagsFor(scene_.state, step_, target.index))
+            searches().isTurned(target.index) || !hasTagsFor(scene_.state, step_, target.index))
             return false;
         if (step_.keepsTarget) return target == search_.targetData.target;
         const std::uint32_t mask = maskFor(step_.search, crowd_.groupsOf(lane_));
@@ -161,7 +161,8 @@ private:
             const std::span<const gameplay::Id> ids =
                 searches().findNearest(search_, std::span(room).first(wanted));
             for (const gameplay::Id id : ids) {
-                if (count < candidates.size() && hasTagsFor(scene_.state, step_, id))
+                if (count < candidates.size() && hasTagsFor(scene_.state, step_, id) &&
+                    !searches().isTurned(id))
                     candidates[count++] = id;
             }
             if (count > 0 || ids.size() < wanted) break;

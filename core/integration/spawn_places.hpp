@@ -15,6 +15,7 @@ public:
         double radius = 0;
         std::size_t count = 0;
         double yaw = 0;  ///< at which the search starts
+        Vec3 ownUp;      ///< theirs, in the stored form
     };
 
     explicit SpawnPlaces(const CrowdState& crowd)
@@ -35,7 +36,7 @@ private:
     [[nodiscard]] std::size_t bucketOf(Vec3d point, int cellsX, int cellsY) const;
     [[nodiscard]] bool isOccupied(Vec3d center, const Extent& extent) const;
     /// On the floor below a point; for one that flies, at the height of the centre.
-    [[nodiscard]] std::optional<Vec3d> feetAt(const Request& request, Vec3d offset) const;
+    [[nodiscard]] std::optional<Vec3d> feetAt(const Request& request, Vec3d offset, Vec3 storedUp) const;
 
     const CrowdState& crowd_;
     Array<Taken> taken_;

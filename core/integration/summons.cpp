@@ -59,17 +59,23 @@ std::optional<SpawnPlaces::Request> Summons::requestOf(gameplay::State& state, c
                                     step.search.radius,
                                     step.count,
                                     360 * state.draw(aim.owner.index)};
+    const ConstLane owner = crowd_.characters.lane(aim.owner.index);
+    if (owner.gravity != nullptr) request.ownUp = owner.get(owner.gravity->ownUp);
+    const Vec3d up = Frame(crowd_.upAt(center ? request.eye : *aim.place, request.ownUp)).up();
     const CharacterDef& def = crowd_.typeDefs[crowd_.typeRows[type.index]];
     if (!center) {
         request.feet = offSurface(*aim.place, request.eye);
         const LevelState& level = crowd_.levelState();
         const CastHit floor = level.cast(
-            level.view(), {.origin = request.feet, .direction = {0, 0, -1}, .layers = def.collisionLayers});
-        if (floor && (flagOf(def.spawnMode) & simd::kMovesIn3d) == 0) request.feet.z -= floor.distance;
-        request.eye = request.feet + Vec3d{0, 0, def.halfHeight};
+            level.view(),
+            {.origin = request.feet, .direction = Vec3() - narrowed(up), .layers = def.collisionLayers});
+        if (floor && (flagOf(def.spawnMode) & simd::kMovesIn3d) == 0)
+            request.feet = request.feet - up * floor.distance;
+        request.eye = request.feet + up * def.halfHeight;
         request.innerRadius = 0;
     }
-    request.eye.z = std::max(request.eye.z, request.feet.z + def.radius + def.stepHeight);
+    request.eye =
+        request.eye + up * std::max(dot(request.feet - request.eye, up) + def.radius + def.stepHeight, 0.0);
     return request;
 }
 
@@ -87,11 +93,13 @@ Status Summons::add(gameplay::State& state, const gameplay::StepRule& step, cons
     handles_.resize(count);
     const ConstLane owner = crowd_.characters.lane(aim.owner.index);
     const float yaw = owner.motion.yaw[owner.index];
+    const Vec3 gravity = narrowed(Frame(request->ownUp).up() * -1);
     const TraitChange side = {.groups = crowd_.groupsOf(owner)};
     systems_.population.add({.type = kind.type,
                              .feet = Strided<const Vec3d>(feet_),
                              .yaws = Strided<const float>::repeat(yaw, count),
-                             .userBits = Strided<const std::uint64_t>::repeat(kind.userBits, count)},
+                             .userBits = Strided<const std::uint64_t>::repeat(kind.userBits, count),
+                             .gravityDirections = Strided<const Vec3>::repeat(gravity, count)},
                             handles_, slotOrder_);
     if (step.joinsOwner) systems_.traits.change(handles_, [&](std::size_t /*i*/) { return side; });
     return drive(kind.drive, aim);

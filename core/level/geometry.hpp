@@ -33,6 +33,21 @@ inline Result<Rotation> toRotation(const Quat& q) {
          {s * (q.x * q.z - q.y * q.w), s * (q.y * q.z + q.x * q.w), 1 - s * (q.x * q.x + q.y * q.y)}}};
 }
 
+/// Whether start + way * t is in the box for some t from `least` to `most`.
+inline bool meetsLine(const Boundsd& box, Vec3d start, Vec3d way, double least = -kHuge,
+                      double most = kHuge) {
+    for (int axis = 0; axis < 3; ++axis) {
+        const double low = box.min[axis] - start[axis], high = box.max[axis] - start[axis];
+        if (way[axis] == 0) {
+            if (low > 0 || high < 0) return false;
+            continue;
+        }
+        least = std::max(least, (way[axis] > 0 ? low : high) / way[axis]);
+        most = std::min(most, (way[axis] > 0 ? high : low) / way[axis]);
+    }
+    return least <= most;
+}
+
 /// `what` is the parts of the position's name, such as "vertex ", 7.
 template <class... Parts>
 Status checkPosition(Vec3d position, const Parts&... what) {

@@ -89,7 +89,7 @@ void Trails::follow(const Lane& lane, double count, const Lay& lay) const {
     until = static_cast<float>(std::max(count * spacing_ - overdue, 0.0));
 
     const Vec3d moved = widened(lane.get(lane.motion.moved));
-    const Vec3d heading = moved * (1 / std::sqrt(moved.x * moved.x + moved.y * moved.y));
+    const Vec3d heading = lane.toWorld(moved * (1 / std::sqrt(moved.x * moved.x + moved.y * moved.y)));
     const Vec3d earliest = lane.feet() - heading * overdue;
     const double x = (earliest.x - corner_.x) * pixelsPerCm_.x;
     const double y = (earliest.y - corner_.y) * pixelsPerCm_.y;

@@ -53,9 +53,9 @@ void CustomModes::gather(const CrowdState& crowd, std::span<const std::uint32_t>
             userBits_[i] = crowd.characters.record(id).userBits;
             feet_[i] = lane.feet();
             // Adding zero clears the sign of a zero, which may depend on a neighbour in storage.
-            inputs_[i] = lane.get(lane.motion.input) + Vec3{};
-            blockedBy_[i] = lane.has(simd::kBlocked) ? lane.get(lane.motion.blockNormal) : Vec3{};
-            velocities_[i] = lane.get(lane.motion.velocity) + Vec3{};
+            inputs_[i] = lane.inWorld(lane.motion.input) + Vec3{};
+            blockedBy_[i] = lane.has(simd::kBlocked) ? lane.inWorld(lane.motion.blockNormal) : Vec3{};
+            velocities_[i] = lane.inWorld(lane.motion.velocity) + Vec3{};
             maxSpeeds_[i] = crowd.defOf(lane).maxCustomSpeed * (1 + lane.motion.speedChange[lane.index]);
         }
     });
@@ -104,7 +104,7 @@ Status CustomModes::update(CrowdState& crowd, float seconds) {
         for (std::size_t i = 0; i < ids.size(); ++i) {
             const Lane lane = crowd.characters.lane(ids[i]);
             const bool valid = isWithin(velocities_[i], kMaxSpeed);
-            lane.set(lane.motion.velocity, valid ? velocities_[i] : Vec3{});
+            lane.set(lane.motion.velocity, valid ? lane.toFrame(velocities_[i]) : Vec3{});
             if (valid || !fault) continue;
             fault = guarded([&] {
                 return invalid("custom mode ", mode, " gave the character with index ", ids[i],

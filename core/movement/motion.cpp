@@ -5,10 +5,25 @@
 namespace throng::detail {
 namespace {
 
-/// Leaves in the report the mode that the character ends the step in.
+void turnToWorld(const Lane& lane, simd::Impact& impact) {
+    const Vec3 normal = lane.toWorld(Vec3{impact.normal[0], impact.normal[1], impact.normal[2]});
+    for (int axis = 0; axis < 3; ++axis) impact.normal[axis] = normal[axis];
+}
+
+simd::FallOutBox fallOutBoxOf(const CrowdState& crowd) {
+    if (!crowd.hasGravity() || crowd.level.empty()) return {.depth = std::numeric_limits<float>::infinity()};
+    const Boundsd& water = crowd.volumes.waterBounds();
+    const Boundsd all = water == kEmptyBounds ? crowd.level.bounds() : joined(crowd.level.bounds(), water);
+    const Vec3 center = narrowed(all.center()), half = narrowed(all.size() * 0.5);
+    return {{center.x, center.y, center.z}, {half.x, half.y, half.z}, crowd.def.fallOutDepth};
+}
+
+/// Leaves in the report the mode that the character ends the step in, and normals in the world's axes.
 void settleReport(CrowdState& crowd, simd::MoveReport& report) {
-    if ((report.flags & simd::kFellOut) != 0) crowd.placeAtSpawn(report.slot, {});
     const Lane lane = crowd.characters.awake[report.slot];
+    if (lane.isTurned() && (report.news & simd::kLanded) != 0) turnToWorld(lane, report.landing);
+    if (lane.isTurned() && (report.news & simd::kHit) != 0) turnToWorld(lane, report.hit);
+    if ((report.flags & simd::kFellOut) != 0) crowd.placeAtSpawn(report.slot, {});
     std::int32_t& flags = lane.motion.flags[lane.index];
     report.flags = (report.flags & ~simd::kModeBits) | (flags & simd::kModeBits);
     flags = withModeReported(flags);
@@ -49,6 +64,7 @@ void Motion::reserveCharacters(const CrowdState& crowd, std::size_t more) {
 void Motion::reserveAlone() {
     alone_.resize(1, {});
     controlAlone_.resize(1, {});
+    gravityAlone_.resize(1, {});
 }
 
 simd::MoveArgs Motion::argsFor(CrowdState& crowd, float seconds) {
@@ -59,7 +75,7 @@ simd::MoveArgs Motion::argsFor(CrowdState& crowd, float seconds) {
     if (!level.empty()) lowestGround_ = std::min(lowestGround_, level.bounds().min.z);
     const double fallOutZ =
         level.empty() ? -kHuge
-                      : std::min(lowestGround_, crowd.volumes.lowestWater()) - crowd.def.fallOutDepth;
+                      : std::min(lowestGround_, crowd.volumes.waterBounds().min.z) - crowd.def.fallOutDepth;
     return {.blocks = awake.motion.data(),
             .control = awake.hasControl ? awake.control.data() : nullptr,
             .types = crowd.types.data(),
@@ -73,7 +89,9 @@ simd::MoveArgs Motion::argsFor(CrowdState& crowd, float seconds) {
             .fallOutZ = static_cast<float>(fallOutZ),
             .fastestBase = kMaxSpeed,
             .cacheContacts = crowd.def.contactCaches,
-            .reports = reports_};
+            .reports = reports_,
+            .gravity = awake.gravity.data(),
+            .fallOutBox = fallOutBoxOf(crowd)};
 }
 
 void Motion::applyControls(CrowdState& crowd, float seconds) {
@@ -92,11 +110,13 @@ simd::MoveArgs Motion::moveAlone(CrowdState& crowd, std::uint32_t id, const Alon
     const auto swap = [&] {
         swapLanes(awake.motion, slot, alone_, 0);
         swapLanes(awake.control, slot, controlAlone_, 0);
+        if (awake.hasGravity) swapLanes(awake.gravity, slot, gravityAlone_, 0);
     };
     simd::MoveReport report;
     simd::MoveArgs args = argsFor(crowd, def.seconds);
     args.blocks = alone_.data();
     args.control = controlAlone_.data();
+    if (awake.hasGravity) args.gravity = gravityAlone_.data();
     args.reports = &report;
     if (!def.meetsChanges) args.changes = {};
 
@@ -110,7 +130,17 @@ simd::MoveArgs Motion::moveAlone(CrowdState& crowd, std::uint32_t id, const Alon
         settleReport(crowd, report);
         if (crowd.def.movementEvents && !def.isReplay) logReport(crowd, report);
     }
-    return argsFor(crowd, def.seconds);
+    args = argsFor(crowd, def.seconds);
+    turnCapsules(crowd, args, slot, slot + 1);
+    return args;
+}
+
+void Motion::turnCapsules(CrowdState& crowd, const simd::MoveArgs& args, std::uint32_t begin,
+                          std::uint32_t end) {
+    CharacterBlocks& awake = crowd.characters.awake;
+    if (awake.hasGravity)
+        crowd.kernels.turn(args, {awake.drive.data(), awake.pursuit.data(), crowd.gravityVolumes.view()},
+                           begin, end);
 }
 
 simd::MoveArgs Motion::prepare(CrowdState& crowd, float seconds) {

@@ -11,7 +11,8 @@ namespace throng::detail {
 /// Runs the move, and turns what it reports into respawns, events and statistics.
 class Motion : public System {
 public:
-    explicit Motion(Allocator& allocator) : totals_(allocator), alone_(allocator), controlAlone_(allocator) {}
+    explicit Motion(Allocator& allocator)
+        : totals_(allocator), alone_(allocator), controlAlone_(allocator), gravityAlone_(allocator) {}
 
     void reserveCharacters(const CrowdState& crowd, std::size_t more) override;
     /// Turns the views, and applies impulses, forces and launches.
@@ -28,6 +29,7 @@ public:
             totals_[begin / kMoveGrain] = crowd.kernels.move(args, begin, end);
             correct(begin, end, reportsOf(begin / kMoveGrain));
             settleReports(crowd, begin / kMoveGrain);
+            turnCapsules(crowd, args, begin, end);
         });
         addUp(crowd);
         return args;
@@ -55,6 +57,8 @@ private:
         return {reports_ + task * kMoveGrain, totals_[task].reports};
     }
     void settleReports(CrowdState& crowd, std::size_t task);
+    static void turnCapsules(CrowdState& crowd, const simd::MoveArgs& args, std::uint32_t begin,
+                             std::uint32_t end);
     void addUp(CrowdState& crowd);
 
     double lowestGround_ = kHuge;
@@ -63,6 +67,7 @@ private:
         nullptr;                      ///< in the crowd's scratch; each task's start at its first slot's place
     Array<simd::MotionBlock> alone_;  ///< one block, all zero between calls
     Array<simd::ControlBlock> controlAlone_;
+    Array<simd::GravityBlock> gravityAlone_;
 };
 
 }  // namespace throng::detail

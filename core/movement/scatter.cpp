@@ -94,7 +94,7 @@ public:
 
     [[nodiscard]] std::optional<Vec3d> ifItFits(Vec3d feet) const {
         const AnchoredPosition position(feet);
-        if (!kernels_.canStand(view_, type, position.anchor, position.offset)) return std::nullopt;
+        if (!kernels_.canStand(view_, type, position.anchor, position.offset, nullptr)) return std::nullopt;
         return feet;
     }
 

@@ -56,7 +56,7 @@ void Guide::track(CrowdState& crowd, std::span<const std::int32_t> slots) {
             if (crowd.characters.handles().at(id)) {
                 const ConstLane quarry = crowd.characters.lane(id);
                 anchor = quarry.get(quarry.motion.anchor);
-                feet = quarry.get(quarry.motion.feet);
+                feet = quarry.inWorld(quarry.motion.feet);
             }
         }
         const Vec3 moved =
@@ -108,6 +108,13 @@ bool Guide::findFooting() {
 }
 
 std::uint8_t Guide::plan() {
+    if (lane_.isTurned()) {  // the mesh is for those who are upright
+        if (navigator_.state == NavState::OnLink) leaveLink(crowd_, lane_, all_.crossings_[id_]);
+        all_.wantsSearch_[id_] = 0;
+        noteWay(false);
+        stand();
+        return news_;
+    }
     if (navigator_.state == NavState::OnLink && !crossLink()) return news_;
     if (!findFooting()) return news_;
     if (goal_.field < 0) {
@@ -247,7 +254,7 @@ void Guide::headForEnd(const Plan& plan) {
     const ConstLane other = crowd_.characters.lane(quarry->character.index);
     // So that its aim is the other's position to the bit, as all its fellow chasers' is.
     lane_.set(lane_.pursuit.goalAnchor, other.get(other.motion.anchor));
-    lane_.set(lane_.pursuit.goal, other.get(other.motion.feet));
+    lane_.set(lane_.pursuit.goal, other.inWorld(other.motion.feet));
     lane_.pursuit.guidance[lane_.index] = simd::kTracks + static_cast<std::int32_t>(quarry->character.index);
     const double distance = groundDistance(feet_, *place);
     // It arrives anew once the other has got away.

@@ -11,6 +11,12 @@ Status checkOrder(const CrowdState& crowd, std::span<const Character> characters
                   Strided<const Character> quarry, const NavigateDef& def) {
     THRONG_TRY(checkFields(def));
     THRONG_TRY(crowd.checkLive(characters));
+    for (std::size_t i = 0; crowd.hasGravity() && i < characters.size(); ++i) {
+        if (crowd.characters.lane(characters[i].index).isTurned())
+            return invalid("character ", i,
+                           " of the list has a gravity that is not down, and navigation needs that; seek or "
+                           "follow a route instead");
+    }
     THRONG_TRY(checkPositions("goal ", places));
     for (std::size_t i = 0; i < quarry.size(); ++i) {
         if (!crowd.characters.handles().isLive(quarry[i])) return staleHandle(quarry[i], "target ", i);

@@ -29,7 +29,7 @@ bool limitParts(const WorldState& world, Id owner, Id ability, std::span<Charact
         isWhole = false;
     }
     // From the capsule's axis, so that a spot on the ground at just the range counts.
-    Vec3d apart = place.value_or(center) - center;
+    Vec3d apart = lane.toFrame(place.value_or(center) - center);
     apart.z = std::max(std::abs(apart.z) - lane.motion.halfHeight[lane.index] - kFloorGap, 0.0);
     if (length(apart) <= range) return isWhole;
     place.reset();

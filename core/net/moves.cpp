@@ -24,8 +24,9 @@ std::int32_t modeFlagsForOwner(std::int32_t flags) {
 }  // namespace
 
 Move captureMove(const ConstLane& lane, float seconds) {
-    const Vec3 input = lane.get(lane.motion.input);
-    const Vec3 view = lane.has(simd::kHasView) ? lane.get(lane.control->view) : Vec3();
+    const Vec3 input = lane.inWorld(lane.motion.input);
+    Vec3 view = lane.has(simd::kHasView) ? lane.get(lane.control->view) : Vec3();
+    if (lane.has(simd::kHasView)) view.y = toShownYaw(lane, view.y);
     const float scale =
         kFullInput / std::max({std::abs(input.x), std::abs(input.y), std::abs(input.z), 1.0F});
     Move move = {seconds};
@@ -53,14 +54,14 @@ void applyView(const WorldState& world, const Lane& lane, const Move& move) {
         view[axis] = signedDegrees(center + std::clamp(offset, low[axis] - center, high[axis] - center));
     }
     lane.control->flags[lane.index] |= simd::kHasView;
-    lane.set(lane.control->view, view);
+    lane.set(lane.control->view, {view.x, fromShownYaw(lane, view.y), view.z});
 }
 
 void applyMove(const WorldState& world, Id id, const Lane& lane, const Move& move) {
     Vec3 input;
     for (int axis = 0; axis < 3 && !lane.has(simd::kIgnoresInput); ++axis)
         input[axis] = static_cast<float>(move.input[axis]) / kFullInput;
-    lane.set(lane.motion.input, input);
+    lane.set(lane.motion.input, lane.toFrame(input));
     applyView(world, lane, move);
     std::int32_t& flags = lane.motion.flags[lane.index];
     if (move.has(Move::kJumps) && !world.characters.record(id).isImmobile)
@@ -72,8 +73,11 @@ void applyMove(const WorldState& world, Id id, const Lane& lane, const Move& mov
 }
 
 Orders captureOrders(const ConstLane& lane) {
-    return {lane.has(simd::kKeepsVelocity), lane.control->flags[lane.index] & simd::kRootMotionFlags,
-            lane.get(lane.motion.velocity), lane.get(lane.control->addedVelocity),
+    return {lane.has(simd::kKeepsVelocity),
+            lane.control->flags[lane.index] & simd::kRootMotionFlags,
+            lane.get(lane.motion.velocity),
+            lane.get(lane.control->addedVelocity),
+            lane.storedUp(),
             lane.control->rootTurn[lane.index]};
 }
 
@@ -81,13 +85,16 @@ void applyOrders(const Lane& lane, const Orders& orders) {
     std::int32_t& flags = lane.control->flags[lane.index];
     flags = (flags & ~simd::kRootMotionFlags) | orders.flags;
     setFlag(lane.motion.flags[lane.index], simd::kKeepsVelocity, orders.keepsVelocity);
-    lane.set(lane.control->addedVelocity, orders.addedVelocity);
+    const auto own = [&](Vec3 v) {
+        return orders.up == lane.storedUp() ? v : lane.toFrame(Frame(orders.up).toWorld(v));
+    };
+    lane.set(lane.control->addedVelocity, own(orders.addedVelocity));
     lane.control->rootTurn[lane.index] = orders.turn;
     if (lane.has(simd::kNoMode) || !(orders.keepsVelocity || lane.has(simd::kCustomMode))) return;
     const bool setsClimb = lane.has(simd::kKeepsClimb) || lane.has(simd::kCustomMode);
-    const float climb =
-        setsClimb && !lane.onGround() ? orders.velocity.z : lane.motion.velocity.z[lane.index];
-    lane.set(lane.motion.velocity, {orders.velocity.x, orders.velocity.y, climb});
+    const Vec3 velocity = own(orders.velocity);
+    const float climb = setsClimb && !lane.onGround() ? velocity.z : lane.motion.velocity.z[lane.index];
+    lane.set(lane.motion.velocity, {velocity.x, velocity.y, climb});
 }
 
 Footing footingOf(const WorldState& world, const ConstLane& lane) {
@@ -108,7 +115,7 @@ std::optional<Vec3d> locate(const WorldState& world, const Footing& footing) {
 }
 
 ReportedPose reportedPoseOf(const WorldState& world, const ConstLane& lane) {
-    return {footingOf(world, lane), toWireAngle(lane.motion.yaw[lane.index]),
+    return {footingOf(world, lane), toWireAngle(toShownYaw(lane, lane.motion.yaw[lane.index])),
             modeOf(modeFlagsForOwner(lane.motion.flags[lane.index]))};
 }
 
@@ -125,9 +132,11 @@ double disagreement(const WorldState& world, const ReportedPose& a, const Report
 
 bool MoveState::isSound() const {
     bool isAnchored = true;
-    for (int axis = 0; axis < 3; ++axis) isAnchored &= std::fmod(anchor[axis], simd::kAnchorSpacing) == 0;
+    for (int axis = 0; axis < 3; ++axis)
+        isAnchored &= std::fmod(anchor[axis], simd::kTurnedAnchorSpacing) == 0;
     const auto offGround = static_cast<std::uint32_t>(flags & simd::kOffGround);
-    return isAnchored && (flags & ~kFlags) == 0 && std::popcount(offGround) <= 1;
+    return isAnchored && (flags & ~kFlags) == 0 && std::popcount(offGround) <= 1 && isStoredUp(up) &&
+           isStoredUp(shownUp) && isStoredUp(ownUp);
 }
 
 MoveState captureState(const WorldState& world, const ConstLane& lane) {
@@ -148,7 +157,10 @@ MoveState captureState(const WorldState& world, const ConstLane& lane) {
             .floor = floor ? floor.index : kNoId,
             .customMode = static_cast<Id>(lane.control->customMode[i]),
             .isCrouched = lane.has(simd::kCrouched),
-            .onFloor = footing.base != kNoId ? std::optional(footing.position) : std::nullopt};
+            .onFloor = footing.base != kNoId ? std::optional(footing.position) : std::nullopt,
+            .up = lane.storedUp(),
+            .shownUp = lane.gravity != nullptr ? lane.get(lane.gravity->shownUp) : Vec3(),
+            .ownUp = lane.gravity != nullptr ? lane.get(lane.gravity->ownUp) : Vec3()};
 }
 
 void setCrouched(const WorldState& world, const Lane& lane, bool isCrouched) {
@@ -159,11 +171,17 @@ void setCrouched(const WorldState& world, const Lane& lane, bool isCrouched) {
 }
 
 void adoptState(WorldState& world, Id id, const MoveState& state) {
+    if (!state.isUpright()) world.prepareForGravity();
     if (world.characters.isAsleep(id)) world.sleep.wake(world, id);
     const LevelState& level = world.levelState();
     const Lane lane = world.characters.lane(id);
     simd::MotionBlock& motion = lane.motion;
     const int i = lane.index;
+    if (lane.gravity != nullptr) {
+        world.standAlong(lane, state.up);
+        lane.set(lane.gravity->shownUp, state.shownUp);
+        lane.set(lane.gravity->ownUp, state.ownUp);
+    }
     lane.set(motion.anchor, state.anchor);
     lane.set(motion.feet, state.feet);
     if (!isWithin(state.feet, 2 * simd::kAnchorSpacing)) setFeet(lane, lane.feet());

@@ -12,7 +12,8 @@ inline constexpr std::size_t kMaxSavedMoves = 96;
 inline constexpr std::int16_t kFullInput = 20480;
 inline constexpr double kReportedUnitsPerCm = 100;
 
-/// One step of an owner's input, rounded as it is sent.
+/// One step of an owner's input, rounded as it is sent. The input is in the world's axes, and the view about
+/// the up that is shown.
 struct Move {
     enum Flag : std::uint8_t {
         kJumps = 1,
@@ -42,6 +43,7 @@ struct Orders {
     bool keepsVelocity = false;
     std::int32_t flags = 0;  ///< of simd::kRootMotionFlags
     Vec3 velocity, addedVelocity;
+    Vec3 up;  ///< of the frame that those are in
     float turn = 0;
 };
 /// After the move.
@@ -77,14 +79,17 @@ struct MoveState {
     Id customMode = 0;
     bool isCrouched = false;
     std::optional<Vec3d> onFloor;  ///< in that piece's space, if it is moving
+    Vec3 up, shownUp, ownUp;       ///< as in simd::GravityBlock
 
     static constexpr std::int32_t kFlags = (simd::kModeBits & ~simd::kHostDriven) | simd::kJumpState |
                                            simd::kBlocked | simd::kPassesThrough | simd::kOnEdge;
+    [[nodiscard]] bool isUpright() const { return up == Vec3() && shownUp == Vec3() && ownUp == Vec3(); }
     /// Whether the kernels can take it.
     [[nodiscard]] bool isSound() const;
 };
 /// One whom the host drives is given as in no mode.
 MoveState captureState(const WorldState& world, const ConstLane& lane);
+/// May throw std::bad_alloc.
 void adoptState(WorldState& world, Id id, const MoveState& state);
 void setCrouched(const WorldState& world, const Lane& lane, bool isCrouched);
 
@@ -136,7 +141,9 @@ void code(Io& io, MoveState& state) {
     io.number(state.flags);
     codeOptionalId(io, state.floor, kNoId);
     io.number(state.customMode);
-    io.number(state.isCrouched);
+    if (codeStance(io, state.isCrouched, !state.isUpright())) {
+        for (Vec3* const up : {&state.up, &state.shownUp, &state.ownUp}) codeVector(io, *up, 2);
+    }
     code(io, state.onFloor);
     io.require(state.isSound());
 }

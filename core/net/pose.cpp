@@ -31,16 +31,23 @@ Vec3d Pose::position() const {
     return {inCm(feet.x), inCm(feet.y), inCm(feet.z)};
 }
 
+Vec3 Pose::up() const {
+    if (manner.lean == 0) return {};
+    const double lean = fromWireAngle(manner.lean);
+    return storedUp(yawed({sinDegrees(lean), 0, cosDegrees(lean)}, fromWireAngle(manner.bearing)));
+}
+
 Vec3 Pose::facing() const {
     return {fromWireAngle(manner.pitch), fromWireAngle(yaw), fromWireAngle(manner.roll)};
 }
 
 Pose poseOf(const WorldState& world, Id id, const ConstLane& lane) {
     Vec3d feet = lane.feet();
-    const Vec3 velocity = lane.get(lane.motion.velocity);
+    const Vec3 velocity = lane.inWorld(lane.motion.velocity);
     Vec3 facing = facingOf(lane);
-    if (const double lag = lagOf(world, lane, 0); lag > 0) {
-        feet = feet - widened(lane.get(lane.motion.moved)) * lag;
+    const double lag = lagOf(world, lane, 0);
+    if (lag > 0) {
+        feet = feet - widened(lane.inWorld(lane.motion.moved)) * lag;
         facing.y = signedDegrees(facing.y - lane.motion.turned[lane.index] * lag);
     }
     const Playback playback = world.animatorState().players.playbackOf(id, world.animatorState().clips);
@@ -53,6 +60,13 @@ Pose poseOf(const WorldState& world, Id id, const ConstLane& lane) {
         pose.feet[axis] = nearest(std::clamp(feet[axis], -kMaxCoordinate, kMaxCoordinate) * kPoseUnitsPerCm);
         pose.velocity[axis] =
             static_cast<std::int32_t>(nearest(std::clamp(velocity[axis], -kMaxSpeed, kMaxSpeed)));
+    }
+    if (lane.gravity != nullptr) {
+        const Vec3d up = shownFrameOf(lane, swingBack(lane, lag)).up();
+        pose.manner.lean = toWireAngle(static_cast<float>(atan2Degrees(length({up.x, up.y, 0}), up.z)));
+        if (pose.manner.lean != 0)
+            pose.manner.bearing = toWireAngle(static_cast<float>(atan2Degrees(up.y, up.x)));
+        pose.yaw = toWireAngle(Frame(pose.up()).yawFrom(lane.frame(), facing.y));
     }
     if (playback.clip) {
         pose.manner.clip = playback.clip.index + 1;

@@ -22,6 +22,7 @@ struct Pose {
         std::uint16_t phase = 0, pitch = 0, roll = 0;
         MovementMode mode = MovementMode::Walking;
         bool isCrouched = false;
+        std::uint16_t lean = 0, bearing = 0;  ///< of its up: from +Z, and about that
 
         friend bool operator==(const Manner&, const Manner&) = default;
     };
@@ -33,6 +34,9 @@ struct Pose {
 
     friend bool operator==(const Pose&, const Pose&) = default;
     [[nodiscard]] Vec3d position() const;
+    /// In the stored form.
+    [[nodiscard]] Vec3 up() const;
+    /// In the frame along that.
     [[nodiscard]] Vec3 facing() const;
 };
 
@@ -75,7 +79,10 @@ void code(Io& io, PoseChange& change) {
     if (change.present >> PoseChange::kNumbers == 0) return;
     Pose::Manner& manner = change.manner;
     codeChoice(io, manner.mode, MovementMode::None);
-    io.number(manner.isCrouched);
+    if (codeStance(io, manner.isCrouched, manner.lean != 0)) {
+        io.whole(manner.lean);
+        io.whole(manner.bearing);
+    }
     io.number(manner.pitch);
     io.number(manner.roll);
     io.number(manner.clip);

@@ -184,6 +184,15 @@ void code(Io& io, Character& character) {
     if (character) codeId(io, character.index, kMaxCharacters);
 }
 
+/// Returns whether the character has another gravity, which the caller then codes.
+template <class Io>
+bool codeStance(Io& io, bool& isCrouched, bool isTurned) {
+    auto both = static_cast<std::uint8_t>((isCrouched ? 1 : 0) | (isTurned ? 2 : 0));
+    io.number(both, 3);
+    isCrouched = (both & 1) != 0;
+    return (both & 2) != 0;
+}
+
 /// Whether there is one, which the caller then codes.
 template <class Io, class T>
 bool codePresence(Io& io, std::optional<T>& value) {

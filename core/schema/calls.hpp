@@ -84,6 +84,7 @@ constexpr void forEachChangingCall(Visit&& visit) {
     visit(ChangingCall<&World::addForce, Replay::FromArguments>{"World::addForce"});
     visit(ChangingCall<&World::launch, Replay::FromArguments>{"World::launch"});
     visit(ChangingCall<&World::setVelocity, Replay::FromArguments>{"World::setVelocity"});
+    visit(ChangingCall<&World::setGravityDirection, Replay::FromArguments>{"World::setGravityDirection"});
     visit(ChangingCall<&World::teleport, Replay::FromArguments>{"World::teleport"});
     visit(ChangingCall<&World::setHostPoses, Replay::FromArguments>{"World::setHostPoses"});
     visit(ChangingCall<&World::release, Replay::FromArguments>{"World::release"});
@@ -95,6 +96,7 @@ constexpr void forEachChangingCall(Visit&& visit) {
     visit(ChangingCall<&World::setSolid, Replay::FromArguments>{"World::setSolid"});
     visit(ChangingCall<&World::setAvoids, Replay::FromArguments>{"World::setAvoids"});
     visit(ChangingCall<&World::setVolumes, Replay::FromArguments>{"World::setVolumes"});
+    visit(ChangingCall<&World::setGravityVolumes, Replay::FromArguments>{"World::setGravityVolumes"});
     visit(ChangingCall<&World::setBoundary, Replay::FromArguments>{"World::setBoundary"});
     visit(ChangingCall<&Level::add, Replay::ByHand>{"Level::add"});
     visit(ChangingCall<&Level::remove, Replay::FromArguments>{"Level::remove"});

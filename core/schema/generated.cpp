@@ -2,6 +2,7 @@
 #include "throng/shape.hpp"
 #include "throng/animator.hpp"
 #include "throng/cast.hpp"
+#include "throng/gravity.hpp"
 #include "throng/nav_mesh.hpp"
 #include "throng/schema.hpp"
 
@@ -93,8 +94,9 @@ THRONG_SHAPE(CharacterDef, radius, halfHeight, stepHeight, walkableFloorZ, maxWa
              floatTurningBoost, maxCustomSpeed, copyControlPitch, copyControlYaw, copyControlRoll,
              turnTowardControl, pitchRate, rollRate, turnWithBase, viewMin, viewMax, lookScale, solid,
              solidGroups, pushes, headway, speedSpread, maxDropHeight, tracksGait, strideLength, strideGain,
-             gaitSmoothing, clipBlendIn, clipBlendOut);
+             gaitSmoothing, clipBlendIn, clipBlendOut, gravityTurnRate);
 THRONG_SHAPE(CostVolume, box, cost);
+THRONG_SHAPE(GravityVolume, kind, point, direction, radius, box);
 THRONG_SHAPE(LodDef, reducedDistance, farDistance, reducedRate, farRate, farAvoidance, groups);
 THRONG_SHAPE(NavLink, from, to, kind, twoWay, extraCost, clip);
 THRONG_SHAPE(NavigateDef, nearest, arrivalRadius, stuckSeconds, spread);

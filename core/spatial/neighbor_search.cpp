@@ -29,13 +29,14 @@ void NeighborSearch::resize(std::size_t count, std::size_t idLimit) {
     clearances_.resize(withSpareVector(count));
 }
 
-std::uint64_t NeighborSearch::search(const Octree& tree) {
+std::uint64_t NeighborSearch::search(const Octree& tree, const simd::CrowdUps& ups) {
     const simd::NeighborArgs args = {.tree = OctreeAccess::view(tree),
                                      .size = static_cast<int>(tree.size()),
                                      .kinds = kinds_.data(),
                                      .queries = queries.data(),
                                      .placeOf = placeOf_.data(),
-                                     .lists = lists()};
+                                     .lists = lists(),
+                                     .ups = ups};
     const simd::NeighborKernels& kernels = simd::neighborKernels(context_.target);
     std::atomic<std::uint64_t> full = 0;
     context_.forEachRange(tree.size(), kSearchGrain, [&](std::size_t begin, std::size_t end) {

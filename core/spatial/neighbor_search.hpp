@@ -25,7 +25,7 @@ public:
 
     /// kindOf(id) is a row of `queries`, and is called in parallel. Ids are below 2^kNeighborIdBits.
     template <class KindOf>
-    void find(const Octree& tree, std::size_t idLimit, const KindOf& kindOf) {
+    void find(const Octree& tree, std::size_t idLimit, const KindOf& kindOf, const simd::CrowdUps& ups = {}) {
         const std::span<const std::uint32_t> ids = tree.ids();
         resize(ids.size(), idLimit);
         context_.inZone(zones::kNeighbors, ids.size(), [&](Zone& zone) {
@@ -35,7 +35,7 @@ public:
                     kinds_[place] = kindOf(ids[place]);
                 }
             });
-            zone.truncatedItems = search(tree);
+            zone.truncatedItems = search(tree, ups);
         });
     }
 
@@ -53,7 +53,7 @@ private:
 
     void resize(std::size_t count, std::size_t idLimit);
     /// For a profiler, returns how many lists are full.
-    std::uint64_t search(const Octree& tree);
+    std::uint64_t search(const Octree& tree, const simd::CrowdUps& ups);
 
     Context context_;
     int length_;

@@ -59,7 +59,8 @@ void Crowding::markBlockers(const CrowdState& crowd, const simd::CellMarks& mark
     for (const std::uint32_t id : hostDriven_.ids()) {
         const ConstLane lane = crowd.characters.lane(id);
         const Vec3 center = crowd.centerOf(lane);
-        const float reach = crowd.extentOf(lane).radius + crowd.largestRadius + simd::kBlockerMargin;
+        const float reach =
+            crowd.extentOf(lane).radius + crowd.largestRadius + simd::kBlockerMargin + crowd.turnedReach();
         const auto cellOf = [&](float coordinate) {
             return static_cast<int>(std::floor(coordinate * marks.perCm));
         };
@@ -127,11 +128,12 @@ simd::AgentArgs Crowding::argsFor(CrowdState& crowd, float seconds) {
         .blockers = {hostDriven_.ids().empty() ? nullptr : marks_.data(), 1 / (2 * simd::kBlockerMargin)},
         .movers = {ownSteps != nullptr || (manyRest_ && !solver.hasBoundary()) ? marks_.data() + kMarkedCells
                                                                                : nullptr,
-                   1 / (1.01F * (furthest + 2 * crowd.largestRadius))},
+                   1 / (1.01F * (furthest + 2 * crowd.largestRadius + crowd.turnedReach()))},
         .restingBlocks = restingBlocks_.data(),
         .roles = solver.roles,
         .bodies = solver.bodies,
-        .plans = solver.plans};
+        .plans = solver.plans,
+        .gravity = awake.gravity.data()};
 }
 
 const std::int32_t* Crowding::publish(CrowdState& crowd, const simd::AgentArgs& args) {
@@ -185,7 +187,8 @@ Status Crowding::steer(CrowdState& crowd, float seconds, bool hasSolids) {
                   .walls = {crowd.levelState().view(), {crowd.origin.x, crowd.origin.y, crowd.origin.z}},
                   .seconds = args.turn.seconds,
                   .stepSeconds = seconds,
-                  .lodSeconds = {hasLods ? crowd.lodSeconds[0] : 0, crowd.lodSeconds[1]}});
+                  .lodSeconds = {hasLods ? crowd.lodSeconds[0] : 0, crowd.lodSeconds[1]},
+                  .ups = crowd.ups()});
     crowd.forEachSlots(zones::kDivert, kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
         simd::agentKernels(crowd.context.target).divert(args, begin, end);
         for (std::size_t slot = begin; slot < std::min<std::size_t>(end, clearances_.size()); ++slot)
@@ -202,15 +205,16 @@ void Crowding::undoCrossings(CrowdState& crowd, std::uint32_t begin, std::uint32
     for (std::uint32_t slot = begin; slot < end; ++slot) {
         const Lane lane = crowd.characters.awake[slot];
         const Vec3 moved = lane.get(lane.motion.moved);
-        if (!AvoidanceSolver::mayCross(clearances_[slot], moved) ||
-            !solver.crossesBoundary(narrowed(lane.feet() - widened(moved) - crowd.origin), moved,
-                                    lane.motion.halfHeight[lane.index]))
+        if (!AvoidanceSolver::mayCross(clearances_[slot], moved)) continue;
+        const Vec3d start = lane.feet() - lane.toWorld(widened(moved));
+        if (!solver.crossesBoundary(narrowed(start - crowd.origin), moved, lane.motion.halfHeight[lane.index],
+                                    lane.storedUp()))
             continue;
         // Going back would take it through the piece that moved it.
         const auto report = std::ranges::lower_bound(reports, slot, {}, &simd::MoveReport::slot);
         if (report != reports.end() && report->slot == slot && (report->news & simd::kDisplaced) != 0)
             continue;
-        setFeet(lane, lane.feet() - widened(moved));
+        setFeet(lane, start);
         lane.set(lane.motion.moved, {});
         lane.set(lane.motion.velocity, {0, 0, lane.motion.velocity.z[lane.index]});
         crowd.findFooting(lane, false);

@@ -21,19 +21,20 @@ void HostContacts::reserve(std::size_t hostDriven) {
     reserveFor(touches_, 2 * kMaxContactEvents);
 }
 
-/// Characters block each other as upright cylinders, so they touch as those do.
+/// Characters block each other as parallel cylinders, so they touch as those do.
 void HostContacts::addTouch(const CrowdState& crowd, std::uint32_t id, std::uint32_t otherId) {
     const ConstLane lane = crowd.characters.lane(id);
     const ConstLane other = crowd.characters.lane(otherId);
-    Vec3d offset = other.feet() - lane.feet();
-    if (offset.z >= 2 * lane.motion.halfHeight[lane.index] ||
+    Vec3d offset = lane.toFrame(other.feet() - lane.feet());
+    if (!areAligned(lane, other) || offset.z >= 2 * lane.motion.halfHeight[lane.index] ||
         -offset.z >= 2 * other.motion.halfHeight[other.index])
         return;
     offset.z = 0;
     const double distance = length(offset);
     const double gap = distance - (crowd.extentOf(lane).radius + crowd.extentOf(other).radius);
     if (gap <= kContactGap)
-        touches_.push_back({gap, otherId, distance > 0 ? narrowed(offset * (1 / distance)) : Vec3{1, 0, 0}});
+        touches_.push_back(
+            {gap, otherId, lane.toWorld(distance > 0 ? narrowed(offset * (1 / distance)) : Vec3{1, 0, 0})});
 }
 
 void HostContacts::raiseTouches(CrowdState& crowd, std::uint32_t id) {
@@ -78,7 +79,9 @@ Status HostContacts::report(CrowdState& crowd, std::span<const std::uint32_t> id
         const Extent extent = crowd.extentOf(lane);
         // A cylinder's rim lies a radius above its capsule's side.
         const float reach = extent.radius + 2 * kContactGap;
-        const Vec3 half = {reach, reach, extent.halfSize.z + reach + crowd.largestRadius};
+        const float across = reach + (lane.isTurned() ? extent.radius + crowd.largestRadius : 0);
+        const Vec3 half =
+            extent.halfSize + Vec3{across, across, std::max(across, reach + crowd.largestRadius)};
         boxes_.push_back({crowd.centerOf(lane) - half, crowd.centerOf(lane) + half});
     }
     THRONG_TRY(crowd.octree.findInBoxes(boxes_, hits_, {.ignoredIds = askers_}));

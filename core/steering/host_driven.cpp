@@ -20,6 +20,14 @@ Status HostDriven::reserve(std::size_t more) {
     return tree_.reserve(count, true);
 }
 
+void HostDriven::followGravity(CrowdState& crowd, std::uint32_t id, Vec3d feet) {
+    const Lane lane = crowd.characters.lane(id);
+    const Frame before = lane.frame();
+    crowd.standAlong(lane, crowd.upAt(feet, lane.get(lane.gravity->ownUp)));
+    float& lastYaw = lastPoses_[crowd.characters.record(id).hostDrivenPlace].yaw;
+    lastYaw = lane.frame().yawFrom(before, lastYaw);
+}
+
 void HostDriven::setPoses(CrowdState& crowd, std::span<const Character> characters, const HostPoses& poses) {
     for (std::size_t i = 0; i < characters.size(); ++i) {
         const std::uint32_t id = characters[i].index;
@@ -34,8 +42,9 @@ void HostDriven::setPoses(CrowdState& crowd, std::span<const Character> characte
             lane.motion.floorPlacement[lane.index] = 0;
             endLongStep(lane);
         }
+        if (lane.gravity != nullptr) followGravity(crowd, id, poses.feet[i]);
         setFeet(lane, poses.feet[i]);
-        lane.set(lane.motion.velocity, poses.velocities.empty() ? Vec3{} : poses.velocities[i]);
+        lane.set(lane.motion.velocity, poses.velocities.empty() ? Vec3{} : lane.toFrame(poses.velocities[i]));
         if (!poses.yaws.empty()) yaw = signedDegrees(poses.yaws[i]);
     }
 }
@@ -94,7 +103,7 @@ void HostDriven::noteMoves(CrowdState& crowd) {
     for (std::size_t i = 0; i < ids_.size(); ++i) {
         const Lane lane = crowd.characters.lane(ids_[i]);
         const HostPose pose = {lane.feet(), lane.motion.yaw[lane.index]};
-        lane.set(lane.motion.moved, narrowed(pose.feet - lastPoses_[i].feet));
+        lane.set(lane.motion.moved, narrowed(lane.toFrame(pose.feet - lastPoses_[i].feet)));
         lane.motion.turned[lane.index] = signedDegrees(pose.yaw - lastPoses_[i].yaw);
         lastPoses_[i] = pose;
     }

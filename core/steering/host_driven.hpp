@@ -51,6 +51,9 @@ private:
         std::uint32_t groups;
     };
 
+    /// Stands it along the gravity where it is about to be put.
+    void followGravity(CrowdState& crowd, std::uint32_t id, Vec3d feet);
+
     Array<std::uint32_t> ids_;
     Array<HostPose> lastPoses_;  ///< beside ids_: at the end of the last step
     Octree tree_;

@@ -51,9 +51,9 @@ constexpr double kWanderMargin = 300;
 
 simd::DriveArgs driveArgs(CrowdState& crowd, float seconds) {
     simd::DriveArgs args = {crowd.characters.awake.motion.data(), crowd.characters.awake.drive.data(),
-                            crowd.ownSteps(), seconds};
+                            crowd.ownSteps(), seconds, crowd.characters.awake.gravity.data()};
     const Boundsd bounds = crowd.level.bounds();
-    for (int axis = 0; axis < 2; ++axis) {
+    for (int axis = 0; axis < 3; ++axis) {
         const double halfSize = crowd.level.empty() ? kHuge : bounds.size()[axis] / 2;
         args.center[axis] = static_cast<float>(bounds.center()[axis]);
         args.halfSize[axis] = static_cast<float>(std::max(halfSize - kWanderMargin, 0.0));
@@ -62,8 +62,12 @@ simd::DriveArgs driveArgs(CrowdState& crowd, float seconds) {
 }
 
 simd::PursuitArgs pursuitArgs(CrowdState& crowd, float seconds) {
-    return {crowd.characters.awake.motion.data(), crowd.characters.awake.pursuit.data(), crowd.types.data(),
-            crowd.ownSteps(), seconds};
+    return {crowd.characters.awake.motion.data(),
+            crowd.characters.awake.pursuit.data(),
+            crowd.types.data(),
+            crowd.ownSteps(),
+            seconds,
+            crowd.characters.awake.gravity.data()};
 }
 
 }  // namespace

@@ -47,9 +47,10 @@ Status AvoidanceSolver::setEdges(Strided<const Vec3> starts, Strided<const Vec3>
     return {};
 }
 
-bool AvoidanceSolver::crossesBoundary(Vec3 feet, Vec3 move, float halfHeight) const {
-    return kernels_.crossesBoundary(OctreeAccess::view(boundary_), edges_.data(),
-                                    {{feet.x, feet.y, feet.z}, {move.x, move.y}, halfHeight});
+bool AvoidanceSolver::crossesBoundary(Vec3 feet, Vec3 move, float halfHeight, Vec3 up) const {
+    return kernels_.crossesBoundary(
+        OctreeAccess::view(boundary_), edges_.data(),
+        {{feet.x, feet.y, feet.z}, {move.x, move.y}, halfHeight, {up.x, up.y, up.z}});
 }
 
 void AvoidanceSolver::reserve(Scratch& scratch, std::size_t rows) {

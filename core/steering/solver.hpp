@@ -35,8 +35,9 @@ public:
     Status setEdges(Strided<const Vec3> starts, Strided<const Vec3> ways);
     [[nodiscard]] bool hasBoundary() const { return !edges_.empty(); }
     [[nodiscard]] std::size_t edgeCount() const { return edges_.size(); }
-    /// Whether this move would cross an edge. The feet are relative to the origin.
-    [[nodiscard]] bool crossesBoundary(Vec3 feet, Vec3 move, float halfHeight) const;
+    /// Whether this move would cross an edge. The feet are relative to the origin, and the move is in the
+    /// frame along a stored up.
+    [[nodiscard]] bool crossesBoundary(Vec3 feet, Vec3 move, float halfHeight, Vec3 up = {}) const;
 
     /// The kernel considers only the nearest few edges, so a move that could reach any is checked against
     /// all.

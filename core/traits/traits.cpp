@@ -27,15 +27,16 @@ CharacterType typeIn(const CharacterStore& store, std::span<const std::int32_t> 
 void resizeCapsule(const CrowdState& crowd, const Lane& lane, float halfHeight) {
     constexpr float kCenterRoom = 2;  // cm
     const float growth = halfHeight - lane.motion.halfHeight[lane.index];
+    const Vec3d way = lane.up() * (growth > 0 ? 1 : -1) + Vec3d{};
     const Cast path = {.origin = capsuleCenter(lane),
-                       .direction = {0, 0, growth > 0 ? 1.0F : -1},
+                       .direction = narrowed(way),
                        .length = std::abs(growth) + kCenterRoom,
                        .layers = crowd.defOf(lane).collisionLayers};
     lane.motion.halfHeight[lane.index] = halfHeight;
     if (lane.has(simd::kHostDriven) || lane.has(simd::kNoMode) || lane.has(simd::kPassesThrough)) return;
     const LevelState& level = crowd.levelState();
     if (const CastHit hit = growth != 0 ? level.cast(level.view(), path) : CastHit(); hit.distance < kHuge)
-        setFeet(lane, lane.feet() + Vec3d{0, 0, path.direction.z * hit.distance / 2 - growth});
+        setFeet(lane, lane.feet() + way * (hit.distance / 2 - std::abs(growth)));
     if (lane.onGround()) crowd.findFooting(lane, false);
 }
 
@@ -77,6 +78,7 @@ CharacterType Traits::addType(const CharacterDef& def) {
     putFirst(crowd_.agentTypes);
     crowd_.typeRows.push_back(row);
     crowd_.largestRadius = std::max(crowd_.largestRadius, def.radius);
+    crowd_.largestHalfHeight = std::max(crowd_.largestHalfHeight, def.halfHeight);
     for (DerivedRow& derived : derived_) derived.row += static_cast<std::int32_t>(crowd_.types.size()) - end;
     if (!derived_.empty()) renumber();
     return {static_cast<std::uint32_t>(crowd_.typeRows.size() - 1), 1};

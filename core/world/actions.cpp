@@ -12,7 +12,7 @@ namespace {
 void addPush(const Lane& lane, simd::Column3& sum, Vec3 push) {
     if (lane.has(simd::kLaunched)) return;
     lane.control->flags[lane.index] |= simd::kKicked;
-    Vec3 total = lane.get(sum) + push;
+    Vec3 total = lane.get(sum) + lane.toFrame(push);
     for (int axis = 0; axis < 3; ++axis) total[axis] = std::clamp(total[axis], -kMaxPush, kMaxPush);
     lane.set(sum, total);
 }
@@ -90,7 +90,7 @@ Status World::launch(std::span<const Character> characters, Strided<const Vec3> 
                            Vec3 kept = lane.get(lane.motion.velocity);
                            if (def.replacesHorizontal) kept.x = kept.y = 0;
                            if (def.replacesVertical) kept.z = 0;
-                           lane.set(lane.control->kick, kept + velocity);
+                           lane.set(lane.control->kick, kept + lane.toFrame(velocity));
                            lane.set(lane.control->thrust, {});
                            lane.control->flags[lane.index] |= simd::kKicked | simd::kLaunched;
                        });
@@ -101,6 +101,7 @@ Status World::setVelocity(std::span<const Character> characters, Strided<const V
     const Recorded recorded(&state_->journal, "World::setVelocity", characters, velocities);
     return forEachLane(*state_, characters, {"velocity", velocities},
                        [](const Lane& lane, std::uint32_t /*id*/, Vec3 velocity) {
+                           velocity = lane.toFrame(velocity);
                            if (lane.onGround()) velocity.z = 0;
                            if (modeOf(lane.motion.flags[lane.index]) != MovementMode::None)
                                lane.set(lane.motion.velocity, velocity);

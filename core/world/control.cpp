@@ -54,7 +54,7 @@ Status World::addInput(std::span<const Character> characters, Strided<const Vec3
                            if (lane.has(simd::kIgnoresInput) && !def.forced) return;
                            if (def.relativeToControl) giveView(lane);
                            lane.add(def.relativeToControl ? lane.control->relativeInput : lane.motion.input,
-                                    input);
+                                    def.relativeToControl ? input : lane.toFrame(input));
                        });
 }
 
@@ -115,19 +115,19 @@ Status World::setControlRotation(std::span<const Character> characters, Strided<
     return forEachRotator(*state_, characters, "rotation", rotations, Needs::ControlBlocks,
                           [](const Lane& lane, Vec3d angles) {
                               giveView(lane);
-                              lane.set(lane.control->view, signedAngles(angles));
+                              lane.set(lane.control->view, fromWorldAngles(lane, signedAngles(angles)));
                           });
 }
 
 Status World::setRotation(std::span<const Character> characters, Strided<const Rotator> rotations) {
     THRONG_LOCK(state_->lock);
     const Recorded recorded(&state_->journal, "World::setRotation", characters, rotations);
-    bool tilts = false;
+    bool tilts = state_->hasGravity();
     for (std::size_t i = 0; i < rotations.size(); ++i)
         tilts |= rotations[i].pitch != 0 || rotations[i].roll != 0;
-    return forEachRotator(*state_, characters, "rotation", rotations,
-                          tilts ? Needs::ControlBlocks : Needs::Nothing,
-                          [](const Lane& lane, Vec3d angles) { setFacing(lane, signedAngles(angles)); });
+    return forEachRotator(
+        *state_, characters, "rotation", rotations, tilts ? Needs::ControlBlocks : Needs::Nothing,
+        [](const Lane& lane, Vec3d angles) { setFacing(lane, fromWorldAngles(lane, signedAngles(angles))); });
 }
 
 }  // namespace throng

@@ -53,12 +53,15 @@ Status World::shift(Vec3d offset) {
     return guarded([&]() -> Status {
         WorldState& world = *state_;
         THRONG_TRY(checkShift(world, offset));
-        Result<Volumes> volumes = world.volumes.with(world.volumes.all(), offset);
+        Result<Volumes> volumes = world.volumes.shiftedBy(offset);
         if (!volumes) return fail(volumes.status().code(), "once shifted, ", volumes.status().message());
+        Result<GravityVolumes> gravity = world.gravityVolumes.with(world.gravityVolumes.all(), offset);
+        if (!gravity) return fail(gravity.status().code(), "once shifted, ", gravity.status().message());
 
         // What is kept relative to the origin stays as it is.
         world.origin = world.origin + offset;
         world.volumes = *std::move(volumes);
+        world.gravityVolumes = *std::move(gravity);
         world.levelState().shift(offset);
         world.characters.shift(offset);
         for (const SystemEntry& system : world.systems) system->shift(offset);

@@ -34,7 +34,7 @@ Status World::teleport(std::span<const Character> characters, const TeleportDef&
                            if (!def.yaws.empty())
                                faceAndLook(lane, {facing.x, signedDegrees(def.yaws[i]), facing.z});
                            if (!def.velocities.empty() && !lane.has(simd::kNoMode))
-                               lane.set(lane.motion.velocity, def.velocities[i]);
+                               lane.set(lane.motion.velocity, lane.toFrame(def.velocities[i]));
                            if (lane.has(simd::kHostDriven)) {
                                world.hostDriven.noteTeleport(world, id);
                            } else {

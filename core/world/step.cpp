@@ -83,8 +83,8 @@ class SteeringBoundary final : public PushBoundary {
 public:
     explicit SteeringBoundary(const AvoidanceSolver& solver) : solver_(solver) {}
 
-    [[nodiscard]] bool isCrossed(Vec3 feet, Vec3 move, float halfHeight) const override {
-        return solver_.crossesBoundary(feet, move, halfHeight);
+    [[nodiscard]] bool isCrossed(Vec3 feet, Vec3 move, float halfHeight, Vec3 up) const override {
+        return solver_.crossesBoundary(feet, move, halfHeight, up);
     }
 
 private:

@@ -25,6 +25,8 @@ Status validate(const WorldState& world, const SpawnDef& def, std::size_t handle
     THRONG_TRY(checkCount(world, count));
     THRONG_TRY(checkOneEach("handles", handleCount, count, false));
     THRONG_TRY(checkOneEach("user bits", def.userBits.size(), count, true));
+    THRONG_TRY(checkOneEach("gravity directions", def.gravityDirections.size(), count, true));
+    THRONG_TRY(checkGravityDirections(def.gravityDirections));
     return checkPoses(def.feet, def.velocities, def.yaws, count);
 }
 
@@ -93,6 +95,7 @@ Status World::spawn(const SpawnDef& def, std::span<Character> handles) {
     return guarded([&]() -> Status {
         WorldState& world = *state_;
         THRONG_TRY(validate(world, def, handles.size()));
+        if (!areAllDown(def.gravityDirections)) world.prepareForGravity();
         const Result<Array<std::uint32_t>> order = storageOrder(world, def.feet);
         THRONG_TRY(order.status());
         THRONG_TRY(world.makeRoom(def.type, handles.size()));

@@ -40,6 +40,8 @@ struct WorldState final : CrowdState, TraitListener, Population {
 
     /// After this, neither adding `more` characters nor stepping them allocates.
     Status reserve(std::size_t more);
+    /// Before anyone is other than upright. May throw std::bad_alloc.
+    void prepareForGravity();
     Status stepNavigation(float seconds);
     void scheduleSteps(float seconds);
 

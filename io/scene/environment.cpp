@@ -17,6 +17,7 @@ Status addShapes(Mesh& mesh, const Scene& scene, const SceneLevel& shape) {
         THRONG_TRY(mesh.add(arena->triangles()));
     }
     for (const BoxDef& box : shape.boxes) THRONG_TRY(mesh.add(box));
+    for (const SphereDef& sphere : shape.spheres) THRONG_TRY(mesh.add(sphere));
     return {};
 }
 
@@ -106,7 +107,11 @@ Status Environment::configure(const Scene& scene, World& world) {
         THRONG_TRY(handle.status());
         modeHandles_.push_back(*handle);
     }
-    return world.setVolumes(scene.volumes);
+    std::vector<Volume> volumes(scene.volumes.begin(), scene.volumes.end());
+    for (std::size_t i = 0; i < volumes.size(); ++i) volumes[i].hull = scene.volumes[i].points;
+    hasGravityVolumes_ = !scene.gravityVolumes.empty();
+    THRONG_TRY(world.setGravityVolumes(scene.gravityVolumes));
+    return world.setVolumes(volumes);
 }
 
 Status Environment::apply(const SceneEvent& event, World& world, double time) {

@@ -12,6 +12,7 @@
 #include "io/scene/scene_checks.hpp"
 #include "io/scene/spawn_keys.hpp"
 #include "io/scene/trait_keys.hpp"
+#include "throng/geometry.hpp"
 
 namespace throng::io {
 namespace {
@@ -82,7 +83,8 @@ constexpr std::string_view kDeedKeys[] = {"crowd",
                                           "keep_out",
                                           "around",
                                           "density",
-                                          "can_reach"};
+                                          "can_reach",
+                                          "gravity_direction"};
 
 ActionSyntax readDeed(TableReader& table) {
     constexpr Drive kNone = Drive::Idle;
@@ -110,6 +112,7 @@ ActionSyntax readDeed(TableReader& table) {
                                {"force", {Action::Force, kNone, "force", kMaxPush}},
                                {"launch", {Action::Launch, kNone, "velocity", kMaxSpeed}},
                                {"teleport", {Action::Teleport, kNone, "positions"}},
+                               {"set_gravity", {Action::SetGravity, kNone, "gravity_direction"}},
                                {"mode", {Action::SetMode, kNone, "mode"}},
                                {"change", {Action::Change}},
                                {"spawn", {Action::Spawn, kNone, "crowd"}},
@@ -186,6 +189,9 @@ void readOptions(TableReader& table, const Scene& scene, SceneEvent& event) {
             event.positions = table.vectors("positions", kMaxCoordinate);
             event.yaw = table.number("yaw", -360, 360);
             if (table.has("velocity")) event.velocity = readVec3(table, "velocity", kMaxSpeed);
+            break;
+        case Action::SetGravity:
+            event.vector = widened(readDirection(table, "gravity_direction").value_or(kDown));
             break;
         case Action::SetMode:
             readModeName(table, scene, event.mode, event.customMode);

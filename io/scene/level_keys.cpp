@@ -2,9 +2,26 @@
 
 #include "io/scene/environment.hpp"
 #include "io/scene/names.hpp"
+#include "throng/geometry.hpp"
 
 namespace throng::io {
 namespace {
+
+Quat readBoxRotation(TableReader& table) {
+    const double yaw = table.number("yaw", -360, 360).value_or(0);
+    const double pitch = table.number("pitch", -90, 90).value_or(0);
+    return toQuat({pitch, yaw, table.number("roll", -360, 360).value_or(0)});
+}
+
+Result<SphereDef> readSphere(TableReader& table) {
+    table.require("radius");
+    const SphereDef sphere = {
+        table.vector("center", kMaxCoordinate).value_or(Vec3d()),
+        table.number("radius", 0.01, kMaxPieceSize / 2).value_or(0),
+        static_cast<int>(table.integer("divisions", 1, 256).value_or(SphereDef().divisions))};
+    THRONG_TRY(table.finish());
+    return sphere;
+}
 
 Result<BoxDef> readBox(TableReader& table) {
     BoxDef box;
@@ -15,9 +32,7 @@ Result<BoxDef> readBox(TableReader& table) {
     if (std::min({box.halfSize.x, box.halfSize.y, box.halfSize.z}) <= 0) {
         table.refuse("size", "size must be above 0 on every axis");
     }
-    const double yaw = table.number("yaw", -360, 360).value_or(0);
-    const double pitch = table.number("pitch", -90, 90).value_or(0);
-    box.rotation = toQuat({pitch, yaw, table.number("roll", -360, 360).value_or(0)});
+    box.rotation = readBoxRotation(table);
     THRONG_TRY(table.finish());
     return box;
 }
@@ -31,14 +46,20 @@ Status readShape(TableReader& table, const Scene& scene, SceneLevel& shape, cons
     readWord(table, "surface", shape.surface);
     readWord(table, "layers", shape.layers);
     std::vector<TableReader> boxes = table.tables("boxes");
+    std::vector<TableReader> spheres = table.tables("spheres");
 
-    if (shape.mesh.empty() && !shape.arena && boxes.empty()) table.refuse("mesh", needs);
+    if (shape.mesh.empty() && !shape.arena && boxes.empty() && spheres.empty()) table.refuse("mesh", needs);
     if (!shape.mesh.empty() && shape.arena) table.refuse("builtin", "give mesh or builtin, not both");
     THRONG_TRY(table.finish());
     for (TableReader& boxTable : boxes) {
         const Result<BoxDef> box = readBox(boxTable);
         THRONG_TRY(box.status());
         shape.boxes.push_back(*box);
+    }
+    for (TableReader& sphereTable : spheres) {
+        const Result<SphereDef> sphere = readSphere(sphereTable);
+        THRONG_TRY(sphere.status());
+        shape.spheres.push_back(*sphere);
     }
     return {};
 }
@@ -111,13 +132,51 @@ Boundsd readCorners(TableReader& table) {
 }
 
 Status readVolume(TableReader& table, Scene& scene) {
-    Volume volume = {.box = readCorners(table),
-                     .fluidFriction = scene.world.fluidFriction,
-                     .terminalSpeed = scene.world.terminalSpeed};
+    SceneVolume volume = {{.fluidFriction = scene.world.fluidFriction,
+                           .terminalSpeed = scene.world.terminalSpeed,
+                           .rotation = readBoxRotation(table)},
+                          table.vectors("hull", kMaxCoordinate)};
+    if (!table.has("hull") || table.has("box")) volume.box = readCorners(table);
+    for (const std::string key : {"box", "pitch", "yaw", "roll"}) {
+        if (table.has("hull") && table.has(key)) table.refuse(key, "give hull or " + key + ", not both");
+    }
+    if (table.has("hull") && (volume.points.size() < 4 || volume.points.size() > kMaxHullPoints))
+        table.refuse("hull", "hull must be 4 to " + std::to_string(kMaxHullPoints) + " points");
     volume.water = table.boolean("water").value_or(true);
     readFloat(table, "fluid_friction", volume.fluidFriction, 0, kMaxFluidFriction);
     readFloat(table, "terminal_speed", volume.terminalSpeed, 0, kMaxSpeed);
     scene.volumes.push_back(volume);
+    return table.finish();
+}
+
+std::optional<Vec3> readDirection(TableReader& table, std::string_view key) {
+    const std::optional<Vec3d> given = table.vector(key, kMaxCoordinate);
+    if (!given) return std::nullopt;
+    if (narrowed(*given) == Vec3()) table.refuse(key, std::string(key) + " must not be zero");
+    return narrowed(*given);
+}
+
+Status readGravityVolume(TableReader& table, Scene& scene) {
+    using enum GravityKind;
+    table.require("kind");
+    const auto kind = table.choice<GravityKind>("kind", {{"constant", Constant},
+                                                         {"toward_point", TowardPoint},
+                                                         {"away_from_point", AwayFromPoint},
+                                                         {"toward_axis", TowardAxis},
+                                                         {"away_from_axis", AwayFromAxis}});
+    GravityVolume volume = {kind.value_or(TowardPoint),
+                            table.vector("point", kMaxCoordinate).value_or(Vec3d()),
+                            readDirection(table, "direction").value_or(Vec3())};
+    if (volume.kind != TowardPoint && volume.kind != AwayFromPoint) {
+        table.require("direction");
+    } else if (table.has("direction")) {
+        table.refuse("direction", "direction goes only with constant gravity or an axis");
+    }
+    readFloat(table, "radius", volume.radius, 0.01, 4 * kMaxCoordinate);
+    if (table.has("box")) volume.box = readCorners(table);
+    table.refuseIfUnread("box", {});  // so that a misspelling is told of it
+    if (table.has("box") && volume.box.min == volume.box.max) table.refuse("box", "box has no size");
+    scene.gravityVolumes.push_back(volume);
     return table.finish();
 }
 

@@ -46,6 +46,7 @@ Status readCrowd(TableReader& table, Scene& scene) {
     crowd.controlRotation = readRotator(table, "control_rotation", 360);
     crowd.velocity = readVec3(table, "velocity", kMaxSpeed);
     readFloat(table, "yaw", crowd.yaw, -360, 360);
+    crowd.gravityDirection = readDirection(table, "gravity_direction").value_or(kDown);
     crowd.endowment = readEndowment(table, scene);
     scene.crowds.push_back(std::move(crowd));
     return table.finish();
@@ -102,6 +103,7 @@ Status readScene(TableReader& root, Scene& scene) {
     std::vector<TableReader> boundaries = root.tables("boundary");
     std::vector<TableReader> pieces = root.tables("piece");
     std::vector<TableReader> volumes = root.tables("volume");
+    std::vector<TableReader> gravityVolumes = root.tables("gravity_volume");
     std::vector<TableReader> modes = root.tables("mode");
     std::vector<TableReader> clips = root.tables("clip");
     std::vector<TableReader> sources = root.tables("source");
@@ -112,6 +114,7 @@ Status readScene(TableReader& root, Scene& scene) {
     if (level) THRONG_TRY(readLevel(*level, scene));
     for (TableReader& piece : pieces) THRONG_TRY(readPiece(piece, scene));
     for (TableReader& volume : volumes) THRONG_TRY(readVolume(volume, scene));
+    for (TableReader& volume : gravityVolumes) THRONG_TRY(readGravityVolume(volume, scene));
     for (TableReader& mode : modes) THRONG_TRY(readMode(mode, scene));
     for (TableReader& clip : clips) THRONG_TRY(readClip(clip, scene));
     for (TableReader& source : sources) THRONG_TRY(readSource(source, scene));

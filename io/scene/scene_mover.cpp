@@ -17,7 +17,8 @@ void SceneMover::move(Scene& scene) const {
             move(event.vector);
     }
     for (ScenePiece& piece : scene.pieces) move(piece.position);
-    for (Volume& volume : scene.volumes) move(volume.box);
+    for (SceneVolume& volume : scene.volumes) moveAll(volume.box, volume.points);
+    for (GravityVolume& volume : scene.gravityVolumes) moveAll(volume.point, volume.box);
     for (BoundaryEdge& edge : scene.boundary) moveAll(edge.from, edge.to);
     move(scene.regions);
     for (CostVolume& volume : scene.navigation.volumes) move(volume.box);

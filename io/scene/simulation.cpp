@@ -82,6 +82,8 @@ Status act(World& world, const Environment& environment, std::span<const Charact
             return world.launch(members, forEach(members, vector), event.launch);
         case Action::Teleport:
             return teleport(world, members, event);
+        case Action::SetGravity:
+            return world.setGravityDirection(members, forEach(members, vector));
         default:
             return event.customMode ? world.setMode(members, environment.mode(*event.customMode))
                                     : world.setMode(members, event.mode);

@@ -64,15 +64,28 @@ Status noRoom(const SceneCrowd& crowd, std::size_t room) {
 
 Status Simulation::findRoom(Scatterer& scatterer, std::size_t crowdIndex, const ScatterDef& def,
                             std::uint64_t seed, std::vector<Vec3d>& feet) {
+    const SceneCrowd& own = crowds_[crowdIndex];
+    const Vec3 gravity = own.gravityDirection;
+    const bool isTurned = gravity.x != 0 || gravity.y != 0 || gravity.z > 0;
+    if (def.around || def.keepOut || def.canReach) {
+        if (isTurned)
+            return invalid(
+                "around, keep_out and can_reach need gravity that is down; give area or positions");
+    } else if (isTurned || environment_->hasGravityVolumes()) {
+        constexpr Vec3d kToFloor = {2 * kFloorGap, 2 * kFloorGap, 2 * kFloorGap};
+        const Boundsd area =
+            def.area ? Boundsd{def.area->min - kToFloor, def.area->max + kToFloor} : Boundsd();
+        return world_.scatterUnderGravity(own.character, seed,
+                                          Strided<const Vec3>::repeat(gravity, feet.size()), area, feet);
+    }
     std::optional<NavMesh> mesh;
     if (def.canReach) {
         THRONG_TRY(world_.navigation().bake(types_[crowdIndex]));
-        const Result<NavMesh> own = world_.navigation().mesh(types_[crowdIndex]);
-        THRONG_TRY(own.status());
-        mesh = *own;
+        const Result<NavMesh> baked = world_.navigation().mesh(types_[crowdIndex]);
+        THRONG_TRY(baked.status());
+        mesh = *baked;
     }
-    const Result<std::size_t> room =
-        scatterer.place(crowds_[crowdIndex].character, seed, feet, def, mesh ? &*mesh : nullptr);
+    const Result<std::size_t> room = scatterer.place(own.character, seed, feet, def, mesh ? &*mesh : nullptr);
     if (room) feet.resize(*room);
     return room.status();
 }
@@ -141,7 +154,8 @@ Result<std::span<const Character>> Simulation::spawn(std::size_t crowdIndex, std
     THRONG_TRY(world_.spawn({.type = types_[crowdIndex],
                              .feet = feet,
                              .velocities = forEach(members, own.velocity),
-                             .yaws = forEach(members, own.yaw)},
+                             .yaws = forEach(members, own.yaw),
+                             .gravityDirections = forEach(members, own.gravityDirection)},
                             members));
     roster_->add(crowdIndex, members);
     THRONG_TRY(prepare(crowdIndex, members));

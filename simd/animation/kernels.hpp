@@ -15,6 +15,9 @@ struct alignas(64) PlayChunk {
     float yaw[kPlayChunkSize];
     float halfHeight[kPlayChunkSize];
     float seconds[kPlayChunkSize];
+    /// Each one's yaw and motion are in the frame along this unit vector, unless all are upright.
+    float up[3][kPlayChunkSize];
+    bool hasUps = false;
 };
 
 /// Memory that the caller will soon need, which the kernel prefetches a little at a time.

@@ -3,6 +3,7 @@
 #include "simd/animation/edges.hpp"
 #include "simd/animation/entry_points.hpp"
 #include "simd/animation/warp.hpp"
+#include "simd/lanes/frame.hpp"
 
 namespace throng::simd::THRONG_ISA {
 namespace {
@@ -16,6 +17,11 @@ struct StretchEnd {
     TrackSample sample;
     SinCos toWorld;
 };
+
+THRONG_NOINLINE Float3 inFrames(const PlayChunk& chunk, int first, Float3 vector) {
+    return frameAlong(Float3{load(chunk.up[0] + first), load(chunk.up[1] + first), load(chunk.up[2] + first)})
+        .toFrame(vector);
+}
 
 /// One vector of players, through one step.
 class Players {
@@ -152,9 +158,10 @@ private:
         for (int i = 0; i < kWidth; ++i) rows[i] = tables_.windows + indices[i];
         const WindowLanes window = {loadRows<WindowCoreOf<Float, Int>>(rows), rows};
         const Int names = select(lanes, window.target, kNoTarget);
-        const RelativeTarget target =
+        RelativeTarget target =
             relativeTargets(tables_.targets, names, block_.id + lane_,
                             {chunk_.feet[0] + first_, chunk_.feet[1] + first_, chunk_.feet[2] + first_});
+        if (chunk_.hasUps) target.toTarget = inFrames(chunk_, first_, target.toTarget);
         const Mask lacks = (names != kNoTarget) & ~hasFlag(target.flags, kTargetIsSet);
         if (any(lacks | (lanes & ((load(block_.started + lane_) & bit) == 0)))) begin(lanes, lacks, bit);
         lanes &= ~lacks;
@@ -165,8 +172,12 @@ private:
         const Shift remaining = between(pose, endPose, stretch.toWorld);
         const Float3 toTarget = target.toTarget - sum_.move;
         Shift offset = {};
-        if (any(hasFlag(target.flags, kTargetHasOffset)))
+        if (any(hasFlag(target.flags, kTargetHasOffset))) {
             offset = offsetsOf(tables_.targets, names, block_.id + lane_, target, toTarget);
+            if (chunk_.hasUps)
+                offset.move = select(hasFlag(target.flags, kOffsetInWorld),
+                                     inFrames(chunk_, first_, offset.move), offset.move);
+        }
         const Goal goal = goalOf(window, target, toTarget, offset, yaw() + remaining.turn,
                                  load(chunk_.halfHeight + first_));
 

@@ -37,11 +37,13 @@ struct SteerArgs {
     float lodSeconds[2];  ///< and with kForReducedStep and kForFarStep; 0 if nobody has those
     bool isLongStep;      ///< one of those two
     float leaderShare;    ///< of the speed at which a neighbour moves away, that an agent counts on
+    CrowdUps ups;  ///< a body's centre is in the world's axes, and all else of an agent in its own frame
 };
 
 /// A horizontal move by feet that may stand `height` above or below an edge.
 struct Stride {
     float from[3], move[2], height;
+    float up[3];  ///< of the frame that the move is in; zero for the world's
 };
 
 inline constexpr int kSteerGrain = 512;

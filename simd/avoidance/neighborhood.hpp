@@ -4,6 +4,7 @@
 #include "simd/avoidance/behaviors.hpp"
 #include "simd/avoidance/dispersal.hpp"
 #include "simd/avoidance/speed_limits.hpp"
+#include "simd/movement/frames.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -24,6 +25,7 @@ struct AgentLanes {
     Mask steered, avoids, isQuiet;
     Float topSpeed;
     Preference preference;
+    FrameLanes frames;  ///< unless all are upright
 
     THRONG_INLINE AgentLanes(const SteerArgs& args, Int ownRows, Int roles)
         : rows(ownRows),
@@ -34,8 +36,34 @@ struct AgentLanes {
           avoids(hasFlag(roles, kAvoids)),
           isQuiet(hasFlag(roles, kIsQuiet)),
           topSpeed(max(plan.maxSpeed, length(plan.free))),
-          preference(body, plan.desired, plan.maxSpeed, type, args.seconds) {}
+          preference(body, plan.desired, plan.maxSpeed, type, args.seconds) {
+        if (args.ups.blocks != nullptr) frames = framesOf(args.ups, gatherIds(args, rows.lanes));
+    }
 };
+
+THRONG_NOINLINE inline BodyLanes bodiesInFrames(const SteerArgs& args, const AgentLanes& agents,
+                                                const std::int32_t* rows) {
+    auto body = gatherRows<BodyLanes>(args.bodies, rows);
+    const PairFrames frames = {agents.frames, framesOf(args.ups, gatherIds(args, rows))};
+    const BodyLanes& own = agents.body;
+    const Float3 center =
+        frames.uprightCenter({own.center.x, own.center.y, own.z}, {body.center.x, body.center.y, body.z});
+    const Float2 x = horizontal(frames.own.toFrame(frames.other.x)),
+                 y = horizontal(frames.own.toFrame(frames.other.y));
+    body.center = horizontal(center);
+    body.z = center.z;
+    body.velocity = x * body.velocity.x + y * body.velocity.y;
+    body.intent = x * body.intent.x + y * body.intent.y;
+    body.heading = x * body.heading.x + y * body.heading.y;
+    return body;
+}
+
+/// Others, as the agents see them.
+THRONG_INLINE BodyLanes bodiesAround(const SteerArgs& args, const AgentLanes& agents,
+                                     const std::int32_t* rows) {
+    if (args.ups.blocks != nullptr) return bodiesInFrames(args, agents, rows);
+    return gatherRows<BodyLanes>(args.bodies, rows);
+}
 
 /// Another character for each lane.
 struct Other {
@@ -49,7 +77,7 @@ struct Other {
     Float feetZ;
 };
 
-/// True wherever meeting these could change anything, if there are no blockers. It bounds
+/// True wherever meeting these could change anything, if there are no blockers and all are upright. It bounds
 /// Preference::concerns() and the hard limit from half of each row, with no root or division to wait for.
 THRONG_INLINE Mask mayMatter(const SteerArgs& args, const AgentLanes& agents, const std::int32_t* rows) {
     constexpr float kRounding = 1.01F;
@@ -139,7 +167,7 @@ private:
     }
 
     THRONG_NOINLINE void meetBlocker(Other& other) {
-        const auto body = gatherRows<BodyLanes>(args_.bodies, other.rows);
+        const BodyLanes body = bodiesAround(args_, agents_, other.rows);
         const Encounter encounter = measure(other, body, other.present);
         disturbed |= other.seen | (other.present & (encounter.gap < 0.0F));
         std::int32_t solidGroups[kWidth];
@@ -158,7 +186,7 @@ private:
     }
 
     THRONG_INLINE void meetNeighbor(Other& other) {
-        const auto body = gatherRows<BodyLanes>(args_.bodies, other.rows);
+        const BodyLanes body = bodiesAround(args_, agents_, other.rows);
         const AgentTypeOf<Float, Int>& type = agents_.type;
         const Int groups = select(body.has(kOnlySolid), body.groups & type.solidGroups, body.groups);
         Mask present = other.present & ((groups & type.avoidGroups) != 0) &

@@ -56,6 +56,11 @@ private:
         other.hidden = noLanes();
     }
 
+    /// Null if all are upright.
+    [[nodiscard]] THRONG_INLINE const FrameLanes* frames() const {
+        return args_.ups.blocks != nullptr ? &agents_.frames : nullptr;
+    }
+
     [[nodiscard]] THRONG_INLINE CapsuleLanes capsules() const {
         const BodyLanes& body = agents_.body;
         return {{body.center.x, body.center.y, body.z},
@@ -86,7 +91,7 @@ private:
     THRONG_NOINLINE void listBlockers() {
         const CapsuleLanes own = capsules();
         const auto query = queryFor(agents_.steered, kInfinity);
-        CapsuleSearch<kHeapSize> search(args_.blockers, nullptr, own, query);
+        CapsuleSearch<kHeapSize> search(args_.blockers, nullptr, own, query, args_.ups);
         search.run(0, 0);
         inHeap_ = search.heaped();
         for (; blockerCount_ < kMostBlockers; ++blockerCount_) {
@@ -102,7 +107,7 @@ private:
     THRONG_NOINLINE void listNeighbors(int place) {
         const CapsuleLanes own = capsules();
         const auto query = queryFor(agents_.avoids, args_.furthest);
-        CapsuleSearch<Count> search(args_.crowd, args_.kinds, own, query);
+        CapsuleSearch<Count> search(args_.crowd, args_.kinds, own, query, args_.ups);
         search.runAround(place, args_.crowdSize);
         inHeap_ |= agents_.avoids & search.heaped();
         const Int lastKey = search.found.keys[args_.neighborCount - 1];
@@ -110,7 +115,7 @@ private:
 
         const Mask seeks = agents_.avoids & ~inHeap_;
         const bool isDense = all(~seeks | (search.leastGapAfter(lastKey) < agents_.body.radius * 4.0F));
-        const bool sifts = kWidth > 1 && !isDense && blockerCount_ == 0;
+        const bool sifts = kWidth > 1 && !isDense && blockerCount_ == 0 && frames() == nullptr;
         Mask present[Count];
         int count = 0;
         for (; count < args_.neighborCount; ++count) {
@@ -158,9 +163,15 @@ private:
                 hides |= other.hidden;
             }
         };
-        WallSearch<decltype(visit)>::run(args_.walls, {body.center.x, body.center.y, body.z}, sight > 0.0F,
-                                         max(sight, 2.0F * body.radius), agents_.type.walkableZ,
-                                         agents_.type.layers, visit);
+        const auto search = [&](Mask lanes, const FrameLanes* own) {
+            if (none(lanes)) return;
+            WallSearch<decltype(visit)>::run(args_.walls, {body.center.x, body.center.y, body.z}, own, lanes,
+                                             max(sight, 2.0F * body.radius), agents_.type.walkableZ,
+                                             agents_.type.layers, visit);
+        };
+        const Mask turned = frames() != nullptr ? agents_.frames.z.z < 1.0F : noLanes();
+        search((sight > 0.0F) & ~turned, nullptr);
+        search((sight > 0.0F) & turned, frames());
         return any(hides);
     }
 
@@ -170,9 +181,10 @@ private:
         const float horizon = max(kEdgeHorizon, args_.seconds);
         const Float range = topSpeed * horizon + kEdgeSkin;
         Float clearance = select(bound, range, kInfinity);
-        const Float3 feet = {body.center.x, body.center.y, body.z - body.halfHeight};
+        const Float3 up = frames() != nullptr ? agents_.frames.z : Float3{0.0F, 0.0F, 1.0F};
+        const Float3 feet = Float3{body.center.x, body.center.y, body.z} - up * body.halfHeight;
         forEachNearestEdge(
-            args_, feet, body.halfHeight, bound, range, [&](Mask present, const Float2& offset) {
+            args_, feet, frames(), body.halfHeight, bound, range, [&](Mask present, const Float2& offset) {
                 const Float distance = length(offset);
                 clearance = select(present, min(clearance, distance), clearance);
                 const Float limit = max(distance - kEdgeSkin, 0.0F) * (1 / horizon);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "simd/avoidance/kernels.hpp"
-#include "simd/lanes/vec.hpp"
+#include "simd/lanes/frame.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -27,20 +27,23 @@ struct WallSegment {
 template <class Visit>
 class WallSearch {
 public:
-    /// Calls visit(lanes, segment), in any order, for each wall within `range` of the centres.
-    THRONG_INLINE static void run(const Walls& walls, const Float3& center, Mask seeks, Float range,
-                                  Float walkableZ, Int layers, const Visit& visit) {
-        WallSearch search = {walls, center, seeks, range, walkableZ, layers, visit};
+    /// Calls visit(lanes, segment), in any order, for each wall within `range` of the centres. `frames` is
+    /// null if they are upright.
+    THRONG_INLINE static void run(const Walls& walls, const Float3& center, const FrameLanes* frames,
+                                  Mask seeks, Float range, Float walkableZ, Int layers, const Visit& visit) {
+        WallSearch search = {walls, center, frames, seeks, range, walkableZ, layers, visit};
         if (walls.level.onlyPiece != kAllPieces) return search.searchPiece(walls.level.onlyPiece);
         Boxes boxes;
         const Float middle[3] = {center.x, center.y, center.z};
+        constexpr Vec3 kAxes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
         for (int axis = 0; axis < 3; ++axis)
-            boxes.set(axis, seeks, middle[axis], walls.origin[axis], axis < 2 ? range : 0.0F, 1);
+            boxes.set(axis, seeks, middle[axis], walls.origin[axis], search.reachAlong(kAxes[axis]), 1);
         boxes.forEachEntry(walls.level.nodes, 0, [&](std::int32_t piece) { search.searchPiece(piece); });
     }
 
     const Walls& walls;
     const Float3& center;
+    const FrameLanes* frames;
     Mask seeks;
     Float range, walkableZ;
     Int layers;
@@ -93,10 +96,17 @@ private:
         }
     };
 
+    /// Of the square that is searched, along a unit vector.
+    [[nodiscard]] THRONG_INLINE Float reachAlong(Vec3 way) const {
+        if (frames == nullptr) return range * (abs(way.x) + abs(way.y));
+        return range * (abs(dot(frames->x, broadcast(way))) + abs(dot(frames->y, broadcast(way))));
+    }
+
     void searchPiece(std::int32_t index) const {
         const PlacedPiece& piece = walls.level.pieces[index];
         const Mask lanes = seeks & ((layers & static_cast<std::int32_t>(piece.layers)) != 0);
-        const bool isUpright = !piece.rotated || (piece.rotation[2][0] == 0 && piece.rotation[2][1] == 0);
+        const bool isUpright =
+            frames == nullptr && (!piece.rotated || (piece.rotation[2][0] == 0 && piece.rotation[2][1] == 0));
         const TreeNode* const nodes =
             isUpright && none(lanes & (walkableZ > kSteepZ - 1e-3F)) ? piece.steepNodes : piece.nodes;
         if (nodes == nullptr) return;
@@ -112,7 +122,7 @@ private:
                               static_cast<float>(turn[2])};
             boxes.set(axis, lanes, dot(center, broadcast(way)),
                       turn[0] * shift[0] + turn[1] * shift[1] + turn[2] * shift[2],
-                      range * (abs(way.x) + abs(way.y)) + rounding, piece.unitsPerCm);
+                      reachAlong(way) + rounding, piece.unitsPerCm);
         }
         boxes.forEachEntry(nodes, 0, [&](std::int32_t entry) {
             cut(piece, shift, piece.triangles[entry >> kTriangleFlagBits], lanes);
@@ -131,18 +141,8 @@ private:
                piece.rotation[row][2] * vector[2];
     }
 
-    void cut(const PlacedPiece& piece, const double* shift, const PackedTriangle& triangle,
-             Mask lanes) const {
-        lanes &= walkableZ > abs(static_cast<float>(turned(piece, 2, triangle.normal)));
-        if (none(lanes)) return;
-        const double unit = 1 / piece.unitsPerCm;
-        Vec3 corners[3];
-        for (int i = 0; i < 3; ++i) {
-            const auto part = [&](int row) THRONG_INLINE_LAMBDA {
-                return static_cast<float>(turned(piece, row, triangle.vertices[i]) * unit - shift[row]);
-            };
-            corners[i] = {part(0), part(1), part(2)};
-        }
+    /// Sets the segment's ends, and returns the lanes that have one.
+    THRONG_INLINE Mask cutLevel(const Vec3* corners, WallSegment& wall) const {
         const int lower = corners[1].z < corners[0].z ? 1 : 0;
         const int lowest = corners[2].z < corners[lower].z ? 2 : lower;
         const int highest = corners[2].z < corners[1 - lower].z ? 1 - lower : 2;
@@ -152,14 +152,53 @@ private:
             const Vec2 slope = horizontal(to - from) * (1 / max(to.z - from.z, 1e-6F));
             return broadcast(horizontal(from)) - horizontal(center) + broadcast(slope) * (center.z - from.z);
         };
-        WallSegment wall;
         wall.from = crossing(low, high);
         wall.along = select(center.z < middle.z, crossing(low, middle), crossing(middle, high)) - wall.from;
+        return (center.z >= low.z) & (center.z < high.z);
+    }
+
+    /// The same where the lanes disagree on which corner is the lowest.
+    THRONG_INLINE Mask cutInFrames(const Vec3* corners, WallSegment& wall) const {
+        const auto own = [&](int i)
+                             THRONG_INLINE_LAMBDA { return frames->toFrame(broadcast(corners[i]) - center); };
+        const Float3 a = own(0), b = own(1), c = own(2);
+        const auto crosses = [](const Float3& from, const Float3& to) THRONG_INLINE_LAMBDA {
+            return (min(from.z, to.z) <= 0.0F) & (max(from.z, to.z) > 0.0F);
+        };
+        const auto crossing = [&](const Float3& from, const Float3& to) THRONG_INLINE_LAMBDA {
+            return horizontal(from) +
+                   horizontal(to - from) * (from.z / select(crosses(from, to), from.z - to.z, 1.0F));
+        };
+        const Float2 onBc = crossing(b, c);
+        wall.from = select(crosses(a, b), crossing(a, b), onBc);
+        wall.along = select(crosses(c, a), crossing(c, a), onBc) - wall.from;
+        return crosses(a, b) | crosses(c, a);
+    }
+
+    void cut(const PlacedPiece& piece, const double* shift, const PackedTriangle& triangle,
+             Mask lanes) const {
+        const auto normal = [&](int row) THRONG_INLINE_LAMBDA {
+            return static_cast<float>(turned(piece, row, triangle.normal));
+        };
+        lanes &=
+            walkableZ > (frames == nullptr ? Float(abs(normal(2)))
+                                           : abs(dot(frames->z, Float3{normal(0), normal(1), normal(2)})));
+        if (none(lanes)) return;
+        const double unit = 1 / piece.unitsPerCm;
+        Vec3 corners[3];
+        for (int i = 0; i < 3; ++i) {
+            const auto part = [&](int row) THRONG_INLINE_LAMBDA {
+                return static_cast<float>(turned(piece, row, triangle.vertices[i]) * unit - shift[row]);
+            };
+            corners[i] = {part(0), part(1), part(2)};
+        }
+        WallSegment wall;
+        lanes &= frames == nullptr ? cutLevel(corners, wall) : cutInFrames(corners, wall);
         wall.nearest = wall.from +
                        wall.along * clamp(-dot(wall.from, wall.along) / max(lengthSquared(wall.along), kTiny),
                                           0.0F, 1.0F);
         wall.nearestSquared = lengthSquared(wall.nearest);
-        lanes &= (center.z >= low.z) & (center.z < high.z) & (wall.nearestSquared <= range * range);
+        lanes &= wall.nearestSquared <= range * range;
         if (any(lanes)) visit(lanes, wall);
     }
 };

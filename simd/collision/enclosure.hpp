@@ -49,7 +49,7 @@ inline bool isInsidePiece(NearbyTriangles& nearby, Vec3 point, std::int32_t piec
     return count >= 2;
 }
 
-/// Whether test(index) holds for any piece whose bounds are near the point.
+/// Whether test(index) holds for any piece whose bounds are near the point, which is in the world's axes.
 template <class Test>
 THRONG_INLINE bool anyPieceAround(const LevelView& level, Vec3 anchor, Vec3 offset, const Test& test) {
     const double point[3] = {static_cast<double>(anchor.x) + offset.x,

@@ -19,13 +19,20 @@ public:
         holdsAll_ = false;
     }
 
+    [[nodiscard]] THRONG_INLINE const CharacterFrame& frame() const { return search_.frame; }
+    /// Positions and triangles from now on are in this frame.
+    THRONG_INLINE void setFrame(const CharacterFrame& frame) {
+        search_.frame = frame;
+        holdsAll_ = false;
+    }
+
     [[nodiscard]] THRONG_INLINE const LevelView& level() const { return level_; }
     THRONG_INLINE void setLevel(const LevelView& level) {
         level_ = level;
         holdsAll_ = false;
     }
 
-    /// Takes over a search that was started earlier, with this anchor and these layers.
+    /// Takes over a search that was started earlier, with this frame, this anchor and these layers.
     THRONG_INLINE void adopt(TriangleSearch& search) {
         unpack(search);
         box_ = search.box;

@@ -18,9 +18,10 @@ public:
         int count;
     };
 
-    /// The box is relative to `anchor`. The level must outlive the search.
+    /// The box is in `frame`, relative to `anchor`. The level must outlive the search.
     THRONG_INLINE void start(const LevelView& level, Vec3 anchor, std::uint32_t layers, const Box& within) {
         box = within;
+        worldBox_ = frame.toWorld(within);
         level_ = &level;
         anchor_ = anchor;
         layers_ = layers;
@@ -31,8 +32,8 @@ public:
             pieces_[pieceCount_++] = level.onlyPiece;
         } else if (level.nodes != nullptr) {
             const double x = anchor.x, y = anchor.y, z = anchor.z;
-            const double low[3] = {x + box.low.x, y + box.low.y, z + box.low.z};
-            const double high[3] = {x + box.high.x, y + box.high.y, z + box.high.z};
+            const double low[3] = {x + worldBox_.low.x, y + worldBox_.low.y, z + worldBox_.low.z};
+            const double high[3] = {x + worldBox_.high.x, y + worldBox_.high.y, z + worldBox_.high.z};
             pieceWalk_.start(level.nodes, low, high);
         }
         startNextPiece(0);
@@ -66,6 +67,7 @@ public:
     }
 
     static constexpr int kMaxRuns = 32;
+    CharacterFrame frame;  ///< it lasts from one search to the next
     Box box;
     int runCount;
     Run runs[kMaxRuns];
@@ -86,7 +88,7 @@ private:
             run.count = 0;
             double low[3];
             double high[3];
-            run.frame.set(piece, anchor_, box, low, high);
+            run.frame.set(piece, anchor_, worldBox_, low, high, frame.axes());
             triangleWalk_.start(piece.nodes, low, high);
             return;
         }
@@ -94,6 +96,7 @@ private:
     }
 
     const LevelView* level_;
+    Box worldBox_;
     Vec3 anchor_;
     std::uint32_t layers_;
     bool finished_;

@@ -1,8 +1,8 @@
-// Triangles one to a lane, in world axes and relative to an anchor near the character.
+// Triangles one to a lane, in a character's frame and relative to an anchor near it.
 #pragma once
 
 #include "simd/collision/level_data.hpp"
-#include "simd/lanes/vec.hpp"
+#include "simd/lanes/frame.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -18,6 +18,34 @@ struct Box {
     [[nodiscard]] THRONG_INLINE Box swept(Vec3 move) const {
         return {min(low, low + move), max(high, high + move)};
     }
+};
+
+/// The axes that one character's collision works in, with Z along its capsule.
+class CharacterFrame {
+public:
+    /// The world's own.
+    CharacterFrame() = default;
+    /// A unit vector, or zero for the world's own.
+    THRONG_INLINE explicit CharacterFrame(Vec3 up) : isTurned_(lengthSquared(up) > 0) {
+        if (isTurned_) axes_ = frameAlong(up);
+    }
+
+    /// Null for the world's own.
+    [[nodiscard]] THRONG_INLINE const Frame* axes() const { return isTurned_ ? &axes_ : nullptr; }
+    [[nodiscard]] THRONG_INLINE Vec3 toFrame(Vec3 v) const { return isTurned_ ? axes_.toFrame(v) : v; }
+    [[nodiscard]] THRONG_INLINE Vec3 toWorld(Vec3 v) const { return isTurned_ ? axes_.toWorld(v) : v; }
+    [[nodiscard]] THRONG_INLINE Box toWorld(const Box& box) const { return isTurned_ ? around(box) : box; }
+
+private:
+    [[nodiscard]] THRONG_NOINLINE Box around(const Box& box) const {
+        constexpr float kRounding = 0.01F;  // cm
+        const Vec3 center = axes_.toWorld((box.low + box.high) * 0.5F);
+        return Box{center, center}.grown(axes_.spanOf((box.high - box.low) * 0.500001F) +
+                                         Vec3{kRounding, kRounding, kRounding});
+    }
+
+    bool isTurned_ = false;
+    Frame axes_ = {};
 };
 
 struct Triangles {
@@ -68,9 +96,12 @@ private:
 /// Turns one placed piece's packed triangles into Triangles about one anchor.
 class PieceFrame {
 public:
-    /// Also gives `box` in the piece's fixed-point units.
-    THRONG_INLINE void set(const PlacedPiece& piece, Vec3 anchor, const Box& box, double* low, double* high) {
+    /// Also gives `box`, which is in the world's axes, in the piece's fixed-point units. `axes` must outlive
+    /// this, and is null for the world's.
+    THRONG_INLINE void set(const PlacedPiece& piece, Vec3 anchor, const Box& box, double* low, double* high,
+                           const Frame* axes = nullptr) {
         piece_ = &piece;
+        axes_ = axes;
         const double world[3] = {anchor.x - piece.origin[0], anchor.y - piece.origin[1],
                                  anchor.z - piece.origin[2]};
         const double boxLow[3] = {box.low.x, box.low.y, box.low.z};
@@ -120,7 +151,7 @@ public:
         out.flags = load(entries) & ((1 << kTriangleFlagBits) - 1);
         out.key = (load(entries) >> kTriangleFlagBits) + piece_->firstKey;
         out.placement = piece_->tag;
-        if (piece_->rotated) rotate(out);
+        if (piece_->rotated || axes_ != nullptr) rotate(out);
         out.offset = dot(out.normal, out.a);
         out.low = min(min(out.a, out.b), out.c);
         out.high = max(max(out.a, out.b), out.c);
@@ -134,16 +165,21 @@ private:
                 (toFloat(asInt(words[2]) - whole_[2]) - fraction_[2]) * unit_};
     }
 
-    THRONG_NOINLINE void rotate(Triangles& triangles) const {
-        Float3 rows[3];
-        for (int row = 0; row < 3; ++row) {
-            const double* from = piece_->rotation[row];
-            rows[row] = {static_cast<float>(from[0]), static_cast<float>(from[1]),
-                         static_cast<float>(from[2])};
-        }
-        const auto turn = [&](const Float3& v) {
-            return Float3{dot(rows[0], v), dot(rows[1], v), dot(rows[2], v)};
+    [[nodiscard]] THRONG_INLINE Frame axesInPiece() const {
+        const auto row = [&](int index) THRONG_INLINE_LAMBDA {
+            const double* from = piece_->rotation[index];
+            return Vec3{static_cast<float>(from[0]), static_cast<float>(from[1]),
+                        static_cast<float>(from[2])};
         };
+        const Frame world = {row(0), row(1), row(2)};
+        if (axes_ == nullptr) return world;
+        return {world.toWorld(axes_->x), world.toWorld(axes_->y), world.toWorld(axes_->z)};
+    }
+
+    THRONG_NOINLINE void rotate(Triangles& triangles) const {
+        const Frame axes = piece_->rotated ? axesInPiece() : *axes_;
+        const FrameLanes lanes = {broadcast(axes.x), broadcast(axes.y), broadcast(axes.z)};
+        const auto turn = [&](const Float3& v) { return lanes.toFrame(v); };
         const Float3 normal = turn(triangles.normal);
         const Float3 b = turn(triangles.b);
         const Float3 c = turn(triangles.c);
@@ -161,6 +197,7 @@ private:
     }
 
     const PlacedPiece* piece_;
+    const Frame* axes_;
     std::int32_t whole_[3];
     float fraction_[3];
     float unit_;

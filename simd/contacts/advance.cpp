@@ -88,10 +88,10 @@ private:
 };
 
 /// How far it may close on the other in this pass.
-THRONG_INLINE Float limitOf(const ContactLanes& contact, const MoveLanes& own, const Float3& way,
-                            const MoveLanes& other) {
+THRONG_INLINE Float limitOf(const ContactArgs& args, ContactLanes& contact, const MoveLanes& own,
+                            const Float3& way, const MoveLanes& other) {
     const Float gone = dot(contact.normal, vectorOf(own));
-    const Float left = dot(contact.normal, vectorOf(other));
+    const Float left = dot(theirNormal(args, contact), vectorOf(other));
     const Float room = max(contact.share - gone + left, 0.0F);
     const Float claim = max(dot(contact.normal, way), 0.0F) + kSlidingClaim * own.extra;
     const Float otherClaim = max(left - contact.room, 0.0F) + kSlidingClaim * other.extra;
@@ -121,11 +121,11 @@ THRONG_INLINE bool advanceVector(const ContactArgs& args, JacobiPass& pass, int 
         const MoveLanes other = readMoves(pass.from, &contact.others[0]);
         if constexpr (kIsFirst) {
             const MoveLanes otherTarget = readMoves(targets, &contact.others[0]);
-            contact.room = dot(contact.normal, vectorOf(otherTarget));
+            contact.room = dot(theirNormal(args, contact), vectorOf(otherTarget));
             const Mask gives = min(target.extra, otherTarget.extra) < overwhelming;
             contact.share = max(contact.gap + select(gives, give, kContactSkin), 0.0F);
         }
-        cell.add(contact.normal, limitOf(contact, own, way, other));
+        cell.add(contact.normal, limitOf(args, contact, own, way, other));
     }
     if (const Mask walled = goes & hasFlag(state, kHasLimits); any(walled)) {
         const auto limits = readLimits<WallLanes>(args, first, walled, 0);

@@ -77,9 +77,10 @@ THRONG_INLINE void checkVector(const ContactArgs& args, int first, VectorContact
 
     TouchTally touches(args, first, kIsFirst ? state : Int(0));
     for (int i = 0; i < contacts.count; ++i) {
-        const ContactLanes& contact = contacts.list[i];
+        ContactLanes& contact = contacts.list[i];
         const Float gone = dot(contact.normal, move);
-        const Float closing = gone - dot(contact.normal, vectorOf(readMoves(moves, &contact.others[0])));
+        const Float closing =
+            gone - dot(theirNormal(args, contact), vectorOf(readMoves(moves, &contact.others[0])));
         const Float allowed =
             select(contact.gap == kInsideEachOther, kNoContact, max(contact.gap + allowance, 0.0F));
         suspect |= closing > allowed;

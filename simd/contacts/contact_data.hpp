@@ -1,5 +1,6 @@
 // Solid characters as the contact kernels store them. A step works on moves, which run from where each
-// character began the step. Rows are by place in the crowd's octree unless they say otherwise.
+// character began the step. Rows are by place in the crowd's octree unless they say otherwise. Places are
+// in the world's axes, and moves and normals in each character's own frame.
 #pragma once
 
 #include <cstdint>

@@ -34,6 +34,7 @@ struct ContactArgs {
     const std::uint32_t* generations;
     const std::uint32_t* placeOf;
     ContactMemory* memories;
+    CrowdUps ups;
 
     // By place, and padded to a multiple of kMaxWidth.
     Tree crowd;
@@ -46,6 +47,8 @@ struct ContactArgs {
     float* sights;
     float* allowances;         ///< the overlap that all of its neighbours allow
     std::byte* contacts;       ///< kContactBytes for each entry of a list, and for one more
+    std::ptrdiff_t toTheirs;   ///< bytes from each of those to its twin, which has the normal in the other's
+                               ///< frame; 0 if all are upright
     std::uint8_t* counts;      ///< of contacts, by vector
     std::uint8_t* isOneAhead;  ///< by vector: the last pass wrote moves that the other buffer lacks
     SolidMove* targets[2];     ///< with a strength; see push.cpp

@@ -32,7 +32,9 @@ public:
           state_(select(firstLanes(args.size - first), own_.outlook.state, 0)),
           solid_(hasFlag(state_, kIsSolid)),
           hasContacts_(solid_ & ~solid_),
-          parting_(hasContacts_) {}
+          parting_(hasContacts_) {
+        if (hasFrames()) frames_.own = framesAt(args, places_);
+    }
 
     THRONG_INLINE void run() {
         const Mask outreaches = hasFlag(state_, kOutreaches);
@@ -52,6 +54,14 @@ public:
     VectorContacts contacts;
 
 private:
+    [[nodiscard]] THRONG_INLINE bool hasFrames() const { return args_.ups.blocks != nullptr; }
+
+    /// Before add().
+    THRONG_INLINE SolidPlace<Float> placeOf(Int others, const LaneRows<const Solid>& rows) {
+        const auto place = rows.read<SolidPlace<Float>>();
+        return hasFrames() ? placeInFrames(args_, frames_, own_.place, others, place) : place;
+    }
+
     THRONG_NOINLINE Int addChargers(Mask charged) {
         Spilled others(places_);
         const Spilled ids(own_.outlook.charger & kKeyIdMask);
@@ -60,7 +70,7 @@ private:
             others.lanes[lane] = static_cast<std::int32_t>(args_.placeOf[ids[lane]]);
         }
         const LaneRows<const Solid> rows(args_.solids, others.lanes);
-        add(charged, load(others.lanes), rows, rows.read<SolidPlace<Float>>());
+        add(charged, load(others.lanes), rows, placeOf(load(others.lanes), rows));
         return load(others.lanes);
     }
 
@@ -73,7 +83,7 @@ private:
             open &= others != places_;
             if (none(open)) break;
             const LaneRows<const Solid> rows(args_.solids, list);
-            const auto place = rows.read<SolidPlace<Float>>();
+            const SolidPlace<Float> place = placeOf(others, rows);
             const Float distance = length(horizontal(vectorOf(place) - vectorOf(own_.place)));
             const Float gap = distance - (abs(own_.place.radius) + abs(place.radius));
             if (const Mask near = open & (gap < sight) & (others != charger); any(near))
@@ -89,9 +99,11 @@ private:
         const auto identity = rows.read<SolidIdentity<Float, Int>>(offsetof(Solid, identity));
         const SolidPair pair(own_, place, identity);
         lanes &= pair.collides;
+        if (hasFrames()) lanes &= frames_.areAligned();
         if (none(lanes)) return;
         const auto wish = rows.read<MoveLanes>(offsetof(Solid, wish));
-        const Float3 closing = vectorOf(own_.wish) - vectorOf(wish);
+        const Float3 closing =
+            vectorOf(own_.wish) - (hasFrames() ? frames_.toOwn(vectorOf(wish)) : vectorOf(wish));
         PairPlane plane = pair.nearestPlane();
         overlaps_ = select(lanes & pair.startsInside(plane), overlaps_ + 1, overlaps_);
         lanes &= ~pair.passesThrough &
@@ -121,6 +133,7 @@ private:
         store(contact.others, select(lanes, others, places_));
         contact.key = identity.key & kKeyMask;
         contact.normal = select(lanes, plane.normal, Float3{});
+        if (hasFrames()) theirNormal(args_, contact) = frames_.toOther(contact.normal);
         contact.gap = select(lanes, plane.gap, kNoContact);
         contact.room = select(lanes, room, kNoContact);
         contact.share = select(lanes, select(onlyBlocks, -1.0F, share), 0.0F);
@@ -191,6 +204,7 @@ private:
     Int overlaps_ = 0;
     Int heads_ = 0;  ///< that it comes down on
     Float2 offHead_ = {};
+    PairFrames frames_;  ///< unless all are upright
 };
 
 }  // namespace

@@ -151,6 +151,9 @@ private:
     }
 
     [[nodiscard]] THRONG_INLINE Float3 startCenters() const {
+        if (args_.ups.blocks != nullptr)
+            return turnedCenters(block_, args_.ups.blocks[slot_ / kBlockSize], lane_,
+                                 load(block_.feet, lane_) - wish_, args_.origin);
         Float3 offset = load(block_.feet, lane_) - wish_ - broadcast(vectorAt(args_.origin.offset));
         offset.z += load(block_.halfHeight + lane_);
         return load(block_.anchor, lane_) - broadcast(vectorAt(args_.origin.anchor)) + offset;

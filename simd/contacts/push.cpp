@@ -24,8 +24,9 @@ struct Corrections {
     Float offered = 0.0F;  ///< the greatest strength of those who drive at it
     Mask isNearStrength = firstLanes(0);
 
-    THRONG_INLINE void add(const ContactLanes& contact, const MoveLanes& own, const MoveLanes& other) {
-        const Float theirs = dot(contact.normal, vectorOf(other));
+    THRONG_INLINE void add(const ContactLanes& contact, const Float3& normalToThem, const MoveLanes& own,
+                           const MoveLanes& other) {
+        const Float theirs = dot(normalToThem, vectorOf(other));
         const Mask isForced = min(own.extra, other.extra) < -kForcingStrength;
         // Nothing later holds back those who are forced, so what they overlap must not add up from step to
         // step.
@@ -83,8 +84,9 @@ bool pushSolids(const ContactArgs& args, ContactPass given, int begin, int end) 
     pass.run(begin, end, [&](int first, VectorContacts contacts, Mask due) THRONG_INLINE_LAMBDA {
         const MoveLanes own = readMoves(pass.from, first);
         Corrections corrections;
-        for (const ContactLanes& contact : contacts)
-            corrections.add(contact, own, readMoves(pass.from, &contact.others[0]));
+        for (ContactLanes& contact : contacts)
+            corrections.add(contact, theirNormal(args, contact), own,
+                            readMoves(pass.from, &contact.others[0]));
 
         Int state = load(args.states + first);
         const Mask pushed = due & (corrections.squares > 0.0F);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "simd/contacts/kernels.hpp"
-#include "simd/movement/columns.hpp"
+#include "simd/movement/frames.hpp"
 
 namespace throng::simd::THRONG_ISA {
 
@@ -98,6 +98,28 @@ struct ContactLanes {
     Float share;  ///< of a push, by mass, and negative if they only block. Later: how far they may close
 };
 static_assert(sizeof(ContactLanes) == std::size_t{kContactBytes} * kWidth);
+
+/// A contact's normal, for the other's move.
+THRONG_INLINE Float3& theirNormal(const ContactArgs& args, ContactLanes& contact) {
+    return reinterpret_cast<ContactLanes*>(reinterpret_cast<std::byte*>(&contact) + args.toTheirs)->normal;
+}
+
+/// Unless all are upright. A place may be padding.
+THRONG_NOINLINE inline FrameLanes framesAt(const ContactArgs& args, Int places) {
+    const Spilled own(min(places, args.size - 1));
+    std::uint32_t ids[kWidth];
+    for (int lane = 0; lane < kWidth; ++lane) ids[lane] = args.crowd.objects.id[own[lane]];
+    return framesOf(args.ups, load(ids));
+}
+
+/// Where those at these places stand, as each lane's solid sees it. Sets `frames.other`.
+THRONG_NOINLINE inline SolidPlace<Float> placeInFrames(const ContactArgs& args, PairFrames& frames,
+                                                       const SolidPlace<Float>& own, Int others,
+                                                       SolidPlace<Float> place) {
+    frames.other = framesAt(args, others);
+    const Float3 center = frames.uprightCenter(vectorOf(own), vectorOf(place));
+    return {center.x, center.y, center.z, place.radius};
+}
 
 /// A range's contacts lie one vector after another.
 THRONG_INLINE ContactLanes* firstContactOf(const ContactArgs& args, int begin) {

@@ -19,13 +19,23 @@ THRONG_INLINE SolidLanes inEveryLane(const Solid& solid) {
 template <class Visit>
 class PathSearch {
 public:
-    THRONG_INLINE PathSearch(const Solid& solid, const SolidMove& move, const Visit& visit)
-        : start_{solid.place.x, solid.place.y, solid.place.z},
-          radius_(abs(solid.place.radius)),
-          halfAxis_(solid.identity.halfAxis),
-          visit_(visit) {
-        const float way[3] = {move.x, move.y, move.z};
-        for (int axis = 0; axis < 3; ++axis) perWay_[axis] = 1 / (abs(way[axis]) > 1e-6F ? way[axis] : 1e-6F);
+    THRONG_INLINE PathSearch(const ContactArgs& args, std::int32_t place, const SolidMove& move,
+                             const Visit& visit)
+        : PathSearch(args.solids[place], visit) {
+        Vec3 way = {move.x, move.y, move.z};
+        if (args.ups.blocks != nullptr) {
+            // Another counts as parallel to it, and so may stand out of its own box by half its axis.
+            const Frame frame = frameAlong(upOf(args.ups, args.crowd.objects.id[place]));
+            const Vec3 span = frame.spanOf({0, 0, halfAxis_[2]});
+            const float lean = args.ups.largestHalfHeight / 2;
+            halfAxis_[0] = span.x + lean;
+            halfAxis_[1] = span.y + lean;
+            halfAxis_[2] = span.z + lean;
+            way = frame.toWorld(way);
+        }
+        const float parts[3] = {way.x, way.y, way.z};
+        for (int axis = 0; axis < 3; ++axis)
+            perWay_[axis] = 1 / (abs(parts[axis]) > 1e-6F ? parts[axis] : 1e-6F);
     }
 
     /// Far movers may come twice.
@@ -42,7 +52,7 @@ public:
             Float enters = 0.0F, leaves = 1.0F;
             THRONG_UNROLLED
             for (int axis = 0; axis < 3; ++axis) {
-                const float reach = axis == 2 ? reach_ + halfAxis_ : reach_;
+                const float reach = reach_ + halfAxis_[axis];
                 const Float low =
                     (load(tree_->nodes.min[axis] + node) - (start_[axis] + reach)) * perWay_[axis];
                 const Float high =
@@ -65,14 +75,20 @@ public:
     }
 
 private:
+    THRONG_INLINE PathSearch(const Solid& solid, const Visit& visit)
+        : start_{solid.place.x, solid.place.y, solid.place.z},
+          halfAxis_{0, 0, solid.identity.halfAxis},
+          radius_(abs(solid.place.radius)),
+          visit_(visit) {}
+
     THRONG_INLINE PathSearch* searchOf(const Tree& tree, bool idsArePlaces) {
         tree_ = &tree;
         idsArePlaces_ = idsArePlaces;
         return this;
     }
 
-    float start_[3], perWay_[3];
-    float radius_, halfAxis_, reach_ = 0;
+    float start_[3], halfAxis_[3], perWay_[3];
+    float radius_, reach_ = 0;
     const Tree* tree_ = nullptr;
     bool idsArePlaces_ = false;
     const Visit& visit_;
@@ -83,13 +99,27 @@ struct Candidates {
     Spilled<std::int32_t> places;
     LaneRows<const Solid> rows;
     SolidIdentity<Float, Int> identity;
+    PairFrames* frames;  ///< null if all are upright
     SolidPair pair;
 
-    THRONG_INLINE Candidates(const ContactArgs& args, const SolidLanes& own, Int others)
+    THRONG_INLINE Candidates(const ContactArgs& args, const SolidLanes& own, PairFrames& ownFrames,
+                             Int others)
         : places(others),
           rows(args.solids, places.lanes),
           identity(rows.read<SolidIdentity<Float, Int>>(offsetof(Solid, identity))),
-          pair(own, rows.read<SolidPlace<Float>>(), identity) {}
+          frames(args.ups.blocks != nullptr ? &ownFrames : nullptr),
+          pair(own,
+               frames != nullptr
+                   ? placeInFrames(args, *frames, own.place, others, rows.read<SolidPlace<Float>>())
+                   : rows.read<SolidPlace<Float>>(),
+               identity) {
+        if (frames != nullptr) pair.collides &= frames->areAligned();
+    }
+
+    /// One of their moves, in the solid's frame.
+    [[nodiscard]] THRONG_INLINE Float3 toOwn(const MoveLanes& move) const {
+        return frames != nullptr ? frames->toOwn(vectorOf(move)) : vectorOf(move);
+    }
 };
 
 /// The few who matter most to a solid, in order.
@@ -127,10 +157,12 @@ THRONG_NOINLINE void announceOne(const ContactArgs& args, std::int32_t place) {
     const bool outreaches = (solid.outlook.state & kOutreaches) != 0;
     const float margin = args.briskMove + kTouchEnds;
     Threats threats(args.lists.length);
+    PairFrames frames;
+    if (args.ups.blocks != nullptr) frames.own = framesAt(args, place);
     const auto meet = [&](Int places, Mask live) {
-        const Candidates others(args, own, select(live, places, place));
+        const Candidates others(args, own, frames, select(live, places, place));
         const Float3 closing =
-            vectorOf(own.wish) - vectorOf(others.rows.read<MoveLanes>(offsetof(Solid, wish)));
+            vectorOf(own.wish) - others.toOwn(others.rows.read<MoveLanes>(offsetof(Solid, wish)));
         const PairSweep sweep(others.pair, closing);
         const Mask near = others.pair.collides & (sweep.leastGap < (outreaches ? margin : 0.0F));
         if (none(near)) return;
@@ -148,7 +180,7 @@ THRONG_NOINLINE void announceOne(const ContactArgs& args, std::int32_t place) {
 
     std::int32_t* const list = args.lists.places + firstNeighborOf(place, args.lists.length);
     if (outreaches) {
-        PathSearch(solid, solid.wish, meet).run(args, margin);
+        PathSearch(args, place, solid.wish, meet).run(args, margin);
         return threats.write(list, place);
     }
     std::int32_t listed[kMostNeighbors] = {};
@@ -165,10 +197,12 @@ THRONG_NOINLINE float shareToKeep(const ContactArgs& args, std::int32_t place) {
     const Float3 move = {moves[place].x, moves[place].y, moves[place].z};
     const float countsOnOther = (args.states[place] & kCutBits) == 0 ? 1 : 0;
     Float least = 1.0F;
+    PairFrames frames;
+    if (args.ups.blocks != nullptr) frames.own = framesAt(args, place);
     const auto meet = [&](Int places, Mask live) {
-        const Candidates others(args, own, select(live, places, place));
+        const Candidates others(args, own, frames, select(live, places, place));
         const SolidPair& pair = others.pair;
-        const Float3 otherMove = vectorOf(readMoves(moves, &others.places.lanes[0]));
+        const Float3 otherMove = others.toOwn(readMoves(moves, &others.places.lanes[0]));
         const Float3 closing = move - otherMove;
         const PairPlane nearest = pair.nearestPlane();
         const Mask nears =
@@ -187,7 +221,7 @@ THRONG_NOINLINE float shareToKeep(const ContactArgs& args, std::int32_t place) {
                                    select(isUnaware, 0.0F, Float(1.0F)));
         least = select(sinks, min(least, select(approach > 0.0F, min(share, 0.999F), share)), least);
     };
-    PathSearch(args.solids[place], moves[place], meet).run(args, 0);
+    PathSearch(args, place, moves[place], meet).run(args, 0);
     return max(reduceMin(least), 0.0F);
 }
 

@@ -30,6 +30,29 @@ THRONG_INLINE FigureTuning<Float, Int> figuresOf(const CullArgs& args, const std
     return loadRows<FigureTuning<Float, Int>>(rows);
 }
 
+/// A quaternion of any length.
+struct Turn {
+    Float3 axis;
+    Float w;
+
+    [[nodiscard]] THRONG_INLINE Turn after(const Turn& first) const {
+        return {first.axis * w + axis * first.w + cross(axis, first.axis),
+                w * first.w - dot(axis, first.axis)};
+    }
+};
+
+/// From a turn in a character's frame to the one that is shown, as toWorldAngles() in core/crowd has it.
+THRONG_NOINLINE Turn inWorld(const Turn& own, Float3 up, const Float3& shown) {
+    up = select(1.0F + dot(up, shown) < 1e-5F, shown, up);
+    const Float flat = lengthSquared(horizontal(up));
+    const Mask below = up.z < 0.0F;
+    const Turn frame = {{select(below & (flat < 1e-20F), 1.0F, -up.y), up.x, 0.0F},
+                        select(below, flat / max(1.0F - up.z, 1.0F), 1.0F + up.z)};
+    const Turn whole = Turn{cross(up, shown), 1.0F + dot(up, shown)}.after(frame).after(own);
+    const Float scale = 1.0F / sqrt(lengthSquared(whole.axis) + whole.w * whole.w);
+    return {whole.axis * scale, whole.w * scale};
+}
+
 THRONG_INLINE void orient(const CullArgs& args, const RewoundLanes& lanes, Float* quaternion) {
     const SinCos yaw = sinCos(lanes.yaw() * 0.5F);
     Float3 axis = {0.0F, 0.0F, yaw.sin};
@@ -40,6 +63,11 @@ THRONG_INLINE void orient(const CullArgs& args, const RewoundLanes& lanes, Float
         const Float sc = roll.sin * pitch.cos, ss = roll.sin * pitch.sin;
         axis = {cs * yaw.sin - sc * yaw.cos, -(cs * yaw.cos) - sc * yaw.sin, cc * yaw.sin - ss * yaw.cos};
         w = cc * yaw.cos + ss * yaw.sin;
+    }
+    if (lanes.hasGravity()) {
+        const Turn shown = inWorld({axis, w}, lanes.up(), lanes.shownUp());
+        axis = shown.axis;
+        w = shown.w;
     }
     toHost(args, axis, args.turnSigns, quaternion);
     quaternion[3] = w + 0.0F;

@@ -5,6 +5,7 @@
 
 #include "simd/animation/clip_data.hpp"
 #include "simd/drawing/gait_data.hpp"
+#include "simd/movement/gravity_data.hpp"
 #include "simd/movement/type_data.hpp"
 
 namespace throng::simd {
@@ -33,8 +34,9 @@ struct GaitArgs {
 /// Those awake, or those asleep.
 struct FigureView {
     const MotionBlock* motion;
-    const ControlBlock* control;  ///< may be null, as may the next
+    const ControlBlock* control;  ///< may be null, as may the next two
     const GaitBlock* gait;
+    const GravityBlock* gravity;
     const std::uint32_t* ids;
     std::uint32_t count;
     float rewind;

@@ -3,6 +3,7 @@
 
 #include "simd/drawing/kernels.hpp"
 #include "simd/lanes/random.hpp"
+#include "simd/movement/frames.hpp"
 #include "simd/movement/own_step.hpp"
 
 namespace throng::simd::THRONG_ISA {
@@ -44,11 +45,20 @@ public:
     }
 
     [[nodiscard]] THRONG_INLINE Float3 feetFrom(const Origin& origin) const {
-        const Float3 offset = load(motion_.feet, lane_) - load(motion_.moved, lane_) * lag_;
+        Float3 offset = load(motion_.feet, lane_) - load(motion_.moved, lane_) * lag_;
+        if (hasGravity()) offset = framesOf(view_.gravity[block_], lane_).toWorld(offset);
         return (load(motion_.anchor, lane_) - Float3{origin.anchor[0], origin.anchor[1], origin.anchor[2]}) +
                (offset - Float3{origin.offset[0], origin.offset[1], origin.offset[2]});
     }
     [[nodiscard]] THRONG_INLINE Float yaw() const { return rewound(motion_.yaw, motion_.turned); }
+    /// Otherwise all are upright, and the next two are not there.
+    [[nodiscard]] THRONG_INLINE bool hasGravity() const { return view_.gravity != nullptr; }
+    [[nodiscard]] THRONG_INLINE Float3 up() const { return unitUp(load(view_.gravity[block_].up, lane_)); }
+    [[nodiscard]] THRONG_INLINE Float3 shownUp() const {
+        const Float3 now = unitUp(load(view_.gravity[block_].shownUp, lane_));
+        const Float3 then = now - load(view_.gravity[block_].swing, lane_) * lag_;
+        return select(lengthSquared(then) > 1e-6F, normalized(then), now);
+    }
     /// The pitch and the roll.
     [[nodiscard]] THRONG_INLINE Float2 tilt() const {
         if (view_.control == nullptr) return {0.0F, 0.0F};

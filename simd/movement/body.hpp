@@ -4,7 +4,7 @@
 #include "simd/collision/contact_planes.hpp"
 #include "simd/collision/floor_probe.hpp"
 #include "simd/collision/sweep.hpp"
-#include "simd/movement/columns.hpp"
+#include "simd/movement/frames.hpp"
 #include "simd/movement/slide.hpp"
 
 namespace throng::simd::THRONG_ISA {
@@ -38,6 +38,11 @@ THRONG_INLINE Pose poseOf(const MotionBlock& block, int lane) {
 
 THRONG_INLINE std::uint32_t layersOf(const MotionType& type, std::int32_t flags) {
     return (flags & kPassesThrough) != 0 ? 0 : type.layers;
+}
+
+/// Before a Body is made. `gravity` may be null.
+THRONG_INLINE void enterFrame(NearbyTriangles& nearby, const GravityBlock* gravity, int lane) {
+    if (gravity != nullptr) nearby.setFrame(CharacterFrame(get(gravity->up, lane)));
 }
 
 struct Body : Pose {
@@ -208,14 +213,19 @@ struct Body : Pose {
     /// Returns whether the anchor changed.
     THRONG_INLINE bool keepNearAnchor() {
         if (max(max(abs(feet.x), abs(feet.y)), abs(feet.z)) <= kAnchorRange) return false;
-        const auto nearest = [](float offset) {
-            return floor(offset / kAnchorSpacing + 0.5F) * kAnchorSpacing;
-        };
-        const Vec3 step = {nearest(feet.x), nearest(feet.y), nearest(feet.z)};
-        anchor = anchor + step;
-        feet = feet - step;
-        nearby.moveTo(anchor, layers);
+        changeAnchor();
         return true;
+    }
+
+    THRONG_NOINLINE void changeAnchor() {
+        const CharacterFrame& frame = nearby.frame();
+        const float spacing = frame.axes() != nullptr ? kTurnedAnchorSpacing : kAnchorSpacing;
+        const auto nearest = [&](float offset) { return floor(offset / spacing + 0.5F) * spacing; };
+        const Vec3 offset = frame.toWorld(feet);
+        const Vec3 step = {nearest(offset.x), nearest(offset.y), nearest(offset.z)};
+        anchor = anchor + step;
+        feet = feet - frame.toFrame(step);
+        nearby.moveTo(anchor, layers);
     }
 };
 

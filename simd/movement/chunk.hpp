@@ -2,7 +2,7 @@
 #pragma once
 
 #include "simd/collision/nearby_triangles.hpp"
-#include "simd/movement/columns.hpp"
+#include "simd/movement/frames.hpp"
 #include "simd/movement/kernels.hpp"
 #include "simd/movement/own_step.hpp"
 
@@ -30,6 +30,10 @@ struct Chunk {
     /// Null in a world that has none.
     [[nodiscard]] THRONG_INLINE ControlBlock* controlOf(int i) const {
         return args.control != nullptr ? args.control + (firstSlot + i) / kBlockSize : nullptr;
+    }
+    /// Likewise.
+    [[nodiscard]] THRONG_INLINE const GravityBlock* gravityOf(int i) const {
+        return blockAt(args.gravity, firstSlot + i);
     }
     /// Null if nobody wants them.
     [[nodiscard]] THRONG_INLINE BeforeMoveBlock* beforeOf(int i) const {

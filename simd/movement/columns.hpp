@@ -141,16 +141,4 @@ using LaneJumpTunings = TypeLanes<JumpTuning<Float>, MotionType, offsetof(Motion
 using LaneTunings3d = PacedLanes<Tuning3d<Float>, offsetof(MotionType, tuning3d)>;
 using LaneTurnTunings = TypeLanes<TurnTuning<Float>, MotionType, offsetof(MotionType, turn)>;
 
-/// Capsule centres relative to the origin.
-THRONG_INLINE Float3 centersOf(const MotionBlock& block, int lane, const Origin& origin) {
-    Float3 offset = load(block.feet, lane) - Float3{origin.offset[0], origin.offset[1], origin.offset[2]};
-    offset.z += load(block.halfHeight + lane);
-    return (load(block.anchor, lane) - Float3{origin.anchor[0], origin.anchor[1], origin.anchor[2]}) + offset;
-}
-
-THRONG_INLINE Float3 towardGoal(const MotionBlock& motion, const PursuitBlock& pursuit, int lane) {
-    return (load(pursuit.goalAnchor, lane) - load(motion.anchor, lane)) +
-           (load(pursuit.goal, lane) - load(motion.feet, lane));
-}
-
 }  // namespace throng::simd::THRONG_ISA

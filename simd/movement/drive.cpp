@@ -14,8 +14,36 @@ THRONG_INLINE Float turnBack(Float heading, Mask wanders, Float fromCenter, floa
     return select(leaving, -heading, heading);
 }
 
-THRONG_INLINE void wander(const DriveArgs& args, const MotionBlock& motion, DriveBlock& drive, int lane,
-                          const OwnStep& step) {
+/// The same in their own frames. They ignore the world's axis that is nearest their own, or they would keep
+/// off the top of a planet.
+THRONG_NOINLINE Float2 turnBackInFrames(const DriveArgs& args, const MotionBlock& motion,
+                                        const GravityBlock& gravity, int lane, Mask wanders, Float2 heading) {
+    const FrameLanes frames = framesOf(gravity, lane);
+    const Float3 fromCenter =
+        load(motion.anchor, lane) - broadcastParts(args.center) + frames.toWorld(load(motion.feet, lane));
+    const auto mirror = [&](const Float2& axis, Float offset, float halfSize) THRONG_INLINE_LAMBDA {
+        const Float along = dot(heading, axis);
+        const Mask leaving =
+            wanders & (lengthSquared(axis) > 0.49F) & (abs(offset) > halfSize) & (along * offset > 0.0F);
+        heading = select(leaving, heading - axis * (2.0F * along / max(lengthSquared(axis), 0.49F)), heading);
+    };
+    mirror({frames.x.x, frames.y.x}, fromCenter.x, args.halfSize[0]);
+    mirror({frames.x.y, frames.y.y}, fromCenter.y, args.halfSize[1]);
+    mirror({frames.x.z, frames.y.z}, fromCenter.z, args.halfSize[2]);
+    return heading;
+}
+
+/// Input that lies along gravity must leave no heading made of rounding.
+THRONG_NOINLINE Float3 inputInFrames(const GravityBlock& gravity, int lane, Mask lanes, const Float3& input) {
+    const Float3 own = framesOf(gravity, lane).toFrame(input);
+    const Float least = length(own) * kRoundingShare;
+    const auto part = [&](Float value)
+                          THRONG_INLINE_LAMBDA { return select(abs(value) > least, value, 0.0F); };
+    return select(lanes & areTurned(gravity, lane), Float3{part(own.x), part(own.y), part(own.z)}, input);
+}
+
+THRONG_INLINE void wander(const DriveArgs& args, const MotionBlock& motion, DriveBlock& drive,
+                          const GravityBlock* gravity, int lane, const OwnStep& step) {
     const Int draw = load(drive.nextDraw + lane);
     const Mask wanders = step.isDue & hasFlag(draw, kWandering);
     if (none(wanders)) return;
@@ -32,6 +60,12 @@ THRONG_INLINE void wander(const DriveArgs& args, const MotionBlock& motion, Driv
     }
     storeWhere(wanders, drive.untilTurn + lane, untilTurn - step.seconds);
 
+    if (gravity != nullptr) {
+        heading = turnBackInFrames(args, motion, *gravity, lane, wanders, heading);
+        store(drive.heldInput.x + lane, heading.x);
+        store(drive.heldInput.y + lane, heading.y);
+        return;
+    }
     const Float2 fromCenter = horizontal(load(motion.anchor, lane)) - Float2{args.center[0], args.center[1]} +
                               horizontal(load(motion.feet, lane));
     store(drive.heldInput.x + lane, turnBack(heading.x, wanders, fromCenter.x, args.halfSize[0]));
@@ -59,14 +93,17 @@ THRONG_INLINE Float3 followable(const Float3& vector, Int flags) {
 }
 
 /// Returns the lanes that raise a report.
-THRONG_INLINE Mask review(const MotionBlock& motion, PursuitBlock& pursuit, int lane, Mask seeks,
-                          const Tuning<Float>& tuning, Float seconds) {
+THRONG_INLINE Mask review(const MotionBlock& motion, PursuitBlock& pursuit, const GravityBlock* gravity,
+                          int lane, Mask seeks, const Tuning<Float>& tuning, Float seconds) {
     Int flags = load(pursuit.flags + lane);
-    const Float3 offset = towardGoal(motion, pursuit, lane);
+    const Float3 offset = towardGoal(motion, pursuit, gravity, lane);
     const Float beyond = load(pursuit.beyond + lane);
-    const Float distance = length(followable(offset, load(motion.flags + lane))) + beyond;
+    Float distance = length(followable(offset, load(motion.flags + lane))) + beyond;
     const Mask isLastLeg = beyond == 0.0F;
     const Mask sameStorey = isLastLeg & (abs(offset.z) <= 2.0F * load(motion.halfHeight + lane));
+    // Across its gravity, a goal on the far side of a planet gets further before it gets nearer.
+    if (gravity != nullptr)
+        distance = select(areTurned(*gravity, lane) & ~sameStorey, length(offset), distance);
     const Mask there =
         (sameStorey & (distance <= load(pursuit.reach + lane))) | (isLastLeg & hasFlag(flags, kKeptOut));
 
@@ -121,11 +158,13 @@ void pursue(const PursuitArgs& args, std::uint32_t begin, std::uint32_t end) {
             topSpeed = topSpeedOf(mode, tuning, tunings3d.paced(motion, lane));
             acceleration = accelerationOf(mode, tuning, tunings3d.paced(motion, lane));
         }
-        const Float3 seeking =
-            seekingVelocity(followable(towardGoal(motion, pursuit, lane), mode), hasFlag(flags, kStopsAtGoal),
-                            load(pursuit.turnSpeed + lane), topSpeed, acceleration, step.seconds);
-        const Float3 request =
-            select(hasFlag(flags, kSeeks), seeking, followable(load(pursuit.goal, lane), mode));
+        const GravityBlock* const gravity = blockAt(args.gravity, slot);
+        Float3 requested = load(pursuit.goal, lane);
+        if (gravity != nullptr) requested = inputInFrames(*gravity, lane, pursues, requested);
+        const Float3 seeking = seekingVelocity(followable(towardGoal(motion, pursuit, gravity, lane), mode),
+                                               hasFlag(flags, kStopsAtGoal), load(pursuit.turnSpeed + lane),
+                                               topSpeed, acceleration, step.seconds);
+        const Float3 request = select(hasFlag(flags, kSeeks), seeking, followable(requested, mode));
         const Mask follows = pursues & ~hasFlag(flags, kKeptOut) & ~hasFlag(mode, kIgnoresInput);
         const Float3 input = capped(request, topSpeed) * (1.0F / max(topSpeed, kTiny));
         storeWhere(follows, motion.input, lane, load(motion.input, lane) + input);
@@ -150,7 +189,8 @@ int reviewPursuit(const PursuitArgs& args, std::uint32_t begin, std::uint32_t en
         prefetchAhead(pursuit, pursuit.goalAnchor, pursuit.goal, pursuit.reach, pursuit.nearest,
                       pursuit.stalled, pursuit.patience, pursuit.beyond);
         prefetchAhead(motion, motion.anchor, motion.feet, motion.halfHeight, motion.speedChange, motion.type);
-        const Mask reports = review(motion, pursuit, lane, seeks, tunings.paced(motion, lane), step.seconds);
+        const Mask reports = review(motion, pursuit, blockAt(args.gravity, slot), lane, seeks,
+                                    tunings.paced(motion, lane), step.seconds);
         count += compress(slots + count, laneIndex() + static_cast<std::int32_t>(slot), reports);
     }
     return count;
@@ -163,10 +203,13 @@ void driveCharacters(const DriveArgs& args, std::uint32_t begin, std::uint32_t e
         const auto lane = static_cast<int>(slot % kBlockSize);
         const OwnStep step(args.steps, slot, args.seconds);
         if (none(step.isDue)) continue;
-        wander(args, motion, drive, lane, step);
-        const Float3 held = load(drive.heldInput, lane);
+        const GravityBlock* const gravity = blockAt(args.gravity, slot);
+        wander(args, motion, drive, gravity, lane, step);
+        Float3 held = load(drive.heldInput, lane);
         const Mask holds = step.isDue & (abs(held.x) + abs(held.y) + abs(held.z) > 0.0F);
         if (none(holds)) continue;
+        if (gravity != nullptr)
+            held = inputInFrames(*gravity, lane, ~hasFlag(load(drive.nextDraw + lane), kWandering), held);
         prefetchAhead<4>(motion, motion.anchor.x, motion.anchor.y, motion.feet.x, motion.feet.y, motion.input,
                          motion.flags);
         storeWhere(holds & ~hasFlag(load(motion.flags + lane), kIgnoresInput), motion.input, lane,

@@ -13,8 +13,13 @@ MoveTotals moveCharacters(const MoveArgs& args, std::uint32_t begin, std::uint32
 void shiftCharacters(const MoveArgs& args, std::uint32_t begin, std::uint32_t end, ShiftBlock* shifts);
 bool shiftCharacter(const MoveArgs& args, MotionBlock& block, int lane, const float* by);
 void findFooting(const LevelView& level, const VolumeView& volumes, const MotionType& type,
-                 MotionBlock& block, int lane, bool justPlaced);
-void leaveSolids(const LevelView& level, const MotionType& type, MotionBlock& block, int lane);
-bool canStand(const LevelView& level, const MotionType& type, const float* anchor, const float* feet);
+                 MotionBlock& block, const GravityBlock* gravity, int lane, bool justPlaced);
+void leaveSolids(const LevelView& level, const MotionType& type, MotionBlock& block,
+                 const GravityBlock* gravity, int lane);
+bool canStand(const LevelView& level, const MotionType& type, const float* anchor, const float* feet,
+              const float* up);
+void turnCapsules(const MoveArgs& move, const TurnArgs& args, std::uint32_t begin, std::uint32_t end);
+void standAlong(const BlocksOfOne& own, const float* up);
+void findUp(const GravityView& volumes, const float* anchor, const float* offset, float* up);
 
 }  // namespace throng::simd::THRONG_ISA

@@ -17,6 +17,16 @@ namespace throng::simd::THRONG_ISA {
 /// What a region keeps between the capsule and any triangle, in cm.
 inline constexpr float kRegionMargin = kSkin + 0.02F;
 
+THRONG_INLINE void storeRegion(MotionBlock& block, int lane, const Region& region, Vec3 origin) {
+    block.regionKind[lane] = region.kind;
+    set(block.regionOrigin, lane, origin);
+    block.regionAhead.x[lane] = region.ahead.x;
+    block.regionAhead.y[lane] = region.ahead.y;
+    block.regionSides.x[lane] = region.sides.x;
+    block.regionSides.y[lane] = region.sides.y;
+    block.regionRadius[lane] = region.radius;
+}
+
 /// Whether a floor region's disc or fan holds each point, which is relative to its origin. Both lie in one
 /// convex free area, so the way between the points is free too.
 THRONG_INLINE Mask floorRegionHolds(const MotionBlock& block, int lane, const Float3& from,

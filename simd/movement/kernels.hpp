@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "simd/collision/level_data.hpp"
-#include "simd/movement/motion_data.hpp"
+#include "simd/movement/gravity_data.hpp"
 #include "simd/movement/scenery_data.hpp"
 #include "simd/movement/type_data.hpp"
 #include "simd/target.hpp"
@@ -32,6 +32,12 @@ struct MoveReport {
     Impact landing, hit;
 };
 
+/// A box that those with another gravity fall out of, by `depth` along it.
+struct FallOutBox {
+    float center[3], halfSize[3];
+    float depth;
+};
+
 struct MoveArgs {
     MotionBlock* blocks;
     ControlBlock* control;  ///< may be null
@@ -49,6 +55,15 @@ struct MoveArgs {
     MoveReport* reports;      ///< room for one a slot; a call lists its own from its first slot's place
     BeforeMoveBlock* before;  ///< may be null
     const StepBlock* steps;   ///< likewise
+    GravityBlock* gravity;    ///< likewise
+    FallOutBox fallOutBox;
+};
+
+/// What turning capsules needs beyond their move.
+struct TurnArgs {
+    DriveBlock* drive;
+    PursuitBlock* pursuit;
+    GravityView volumes;
 };
 
 struct alignas(64) ShiftBlock {
@@ -74,8 +89,9 @@ struct DriveArgs {
     DriveBlock* drive;
     const StepBlock* steps;  ///< may be null
     float seconds;
-    float center[2];  ///< of the area that wanderers keep to
-    float halfSize[2];
+    const GravityBlock* gravity;  ///< may be null
+    float center[3];              ///< of the box that wanderers keep to
+    float halfSize[3];
 };
 
 struct PursuitArgs {
@@ -84,10 +100,12 @@ struct PursuitArgs {
     const MotionType* types;
     const StepBlock* steps;  ///< may be null
     float seconds;
+    const GravityBlock* gravity;  ///< may be null
 };
 
 struct CenterArgs {
     const MotionBlock* blocks;
+    const GravityBlock* gravity;  ///< may be null
     Origin origin;
     float* out[3];  ///< padded to whole blocks
 };
@@ -114,11 +132,23 @@ struct MovementKernels {
     /// Has a newly placed character walk, fall or swim as suits the place, unless it is in another mode.
     /// It is not moved, unless it was `justPlaced` where it must pass through a triangle to get clear.
     void (*findFooting)(const LevelView& level, const VolumeView& volumes, const MotionType& type,
-                        MotionBlock& block, int lane, bool justPlaced);
+                        MotionBlock& block, const GravityBlock* gravity, int lane, bool justPlaced);
     /// Only that move, for one that keeps its footing.
-    void (*leaveSolids)(const LevelView& level, const MotionType& type, MotionBlock& block, int lane);
-    /// Whether a character fits there, on a floor and not shut inside a solid.
-    bool (*canStand)(const LevelView& level, const MotionType& type, const float* anchor, const float* feet);
+    void (*leaveSolids)(const LevelView& level, const MotionType& type, MotionBlock& block,
+                        const GravityBlock* gravity, int lane);
+    /// Whether a character fits there, on a floor and not shut inside a solid. The feet are in the world's
+    /// axes, and `up` is in its stored form, or null.
+    bool (*canStand)(const LevelView& level, const MotionType& type, const float* anchor, const float* feet,
+                     const float* up);
+
+    // For a world with gravity blocks. Each `up` is in its stored form.
+
+    /// After the move, turns the capsules toward their gravity. `begin` may be any slot.
+    void (*turn)(const MoveArgs& move, const TurnArgs& args, std::uint32_t begin, std::uint32_t end);
+    /// Turns one about its feet at once, whatever is in the way.
+    void (*standAlong)(const BlocksOfOne& own, const float* up);
+    /// Replaces `up` with that of the volume at a point, if there is one.
+    void (*findUp)(const GravityView& volumes, const float* anchor, const float* offset, float* up);
 };
 
 THRONG_DECLARE_KERNELS(MovementKernels, movementKernels)

@@ -7,6 +7,12 @@
 
 namespace throng::simd::THRONG_ISA {
 
+/// From positions to an anchored point, in the world's axes.
+THRONG_INLINE Float3 towardPoint(const Origin& point, const Float3& anchor, const Float3& offset) {
+    return (Float3{point.anchor[0], point.anchor[1], point.anchor[2]} - anchor) +
+           (Float3{point.offset[0], point.offset[1], point.offset[2]} - offset);
+}
+
 /// In whole world centimetres, rounded outward.
 class LaneBoxes {
 public:

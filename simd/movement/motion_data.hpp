@@ -23,6 +23,8 @@ struct Column3 {
 inline constexpr float kAnchorSpacing = 1024;
 /// An offset past this takes a new anchor. It is over half the spacing, so that nobody dithers.
 inline constexpr float kAnchorRange = 768;
+/// In a turned frame, an offset's longest part can be its whole length, so anchors are closer.
+inline constexpr float kTurnedAnchorSpacing = kAnchorSpacing / 2;
 
 struct Origin {
     float anchor[3], offset[3];

@@ -231,6 +231,7 @@ private:
         const MotionBlock& block = blockOf(i);
         const int lane = laneOf(i);
         const MotionType& type = args.types[block.type[lane]];
+        if (args.gravity != nullptr) search.frame = CharacterFrame(get(gravityOf(i)->up, lane));
         const Vec3 move = {moveX_[i], moveY_[i], moveZ_[i]};
         search.start(
             args.level, get(block.anchor, lane), layersOf(type, block.flags[lane]),
@@ -240,6 +241,7 @@ private:
     THRONG_INLINE void solve(int i, TriangleSearch& search) {
         MotionBlock& block = blockOf(i);
         const int lane = laneOf(i);
+        if (args.gravity != nullptr) nearby.setFrame(search.frame);
         MoveSolver solver(args, nearby, block, lane);
         const MoveRequest request = {{moveX_[i], moveY_[i], moveZ_[i]},
                                      {airControlX_[i], airControlY_[i]},

@@ -25,26 +25,30 @@ bool settle(Body& body) {
     return (floor.gap < kInfinity && hoverOver(body, floor)) || restOnObstacle(body, floor, 0);
 }
 
-bool isDeepEnoughToSwim(const VolumeView& volumes, const MotionType& type, const MotionBlock& block,
-                        int lane) {
+bool isDeepEnoughToSwim(const VolumeView& volumes, const MotionType& type, const CharacterFrame& frame,
+                        const MotionBlock& block, int lane) {
     if (volumes.nodes == nullptr) return false;
-    const Medium medium = mediumAt(volumes, firstLanes(1), broadcast(get(block.anchor, lane)),
-                                   broadcast(get(block.feet, lane)), type.tuning3d.standingHalfHeight);
+    const Float3 up = broadcast(frame.toWorld(kUp));
+    const Medium medium =
+        mediumAt(volumes, firstLanes(1), broadcast(get(block.anchor, lane)),
+                 broadcast(frame.toWorld(get(block.feet, lane))), type.tuning3d.standingHalfHeight, &up);
     const bool swims = (block.flags[lane] & kSwimming) != 0;
     return Spilled(medium.depth)[0] >= (swims ? type.tuning3d.leavingDepth : type.tuning3d.enteringDepth);
 }
 
 }  // namespace
 
-void leaveSolids(const LevelView& level, const MotionType& type, MotionBlock& block, int lane) {
+void leaveSolids(const LevelView& level, const MotionType& type, MotionBlock& block,
+                 const GravityBlock* gravity, int lane) {
     NearbyTriangles nearby(level);
+    enterFrame(nearby, gravity, lane);
     Body body(nearby, type, block, lane);
     body.mayBeBuried = true;
     clearOverlap(body, block, lane);
 }
 
 void findFooting(const LevelView& level, const VolumeView& volumes, const MotionType& type,
-                 MotionBlock& block, int lane, bool justPlaced) {
+                 MotionBlock& block, const GravityBlock* gravity, int lane, bool justPlaced) {
     std::int32_t& flags = block.flags[lane];
     block.regionKind[lane] = kNoRegion;
     block.floorPlacement[lane] = 0;
@@ -52,6 +56,7 @@ void findFooting(const LevelView& level, const VolumeView& volumes, const Motion
     if ((flags & kNoMode) != 0) return;
 
     NearbyTriangles nearby(level);
+    enterFrame(nearby, gravity, lane);
     Body body(nearby, type, block, lane);
     body.mayBeBuried = justPlaced;
     body.floorNormal = kUp;
@@ -60,7 +65,7 @@ void findFooting(const LevelView& level, const VolumeView& volumes, const Motion
     const bool navWalks = !keepsMode && (flags & kNavWalks) != 0 && NavWalk(body).walk({0, 0});
     if (!navWalks) clearOverlap(body, block, lane);
     if (keepsMode) return;
-    if (isDeepEnoughToSwim(volumes, type, block, lane)) {
+    if (isDeepEnoughToSwim(volumes, type, nearby.frame(), block, lane)) {
         flags = (flags & ~(kFalling | kJumpState)) | kSwimming;
         return;
     }
@@ -73,10 +78,13 @@ void findFooting(const LevelView& level, const VolumeView& volumes, const Motion
     body.storeFooting(block, lane);
 }
 
-bool canStand(const LevelView& level, const MotionType& type, const float* anchor, const float* feet) {
+bool canStand(const LevelView& level, const MotionType& type, const float* anchor, const float* feet,
+              const float* up) {
     NearbyTriangles nearby(level);
+    if (up != nullptr) nearby.setFrame(CharacterFrame({up[0], up[1], up[2]}));
     nearby.moveTo({anchor[0], anchor[1], anchor[2]}, type.layers);
-    const Capsule capsule = capsuleAt({feet[0], feet[1], feet[2]}, type.halfHeight, type.tuning.radius);
+    const Capsule capsule =
+        capsuleAt(nearby.frame().toFrame({feet[0], feet[1], feet[2]}), type.halfHeight, type.tuning.radius);
     if (Sweep::run(nearby, capsule, {0, 0, 0}).startedOverlapping) return false;
     const FloorQuery query = {kGreatestGap, type.tuning.walkableZ, kInfinity, kInfinity, kUp};
     const float gap = FloorProbe::run(nearby, capsule, query).gap;

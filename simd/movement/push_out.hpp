@@ -41,7 +41,7 @@ THRONG_NOINLINE inline bool isOverrun(Body& body) {
     if (!isPinned(body)) return false;
     const Vec3 center = body.capsule().center;
     const LevelView level = body.nearby.level();
-    return anyPieceAround(level, body.anchor, center, [&](std::int32_t piece) {
+    return anyPieceAround(level, body.anchor, body.nearby.frame().toWorld(center), [&](std::int32_t piece) {
         return isPinned(body, level.pieces[piece].tag) && isInsidePiece(body.nearby, center, piece);
     });
 }

@@ -12,9 +12,9 @@ namespace throng::simd::THRONG_ISA {
 
 /// The lanes near enough to a change for it to touch them, their floor or their cached region. A `margin`
 /// takes the place of that region, for a test that no cache affects.
-THRONG_NOINLINE inline Mask nearChanges(const ChangeView& changes, const MotionBlock& block, int lane,
-                                        Mask lanes, const Tuning<Float>& tuning,
-                                        const Float* margin = nullptr) {
+THRONG_NOINLINE inline Mask nearChanges(const ChangeView& changes, const MotionBlock& block,
+                                        const GravityBlock* gravity, int lane, Mask lanes,
+                                        const Tuning<Float>& tuning, const Float* margin = nullptr) {
     const Int kind = margin != nullptr ? Int(kNoRegion) : load(block.regionKind + lane);
     const Float radius = load(block.regionRadius + lane);
     const Float ahead = length(load(block.regionAhead, lane));
@@ -30,8 +30,16 @@ THRONG_NOINLINE inline Mask nearChanges(const ChangeView& changes, const MotionB
     const Float vertical = (extent + 2.0F * (tuning.radius + kNavStride)) / tuning.walkableZ +
                            2.0F * tuning.stepHeight + select(kind == kRestRegion, kDeepestPerch, Float(8.0F));
     const Float3 center = select(kind == kNoRegion, load(block.feet, lane), load(block.regionOrigin, lane));
-    const LaneBoxes boxes(load(block.anchor, lane), center - Float3{aside, aside, vertical},
-                          center + Float3{aside, aside, vertical + 2.0F * load(block.halfHeight + lane)});
+    Float3 low = center - Float3{aside, aside, vertical};
+    Float3 high = center + Float3{aside, aside, vertical + 2.0F * load(block.halfHeight + lane)};
+    if (gravity != nullptr) {
+        const FrameLanes frames = framesOf(*gravity, lane);
+        const Float3 middle = frames.toWorld((low + high) * 0.5F);
+        const Float3 half = frames.spanOf((high - low) * 0.5F);
+        low = select(areTurned(*gravity, lane), middle - half, low);
+        high = select(areTurned(*gravity, lane), middle + half, high);
+    }
+    const LaneBoxes boxes(load(block.anchor, lane), low, high);
     Mask far = lanes;
     boxes.forEachNear(changes.nodes, lanes,
                       [&](std::int32_t box) { far &= ~boxes.touch(changes.boxes[box]); });
@@ -47,7 +55,7 @@ THRONG_INLINE const Mover* moverOf(const MoveArgs& args, PlacementTag floor) {
     return piece.tag == floor && piece.mover != kStill ? args.changes.movers + piece.mover : nullptr;
 }
 
-/// How far a mover takes a point that is fixed to it.
+/// How far a mover takes a point that is fixed to it, in the world's axes.
 THRONG_INLINE Vec3 carryOf(const Mover& mover, Vec3 anchor, Vec3 offset) {
     const double arm[3] = {(anchor.x - mover.from[0]) + offset.x, (anchor.y - mover.from[1]) + offset.y,
                            (anchor.z - mover.from[2]) + offset.z};
@@ -61,15 +69,16 @@ THRONG_INLINE Vec3 carryOf(const Mover& mover, Vec3 anchor, Vec3 offset) {
 }
 
 /// Of the point under a character's feet: the mean of the chords after and before it, which is a tangent.
-THRONG_INLINE Vec3 velocityOf(const Mover& mover, const MotionBlock& block, int lane, float seconds) {
-    const Vec3 next = carryOf(mover, get(block.anchor, lane), get(block.feet, lane));
+THRONG_INLINE Vec3 velocityOf(const Mover& mover, const CharacterFrame& frame, const MotionBlock& block,
+                              int lane, float seconds) {
+    const Vec3 next = carryOf(mover, get(block.anchor, lane), frame.toWorld(get(block.feet, lane)));
     float last[3];
     for (int axis = 0; axis < 3; ++axis) {
         const auto& rows = mover.rotation;
         last[axis] =
             static_cast<float>(rows[0][axis] * next.x + rows[1][axis] * next.y + rows[2][axis] * next.z);
     }
-    return (next + Vec3{last[0], last[1], last[2]}) * (0.5F / seconds);
+    return frame.toFrame((next + Vec3{last[0], last[1], last[2]}) * (0.5F / seconds));
 }
 
 /// One character's part in the movers' motion. They are already where they end the step.
@@ -124,14 +133,20 @@ private:
         const SlideMove slid(body_, move, manner);
     }
 
+    [[nodiscard]] THRONG_INLINE const CharacterFrame& frame() const { return body_.nearby.frame(); }
+
+    [[nodiscard]] THRONG_NOINLINE Vec3 carryInFrame(const Mover& mover, Vec3 anchor, Vec3 offset) const {
+        return frame().toFrame(carryOf(mover, anchor, frame().toWorld(offset)));
+    }
+
     [[nodiscard]] THRONG_INLINE Vec3 carryOfCenter(const Mover* mover) const {
-        return mover != nullptr ? carryOf(*mover, startAnchor_, startCenter_) : Vec3{0, 0, 0};
+        return mover != nullptr ? carryInFrame(*mover, startAnchor_, startCenter_) : Vec3{0, 0, 0};
     }
 
     THRONG_INLINE void carryAndPush(MotionBlock& block, ControlBlock* control, int lane) {
         const Box start = body_.capsule().bounds(kSkin);
         if (base != nullptr) {
-            shove(carryOf(*base, body_.anchor, body_.feet), SlideMove::kShoved);
+            shove(carryInFrame(*base, body_.anchor, body_.feet), SlideMove::kShoved);
             if (body_.type.turnsWithBase) turn(block, control, lane);
         }
         const bool wasStopped = body_.blocked;
@@ -167,9 +182,10 @@ private:
         if (anyMover([&](const Mover* mover) { return overruns(mover->piece, mover); })) {
             body_.resize(kCenterRadius, 0);
             shove(carryOfCenter(holder), SlideMove::kShoved);
-        } else if (anyPieceAround(args_.level, startAnchor_, startCenter_, [&](std::int32_t piece) {
-                       return args_.level.pieces[piece].mover == kStill && overruns(piece, nullptr);
-                   })) {
+        } else if (anyPieceAround(
+                       args_.level, startAnchor_, frame().toWorld(startCenter_), [&](std::int32_t piece) {
+                           return args_.level.pieces[piece].mover == kStill && overruns(piece, nullptr);
+                       })) {
             body_.shift(carryOfCenter(holder));  // a sweep would keep it inside the still piece
             body_.keepNearAnchor();
         } else {
@@ -179,10 +195,26 @@ private:
         return true;
     }
 
-    THRONG_INLINE void turn(MotionBlock& block, ControlBlock* control, int lane) const {
+    /// Along the angle by which the base turns about the capsule's axis.
+    [[nodiscard]] THRONG_INLINE Vec2 turnOfBase() const {
         const auto& rows = base->rotation;
-        const float turned = Spilled(atan2(static_cast<float>(rows[1][0] - rows[0][1]),
-                                           static_cast<float>(rows[0][0] + rows[1][1])))[0];
+        const Frame* const axes = frame().axes();
+        if (axes == nullptr)
+            return {static_cast<float>(rows[0][0] + rows[1][1]), static_cast<float>(rows[1][0] - rows[0][1])};
+        // What the turn adds to each axis, so that a base that only slides turns nobody by rounding.
+        const auto change = [&](Vec3 axis) {
+            const auto part = [&](const double* row, float own) {
+                return static_cast<float>(row[0] * axis.x + row[1] * axis.y + row[2] * axis.z - own);
+            };
+            return axes->toFrame({part(rows[0], axis.x), part(rows[1], axis.y), part(rows[2], axis.z)});
+        };
+        const Vec3 x = change(axes->x), y = change(axes->y);
+        return {2 + x.x + y.y, x.y - y.x};
+    }
+
+    THRONG_INLINE void turn(MotionBlock& block, ControlBlock* control, int lane) const {
+        const Vec2 way = turnOfBase();
+        const float turned = Spilled(atan2(way.y, way.x))[0];
         block.turned[lane] = turned;
         block.yaw[lane] = Spilled(signedAngle(block.yaw[lane] + turned))[0];
         if (control != nullptr && (control->flags[lane] & kHasView) != 0)
@@ -193,7 +225,8 @@ private:
     [[nodiscard]] THRONG_NOINLINE const Mover* nextMover(const Box& reach, std::int32_t afterPiece) const {
         const ChangeView& changes = args_.changes;
         const Mover* next = nullptr;
-        const LaneBoxes box(broadcast(startAnchor_), broadcast(reach.low), broadcast(reach.high));
+        const Box bounds = frame().toWorld(reach);
+        const LaneBoxes box(broadcast(startAnchor_), broadcast(bounds.low), broadcast(bounds.high));
         box.forEachNear(changes.nodes, firstLanes(1), [&](std::int32_t index) {
             if (index >= changes.moverCount || wasThereFirst(changes.movers[index])) return;
             const Mover* mover = changes.movers + index;

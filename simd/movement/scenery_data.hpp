@@ -4,13 +4,20 @@
 #include <cstdint>
 
 #include "simd/collision/level_data.hpp"
+#include "simd/movement/motion_data.hpp"
 
 namespace throng::simd {
 
-/// A box whose corners are anchored, as characters' positions are.
+struct VolumeFace {
+    Origin point;
+    float normal[3];  ///< outward
+};
+
+/// Its points are anchored, as characters' positions are.
 struct Volume {
-    float lowAnchor[3], low[3];
-    float highAnchor[3], high[3];
+    Origin low, high;  ///< the corners of its bounds
+    std::int32_t firstFace, faceCount;
+    bool fillsBounds;
     float friction;
     float terminalSpeed;
     bool water;
@@ -19,7 +26,22 @@ struct Volume {
 struct VolumeView {
     const TreeNode* nodes;  ///< over the volumes, in whole world centimetres; null if there are none
     const Volume* volumes;
+    const VolumeFace* faces;
     float friction, terminalSpeed;  ///< outside them all
+};
+
+struct GravityVolume {
+    Origin low, high;
+    Origin point;
+    float axis[3];  ///< a unit vector if distances are from a line through the point, and otherwise zero
+    float up[3];    ///< if `pull` is 0
+    float pull;     ///< 1 toward the point or line, and -1 away from it
+    float radius;
+};
+
+struct GravityView {
+    const TreeNode* nodes;  ///< as in VolumeView
+    const GravityVolume* volumes;
 };
 
 /// How a piece has moved since the last step: a point p on it went to `to + rotation * (p - from)`.

@@ -17,6 +17,7 @@ THRONG_INLINE auto acrossFloor(const V3& by, const V3& floorNormal, Flag keepsHo
 
 THRONG_NOINLINE bool shiftAgainstLevel(const MoveArgs& args, NearbyTriangles& nearby, MotionBlock& block,
                                        int lane, Vec3 by) {
+    enterFrame(nearby, args.gravity != nullptr ? args.gravity + (&block - args.blocks) : nullptr, lane);
     block.rested[lane] = 0;
     const MotionType& type = args.types[block.type[lane]];
     const std::int32_t flags = block.flags[lane];
@@ -31,6 +32,7 @@ THRONG_NOINLINE bool shiftAgainstLevel(const MoveArgs& args, NearbyTriangles& ne
     const MoveRequest request = {{across.x, across.y, 0}, {0, 0}, {0, 0, 0}, args.seconds, 0};
     const Vec3 velocity = get(block.velocity, lane);
     TriangleSearch search;
+    if (args.gravity != nullptr) search.frame = nearby.frame();
     search.start(args.level, get(block.anchor, lane), layersOf(type, flags),
                  expectedReach(type, block, lane, request.move));
     std::int32_t news = 0;

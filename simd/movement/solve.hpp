@@ -72,7 +72,7 @@ THRONG_INLINE Box expectedFarReach(const MotionType& type, const MotionBlock& bl
 
 /// Whether a piece may have been added or teleported where the capsule is.
 THRONG_NOINLINE inline bool touchesNewPiece(const ChangeView& changes, const Body& body) {
-    const Box bounds = body.capsule().bounds(0);
+    const Box bounds = body.nearby.frame().toWorld(body.capsule().bounds(0));
     const LaneBoxes box(broadcast(body.anchor), broadcast(bounds.low), broadcast(bounds.high));
     bool touches = false;
     box.forEachNear(changes.nodes, firstLanes(1), [&](std::int32_t index) {
@@ -117,13 +117,7 @@ public:
         if (body_.hitPlacement != 0) noteHit(flags, approach, notes);
         body_.storePlace(block_, lane_);
         body_.storeFooting(block_, lane_);
-        block_.regionKind[lane_] = region_.kind;
-        set(block_.regionOrigin, lane_, body_.feet);
-        block_.regionAhead.x[lane_] = region_.ahead.x;
-        block_.regionAhead.y[lane_] = region_.ahead.y;
-        block_.regionSides.x[lane_] = region_.sides.x;
-        block_.regionSides.y[lane_] = region_.sides.y;
-        block_.regionRadius[lane_] = region_.radius;
+        storeRegion(block_, lane_, region_, body_.feet);
         block_.horizon[lane_] = horizon_;
         return secondsLeft;
     }

@@ -13,8 +13,8 @@ namespace throng::simd::THRONG_ISA {
 THRONG_NOINLINE inline void followChanges(Chunk& chunk, int first, Mask simulated) {
     MotionBlock& block = chunk.blockOf(first);
     const int lane = laneOf(first);
-    const Mask near =
-        nearChanges(chunk.args.changes, block, lane, chunk.used(first), chunk.tunings.of(block.type + lane));
+    const Mask near = nearChanges(chunk.args.changes, block, chunk.gravityOf(first), lane, chunk.used(first),
+                                  chunk.tunings.of(block.type + lane));
     storeWhere(near, block.regionKind + lane, kNoRegion);
     if (chunk.args.changes.moverCount == 0) return;
     storeWhere(near, block.horizon + lane, 0.0F);  // a new region would last no longer
@@ -23,6 +23,7 @@ THRONG_NOINLINE inline void followChanges(Chunk& chunk, int first, Mask simulate
     if (before != nullptr) store(before->carry, lane, Float3{});
     for (std::uint32_t lanes = bits(near & simulated); lanes != 0;) {
         const int i = first + popLane(lanes);
+        enterFrame(chunk.nearby, chunk.gravityOf(i), laneOf(i));
         const Ride ride(chunk.args, chunk.nearby, block, chunk.controlOf(i), laneOf(i));
         chunk.bases[i] = ride.base;
         if (before != nullptr) {
@@ -46,8 +47,15 @@ THRONG_INLINE Medium mediumOf(Chunk& chunk, int first, Mask lanes) {
     const MotionBlock& block = chunk.blockOf(first);
     const int lane = laneOf(first);
     if (chunk.args.volumes.nodes == nullptr) return openAir(chunk.args.volumes);
-    return mediumAt(chunk.args.volumes, lanes, load(block.anchor, lane), load(block.feet, lane),
-                    chunk.tunings3d.of(block.type + lane).standingHalfHeight);
+    Float3 feet = load(block.feet, lane);
+    FrameLanes frames;
+    if (chunk.args.gravity != nullptr) {
+        frames = framesOf(*chunk.gravityOf(first), lane);
+        feet = frames.toWorld(feet);
+    }
+    return mediumAt(chunk.args.volumes, lanes, load(block.anchor, lane), feet,
+                    chunk.tunings3d.of(block.type + lane).standingHalfHeight,
+                    chunk.args.gravity != nullptr ? &frames.z : nullptr);
 }
 
 THRONG_NOINLINE inline void obeyControls(Chunk& chunk, int first, Mask simulated) {
@@ -59,6 +67,7 @@ THRONG_NOINLINE inline void obeyControls(Chunk& chunk, int first, Mask simulated
         const Spilled depths(mediumOf(chunk, first, changing).depth);
         for (std::uint32_t lanes = bits(changing); lanes != 0;) {
             const int i = popLane(lanes);
+            enterFrame(chunk.nearby, chunk.gravityOf(first), lane + i);
             changePosture(chunk.nearby, chunk.args.types, block, control, lane + i, depths[i] > 0);
         }
     }
@@ -175,7 +184,8 @@ THRONG_INLINE void changeFrame(Chunk& chunk, int i) {
                          : lands ? moverOf(chunk.args, block.floorPlacement[lane])
                                  : nullptr;
     if (mover == nullptr || chunk.args.seconds < kShortestSubstep) return;
-    Vec3 own = velocityOf(*mover, block, lane, chunk.args.seconds);
+    enterFrame(chunk.nearby, chunk.gravityOf(i), lane);
+    Vec3 own = velocityOf(*mover, chunk.nearby.frame(), block, lane, chunk.args.seconds);
     own = own * min(chunk.args.fastestBase / max(length(own), kTiny), 1.0F);
     if (lands) {
         Impact& landing = chunk.landings[i];
@@ -205,6 +215,20 @@ THRONG_NOINLINE inline void report(Chunk& chunk, int i, MoveReport* reports) {
     if ((news & kHit) != 0) listed.hit = chunk.hits[i];
 }
 
+/// Those who have fallen out, given those who would have if they were upright.
+THRONG_NOINLINE inline Mask fallenAlongGravity(const Chunk& chunk, int first, Mask upright) {
+    const MotionBlock& block = chunk.blockOf(first);
+    const GravityBlock& gravity = *chunk.gravityOf(first);
+    const int lane = laneOf(first);
+    const FallOutBox& box = chunk.args.fallOutBox;
+    const Float3 up = unitUp(load(gravity.up, lane));
+    const Float height =
+        dot(up, load(block.anchor, lane) - broadcastParts(box.center)) + load(block.feet.z + lane);
+    const Float bottom = -dot(Float3{abs(up.x), abs(up.y), abs(up.z)}, broadcastParts(box.halfSize));
+    const Mask turned = areTurned(gravity, lane);
+    return (turned & (height < bottom - box.depth)) | (~turned & upright);
+}
+
 /// Adds up the totals and lists the reports.
 THRONG_INLINE void finishStep(Chunk& chunk, MoveReport* reports) {
     // A sum for each place in a block, so that the total does not depend on the vector width.
@@ -222,8 +246,9 @@ THRONG_INLINE void finishStep(Chunk& chunk, MoveReport* reports) {
         if (chunk.args.volumes.nodes != nullptr && any(simulated)) meetVolumes(chunk, first, simulated);
 
         const Int flags = load(block.flags + lane);
-        const Mask fellOut =
-            simulated & (load(block.feet.z + lane) < chunk.args.fallOutZ - load(block.anchor.z + lane));
+        Mask fellOut = load(block.feet.z + lane) < chunk.args.fallOutZ - load(block.anchor.z + lane);
+        if (chunk.args.gravity != nullptr) fellOut = fallenAlongGravity(chunk, first, fellOut);
+        fellOut &= simulated;
         store(block.flags + lane, withFlag(flags & ~kDiverted, kFellOut, fellOut));
         chunk.totals.fellOut += countBits(bits(fellOut));
         chunk.totals.grounded += countBits(bits(simulated & ~fellOut & ~hasAny(flags, kOffGround)));

@@ -100,6 +100,7 @@ struct MotionType {
     bool turnsWithBase;
     float perchRadius;  ///< 0 if it stands on any edge that it touches
     float perchHeight;
+    float gravityTurnRate;  ///< degrees a second
 
     JumpTuning<float> jump;
     Tuning3d<float> tuning3d;

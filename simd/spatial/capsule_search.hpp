@@ -5,6 +5,7 @@
 #pragma once
 
 #include "simd/lanes/flags.hpp"
+#include "simd/movement/frames.hpp"
 #include "simd/spatial/least_keys.hpp"
 #include "simd/spatial/neighbors.hpp"
 #include "simd/spatial/reach.hpp"
@@ -25,7 +26,7 @@ class CapsuleSearch {
 public:
     /// With null `kinds`, nobody is hidden.
     THRONG_INLINE CapsuleSearch(const Tree& tree, const std::int32_t* kinds, const CapsuleLanes& own,
-                                const NeighborQueryOf<Float, Int>& query)
+                                const NeighborQueryOf<Float, Int>& query, const CrowdUps& ups)
         : own_(own),
           query_(query),
           seeks_(query.range > 0.0F),
@@ -36,7 +37,9 @@ public:
           reach_(own.center, reachZ_),
           tree_(tree),
           objects_(tree.objects),
-          kinds_(kinds) {
+          kinds_(kinds),
+          ups_(ups) {
+        if (ups.blocks != nullptr) frames_ = framesOf(ups, own.id);
         reach_.groups = without(query.groups, query.ignoredGroups);
         // What every lane accepts need not be tested by each.
         highestFeet_ = reduceMax(select(seeks_, own.center.z - reachZ_ + reach_.slack, -kInfinity));
@@ -53,7 +56,7 @@ public:
     /// Looks at the places [first, end), 32 at most, before the others, so that the descent starts out
     /// narrow.
     THRONG_INLINE void run(int first, int end) {
-        reach_.setRadius(seeks_, range_ + own_.radius);
+        reachOut(seeks_, range_ + own_.radius);
         for (int place = first; place < end; place += kWidth)
             collect(place, firstLanes(end - place), pendingCount_, doubtful_);
         rankPending();
@@ -104,6 +107,16 @@ private:
         return (measureAt(step) * 0.25F - 2.0F) * own_.radius;
     }
 
+    THRONG_INLINE void reachOut(Mask lanes, Float across) {
+        ups_.blocks == nullptr ? reach_.setRadius(lanes, across) : reachOutInFrames(lanes, across);
+    }
+
+    /// To a ball around each lane's cylinder.
+    THRONG_NOINLINE void reachOutInFrames(Mask lanes, Float across) {
+        const Float along = reachZ_ + ups_.largestHalfHeight;
+        reach_.setBall(lanes, own_.center.z, sqrt(across * across + along * along));
+    }
+
     /// Adds those of a vector of places that may be in reach to the pending ones.
     THRONG_INLINE void collect(int first, Mask live, int& count, Mask& doubtful) {
         const ObjectColumns& others = objects_;
@@ -151,14 +164,41 @@ private:
         found = least;
     }
 
+    /// As rankBatches(), with each lane measuring in its own frame.
+    THRONG_NOINLINE void rankInFrames() {
+        const ObjectColumns& others = objects_;
+        for (int next = 0; next < pendingCount_; ++next) {
+            const int place = pending_[next];
+            const Float3 offset = own_.center - Float3{others.position[0][place], others.position[1][place],
+                                                       others.position[2][place]};
+            const Float reach = reach_.radius + others.radius[place];
+            if (none((reach_.radius >= 0.0F) & (lengthSquared(offset) <= reach * reach))) continue;
+            const Float3 own = frames_.toFrame(offset);
+            const Float measure = (length(horizontal(own)) - others.radius[place]) * perRadius_ + 4.0F;
+            const float halfAxis =
+                length(Vec3{others.halfSize[0][place], others.halfSize[1][place], others.halfSize[2][place]});
+            const Int id = static_cast<std::int32_t>(others.id[place]);
+            const Int groups = static_cast<std::int32_t>(others.groups[place]);
+            const Mask listed = (measure <= limit_) & (own_.id != id) &
+                                (abs(own.z) < reachZ_ + (halfAxis + others.radius[place])) &
+                                (dot(frames_.z, broadcast(upOf(ups_, others.id[place]))) >= kLeastAlignment) &
+                                ((groups & query_.groups) != 0) & ((groups & query_.ignoredGroups) == 0);
+            if (any(listed)) found.offer(select(listed, keyOf(measure, id), kNoKey));
+        }
+    }
+
     template <bool kNarrows = true>
     THRONG_INLINE void rankPending() {
-        any(doubtful_) ? rankBatches<true>() : rankBatches<false>();
+        if (ups_.blocks != nullptr) {
+            rankInFrames();
+        } else {
+            any(doubtful_) ? rankBatches<true>() : rankBatches<false>();
+        }
         pendingCount_ = 0;
         doubtful_ = firstLanes(0);
         if constexpr (kNarrows) {
             const Float furthest = min(gapAt(stepOf(found.keys[Count - 1]) + 1), range_);
-            reach_.setRadius(seeks_ & ~heaped(), max(furthest + own_.radius, 0.0F));
+            reachOut(seeks_ & ~heaped(), max(furthest + own_.radius, 0.0F));
         }
     }
 
@@ -169,9 +209,11 @@ private:
     Float limit_;  ///< the range, measured as keys are
     Float reachZ_;
     LaneReach reach_;
+    FrameLanes frames_;  ///< unless all are upright
     const Tree& tree_;
     ObjectColumns objects_;
     const std::int32_t* kinds_;
+    const CrowdUps& ups_;
     float highestFeet_, lowestTop_;
     std::int32_t groupsOfAll_ = -1, ignoredByAny_ = 0;
     Mask doubtful_ = firstLanes(0);  ///< not empty if some lane may refuse someone pending

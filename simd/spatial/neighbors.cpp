@@ -27,12 +27,15 @@ void listNeighbors(const NeighborArgs& args, int first) {
         return select(live, load(values + first), spare);
     };
     const Float radius = column(objects.radius, 1);
+    Float halfAxis = column(objects.halfSize[2], 0);
+    if (args.ups.blocks != nullptr)
+        halfAxis = length(Float3{column(objects.halfSize[0], 0), column(objects.halfSize[1], 0), halfAxis});
     const CapsuleLanes own = {
         {column(objects.position[0], 0), column(objects.position[1], 0), column(objects.position[2], 0)},
         radius,
-        column(objects.halfSize[2], 0) + radius,
+        halfAxis + radius,
         select(live, load(objects.id + first), static_cast<std::int32_t>(objects.id[first]))};
-    CapsuleSearch<Count> search(args.tree, args.kinds, own, query);
+    CapsuleSearch<Count> search(args.tree, args.kinds, own, query, args.ups);
     search.runAround(first + kWidth / 2, args.size);
 
     const Mask heaped = search.heaped();

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "simd/movement/gravity_data.hpp"
 #include "simd/spatial/tree.hpp"
 #include "simd/target.hpp"
 
@@ -15,7 +16,7 @@ inline constexpr int kNeighborIdBits = 24;
 /// One that overlaps this many by a tenth of its diameter or more is in a heap.
 inline constexpr int kHeapSize = 10;
 
-/// What one capsule looks for. It lists those that pass all of it.
+/// What one capsule looks for. It lists those that pass all of it, and whose axes are near its own.
 template <class Number, class Word>
 struct NeighborQueryOf {
     Number range;   ///< the greatest horizontal gap between the two. 0 looks for nobody
@@ -51,6 +52,7 @@ struct NeighborArgs {
     const NeighborQuery* queries;
     const std::uint32_t* placeOf;  ///< by id
     NeighborLists lists;
+    CrowdUps ups;
 };
 
 struct NeighborKernels {

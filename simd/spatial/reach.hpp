@@ -38,6 +38,13 @@ struct LaneReach {
         }
     }
 
+    /// The cylinder around a ball at this height.
+    THRONG_INLINE void setBall(Mask seeks, Float z, Float to) {
+        setRadius(seeks, to);
+        low = z - radius;
+        high = z + radius;
+    }
+
     /// Which of these rectangles touch the box around some four lanes.
     [[nodiscard]] THRONG_INLINE Mask mayTouch(const Float2& least, const Float2& greatest) const {
         const Float2 negated = {-least.x, -least.y};

@@ -46,6 +46,7 @@ static_assert(std::int32_t{kSteeringMemory} == kAvoidanceMemory &&
 struct Members {
     MotionBlock& motion;
     PursuitBlock& pursuit;
+    const GravityBlock* gravity;
     const std::uint32_t* ids;
     int lane, count;
     Int flags;
@@ -61,13 +62,14 @@ struct Members {
                           std::uint32_t slot, std::uint32_t end)
         : motion(args.motion[slot / kBlockSize]),
           pursuit(args.pursuit[slot / kBlockSize]),
+          gravity(blockAt(args.gravity, slot)),
           ids(args.ids + slot),
           lane(static_cast<int>(slot % kBlockSize)),
           count(static_cast<int>(end - slot)),
           flags(load(motion.flags + lane)),
           type(types.of(motion.type + lane)),
           tuning(tunings.paced(motion, lane)),
-          center(centersOf(motion, lane, args.origin)),
+          center(centersOf(motion, gravity, lane, args.origin)),
           turns(args.turn, horizontal(center)),
           step(args.steps, slot, args.seconds),
           isDistant(step.lod != kFullLod),
@@ -77,7 +79,9 @@ struct Members {
         if (args.steps != nullptr) {
             // One who waits is ahead of the others' clocks, and is seen where it is by those.
             const Float lag = lagOf(args.drive[slot / kBlockSize], lane, 1, args.seconds);
-            center = select(step.isDue, center, center - load(motion.moved, lane) * lag);
+            Float3 ahead = load(motion.moved, lane) * lag;
+            if (gravity != nullptr) ahead = framesOf(*gravity, lane).toWorld(ahead);
+            center = select(step.isDue, center, center - ahead);
         }
         const Mask simulated = firstLanes(count) & ~hasFlag(flags, kHostDriven);
         const Mask maySteer = simulated & (step.lod <= args.lastAvoidingLod);
@@ -210,7 +214,7 @@ THRONG_INLINE Agent describe(const Members& members, const AgentArgs& args) {
     Mask idle = lengthSquared(select(dodges, desired, free)) < 1.0F;
     Mask advances = dot(velocity, desired) > kCrawl * lengthSquared(desired);
     if (const Mask seeks = hasFlag(goalFlags, kSeeks); any(seeks)) {
-        const Float2 toGoal = horizontal(towardGoal(members.motion, pursuit, lane));
+        const Float2 toGoal = horizontal(towardGoal(members.motion, pursuit, members.gravity, lane));
         const Float distance = length(toGoal);
         const Mask stops = hasFlag(goalFlags, kStopsAtGoal) & (dodges | idle);
         heading = select(stops, toGoal * (1.0F / max(distance, kTiny)), heading);
@@ -309,7 +313,7 @@ void markMovers(const AgentArgs& args, std::uint32_t begin, std::uint32_t end) {
                            (args.steps != nullptr ? step.isDue : ~areAtRest(args, motion, pursuit, lane));
         if (none(moves)) continue;
         args.restingBlocks[slot / kBlockSize] = 0;
-        mark(args.movers, horizontal(centersOf(motion, lane, args.origin)),
+        mark(args.movers, horizontal(centersOf(motion, blockAt(args.gravity, slot), lane, args.origin)),
              moves & (step.lod <= args.lastAvoidingLod));
     }
 }
@@ -329,7 +333,9 @@ std::uint32_t publish(const AgentArgs& args, std::uint32_t begin, std::uint32_t 
         store(args.roles + slot, Int(0));
         if (lane == 0) prefetchAhead(motion, motion.anchor, motion.feet, motion.halfHeight);
         if (args.movers.cells != nullptr && args.restingBlocks[slot / kBlockSize] != 0 &&
-            !mayBeNearMarks(args.movers, horizontal(centersOf(motion, lane, args.origin)), used, reach)) {
+            !mayBeNearMarks(args.movers,
+                            horizontal(centersOf(motion, blockAt(args.gravity, slot), lane, args.origin)),
+                            used, reach)) {
             resting += countBits(bits(used));
             continue;
         }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "simd/avoidance/agent_data.hpp"
-#include "simd/movement/motion_data.hpp"
+#include "simd/movement/gravity_data.hpp"
 #include "simd/movement/type_data.hpp"
 
 namespace throng::simd {
@@ -54,6 +54,7 @@ struct AgentArgs {
     std::int32_t* roles;
     AgentBody* bodies;
     PlanOrSteering* plans;
+    const GravityBlock* gravity;  ///< may be null
 };
 
 /// `begin` must start a block. Host-driven characters get no role.

@@ -43,10 +43,11 @@ int findDisturbed(const LodArgs& args, std::uint32_t begin, std::uint32_t end, s
         if (!args.changes.everything) {
             // The move will not look at the regions of those who wait.
             const Tuning<Float>& tuning = tunings.paced(motion, lane);
-            storeWhere(nearChanges(args.changes, motion, lane, near, tuning), motion.regionKind + lane,
-                       kNoRegion);
+            const GravityBlock* const gravity = blockAt(args.gravity, slot);
+            storeWhere(nearChanges(args.changes, motion, gravity, lane, near, tuning),
+                       motion.regionKind + lane, kNoRegion);
             const Float margin = marginOf(args, motion, args.drive[slot / kBlockSize], lane, tuning.maxSpeed);
-            near = nearChanges(args.changes, motion, lane, near, tuning, &margin);
+            near = nearChanges(args.changes, motion, gravity, lane, near, tuning, &margin);
         }
         count += compress(slots + count, laneIndex() + static_cast<std::int32_t>(slot), near);
     }
@@ -83,15 +84,15 @@ THRONG_INLINE Float untilTurn(const LodArgs& args, const LodBand& band, const Fl
 }
 
 /// For a vector in which some are due. Returns the length of each one's step.
-THRONG_INLINE Float beginSteps(const LodArgs& args, MotionBlock& motion, DriveBlock& drive, int lane,
-                               Mask isDue) {
+THRONG_INLINE Float beginSteps(const LodArgs& args, MotionBlock& motion, DriveBlock& drive,
+                               const GravityBlock* gravity, int lane, Mask isDue) {
     const Int last = load(drive.lod + lane);
     Mask mayDrop = isDue & (last != kPinnedLod) &
                    ~hasAny(load(motion.flags + lane), kHostDriven | kCustomMode | kFalling);
     if (args.viewpointCount == 0 || args.seconds < kShortestLodStep) mayDrop = firstLanes(0);
     if (args.groups != -1)
         mayDrop &= (wordOf(args.agentTypes, motion.type + lane, &AgentType::groups) & args.groups) != 0;
-    const Float3 center = centersOf(motion, lane, args.origin);
+    const Float3 center = centersOf(motion, gravity, lane, args.origin);
     const Int lod = lodAt(args, center, last, mayDrop);
     storeWhere(isDue, drive.lod + lane, lod);
 
@@ -126,8 +127,10 @@ bool schedule(const LodArgs& args, std::uint32_t begin, std::uint32_t end) {
         const Mask isDue = used & areDue(args, drive, lane);
         Float seconds = 0.0F;
         if (any(isDue))
-            seconds =
-                select(isDue, beginSteps(args, args.motion[slot / kBlockSize], drive, lane, isDue), 0.0F);
+            seconds = select(isDue,
+                             beginSteps(args, args.motion[slot / kBlockSize], drive,
+                                        blockAt(args.gravity, slot), lane, isDue),
+                             0.0F);
         const Int lod = load(drive.lod + lane);
         const Mask isDistant = lod != kFullLod;
         store(drive.lead + lane, select(isDistant, max((lead + seconds) - args.seconds, 0.0F), 0.0F));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "simd/avoidance/agent_type.hpp"
+#include "simd/movement/gravity_data.hpp"
 #include "simd/movement/motion_data.hpp"
 #include "simd/movement/scenery_data.hpp"
 #include "simd/movement/type_data.hpp"
@@ -22,6 +23,7 @@ struct Viewpoint {
 struct LodArgs {
     MotionBlock* motion;
     DriveBlock* drive;
+    const GravityBlock* gravity;  ///< may be null
     StepBlock* steps;
     const MotionType* types;
     const AgentType* agentTypes;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "simd/lanes/shared_words.hpp"
-#include "simd/movement/columns.hpp"
+#include "simd/movement/frames.hpp"
 #include "simd/world/agents.hpp"
 
 namespace throng::simd::THRONG_ISA {

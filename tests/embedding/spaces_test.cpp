@@ -284,6 +284,27 @@ TEST_P(InSpace, WaterRegionsAndShiftsAreWhereTheHostSays) {
     EXPECT_TRUE(isAt(feetOf(sleeper), -1000, 700, 2.15));
 }
 
+TEST_P(InSpace, GravityAndHullsAreInTheHostsAxes) {
+    addBox(at(-500, 1000, 0), at(500, 1100, 1000));
+    const throng_gravity_volume pull = {.direction = toward(0, 1, 0),
+                                        .box = {at(-500, 500, 100), at(500, 1000, 900)}};
+    ok(throng_world_set_gravity_volumes(world(), &pull, 1));
+    std::vector<throng_dvec3> feet(1);
+    ok(throng_world_scatter_under_gravity(world(), nullptr, 1, one(toward(0, 0, -1)), &pull.box, into(feet)));
+    const throng_character climber = spawn(feet)[0], swimmer = spawnAt(2000, 0);
+    const throng_volume water = {{}, 0.3F, length(4000), 1};
+    const std::vector corners = {at(2000, 0, 900), at(2500, 0, 0), at(1500, 500, 0), at(1500, -500, 0)};
+    ok(throng_world_set_convex_volumes(world(), &water, 1, all(corners), one(std::uint32_t{4})));
+    ok(throng_world_set_gravity_direction(world(), &swimmer, 1, one(toward(3, 0, -4))));
+    step(10);
+    EXPECT_EQ(read<throng_mode>(climber, &throng_read_def::modes), THRONG_MODE_WALKING);
+    EXPECT_TRUE(near(rotated(read<throng_quat>(climber, &throng_read_def::orientations), toward(0, 0, 1)),
+                     toward(0, -1, 0), 1e-4));
+    EXPECT_EQ(read<throng_mode>(swimmer, &throng_read_def::modes), THRONG_MODE_SWIMMING);
+    EXPECT_TRUE(
+        near(read<throng_vec3>(swimmer, &throng_read_def::gravity_directions), toward(0.6F, 0, -0.8F), 1e-4));
+}
+
 std::vector<std::uint32_t> idsOf(const throng_hits* hits, std::size_t query = 0) {
     const std::uint32_t* ids = nullptr;
     std::size_t count = 0;

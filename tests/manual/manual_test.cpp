@@ -31,6 +31,12 @@ protected:
 #include "contacts_1.inc"
 }
 
+TEST_F(Manual, ScattersOverAPlanet) {
+    must(world.level().add(must(Piece::bake(makePlanet(1000).triangles()))));
+#include "gravity_1.inc"
+    EXPECT_TRUE(status);
+}
+
 TEST_F(Manual, BlocksAPlayerByTheCrowd) {
     must(world.setSolid(crowd.characters, true));
     crowd.step();

@@ -61,6 +61,42 @@ TEST(OwnedMovement, AnUndisturbedOwnerIsNeverCorrected) {
     }
 }
 
+TEST(OwnedMovement, AnOwnerIsPredictedRoundAPlanetAndFollowsANewGravity) {
+    SessionDef def = {.link = kBadLink, .rules = arenaRules(), .mesh = makePlanet(600)};
+    translate(def.mesh, {0, 0, -600});
+    def.type.canCrouch = true;
+    def.furnish = [](World& world, Rules& /*rules*/) {
+        must(world.setGravityVolumes(
+            std::vector{GravityVolume{GravityKind::TowardPoint, {0, 0, -600}, {}, 1500}}));
+    };
+    Duel duel(def);
+    Player& watcher = duel.watch();
+    Dice dice(3);
+    double lowest = 0;
+    for (int tick = 0; tick < 900; ++tick, duel.step()) {
+        must(duel.owner.world.addInput(duel.mine(), std::vector{Vec3{3, 0, 0}}, {.relativeToControl = true}));
+        play(duel.owner.world, duel.hero, dice);
+        lowest = std::min(lowest, feetOf(duel.world, duel.characters[0]).z);
+    }
+    expectAgreement(duel, 0);
+    EXPECT_LT(lowest, -1000);
+    EXPECT_EQ(duel.stats().corrections, 0);
+
+    // Outside the volume, only the server knows which way is down.
+    const std::span<const Character> hero = std::span(duel.characters).first(1);
+    must(duel.world.setMode(hero, MovementMode::Flying));
+    must(duel.world.teleport(hero, {std::vector{Vec3d{3000, 0, 0}}}));
+    must(duel.world.setGravityDirection(hero, std::vector{Vec3{-1, 2, 2}}));
+    expectAgreement(duel, 0);
+    Rotator truth, shown;
+    Vec3 down;
+    must(duel.world.read(hero, {.rotations = {&truth, 1}}));
+    must(duel.owner.world.read(duel.mine(), {.gravityDirections = {&down, 1}}));
+    must(watcher.client.read(watcher.rosterOf(duel.characters).only(0), {.rotations = {&shown, 1}}));
+    EXPECT_TRUE(isNear(down, Vec3d{-1, 2, 2} * (1.0 / 3)));
+    EXPECT_TRUE(isNear(shown, {truth.pitch, truth.yaw, truth.roll}, 0.05));
+}
+
 TEST(OwnedMovement, TheClientMayStepAtARateOfItsOwn) {
     Duel duel(course({3}));
     Dice dice(5);

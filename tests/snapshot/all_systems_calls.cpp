@@ -130,6 +130,9 @@ void AllSystemsFixture::arrange(int choice, Some some, Dice& dice) {
             return must(
                 world.setBoundary(std::vector<BoundaryEdge>{{a - Vec3d{0, 0, 120}, b - Vec3d{0, 0, 120}}}));
         case 6:
+            must(world.setGravityDirection(some.first(1), std::array{Vec3{0.2F, 0.1F, -1}}));
+            must(world.setGravityVolumes(
+                std::array{GravityVolume{GravityKind::TowardPoint, b - Vec3d{0, 0, 900}, {}, 950}}));
             return must(
                 world.setVolumes(std::vector<Volume>{{{a - Vec3d{400, 400, 300}, a + Vec3d{400, 400, 0}}}}));
         case 7:
@@ -291,6 +294,9 @@ void AllSystemsFixture::navigate(int choice, Dice& dice) {
     const Some some = Some(book.characters).last(std::min<std::size_t>(book.characters.size(), 10));
     const Vec3d here = spot(dice) - Vec3d{0, 0, 130};
     const Vec3d there = spot(dice) - Vec3d{0, 0, 130};
+    const auto unlessTurned = [](const Status& status) {
+        if (status.message().find("gravity") == std::string::npos) must(status);
+    };
     switch (choice) {
         case 0:
             return must(navigation.configure({.cellSize = 200}));
@@ -299,9 +305,9 @@ void AllSystemsFixture::navigate(int choice, Dice& dice) {
         case 2:
             return must(navigation.bake(types_[0]));
         case 3:
-            return must(world.navigate(some, {&here, 1}));
+            return unlessTurned(world.navigate(some, {&here, 1}));
         case 4:
-            return must(world.chase(some.first(2), some.last(2)));
+            return unlessTurned(world.chase(some.first(2), some.last(2)));
         case 5:
             return must(navigation.setCostVolumes(std::array{CostVolume{{here - kWide, here + kWide}, 3}}));
         default:
@@ -309,7 +315,7 @@ void AllSystemsFixture::navigate(int choice, Dice& dice) {
             std::vector<NavLink> links(some.size(), {.to = there});
             must(world.read(some, {.feet = {&links[0].from, links.size(), sizeof(NavLink)}}));
             must(navigation.setLinks(links));
-            return must(world.navigate(some, {&there, 1}));
+            return unlessTurned(world.navigate(some, {&there, 1}));
     }
 }
 

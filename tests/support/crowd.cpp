@@ -33,6 +33,19 @@ std::span<const Character> Crowd::spawnWanderers(std::size_t count, const Charac
     return added;
 }
 
+void Crowd::pullToCenter() {
+    const GravityVolume pull = {GravityKind::TowardPoint};
+    must(world.setGravityVolumes({&pull, 1}));
+}
+
+std::span<const Character> Crowd::spawnWanderersUnderGravity(std::size_t count, const CharacterDef& def) {
+    std::vector<Vec3d> feet(count);
+    must(world.scatterUnderGravity(def, 1, Strided<const Vec3>::repeat(kDown, count), {}, feet));
+    const std::span<const Character> added = spawn(feet, def);
+    must(world.wander(added));
+    return added;
+}
+
 void Crowd::hold(Vec3 input) {
     must(world.holdInput(characters, Strided<const Vec3>::repeat(input, characters.size())));
 }

@@ -32,6 +32,10 @@ struct Crowd {
                                      Vec3 velocity = {});
     std::span<const Character> spawnWanderers(std::size_t count, const CharacterDef& def,
                                               std::uint64_t seed = 1);
+    /// Gives the world gravity toward its zero.
+    void pullToCenter();
+    /// In a world that has gravity volumes.
+    std::span<const Character> spawnWanderersUnderGravity(std::size_t count, const CharacterDef& def);
     /// Gives everyone the same held input.
     void hold(Vec3 input);
     void step(int ticks = 1, float seconds = kTick);

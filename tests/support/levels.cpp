@@ -103,6 +103,12 @@ Mesh makeTerrain(int cells) {
     return mesh;
 }
 
+Mesh makePlanet(double radius) {
+    Mesh mesh;
+    must(mesh.add(SphereDef{{}, radius, static_cast<int>(radius / 110)}));
+    return mesh;
+}
+
 Level makeLevel(const Mesh& mesh, const Runtime& runtime) {
     Level level = must(Level::create(runtime));
     if (mesh.triangleCount() > 0) must(level.add(must(Piece::bake(mesh.triangles(), runtime.allocator))));

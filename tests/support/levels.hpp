@@ -25,6 +25,9 @@ Mesh makeFlatGrid();
 /// Hills of 1 m cells, with boxes and stairs; 256 cells give 136k triangles. The same bits everywhere.
 Mesh makeTerrain(int cells);
 
+/// About the origin, with edges of about 1.3 m.
+Mesh makePlanet(double radius);
+
 Level makeLevel(const Mesh& mesh, const Runtime& runtime = {});
 /// A box of its own, about the origin of its own frame.
 Piece bakeBlock(Vec3d low, Vec3d high);

@@ -47,6 +47,40 @@ std::string eventAt(double time, const std::string& keys) {
     return "[[event]]\ntime = " + std::to_string(time) + "\n" + keys + "\n";
 }
 
+TEST(SceneActions, GiveAnotherGravity) {
+    const auto downAfter = [](const std::string& more) {
+        return fieldOf(playScene(kHeroOnFloor + more, 10), &ReadBuffers::gravityDirections);
+    };
+    EXPECT_TRUE(isNear(downAfter("gravity_direction = [3, 0, -4]\n"), {0.6, 0, -0.8}));
+    EXPECT_TRUE(
+        isNear(downAfter(eventAt(0, "do = 'set_gravity'\ngravity_direction = [0, 3, -4]")), {0, 0.6, -0.8}));
+    EXPECT_TRUE(
+        isNear(downAfter("[[gravity_volume]]\nkind = 'constant'\ndirection = [-3, 0, -4]\nradius = 500\n"),
+               {-0.6, 0, -0.8}));
+    EXPECT_THAT(startScene(kHeroOnFloor + std::string("gravity_direction = [0, 0, 0]")).status().message(),
+                ::testing::HasSubstr("s.toml:9: gravity_direction must not be zero"));
+
+    const std::string underneath =
+        kHeroOnFloor + std::string("[[crowd]]\ncount = 5\ngravity_direction = [0, 0, 1]\n");
+    const io::Simulation simulation = playScene(underneath, 5);
+    std::vector<Vec3d> feet(5);
+    must(simulation.world().read(simulation.crowd(1), {.feet = feet}));
+    for (const Vec3d at : feet) EXPECT_NEAR(at.z, -100 - kFloorGap, 0.01);
+    EXPECT_THAT(startScene(underneath + "around = [0, 0, 0]").status().message(),
+                ::testing::HasSubstr("need gravity that is down"));
+}
+
+TEST(SceneActions, TurnWaterOrMakeItAHull) {
+    const auto modeIn = [](const std::string& keys) {
+        return fieldOf(playScene(kHeroOnFloor + ("[[volume]]\n" + keys), 1), &ReadBuffers::modes);
+    };
+    const std::string canal = "box = [[-1000, 400, 0], [1000, 600, 300]]\n";
+    EXPECT_EQ(modeIn(canal), MovementMode::Walking);
+    EXPECT_EQ(modeIn(canal + "yaw = 90"), MovementMode::Swimming);
+    EXPECT_EQ(modeIn("hull = [[0, 0, 900], [500, 0, 0], [-500, 500, 0], [-500, -500, 0]]"),
+              MovementMode::Swimming);
+}
+
 TEST(SceneActions, ChangeTraitsByAnEventOrATag) {
     const std::string scene = std::string(kHeroOnFloor) +
                               "name = 'hero'\n[[crowd]]\nname = 'ogres'\npositions = [[900, 900, 2.15]]\n";

@@ -131,6 +131,7 @@ std::string levelName(const io::Scene& scene) {
     if (scene.recording) return "the recorded level";
     if (!scene.level.mesh.empty()) return scene.level.mesh.filename().string();
     if (scene.level.arena) return "the arena";
+    if (!scene.level.spheres.empty()) return "spheres";
     return scene.level.boxes.empty() ? "pieces" : "boxes";
 }
 

@@ -104,7 +104,7 @@ struct alignas(16) RootMotion {
     enum class Kind : std::uint8_t { Played, Override, Added };
 
     Character character;
-    Vec3 translation;  ///< in world space
+    Vec3 translation;  ///< in world space; for one with another gravity, in its own axes
     float turn = 0;
     Kind kind = Kind::Played;
     bool ignoresZ = false;  ///< an override leaves the vertical velocity alone

@@ -151,6 +151,8 @@ struct CharacterDef {
     float clipBlendIn = 0.1F;
     /// The time that the weight of a clip takes to fall to 0 once it has ended or been stopped (s)
     float clipBlendOut = 0.2F;
+    /// How fast its capsule turns to a new direction of gravity. A negative rate turns it at once (deg/s)
+    float gravityTurnRate = 360;
 
     /// Modelled on Unreal's third-person template.
     static CharacterDef thirdPerson();

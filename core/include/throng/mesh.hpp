@@ -24,6 +24,13 @@ struct BoxDef {
     Quat rotation;
 };
 
+/// An icosahedron whose edges are divided, with its vertices on the sphere: 20 triangles times the square.
+struct SphereDef {
+    Vec3d center;
+    double radius = 0;
+    int divisions = 16;  ///< 1 to 256
+};
+
 /// A grid of heights, two triangles a cell. Sample (column, row) lies at
 /// corner + (column * spacingX, row * spacingY, heights[row * columns + column]).
 struct HeightfieldDef {
@@ -42,6 +49,7 @@ struct Mesh {
 
     Status add(const TrianglesDef& def);
     Status add(const BoxDef& def);
+    Status add(const SphereDef& def);
     Status add(const HeightfieldDef& def);
 
     [[nodiscard]] std::size_t triangleCount() const { return indices.size() / 3; }

@@ -37,10 +37,15 @@ struct PoseBatch {
         }
     }
 
+    /// As ReadBuffers::yaws has it.
+    [[nodiscard]] float yawAboutUp(std::size_t i) const { return hasGravity ? ownYaws[i] : yaws[i]; }
+
     std::span<const std::uint32_t> places, nextPlaces;  ///< in the list; past its end for one to skip
     bool tilts = false;                                 ///< otherwise every pitch and roll is zero
+    bool hasGravity = false;  ///< otherwise everyone is upright, and `ownYaws` is not filled
     alignas(kCacheLine) double feet[3][kMost];
-    float pitches[kMost], yaws[kMost], rolls[kMost];
+    float pitches[kMost], yaws[kMost], rolls[kMost];  ///< about the world's axes
+    float ownYaws[kMost];
 };
 
 using PoseSink = void (*)(const void* context, const PoseBatch& batch);

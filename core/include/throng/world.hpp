@@ -14,6 +14,7 @@
 #include "throng/custom_mode.hpp"
 #include "throng/drawing.hpp"
 #include "throng/events.hpp"
+#include "throng/gravity.hpp"
 #include "throng/level.hpp"
 #include "throng/lod.hpp"
 #include "throng/mask.hpp"
@@ -72,10 +73,11 @@ struct WorldDef {
 /// A batch of new characters. Every buffer but `feet` may be left empty for zeros.
 struct SpawnDef {
     CharacterType type;
-    Strided<const Vec3d> feet;  ///< each capsule's lowest point
+    Strided<const Vec3d> feet;  ///< each capsule's end in the direction of its gravity
     Strided<const Vec3> velocities;
     Strided<const float> yaws;
     Strided<const std::uint64_t> userBits;
+    Strided<const Vec3> gravityDirections;  ///< as in World::setGravityDirection(); empty for down
 };
 
 /// Distances are horizontal, and count only within a character's own height of the goal.
@@ -115,11 +117,11 @@ struct Floor {
 struct ReadBuffers {
     Strided<Vec3d> feet;
     Strided<Vec3> velocities;
-    Strided<float> yaws;  ///< in (-180, 180]
+    Strided<float> yaws;  ///< about its own up, in (-180, 180]
     Strided<MovementMode> modes;
     Strided<Vec3> lastInputs;  ///< what the last step consumed
     Strided<std::uint64_t> userBits;
-    /// Blends feet, yaws and rotations from the start of the last step (0) to its end (1).
+    /// Blends feet, yaws, rotations and gravity from the start of the last step (0) to its end (1).
     float interpolation = 1;
     Strided<bool> asleep;
     Strided<Rotator> rotations;         ///< the way it faces; each angle in (-180, 180]
@@ -128,6 +130,7 @@ struct ReadBuffers {
     Strided<Floor> floors;
     Strided<bool> crouched;
     Strided<CustomMode> customModes;  ///< null for those in none
+    Strided<Vec3> gravityDirections;  ///< unit vectors from head to feet, as far as each has turned
 };
 
 /// The parts of a step.
@@ -193,8 +196,14 @@ public:
     [[nodiscard]] Navigation& navigation();
     [[nodiscard]] const Navigation& navigation() const;
 
-    /// Replaces the earlier ones.
+    // These two replace the earlier ones.
     Status setVolumes(Strided<const Volume> volumes);
+    Status setGravityVolumes(Strided<const GravityVolume> volumes);
+    /// As Level::scatter(), with one place for each direction of gravity, which the gravity volumes override.
+    /// An area with no size is everywhere. Those who are solid or avoid overlap nobody while there is room.
+    Status scatterUnderGravity(const CharacterDef& character, std::uint64_t seed,
+                               Strided<const Vec3> directions, const Boundsd& area,
+                               Strided<Vec3d> feet) const;
 
     Result<CharacterType> addType(const CharacterDef& def);
     Result<CustomMode> addMode(const CustomModeDef& def);
@@ -226,7 +235,7 @@ public:
     Status addLook(std::span<const Character> characters, Strided<const Rotator> turns);
     /// The next step holds it to the view limits.
     Status setControlRotation(std::span<const Character> characters, Strided<const Rotator> rotations);
-    /// Sets the way they face. The capsule stays upright.
+    /// Sets the way they face. The capsule keeps to its gravity.
     Status setRotation(std::span<const Character> characters, Strided<const Rotator> rotations);
 
     // Each of these drives characters from now on, in place of the others.
@@ -273,6 +282,10 @@ public:
 
     /// Walkers keep only the horizontal part.
     Status setVelocity(std::span<const Character> characters, Strided<const Vec3> velocities);
+
+    /// The way that they fall outside all gravity volumes; its length does not matter. Their capsules turn to
+    /// it at CharacterDef::gravityTurnRate, and "up", "horizontal" and single yaws then follow them.
+    Status setGravityDirection(std::span<const Character> characters, Strided<const Vec3> directions);
 
     /// Puts them there at once, to walk, fall or swim as a new character would. Other modes are kept.
     Status teleport(std::span<const Character> characters, const TeleportDef& def);

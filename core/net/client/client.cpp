@@ -102,7 +102,8 @@ void readOne(const ClientState& client, Character character, std::size_t i, cons
     const Pose::Manner manner =
         isObserved ? replica->latest.pose.manner
                    : poseOf(world, character.index, world.characters.lane(character.index)).manner;
-    const Vec3 facing = facingOf(lane) + (isObserved ? replica->turnLag : Vec3());
+    const Vec3 facing = isObserved ? toWorldAngles(lane, facingOf(lane) + replica->turnLag, replica->upLag)
+                                   : toWorldAngles(lane, facingOf(lane) + Vec3());
     put(buffers.feet, lane.feet() + (isObserved ? replica->lag : Vec3d()));
     put(buffers.rotations,
         Rotator{signedDegrees(facing.x), signedDegrees(facing.y), signedDegrees(facing.z)});

@@ -78,7 +78,7 @@ Replica& Replicas::introduce(const Introduce& introduction, std::uint64_t messag
     replica.history = {};
     replica.latest = replica.history[introduction.place] = {pose};
     replica.lag = {};
-    replica.turnLag = {};
+    replica.turnLag = replica.upLag = {};
     replica.told.clear();
     std::erase(owned_, &replica);
 
@@ -128,9 +128,15 @@ void Replicas::place(const Replica& replica) {
         expectRoom(client_.admitted().release(one));
         expectRoom(client_.admitted().teleport(one, {.feet = {&feet, 1}}));
     }
+    if (pose.manner.lean != 0) client_.world.prepareForGravity();
     const Lane lane = client_.world.characters.lane(replica.local.index);
+    if (lane.gravity != nullptr) {
+        client_.world.standAlong(lane, pose.up());
+        setFeet(lane, feet);
+    }
     const auto [x, y, z] = pose.velocity;
-    lane.set(lane.motion.velocity, {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)});
+    lane.set(lane.motion.velocity,
+             lane.toFrame(Vec3{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)}));
     lane.control->flags[lane.index] &= ~simd::kHasView;
     setFacing(lane, pose.facing());
     setCrouched(client_.world, lane, pose.manner.isCrouched);
@@ -154,7 +160,11 @@ void Replicas::update(Id remoteId, const PoseUpdate& update, const Header& packe
     replica->lag = snaps || def_.positionSmoothing == 0 ? Vec3d() : replica->lag + jump;
     if (const double distance = length(replica->lag); distance > def_.maxSmoothedDistance)
         replica->lag = replica->lag * (def_.maxSmoothedDistance / distance);
-    const Vec3 turn = replica->turnLag + before.facing() - kept.pose.facing();
+    const Frame frame(kept.pose.up()), frameBefore(before.up());
+    const Vec3 turn = replica->turnLag + frame.anglesFrom(frameBefore, before.facing()) - kept.pose.facing();
+    replica->upLag = snaps || def_.rotationSmoothing == 0
+                         ? Vec3()
+                         : replica->upLag + narrowed(frameBefore.up() - frame.up());
     for (int axis = 0; axis < 3; ++axis)
         replica->turnLag[axis] = snaps || def_.rotationSmoothing == 0 ? 0 : signedDegrees(turn[axis]);
 }
@@ -167,6 +177,7 @@ void Replicas::smooth(float seconds) {
     for (auto& [id, replica] : all_) {
         replica.lag = isWithin(replica.lag, kNothing) ? Vec3d() : replica.lag * position;
         replica.turnLag = isWithin(replica.turnLag, kNothing) ? Vec3() : replica.turnLag * rotation;
+        replica.upLag = isWithin(replica.upLag, kNothing) ? Vec3() : replica.upLag * rotation;
     }
 }
 

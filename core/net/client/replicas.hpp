@@ -27,7 +27,7 @@ struct Replica {
     std::array<KnownPose, kPoseHistory> history;
     KnownPose latest;
     Vec3d lag;  ///< from its capsule to where it is drawn
-    Vec3 turnLag;
+    Vec3 turnLag, upLag;
 
     Properties told;       ///< by the server
     Properties shown;      ///< in the world, with predictions

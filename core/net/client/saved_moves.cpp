@@ -64,12 +64,14 @@ bool SavedMoves::settle(WorldState& world, Id id, const MoveAck& ack) {
 /// Keeps what the host has asked for the next step.
 void SavedMoves::replayFrom(WorldState& world, Id id, const MoveState& state) const {
     if (world.characters.isAsleep(id)) world.sleep.wake(world, id);
+    if (!state.isUpright()) world.prepareForGravity();  // before its lane is taken
     const Lane lane = world.characters.lane(id);
+    const Frame frameBefore = lane.frame();
     std::int32_t& flags = lane.motion.flags[lane.index];
     std::int32_t& control = lane.control->flags[lane.index];
     const std::int32_t flagsBefore = std::exchange(flags, flags & ~simd::kJumpRequested);
     const std::int32_t controlBefore = control;
-    const Vec3 input = lane.get(lane.motion.input);
+    const Vec3 input = lane.inWorld(lane.motion.input);
     const Vec3 view = lane.get(lane.control->view);
 
     if (world.defOf(lane).solid && world.octreeLacksSomeone) expectRoom(world.rebuildOctree());
@@ -86,8 +88,8 @@ void SavedMoves::replayFrom(WorldState& world, Id id, const MoveState& state) co
                               simd::kKeepsVelocity | (mayHold ? 0 : simd::kJumpHeld);
     flags = (flags & ~kept) | (flagsBefore & kept);
     control = (control & simd::kCrouched) | (controlBefore & ~simd::kCrouched);
-    lane.set(lane.motion.input, input);
-    lane.set(lane.control->view, view);
+    lane.set(lane.motion.input, lane.toFrame(input));
+    lane.set(lane.control->view, lane.frame().anglesFrom(frameBefore, view));
 }
 
 }  // namespace throng::detail::net

@@ -113,7 +113,7 @@ void MoveQueue::moveAloneAndBlock(WorldState& world, float seconds, bool meetsCh
     const Lane lane = world.characters.lane(id);
     blockMoveAlone(world, lane, id,
                    world.motion.moveAlone(world, id, {.seconds = seconds, .meetsChanges = meetsChanges}));
-    movedAlone_ = movedAlone_ + lane.get(lane.motion.moved);
+    movedAlone_ = movedAlone_ + lane.inWorld(lane.motion.moved);
 }
 
 void MoveQueue::hold(const Lane& lane, Vec3 moved) {
@@ -141,7 +141,7 @@ void MoveQueue::afterContacts(WorldState& world, float seconds) {
                            riding_ && riding_->move.seconds > 0 ? riding_->move.seconds : seconds, false);
     }
     held_.reset();
-    lane.add(lane.motion.moved, movedAlone_);
+    lane.add(lane.motion.moved, lane.toFrame(movedAlone_));
     if (riding_) judge(world, *riding_);
 }
 

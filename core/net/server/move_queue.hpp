@@ -55,7 +55,7 @@ private:
     // Within a step.
     std::optional<Queued> riding_;  ///< with the step's move, or if it is held, with its contacts
     std::optional<Held> held_;
-    Vec3 movedAlone_;  ///< before that
+    Vec3 movedAlone_;  ///< before that, in the world's axes
 
     std::optional<MoveAck> ack_;
     double error_ = 0;  ///< cm

@@ -180,3 +180,21 @@ def test_a_world_keeps_its_callback_and_is_collected_with_it(make):
     del world
     gc.collect()
     assert game() is None
+
+
+def test_gravity_and_hulls() -> None:
+    world = throng.World()
+    world.add_piece(throng.Piece.sphere((0, 0, 0), 1000))
+    world.set_gravity_volumes([throng.GravityVolume("toward_point", radius=2000)])
+    world.set_volumes([throng.Volume.hull([(4000, 0, 0), (6000, 2000, 0), (6000, -2000, 2000), (6000, -2000, -2000)])])
+    kind = world.add_type(throng.CharacterDef())
+    crowd = world.spawn(kind, world.scatter_under_gravity(20))
+    swimmer = world.spawn(kind, [(5700, 0, 0)], gravity_directions=(1, 0, 0))
+    world.wander(crowd)
+    for _ in range(30):
+        world.step(1 / 60)
+    assert np.allclose(world.gravity_directions(crowd), world.feet(crowd) / -1002, atol=0.01)
+    assert world.modes(swimmer)[0] == throng.Mode.SWIMMING
+    world.set_gravity_direction(swimmer, (0, 1, 0))
+    world.step(0.5)
+    assert np.allclose(world.gravity_directions(swimmer), [(0, 1, 0)])

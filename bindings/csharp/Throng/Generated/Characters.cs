@@ -643,6 +643,13 @@ public unsafe partial struct CharacterDef {
         get { return givenClipBlendOut ? clipBlendOut : Defaults.InAnySpace(all => all.CharacterDef.ClipBlendOut, "ClipBlendOut"); }
         set { clipBlendOut = value; givenClipBlendOut = true; }
     }
+    float gravityTurnRate;
+    Bool givenGravityTurnRate;
+    /// <summary>How fast its capsule turns to a new direction of gravity. A negative rate turns it at once (deg/s)</summary>
+    public float GravityTurnRate {
+        get { return givenGravityTurnRate ? gravityTurnRate : Defaults.InAnySpace(all => all.CharacterDef.GravityTurnRate, "GravityTurnRate"); }
+        set { gravityTurnRate = value; givenGravityTurnRate = true; }
+    }
 
     internal Native.CharacterDef Over(Native.CharacterDef raw) {
         raw.Size = (uint)sizeof(Native.CharacterDef);
@@ -721,6 +728,7 @@ public unsafe partial struct CharacterDef {
         if (givenGaitSmoothing) raw.GaitSmoothing = gaitSmoothing;
         if (givenClipBlendIn) raw.ClipBlendIn = clipBlendIn;
         if (givenClipBlendOut) raw.ClipBlendOut = clipBlendOut;
+        if (givenGravityTurnRate) raw.GravityTurnRate = gravityTurnRate;
         return raw;
     }
 
@@ -800,6 +808,7 @@ public unsafe partial struct CharacterDef {
         GaitSmoothing = raw.GaitSmoothing,
         ClipBlendIn = raw.ClipBlendIn,
         ClipBlendOut = raw.ClipBlendOut,
+        GravityTurnRate = raw.GravityTurnRate,
     };
 }
 
@@ -957,18 +966,21 @@ public static unsafe partial class Native {
         public float ClipBlendIn;
         /// <summary>The time that the weight of a clip takes to fall to 0 once it has ended or been stopped (s)</summary>
         public float ClipBlendOut;
+        /// <summary>How fast its capsule turns to a new direction of gravity. A negative rate turns it at once (deg/s)</summary>
+        public float GravityTurnRate;
     }
 }
 
 public unsafe partial struct SpawnDef {
     public CharacterType Type;
-    /// <summary>each capsule's lowest point; the rest may be empty</summary>
+    /// <summary>each capsule's end in the direction of its gravity; the rest may be empty</summary>
     public InputBuffer Feet;
     public InputBuffer Velocities;
     /// <summary>float</summary>
     public InputBuffer Yaws;
     /// <summary>uint64_t</summary>
     public InputBuffer UserBits;
+    public InputBuffer GravityDirections;
 
     internal Native.SpawnDef Over(Native.SpawnDef raw) {
         raw.Size = (uint)sizeof(Native.SpawnDef);
@@ -977,6 +989,7 @@ public unsafe partial struct SpawnDef {
         raw.Velocities = Velocities.Raw;
         raw.Yaws = Yaws.Raw;
         raw.UserBits = UserBits.Raw;
+        raw.GravityDirections = GravityDirections.Raw;
         return raw;
     }
 
@@ -985,6 +998,7 @@ public unsafe partial struct SpawnDef {
         Velocities.KeepAlive();
         Yaws.KeepAlive();
         UserBits.KeepAlive();
+        GravityDirections.KeepAlive();
     }
 }
 
@@ -992,13 +1006,14 @@ public static unsafe partial class Native {
     public unsafe partial struct SpawnDef {
         public uint Size;
         public CharacterType Type;
-        /// <summary>each capsule's lowest point; the rest may be empty</summary>
+        /// <summary>each capsule's end in the direction of its gravity; the rest may be empty</summary>
         public Native.InputBuffer Feet;
         public Native.InputBuffer Velocities;
         /// <summary>float</summary>
         public Native.InputBuffer Yaws;
         /// <summary>uint64_t</summary>
         public Native.InputBuffer UserBits;
+        public Native.InputBuffer GravityDirections;
     }
 }
 
@@ -1110,6 +1125,7 @@ public unsafe partial struct ReadDef {
     public OutputBuffer Asleep;
     /// <summary>throng_bool</summary>
     public OutputBuffer Crouched;
+    public OutputBuffer GravityDirections;
 
     internal Native.ReadDef Over(Native.ReadDef raw) {
         raw.Size = (uint)sizeof(Native.ReadDef);
@@ -1128,6 +1144,7 @@ public unsafe partial struct ReadDef {
         raw.UserBits = UserBits.Raw;
         raw.Asleep = Asleep.Raw;
         raw.Crouched = Crouched.Raw;
+        raw.GravityDirections = GravityDirections.Raw;
         return raw;
     }
 
@@ -1146,6 +1163,7 @@ public unsafe partial struct ReadDef {
         UserBits.KeepAlive();
         Asleep.KeepAlive();
         Crouched.KeepAlive();
+        GravityDirections.KeepAlive();
     }
 }
 
@@ -1178,6 +1196,7 @@ public static unsafe partial class Native {
         public Native.OutputBuffer Asleep;
         /// <summary>throng_bool</summary>
         public Native.OutputBuffer Crouched;
+        public Native.OutputBuffer GravityDirections;
     }
 }
 
@@ -1378,6 +1397,14 @@ public sealed unsafe partial class World : NativeObject {
         velocities.KeepAlive();
     }
 
+    /// <summary>The way that they fall outside all gravity volumes. Their capsules turn to it.</summary>
+    public void SetGravityDirection(Items<Character> characters, InputBuffer directions) {
+        ThrongException.Check(Native.throng_world_set_gravity_direction(Raw, (Character*)characters.First, (UIntPtr)characters.Count, directions.Raw));
+        GC.KeepAlive(this);
+        characters.KeepAlive();
+        directions.KeepAlive();
+    }
+
     /// <summary>Puts them there at once. Empty velocities and yaws stay as they are. `yaws` is of float.</summary>
     public void Teleport(Items<Character> characters, InputBuffer feet, InputBuffer velocities = default(InputBuffer), InputBuffer yaws = default(InputBuffer)) {
         ThrongException.Check(Native.throng_world_teleport(Raw, (Character*)characters.First, (UIntPtr)characters.Count, feet.Raw, velocities.Raw, yaws.Raw));
@@ -1529,6 +1556,13 @@ public sealed unsafe partial class World : NativeObject {
             SetVelocity(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TVelocities>((IntPtr)velocitiesAt, velocities.Length));
     }
 
+    /// <summary>The way that they fall outside all gravity volumes. Their capsules turn to it.</summary>
+    public void SetGravityDirection<TDirections>(ReadOnlySpan<Character> characters, ReadOnlySpan<TDirections> directions) where TDirections : unmanaged {
+        fixed (Character* charactersAt = characters)
+        fixed (TDirections* directionsAt = directions)
+            SetGravityDirection(new Items<Character>((IntPtr)charactersAt, characters.Length), new Items<TDirections>((IntPtr)directionsAt, directions.Length));
+    }
+
     /// <summary>Puts them there at once. Empty velocities and yaws stay as they are. `yaws` is of float.</summary>
     public void Teleport<TFeet>(ReadOnlySpan<Character> characters, ReadOnlySpan<TFeet> feet, InputBuffer velocities = default(InputBuffer), InputBuffer yaws = default(InputBuffer)) where TFeet : unmanaged {
         fixed (Character* charactersAt = characters)
@@ -1581,6 +1615,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_add_force(IntPtr world, Character* characters, UIntPtr count, InputBuffer forces);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_launch(IntPtr world, Character* characters, UIntPtr count, InputBuffer velocities, [MarshalAs(UnmanagedType.U1)] bool replacesHorizontal, [MarshalAs(UnmanagedType.U1)] bool replacesVertical);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_velocity(IntPtr world, Character* characters, UIntPtr count, InputBuffer velocities);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_gravity_direction(IntPtr world, Character* characters, UIntPtr count, InputBuffer directions);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_teleport(IntPtr world, Character* characters, UIntPtr count, InputBuffer feet, InputBuffer velocities, InputBuffer yaws);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_host_poses(IntPtr world, Character* characters, UIntPtr count, InputBuffer feet, InputBuffer velocities, InputBuffer yaws);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_mode(IntPtr world, Character* characters, UIntPtr count, Mode mode);

@@ -4,6 +4,14 @@ using System.Runtime.InteropServices;
 
 namespace Throng {
 
+public enum GravityKind : int {
+    Constant = 0,
+    TowardPoint = 1,
+    AwayFromPoint = 2,
+    TowardAxis = 3,
+    AwayFromAxis = 4,
+}
+
 /// <summary>Sample (column, row) lies at corner + column * column_step + row * row_step, raised by heights[row * columns + column].</summary>
 public unsafe partial struct Heightfield {
     public DVec3 Corner;
@@ -125,6 +133,18 @@ public static unsafe partial class Native {
         public float TerminalSpeed;
         public Bool Water;
     }
+}
+
+/// <summary>It gives its direction to the characters whose centres it holds. Of several, the last in the list does.</summary>
+public unsafe partial struct GravityVolume {
+    public GravityKind Kind;
+    public DVec3 Point;
+    /// <summary>Of constant gravity, or of the axis. Its length does not matter</summary>
+    public Vec3 Direction;
+    /// <summary>It reaches this far from the point or axis. 0 is no limit (your units)</summary>
+    public float Radius;
+    /// <summary>It reaches only into this. One with no size is no limit</summary>
+    public Box Box;
 }
 
 /// <summary>A ray; with a radius, a sphere; with a half height as well, an upright capsule.</summary>
@@ -351,11 +371,39 @@ public sealed unsafe partial class World : NativeObject {
         volumes.KeepAlive();
     }
 
+    /// <summary>The same, but each is the convex hull of its share of `points`, or its box if that is none. `point_counts` is of uint32_t.</summary>
+    public void SetConvexVolumes(Items<Volume> volumes, InputBuffer points, InputBuffer pointCounts = default(InputBuffer)) {
+        var ownVolumes = (Native.Volume*)Room(0, volumes.Count, sizeof(Native.Volume));
+        for (int i = 0; i < volumes.Count; ++i) ownVolumes[i] = ((Volume*)volumes.First)[i].Over(defaults.Volume);
+        ThrongException.Check(Native.throng_world_set_convex_volumes(Raw, ownVolumes, (UIntPtr)volumes.Count, points.Raw, pointCounts.Raw));
+        GC.KeepAlive(this);
+        volumes.KeepAlive();
+        points.KeepAlive();
+        pointCounts.KeepAlive();
+    }
+
     /// <summary>Edges that those who avoid never cross: two vectors each.</summary>
     public void SetBoundary(InputBuffer ends) {
         ThrongException.Check(Native.throng_world_set_boundary(Raw, ends.Raw));
         GC.KeepAlive(this);
         ends.KeepAlive();
+    }
+
+    /// <summary>Replaces the earlier ones.</summary>
+    public void SetGravityVolumes(Items<GravityVolume> volumes) {
+        ThrongException.Check(Native.throng_world_set_gravity_volumes(Raw, (GravityVolume*)volumes.First, (UIntPtr)volumes.Count));
+        GC.KeepAlive(this);
+        volumes.KeepAlive();
+    }
+
+    /// <summary>A random place to stand for each direction of gravity, which the gravity volumes override. An area with no size is everywhere.</summary>
+    public void ScatterUnderGravity(CharacterDef? def, ulong seed, InputBuffer directions, Box? area = null, OutputBuffer feet = default(OutputBuffer)) {
+        var ownDef = def.GetValueOrDefault().Over(defaults.CharacterDef);
+        var ownArea = area.GetValueOrDefault();
+        ThrongException.Check(Native.throng_world_scatter_under_gravity(Raw, def.HasValue ? &ownDef : null, seed, directions.Raw, area.HasValue ? &ownArea : null, feet.Raw));
+        GC.KeepAlive(this);
+        directions.KeepAlive();
+        feet.KeepAlive();
     }
 
     /// <summary>Finds the first triangle or capsule that each cast meets.</summary>
@@ -402,10 +450,29 @@ public sealed unsafe partial class World : NativeObject {
             SetVolumes(new Items<Volume>((IntPtr)volumesAt, volumes.Length));
     }
 
+    /// <summary>The same, but each is the convex hull of its share of `points`, or its box if that is none. `point_counts` is of uint32_t.</summary>
+    public void SetConvexVolumes<TPoints>(ReadOnlySpan<Volume> volumes, ReadOnlySpan<TPoints> points, InputBuffer pointCounts = default(InputBuffer)) where TPoints : unmanaged {
+        fixed (Volume* volumesAt = volumes)
+        fixed (TPoints* pointsAt = points)
+            SetConvexVolumes(new Items<Volume>((IntPtr)volumesAt, volumes.Length), new Items<TPoints>((IntPtr)pointsAt, points.Length), pointCounts);
+    }
+
     /// <summary>Edges that those who avoid never cross: two vectors each.</summary>
     public void SetBoundary<TEnds>(ReadOnlySpan<TEnds> ends) where TEnds : unmanaged {
         fixed (TEnds* endsAt = ends)
             SetBoundary(new Items<TEnds>((IntPtr)endsAt, ends.Length));
+    }
+
+    /// <summary>Replaces the earlier ones.</summary>
+    public void SetGravityVolumes(ReadOnlySpan<GravityVolume> volumes) {
+        fixed (GravityVolume* volumesAt = volumes)
+            SetGravityVolumes(new Items<GravityVolume>((IntPtr)volumesAt, volumes.Length));
+    }
+
+    /// <summary>A random place to stand for each direction of gravity, which the gravity volumes override. An area with no size is everywhere.</summary>
+    public void ScatterUnderGravity<TDirections>(CharacterDef? def, ulong seed, ReadOnlySpan<TDirections> directions, Box? area = null, OutputBuffer feet = default(OutputBuffer)) where TDirections : unmanaged {
+        fixed (TDirections* directionsAt = directions)
+            ScatterUnderGravity(def, seed, new Items<TDirections>((IntPtr)directionsAt, directions.Length), area, feet);
     }
 
     /// <summary>Finds the first triangle or capsule that each cast meets.</summary>
@@ -430,8 +497,11 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_move_piece(IntPtr world, Placement placement, PieceTransform* transform, [MarshalAs(UnmanagedType.U1)] bool teleports);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_volume_default(IntPtr context, Volume* volume);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_volumes(IntPtr world, Volume* volumes, UIntPtr count);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_convex_volumes(IntPtr world, Volume* volumes, UIntPtr count, InputBuffer points, InputBuffer pointCounts);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_boundary(IntPtr world, InputBuffer ends);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_cast_default(IntPtr context, Cast* cast);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_gravity_volumes(IntPtr world, GravityVolume* volumes, UIntPtr count);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_scatter_under_gravity(IntPtr world, CharacterDef* def, ulong seed, InputBuffer directions, Box* area, OutputBuffer feet);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_cast(IntPtr world, Cast* casts, UIntPtr count, CastHit* hits);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_remove_piece(IntPtr world, Placement placement);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_contains_piece(IntPtr world, Placement placement, Bool* contained);

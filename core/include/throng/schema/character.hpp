@@ -245,6 +245,9 @@ void forEachField(Def& def, Visit&& visit) {
     visit(Field<float>{"clipBlendOut", "clip_blend_out", "clip_blend_out", "s",
               "The time that the weight of a clip takes to fall to 0 once it has ended or been stopped", 0, 100},
           def.clipBlendOut);
+    visit(Field<float>{"gravityTurnRate", "gravity_turn_rate", "gravity_turn_rate", "deg/s",
+              "How fast its capsule turns to a new direction of gravity. A negative rate turns it at once", -1000000000.0F, 1000000000.0F},
+          def.gravityTurnRate);
 }
 
 /// The first is the defaults. Their places are their numbers in C.

@@ -28,6 +28,7 @@ struct SceneLevel {
     std::size_t line = 0;  ///< in Scene::source, for messages; 0 if unknown
     std::uint32_t surface = 0;
     std::uint32_t layers = 1;
+    std::vector<SphereDef> spheres;
 };
 
 /// Angles are (pitch, yaw, roll).
@@ -47,6 +48,10 @@ struct ScenePiece {
     PieceMotion motion;
     bool loaded = true;        ///< at the start
     bool partOfLevel = false;  ///< replaceLevel() leaves it out
+};
+
+struct SceneVolume : Volume {
+    std::vector<Vec3d> points;  ///< in place of Volume::hull, which is not read
 };
 
 /// A custom mode whose characters move at a set velocity, plus their input's share of their maxCustomSpeed.
@@ -122,6 +127,7 @@ enum class Action : std::uint8_t {
     Force,
     Launch,
     Teleport,
+    SetGravity,
     SetMode,
     Change,  ///< their traits
     Spawn,   ///< more of the crowd
@@ -188,7 +194,8 @@ struct SceneEvent {
 
     // Only the fields that the action needs are read.
 
-    /// A velocity, an impulse, a force, the origin or an offset; or a rotation, as (pitch, yaw, roll).
+    /// A velocity, an impulse, a force, a direction, the origin or an offset; or a rotation, as (pitch, yaw,
+    /// roll).
     Vec3d vector;
     double duration = 0;  ///< for which AddInput, Look, Force and Activate repeat in every tick
     bool forced = false;
@@ -245,6 +252,7 @@ struct SceneCrowd {
     ScatterDef scatter;
     std::size_t maxCount = kMaxCharacters;  ///< neither scaling nor a wave takes it above this
     bool partOfLevel = false;               ///< replaceLevel() empties it
+    Vec3 gravityDirection = kDown;
 
     /// At the start.
     [[nodiscard]] std::size_t size() const { return positions.empty() ? count : positions.size(); }
@@ -325,7 +333,7 @@ struct Scene {
     std::vector<BoundaryEdge> boundary;
     std::optional<SceneMask> mask;
     std::vector<ScenePiece> pieces;
-    std::vector<Volume> volumes;
+    std::vector<SceneVolume> volumes;
     std::vector<SceneMode> modes;
     std::vector<SceneClip> clips;
     std::vector<SceneSource> sources;
@@ -345,6 +353,7 @@ struct Scene {
     /// Crowds with a default ScatterDef start where the level's buildings are, and no thinner than the
     /// arena's.
     bool gathers = false;
+    std::vector<GravityVolume> gravityVolumes;
 
     /// At the start.
     [[nodiscard]] std::size_t characterCount() const;

@@ -139,6 +139,8 @@ typedef struct throng_character_def {
     float clip_blend_in;
     /// The time that the weight of a clip takes to fall to 0 once it has ended or been stopped (s)
     float clip_blend_out;
+    /// How fast its capsule turns to a new direction of gravity. A negative rate turns it at once (deg/s)
+    float gravity_turn_rate;
 } throng_character_def;
 
 typedef int32_t throng_preset;
@@ -170,10 +172,11 @@ THRONG_API throng_status throng_world_scatter_in_area(const throng_world* world,
 typedef struct throng_spawn_def {
     uint32_t size;
     throng_character_type type;
-    throng_input feet;  ///< each capsule's lowest point; the rest may be empty
+    throng_input feet;  ///< each capsule's end in the direction of its gravity; the rest may be empty
     throng_input velocities;
     throng_input yaws;       ///< float
     throng_input user_bits;  ///< uint64_t
+    throng_input gravity_directions;
 } throng_spawn_def;
 
 THRONG_API throng_status throng_world_spawn(throng_world* world, const throng_spawn_def* def,
@@ -261,6 +264,7 @@ typedef struct throng_read_def {
     throng_output floors;                        ///< throng_floor
     throng_output user_bits;                     ///< uint64_t
     throng_output asleep, crouched;              ///< throng_bool
+    throng_output gravity_directions;
 } throng_read_def;
 
 THRONG_API throng_status throng_world_read(const throng_world* world, const throng_character* characters,
@@ -302,6 +306,10 @@ THRONG_API throng_status throng_world_launch(throng_world* world, const throng_c
                                              throng_bool replaces_horizontal, throng_bool replaces_vertical);
 THRONG_API throng_status throng_world_set_velocity(throng_world* world, const throng_character* characters,
                                                    size_t count, throng_input velocities);
+/// The way that they fall outside all gravity volumes. Their capsules turn to it.
+THRONG_API throng_status throng_world_set_gravity_direction(throng_world* world,
+                                                            const throng_character* characters, size_t count,
+                                                            throng_input directions);
 /// Puts them there at once. Empty velocities and yaws stay as they are. `yaws` is of float.
 THRONG_API throng_status throng_world_teleport(throng_world* world, const throng_character* characters,
                                                size_t count, throng_input feet, throng_input velocities,

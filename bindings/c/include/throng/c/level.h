@@ -60,6 +60,33 @@ typedef struct throng_volume {
 THRONG_API throng_status throng_volume_default(const throng_context* context, throng_volume* volume);
 THRONG_API throng_status throng_world_set_volumes(throng_world* world, const throng_volume* volumes,
                                                   size_t count);
+/// The same, but each is the convex hull of its share of `points`, or its box if that is none. `point_counts`
+/// is of uint32_t.
+THRONG_API throng_status throng_world_set_convex_volumes(throng_world* world, const throng_volume* volumes,
+                                                         size_t count, throng_input points,
+                                                         throng_input point_counts);
+
+/// Which way a volume pulls. An axis is the line through its point along its direction.
+typedef int32_t throng_gravity_kind;
+enum {
+    THRONG_GRAVITY_CONSTANT = 0,
+    THRONG_GRAVITY_TOWARD_POINT = 1,
+    THRONG_GRAVITY_AWAY_FROM_POINT = 2,
+    THRONG_GRAVITY_TOWARD_AXIS = 3,
+    THRONG_GRAVITY_AWAY_FROM_AXIS = 4,
+};
+
+// clang-format off: generated from core/schema/gravity_volume.toml
+/// It gives its direction to the characters whose centres it holds. Of several, the last in the list does.
+typedef struct throng_gravity_volume {
+    throng_gravity_kind kind;
+    throng_dvec3 point;
+    throng_vec3 direction;  ///< Of constant gravity, or of the axis. Its length does not matter
+    float radius;  ///< It reaches this far from the point or axis. 0 is no limit (your units)
+    throng_box box;  ///< It reaches only into this. One with no size is no limit
+} throng_gravity_volume;
+// clang-format on
+
 /// Edges that those who avoid never cross: two vectors each.
 THRONG_API throng_status throng_world_set_boundary(throng_world* world, throng_input ends);
 
@@ -92,6 +119,15 @@ typedef struct throng_cast_hit {
 
 // clang-format off: generated from core/schema/calls/level.toml
 // NOLINTBEGIN(readability-identifier-naming): C's parameters
+/// Replaces the earlier ones.
+THRONG_API throng_status throng_world_set_gravity_volumes(throng_world* world,
+                                                          const throng_gravity_volume* volumes, size_t count);
+/// A random place to stand for each direction of gravity, which the gravity volumes override. An area with no
+/// size is everywhere.
+THRONG_API throng_status throng_world_scatter_under_gravity(const throng_world* world,
+                                                            const throng_character_def* def, uint64_t seed,
+                                                            throng_input directions, const throng_box* area,
+                                                            throng_output feet);
 /// Finds the first triangle or capsule that each cast meets.
 THRONG_API throng_status throng_world_cast(const throng_world* world, const throng_cast* casts, size_t count,
                                            throng_cast_hit* hits);
