@@ -270,7 +270,7 @@ TEST_F(Command, RefusesBadUsage) {
         {"examples/scenes/obstacle_course.toml --characters 5", "no crowd has a count"},
         {"--report t.csv --trace ./t.csv", "--trace and --report both name"},
         {"--report castle.obj", "--report names the file to write, and 'castle.obj' looks like an input"},
-        {"--level castle.fbx", "--level is 'castle.fbx'"},
+        {"--level castle.usd", "--level is 'castle.usd'"},
         {"--level gone.obj", "throng: gone.obj: cannot open"},
         {"a.obj --level b.obj", "both name a level"},
         {"--backend gpu", "--backend is 'gpu'; choose from auto, cpu, cuda"},
