@@ -140,14 +140,14 @@ throng_status throng_world_set_volumes(throng_world* world, const throng_volume*
 }
 
 throng_status throng_world_set_convex_volumes(throng_world* world, const throng_volume* volumes, size_t count,
-                                              throng_input points, throng_input point_counts) {
+                                              throng_input points, throng_input lengths) {
     return on(world, "world", [&](Call& call) {
         const Strided<const Vec3d> all = call.all<double>(points, "points");
-        const auto counts = each<std::uint32_t>(point_counts, count, "point_counts");
+        const auto counts = each<std::uint32_t>(lengths, count, "lengths");
         std::size_t total = 0;
         for (std::size_t i = 0; i < counts.size(); ++i) total += counts[i];
         if (total != all.size())
-            return invalid("point_counts add up to ", total, ", but there are ", all.size(), " points");
+            return invalid("lengths add up to ", total, ", but there are ", all.size(), " points");
         std::span<Vec3d> rest = call.room<Vec3d>(total);
         for (std::size_t i = 0; i < total; ++i) rest[i] = all[i];
         std::size_t index = 0;

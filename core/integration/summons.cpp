@@ -130,14 +130,14 @@ bool Summons::takeStep(gameplay::State& state, const gameplay::Lookup& order) {
     const gameplay::TargetData aim = targetDataOf(state, order.id, active);
     handles_.clear();
     state.faults.note(guarded([&] { return add(state, step, aim); }));
-    for (std::size_t i = 0; i < handles_.size(); ++i) {
+    for (const Character character : handles_) {
         state.report({.kind = AbilityEventKind::Spawned,
                       .serial = step.object,
-                      .character = handles_[i],
+                      .character = character,
                       .other = aim.owner,
                       .ability = gameplay::handleOf<Ability>(ability),
-                      .place = crowd_.characters.lane(handles_[i].index).feet()});
-        endow(state, handles_[i].index, state.book.kinds[step.object], {aim.owner, aim.target, 0, aim.place});
+                      .place = crowd_.characters.lane(character.index).feet()});
+        endow(state, character.index, state.book.kinds[step.object], {aim.owner, aim.target, 0, aim.place});
     }
     return !handles_.empty();
 }

@@ -146,8 +146,9 @@ private:
     template <class Number>
     void passKeys(std::string_view bytes) {
         if (!outline_.holdsKeys()) return;
-        for (Number number; bytes.size() >= sizeof number; bytes.remove_prefix(sizeof number)) {
-            std::memcpy(&number, bytes.data(), sizeof number);
+        for (std::size_t at = 0; at + sizeof(Number) <= bytes.size(); at += sizeof(Number)) {
+            Number number;
+            std::memcpy(&number, &bytes[at], sizeof number);
             outline_.takeKey(static_cast<double>(number));
         }
     }

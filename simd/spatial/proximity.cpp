@@ -29,11 +29,11 @@ THRONG_INLINE std::uint32_t groupsSought(const Tree& tree, const ProximityJob& j
     return static_cast<std::uint32_t>(all);
 }
 
-/// Finds whether any leaf is near the objects of consecutive leaves, and has any of the groups sought.
-class NearLeafSearch {
+/// Descends to the leaves that are near the objects of consecutive leaves, and have any of the groups sought.
+class NearSearch {
 public:
-    THRONG_INLINE NearLeafSearch(const Tree& tree, const ProximityJob& job, int firstLeaf, int endLeaf,
-                                 std::uint32_t sought)
+    THRONG_INLINE NearSearch(const Tree& tree, const ProximityJob& job, int firstLeaf, int endLeaf,
+                             std::uint32_t sought)
         : tree_(tree), job_(job), bound_(job.range * job.range * kCullingSlack), sought_(lanesOf(sought)) {
         float low[3], high[3];
         for (int axis = 0; axis < 3; ++axis) {
@@ -54,7 +54,6 @@ public:
                               ((load(nodes.groups + node) & sought) != 0);
                    };
     }
-    THRONG_INLINE static bool visitLeaves(const Link* /*leaves*/, int count) { return count == 0; }
 
 protected:
     const Tree& tree_;
@@ -64,12 +63,18 @@ protected:
     Int sought_;
 };
 
+/// Stops at the first.
+struct NearLeafSearch : NearSearch {
+    using NearSearch::NearSearch;
+    THRONG_INLINE static bool visitLeaves(const Link* /*leaves*/, int count) { return count == 0; }
+};
+
 /// Tests each object that is near a leaf against the leaf's own, one to a lane, until all have found one.
-class NearObjectSearch : public NearLeafSearch {
+class NearObjectSearch : public NearSearch {
 public:
     THRONG_INLINE NearObjectSearch(const Tree& tree, const ProximityJob& job, int leaf, std::uint32_t seekers,
                                    std::uint32_t sought)
-        : NearLeafSearch(tree, job, leaf, leaf + 1, sought),
+        : NearSearch(tree, job, leaf, leaf + 1, sought),
           own_(tree.nodes.children[leaf]),
           seekers_(seekers),
           unmarked_(seekers) {}

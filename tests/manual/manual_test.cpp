@@ -164,7 +164,7 @@ TEST_F(Manual, LowersTheDetailFarFromACamera) {
     const Vec3d camera = {0, 0, 9000};
 #include "lod_1.inc"
     must(status);
-    crowd.step();
+    crowd.step(2);  // in the first, the floor is new
     CharacterLod lod;
     must(world.readLods(crowd.only(0), {&lod, 1}));
     EXPECT_EQ(lod.level, Lod::Far);

@@ -124,8 +124,7 @@ void idleOnSlopesAt(TurnedWorld& turned, Vec3d place) {
         turned.spawn({place + Vec3d{0, 0, 34 / std::cos(radians(degrees)) - 34 + kFloorGap}});
     }
     turned.step(30);
-    std::vector<Vec3d> before;
-    for (std::size_t i = 0; i < 3; ++i) before.push_back(turned[first + i].feet);
+    const std::array before = {turned[first].feet, turned[first + 1].feet, turned[first + 2].feet};
     EXPECT_FALSE(turned[first + 3].walking());
     must(turned.world.setMode(turned.crowd.only(first + 3), MovementMode::None));
     turned.crowd.step(3600);

@@ -46,14 +46,14 @@ TEST_F(Fbx, PivotsApplyAndAGeometricTransformIsNotInherited) {
                handle = must(io::loadLevelMesh(kPivots, {.nodes = {"Handle"}}));
     const Vec3d corners[] = {{1, 2, 3}, {40, 5, 6}, {7, 80, 9}};
     ASSERT_EQ(door.vertices.size(), 3U);
-    for (std::size_t i = 0; i < 3; ++i) {
+    for (const Vec3d corner : corners) {
         const auto isAmong = [](const Mesh& mesh, Vec3d point) {
             return std::ranges::any_of(mesh.vertices,
                                        [&](Vec3d vertex) { return length(vertex - point) < 0.01; });
         };
         EXPECT_TRUE(isAmong(
-            door, underDoor(turnedInOrder(scaledBy(corners[i], {2, 1, 0.5}), {5, 50, 0}) + Vec3d{3, 1, 2})));
-        EXPECT_TRUE(isAmong(handle, underDoor(corners[i] + Vec3d{9, 8, 7})));
+            door, underDoor(turnedInOrder(scaledBy(corner, {2, 1, 0.5}), {5, 50, 0}) + Vec3d{3, 1, 2})));
+        EXPECT_TRUE(isAmong(handle, underDoor(corner + Vec3d{9, 8, 7})));
     }
 }
 

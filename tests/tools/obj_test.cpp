@@ -140,8 +140,8 @@ TEST(LevelFile, RefusesWhatItCannotRead) {
     EXPECT_THAT(load("").status().message(), HasSubstr("level.obj: the file is empty"));
     EXPECT_THAT(load("\xff\xfev").status().message(),
                 HasSubstr("level.obj: the UTF-16 text ends in half a character"));
-    EXPECT_THAT(load(kVertices, {}, "level.fbx").status().message(),
-                HasSubstr("must be a .obj, .gltf or .glb"));
+    EXPECT_THAT(load(kVertices, {}, "level.dae").status().message(),
+                HasSubstr("must be a .obj, .gltf, .glb or .fbx"));
     EXPECT_THAT(load(kVertices, {.unitCm = 0}).status().message(), HasSubstr("the unit in cm is 0"));
 
     const ScratchFolder folder;

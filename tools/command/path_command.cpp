@@ -105,7 +105,7 @@ Status findPaths(const PathOptions& options) {
     CharacterDef walker = options.walker;
     walker.halfHeight = std::max(walker.halfHeight, walker.radius);
     const Stopwatch baking;
-    const Result<NavMesh> mesh = NavMesh::bake(*level, walker, scene->navigation.meshDef());
+    Result<NavMesh> mesh = NavMesh::bake(*level, walker, scene->navigation.meshDef());
     THRONG_TRY(mesh.status());
     FoundPaths found = {.bakeMs = baking.milliseconds(),
                         .stats = mesh->stats(),

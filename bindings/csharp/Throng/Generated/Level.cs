@@ -371,15 +371,15 @@ public sealed unsafe partial class World : NativeObject {
         volumes.KeepAlive();
     }
 
-    /// <summary>The same, but each is the convex hull of its share of `points`, or its box if that is none. `point_counts` is of uint32_t.</summary>
-    public void SetConvexVolumes(Items<Volume> volumes, InputBuffer points, InputBuffer pointCounts = default(InputBuffer)) {
+    /// <summary>The same, but each is the convex hull of its share of `points`, or its box if that is none. `lengths` is of uint32_t.</summary>
+    public void SetConvexVolumes(Items<Volume> volumes, InputBuffer points, InputBuffer lengths = default(InputBuffer)) {
         var ownVolumes = (Native.Volume*)Room(0, volumes.Count, sizeof(Native.Volume));
         for (int i = 0; i < volumes.Count; ++i) ownVolumes[i] = ((Volume*)volumes.First)[i].Over(defaults.Volume);
-        ThrongException.Check(Native.throng_world_set_convex_volumes(Raw, ownVolumes, (UIntPtr)volumes.Count, points.Raw, pointCounts.Raw));
+        ThrongException.Check(Native.throng_world_set_convex_volumes(Raw, ownVolumes, (UIntPtr)volumes.Count, points.Raw, lengths.Raw));
         GC.KeepAlive(this);
         volumes.KeepAlive();
         points.KeepAlive();
-        pointCounts.KeepAlive();
+        lengths.KeepAlive();
     }
 
     /// <summary>Edges that those who avoid never cross: two vectors each.</summary>
@@ -450,11 +450,11 @@ public sealed unsafe partial class World : NativeObject {
             SetVolumes(new Items<Volume>((IntPtr)volumesAt, volumes.Length));
     }
 
-    /// <summary>The same, but each is the convex hull of its share of `points`, or its box if that is none. `point_counts` is of uint32_t.</summary>
-    public void SetConvexVolumes<TPoints>(ReadOnlySpan<Volume> volumes, ReadOnlySpan<TPoints> points, InputBuffer pointCounts = default(InputBuffer)) where TPoints : unmanaged {
+    /// <summary>The same, but each is the convex hull of its share of `points`, or its box if that is none. `lengths` is of uint32_t.</summary>
+    public void SetConvexVolumes<TPoints>(ReadOnlySpan<Volume> volumes, ReadOnlySpan<TPoints> points, InputBuffer lengths = default(InputBuffer)) where TPoints : unmanaged {
         fixed (Volume* volumesAt = volumes)
         fixed (TPoints* pointsAt = points)
-            SetConvexVolumes(new Items<Volume>((IntPtr)volumesAt, volumes.Length), new Items<TPoints>((IntPtr)pointsAt, points.Length), pointCounts);
+            SetConvexVolumes(new Items<Volume>((IntPtr)volumesAt, volumes.Length), new Items<TPoints>((IntPtr)pointsAt, points.Length), lengths);
     }
 
     /// <summary>Edges that those who avoid never cross: two vectors each.</summary>
@@ -497,7 +497,7 @@ public static unsafe partial class Native {
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_move_piece(IntPtr world, Placement placement, PieceTransform* transform, [MarshalAs(UnmanagedType.U1)] bool teleports);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_volume_default(IntPtr context, Volume* volume);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_volumes(IntPtr world, Volume* volumes, UIntPtr count);
-    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_convex_volumes(IntPtr world, Volume* volumes, UIntPtr count, InputBuffer points, InputBuffer pointCounts);
+    [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_convex_volumes(IntPtr world, Volume* volumes, UIntPtr count, InputBuffer points, InputBuffer lengths);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_boundary(IntPtr world, InputBuffer ends);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_cast_default(IntPtr context, Cast* cast);
     [DllImport(Library, CallingConvention = Cdecl)] public static extern Status throng_world_set_gravity_volumes(IntPtr world, GravityVolume* volumes, UIntPtr count);

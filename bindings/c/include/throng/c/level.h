@@ -60,11 +60,11 @@ typedef struct throng_volume {
 THRONG_API throng_status throng_volume_default(const throng_context* context, throng_volume* volume);
 THRONG_API throng_status throng_world_set_volumes(throng_world* world, const throng_volume* volumes,
                                                   size_t count);
-/// The same, but each is the convex hull of its share of `points`, or its box if that is none. `point_counts`
+/// The same, but each is the convex hull of its share of `points`, or its box if that is none. `lengths`
 /// is of uint32_t.
 THRONG_API throng_status throng_world_set_convex_volumes(throng_world* world, const throng_volume* volumes,
                                                          size_t count, throng_input points,
-                                                         throng_input point_counts);
+                                                         throng_input lengths);
 
 /// Which way a volume pulls. An axis is the line through its point along its direction.
 typedef int32_t throng_gravity_kind;
