@@ -3,6 +3,7 @@
 
 #include "bench/race.hpp"
 #include "tests/support/must.hpp"
+#include "throng/geometry.hpp"
 #include "throng/io/scene_file.hpp"
 #include "throng/io/simulation.hpp"
 
