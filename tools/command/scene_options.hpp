@@ -20,7 +20,7 @@ struct SceneOptions {
     std::optional<PixelSize> maskSize;
     bool needsCrowd = true;
     std::vector<std::string> nodes;  ///< as `up`
-    bool isScaledLater = false;  ///< so it keeps its proportions on a small level
+    bool isScaledLater = false;      ///< so it keeps its proportions on a small level
 };
 
 Result<io::Scene> chooseScene(const SceneOptions& options);
