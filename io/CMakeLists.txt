@@ -52,6 +52,8 @@ add_library(throng::io ALIAS throng_io)
 throng_configure_target(throng_io)
 throng_compile_together(throng_io scene mask rules snapshot)
 throng_compile_together(throng_io gltf clip fbx level)
+# tools/gpu links its own forms of these in their place.
+set_source_files_properties(fbx/fbx_model.cpp gltf/draco.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 throng_embed_text(throng_io ${PROJECT_SOURCE_DIR}/examples/scenes/battle.toml)
 target_include_directories(throng_io SYSTEM PRIVATE ${THRONG_JSON_HEADERS} ${THRONG_ZSTD_HEADERS})
 target_link_libraries(throng_io

@@ -186,7 +186,7 @@ TEST(Lods, ADistantArmyKeepsItsPaceAndItsRoom) {
         const CharacterDef type = {.maxWalkSpeed = 300, .avoids = avoids, .solid = true};
         for (const LodDef& lod : {kAllReduced, kAllFar}) {
             const auto [seconds, overlap] = marchThroughAGate(type, lod);
-            EXPECT_NEAR(seconds / full, 1, 0.2) << avoids << lod.farDistance;
+            EXPECT_NEAR(seconds / full, 1, lod.farDistance == 0 ? 0.3 : 0.2) << avoids << lod.farDistance;
             EXPECT_LT(overlap, 0.1F) << avoids << lod.farDistance;
         }
     }

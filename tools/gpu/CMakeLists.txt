@@ -1,4 +1,4 @@
-# The program that times the mask kernels in the folder that tools/pack makes.
+# The programs of the folder that tools/pack makes.
 enable_language(CUDA)
 
 add_library(throng_cub_sum OBJECT cub_sum.cu)
@@ -10,3 +10,12 @@ add_executable(throng_gpu_timing tables.cpp timing.cpp $<TARGET_OBJECTS:throng_c
 throng_configure_target(throng_gpu_timing UNINSTRUMENTED)
 throng_optimise_lightly(throng_gpu_timing)
 target_link_libraries(throng_gpu_timing PRIVATE throng::throng CUDA::cudart_static)
+
+# The command without Assimp and Draco, which would be a quarter of the folder.
+if(TARGET throng_command)
+  add_executable(throng_gpu_command $<TARGET_OBJECTS:throng_command>
+    ${PROJECT_SOURCE_DIR}/io/fbx/fbx_model.cpp ${PROJECT_SOURCE_DIR}/io/gltf/draco.cpp)
+  throng_configure_target(throng_gpu_command UNINSTRUMENTED)
+  target_link_libraries(throng_gpu_command PRIVATE throng_command_parts)
+  target_link_options(throng_gpu_command PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
+endif()

@@ -10,8 +10,9 @@ limit=40000000 # bytes
 mkdir "$folder" "$folder"/{bin,lib,libexec,licenses}
 install -m 755 "$here/check-gpu" "$folder"
 install -m 644 "$here/../../LICENSE" "$folder/licenses/throng"
-for name in throng mask_device_tests throng_gpu_timing; do
-    install -m 755 --strip "$build/bin/$name" "$folder/libexec"
+for program in throng_gpu_command mask_device_tests throng_gpu_timing; do
+    name=${program%_gpu_command}
+    install -m 755 --strip "$build/bin/$program" "$folder/libexec/$name"
     install -m 755 "$here/launcher.sh" "$folder/bin/$name"
 done
 
