@@ -32,8 +32,10 @@ Result<Boundsd> areaOf(const TrailDef& def, const Level& level) {
 /// A bit for each lane that has a stamp to lay.
 std::uint32_t dueIn(const simd::DriveBlock& block) {
     std::uint32_t due = 0;
-    for (int lane = 0; lane < simd::kBlockSize; ++lane)
-        due |= std::uint32_t{block.untilStamp[lane] < 0} << lane;
+    for (int lane = 0; lane < simd::kBlockSize; ++lane) {
+        const bool isDue = block.untilStamp[lane] < 0;
+        due |= std::uint32_t{isDue} << lane;
+    }
     return due;
 }
 
