@@ -1,5 +1,6 @@
 #include "io/base/files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -10,14 +11,21 @@ namespace {
 Result<std::string> fromUtf16(std::string_view bytes) {
     if (bytes.size() % 2 != 0) return badFile("the UTF-16 text ends in half a character");
     const std::size_t high = bytes.starts_with('\xff') ? 1 : 0;
+    // The standard library's converter is in its paths, which take memory for each slash. So it gets a block
+    // at a time.
+    constexpr std::size_t kBlock = 4096;
     std::u16string units;
-    for (std::size_t i = 0; i < bytes.size(); i += 2)
-        units += static_cast<char16_t>(static_cast<unsigned char>(bytes[i + high]) << 8 |
-                                       static_cast<unsigned char>(bytes[i + 1 - high]));
+    std::string text;
     try {
-        const std::u8string text =
-            std::filesystem::path(units).u8string();  // the standard library's converter
-        return std::string(text.begin(), text.end());
+        for (std::size_t i = 0; i < bytes.size(); i += 2) {
+            units += static_cast<char16_t>(static_cast<unsigned char>(bytes[i + high]) << 8 |
+                                           static_cast<unsigned char>(bytes[i + 1 - high]));
+            const bool startsPair = (units.back() & 0xfc00) == 0xd800;
+            if (i + 2 < bytes.size() && (units.size() < kBlock || startsPair)) continue;
+            text += utf8Of(units);
+            units.clear();
+        }
+        return text;
     } catch (const std::system_error&) {
         return badFile("the UTF-16 text holds a broken surrogate pair");
     }
@@ -73,10 +81,21 @@ Result<std::string> readText(const std::filesystem::path& path) {
     return text;
 }
 
+std::filesystem::path beside(const std::filesystem::path& file, std::string_view name) {
+    std::u8string text(name.begin(), name.end());
+    try {
+        return file.parent_path() / text;
+    } catch (const std::system_error&) {
+        // On Windows, bytes that are not UTF-8 make no path. No file there has a question mark in its name.
+        std::ranges::replace_if(text, [](char8_t byte) { return byte >= 0x80; }, u8'?');
+        return file.parent_path() / text;
+    }
+}
+
 Status locate(const Status& status, const std::filesystem::path& file, std::size_t line) {
     if (status || file.empty()) return status;
-    if (line == 0) return fail(status.code(), file.string(), ": ", status.message());
-    return fail(status.code(), file.string(), ":", line, ": ", status.message());
+    if (line == 0) return fail(status.code(), utf8Of(file), ": ", status.message());
+    return fail(status.code(), utf8Of(file), ":", line, ": ", status.message());
 }
 
 }  // namespace throng::io

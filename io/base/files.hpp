@@ -29,14 +29,18 @@ inline std::uint32_t littleEndianAt(std::string_view bytes, std::size_t at) {
     return word;
 }
 
-/// The file that a UTF-8 name inside another file stands for.
-inline std::filesystem::path beside(const std::filesystem::path& file, std::string_view name) {
-    return file.parent_path() / std::u8string(name.begin(), name.end());
+/// path.string() is in the system's code page on Windows, and throws for a character that it lacks.
+inline std::string utf8Of(const std::filesystem::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
 }
+
+/// The file that a UTF-8 name inside another file stands for.
+std::filesystem::path beside(const std::filesystem::path& file, std::string_view name);
 
 /// Such as ".obj".
 inline std::string lowerCaseExtension(const std::filesystem::path& path) {
-    return lowerCase(path.extension().string());
+    return lowerCase(utf8Of(path.extension()));
 }
 
 template <class... Parts>

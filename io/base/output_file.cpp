@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <system_error>
 
+#include "io/base/files.hpp"
 #include "io/base/numbers.hpp"
 #include "throng/errors.hpp"
 
@@ -13,13 +14,13 @@ namespace {
 namespace fs = std::filesystem;
 
 Status cannotWrite(const fs::path& path, std::error_code error = {errno, std::generic_category()}) {
-    return fail(ErrorCode::BadFile, path.string(), ": cannot write: ", error.message());
+    return badFile(utf8Of(path), ": cannot write: ", error.message());
 }
 
 /// The N of /dev/fd/N, which is where /dev/stdout leads.
 std::optional<int> descriptorNamedBy(const fs::path& path) {
     std::error_code absent;
-    return fs::equivalent(path.parent_path(), "/dev/fd", absent) ? parseNumber<int>(path.filename().string())
+    return fs::equivalent(path.parent_path(), "/dev/fd", absent) ? parseNumber<int>(utf8Of(path.filename()))
                                                                  : std::nullopt;
 }
 
@@ -36,7 +37,7 @@ fs::path followLinks(const fs::path& path) {
 }
 
 Result<OutputFile> OutputFile::create(const fs::path& path) {
-    if (!path.has_filename()) return invalid("'", path.string(), "' is not the name of a file");
+    if (!path.has_filename()) return invalid("'", utf8Of(path), "' is not the name of a file");
     std::error_code error;
     const fs::file_status existing = fs::status(path, error);
     if (!fs::status_known(existing)) return cannotWrite(path, error);

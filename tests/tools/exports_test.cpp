@@ -202,5 +202,19 @@ TEST(Utf16, IsReadWhereverTextIs) {
     }
 }
 
+TEST(Utf16, APairIsWholeWhereverALongTextIsDivided) {
+    for (std::u16string name : {u"", u"a"}) {
+        std::string expected(name.begin(), name.end());
+        for (int i = 0; i < 5000; ++i) {
+            name += u"\U0001f3f0";
+            expected += "\xf0\x9f\x8f\xb0";
+        }
+        ScratchFolder folder;
+        const auto path =
+            folder.write("a.obj", inUtf16(u"o " + name + u"\nv 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n", false));
+        EXPECT_THAT(must(io::loadLevelContents(path)).nodes, ::testing::ElementsAre(expected));
+    }
+}
+
 }  // namespace
 }  // namespace throng::testing
