@@ -35,11 +35,11 @@ find_path(THRONG_ZSTD_HEADERS zstd.h REQUIRED)
 find_library(THRONG_ZSTD zstd REQUIRED)
 
 add_library(throng_io STATIC
-  clip/bvh_rig.cpp clip/clip_file.cpp clip/facing.cpp clip/gltf_rig.cpp
-  fbx/fbx_model.cpp fbx/outline.cpp fbx/screening.cpp
+  clip/bvh_rig.cpp clip/clip_file.cpp clip/facing.cpp clip/fbx_rig.cpp clip/gltf_rig.cpp clip/rig.cpp
+  fbx/curve.cpp fbx/document.cpp fbx/mesh.cpp fbx/records.cpp fbx/transform.cpp
   gltf/accessor.cpp gltf/document.cpp gltf/draco.cpp gltf/extensions.cpp gltf/meshopt.cpp gltf/model.cpp gltf/sampler.cpp
   gltf/transform.cpp
-  level/arena.cpp level/arena_props.cpp level/gltf_level.cpp level/level_file.cpp level/obj_level.cpp
+  level/arena.cpp level/arena_props.cpp level/fbx_level.cpp level/gltf_level.cpp level/level_file.cpp level/obj_level.cpp
   level/node_filter.cpp level/path_file.cpp level/polygon.cpp
   mask/image_file.cpp mask/png_file.cpp mask/shape_channel.cpp mask/stroke_file.cpp
   rules/rule_use.cpp
@@ -53,7 +53,7 @@ throng_configure_target(throng_io)
 throng_compile_together(throng_io scene mask rules snapshot)
 throng_compile_together(throng_io gltf clip fbx level)
 # tools/gpu links its own forms of these in their place.
-set_source_files_properties(fbx/fbx_model.cpp gltf/draco.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(fbx/mesh.cpp gltf/draco.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 throng_embed_text(throng_io ${PROJECT_SOURCE_DIR}/examples/scenes/battle.toml)
 target_include_directories(throng_io SYSTEM PRIVATE ${THRONG_JSON_HEADERS} ${THRONG_ZSTD_HEADERS})
 target_link_libraries(throng_io

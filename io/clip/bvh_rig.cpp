@@ -37,7 +37,7 @@ Affine turnAbout(int axis, double degrees) {
 class BvhRig final : public Rig {
 public:
     [[nodiscard]] Result<std::unique_ptr<Motion>> motionOf(std::size_t /*animation*/,
-                                                           const std::vector<int>& /*wanted*/) const override;
+                                                           const std::vector<int>& chain) const override;
 
     /// The first joint whose position changes.
     [[nodiscard]] Result<int> detectRoot(std::size_t /*animation*/) const override {
@@ -90,13 +90,19 @@ public:
 
 class BvhMotion final : public Motion {
 public:
-    explicit BvhMotion(const BvhRig& rig) : rig_(rig) {
+    BvhMotion(const BvhRig& rig, std::vector<int> chain) : rig_(rig), chain_(std::move(chain)) {
         for (std::size_t frame = 0; frame < rig.frames; ++frame)
             moments.push_back({static_cast<double>(frame) * rig.frameSeconds});
     }
 
+    [[nodiscard]] Affine poseAt(Affine above, SampleTime moment) const override {
+        for (const int node : chain_) above = above * localAt(node, moment);
+        return above;
+    }
+
+private:
     /// Between frames, which are close, the matrices are blended.
-    [[nodiscard]] Affine localAt(int node, SampleTime moment) const override {
+    [[nodiscard]] Affine localAt(int node, SampleTime moment) const {
         const double place = moment.time / rig_.frameSeconds;
         const std::size_t frame = std::min(static_cast<std::size_t>(place), rig_.frames - 1);
         const Affine a = rig_.localAt(node, frame);
@@ -107,13 +113,13 @@ public:
         return {blend(&Affine::x), blend(&Affine::y), blend(&Affine::z), blend(&Affine::origin)};
     }
 
-private:
     const BvhRig& rig_;
+    std::vector<int> chain_;
 };
 
 Result<std::unique_ptr<Motion>> BvhRig::motionOf(std::size_t /*animation*/,
-                                                 const std::vector<int>& /*wanted*/) const {
-    return std::unique_ptr<Motion>(std::make_unique<BvhMotion>(*this));
+                                                 const std::vector<int>& chain) const {
+    return std::unique_ptr<Motion>(std::make_unique<BvhMotion>(*this, chain));
 }
 
 class BvhParser {
@@ -254,7 +260,7 @@ Result<std::unique_ptr<Rig>> loadBvhRig(const std::filesystem::path& path) {
     BvhParser parser(*text, *rig);
     const Status parsed = parser.parse();
     THRONG_TRY(locate(parsed, path, parser.line));
-    rig->animations = {path.stem().string()};
+    rig->animations = {utf8Of(path.stem())};
     rig->rootIsHips = true;
     rig->height = rig->measureHeight();
     return std::unique_ptr<Rig>(std::move(rig));

@@ -26,8 +26,7 @@ class NodePath {
 public:
     static Result<NodePath> of(const Rig& rig, std::size_t animation, int node, const ImportDef& units) {
         NodePath path;
-        path.chain_ = chainTo(rig, node);
-        Result<std::unique_ptr<Motion>> motion = rig.motionOf(animation, path.chain_);
+        Result<std::unique_ptr<Motion>> motion = rig.motionOf(animation, chainTo(rig, node));
         THRONG_TRY(motion.status());
         path.motion_ = *std::move(motion);
         const FileSpace space = rig.space.under(units);
@@ -38,18 +37,13 @@ public:
         return path;
     }
 
-    [[nodiscard]] Affine at(SampleTime moment) const {
-        Affine pose = toCharacter_;
-        for (const int node : chain_) pose = pose * motion_->localAt(node, moment);
-        return pose;
-    }
+    [[nodiscard]] Affine at(SampleTime moment) const { return motion_->poseAt(toCharacter_, moment); }
     [[nodiscard]] const std::vector<SampleTime>& moments() const { return motion_->moments; }
     [[nodiscard]] double firstKey() const { return motion_->firstKey; }
     /// The file's own axes.
     [[nodiscard]] const Affine& unturned() const { return toCharacter_; }
 
 private:
-    std::vector<int> chain_;
     std::unique_ptr<Motion> motion_;
     Affine toCharacter_;
 };
@@ -213,8 +207,10 @@ Result<ClipFile> ClipFile::open(const std::filesystem::path& path) {
     return guarded([&]() -> Result<ClipFile> {
         if (!isClipFile(path))
             return locate(badFile("a clip must be a .gltf, .glb, .fbx or .bvh file"), path);
-        Result<std::unique_ptr<Rig>> rig =
-            lowerCaseExtension(path) == ".bvh" ? loadBvhRig(path) : loadModelRig(path);
+        const std::string extension = lowerCaseExtension(path);
+        Result<std::unique_ptr<Rig>> rig = (extension == ".bvh"   ? loadBvhRig
+                                            : extension == ".fbx" ? loadFbxRig
+                                                                  : loadGltfRig)(path);
         THRONG_TRY(rig.status());
         ClipFile file;
         file.path_ = path;

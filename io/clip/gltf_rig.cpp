@@ -1,11 +1,9 @@
-// The nodes and animations of a glTF file, or of an FBX file in that form.
+// The nodes and animations of a glTF file.
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <optional>
 #include <set>
 
-#include "io/fbx/fbx_model.hpp"
 #include "io/gltf/extensions.hpp"
 #include "io/gltf/sampler.hpp"
 #include "io/gltf/transform.hpp"
@@ -14,8 +12,6 @@ namespace throng::io {
 namespace {
 
 constexpr std::string_view kPaths[] = {"translation", "rotation", "scale"};
-/// Curves are followed by lines no longer than this, in seconds.
-constexpr double kLongestLine = 1.0 / 120;
 
 class GltfMotion final : public Motion {
 public:
@@ -25,8 +21,12 @@ public:
         std::array<std::optional<Sampler>, 3> parts;  ///< as in kPaths
     };
 
-    [[nodiscard]] Affine localAt(int node, SampleTime moment) const override {
-        const Channels& own = channels.at(node);
+    [[nodiscard]] Affine poseAt(Affine above, SampleTime moment) const override {
+        for (const int node : chain) above = above * localAt(channels.at(node), moment);
+        return above;
+    }
+
+    static Affine localAt(const Channels& own, SampleTime moment) {
         std::array<std::array<double, 4>, 3> values = {};
         std::array<std::span<const double>, 3> parts = {own.node->translation, own.node->rotation,
                                                         own.node->scale};
@@ -43,8 +43,8 @@ public:
         return pose ? *pose : own.rest;
     }
 
-    void listMoments(double length) {
-        std::map<double, bool> keys = {{0, false}, {length, false}};  // and whether a pose may jump there
+    [[nodiscard]] std::map<double, bool> keysUpTo(double length) const {
+        std::map<double, bool> keys = {{0, false}, {length, false}};
         for (const auto& [node, own] : channels) {
             for (const std::optional<Sampler>& sampler : own.parts) {
                 if (!sampler) continue;
@@ -53,38 +53,16 @@ public:
                         sampler->steps() || (i > 0 && sampler->times[i] == sampler->times[i - 1]);
             }
         }
-        double last = 0;
-        for (const auto& [time, jumps] : keys) {
-            const int lines = static_cast<int>(std::ceil((time - last) / kLongestLine - 1e-3));
-            for (int line = 1; line < lines; ++line) moments.push_back({last + (time - last) * line / lines});
-            if (jumps && time > 0) moments.push_back({time, true});
-            moments.push_back({last = time});
-        }
+        return keys;
     }
 
+    std::vector<int> chain;
     std::map<int, Channels> channels;
 };
 
-/// In lower case, and without a prefix such as "mixamorig:".
-std::string plainName(const std::string& name) { return lowerCase(name.substr(name.find_last_of(":|") + 1)); }
-
-bool isCalledHips(const std::string& name) {
-    const std::string last = plainName(name);
-    return last.ends_with("hip") || last.ends_with("hips") || last.ends_with("pelvis") || last == "bip01" ||
-           last == "bip001";
-}
-
-bool isCalledRoot(const std::string& name) {
-    const std::string last = plainName(name);
-    return last == "root" || last == "rootmotion" || last == "root_motion";
-}
-
 class GltfRig final : public Rig {
 public:
-    GltfRig(ModelFile file, bool projectsHips)
-        : model_(std::move(file.model)), owners_(std::move(file.owners)), projectsHips_(projectsHips) {
-        space = file.space;
-    }
+    explicit GltfRig(tinygltf::Model model) : model_(std::move(model)) {}
 
     Status index() {
         for (const tinygltf::Node& node : model_.nodes) nodes.push_back({node.name});
@@ -112,9 +90,10 @@ public:
     }
 
     [[nodiscard]] Result<std::unique_ptr<Motion>> motionOf(std::size_t animation,
-                                                           const std::vector<int>& wanted) const override {
+                                                           const std::vector<int>& chain) const override {
         auto motion = std::make_unique<GltfMotion>();
-        for (const int node : wanted) {
+        motion->chain = chain;
+        for (const int node : chain) {
             const Result<Affine> rest = localTransform(model_.nodes[node]);
             THRONG_TRY(within("nodes", node, rest.status()));
             motion->channels[node] = {&model_.nodes[node], *rest};
@@ -137,7 +116,7 @@ public:
             motion->channels[channel.target_node].parts[path - kPaths] = *std::move(sampler);
         }
         motion->firstKey = firstKey.value_or(0);
-        motion->listMoments(length);
+        motion->listMoments(motion->keysUpTo(length));
         return std::unique_ptr<Motion>(std::move(motion));
     }
 
@@ -163,15 +142,10 @@ public:
         return best.begin()->second;
     }
 
-    [[nodiscard]] bool isHips(int root) const override {
-        return projectsHips_ && isCalledHips(nodes[root].name);
-    }
-
 private:
-    /// A depth and a node. What moves a pivot moves its owner.
+    /// A depth and a node.
     [[nodiscard]] std::pair<int, int> placeMovedBy(const tinygltf::AnimationChannel& channel) const {
-        const int node = owners_.empty() ? channel.target_node : owners_[channel.target_node];
-        return {depths_[node], node};
+        return {depths_[channel.target_node], channel.target_node};
     }
 
     Status measureDepths() {
@@ -203,18 +177,16 @@ private:
     }
 
     tinygltf::Model model_;
-    std::vector<int> owners_;
-    bool projectsHips_;
     std::vector<int> depths_;
     std::set<std::pair<int, int>> namedRoots_;  ///< depths and nodes
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Rig>> loadModelRig(const std::filesystem::path& path) {
-    Result<ModelFile> model = (isFbxFile(path) ? loadFbxModel : loadGltfModel)(path, GltfPart::Animations);
+Result<std::unique_ptr<Rig>> loadGltfRig(const std::filesystem::path& path) {
+    Result<tinygltf::Model> model = loadGltfModel(path, GltfPart::Animations);
     THRONG_TRY(model.status());
-    auto rig = std::make_unique<GltfRig>(*std::move(model), isFbxFile(path));
+    auto rig = std::make_unique<GltfRig>(*std::move(model));
     THRONG_TRY(locate(rig->index(), path));
     return std::unique_ptr<Rig>(std::move(rig));
 }

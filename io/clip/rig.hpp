@@ -1,6 +1,7 @@
 // What the clip formats have in common: a tree of nodes that animations move.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -18,12 +19,16 @@ struct SampleTime {
     bool justBefore = false;
 };
 
-/// One animation's motion of some nodes, each in its parent's space.
+/// One animation's motion of a node, with that of its ancestors.
 class Motion {
 public:
     virtual ~Motion() = default;
 
-    [[nodiscard]] virtual Affine localAt(int node, SampleTime moment) const = 0;
+    /// `above` applies above the topmost node.
+    [[nodiscard]] virtual Affine poseAt(Affine above, SampleTime moment) const = 0;
+    /// Fills `moments`, from the keys' times and whether a pose may jump at each. They include both ends.
+    void listMoments(const std::map<double, bool>& keys);
+
     /// In order, from 0 to the length. Straight lines between the poses at these follow the motion closely.
     std::vector<SampleTime> moments;
     double firstKey = 0;  ///< nothing moves before this time
@@ -38,9 +43,9 @@ public:
 
     virtual ~Rig() = default;
 
-    /// Reads what these nodes need.
+    /// `chain` is a node and its ancestors, topmost first.
     [[nodiscard]] virtual Result<std::unique_ptr<Motion>> motionOf(std::size_t animation,
-                                                                   const std::vector<int>& wanted) const = 0;
+                                                                   const std::vector<int>& chain) const = 0;
     /// Not so one that only fades a material, say.
     [[nodiscard]] virtual bool movesNodes(std::size_t /*animation*/) const { return true; }
     /// The node that carries this animation's root motion.
@@ -55,8 +60,12 @@ public:
     double height = 0;  ///< of the skeleton, in the file's units, if its format does not say what those are
 };
 
-/// glTF or FBX.
-Result<std::unique_ptr<Rig>> loadModelRig(const std::filesystem::path& path);
+// Whatever the case, and after any prefix such as "mixamorig:".
+bool isCalledHips(const std::string& name);
+bool isCalledRoot(const std::string& name);
+
+Result<std::unique_ptr<Rig>> loadGltfRig(const std::filesystem::path& path);
+Result<std::unique_ptr<Rig>> loadFbxRig(const std::filesystem::path& path);
 Result<std::unique_ptr<Rig>> loadBvhRig(const std::filesystem::path& path);
 
 }  // namespace throng::io

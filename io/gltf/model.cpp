@@ -44,20 +44,20 @@ Result<Chunks> splitGlb(std::string_view file) {
 }
 
 /// Turns "%20" into a space and so on.
-std::filesystem::path pathFromUri(std::string_view uri) {
-    std::u8string path;
+std::string nameInUri(std::string_view uri) {
+    std::string path;
     for (std::size_t i = 0; i < uri.size(); ++i) {
         const char* const digits = &uri[i] + 1;
         unsigned char byte = 0;
         const bool escaped = uri[i] == '%' && i + 2 < uri.size() &&
                              std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-        path += static_cast<char8_t>(escaped ? byte : uri[i]);
+        path += escaped ? static_cast<char>(byte) : uri[i];
         if (escaped) i += 2;
     }
     return path;
 }
 
-Result<Bytes> readUri(const std::string& uri, const std::filesystem::path& folder) {
+Result<Bytes> readUri(const std::string& uri, const std::filesystem::path& path) {
     if (uri.starts_with("data:")) {
         Bytes bytes;
         std::string mediaType;
@@ -65,20 +65,20 @@ Result<Bytes> readUri(const std::string& uri, const std::filesystem::path& folde
         return badFile("cannot decode ", quote(uri));
     }
     if (uri.find("://") != std::string::npos) return badFile(quote(uri), " is not a file beside this one");
-    const Result<std::string> file = readBytes(folder / pathFromUri(uri));
+    const Result<std::string> file = readBytes(beside(path, nameInUri(uri)));
     THRONG_TRY(file.status());
     return Bytes(file->begin(), file->end());
 }
 
 Status addBuffer(tinygltf::Model& model, const GltfBufferSource& source, std::string_view binaryChunk,
-                 const std::filesystem::path& folder) {
+                 const std::filesystem::path& path) {
     if (source.isFallback && (readsMeshopt() || source.uri.empty())) {
         model.buffers.emplace_back();
         return {};
     }
     if (source.uri.empty() && binaryChunk.empty()) return badFile("it has no uri");
     Result<Bytes> bytes =
-        source.uri.empty() ? Bytes(binaryChunk.begin(), binaryChunk.end()) : readUri(source.uri, folder);
+        source.uri.empty() ? Bytes(binaryChunk.begin(), binaryChunk.end()) : readUri(source.uri, path);
     THRONG_TRY(bytes.status());
     if (bytes->size() < source.byteLength) {
         return badFile(source.uri.empty() ? "the binary chunk" : quote(source.uri), " is cut off: it has ",
@@ -107,7 +107,7 @@ Result<Chunks> chunksOf(std::string_view file) {
     return file.starts_with("glTF") ? splitGlb(file) : Chunks{file, {}};
 }
 
-Result<ModelFile> readModel(std::string_view file, const std::filesystem::path& path, GltfPart part) {
+Result<tinygltf::Model> readModel(std::string_view file, const std::filesystem::path& path, GltfPart part) {
     const Result<Chunks> chunks = chunksOf(file);
     THRONG_TRY(chunks.status());
     const Result<GltfDocument> document = checkGltfDocument(chunks->json, part);
@@ -123,11 +123,11 @@ Result<ModelFile> readModel(std::string_view file, const std::filesystem::path& 
 
     for (const GltfBufferSource& source : document->buffers) {
         const auto index = static_cast<int>(model.buffers.size());
-        THRONG_TRY(within("buffers", index, addBuffer(model, source, chunks->binary, path.parent_path())));
+        THRONG_TRY(within("buffers", index, addBuffer(model, source, chunks->binary, path)));
     }
     restoreDracoIndices(model);
     THRONG_TRY(decodeMeshopt(model));
-    return ModelFile{std::move(model)};
+    return model;
 }
 
 }  // namespace
@@ -140,15 +140,15 @@ std::vector<std::filesystem::path> gltfBufferFiles(const std::filesystem::path& 
     const Result<Chunks> chunks = chunksOf(*file);
     std::vector<std::filesystem::path> files;
     for (const std::string& uri : gltfBufferUris(chunks ? chunks->json : "")) {
-        if (!uri.starts_with("data:")) files.push_back(path.parent_path() / pathFromUri(uri));
+        if (!uri.starts_with("data:")) files.push_back(beside(path, nameInUri(uri)));
     }
     return files;
 }
 
-Result<ModelFile> loadGltfModel(const std::filesystem::path& path, GltfPart part) {
+Result<tinygltf::Model> loadGltfModel(const std::filesystem::path& path, GltfPart part) {
     const Result<std::string> file = readGltfFile(path);
     THRONG_TRY(file.status());
-    Result<ModelFile> model = readModel(*file, path, part);
+    Result<tinygltf::Model> model = readModel(*file, path, part);
     THRONG_TRY(locate(model.status(), path));
     return model;
 }

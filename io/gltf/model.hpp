@@ -6,23 +6,14 @@
 #include <string_view>
 #include <vector>
 
-#include "io/base/file_space.hpp"
 #include "io/base/files.hpp"
 #include "io/gltf/document.hpp"
 
 namespace throng::io {
 
-/// A scene in glTF's form, whichever format it came in.
-struct ModelFile {
-    tinygltf::Model model;
-    FileSpace space;
-    /// For each node, the one whose pivot it is, or itself. Empty for a format with no pivots.
-    std::vector<int> owners;
-};
-
 /// Reads a .gltf or .glb file and its buffers, and never its images. The model's indices are not yet
 /// checked: follow them with checkIndex(). A failure's message starts with the path.
-Result<ModelFile> loadGltfModel(const std::filesystem::path& path, GltfPart part);
+Result<tinygltf::Model> loadGltfModel(const std::filesystem::path& path, GltfPart part);
 
 /// The files that its buffers name. None if it cannot be read, or is a pipe, which can be read only once.
 std::vector<std::filesystem::path> gltfBufferFiles(const std::filesystem::path& path);

@@ -3,34 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/base/quaternion.hpp"
 #include "io/gltf/accessor.hpp"
-#include "throng/angles.hpp"
 #include "throng/clip.hpp"
 
 namespace throng::io {
 namespace {
 
-using Value = std::array<double, 4>;
-
-Value weighted(const Value& a, double shareOfA, const Value& b, double shareOfB) {
-    Value sum = {};
-    for (std::size_t i = 0; i < sum.size(); ++i) sum[i] = a[i] * shareOfA + b[i] * shareOfB;
-    return sum;
-}
-
-double lengthOf(const Value& value) {
-    return std::sqrt(value[0] * value[0] + value[1] * value[1] + value[2] * value[2] + value[3] * value[3]);
-}
-
-/// The short way round.
-Value slerp(Value a, Value b, double share) {
-    a = weighted(a, 1 / lengthOf(a), {}, 0);
-    b = weighted(b, 1 / lengthOf(b), {}, 0);
-    if (lengthOf(weighted(a, 1, b, 1)) < lengthOf(weighted(a, 1, b, -1))) b = weighted(b, -1, {}, 0);
-    const double angle = 2 * atan2Degrees(lengthOf(weighted(a, 1, b, -1)), lengthOf(weighted(a, 1, b, 1)));
-    if (angle < 1e-6) return a;
-    return weighted(a, sinDegrees(angle * (1 - share)) / angle, b, sinDegrees(angle * share) / angle);
-}
+using Value = Quaternion;  ///< or a vector, with a zero after it
 
 }  // namespace
 

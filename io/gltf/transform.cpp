@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "io/base/quaternion.hpp"
 #include "io/gltf/accessor.hpp"
 
 namespace throng::io {
@@ -33,13 +34,9 @@ const tinygltf::Value* instanceAttributesOf(const tinygltf::Node& node) {
 Result<Affine> compose(Numbers translation, Numbers rotation, Numbers scale) {
     Affine affine;
     if (!rotation.empty()) {
-        const Vec3d axis{rotation[0], rotation[1], rotation[2]};
-        const double w = rotation[3];
-        const double lengthSquared = dot(axis, axis) + w * w;
-        if (!(lengthSquared > 0)) return badFile("the rotation is not a unit quaternion");
-        for (Vec3d* column : {&affine.x, &affine.y, &affine.z}) {
-            *column = *column + cross(axis, cross(axis, *column) + *column * w) * (2 / lengthSquared);
-        }
+        const Quaternion turn = {rotation[0], rotation[1], rotation[2], rotation[3]};
+        if (!(lengthOf(turn) > 0)) return badFile("the rotation is not a unit quaternion");
+        affine = rotationBy(turn);
     }
     if (!scale.empty()) affine = {affine.x * scale[0], affine.y * scale[1], affine.z * scale[2]};
     if (!translation.empty()) affine.origin = {translation[0], translation[1], translation[2]};

@@ -1,11 +1,10 @@
-// Flattens a glTF scene, or an FBX scene in that form, into one mesh in its rest pose.
+// Flattens a glTF scene into one mesh in its rest pose.
 #include <algorithm>
 #include <map>
 #include <numeric>
 #include <utility>
 #include <vector>
 
-#include "io/fbx/fbx_model.hpp"
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/compression.hpp"
 #include "io/gltf/transform.hpp"
@@ -62,11 +61,8 @@ struct Drawing {
     friend auto operator<=>(const Drawing&, const Drawing&) = default;
 };
 
-/// A drawing's triangles, with only the vertices that they use.
-struct Surface {
-    int mesh;  ///< the first to have it, for messages
-    std::vector<Vec3d> vertices;
-    Indices triangles;
+struct DrawnSurface : Surface {
+    int mesh = 0;  ///< the first to have it, for messages
 };
 
 /// Counts before it reads, and reads nothing twice, so that its cost follows the file and the result however
@@ -76,9 +72,8 @@ public:
     SceneFlattener(tinygltf::Model& model, ImportDef def, NodeFilter& filter)
         : model_(model), def_(std::move(def)), filter_(filter) {}
 
-    /// `top` applies above all nodes.
-    Result<Mesh> flatten(const Affine& top) && {
-        THRONG_TRY(listNodes({top, filter_.top()}));
+    Result<Mesh> flatten() && {
+        THRONG_TRY(listNodes({Affine(), filter_.top()}));
         THRONG_TRY(readSurfaces());
         mesh_.indices.reserve(3 * triangles_);
         for (const int index : placed_) THRONG_TRY(within("nodes", index, addNode(index)));
@@ -138,8 +133,7 @@ private:
         if (isNew) THRONG_TRY(within("meshes", node.mesh, planMesh(node.mesh, plan->second)));
         const std::uint64_t each = std::min<std::uint64_t>(plan->second.triangles, kMaxPieceTriangles + 1);
         triangles_ += each * *instances;
-        if (triangles_ > kMaxPieceTriangles)
-            return badFile("the scene is larger than the limit of ", kMaxPieceTriangles, " triangles");
+        THRONG_TRY(checkSceneTriangles(triangles_));
         if (each > 0) placed_.push_back(index);
         return {};
     }
@@ -153,7 +147,7 @@ private:
             if (plan.triangles > kMaxPieceTriangles) break;  // and the caller refuses it
             THRONG_TRY(decodeDraco(model_, primitive, decoded_));
             const Drawing drawing = {position->second, primitive.indices, primitive.mode};
-            const Surface& surface = surfaces_.try_emplace(drawing, Surface{mesh}).first->second;
+            const Surface& surface = surfaces_.try_emplace(drawing, DrawnSurface{{}, mesh}).first->second;
 
             const int corners = drawing.indices >= 0 ? drawing.indices : drawing.positions;
             THRONG_TRY(checkIndex(model_.accessors, corners, "accessors"));
@@ -233,20 +227,8 @@ private:
         THRONG_TRY(instances.status());
         for (const Surface* surface : plans_.at(node.mesh).surfaces) {
             for (const Affine& instance : *instances)
-                THRONG_TRY(within("meshes", node.mesh, addInstance(*surface, *transform * instance)));
-        }
-        return {};
-    }
-
-    Status addInstance(const Surface& surface, const Affine& transform) {
-        const auto first = static_cast<std::uint32_t>(mesh_.vertices.size());
-        for (const Vec3d& vertex : surface.vertices)
-            THRONG_TRY(addFileVertex(mesh_, transform.point(vertex), def_));
-        const std::size_t swap = transform.mirrors() ? 1 : 0;
-        const Indices& triangles = surface.triangles;
-        for (std::size_t i = 0; i < triangles.size(); i += 3) {
-            addFileTriangle(mesh_, first + triangles[i], first + triangles[i + 1 + swap],
-                            first + triangles[i + 2 - swap]);
+                THRONG_TRY(
+                    within("meshes", node.mesh, addSurface(mesh_, *surface, *transform * instance, def_)));
         }
         return {};
     }
@@ -262,7 +244,7 @@ private:
     std::vector<int> placed_;         ///< the nodes with triangles
     std::map<int, Affine> skinPlaces_;
     std::map<int, MeshPlan> plans_;
-    std::map<Drawing, Surface> surfaces_;  ///< so those that share their positions are together
+    std::map<Drawing, DrawnSurface> surfaces_;  ///< so those that share their positions are together
     std::uint64_t triangles_ = 0;
     std::vector<double> coordinates_;  ///< of the accessor in hand
     Indices renumbered_;               ///< for each of its vertices, in the surface in hand
@@ -271,12 +253,11 @@ private:
 
 }  // namespace
 
-Result<LevelContents> loadModelLevel(const std::filesystem::path& path, const ImportDef& def,
-                                     NodeFilter& filter) {
-    Result<ModelFile> file = (isFbxFile(path) ? loadFbxModel : loadGltfModel)(path, GltfPart::Geometry);
-    THRONG_TRY(file.status());
-    const FileSpace space = file->space.under(def);
-    Result<Mesh> mesh = SceneFlattener(file->model, {def.up, space.unitCm}, filter).flatten(space.toGltfAxes);
+Result<LevelContents> loadGltfLevel(const std::filesystem::path& path, const ImportDef& def,
+                                    NodeFilter& filter) {
+    Result<tinygltf::Model> model = loadGltfModel(path, GltfPart::Geometry);
+    THRONG_TRY(model.status());
+    Result<Mesh> mesh = SceneFlattener(*model, def, filter).flatten();
     THRONG_TRY(locate(mesh.status(), path));
     return LevelContents{*std::move(mesh)};
 }

@@ -40,6 +40,23 @@ Status addFileVertex(Mesh& mesh, Vec3d vertex, const ImportDef& def) {
     return {};
 }
 
+Status checkSceneTriangles(std::uint64_t count) {
+    if (count <= kMaxPieceTriangles) return {};
+    return badFile("the scene is larger than the limit of ", kMaxPieceTriangles, " triangles");
+}
+
+Status addSurface(Mesh& mesh, const Surface& surface, const Affine& transform, const ImportDef& def) {
+    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+    for (const Vec3d& vertex : surface.vertices)
+        THRONG_TRY(addFileVertex(mesh, transform.point(vertex), def));
+    const std::size_t swap = transform.mirrors() ? 1 : 0;
+    const std::vector<std::uint32_t>& triangles = surface.triangles;
+    for (std::size_t i = 0; i < triangles.size(); i += 3)
+        addFileTriangle(mesh, first + triangles[i], first + triangles[i + 1 + swap],
+                        first + triangles[i + 2 - swap]);
+    return {};
+}
+
 bool isLevelFile(const std::filesystem::path& path) {
     const std::string extension = lowerCaseExtension(path);
     return extension == ".obj" || extension == ".gltf" || extension == ".glb" || extension == ".fbx";
@@ -51,8 +68,11 @@ Result<LevelContents> loadLevelContents(const std::filesystem::path& path, const
         if (!isLevelFile(path))
             return locate(badFile("a level must be a .obj, .gltf, .glb or .fbx file"), path);
         NodeFilter filter(def.nodes);
-        Result<LevelContents> level =
-            (lowerCaseExtension(path) == ".obj" ? loadObjLevel : loadModelLevel)(path, def, filter);
+        const std::string extension = lowerCaseExtension(path);
+        const auto load = extension == ".obj"   ? loadObjLevel
+                          : extension == ".fbx" ? loadFbxLevel
+                                                : loadGltfLevel;
+        Result<LevelContents> level = load(path, def, filter);
         THRONG_TRY(level.status());
         level->nodes.assign(filter.names().begin(), filter.names().end());
         if (level->mesh.indices.empty()) return locate(noTriangles(def, level->nodes), path);

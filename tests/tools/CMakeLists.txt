@@ -4,7 +4,7 @@ throng_configure_target(throng_scratch_folder)
 find_package(ZLIB REQUIRED)
 find_library(THRONG_SQUISH squish REQUIRED)
 throng_add_tests(io arena_test.cpp battle_test.cpp clip_file_test.cpp dds_test.cpp exports_test.cpp fbx_test.cpp
-  gltf_test.cpp growth_test.cpp
+  fbx_transform_test.cpp gltf_test.cpp growth_test.cpp
   mask_files_test.cpp obj_test.cpp
   rule_files_test.cpp saved_files_test.cpp scene_actions_test.cpp scene_file_test.cpp scene_navigation_test.cpp
   scene_spawning_test.cpp siege_test.cpp simulation_test.cpp snapshot_files_test.cpp)

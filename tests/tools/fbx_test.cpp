@@ -101,13 +101,18 @@ TEST_F(Fbx, KeysTakeThePlaceOfThePoseAtRestUnderAnyPivots) {
     }
 }
 
-TEST_F(Fbx, ARotationThatAssimpWouldSplitWithoutEndIsRefused) {
-    const std::string text = readFile(kPivots);
-    for (const std::string& damaged :
-         {replaced(text, "0,270", "0,1e30"), replaced(text, "0,270", "1e12,1e12"),
-          std::string(text).replace(text.rfind("138558474000"), 12, "46186158001")})
-        EXPECT_TRUE(isBadFile(io::loadRootTrack(ScratchFolder().write("a.fbx", damaged)).status(),
-                              "the curve 36 turns by"));
+TEST_F(Fbx, NamesTheCauseOfAFaultInATake) {
+    const auto with = [](std::string_view from, std::string_view to) {
+        return io::loadRootTrack(ScratchFolder().write("a.fbx", replaced(readFile(kPivots), from, to)))
+            .status();
+    };
+    EXPECT_TRUE(isBadFile(with("0,270", "0,nan"), "the curve 36: its key 1 is not finite"));
+    EXPECT_TRUE(isBadFile(with("0,270", "0"), "'KeyValueFloat' has 1 numbers, and claims 2"));
+    EXPECT_TRUE(
+        isBadFile(with("46186158000,138558474000", "9,8"), "the curve 34: its key 1 is earlier than key 0"));
+    EXPECT_TRUE(isBadFile(with(R"("",46186158000)", R"("",-9e18)"), "the limit is 36000"));
+    EXPECT_TRUE(isBadFile(with("0,25,10", "0,25"),
+                          "the node 'mixamorig:Head': the property 'Lcl Translation' lacks a number"));
 }
 
 TEST_F(Fbx, RealFilesMatchTheirFacts) {
@@ -129,7 +134,9 @@ TEST_F(Fbx, NamesTheCauseOfAFaultInText) {
                   "line 22: the rest of the file cannot hold the '4000000000' numbers of 'Vertices'"));
     EXPECT_TRUE(isBadFile(refusalWith("Version: 232", nested), "nested deeper than the limit of 32"));
     EXPECT_TRUE(isBadFile(refusalWith("22,0", "20,21"), "the nodes form a cycle"));
-    EXPECT_TRUE(isBadFile(refusalWith("0,1,-3", "0,1,-4"), "index out of range"));
+    EXPECT_TRUE(isBadFile(refusalWith("22,0", "21,22"), "the node 'Handle' has two parents"));
+    EXPECT_TRUE(isBadFile(refusalWith("0,1,-3", "0,1,-4"),
+                          "the node 'Door': its mesh is damaged: polygon vertex index out of range"));
     EXPECT_TRUE(isBadFile(refusalWith("2.54", "-1"), "its unit is -1 cm"));
     EXPECT_TRUE(isBadFile(refusalWith(R"("Integer", "",2)", R"("Integer", "",0)"), "its UpAxis is 0"));
     EXPECT_TRUE(isBadFile(refusalOfLevel("a.fbx", readFile(kPivots).substr(0, 900)), "is the file cut off?"));
@@ -148,6 +155,7 @@ TEST_F(Fbx, AssimpIsNotAskedForWhatAnArrayClaims) {
                           "'PolygonVertexIndex' does not hold the 268435456 numbers that it claims"));
     EXPECT_TRUE(isBadFile(with(packed, 1 << 27), "'Vertices' does not hold the 134217728 numbers"));
     EXPECT_TRUE(isBadFile(with(packed + 16, 0), "'Vertices' does not hold"));
+    EXPECT_TRUE(isBadFile(with(19, 0x201a2020), "the header has lost its zero bytes"));
     EXPECT_TRUE(isBadFile(with(23, 6100), "this is FBX version 6100; export it as FBX 2011"));
     EXPECT_TRUE(with(whole.find("Normalsd") + 8, 1 << 27).ok()) << "a fault in what is not read does no harm";
 }

@@ -14,7 +14,7 @@ target_link_libraries(throng_gpu_timing PRIVATE throng::throng CUDA::cudart_stat
 # The command without Assimp and Draco, which would be a quarter of the folder.
 if(TARGET throng_command)
   add_executable(throng_gpu_command $<TARGET_OBJECTS:throng_command>
-    ${PROJECT_SOURCE_DIR}/io/fbx/fbx_model.cpp ${PROJECT_SOURCE_DIR}/io/gltf/draco.cpp)
+    ${PROJECT_SOURCE_DIR}/io/fbx/mesh.cpp ${PROJECT_SOURCE_DIR}/io/gltf/draco.cpp)
   throng_configure_target(throng_gpu_command UNINSTRUMENTED)
   target_link_libraries(throng_gpu_command PRIVATE throng_command_parts)
   # Draco exports a copy of stb, and would be kept for TinyGLTF's sake unless stb's own library came first.
