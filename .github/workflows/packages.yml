@@ -28,8 +28,9 @@ jobs:
         with:
           init-shell: none
       - run: tools/test
-      - run: tools/package wheel nuget unity
-      - run: tools/check-packages
+      - run: tools/package wheel native
+      - run: THRONG_NATIVE="$PWD/build/packages/native" tools/package nuget unity
+      - run: tools/check-packages wheel nuget unity workflow
       - uses: actions/upload-artifact@v4
         with:
           name: built-linux

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Shared by tools/package and tools/check-packages. It follows common.sh.
+# Shared by tools/package and the checks of packages and platforms. It follows common.sh.
 # shellcheck disable=SC2154
 
 # shellcheck source=tools/scripts/libraries.sh
@@ -50,6 +50,14 @@ runtime_name() {
     if [[ $OSTYPE == darwin* ]]; then system=osx; fi
     if [[ $(uname -m) == a*64 && $(uname -m) != amd64 ]]; then cpu=arm64; fi
     echo "$system-$cpu"
+}
+
+# link_header_libraries PREFIX [NAME...]: a cross compiler must not see the rest of /usr/include.
+link_header_libraries() {
+    mkdir -p "$1/include" "$1/lib/any/cmake"
+    cp -r /usr/lib/*/cmake/xsimd "$1/lib/any/cmake"
+    local name
+    for name in nlohmann toml++ xsimd xxhash.h "${@:2}"; do ln -sf "/usr/include/$name" "$1/include"; done
 }
 
 # copy_debian_licences FOLDER PACKAGE...
