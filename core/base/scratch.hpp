@@ -24,13 +24,13 @@ public:
         ((arrays = reinterpret_cast<Elements*>(std::exchange(next, next + bytesFor<Elements>(count)))), ...);
     }
 
-private:
     /// An odd number of lines, so that the arrays' elements do not compete for one set of the cache.
     template <class Element>
     static std::size_t bytesFor(std::size_t count) {
         return ((count * sizeof(Element) / kCacheLine + 1) | 1) * kCacheLine;
     }
 
+private:
     Array<std::byte> bytes_;
 };
 

@@ -48,8 +48,7 @@ std::size_t carveRows(std::byte* block, std::size_t places, int listLength, bool
     std::size_t used = 0;
     const auto carve = [&]<class T>(T*& array, std::size_t each = 1) {
         array = block != nullptr ? reinterpret_cast<T*>(block + used) : nullptr;
-        // An odd number of lines apart, so that one place's rows do not compete for a set of the cache.
-        used += ((inWholeBlocks(places) * each * sizeof(T) / kCacheLine + 1) | 1) * kCacheLine;
+        used += Scratch::bytesFor<T>(inWholeBlocks(places) * each);
     };
     carve(args.placeOfSlot);
     carve(args.solids);

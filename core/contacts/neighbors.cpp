@@ -28,7 +28,7 @@ Status Contacts::buildFullLodTree(const CrowdState& crowd) {
     const std::span<const std::int32_t> slots = places_.join();
     reserveFor(fullLodObjects_, awake.size());
     THRONG_TRY(fullLodTree_.reserve(awake.size(), true));
-    fullLodObjects_.resize(std::max<std::size_t>(slots.size(), 1));
+    fullLodObjects_.resize(slots.size());
     crowd.context.forEachRange(slots.size(), kStreamGrain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const ConstLane lane = awake[slots[i]];
@@ -36,12 +36,7 @@ Status Contacts::buildFullLodTree(const CrowdState& crowd) {
                                   crowd.groupsOf(lane)};
         }
     });
-    const OctreeObject& first = fullLodObjects_.front();
-    const auto each = [&]<class T>(const T& member) {
-        return Strided<const T>(&member, slots.size(), sizeof first);
-    };
-    return fullLodTree_.rebuild(
-        {each(first.position), each(first.id), each(first.groups), each(first.extent), crowd.octreeBox()});
+    return fullLodTree_.rebuild(OctreeAccess::columnsOf(fullLodObjects_, crowd.octreeBox()));
 }
 
 Status Contacts::findNeighbors(const CrowdState& crowd, float seconds) {

@@ -106,11 +106,7 @@ void visitOctree(const Archive<Octree>& archive) {
     if (all.empty()) return;
     demand(std::ranges::adjacent_find(all, std::greater_equal(), &OctreeObject::id) == all.end(),
            "its octree is out of order");
-    const auto each = [&]<class T>(const T& first) {
-        return Strided<const T>(&first, all.size(), sizeof all[0]);
-    };
-    demand(archive.target().rebuild(
-        {each(all[0].position), each(all[0].id), each(all[0].groups), each(all[0].extent)}));
+    demand(archive.target().rebuild(OctreeAccess::columnsOf(all)));
 }
 
 /// Avoidance finds everyone's row through the octree.

@@ -18,6 +18,16 @@ struct OctreeAccess {
     /// Copies it. Files hold at most its objects.
     static void visitState(const Archive<Octree>& archive);
 
+    /// Views of each member of these.
+    static OctreeObjects columnsOf(std::span<const OctreeObject> objects, std::optional<Bounds> box = {}) {
+        const auto each = [&]<class T>(T OctreeObject::* member) {
+            return Strided<const T>(objects.empty() ? nullptr : &(objects[0].*member), objects.size(),
+                                    sizeof(OctreeObject));
+        };
+        return {each(&OctreeObject::position), each(&OctreeObject::id), each(&OctreeObject::groups),
+                each(&OctreeObject::extent), box};
+    }
+
     /// One valid ray, on this thread.
     static RayHit cast(const Octree& octree, const Ray& ray, simd::Filter filter);
 

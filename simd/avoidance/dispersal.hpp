@@ -6,6 +6,7 @@
 #pragma once
 
 #include "simd/lanes/random.hpp"
+#include "simd/lanes/roberts.hpp"
 #include "simd/lanes/trig.hpp"
 #include "simd/lanes/vec.hpp"
 
@@ -16,14 +17,12 @@ namespace throng::simd::THRONG_ISA {
 THRONG_INLINE Float unitOf(Int word) { return toFloat(word >> 8) * (1.0F / (1 << 24)); }
 
 /// The share of the heap that ends up nearer its middle than this agent.
-THRONG_INLINE Float dispersalRank(Int id) {
-    return unitOf((id + 1) * static_cast<std::int32_t>(0x91e10da5U));
-}
+THRONG_INLINE Float dispersalRank(Int id) { return unitOf(robertsY(id + 1)); }
 
 /// Over its top speed. Each `draw` gives another direction at the same speed.
 THRONG_INLINE Float2 dispersalVelocity(Int id, Int draw) {
     const Int turn = select(draw == 1, 0, scramble(id ^ scramble(draw)));
-    const SinCos way = sinCos(unitOf(id * static_cast<std::int32_t>(0xc13fa9a9U) + turn) * 360.0F);
+    const SinCos way = sinCos(unitOf(robertsX(id) + turn) * 360.0F);
     return Float2{way.cos, way.sin} * sqrt(dispersalRank(id));
 }
 

@@ -1,4 +1,5 @@
 #include "simd/world/lods.hpp"
+#include "simd/lanes/roberts.hpp"
 
 #include "simd/movement/own_step.hpp"
 #include "simd/movement/ride.hpp"
@@ -72,12 +73,9 @@ THRONG_INLINE Int lodAt(const LodArgs& args, const Float3& center, Int last, Mas
 /// How long a step takes one who is `lead` ahead of the world to its cell's next turn.
 THRONG_INLINE Float untilTurn(const LodArgs& args, const LodBand& band, const Float2& center, Float lead) {
     if (band.seconds <= args.seconds) return args.seconds - lead;
-    // Roberts's low-discrepancy sequence spreads any few adjacent cells over the cycle.
-    const auto partOf = [](Float coordinate, std::uint32_t step) THRONG_INLINE_LAMBDA {
-        return toInt(floor(coordinate * (1 / kLodCellSize))) * static_cast<std::int32_t>(step);
-    };
+    const Float2 cell = center * (1 / kLodCellSize);
     const Float turn =
-        toFloat((partOf(center.x, 0xc13fa9a9U) + partOf(center.y, 0x91e10da5U)) >> 16) / 65536.0F;
+        toFloat((robertsX(toInt(floor(cell.x))) + robertsY(toInt(floor(cell.y)))) >> 16) / 65536.0F;
     const Float cycles = turn - (band.phase + lead / band.seconds);
     const Float seconds = (cycles - floor(cycles)) * band.seconds;
     return select(seconds < args.seconds, seconds + band.seconds, seconds);

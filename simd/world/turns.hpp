@@ -1,6 +1,7 @@
 // Who is steered in a step.
 #pragma once
 
+#include "simd/lanes/roberts.hpp"
 #include "simd/lanes/shared_words.hpp"
 #include "simd/movement/frames.hpp"
 #include "simd/world/agents.hpp"
@@ -14,15 +15,11 @@ struct Turns {
 
     THRONG_INLINE Turns(const SteeringTurn& turn, const Float2& center) {
         constexpr float kCellSize = 4096, kBorder = 40;  // cm
-        // Roberts's low-discrepancy sequence spreads any few adjacent cells over the cycle.
-        const auto partOf = [](Float coordinate, float shift, std::uint32_t step) THRONG_INLINE_LAMBDA {
-            return toInt(floor(coordinate * (1 / kCellSize) + (0.5F + shift / kCellSize))) *
-                   static_cast<std::int32_t>(step);
+        const auto cellOf = [](Float coordinate, float shift) THRONG_INLINE_LAMBDA {
+            return toInt(floor(coordinate * (1 / kCellSize) + (0.5F + shift / kCellSize)));
         };
-        const auto xAt = [&](float shift)
-                             THRONG_INLINE_LAMBDA { return partOf(center.x, shift, 0xc13fa9a9U); };
-        const auto yAt = [&](float shift)
-                             THRONG_INLINE_LAMBDA { return partOf(center.y, shift, 0x91e10da5U); };
+        const auto xAt = [&](float shift) THRONG_INLINE_LAMBDA { return robertsX(cellOf(center.x, shift)); };
+        const auto yAt = [&](float shift) THRONG_INLINE_LAMBDA { return robertsY(cellOf(center.y, shift)); };
         const auto isDue = [&](Int cell) THRONG_INLINE_LAMBDA {
             const Int wait = truncateInRange(toFloat(cell >> 16) * (kSteeringCycle / 65536.0F)) - turn.start;
             return select(wait < 0, wait + kSteeringCycle, wait) < turn.length;
