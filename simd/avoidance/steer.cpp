@@ -284,13 +284,23 @@ private:
         const Float creeping = select(lengthSquared(body.velocity) > 0.0F, kStoppingSpeed, kStartingSpeed);
         const Float slowest = min(creeping, plan.maxSpeed * 0.05F);
         const Float2 change =
-            select(~pushed & (lengthSquared(best) < slowest * slowest), still, best) - body.velocity;
+            select(~pushed & ~disperses & (lengthSquared(best) < slowest * slowest), still, best) -
+            body.velocity;
         const Float response = select(pushed | disperses | (lengthSquared(change) < 1.0F), 1.0F,
                                       args_.seconds / (args_.seconds + kResponseTime));
         Float2 velocity =
             body.velocity + capped(change * response, agents_.type.maxAcceleration * args_.seconds);
         velocity = select(
             hindered, select(~disperses & (dot(velocity, body.velocity) < 0.0F), still, velocity), plan.free);
+
+        // Between decisions, one who is passing may run into another who has had to brake. It goes no deeper.
+        Mask sinks = noLanes();
+        if (args_.seconds > args_.stepSeconds)
+            sinks = (others.resolve == 0.0F) & hindered & ~disperses & (dot(velocity, others.push) < 0.0F);
+        if (any(sinks)) {
+            const Float2 away = normalized(others.push);
+            velocity = select(sinks, velocity - away * dot(velocity, away), velocity);
+        }
 
         // It changes faster only as far as the hard limits require.
         const Float leastHard = min(scenery_.leastHard, others.limits.leastHard);
@@ -309,7 +319,7 @@ private:
                        velocity);
 
         // A decision of several steps is reached gradually, unless the way there would break a limit.
-        Mask atOnce = brakes;
+        Mask atOnce = brakes | sinks;
         if (args_.seconds > args_.stepSeconds)
             atOnce |= others.limits.forbid(velocity + (body.velocity - velocity) * kRampShare);
 

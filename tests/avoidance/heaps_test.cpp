@@ -34,6 +34,14 @@ TEST(Heaps, G1AHeapClearsAboutAsFastAsItsOutermostCanWalk) {
     }
 }
 
+// The slowest of a heap walk off at a few centimetres a second, and enough of those are a heap themselves.
+TEST(Heaps, TheMiddleOfAGreatHeapOfSlowWalkersClearsToo) {
+    Crowd crowd(makeFloor(10000));
+    crowd.spawn(std::vector(5000, kOnFloor), {.radius = 10, .maxWalkSpeed = 100, .avoids = true});
+    crowd.step(15 * 20, 1.0F / 20);
+    EXPECT_LT(crowd.world.deepestOverlap(), 0.1);
+}
+
 TEST(Heaps, AHeapInACornerClears) {
     Mesh mesh = makeFloor(10000);
     addBlock(mesh, {-100, -100, 0}, {-40, 9000, 300});

@@ -82,6 +82,18 @@ TEST(SteeringTurns, ADenseCrowdOfRunnersOnlyBrushes) {
     }
 }
 
+// Now and then one brakes in the path of another, who learns of it only at its next choice.
+TEST(SteeringTurns, ARunnerWhoIsDeepInAnotherGoesNoDeeper) {
+    Crowd crowd(makeFloor());
+    crowd.spawn({onFloor(100, 100)}, {.avoids = true}, {400, 0, 0});
+    crowd.hold(kForward);
+    crowd.spawn({onFloor(156, 100)}, {.avoids = true});
+    for (int tick = 0; tick < 12; ++tick) {
+        crowd.step();
+        ASSERT_GE(closestPair(crowd.read()), 56) << tick;
+    }
+}
+
 TEST(Resting, ACrowdThatStandsIsNeitherSteeredNorSorted) {
     WorkCounter work;
     Crowd crowd(makeFloor(6000), {.runtime = {.executor = &serialExecutor(), .profiler = &work}});
