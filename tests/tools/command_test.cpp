@@ -143,7 +143,7 @@ TEST_F(Command, JsonPhasesAddUpToTheTick) {
         EXPECT_GT(report.at("/phases/" + phase + "/median_ms"), 0);
     const auto walkers =
         succeed("throng run examples/scenes/courtyard.obj --characters 9 --ticks 9 --json").numbers();
-    for (const std::string phase : {"animation", "effects", "mask"})
+    for (const std::string phase : {"animation", "contacts", "effects", "mask", "navigation"})
         EXPECT_EQ(walkers.at("/phases/" + phase + "/mean_ms"), 0);
     double sum = 0;
     for (const auto& [key, value] : report) sum += key.ends_with("/mean_ms") ? value : 0;

@@ -8,7 +8,7 @@ namespace {
 
 /// Scripts may count on these, so one that did not run is listed at zero.
 constexpr const char* kPromisedPhases[] = {"movement", "spatial", "avoidance", "animation",
-                                           "effects",  "mask",    "contacts"};
+                                           "effects",  "mask",    "contacts",  "navigation"};
 
 Json phaseJson(const Timing& timing) { return {{"mean_ms", timing.mean}, {"median_ms", timing.median}}; }
 
