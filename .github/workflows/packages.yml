@@ -81,7 +81,7 @@ jobs:
         run: |
           python -m pip install build/packages/*.whl
           throng run examples/scenes/siege.toml --characters 300 --ticks 300
-          python tests/packages/siege.py examples/scenes/siege.toml 300 300 tests/tools/fixtures/exports/keep.fbx
+          python tests/packages/siege.py 300 300 examples/scenes/siege.toml tests/tools/fixtures/exports/keep.fbx
       - uses: actions/upload-artifact@v4
         with:
           name: built-${{ matrix.triplet }}

@@ -1,9 +1,18 @@
 // reload LIBRARY: loads it, steps a crowd and unloads it 100 times, as an editor does with a plugin.
-#include <dlfcn.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <throng/throng.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#define dlopen(path, mode) LoadLibraryA(path)
+#define dlsym GetProcAddress
+#define dlclose FreeLibrary
+#define dlerror() "it cannot be loaded"
+#else
+#include <dlfcn.h>
+#endif
 
 #define COUNT 6000
 #define CALL(name, ...)                                                      \
@@ -48,8 +57,15 @@ static uint64_t runOnce(const char* path) {
 }
 
 static size_t bytesInUse(void) {
+#ifdef _WIN32
+    size_t bytes = 0;
+    for (_HEAPINFO block = {0}; _heapwalk(&block) == _HEAPOK;)
+        bytes += block._useflag == _USEDENTRY ? block._size : 0;
+    return bytes;
+#else
     const struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
+#endif
 }
 
 int main(int count, char** arguments) {

@@ -1,11 +1,10 @@
-"""siege.py SCENE CHARACTERS TICKS LEVEL...: plays a scene, and prints its hash and each level's triangles."""
+"""siege.py CHARACTERS TICKS SCENE...: plays each scene on two threads, and prints its hash."""
 
 import sys
 
 import throng
 
-siege = throng.Simulation(sys.argv[1], characters=int(sys.argv[2]), threads=1)
-siege.tick(int(sys.argv[3]))
-print(f"{siege.state_hash():016x}")
-for level in sys.argv[4:]:
-    print(throng.Piece.load(level).triangle_count)
+for scene in sys.argv[3:]:
+    simulation = throng.Simulation(scene, characters=int(sys.argv[1]), threads=2)
+    simulation.tick(int(sys.argv[2]))
+    print(f"{simulation.state_hash():016x}")
