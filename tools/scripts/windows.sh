@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Cross-builds what Throng's DLLs link, from Debian's sources, so that Windows reads files with the same code as Linux.
 # Debian has no MinGW builds of these, and C++ that MSVC compiled cannot be linked. It follows packaging.sh.
-# shellcheck disable=SC2154
+# shellcheck disable=SC2034,SC2154
 
 windows_prefix=$root/build/windows-libraries
 windows_toolchain=(--toolchain "$root/cmake/x86_64-w64-mingw32.cmake" -DCMAKE_PREFIX_PATH="$windows_prefix;/usr/x86_64-w64-mingw32")
