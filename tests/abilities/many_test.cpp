@@ -6,6 +6,7 @@
 
 #include "core/abilities/lists.hpp"
 #include "tests/abilities/plain_model.hpp"
+#include "tests/snapshot/all_systems.hpp"
 #include "tests/support/crowd.hpp"
 #include "tests/support/party.hpp"
 #include "tests/support/runtimes.hpp"
@@ -154,13 +155,6 @@ TEST(ManyEffects, MultiplyInOrderWhereTheLastBitShows) {
 }
 
 TEST(ManyEffects, AndManyTagsGoOnAlikeAfterARestore) {
-    struct Sink final : ByteSink {
-        Status write(std::span<const std::uint8_t> given) override {
-            bytes.assign(given.begin(), given.end());
-            return {};
-        }
-        std::vector<std::uint8_t> bytes;
-    } sink;
     for (std::uint64_t seed = 1; seed <= 4; ++seed) {
         Dice dice(seed);
         Rules rules = churningRules(dice, seed == 1);
@@ -182,11 +176,11 @@ TEST(ManyEffects, AndManyTagsGoOnAlikeAfterARestore) {
         ASSERT_GT(roster.effects().size(), 32);
         throng::Snapshot snapshot = must(throng::Snapshot::create());
         must(snapshot.save(crowd.world));
-        must(encodeSnapshot(crowd.world, sink));
+        const Bytes file = encoded(crowd.world);
         const std::uint64_t expected = play(2);
         must(snapshot.restore(crowd.world));
         EXPECT_EQ(play(2), expected);
-        must(decodeSnapshot(crowd.world, sink.bytes));
+        must(decodeSnapshot(crowd.world, file));
         EXPECT_EQ(play(2), expected);
     }
 }

@@ -244,33 +244,24 @@ TEST(Gaits, HaveTheSameBitsEverywhereAndAllocateNothing) {
     }
 }
 
-struct KeptBytes final : ByteSink {
-    Status write(std::span<const std::uint8_t> given) override {
-        bytes.assign(given.begin(), given.end());
-        return {};
-    }
-    Bytes bytes;
-};
-
 TEST(Gaits, AreKeptThroughRollbackAndFiles) {
     Parade parade({}), other({});
     parade.march(3);
     throng::Snapshot snapshot = must(throng::Snapshot::create());
     must(snapshot.save(parade.crowd.world));
-    KeptBytes file;
-    must(encodeSnapshot(parade.crowd.world, file));
+    Bytes file = encoded(parade.crowd.world);
     const std::uint64_t then = parade.march(0), later = parade.march(3);
     must(snapshot.restore(parade.crowd.world));
-    must(decodeSnapshot(other.crowd.world, file.bytes));
+    must(decodeSnapshot(other.crowd.world, file));
     for (Parade* restored : {&parade, &other}) {
         EXPECT_EQ(restored->march(0), then);
         EXPECT_EQ(restored->march(3), later);
     }
 
-    const std::size_t gains = placeOf(file.bytes, "weightGain") + 40;
-    ASSERT_LT(gains, file.bytes.size());
-    std::fill_n(&file.bytes[gains], 8, 0x7E);
-    EXPECT_TRUE(isRefused(decodeSnapshot(other.crowd.world, resealed(file.bytes)), "gait is out of range",
+    const std::size_t gains = placeOf(file, "weightGain") + 40;
+    ASSERT_LT(gains, file.size());
+    std::fill_n(&file[gains], 8, 0x7E);
+    EXPECT_TRUE(isRefused(decodeSnapshot(other.crowd.world, resealed(file)), "gait is out of range",
                           ErrorCode::BadFile));
 }
 

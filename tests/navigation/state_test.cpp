@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/navigation/walkers.hpp"
+#include "tests/snapshot/all_systems.hpp"
 #include "tests/support/backward_executor.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/runtimes.hpp"
@@ -90,25 +91,17 @@ TEST(NavState, IsTheSameOnEveryInstructionSetAndExecutor) {
 }
 
 TEST(NavState, GoesOnAlikeFromASnapshotOrAFileOfAnyTick) {
-    struct Keeper final : ByteSink {
-        Status write(std::span<const std::uint8_t> more) override {
-            bytes.assign(more.begin(), more.end());
-            return {};
-        }
-        std::vector<std::uint8_t> bytes;
-    };
     constexpr int kStride = 5;
     Town town, loaded;
     town.play(0);
     throng::Snapshot snapshot = must(throng::Snapshot::create());
     int whileRebaking = 0;
     for (int tick = 0; tick < kTownTicks; tick += kStride) {
-        Keeper file;
-        must(encodeSnapshot(town.world, file));
+        const Bytes file = encoded(town.world);
         must(snapshot.save(town.world));
         whileRebaking += town.world.navigation().isRebaking() ? 1 : 0;
         const std::vector<std::uint64_t> expected = hashesOf(town, tick, tick + 2 * kStride);
-        must(decodeSnapshot(loaded.world, file.bytes, loaded.pieces));
+        must(decodeSnapshot(loaded.world, file, loaded.pieces));
         ASSERT_EQ(hashesOf(loaded, tick, tick + 2 * kStride), expected) << "from a file of tick " << tick;
         must(snapshot.restore(town.world));
         ASSERT_EQ(hashesOf(town, tick, tick + kStride).back(), expected[kStride - 1]) << "from tick " << tick;

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "core/schema/calls.hpp"
+#include "tests/snapshot/all_systems.hpp"
 #include "tests/support/crowd.hpp"
 #include "tests/support/party.hpp"
 #include "tests/support/refusal.hpp"
@@ -46,14 +47,12 @@ struct IntrudingAllocator final : Allocator {
     CountingAllocator heap;
 };
 
-struct KeepingSink final : ByteSink {
-    Status write(std::span<const std::uint8_t> given) override {
-        bytes.assign(given.begin(), given.end());
-        if (meanwhile) meanwhile();
+struct IntrudingSink final : ByteSink {
+    Status write(std::span<const std::uint8_t> /*bytes*/) override {
+        meanwhile();
         return {};
     }
 
-    std::vector<std::uint8_t> bytes;
     Intrusion meanwhile;
 };
 
@@ -140,7 +139,7 @@ void expectEveryChangeRefused(const std::function<Intrusion&(Haunted&)>& placeIn
     World& world = haunted.world;
     throng::Snapshot snapshot = must(throng::Snapshot::create());
     must(snapshot.save(world));
-    KeepingSink sink;
+    ByteKeeper sink;
     must(encodeSnapshot(world, sink));
 
     Tries tries;
@@ -307,7 +306,7 @@ TEST(DuringAStep, AReplayKeepsItsPlace) {
     crowd.spawnWanderers(3, {});
     must(startRecording(crowd.world));
     crowd.step(2);
-    KeepingSink sink;
+    ByteKeeper sink;
     must(flushRecording(crowd.world, sink));
 
     IntrudingProfiler profiler;
@@ -321,7 +320,7 @@ TEST(DuringAStep, AReplayKeepsItsPlace) {
 TEST(ASink, MayStepTheWorldOfASnapshotButNotOfARecording) {
     Crowd crowd(makeFloor());
     must(startRecording(crowd.world));
-    KeepingSink sink;
+    IntrudingSink sink;
     ErrorCode code = ErrorCode::Unsupported;
     sink.meanwhile = [&] { code = crowd.world.step(kTick).code(); };
     must(encodeSnapshot(crowd.world, sink));
