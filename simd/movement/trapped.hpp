@@ -49,13 +49,29 @@ private:
                ClearPlaceSearch::run(body_, ClearPlaceSearch::kSameSide, kSqueezeRange * body_.radius);
     }
 
+    /// Right under a seam, rounding may find the edge nearer than the face, and so list one surface twice.
+    THRONG_INLINE static ContactPlanes withoutRepeats(const ContactPlanes& planes) {
+        constexpr float kSameNormal = 0.9999F;  // 0.8 degrees
+        ContactPlanes kept;
+        for (int i = 0; i < planes.count; ++i) {
+            bool repeats = false;
+            for (int j = 0; j < kept.count; ++j)
+                repeats |= dot(planes.normals[i], kept.normals[j]) > kSameNormal;
+            if (repeats) continue;
+            kept.normals[kept.count] = planes.normals[i];
+            kept.gaps[kept.count] = planes.gaps[i];
+            kept.placements[kept.count++] = planes.placements[i];
+        }
+        return kept;
+    }
+
     /// Each plane pushes like a stiff spring, so opposite ones end up equally deep.
     THRONG_INLINE void shareOverlap(const ContactPlanes& planes) {
         constexpr float kCompliance = 0.1F;
         constexpr float kLeastShift = 0.02F;  // cm, so that it comes to rest
         constexpr float kCenterRoom = 1;      // cm
         Vec3 push;
-        findWayOut(planes, push, kCompliance);
+        findWayOut(withoutRepeats(planes), push, kCompliance);
         if (lengthSquared(push) < kLeastShift * kLeastShift) return;
         body_.resize(isPinned(body_) ? kCenterRadius : kCenterRoom, 0);
         const SlideMove slid(body_, push, SlideMove::kShoved);

@@ -203,8 +203,8 @@ void actAtFarCorners(TurnedWorld& turned) {
     }
 }
 
-/// A lift under a ceiling, a press, and a door against a wall. They stand off the slabs' diagonals, where
-/// rounding decides whether a face pushes once or twice.
+/// A lift under a ceiling, a press, and a door against a wall. They stand on the slabs' diagonals, where
+/// rounding could have a face push twice.
 void beCrushed(TurnedWorld& turned) {
     const Piece slab = bakeBlock({-400, -400, -10}, {400, 400, 0}),
                 leaf = bakeBlock({-10, -400, 0}, {0, 400, 400});
@@ -212,7 +212,7 @@ void beCrushed(TurnedWorld& turned) {
     turned.add(leaf, {{210, -1500, 0}});
     const Placement lift = turned.add(slab, {{0, 0, 20}}), press = turned.add(slab, {{0, 1500, 300}});
     const Placement door = turned.add(leaf, {{-40, -1500, 0}});
-    turned.spawn({{150, 0, 20 + kFloorGap}, {150, 1500, kFloorGap}, {50, -1500, kFloorGap}});
+    turned.spawn({{0, 0, 20 + kFloorGap}, {0, 1500, kFloorGap}, {50, -1500, kFloorGap}});
     for (int tick = 1; tick <= 180; ++tick) {
         const double closed = 200 * std::sin(radians(tick));
         turned.move(lift, {{0, 0, 20 + closed}});
