@@ -44,6 +44,7 @@ public:
     /// whether it did.
     THRONG_NOINLINE bool walkIfClear(Vec2 move) {
         if (lengthSquared(move) > kLongestClearMove * kLongestClearMove) return false;
+        if (body_.floorNormal.z < body_.tuning.walkableZ) return false;  // its capsule has turned
         const Capsule capsule = body_.capsule();
         const Vec3 bent = alongFloor(move, body_.floorNormal, body_.tuning.keepsHorizontalSpeed != 0);
         Box box = capsule.bounds(kSkin).swept(bent);
@@ -51,13 +52,16 @@ public:
         // A gap may have no face, so there must be floor at least once in each width of the capsule.
         const int parts = partsOf(lengthSquared(move), max(2 * capsule.radius, kNavStride));
         std::uint32_t bare = (1U << parts) - 2;
+        const float aboveFloor = dot(body_.floorNormal, body_.feet) + body_.tuning.stepHeight;
         Mask inTheWay = firstLanes(0);
         body_.nearby.forEach(box, [&](const Triangles& triangles) {
             const Float from = triangles.planeDistance(broadcast(capsule.center));
             const Float to = triangles.planeDistance(broadcast(capsule.center + bent));
             const Float reach = capsule.radius + kSkin + abs(triangles.normal.z) * capsule.halfAxis;
             const Float overStep = (body_.halfHeight - body_.tuning.stepHeight) * triangles.normal.z;
-            const Mask isUnderfoot = isWalkable(triangles) & (max(from, to) > overStep);
+            // The plane of a slope beyond a crest passes overhead too, but the slope itself does not.
+            const Mask isCeiling = (from < 0.0F) & ~triangles.behind(body_.floorNormal, aboveFloor);
+            const Mask isUnderfoot = isWalkable(triangles) & (max(from, to) > overStep) & ~isCeiling;
             inTheWay |=
                 triangles.touch(box) & ~isUnderfoot & (min(from, to) < reach) & (max(from, to) > -reach);
             for (std::uint32_t left = bare; left != 0;) {
