@@ -115,6 +115,15 @@ class Pages(unittest.TestCase):
         self.element("ways").click()
         self.assertNotEqual(self.picture(), before)
 
+    def test_those_who_are_upside_down_are_faint(self):
+        self.open_walk()
+        self.assertNotIn("faint", self.browser.find_element(By.TAG_NAME, "body").text)
+        (self.folder / "s.toml").write_text(WALK.replace("[-500, 500, 2.15]]", "[-500, 500, -102.15]]\ngravity_direction = [0, 0, 1]"))
+        self.open("run", "s.toml", "--ticks", 30)
+        self.assertGreater(self.find(RED)[0], 0)
+        self.assertEqual(self.find(BLUE)[0], 0)
+        self.assertIn("faint", self.browser.find_element(By.TAG_NAME, "body").text)
+
     def test_it_plays_to_the_end_and_stops(self):
         self.open_walk()
         self.element("play").click()

@@ -177,6 +177,7 @@ Json toJson(const Replay& replay, const io::Scene& scene) {
                  {"focus", replay.focus ? areaJson(*replay.focus) : Json()},
                  {"navigation", navigationJson(replay)},
                  {"yaws", pack(yaws, count)},
+                 {"upside_down", pack(replay.upsideDown, count)},
                  {"modes", pack(replay.modes, count)}};
     addPlaces(replay, json);
     for (const char* list : {"attributes", "level", "pieces", "masks"}) json[list] = Json::array();

@@ -37,6 +37,7 @@ class Player {
       x: await unpack(replay.x, Uint16Array, count),
       y: await unpack(replay.y, Uint16Array, count),
       yaws: await unpack(replay.yaws, Uint8Array, count),
+      upsideDown: await unpack(replay.upside_down, Uint8Array, count),
       modes: await unpack(replay.modes, Uint8Array, count),
       cells: await unpack(replay.cells, Uint16Array, 5),
       navigation: replay.navigation && {
@@ -216,6 +217,7 @@ class Player {
       if (replay.ids[entry] < 0) continue;
       const [x, y] = this.inView(this.feetOf(character, moment));
       const radius = Math.max(replay.crowds[replay.crowdOf[entry]].radius, 1.8 / this.scale);
+      pen.globalAlpha = replay.upsideDown[entry] ? 0.25 : 1;
       pen.fillStyle = this.colourOf(entry);
       pen.beginPath();
       pen.arc(x, y, radius, 0, 2 * Math.PI);

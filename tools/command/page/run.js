@@ -93,7 +93,8 @@ function describeCharacter(player, character) {
 function connectView(player, redraw) {
   const { canvas, replay } = player;
   const sampling = replay.focus ? `Showing ${grouped(player.count)} of ${grouped(run.characters)}: everyone who spawned in the close-up, and a sample of the rest. ` : "";
-  const hint = `${sampling}Drag to pan, scroll to zoom, point to inspect.`;
+  const faint = player.replay.upsideDown.includes(1) ? "Those who are upside down are faint. " : "";
+  const hint = `${sampling}${faint}Drag to pan, scroll to zoom, point to inspect.`;
   const changing = (change) => (event) => {
     change(event);
     redraw();

@@ -51,7 +51,8 @@ struct Replay {
 
     std::vector<Occupant> occupants;
     std::vector<Vec3d> feet;
-    std::vector<float> yaws;
+    std::vector<float> yaws;  ///< about the world's Z
+    std::vector<std::uint8_t> upsideDown;
     std::vector<std::uint8_t> modes;  ///< a MovementMode, or kAsleep
     std::vector<Attribute> attributes;
     std::vector<NavProgress> ways;

@@ -24,6 +24,9 @@ constexpr std::size_t kMostCells = 50'000;  ///< over all frames
 constexpr std::uint64_t kMostMasks = 8;
 constexpr int kMaskSide = 512, kLevelSide = 1200, kPieceSide = 160;
 
+/// The Z of a gravity above which a character is upside down, and not just on a wall.
+constexpr float kLeastInversion = 0.01F;
+
 /// Frames are spaced for a run this long, and thinned out if it goes on, since Ctrl-C may end it at any time.
 constexpr std::uint64_t kFirstTicks = 1200;
 
@@ -42,6 +45,7 @@ void forEachSlotList(Replay& replay, const Visit& visit) {
     visit(replay.occupants);
     visit(replay.feet);
     visit(replay.yaws);
+    visit(replay.upsideDown);
     visit(replay.modes);
     visit(replay.ways);
     for (Replay::Attribute& attribute : replay.attributes) visit(attribute.values);
@@ -230,8 +234,9 @@ Status ReplayRecorder::addCharacters(const io::Simulation& simulation, Vec3d shi
     };
     const std::span occupants = extend(replay_.occupants);
     const std::span feet = extend(replay_.feet);
-    const std::span yaws = extend(replay_.yaws);
     const std::span ways = extend(replay_.ways);
+    std::vector<Rotator> rotations(count);
+    std::vector<Vec3> downs(count, kDown);
     std::array<MovementMode, kMostCharacters> modes = {};
     std::array<bool, kMostCharacters> flags = {};
 
@@ -244,9 +249,10 @@ Status ReplayRecorder::addCharacters(const io::Simulation& simulation, Vec3d shi
     }
     const std::size_t size = read.size();
     THRONG_TRY(world.read(read, {.feet = feet.first(size),
-                                 .yaws = yaws.first(size),
                                  .modes = {modes.data(), size},
-                                 .asleep = {flags.data(), size}}));
+                                 .asleep = {flags.data(), size},
+                                 .rotations = {rotations.data(), size},
+                                 .gravityDirections = {downs.data(), size}}));
     THRONG_TRY(world.navigation().read(read, ways.first(size)));
     for (std::size_t i = 0; i < count; ++i) {
         if (sample_[i])
@@ -254,6 +260,8 @@ Status ReplayRecorder::addCharacters(const io::Simulation& simulation, Vec3d shi
                             static_cast<std::uint32_t>(*simulation.crowdOf(sample_[i]))};
         if (i < size) feet[i] = feet[i] - shift;
         ways[i].aim = i < size ? ways[i].aim - shift : feet[i];
+        replay_.yaws.push_back(rotations[i].yaw);
+        replay_.upsideDown.push_back(downs[i].z > kLeastInversion ? 1 : 0);
         replay_.modes.push_back(flags[i] ? Replay::kAsleep : static_cast<std::uint8_t>(modes[i]));
     }
     for (std::uint32_t attribute = 0; attribute < replay_.attributes.size(); ++attribute) {
