@@ -4,6 +4,7 @@
 
 #include "core/activation/lods.hpp"
 #include "core/base/block_lanes.hpp"
+#include "core/crowd/poses.hpp"
 #include "throng/schema/lod.hpp"
 
 namespace throng::detail {
@@ -12,15 +13,31 @@ namespace {
 static_assert(static_cast<int>(Lod::Reduced) == simd::kReducedLod &&
               static_cast<int>(Lod::Far) == simd::kFarLod);
 
-/// Takes it back to where read-back shows it. Returns whether that has moved it.
-bool takeBackLead(const CrowdState& crowd, const Lane& lane) {
-    const double lag = lagOf(crowd, lane, 0);
-    const Vec3d excess = widened(lane.get(lane.motion.moved)) * lag;
-    float& yaw = lane.motion.yaw[lane.index];
-    if (lag > 0) yaw = signedDegrees(yaw - lane.motion.turned[lane.index] * lag);
+void takeBackGait(simd::GaitBlock& gait, int i, float lag) {
+    const float phase = gait.phase[i] - gait.phaseGain[i] * lag;
+    gait.phase[i] = phase - std::floor(phase);
+    gait.velocity.x[i] -= gait.velocityGain.x[i] * lag;
+    gait.velocity.y[i] -= gait.velocityGain.y[i] * lag;
+    gait.phaseGain[i] = gait.velocityGain.x[i] = gait.velocityGain.y[i] = 0;
+}
+
+/// Takes one who is awake back to where read-back shows it. Returns whether that has moved it.
+bool takeBackLead(CrowdState& crowd, std::uint32_t slot) {
+    // Half way through a turn of over about 30 degrees, what is shown may be inside the level.
+    constexpr float kLargestSwing = 0.5F;
+    CharacterBlocks& awake = crowd.characters.awake;
+    const Lane lane = awake[slot];
+    const auto lag = static_cast<float>(lagOf(crowd, lane, 0));
+    const PastPose shown = poseAt(crowd, lane, 0);
     endLongStep(lane);
-    if (excess == Vec3d()) return false;
-    setFeet(lane, lane.feet() - lane.toWorld(excess));
+    const Vec3 swing = lane.gravity != nullptr ? lane.get(lane.gravity->swing) : Vec3();
+    if (lag == 0 || dot(swing, swing) > kLargestSwing * kLargestSwing) return false;
+
+    if (awake.hasGait) takeBackGait(awake.gait[slot / simd::kBlockSize], lane.index, lag);
+    setFacing(lane, shown.facing);
+    if (swing == Vec3() && shown.feet == lane.feet()) return false;
+    if (swing != Vec3()) crowd.standAlong(lane, storedUp(shownFrameOf(lane, shown.upLag).up()));
+    setFeet(lane, shown.feet);
     crowd.findFooting(lane, false);
     return true;
 }
@@ -58,12 +75,16 @@ Status Lods::read(const CrowdState& crowd, std::span<const Character> characters
 }
 
 void Lods::cutShort(CrowdState& crowd, std::uint32_t id) {
-    crowd.octreeLacksSomeone |= takeBackLead(crowd, crowd.characters.lane(id));
+    if (crowd.characters.isAsleep(id)) return;
+    const Lane lane = crowd.characters.lane(id);
+    const bool tookOwnStep = lane.drive.stepSeconds[lane.index] > 0;
+    crowd.octreeLacksSomeone |= takeBackLead(crowd, crowd.characters.slotOf(id));
+    if (tookOwnStep) forgetLastStep(lane);
 }
 
 void Lods::pin(CrowdState& crowd, std::uint32_t id) {
     if (crowd.characters.isAsleep(id)) return;
-    cutShort(crowd, id);
+    crowd.octreeLacksSomeone |= takeBackLead(crowd, crowd.characters.slotOf(id));
     const Lane lane = crowd.characters.lane(id);
     lane.drive.lod[lane.index] = simd::kPinnedLod;
 }
@@ -102,7 +123,7 @@ void Lods::schedule(CrowdState& crowd, float seconds) {
         for (const std::int32_t slot :
              std::span(slots, hasChanges ? kernels.findDisturbed(args, begin, end, slots) : 0)) {
             const Lane lane = crowd.characters.awake[slot];
-            if (takeBackLead(crowd, lane)) takesBack.store(true, std::memory_order_relaxed);
+            if (takeBackLead(crowd, slot)) takesBack.store(true, std::memory_order_relaxed);
             lane.drive.lod[lane.index] = simd::kPinnedLod;
         }
         if (kernels.schedule(args, begin, end)) differs.store(true, std::memory_order_relaxed);

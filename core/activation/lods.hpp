@@ -25,7 +25,7 @@ public:
     }
     /// Takes one who is ahead back to where read-back shows it, so that it is due in the next step.
     static void cutShort(CrowdState& crowd, std::uint32_t id);
-    /// Just before schedule(): the same, and it takes that step at the full level.
+    /// Just before schedule(): takes it back likewise, and it takes that step at the full level.
     static void pin(CrowdState& crowd, std::uint32_t id);
     /// Fills crowd.steps.
     void schedule(CrowdState& crowd, float seconds);

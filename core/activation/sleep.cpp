@@ -1,6 +1,7 @@
 #include "core/activation/sleep.hpp"
 
 #include "core/activation/regions.hpp"
+#include "core/crowd/poses.hpp"
 
 namespace throng::detail {
 
@@ -52,9 +53,7 @@ void Sleep::putToSleep(CrowdState& crowd, std::uint32_t id, bool stranded) {
     (stranded ? stranded_ : sleepers_).add({id, crowd.centerOf(lane), crowd.extentOf(lane)});
     crowd.characters.record(id).stranded = stranded;
     noteFooting(false, lane.onGround());
-    lane.set(lane.motion.moved, {});
-    if (lane.gravity != nullptr) lane.set(lane.gravity->swing, {});
-    setFacing(lane, facingOf(lane));
+    forgetLastStep(lane);
     endLongStep(lane);
     lane.motion.regionKind[lane.index] = simd::kNoRegion;  // the level may change meanwhile
     crowd.characters.toggleSleep(id);

@@ -158,12 +158,16 @@ Result<Modifier> Clips::addModifier(const ModifierDef& def) {
     return Modifier{static_cast<std::uint32_t>(modifiers_.size() - 1), 1};
 }
 
-Status Clips::check(Clip clip, bool hasTrack) const {
+bool Clips::hasTrack(std::int32_t index) const {
+    return index > kUnwarped && std::cmp_less(index, rows_.size()) && rows_[index].length < kForever;
+}
+
+Status Clips::check(Clip clip, bool needsTrack) const {
     if (clip.generation != 1 || clip.index == kUnwarped || clip.index >= rows_.size())
-        return staleHandle(clip, hasTrack ? "the clip" : "the warp");
-    if ((rows_[clip.index].length < kForever) == hasTrack) return {};
-    return invalid(hasTrack ? "the clip is a warp for supplied motion, and has no track to play"
-                            : "the warp is a clip; add one with addWarp");
+        return staleHandle(clip, needsTrack ? "the clip" : "the warp");
+    if (hasTrack(static_cast<std::int32_t>(clip.index)) == needsTrack) return {};
+    return invalid(needsTrack ? "the clip is a warp for supplied motion, and has no track to play"
+                              : "the warp is a clip; add one with addWarp");
 }
 
 }  // namespace throng::detail

@@ -20,7 +20,9 @@ public:
     Result<Modifier> addModifier(const ModifierDef& def);
 
     /// Refuses a stale handle, and one from the other of add() and addWarp().
-    Status check(Clip clip, bool hasTrack) const;
+    Status check(Clip clip, bool needsTrack) const;
+    /// Whether any number is the row of a clip from add().
+    [[nodiscard]] bool hasTrack(std::int32_t index) const;
     [[nodiscard]] const simd::ClipRow& row(std::int32_t index) const { return rows_[index]; }
     [[nodiscard]] std::size_t rowCount() const { return rows_.size(); }
     [[nodiscard]] static Clip handleOf(std::int32_t row) {

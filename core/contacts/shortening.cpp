@@ -9,7 +9,15 @@ constexpr std::size_t kJudgingGrain = 64;
 
 float lengthAcross(Vec3 move) { return std::sqrt(move.x * move.x + move.y * move.y); }
 
-void takeBackMove(const CrowdState& crowd, const Lane& lane) {
+void shiftBy(const CrowdState& crowd, const simd::MoveArgs& move, const Lane& lane, Vec3 by) {
+    const float parts[] = {by.x, by.y, by.z};
+    crowd.kernels.shiftOne(move, lane.motion, lane.index, parts);
+}
+
+void takeBackMove(const CrowdState& crowd, const simd::MoveArgs& move, const Lane& lane) {
+    // A capsule that has turned since its start may no longer fit there.
+    if (lane.gravity != nullptr && lane.get(lane.gravity->turnShift) != Vec3())
+        return shiftBy(crowd, move, lane, lane.get(lane.motion.moved) * -1.0F);
     setFeet(lane, lane.feet() - widened(lane.inWorld(lane.motion.moved)));
     lane.set(lane.motion.moved, {});
     crowd.findFooting(lane, false);
@@ -52,7 +60,7 @@ float Contacts::keepInsideBoundary(const Step& step, std::uint32_t slot, Vec3 ow
                                         move, halfHeight, lane.storedUp());
     };
     if ((isItsOwn && moved == ownMove) || !crosses(moved) || (isItsOwn && crosses(ownMove))) return 0;
-    takeBackMove(step.crowd, lane);
+    takeBackMove(step.crowd, step.move, lane);
     const float gain = noteRealMove(step.args, slot, lane, moved);
     lane.set(lane.motion.velocity, {0, 0, lane.motion.velocity.z[lane.index]});
     return gain;
@@ -66,14 +74,11 @@ float Contacts::shorten(const Step& step, std::uint32_t slot, float share) {
     const bool isLast = (state & simd::kCutBits) == simd::kCutBits;
     const bool isCarried = (state & simd::kIsCarried) != 0;
     const Vec3 before = lane.get(lane.motion.moved);
-    if (!isLast || isCarried) {
-        const Vec3 by = before * (isLast ? -1 : share - 1);
-        const float parts[] = {by.x, by.y, by.z};
-        step.crowd.kernels.shiftOne(step.move, lane.motion, lane.index, parts);
-    }
+    if (!isLast || isCarried) shiftBy(step.crowd, step.move, lane, before * (isLast ? -1 : share - 1));
     // The way back may be blocked where the way there was not straight.
     const Vec3 moved = lane.get(lane.motion.moved);
-    if (!isCarried && (isLast || dot(moved, moved) > dot(before, before))) takeBackMove(step.crowd, lane);
+    if (!isCarried && (isLast || dot(moved, moved) > dot(before, before)))
+        takeBackMove(step.crowd, step.move, lane);
     return noteRealMove(step.args, slot, lane, before);
 }
 

@@ -134,6 +134,7 @@ void listGravity(const simd::GravityBlock& gravity, const Field& field) {
     field(Movement, {"up", 2}, gravity.up);
     field(Movement, {"shown_up", 2}, gravity.shownUp);
     field(Movement, {"swing", 4}, gravity.swing);
+    field(Movement, {"turn_shift", kFarthest}, gravity.turnShift);
     field(Drive, {"own_up", 2}, gravity.ownUp);
     field(Drive, {"spawn_up", 2}, gravity.spawnUp);
 }

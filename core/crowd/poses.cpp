@@ -1,6 +1,5 @@
 #include "core/crowd/poses.hpp"
 
-#include "core/crowd/crowd_state.hpp"
 #include "core/crowd/storage_order.hpp"
 
 namespace throng::detail {
@@ -9,24 +8,34 @@ namespace {
 
 static_assert(PoseBatch::kMost == StorageOrder::kAhead);
 
-void takePose(const CrowdState& crowd, const ConstLane& lane, double rewind, PoseBatch& batch,
-              std::size_t i) {
-    Vec3d feet = lane.feet();
-    Vec3 facing = facingOf(lane) + Vec3{};
-    if (const double lag = lagOf(crowd, lane, rewind); lag > 0) {
-        Vec3 turned = {0, lane.motion.turned[lane.index], 0};
-        if (lane.control != nullptr)
-            turned = {lane.control->tilted.x[lane.index], turned.y, lane.control->tilted.y[lane.index]};
-        const Vec3d then = widened(facing) - widened(turned) * lag;
-        facing = {signedDegrees(then.x), signedDegrees(then.y), signedDegrees(then.z)};
-        feet = feet - widened(lane.inWorld(lane.motion.moved)) * lag;
+/// A batch on its way to a sink.
+struct PoseWork {
+    PoseBatch batch;
+    std::array<simd::LeanBlock, PoseBatch::kMost / simd::kBlockSize> leans;  ///< if the world has gravity
+
+    void send(const CrowdState& crowd, PoseSink sink, const void* context) {
+        if (batch.hasGravity)
+            crowd.kernels.showAngles({leans.data(), batch.pitches, batch.yaws, batch.rolls, batch.ownYaws,
+                                      static_cast<int>(batch.places.size())});
+        sink(context, batch);
     }
+};
+
+/// Leaves its angles in its own frame.
+void takePose(const CrowdState& crowd, const ConstLane& lane, double rewind, PoseWork& work, std::size_t i) {
+    const auto [feet, facing, upLag] = poseAt(crowd, lane, rewind);
     if (lane.gravity != nullptr) {
-        const Frame shown = shownFrameOf(lane, swingBack(lane, lagOf(crowd, lane, rewind)));
-        facing = shown.anglesFrom(lane.frame(), facing);
-        batch.ownYaws[i] = facing.y;
-        facing = shown.anglesInWorld(facing);
+        const auto put = [place = i % simd::kBlockSize](simd::Column3& column, Vec3 value) {
+            column.x[place] = value.x;
+            column.y[place] = value.y;
+            column.z[place] = value.z;
+        };
+        simd::LeanBlock& lean = work.leans[i / simd::kBlockSize];
+        put(lean.up, lane.storedUp());
+        put(lean.shownUp, lane.get(lane.gravity->shownUp));
+        put(lean.lag, upLag);
     }
+    PoseBatch& batch = work.batch;
     for (int k = 0; k < 3; ++k) batch.feet[k][i] = feet[k];
     batch.pitches[i] = facing.x;
     batch.yaws[i] = facing.y;
@@ -48,7 +57,8 @@ void takeBlock(const ConstLane& head, PoseBatch& __restrict batch, std::size_t f
     }
 }
 
-void takeSlots(const CrowdState& crowd, std::size_t begin, double rewind, PoseBatch& batch) {
+void takeSlots(const CrowdState& crowd, std::size_t begin, double rewind, PoseWork& work) {
+    PoseBatch& batch = work.batch;
     const CharacterBlocks& awake = crowd.characters.awake;
     const bool isPlain = rewind == 0 && crowd.lodStepSeconds == 0 && !awake.hasGravity;
     for (std::size_t first = 0; first < batch.places.size(); first += simd::kBlockSize) {
@@ -67,7 +77,7 @@ void takeSlots(const CrowdState& crowd, std::size_t begin, double rewind, PoseBa
         ConstLane lane = awake[begin + first];
         if (isPlain) takeBlock(lane, batch, first);
         for (; !isPlain && lane.index < simd::kBlockSize; ++lane.index)
-            takePose(crowd, lane, rewind, batch, first + lane.index);
+            takePose(crowd, lane, rewind, work, first + lane.index);
     }
 }
 
@@ -81,13 +91,14 @@ Status readPoses(const CrowdState& crowd, std::span<const Character> characters,
         begin = std::min(begin, all.size());
         return all.subspan(begin, std::min(PoseBatch::kMost, all.size() - begin));
     };
-    PoseBatch batch = {.tilts = store.awake.hasControl || crowd.hasGravity(),
-                       .hasGravity = crowd.hasGravity()};
+    PoseWork work = {
+        {.tilts = store.awake.hasControl || crowd.hasGravity(), .hasGravity = crowd.hasGravity()}};
+    PoseBatch& batch = work.batch;
     for (std::size_t begin = 0; begin < order.places().size(); begin += PoseBatch::kMost) {
         batch.places = placesFrom(begin);
         batch.nextPlaces = placesFrom(begin + PoseBatch::kMost);
-        takeSlots(crowd, begin, rewind, batch);
-        sink(context, batch);
+        takeSlots(crowd, begin, rewind, work);
+        work.send(crowd, sink, context);
     }
     if (!order.empty()) return {};
 
@@ -97,9 +108,9 @@ Status readPoses(const CrowdState& crowd, std::span<const Character> characters,
         batch.places = {places, std::min(PoseBatch::kMost, characters.size() - begin)};
         for (std::size_t i = 0; i < batch.places.size(); ++i) {
             places[i] = static_cast<std::uint32_t>(begin + i);
-            takePose(crowd, store.lane(characters[begin + i].index), rewind, batch, i);
+            takePose(crowd, store.lane(characters[begin + i].index), rewind, work, i);
         }
-        sink(context, batch);
+        work.send(crowd, sink, context);
     }
     return {};
 }

@@ -70,10 +70,12 @@ simd::BeforeMoveBlock* Gaits::beforeMove(const CrowdState& crowd) {
     return beforeMove_.data();
 }
 
-void Gaits::advance(CrowdState& crowd, const simd::MoveArgs& move, const simd::PlayerView& players) {
+void Gaits::advance(CrowdState& crowd, const simd::MoveArgs& move, const simd::PlayerView& players,
+                    const simd::ReplicaBlock* replicas) {
     CharacterBlocks& awake = crowd.characters.awake;
     const simd::GaitArgs args = {.motion = awake.motion.data(),
                                  .before = move.changes.moverCount > 0 ? move.before : nullptr,
+                                 .replicas = replicas,
                                  .gait = awake.gait.data(),
                                  .ids = awake.ids.data(),
                                  .types = crowd.types.data(),

@@ -20,8 +20,9 @@ public:
     /// Where the move is to note how pieces have carried each character; null if that is not needed. May
     /// throw std::bad_alloc.
     [[nodiscard]] simd::BeforeMoveBlock* beforeMove(const CrowdState& crowd);
-    /// Once nothing more will move anyone in this step.
-    static void advance(CrowdState& crowd, const simd::MoveArgs& move, const simd::PlayerView& players);
+    /// Once nothing more will move anyone in this step. `replicas` may be null.
+    static void advance(CrowdState& crowd, const simd::MoveArgs& move, const simd::PlayerView& players,
+                        const simd::ReplicaBlock* replicas);
     static Status read(const CrowdState& crowd, std::span<const Character> characters, float rewind,
                        Strided<Gait> gaits);
 

@@ -1,5 +1,6 @@
 #include "core/net/pose.hpp"
 
+#include "core/crowd/poses.hpp"
 #include "core/world/world_state.hpp"
 
 namespace throng::detail::net {
@@ -42,14 +43,8 @@ Vec3 Pose::facing() const {
 }
 
 Pose poseOf(const WorldState& world, Id id, const ConstLane& lane) {
-    Vec3d feet = lane.feet();
+    const auto [feet, facing, upLag] = poseAt(world, lane, 0);
     const Vec3 velocity = lane.inWorld(lane.motion.velocity);
-    Vec3 facing = facingOf(lane);
-    const double lag = lagOf(world, lane, 0);
-    if (lag > 0) {
-        feet = feet - widened(lane.inWorld(lane.motion.moved)) * lag;
-        facing.y = signedDegrees(facing.y - lane.motion.turned[lane.index] * lag);
-    }
     const Playback playback = world.animatorState().players.playbackOf(id, world.animatorState().clips);
     Pose pose = {.yaw = toWireAngle(facing.y),
                  .manner = {.pitch = toWireAngle(facing.x),
@@ -62,7 +57,7 @@ Pose poseOf(const WorldState& world, Id id, const ConstLane& lane) {
             static_cast<std::int32_t>(nearest(std::clamp(velocity[axis], -kMaxSpeed, kMaxSpeed)));
     }
     if (lane.gravity != nullptr) {
-        const Vec3d up = shownFrameOf(lane, swingBack(lane, lag)).up();
+        const Vec3d up = shownFrameOf(lane, upLag).up();
         pose.manner.lean = toWireAngle(static_cast<float>(atan2Degrees(length({up.x, up.y, 0}), up.z)));
         if (pose.manner.lean != 0)
             pose.manner.bearing = toWireAngle(static_cast<float>(atan2Degrees(up.y, up.x)));

@@ -1,5 +1,6 @@
 #include "core/steering/host_driven.hpp"
 
+#include "core/crowd/poses.hpp"
 #include "core/spatial/octree_access.hpp"
 
 namespace throng::detail {
@@ -36,7 +37,8 @@ void HostDriven::setPoses(CrowdState& crowd, std::span<const Character> characte
         if (!lane.has(simd::kHostDriven)) {
             crowd.characters.record(id).hostDrivenPlace = static_cast<std::uint32_t>(ids_.size());
             ids_.push_back(id);
-            lastPoses_.push_back({lane.feet(), yaw});
+            const PastPose shown = poseAt(crowd, lane, 0);
+            lastPoses_.push_back({shown.feet, shown.facing.y});
             lane.motion.flags[lane.index] &= ~(simd::kJumpRequested | simd::kJumpState | simd::kBlocked);
             lane.motion.flags[lane.index] |= simd::kHostDriven;
             lane.motion.floorPlacement[lane.index] = 0;
@@ -105,6 +107,12 @@ void HostDriven::noteMoves(CrowdState& crowd) {
         const HostPose pose = {lane.feet(), lane.motion.yaw[lane.index]};
         lane.set(lane.motion.moved, narrowed(lane.toFrame(pose.feet - lastPoses_[i].feet)));
         lane.motion.turned[lane.index] = signedDegrees(pose.yaw - lastPoses_[i].yaw);
+        if (lane.gravity != nullptr && pose.feet != lastPoses_[i].feet) {
+            const auto upAt = [&](Vec3d feet) {
+                return Frame(crowd.upAt(feet, lane.get(lane.gravity->ownUp))).up();
+            };
+            lane.set(lane.gravity->swing, narrowed(upAt(pose.feet) - upAt(lastPoses_[i].feet)));
+        }
         lastPoses_[i] = pose;
     }
 }

@@ -10,7 +10,7 @@ void WorldState::scheduleSteps(float seconds) {
     const auto pin = [&](Character character) { Lods::pin(*this, character.index); };
     animatorState().sources.forEachUser(pin);
     animatorState().players.forEachSupplied(pin);
-    if (hooks != nullptr) hooks->pinOwned();
+    if (hooks != nullptr) hooks->pinNetworked();
     lods.schedule(*this, seconds);
 }
 

@@ -99,7 +99,9 @@ void resolveContacts(Step& step) {
 }
 
 void advanceGaits(Step& step) {
-    Gaits::advance(step.world, step.move, step.world.animatorState().playerView());
+    WorldState& world = step.world;
+    Gaits::advance(world, step.move, world.animatorState().playerView(),
+                   world.hooks != nullptr ? world.hooks->describeReplicas() : nullptr);
 }
 
 void paintTrails(Step& step) {

@@ -21,10 +21,16 @@ struct Playing {
 
 THRONG_INLINE Playing playingOf(const GaitArgs& args, std::uint32_t slot, std::uint32_t end) {
     const PlayerView& players = args.players;
-    if (players.idLimit == 0) return {0, 0.0F, 0.0F, 0.0F, 0.0F};
+    if (players.idLimit == 0 && args.replicas == nullptr) return {0, 0.0F, 0.0F, 0.0F, 0.0F};
     std::int32_t clips[kWidth] = {};
     float times[kWidth] = {}, lengths[kWidth] = {}, loops[kWidth] = {}, rates[kWidth] = {};
     for (std::uint32_t i = 0; i < kWidth && slot + i < end; ++i) {
+        if (args.replicas != nullptr) {
+            const ReplicaBlock& replicas = args.replicas[slot / kBlockSize];
+            clips[i] = replicas.clip[slot % kBlockSize + i];
+            if (clips[i] != 0) lengths[i] = players.clips[clips[i]].length;
+            times[i] = replicas.clipPhase[slot % kBlockSize + i] * lengths[i];
+        }
         const std::uint32_t id = args.ids[slot + i];
         if (id >= players.idLimit || players.slots[id] == 0) continue;
         const std::uint32_t player = players.slots[id] - 1, lane = player % kPlayersPerBlock;
@@ -58,6 +64,11 @@ public:
         const MotionBlock& motion = args_.motion[block_];
         Float2 walked = horizontal(load(motion.moved, lane_));
         if (args_.before != nullptr) walked = walked - horizontal(load(args_.before[block_].carry, lane_));
+        Mask falls = hasFlag(load(motion.flags + lane_), kFalling);
+        if (args_.replicas != nullptr) {
+            walked = walked + load(args_.replicas[block_].walked, lane_);
+            falls |= load(args_.replicas[block_].falls + lane_) != 0;
+        }
         walked = capped(walked, seconds_ * args_.fastest);
         const Float distance = length(walked);
         const auto [sin, cos] = sinCos(load(motion.yaw + lane_));
@@ -74,8 +85,8 @@ public:
         keep(gait_.velocityGain.x, velocity.x - before.x);
         keep(gait_.velocityGain.y, velocity.y - before.y);
 
-        const Float gain = select(hasFlag(load(motion.flags + lane_), kFalling), Float(0.0F),
-                                  distance / (tuning_.strideLength + tuning_.strideGain * speed));
+        const Float gain =
+            select(falls, Float(0.0F), distance / (tuning_.strideLength + tuning_.strideGain * speed));
         const Float phase = load(gait_.phase + lane_) + gain;
         keep(gait_.phase, phase - floor(phase));
         keep(gait_.phaseGain, gain);

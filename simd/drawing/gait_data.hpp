@@ -20,4 +20,13 @@ struct alignas(64) GaitBlock {
     float rate[kBlockSize];
 };
 
+/// What a client shows of the server's characters in one step, which is not in their lanes. It is all zeros
+/// for the others.
+struct alignas(64) ReplicaBlock {
+    Column2 walked;  ///< in its frame
+    std::int32_t falls[kBlockSize];
+    std::int32_t clip[kBlockSize];  ///< a row of the animator's, or 0
+    float clipPhase[kBlockSize];
+};
+
 }  // namespace throng::simd

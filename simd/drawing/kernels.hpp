@@ -22,6 +22,7 @@ struct PlayerView {
 struct GaitArgs {
     const MotionBlock* motion;
     const BeforeMoveBlock* before;  ///< null if no piece has moved
+    const ReplicaBlock* replicas;   ///< null but on a client
     GaitBlock* gait;
     const std::uint32_t* ids;
     const MotionType* types;

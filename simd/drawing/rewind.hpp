@@ -46,7 +46,10 @@ public:
 
     [[nodiscard]] THRONG_INLINE Float3 feetFrom(const Origin& origin) const {
         Float3 offset = load(motion_.feet, lane_) - load(motion_.moved, lane_) * lag_;
-        if (hasGravity()) offset = framesOf(view_.gravity[block_], lane_).toWorld(offset);
+        if (hasGravity()) {
+            const GravityBlock& gravity = view_.gravity[block_];
+            offset = framesOf(gravity, lane_).toWorld(offset) - load(gravity.turnShift, lane_) * lag_;
+        }
         return (load(motion_.anchor, lane_) - Float3{origin.anchor[0], origin.anchor[1], origin.anchor[2]}) +
                (offset - Float3{origin.offset[0], origin.offset[1], origin.offset[2]});
     }

@@ -21,5 +21,6 @@ bool canStand(const LevelView& level, const MotionType& type, const float* ancho
 void turnCapsules(const MoveArgs& move, const TurnArgs& args, std::uint32_t begin, std::uint32_t end);
 void standAlong(const BlocksOfOne& own, const float* up);
 void findUp(const GravityView& volumes, const float* anchor, const float* offset, float* up);
+void showAngles(const ShownAngles& batch);
 
 }  // namespace throng::simd::THRONG_ISA

@@ -3,6 +3,7 @@
 // A new frame costs a character its cached region and a search of the level. So where gravity changes with
 // every step that it takes, as on a planet, its capsule turns only once it is a degree behind, and then to
 // nearly a degree ahead.
+#include "simd/lanes/trig.hpp"
 #include "simd/movement/entry_points.hpp"
 #include "simd/movement/own_step.hpp"
 #include "simd/movement/solve.hpp"
@@ -161,7 +162,7 @@ THRONG_NOINLINE bool turnALittle(const MoveArgs& args, NearbyTriangles& nearby, 
     Body body(nearby, args.types[block.type[lane]], block, lane);
     body.feet = reframing.fixed(body.feet);
     body.moved = reframing.fixed(body.moved);
-    const float risen = body.moved.z;
+    const Vec3 moved = body.moved;
     if (aboutCenter) body.shift((reframing.fixed(kUp) - kUp) * body.halfHeight);
     body.keepNearAnchor();
 
@@ -177,7 +178,10 @@ THRONG_NOINLINE bool turnALittle(const MoveArgs& args, NearbyTriangles& nearby, 
     if (mode != kNavWalks && Sweep::run(nearby, body.capsule(), {0, 0, 0}).startedOverlapping) pushOut(body);
     if (body.trapped) return false;
     reframing.apply(own);
-    body.floorHeight -= body.moved.z - risen;
+    const Vec3 shift = body.moved - moved;
+    body.moved = moved;
+    body.floorHeight -= shift.z;
+    set(own.gravity.turnShift, lane, get(own.gravity.turnShift, lane) + nearby.frame().toWorld(shift));
     if (mode == 0) renewFooting(body, block, lane, args.cacheContacts);
     body.storePlace(block, lane);
     return true;
@@ -276,6 +280,7 @@ void turnCapsules(const MoveArgs& move, const TurnArgs& args, std::uint32_t begi
         const Mask used = step.isDue & firstLanes(static_cast<int>(end - slot)) &
                           ~firstLanes(static_cast<int>(begin - slot));
         storeWhere(used, move.gravity[slot / kBlockSize].swing, lane, Float3{});
+        storeWhere(used, move.gravity[slot / kBlockSize].turnShift, lane, Float3{});
         const Mask simulated =
             used & ~hasAny(load(move.blocks[slot / kBlockSize].flags + lane), kHostDriven | kNoMode);
         if (any(simulated) && move.seconds > 0) turnVector(move, args, nearby, slot, simulated, step.seconds);
@@ -287,6 +292,7 @@ void standAlong(const BlocksOfOne& own, const float* up) {
     const int lane = own.lane;
     set(own.gravity.shownUp, lane, stored);
     set(own.gravity.swing, lane, {0, 0, 0});
+    set(own.gravity.turnShift, lane, {0, 0, 0});
     if (get(own.gravity.up, lane) == stored) return;
     const Reframing reframing(unitUp(get(own.gravity.up, lane)), unitUp(stored));
     set(own.motion.feet, lane, reframing.fixed(get(own.motion.feet, lane)));

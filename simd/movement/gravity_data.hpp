@@ -13,6 +13,9 @@ struct alignas(64) GravityBlock {
     Column3 up;
     Column3 shownUp;  ///< it changes smoothly, and the capsule keeps within about a degree of it
     Column3 swing;    ///< the change in that over the last step
+    /// How far that turn took the feet, in the world's axes. It is no part of `moved`, which others take for
+    /// walking, and contacts may take back.
+    Column3 turnShift;
     Column3 ownUp;    ///< outside all volumes
     Column3 spawnUp;  ///< what that was at its spawn
 };
@@ -29,6 +32,20 @@ struct CrowdUps {
     const std::uint32_t* slots;
     std::uint32_t count;  ///< of slots
     float largestHalfHeight;
+};
+
+struct alignas(64) LeanBlock {
+    Column3 up, shownUp;
+    Column3 lag;  ///< to add to that, for an earlier moment
+};
+
+/// A batch of read-back. The angles come in each character's frame, and leave about the world's axes. Every
+/// array has room for whole blocks.
+struct ShownAngles {
+    const LeanBlock* leans;
+    float *pitches, *yaws, *rolls;
+    float* ownYaws;  ///< gets those about the ups that are shown
+    int count;
 };
 
 /// One character's place in the blocks.

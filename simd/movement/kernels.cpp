@@ -21,6 +21,6 @@ void writeCenters(const CenterArgs& args, std::uint32_t begin, std::uint32_t end
 const MovementKernels movementKernels = {driveCharacters, pursue,          reviewPursuit,  applyControls,
                                          moveCharacters,  shiftCharacters, shiftCharacter, writeCenters,
                                          findFooting,     leaveSolids,     canStand,       turnCapsules,
-                                         standAlong,      findUp};
+                                         standAlong,      findUp,          showAngles};
 
 }  // namespace throng::simd::THRONG_ISA

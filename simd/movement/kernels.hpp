@@ -149,6 +149,7 @@ struct MovementKernels {
     void (*standAlong)(const BlocksOfOne& own, const float* up);
     /// Replaces `up` with that of the volume at a point, if there is one.
     void (*findUp)(const GravityView& volumes, const float* anchor, const float* offset, float* up);
+    void (*showAngles)(const ShownAngles& batch);
 };
 
 THRONG_DECLARE_KERNELS(MovementKernels, movementKernels)

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/movement/turned_world.hpp"
+#include "tests/support/dice.hpp"
 #include "tests/support/near.hpp"
 #include "tests/support/party.hpp"
 #include "tests/support/refusal.hpp"
@@ -44,6 +45,77 @@ TEST(GravityAndDetail, DistantCharactersAreShownGoingSmoothlyRoundAPlanet) {
         before = now;
     }
     EXPECT_GT(distance / 100 / 3, 300);
+}
+
+Instance instanceOf(const Crowd& crowd, float rewind) {
+    Instance instance;
+    DrawBand band;
+    must(crowd.world.cull({.rewind = rewind}, {&instance, 1}, {&band, 1}));
+    return instance;
+}
+
+TEST(GravityAndDetail, ALongStepThatIsCutShortShowsNoJump) {
+    for (int wait = 60; wait < 80; wait += 4) {
+        Crowd crowd(makePlanet(2000));
+        crowd.pullToCenter();
+        crowd.spawn({{0, 0, 2003}}, {.tracksGait = true});
+        must(crowd.world.holdInput(crowd.characters, crowd.each(kForward), {.relativeToControl = true}));
+        must(crowd.world.setViewpoints(std::vector{Vec3d{0, 0, 1e5}}));
+        crowd.step(wait);
+        const Instance before = instanceOf(crowd, 0);
+        const Vec3 down = crowd.get(&ReadBuffers::gravityDirections);
+        must(crowd.world.level().add(bakeBlock({-3000, 100, -3000}, {3000, 110, 3000}), {}));
+        crowd.step();
+        const Instance after = instanceOf(crowd, 1);
+        EXPECT_TRUE(isNear(after.position, widened(before.position), 0.1));
+        EXPECT_TRUE(isNear(crowd.get(&ReadBuffers::gravityDirections, 0, 0), widened(down), 1e-3));
+        EXPECT_NEAR(std::remainder(after.phase - before.phase, 1.0), 0, 1e-3);
+        EXPECT_NEAR(after.speed, before.speed, 0.1);
+    }
+}
+
+TEST(GravityAndDrawing, AFlyerTurnsAboutItsCenterAndItsLegsStayStill) {
+    Crowd crowd(makeFloor());
+    crowd.spawn({{0, 0, 500}}, {.spawnMode = MovementMode::Flying, .tracksGait = true});
+    must(crowd.world.setGravityDirection(crowd.characters, crowd.each(kForward)));
+    for (int tick = 0; tick < 20; ++tick) {
+        crowd.step();
+        const Vec3d feet = crowd.get(&ReadBuffers::feet, 0, 0.5F);
+        const Vec3 down = crowd.get(&ReadBuffers::gravityDirections, 0, 0.5F);
+        ASSERT_TRUE(isNear(feet - widened(down) * 88, {0, 0, 588}, 0.2));
+        ASSERT_TRUE(isNear(instanceOf(crowd, 0.5F).position, feet));
+        ASSERT_EQ(instanceOf(crowd, 0).speed, 0);
+    }
+    EXPECT_TRUE(isNear(crowd[0].feet, {88, 0, 588}));
+}
+
+TEST(GravityAndDrawing, TheLeanOfAHostsCharacterIsInterpolated) {
+    Crowd crowd(makePlanet(2000));
+    crowd.pullToCenter();
+    crowd.spawn({{0, 0, 2000}});
+    must(crowd.world.setHostPoses(crowd.characters, {std::vector{Vec3d{560, 0, 1920}}}));
+    crowd.step();
+    EXPECT_TRUE(isNear(crowd.get(&ReadBuffers::gravityDirections, 0, 0), {0, 0, -1}, 1e-4));
+    EXPECT_TRUE(isNear(crowd.get(&ReadBuffers::gravityDirections), {-0.28, 0, -0.96}, 1e-4));
+    crowd.step();
+    EXPECT_TRUE(isNear(crowd.get(&ReadBuffers::gravityDirections, 0, 0), {-0.28, 0, -0.96}, 1e-4));
+}
+
+TEST(GravityAndDrawing, EveryRotationIsReadBackAsItWasSet) {
+    Crowd crowd = wanderersOnAPlanet();
+    crowd.step(20);  // so that capsules lag behind what is shown
+    Dice dice(5);
+    std::vector<Rotator> given(crowd.characters.size()), read(given.size());
+    for (Rotator& rotation : given) {
+        const Vec3 angles =
+            narrowed({dice.between(-85, 85), dice.between(-179, 179), dice.between(-179, 179)});
+        rotation = {angles.x, angles.y, angles.z};
+    }
+    given[0] = {90, 0, 30};
+    must(crowd.world.setRotation(crowd.characters, given));
+    must(crowd.world.read(crowd.characters, {.rotations = read}));
+    for (std::size_t i = 0; i < given.size(); ++i)
+        EXPECT_TRUE(isNear(read[i], {given[i].pitch, given[i].yaw, given[i].roll})) << i;
 }
 
 TEST(GravityAndDrawing, InstancesAreWhereReadBackHasThem) {

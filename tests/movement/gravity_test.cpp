@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "tests/snapshot/all_systems.hpp"
 #include "tests/support/backward_executor.hpp"
 #include "tests/support/crowd.hpp"
 #include "tests/support/near.hpp"
@@ -156,6 +157,48 @@ TEST(Gravity, CapsulesTurnAtTheirRateAndNeverEnterTheLevel) {
     }
 }
 
+TEST(Gravity, ASolidCrowdThatTurnsStaysInAClosedRoom) {
+    const Vec3d half = {300, 300, 300};
+    for (const float rate : {360.0F, -1.0F}) {
+        Crowd crowd(roomOf(half));
+        std::vector<Vec3d> feet;
+        for (int x = 0; x < 7; ++x) {
+            for (int y = 0; y < 7; ++y) feet.push_back({x * 85.0 - 255, y * 85.0 - 255, kFloorGap - half.z});
+        }
+        must(crowd.world.wander(crowd.spawn(feet, {.solid = true, .gravityTurnRate = rate})));
+        std::vector<Vec3> downs(feet.size());
+        for (const Vec3 direction : {kForward, Vec3{0, 0, 1}, Vec3{0, -1, 0}, Vec3{0, 1, 0}, kDown}) {
+            must(crowd.world.setGravityDirection(crowd.characters, crowd.each(direction)));
+            for (int tick = 0; tick < 60; ++tick) {
+                crowd.step();
+                must(crowd.world.read(crowd.characters, {.feet = feet, .gravityDirections = downs}));
+                double farthest = 0;
+                for (std::size_t i = 0; i < feet.size(); ++i) {
+                    for (const double height : {34, 142}) {
+                        const Vec3d end = feet[i] - widened(downs[i]) * height;
+                        farthest = std::max({farthest, std::abs(end.x), std::abs(end.y), std::abs(end.z)});
+                    }
+                }
+                ASSERT_LT(farthest, 300 - 33.8) << rate << " degrees a second, tick " << tick;
+            }
+        }
+    }
+}
+
+TEST(Gravity, ADistantCrowdThatTurnsStaysInAClosedRoom) {
+    Crowd crowd(roomOf({500, 500, 300}));
+    must(crowd.world.wander(crowd.spawn(std::vector(64, Vec3d{0, 0, kFloorGap - 300}))));
+    must(crowd.world.setViewpoints(std::vector{Vec3d{0, 0, 1e5}}));
+    for (const Vec3 direction : {kDown, kForward, Vec3{0, 0, 1}, Vec3{0, -1, 0}, Vec3{0, 1, 0}, kDown}) {
+        must(crowd.world.setGravityDirection(crowd.characters, crowd.each(direction)));
+        crowd.step(50, 0.05F);
+        for (const Snapshot& state : crowd.read()) {
+            ASSERT_LT(std::max(std::abs(state.feet.x), std::abs(state.feet.y)), 500);
+            ASSERT_LT(std::abs(state.feet.z), 300);
+        }
+    }
+}
+
 TEST(Gravity, ACapsuleWithNoRoomToTurnWaits) {
     Crowd crowd(roomOf({50, 50, 300}));
     crowd.spawn({{0, 0, kFloorGap - 300}});
@@ -227,23 +270,16 @@ TEST(Gravity, ResultsDependOnNoInstructionSetOrCache) {
 }
 
 TEST(Gravity, SnapshotsHoldDirectionsAndVolumes) {
-    struct Bytes final : ByteSink {
-        Status write(std::span<const std::uint8_t> bytes) override {
-            all.assign(bytes.begin(), bytes.end());
-            return {};
-        }
-        std::vector<std::uint8_t> all;
-    } bytes;
     Crowd crowd = busyPlanet({});
     crowd.step(30);
     throng::Snapshot snapshot = must(throng::Snapshot::create());
     must(snapshot.save(crowd.world));
-    must(encodeSnapshot(crowd.world, bytes));
+    const Bytes file = encoded(crowd.world);
     const std::uint64_t hash = hashAfterJumps(crowd);
     for (const bool decodes : {false, true}) {
         must(crowd.world.setGravityVolumes({}));
         must(crowd.world.setVolumes({}));
-        must(decodes ? decodeSnapshot(crowd.world, bytes.all) : snapshot.restore(crowd.world));
+        must(decodes ? decodeSnapshot(crowd.world, file) : snapshot.restore(crowd.world));
         EXPECT_EQ(hashAfterJumps(crowd), hash);
     }
 }

@@ -150,6 +150,19 @@ TEST(Lods, NobodyFarPassesThroughAThinWall) {
     }
 }
 
+TEST(Lods, NobodyFarClimbsThroughAClosedHatch) {
+    Mesh mesh = makeSlope(42, 3000);
+    addBlock(mesh, {-3000, -3000, 900}, {3000, 3000, 905});
+    Crowd crowd(mesh);
+    std::vector<Vec3d> feet = ranks(20, 1, 10, {});
+    for (Vec3d& place : feet) place.z = place.x * std::tan(radians(42)) + 15;
+    crowd.spawn(feet);
+    crowd.hold(kForward);
+    viewFrom(crowd, kRemote);
+    crowd.step(180);
+    for (const Snapshot& state : crowd.read()) EXPECT_NEAR(state.feet.z, 900 - 176, 5);
+}
+
 TEST(Lods, TheFarClimbStairsAndFallOffTheTop) {
     Mesh mesh = makeFloor();
     addStairs(mesh, {200, 0, 0}, 10, 20, 30, 400);
@@ -323,6 +336,24 @@ TEST(Lods, ATeleportShowsAtOnce) {
     crowd.step(40);
     must(crowd.world.teleport(crowd.characters, {std::vector<Vec3d>{{-700, 50, kFloorGap}}}));
     EXPECT_NEAR(crowd[0].feet.x, -700, 1e-3);
+}
+
+TEST(Lods, AHostOrACustomModeTakesOverFromWhereItIsShown) {
+    Crowd crowd(makeFloor());
+    crowd.spawn({kOnFloor, {0, 500, kFloorGap}}, {}, {600, 0, 0});
+    crowd.hold(kForward);
+    viewFrom(crowd, kRemote);
+    const CustomMode mode = must(crowd.world.addMode({[](void* /*context*/, const CustomBatch&) {}}));
+    for (CharacterLod lod; lod.lead < 0.2F;) {
+        crowd.step();
+        must(crowd.world.readLods(crowd.only(0), {&lod, 1}));
+    }
+    const Vec3d shown = crowd[0].feet;
+    must(crowd.world.setMode(crowd.only(1), mode));
+    EXPECT_NEAR(crowd.get(&ReadBuffers::feet, 1, 0).x, shown.x, 10);
+    must(crowd.world.setHostPoses(crowd.only(0), {{&shown, 1}}));
+    crowd.step();
+    EXPECT_NEAR(crowd.get(&ReadBuffers::feet, 0, 0).x, shown.x, 0.01);
 }
 
 TEST(Lods, ClipsAndSourcesCoverTheirWholeWay) {

@@ -2,6 +2,7 @@
 #include "throng/client.hpp"
 
 #include "core/abilities/calls/checks.hpp"
+#include "core/crowd/poses.hpp"
 #include "core/net/client/client_state.hpp"
 
 namespace throng {
@@ -20,8 +21,8 @@ ClientState::ClientState(World& hostWorld, const ClientDef& given)
     say(hello);
 }
 
-void ClientState::pinOwned() {
-    replicas.forEachOwned([&](const Replica& replica) { Lods::pin(world, replica.local.index); });
+void ClientState::pinNetworked() {
+    replicas.forEach([&](const Replica& replica) { Lods::pin(world, replica.local.index); });
 }
 
 void ClientState::beforeMotion(float seconds) {
@@ -43,8 +44,8 @@ Status ClientState::step(float seconds) {
     giveUpOldKeys();
     showDirty();
     Status fault = takeFault();
-    keepFirst(fault, stepWorld(seconds));
     replicas.smooth(seconds);
+    keepFirst(fault, stepWorld(seconds));
 
     link.sendReliable();
     // Moves go along with an activation, so that the server starts it between the same two.
@@ -102,9 +103,10 @@ void readOne(const ClientState& client, Character character, std::size_t i, cons
     const Pose::Manner manner =
         isObserved ? replica->latest.pose.manner
                    : poseOf(world, character.index, world.characters.lane(character.index)).manner;
-    const Vec3 facing = isObserved ? toWorldAngles(lane, facingOf(lane) + replica->turnLag, replica->upLag)
-                                   : toWorldAngles(lane, facingOf(lane) + Vec3());
-    put(buffers.feet, lane.feet() + (isObserved ? replica->lag : Vec3d()));
+    PastPose shown = poseAt(world, lane, 0);
+    if (isObserved) shown = {shown.feet + replica->lag, shown.facing + replica->turnLag, replica->upLag};
+    const Vec3 facing = toWorldAngles(lane, shown.facing, shown.upLag);
+    put(buffers.feet, shown.feet);
     put(buffers.rotations,
         Rotator{signedDegrees(facing.x), signedDegrees(facing.y), signedDegrees(facing.z)});
     put(buffers.modes, manner.mode);

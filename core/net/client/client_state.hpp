@@ -10,10 +10,11 @@ public:
 
     // client.cpp
     Status step(float seconds);
-    void pinOwned() override;
+    void pinNetworked() override;
     void beforeMotion(float seconds) override;
     void afterMove(float seconds) override;
     void afterContacts(float seconds) override;
+    const simd::ReplicaBlock* describeReplicas() override { return replicas.describe(); }
     /// Each reliable record is a message of its own, but for those of a batch.
     template <class Record>
     void say(const Record& record, const Copy& opensBatch = {}, const Copy& joinsBatch = {}) {

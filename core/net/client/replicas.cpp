@@ -1,5 +1,7 @@
 #include "core/net/client/replicas.hpp"
 
+#include "core/base/block_lanes.hpp"
+
 namespace throng::detail::net {
 namespace {
 
@@ -19,7 +21,8 @@ Replicas::Replicas(Endpoint& client, const ClientDef& def)
       def_(def),
       all_(client.allocator),
       byLocal_(client.allocator),
-      owned_(client.allocator) {}
+      owned_(client.allocator),
+      blocks_(client.allocator) {}
 
 Replicas::~Replicas() {
     for (const auto& [id, replica] : all_) {
@@ -77,7 +80,7 @@ Replica& Replicas::introduce(const Introduce& introduction, std::uint64_t messag
     replica.introducedIn = message;
     replica.history = {};
     replica.latest = replica.history[introduction.place] = {pose};
-    replica.lag = {};
+    replica.lag = replica.unsmoothed = {};
     replica.turnLag = replica.upLag = {};
     replica.told.clear();
     std::erase(owned_, &replica);
@@ -157,9 +160,11 @@ void Replicas::update(Id remoteId, const PoseUpdate& update, const Header& packe
     place(*replica);
     const Vec3d jump = before.position() - kept.pose.position();
     const bool snaps = length(jump) > def_.snapDistance;
+    const Vec3d lagBefore = replica->lag;
     replica->lag = snaps || def_.positionSmoothing == 0 ? Vec3d() : replica->lag + jump;
     if (const double distance = length(replica->lag); distance > def_.maxSmoothedDistance)
         replica->lag = replica->lag * (def_.maxSmoothedDistance / distance);
+    if (!snaps) replica->unsmoothed = replica->unsmoothed + (replica->lag - lagBefore - jump);
     const Frame frame(kept.pose.up()), frameBefore(before.up());
     const Vec3 turn = replica->turnLag + frame.anglesFrom(frameBefore, before.facing()) - kept.pose.facing();
     replica->upLag = snaps || def_.rotationSmoothing == 0
@@ -175,10 +180,39 @@ void Replicas::smooth(float seconds) {
     // Tiny remainders go, or they would end up as slow denormals.
     constexpr float kNothing = 1e-4F;
     for (auto& [id, replica] : all_) {
-        replica.lag = isWithin(replica.lag, kNothing) ? Vec3d() : replica.lag * position;
+        const Vec3d lag = isWithin(replica.lag, kNothing) ? Vec3d() : replica.lag * position;
+        replica.walked = std::exchange(replica.unsmoothed, {}) + (lag - replica.lag);
+        replica.lag = lag;
         replica.turnLag = isWithin(replica.turnLag, kNothing) ? Vec3() : replica.turnLag * rotation;
         replica.upLag = isWithin(replica.upLag, kNothing) ? Vec3() : replica.upLag * rotation;
     }
+    const CharacterStore& store = client_.world.characters;
+    if (store.awake.hasGait) reserveFor(blocks_, blocksFor(store.size()));
+}
+
+const simd::ReplicaBlock* Replicas::describe() {
+    const CharacterStore& store = client_.world.characters;
+    const std::size_t count = blocksFor(store.awake.size());
+    if (count > blocks_.capacity()) return nullptr;  // the host has stepped the world itself
+    blocks_.assign(count, {});
+    const Clips& clips = client_.world.animatorState().clips;
+    forEach([&](const Replica& replica) {
+        const Id id = replica.local.index;
+        if (replica.isOwned || store.isAsleep(id)) return;
+        const ConstLane lane = store.lane(id);
+        simd::ReplicaBlock& block = blocks_[store.slotOf(id) / simd::kBlockSize];
+        const Pose::Manner& manner = replica.latest.pose.manner;
+        const Vec3 walked = narrowed(lane.toFrame(replica.walked));
+        block.walked.x[lane.index] = walked.x;
+        block.walked.y[lane.index] = walked.y;
+        block.falls[lane.index] = manner.mode == MovementMode::Falling ? 1 : 0;
+        // A warp has no pose, and the server may have clips that this side lacks.
+        const auto row = static_cast<std::int32_t>(manner.clip - 1);
+        if (!clips.hasTrack(row)) return;
+        block.clip[lane.index] = row;
+        block.clipPhase[lane.index] = static_cast<float>(manner.phase) / 65535;
+    });
+    return blocks_.data();
 }
 
 }  // namespace throng::detail::net

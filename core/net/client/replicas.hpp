@@ -28,6 +28,8 @@ struct Replica {
     KnownPose latest;
     Vec3d lag;  ///< from its capsule to where it is drawn
     Vec3 turnLag, upLag;
+    Vec3d unsmoothed;  ///< how far new poses have moved what is drawn at once, since the last step
+    Vec3d walked;      ///< how far what is drawn has come in this step, but for snaps
 
     Properties told;       ///< by the server
     Properties shown;      ///< in the world, with predictions
@@ -54,7 +56,13 @@ public:
     [[nodiscard]] Character toRemote(Character local) const;
     [[nodiscard]] std::size_t size() const { return all_.size(); }
 
-    /// Calls visit(replica).
+    // These call visit(replica).
+    template <class Visit>
+    void forEach(const Visit& visit) const {
+        for (const auto& [id, replica] : all_) {
+            if (client_.host.contains(replica.local)) visit(replica);
+        }
+    }
     template <class Visit>
     void forEachOwned(const Visit& visit) {
         for (Replica* const replica : owned_) {
@@ -66,7 +74,10 @@ public:
     Replica& introduce(const Introduce& introduction, std::uint64_t message, std::uint64_t step);
     void forget(Id remoteId);
     void update(Id remoteId, const PoseUpdate& update, const Header& packet);
+    /// Before the world's step. May throw std::bad_alloc.
     void smooth(float seconds);
+    /// As StepHooks::describeReplicas().
+    [[nodiscard]] const simd::ReplicaBlock* describe();
 
 private:
     Replica& spawn(const Introduce& introduction, const Pose& pose);
@@ -77,6 +88,7 @@ private:
     IdMap<Replica> all_;       ///< by the server's index
     Array<Replica*> byLocal_;  ///< by this side's
     Array<Replica*> owned_;
+    Array<simd::ReplicaBlock> blocks_;  ///< scratch
 };
 
 }  // namespace throng::detail::net

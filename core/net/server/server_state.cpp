@@ -39,7 +39,7 @@ void ServerState::disown(Id id) {
     owned.erase(found);
 }
 
-void ServerState::pinOwned() {
+void ServerState::pinNetworked() {
     for (const auto& [id, character] : owned) {
         if (host.contains(character.character)) Lods::pin(world, id);
     }

@@ -76,7 +76,7 @@ public:
 
     // server_state.cpp
     Status step(float seconds);
-    void pinOwned() override;
+    void pinNetworked() override;
     void beforeMotion(float seconds) override;
     void afterMove(float seconds) override;
     void afterContacts(float seconds) override;
