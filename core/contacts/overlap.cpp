@@ -95,12 +95,15 @@ private:
         if (!all || deepest_ >= kAllButInside) return;
         forEachLeafIn(nodes, tree_.root, tree_.height, *all, [&](int leaf) {
             for (int place = own.first; leaf >= ownLeaf && place < own.end; ++place) {
-                if (keepsApart[place - own.first] && overlapsNode(nodes, leaf, boxes[place - own.first]))
-                    measure(place, PlaceRun(nodes.children[leaf]));
+                if (!keepsApart[place - own.first] || !overlapsNode(nodes, leaf, boxes[place - own.first]))
+                    continue;
+                const PlaceRun others(nodes.children[leaf]);
+                crowd_.hasGravity() ? measure<true>(place, others) : measure<false>(place, others);
             }
         });
     }
 
+    template <bool kHasGravity>
     void measure(int place, PlaceRun others) {
         const simd::ObjectColumns& objects = tree_.objects;
         float deepest = deepest_.load(std::memory_order_relaxed);
@@ -109,7 +112,7 @@ private:
                 return objects.position[axis][other] - objects.position[axis][place];
             };
             const float axes = objects.halfSize[2][place] + objects.halfSize[2][other];
-            const Vec3 between = crowd_.hasGravity()
+            const Vec3 between = kHasGravity
                                      ? betweenTurned(place, other, {apart(0), apart(1), apart(2)})
                                      : Vec3{apart(0), apart(1), std::max(std::abs(apart(2)) - axes, 0.0F)};
             const float radii = objects.radius[place] + objects.radius[other];

@@ -48,7 +48,8 @@ struct Chunk {
     }
     /// Those who take a step.
     [[nodiscard]] THRONG_INLINE Mask used(int first) const {
-        return firstLanes(count - first) & stepOf(first).isDue;
+        const Mask present = firstLanes(count - first);
+        return args.steps == nullptr ? present : present & stepOf(first).isDue;
     }
     [[nodiscard]] THRONG_INLINE bool isFar(int i) const {
         return args.steps != nullptr && args.steps[(firstSlot + i) / kBlockSize].lod[laneOf(i)] == kFarLod;

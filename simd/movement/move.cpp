@@ -25,7 +25,7 @@ public:
         bool stirs = false;
         for (int first = 0; first < count; first += kWidth) {
             MotionBlock& block = blockOf(first);
-            if (none(used(first))) {
+            if (args.steps != nullptr && none(used(first))) {
                 store(secondsLeft + first, Float(0.0F));
                 prefetchAhead(block, block.flags);
                 continue;

@@ -123,12 +123,19 @@ THRONG_INLINE bool goesOnResting(Chunk& chunk, MotionBlock& block, int first) {
 THRONG_INLINE void beginStep(Chunk& chunk, MotionBlock& block, int first) {
     const int lane = laneOf(first);
     const OwnStep step = chunk.stepOf(first);
-    storeWhere(step.isDue, block.lastInput, lane, load(block.input, lane));
-    storeWhere(step.isDue, block.input, lane, Float3{});
     if (BeforeMoveBlock* const before = chunk.beforeOf(first); before != nullptr)
         store(before->lastMove, lane, horizontal(load(block.moved, lane)));
-    storeWhere(step.isDue, block.moved, lane, Float3{});
-    storeWhere(step.isDue, block.turned + lane, 0.0F);
+    if (chunk.args.steps == nullptr) {  // masked stores are a measurable part of a move on open ground
+        store(block.lastInput, lane, load(block.input, lane));
+        store(block.input, lane, Float3{});
+        store(block.moved, lane, Float3{});
+        store(block.turned + lane, Float(0.0F));
+    } else {
+        storeWhere(step.isDue, block.lastInput, lane, load(block.input, lane));
+        storeWhere(step.isDue, block.input, lane, Float3{});
+        storeWhere(step.isDue, block.moved, lane, Float3{});
+        storeWhere(step.isDue, block.turned + lane, 0.0F);
+    }
     const Int flags = load(block.flags + lane);
     const Mask simulated = chunk.used(first) & ~hasAny(flags, kHostDriven | kNoMode);
     store(chunk.secondsLeft + first, select(simulated, step.seconds, 0.0F));
