@@ -36,7 +36,7 @@ find_library(THRONG_ZSTD zstd REQUIRED)
 
 add_library(throng_io STATIC
   clip/bvh_rig.cpp clip/clip_file.cpp clip/facing.cpp clip/fbx_rig.cpp clip/gltf_rig.cpp clip/rig.cpp
-  fbx/curve.cpp fbx/document.cpp fbx/mesh.cpp fbx/records.cpp fbx/transform.cpp
+  fbx/curve.cpp fbx/document.cpp fbx/records.cpp fbx/transform.cpp
   gltf/accessor.cpp gltf/document.cpp gltf/draco.cpp gltf/extensions.cpp gltf/meshopt.cpp gltf/model.cpp gltf/sampler.cpp
   gltf/transform.cpp
   level/arena.cpp level/arena_props.cpp level/fbx_level.cpp level/gltf_level.cpp level/level_file.cpp level/obj_level.cpp
@@ -52,8 +52,8 @@ add_library(throng::io ALIAS throng_io)
 throng_configure_target(throng_io)
 throng_compile_together(throng_io scene mask rules snapshot)
 throng_compile_together(throng_io gltf clip fbx level)
-# tools/gpu links its own forms of these in their place.
-set_source_files_properties(fbx/mesh.cpp gltf/draco.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# tools/gpu links its own form of this in its place.
+set_source_files_properties(gltf/draco.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 throng_embed_text(throng_io ${PROJECT_SOURCE_DIR}/examples/scenes/battle.toml)
 target_include_directories(throng_io SYSTEM PRIVATE ${THRONG_JSON_HEADERS} ${THRONG_ZSTD_HEADERS})
 target_link_libraries(throng_io
@@ -83,6 +83,5 @@ function(throng_read_with option package target)
     message(STATUS "${package} was not found, so files that need it will be refused")
   endif()
 endfunction()
-throng_read_with(THRONG_WITH_ASSIMP assimp assimp::assimp)
 throng_read_with(THRONG_WITH_DRACO draco draco::draco)
 throng_read_with(THRONG_WITH_MESHOPT meshoptimizer meshoptimizer::meshoptimizer)

@@ -61,7 +61,7 @@ jobs:
           vcpkg="${RUNNER_TEMP//\\//}/vcpkg"
           git clone --depth 1 https://github.com/microsoft/vcpkg "$vcpkg"
           "$vcpkg/bootstrap-vcpkg.sh" -disableMetrics
-          "$vcpkg/vcpkg" install --triplet "$TRIPLET" assimp cli11 draco fmt gtest libpng libsquish meshoptimizer \
+          "$vcpkg/vcpkg" install --triplet "$TRIPLET" cli11 draco fmt gtest libpng libsquish meshoptimizer \
             nlohmann-json rapidcheck 'tbb[core]' tinygltf tomlplusplus xsimd xxhash zstd
           compiler=$([[ $RUNNER_OS == Windows ]] && echo cl || echo clang++)
           {

@@ -56,8 +56,6 @@ public:
         return current_.kind == Kind::Curve ? name.starts_with("Key") : path[2] == "Properties70";
     }
 
-    [[nodiscard]] bool wantsNumbers() const override { return part_ == FbxPart::Takes; }
-
     Status take(FbxRecord& record) override {
         const std::string_view section = record.path[0], name = record.path.back();
         const std::size_t depth = record.path.size();
@@ -131,7 +129,7 @@ private:
         current_.kind = kindOf(record.path[1]);
         if (current_.kind == Kind::Mesh && record[2].text != "Mesh") current_.kind = Kind::Other;
         if (current_.kind == Kind::Node) add(nodes_, {name, nodeDefaults_});
-        if (current_.kind == Kind::Mesh) add(document_.meshes, {.isBinary = record.isBinary});
+        if (current_.kind == Kind::Mesh) add(document_.meshes, {});
         if (current_.kind == Kind::Take) add(document_.takes, {name});
         if (current_.kind == Kind::Layer) add(layers_, {});
         if (current_.kind == Kind::Channel) add(channels_, {});
@@ -146,8 +144,8 @@ private:
             if (name == own) array = std::move(record.array);
         };
         if (current_.kind == Kind::Mesh) {
-            FbxMesh& mesh = document_.meshes.back();
-            (name == "Vertices" ? mesh.vertices : mesh.corners) = record.storedArray;
+            keep("Vertices", document_.meshes.back().coordinates);
+            keep("PolygonVertexIndex", document_.meshes.back().corners);
         } else if (current_.kind == Kind::Curve) {
             FbxCurve::Arrays& arrays = curves_.back().arrays;
             keep("KeyTime", arrays.ticks);

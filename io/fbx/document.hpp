@@ -13,10 +13,9 @@ struct FbxNode {
     std::vector<std::size_t> meshes;
 };
 
-/// Two arrays, in the form of FbxRecord::storedArray.
 struct FbxMesh {
-    std::string vertices, corners;
-    bool isBinary = false;
+    std::vector<double> coordinates;  ///< three a vertex
+    std::vector<double> corners;      ///< vertices' indices; a face's last is stored as -1 - index
 };
 
 /// What a take does to one property of a node.

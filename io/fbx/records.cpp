@@ -135,7 +135,7 @@ private:
     }
 
     Status scanValues(std::uint64_t count, std::size_t limit) {
-        FbxRecord record = {path_, true};
+        FbxRecord record = {path_};
         for (std::uint64_t i = 0; i < count; ++i) THRONG_TRY(scanValue(record, limit));
         if (at_ != limit) return damaged("the values of ", quote(path_.back()), " end early");
         return visitor_.take(record);
@@ -157,7 +157,6 @@ private:
         const std::string_view rest = file_.substr(at_ + head, tail);
         if (isArray) {
             THRONG_TRY(readArray(type, rest, record.array));
-            record.storedArray = file_.substr(at_ - 1, 1 + head + tail);
         } else if (record.values.size() < kMostFbxValues) {
             record.values.push_back(isText ? FbxValue{rest.substr(0, rest.find('\0'))}
                                            : fbxNumberAt(&file_[at_], type));
@@ -170,7 +169,7 @@ private:
         const std::size_t each = sizeOfFbxNumber(type);
         const std::uint64_t count = littleEndianAt(file_, at_), size = count * each;
         const std::uint32_t encoding = littleEndianAt(file_, at_ + 4);
-        const std::uint64_t kept = visitor_.wantsNumbers() ? count * sizeof(double) : size;
+        const std::uint64_t kept = count * sizeof(double);
         if (kept > kMaxFileBytes - arrayBytes_)
             return damaged(quote(path_.back()), " claims ", count,
                            " numbers, which takes the arrays over the limit of ", kMaxFileBytes, " bytes");
@@ -178,7 +177,6 @@ private:
         if (encoding > 1 ||
             (encoding == 0 ? stored.size() : inflatedSize(stored, size, [](std::string_view) {})) != size)
             return damaged(quote(path_.back()), " does not hold the ", count, " numbers that it claims");
-        if (!visitor_.wantsNumbers()) return {};
         numbers.clear();
         numbers.reserve(count);
         const auto append = [&](std::string_view bytes) {
@@ -271,9 +269,7 @@ private:
             pass(word);
             if (at_ == text_.size()) return notClosed();
             if (areWanted && word.starts_with('*')) {
-                const std::size_t start = at_ - word.size();
                 THRONG_TRY(readArray(word.substr(1), record.array));
-                record.storedArray = text_.substr(start, at_ - start);
             } else if (areWanted && record.values.size() < kMostFbxValues) {
                 record.values.push_back(valueOf(word));
             }
@@ -305,7 +301,7 @@ private:
         std::uint64_t found = 0;
         for (std::string_view word; isValue(word = peek()); ++found) {
             pass(word);
-            if (at_ == text_.size() || !visitor_.wantsNumbers()) continue;
+            if (at_ == text_.size()) continue;
             const std::optional<double> number = parseNumber<double>(word);
             if (!number) return badFile(quote(word), " is not a number");
             const auto bits = holdsBits ? parseNumber<std::int64_t>(word) : std::nullopt;

@@ -23,10 +23,8 @@ using FbxPath = std::span<const std::string_view>;
 
 struct FbxRecord {
     FbxPath path;
-    bool isBinary = false;
     std::vector<FbxValue> values;
-    std::string_view storedArray;  ///< its bytes in the file, which hold as many numbers as they claim
-    std::vector<double> array;     ///< those numbers, if they are wanted
+    std::vector<double> array;
 
     /// An empty one, if it has too few.
     [[nodiscard]] FbxValue operator[](std::size_t index) const {
@@ -41,8 +39,6 @@ public:
 
     /// If not, the record and those inside it are passed over, and a fault in their values does no harm.
     [[nodiscard]] virtual bool wants(FbxPath path) const = 0;
-    /// Of arrays.
-    [[nodiscard]] virtual bool wantsNumbers() const = 0;
     /// It may keep the array, and views of the file.
     virtual Status take(FbxRecord& record) = 0;
 };

@@ -50,7 +50,7 @@ if command -v dpkg-shlibdeps >/dev/null; then
     expect "its needs" "$(system_needs "$tarball/bin/throng")" glibc
     expect "its C library's needs" "$(system_needs "$(find "$tarball" -name libthrong_c.so)")" "glibc libgcc_s libstdc++"
     expect "its loaders' needs" "$(system_needs "$(find "$tarball" -name libthrong_io_c.so)")" "glibc libgcc_s libstdc++"
-    expect "its C library loads no reader" "$(ldd "$(find "$tarball" -name libthrong_c.so)" | grep -cE 'assimp|draco|gltf|meshopt|png' || true)" 0
+    expect "its C library loads no reader" "$(ldd "$(find "$tarball" -name libthrong_c.so)" | grep -cE 'draco|gltf|meshopt|png' || true)" 0
     dpkg-deb --extract "$scratch"/packages/throng_*.deb "$scratch/deb"
     expect "the .deb" "$("$scratch/deb/usr/bin/throng" --version)" "$("$build/bin/throng" --version)"
     expect "the .deb carries no other's library" "$(find "$scratch/deb" -name 'libtbb*' | wc -l)" 0

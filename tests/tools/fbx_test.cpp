@@ -8,10 +8,6 @@ namespace {
 
 class Fbx : public ::testing::Test {
 protected:
-    void SetUp() override {
-        if (cannotRead("keep.fbx")) GTEST_SKIP() << "this build lacks Assimp";
-    }
-
     static constexpr const char* kPivots = THRONG_SAMPLES_DIR "/pivots.fbx";
 
     static Status refusalWith(std::string_view from, std::string_view to) {
@@ -136,7 +132,9 @@ TEST_F(Fbx, NamesTheCauseOfAFaultInText) {
     EXPECT_TRUE(isBadFile(refusalWith("22,0", "20,21"), "the nodes form a cycle"));
     EXPECT_TRUE(isBadFile(refusalWith("22,0", "21,22"), "the node 'Handle' has two parents"));
     EXPECT_TRUE(isBadFile(refusalWith("0,1,-3", "0,1,-4"),
-                          "the node 'Door': its mesh is damaged: polygon vertex index out of range"));
+                          "the node 'Door': its mesh has 3 vertices, and a face names vertex 3"));
+    EXPECT_TRUE(isBadFile(refusalWith("0,1,-3", "0,1.5,-3"), "a face names vertex 1.5"));
+    EXPECT_TRUE(isBadFile(refusalWith("0,1,-3", "0,1,2"), "the last face of its mesh has no end"));
     EXPECT_TRUE(isBadFile(refusalWith("2.54", "-1"), "its unit is -1 cm"));
     EXPECT_TRUE(isBadFile(refusalWith(R"("Integer", "",2)", R"("Integer", "",0)"), "its UpAxis is 0"));
     EXPECT_TRUE(isBadFile(refusalOfLevel("a.fbx", readFile(kPivots).substr(0, 900)), "is the file cut off?"));
@@ -144,15 +142,15 @@ TEST_F(Fbx, NamesTheCauseOfAFaultInText) {
                           "not an FBX file; it starts with 'version https://git-lfs'"));
 }
 
-TEST_F(Fbx, AssimpIsNotAskedForWhatAnArrayClaims) {
+TEST_F(Fbx, NoMemoryIsTakenForWhatAnArrayClaims) {
     const std::string whole = readFile(exported("keep.fbx"));
     const auto with = [&](std::size_t at, std::uint32_t word) {
         return refusalOfLevel("a.fbx", std::string(whole).replace(at, 4, bytesOf({word})));
     };
     // The first array is stored as it is, and the second is deflated.
     const std::size_t plain = whole.find("PolygonVertexIndexi") + 19, packed = whole.find("Verticesd") + 9;
-    EXPECT_TRUE(isBadFile(with(plain, 1 << 28),
-                          "'PolygonVertexIndex' does not hold the 268435456 numbers that it claims"));
+    EXPECT_TRUE(isBadFile(with(plain, 1 << 27),
+                          "'PolygonVertexIndex' does not hold the 134217728 numbers that it claims"));
     EXPECT_TRUE(isBadFile(with(packed, 1 << 27), "'Vertices' does not hold the 134217728 numbers"));
     EXPECT_TRUE(isBadFile(with(packed + 16, 0), "'Vertices' does not hold"));
     EXPECT_TRUE(isBadFile(with(19, 0x201a2020), "the header has lost its zero bytes"));

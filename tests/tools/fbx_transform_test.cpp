@@ -134,17 +134,11 @@ std::vector<float> forwardAt(const std::vector<double>& times,
     return places;
 }
 
-class FbxLevel : public ::testing::Test {
-    void SetUp() override {
-        if (cannotRead("keep.fbx")) GTEST_SKIP() << "this build lacks Assimp";
-    }
-};
-
 auto areNear(const std::vector<float>& expected) {
     return ::testing::Pointwise(::testing::FloatNear(1e-3F), expected);
 }
 
-TEST_F(FbxLevel, AParentsScaleIsInheritedAsTheChildSays) {
+TEST(FbxLevel, AParentsScaleIsInheritedAsTheChildSays) {
     // The child is 10 along its parent's X, and its own X is the parent's Y.
     for (const auto& [type, expected] :
          {std::pair("0", Vec3d{20, 2, 0}), {"1", {20, 3, 0}}, {"2", {20, 1, 0}}}) {
@@ -158,7 +152,7 @@ TEST_F(FbxLevel, AParentsScaleIsInheritedAsTheChildSays) {
     }
 }
 
-TEST_F(FbxLevel, TheOrderOfRotationIsOnlyForTheNodesOwnAndOnlyIfActive) {
+TEST(FbxLevel, TheOrderOfRotationIsOnlyForTheNodesOwnAndOnlyIfActive) {
     const auto cornerWith = [](const char* active, const char* property) {
         FbxText file;
         file.connect(FbxText::kTriangle,

@@ -11,10 +11,9 @@ throng_configure_target(throng_gpu_timing UNINSTRUMENTED)
 throng_optimise_lightly(throng_gpu_timing)
 target_link_libraries(throng_gpu_timing PRIVATE throng::throng CUDA::cudart_static)
 
-# The command without Assimp and Draco, which would be a quarter of the folder.
+# The command without Draco, which would take the folder near its limit.
 if(TARGET throng_command)
-  add_executable(throng_gpu_command $<TARGET_OBJECTS:throng_command>
-    ${PROJECT_SOURCE_DIR}/io/fbx/mesh.cpp ${PROJECT_SOURCE_DIR}/io/gltf/draco.cpp)
+  add_executable(throng_gpu_command $<TARGET_OBJECTS:throng_command> ${PROJECT_SOURCE_DIR}/io/gltf/draco.cpp)
   throng_configure_target(throng_gpu_command UNINSTRUMENTED)
   target_link_libraries(throng_gpu_command PRIVATE throng_command_parts)
   # Draco exports a copy of stb, and would be kept for TinyGLTF's sake unless stb's own library came first.

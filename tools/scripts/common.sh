@@ -8,7 +8,7 @@ root=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/../.." >/dev/null && pwd)
 product_packages=(
     g++ cmake ninja-build libtbb-dev libxsimd-dev libxxhash-dev
     libcli11-dev libfmt-dev libpng-dev libtinygltf-dev libtomlplusplus-dev libzstd-dev nlohmann-json3-dev
-    libassimp-dev libdraco-dev libmeshoptimizer-dev
+    libdraco-dev libmeshoptimizer-dev
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libsquish-dev libenet-dev dpkg-dev file locales pkgconf)
 bench_packages=(libbenchmark-dev)

@@ -52,12 +52,11 @@ runtime_name() {
     echo "$system-$cpu"
 }
 
-# link_header_libraries PREFIX [NAME...]: a cross compiler must not see the rest of /usr/include.
+# link_header_libraries PREFIX: a cross compiler must not see the rest of /usr/include.
 link_header_libraries() {
     mkdir -p "$1/include" "$1/lib/any/cmake"
     cp -r /usr/lib/*/cmake/xsimd "$1/lib/any/cmake"
-    local name
-    for name in nlohmann toml++ xsimd xxhash.h "${@:2}"; do ln -sf "/usr/include/$name" "$1/include"; done
+    ln -sf /usr/include/{nlohmann,tiny_gltf.h,toml++,xsimd,xxhash.h} "$1/include"
 }
 
 # copy_debian_licences FOLDER PACKAGE...

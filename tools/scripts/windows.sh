@@ -6,10 +6,7 @@
 windows_prefix=$root/build/windows-libraries
 windows_toolchain=(--toolchain "$root/cmake/x86_64-w64-mingw32.cmake" -DCMAKE_PREFIX_PATH="$windows_prefix;/usr/x86_64-w64-mingw32")
 # The Debian packages whose licences cover what is in the DLLs.
-in_windows_libraries=(
-    libassimp-dev libdraco-dev libmeshoptimizer-dev libpng-dev libstb-dev libtbb-dev libutfcpp-dev libz-mingw-w64-dev libzstd-dev
-    gcc-mingw-w64-base mingw-w64-common
-)
+in_windows_libraries=(libdraco-dev libmeshoptimizer-dev libpng-dev libtbb-dev libz-mingw-w64-dev libzstd-dev gcc-mingw-w64-base mingw-w64-common)
 
 # fetch_sources FOLDER PACKAGE...: from this machine's Debian mirrors, with apt's own settings left alone.
 fetch_sources() {
@@ -27,25 +24,21 @@ fetch_sources() {
 cross_build() {
     local built=$windows_prefix/build/$1
     if [[ -e $built.installed ]]; then return; fi
-    PKG_CONFIG_LIBDIR=$windows_prefix/lib/pkgconfig cmake -S "$2" -B "$built" -G Ninja -Wno-dev "${windows_toolchain[@]}" \
-        -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$windows_prefix" -DBUILD_SHARED_LIBS=OFF \
-        -DCMAKE_CXX_FLAGS="-I$windows_prefix/include" "${@:3}"
+    cmake -S "$2" -B "$built" -G Ninja -Wno-dev "${windows_toolchain[@]}" \
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$windows_prefix" -DBUILD_SHARED_LIBS=OFF "${@:3}"
     cmake --build "$built" --target install --parallel "$(job_count)"
     touch "$built.installed"
 }
 
 build_windows_libraries() {
     local sources=$windows_prefix/sources
-    install_packages g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev pkgconf libminizip-dev libstb-dev libutfcpp-dev
+    install_packages g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev
     if [[ ! -e $sources/fetched ]]; then
         rm -rf "$windows_prefix"
-        fetch_sources "$sources" assimp draco libpng1.6 libzstd meshoptimizer onetbb
+        fetch_sources "$sources" draco libpng1.6 libzstd meshoptimizer onetbb
         touch "$sources/fetched"
     fi
-    link_header_libraries "$windows_prefix" minizip stb tiny_gltf.h utf8 utf8.h
-    # Assimp compiles its reader of ZIP files whatever is asked for, and nothing that reads FBX links it.
-    mkdir -p "$windows_prefix/lib/pkgconfig"
-    printf 'Name: minizip\nDescription: headers\nVersion: 1\nCflags: -I%s/include/minizip\n' "$windows_prefix" >"$windows_prefix/lib/pkgconfig/minizip.pc"
+    link_header_libraries "$windows_prefix"
 
     # A DLL, so that Throng's two share one set of threads. The name keeps it apart from a game's own oneTBB.
     cross_build tbb "$sources"/onetbb-*/ -DBUILD_SHARED_LIBS=ON -DCMAKE_SHARED_LINKER_FLAGS=-static -DCMAKE_RELEASE_POSTFIX=_throng \
@@ -54,6 +47,4 @@ build_windows_libraries() {
     cross_build zstd "$sources"/libzstd-*/build/cmake -DZSTD_BUILD_SHARED=OFF -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_LEGACY_SUPPORT=OFF
     cross_build meshoptimizer "$sources"/meshoptimizer-*/
     cross_build draco "$sources"/draco-*/ -DCMAKE_UNITY_BUILD=ON
-    cross_build assimp "$sources"/assimp-*/ -DASSIMP_BUILD_ALL_IMPORTERS_BY_DEFAULT=OFF -DASSIMP_BUILD_FBX_IMPORTER=ON -DASSIMP_NO_EXPORT=ON \
-        -DASSIMP_BUILD_ASSIMP_TOOLS=OFF -DASSIMP_BUILD_TESTS=OFF -DASSIMP_BUILD_ZLIB=OFF -DASSIMP_WARNINGS_AS_ERRORS=OFF
 }
