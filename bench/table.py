@@ -183,6 +183,7 @@ ROWS = [
     Row("Saving or restoring", "snapshot", "threaded:0", ns(), inverse("{} times a copy's", "x_memcpy"), peer_time("x_memcpy"), at_most=2),
     Row("Input and transforms through the C API", "embedding", "(yaws|quaternions)/", ns(), None, peer_time("x_copy"), at_most=15),
     Row("With the characters in random order", "embedding", "shuffled", ns(), None, peer_time("x_copy"), at_most=15),
+    Row("Interpolated between steps", "embedding", "interpolated", ns(), None, peer_time("x_copy")),
     Row("Culling to instances, a visible character", "drawing", "^cull/(all|most)/", ns(), None, peer_time("x_copy"), at_most=15),
     Row("The same", "drawing", "^cull/(all|most)/", None, counter("{}× a loop over `read`", "x_host")),
     Row("With a quarter of the crowd in view", "drawing", "^cull/quarter/", ns(), counter("{}× a loop over `read`", "x_host")),

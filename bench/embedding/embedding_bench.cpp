@@ -16,7 +16,8 @@ void must(throng_status status) {
     if (status != THRONG_OK) throw std::runtime_error(throng_last_error());
 }
 
-void frameBoundary(benchmark::State& state, throng_space space, bool readsQuaternions, bool shuffles) {
+void frameBoundary(benchmark::State& state, throng_space space, bool readsQuaternions, bool shuffles,
+                   float rewind = 0) {
     constexpr std::size_t kCount = 100'000;
     throng_context_def contextDef = {.size = sizeof contextDef, .space = space, .threads = 1};
     throng_context* context = nullptr;
@@ -42,6 +43,7 @@ void frameBoundary(benchmark::State& state, throng_space space, bool readsQuater
         sizeof(throng_vec3) + (readsQuaternions ? sizeof(throng_quat) : sizeof(float));
     std::vector<char> transforms(kCount * stride);
     throng_read_def read = {.size = sizeof read, .feet = {transforms.data(), kCount, stride}};
+    read.rewind = rewind;
     (readsQuaternions ? read.orientations : read.yaws) = {&transforms[sizeof(throng_vec3)], kCount, stride};
 
     const auto step = [&] { must(throng_world_step(world, 1.0F / 60)); };
@@ -64,6 +66,10 @@ void frameBoundary(benchmark::State& state, throng_space space, bool readsQuater
 
 BENCHMARK_CAPTURE(frameBoundary, unreal_yaws, throng_space_unreal(), false, false)->Iterations(100);
 BENCHMARK_CAPTURE(frameBoundary, unity_quaternions, throng_space_unity(), true, false)->Iterations(100);
+BENCHMARK_CAPTURE(frameBoundary, unreal_yaws_interpolated, throng_space_unreal(), false, false, 0.5F)
+    ->Iterations(100);
+BENCHMARK_CAPTURE(frameBoundary, unity_quaternions_interpolated, throng_space_unity(), true, false, 0.5F)
+    ->Iterations(100);
 BENCHMARK_CAPTURE(frameBoundary, unreal_yaws_shuffled, throng_space_unreal(), false, true)->Iterations(100);
 BENCHMARK_CAPTURE(frameBoundary, unity_quaternions_shuffled, throng_space_unity(), true, true)
     ->Iterations(100);

@@ -40,7 +40,7 @@ void bindCharacterDef(nb::module_& module) {
         .value("NONE", MovementMode::None);
     bindHandle<CharacterType>(module, "CharacterType");
 
-    nb::class_<CharacterDef> type(module, "CharacterDef", "An upright capsule and how it moves.");
+    nb::class_<CharacterDef> type(module, "CharacterDef", "A capsule and how it moves.");
     type.def(
         "__init__",
         [](CharacterDef* self, std::string_view preset, const nb::kwargs& fields) {

@@ -130,7 +130,7 @@ void Lods::schedule(CrowdState& crowd, float seconds) {
     });
     crowd.octreeLacksSomeone |= takesBack;
     crowd.lodStepSeconds = differs ? std::max(seconds, std::numeric_limits<float>::min()) : 0;
-    crowd.lodSeconds = {std::max(args.reduced.seconds, seconds), std::max(args.far.seconds, seconds)};
+    crowd.longStepSeconds = {std::max(args.reduced.seconds, seconds), std::max(args.far.seconds, seconds)};
     crowd.farAvoidance = def_.farAvoidance;
     // With everyone at the full level, the step is that of a world without viewpoints.
     if (!differs) crowd.steps.clear();

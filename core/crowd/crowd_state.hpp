@@ -166,8 +166,8 @@ struct CrowdState {
     // Levels of detail.
     /// For those awake, from the stage that schedules them until anyone wakes or sleeps.
     mutable Array<simd::StepBlock> steps{context.allocator};
-    std::array<float, 2> lodSeconds =
-        {};                    ///< likewise: the usual step at the reduced level, and at the far one
+    /// Likewise: the usual step at the reduced level, and at the far one.
+    std::array<float, 2> longStepSeconds = {};
     bool farAvoidance = true;  ///< likewise
     float lodStepSeconds = 0;  ///< the world's last step, if anyone's differed from it; otherwise 0
 

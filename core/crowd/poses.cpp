@@ -57,6 +57,32 @@ void takeBlock(const ConstLane& head, PoseBatch& __restrict batch, std::size_t f
     }
 }
 
+/// Takes what takeBlock() wrote back in time, to the bits that poseAt() gives where there is no gravity.
+void rewindBlock(const CrowdState& crowd, ConstLane lane, double rewind, PoseBatch& __restrict batch,
+                 std::size_t first) {
+    double lags[simd::kBlockSize];
+    for (; lane.index < simd::kBlockSize; ++lane.index)
+        lags[lane.index] = std::max(lagOf(crowd, lane, rewind), 0.0);
+    const simd::MotionBlock& block = lane.motion;
+    for (int i = 0; i < simd::kBlockSize; ++i) {
+        batch.feet[0][first + i] -= block.moved.x[i] * lags[i];
+        batch.feet[1][first + i] -= block.moved.y[i] * lags[i];
+        batch.feet[2][first + i] -= block.moved.z[i] * lags[i];
+    }
+    const auto turnBack = [&](float* angles, const float* turned) {
+        for (int i = 0; i < simd::kBlockSize; ++i) {
+            const double then = angles[i] - turned[i] * lags[i];
+            // Few need wrapping, which takes a division and a floor.
+            angles[i] =
+                std::abs(then) < 179.9 || lags[i] == 0 ? static_cast<float>(then) : signedDegrees(then);
+        }
+    };
+    turnBack(batch.yaws + first, block.turned);
+    if (lane.control == nullptr) return;
+    turnBack(batch.pitches + first, lane.control->tilted.x);
+    turnBack(batch.rolls + first, lane.control->tilted.y);
+}
+
 void takeSlots(const CrowdState& crowd, std::size_t begin, double rewind, PoseWork& work) {
     PoseBatch& batch = work.batch;
     const CharacterBlocks& awake = crowd.characters.awake;
@@ -75,9 +101,13 @@ void takeSlots(const CrowdState& crowd, std::size_t begin, double rewind, PoseWo
             }
         }
         ConstLane lane = awake[begin + first];
-        if (isPlain) takeBlock(lane, batch, first);
-        for (; !isPlain && lane.index < simd::kBlockSize; ++lane.index)
-            takePose(crowd, lane, rewind, work, first + lane.index);
+        if (awake.hasGravity) {
+            for (; lane.index < simd::kBlockSize; ++lane.index)
+                takePose(crowd, lane, rewind, work, first + lane.index);
+        } else {
+            takeBlock(lane, batch, first);
+            if (!isPlain) rewindBlock(crowd, lane, rewind, batch, first);
+        }
     }
 }
 

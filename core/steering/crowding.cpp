@@ -105,8 +105,9 @@ simd::AgentArgs Crowding::argsFor(CrowdState& crowd, float seconds) {
                                      seconds * static_cast<float>(steps)};
     const simd::StepBlock* const ownSteps = crowd.ownSteps();
     const float furthest = furthestNeighbor(
-        crowd, ownSteps != nullptr ? std::max({turn.seconds, crowd.lodSeconds[0], crowd.lodSeconds[1]})
-                                   : turn.seconds);
+        crowd, ownSteps != nullptr
+                   ? std::max({turn.seconds, crowd.longStepSeconds[0], crowd.longStepSeconds[1]})
+                   : turn.seconds);
     CharacterBlocks& awake = crowd.characters.awake;
     solver.carve(crowd.scratch, awake.size());
     clearances_.resize(solver.hasBoundary() ? awake.size() : 0);
@@ -187,7 +188,7 @@ Status Crowding::steer(CrowdState& crowd, float seconds, bool hasSolids) {
                   .walls = {crowd.levelState().view(), {crowd.origin.x, crowd.origin.y, crowd.origin.z}},
                   .seconds = args.turn.seconds,
                   .stepSeconds = seconds,
-                  .lodSeconds = {hasLods ? crowd.lodSeconds[0] : 0, crowd.lodSeconds[1]},
+                  .lodSeconds = {hasLods ? crowd.longStepSeconds[0] : 0, crowd.longStepSeconds[1]},
                   .ups = crowd.ups()});
     crowd.forEachSlots(zones::kDivert, kStreamGrain, [&](std::uint32_t begin, std::uint32_t end) {
         simd::agentKernels(crowd.context.target).divert(args, begin, end);

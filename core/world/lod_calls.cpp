@@ -9,7 +9,7 @@ void WorldState::scheduleSteps(float seconds) {
     // These are told what to do in each of the world's steps.
     const auto pin = [&](Character character) { Lods::pin(*this, character.index); };
     animatorState().sources.forEachUser(pin);
-    animatorState().players.forEachSupplied(pin);
+    if (animatorState().hasSupplied) animatorState().players.forEachSupplied(pin);
     if (hooks != nullptr) hooks->pinNetworked();
     lods.schedule(*this, seconds);
 }

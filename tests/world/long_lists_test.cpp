@@ -75,6 +75,9 @@ TEST(LongLists, GiveWhatShortOnesDo) {
     const Rotator tilted = {20, 30, 40};
     for (ListUser* user : {&whole, &parted}) must(user->world.setRotation({&list[7], 1}, {&tilted, 1}));
     compare(list);
+    const Vec3d viewpoint;
+    for (ListUser* user : {&whole, &parted}) must(user->world.setViewpoints({&viewpoint, 1}));
+    compare(list);
     list[10] = list[2000];
     compare(list);
     list[10] = whole.all.back();

@@ -45,7 +45,7 @@ inline constexpr int kMaxJumpCount = 15;
 /// The look scales of Unreal's older input system.
 inline constexpr Rotator kLegacyLookScale = {-2.5F, 2.5F, 1};
 
-/// An upright capsule and how it moves, in centimetres, seconds and degrees. The defaults are modelled
+/// A capsule and how it moves, in centimetres, seconds and degrees. The defaults are modelled
 /// on Unreal's character.
 struct CharacterDef {
     // clang-format off: generated from core/schema/character.toml
