@@ -1,4 +1,4 @@
-// How a crowd with one goal queues at a door, and comes to rest outside a full room.
+// How a crowd with one goal queues at a door or a gate, and comes to rest outside a full room.
 #include "core/navigation/guide.hpp"
 
 namespace throng::detail::nav {
@@ -6,25 +6,26 @@ namespace {
 
 /// Doors are heeded from as far as the widest is wide.
 constexpr float kDoorRange = kWidestDoor;
+/// A gate is wider than a door. It is heeded from as far as the widest is wide too, in cm.
+constexpr float kGateRange = 1200;
 /// A door that is nearer the goal than this is part of where the crowd gathers.
 constexpr float kLeastWayPastDoor = 800;
 
-constexpr std::size_t kMostJambs = 24;
+constexpr std::size_t kMostJambs = 24, kMostGateJambs = 96;
 
 /// A corner of the mesh, seen from a navigator.
 struct Jamb {
     Point at, room;
 };
 
-std::size_t findJambs(const TiledMesh& mesh, Vec3d from, std::span<Jamb> jambs) {
+std::size_t findJambs(const TiledMesh& mesh, Vec3d from, float range, std::span<Jamb> jambs) {
     std::size_t count = 0;
-    mesh.layout().forEachTile(Rect::around(from, kDoorRange), [&](std::int32_t tile) {
+    mesh.layout().forEachTile(Rect::around(from, range), [&](std::int32_t tile) {
         for (const Node& node : mesh.tile(tile).nodes) {
             if (node.kind != NodeKind::Corner || count == jambs.size()) continue;
             const Vec3d position = mesh.positionOf(tile, node);
             const Point at = flatOffset(from, position);
-            if (dot(at, at) < kDoorRange * kDoorRange &&
-                std::abs(position.z - from.z) < mesh.settings().storey)
+            if (dot(at, at) < range * range && std::abs(position.z - from.z) < mesh.settings().storey)
                 jambs[count++] = {at, node.room};
         }
     });
@@ -49,12 +50,38 @@ bool leadsBetween(Point right, Point left, Vec3d from, std::span<const Waypoint>
     return false;
 }
 
+/// Seen from a navigator.
+struct Doorway {
+    Point right, span;
+};
+
+/// The narrowest that the way leads through, with both jambs in range. `room` is scratch.
+std::optional<Doorway> findDoorway(const TiledMesh& mesh, Vec3d from, std::span<const Waypoint> way,
+                                   float range, std::span<Jamb> room) {
+    const std::span<const Jamb> jambs = room.first(findJambs(mesh, from, range, room));
+    std::optional<Doorway> found;
+    float narrowest = range * range;
+    for (const Jamb& a : jambs) {
+        for (const Jamb& b : jambs) {
+            const Point across = b.at - a.at;
+            if (dot(across, across) >= narrowest || cross(across, a.at) <= 0 || dot(a.room, across) <= 0)
+                continue;
+            const bool faceEachOther = dot(a.room, across) > 0.5F * a.room.length() * across.length() &&
+                                       dot(b.room, across) < -0.5F * b.room.length() * across.length();
+            if (!faceEachOther || !leadsBetween(a.at, b.at, from, way)) continue;
+            found = {a.at, across};
+            narrowest = dot(across, across);
+        }
+    }
+    return found;
+}
+
 }  // namespace
 
 bool Guide::isJamb(Vec3d corner) const {
     std::array<Jamb, kMostJambs> room;
     return std::ranges::any_of(
-        std::span(room).first(findJambs(terrain_.mesh, corner, room)), [](const Jamb& other) {
+        std::span(room).first(findJambs(terrain_.mesh, corner, kDoorRange, room)), [](const Jamb& other) {
             return dot(other.room, other.at) < -0.5F * other.room.length() * other.at.length();
         });
 }
@@ -99,37 +126,30 @@ bool Guide::headThroughDoor(const Plan& plan) {
     constexpr float kQueuingPace = 0.97F;
     if (plan.cost < kLeastWayPastDoor || lane_.has(simd::kSettled) || !queues()) return false;
     const CharacterDef& def = crowd_.defOf(lane_);
-    if (!def.avoids || !def.avoidsLedges ||
-        length(widened(lane_.get(lane_.motion.velocity))) > kQueuingPace * topSpeed())
-        return false;
+    const double speed = length(widened(lane_.get(lane_.motion.velocity)));
+    if (!def.avoids || !def.avoidsLedges || speed > kQueuingPace * topSpeed()) return false;
 
-    std::array<Jamb, kMostJambs> room;
-    const std::span<const Jamb> jambs(room.data(), findJambs(terrain_.mesh, spot_.position, room));
-    Point right = {0, 0}, span = {kDoorRange, 0};
-    bool isFound = false;
-    for (const Jamb& a : jambs) {
-        for (const Jamb& b : jambs) {
-            const Point across = b.at - a.at;
-            const bool faceEachOther = dot(a.room, across) > 0.5F * a.room.length() * across.length() &&
-                                       dot(b.room, across) < -0.5F * b.room.length() * across.length();
-            if (dot(across, across) >= dot(span, span) || cross(across, a.at) <= 0 || !faceEachOther ||
-                !leadsBetween(a.at, b.at, spot_.position, plan.way))
-                continue;
-            right = a.at;
-            span = across;
-            isFound = true;
-        }
-    }
-    const float width = span.length();
-    if (!isFound || width < 2 * tuning_.radius) return false;
+    const TiledMesh& mesh = terrain_.mesh;
+    std::array<Jamb, kMostGateJambs> room;
+    std::optional<Doorway> doorway =
+        findDoorway(mesh, spot_.position, plan.way, kDoorRange, std::span(room).first(kMostJambs));
+    // A crowd keeps its lanes through a gate until it jams. Then they would cross, and meet as counterflow.
+    constexpr float kJammedPace = 0.8F;
+    const bool isGate = !doorway && speed < kJammedPace * topSpeed();
+    if (isGate) doorway = findDoorway(mesh, spot_.position, plan.way, kGateRange, room);
+    if (!doorway || doorway->span.length() < (isGate ? kWidestDoor : 2 * tuning_.radius)) return false;
 
-    // They all aim at one point past the door, in sight or not, as avoidance follows a wall to its door. The
-    // point is a little to the left, since a jam drifts to the right. Both are shares of the width.
-    constexpr float kPast = 1.1F, kToLeft = 0.35F;
-    const Point sill = right + span * 0.5F, past = sill + span * kToLeft + Point{-span.y, span.x} * kPast;
-    const Walk toSill = terrain_.mesh.walk(spot_, movedBy(spot_.position, sill));
+    // They all aim at one point past a door, in sight or not, as avoidance follows a wall to its door. The
+    // point is a little to the left, since a jam drifts to the right. These are shares of the width.
+    constexpr float kPastDoor = 1.1F, kToLeft = 0.35F, kPastGate = 2;
+    const auto [right, span] = *doorway;
+    const Point sill = right + span * 0.5F, onward = {-span.y, span.x};
+    const Point past = isGate ? sill + onward * kPastGate : sill + span * kToLeft + onward * kPastDoor;
+    const Walk toSill = mesh.walk(spot_, movedBy(spot_.position, sill));
     if (!toSill.reachesEnd || sill.length() < tuning_.radius) return false;
-    const Vec3d aim = terrain_.mesh.walk(toSill.end, movedBy(spot_.position, past)).end.position;
+    Vec3d aim = mesh.walk(toSill.end, movedBy(spot_.position, past)).end.position;
+    // From as far off as a gate is heeded, a wall may lead into a recess instead.
+    if (isGate && mesh.straightCost(spot_, aim) == kNoWay) aim = toSill.end.position;
     const auto distance = static_cast<float>(groundDistance(feet_, aim));
     aimAt(aim, false, std::max(plan.cost - distance, kLeastBeyond), plan.version);
     planAgainAt(sill.length(), plan.cost);

@@ -384,6 +384,32 @@ TEST(NavCrowds, AQueueUsesTheWidthOfADoorThatItsGoalIsToOneSideOf) {
     EXPECT_EQ(walkers.counts[Stuck], 0);
 }
 
+TEST(NavCrowds, AJamAtAWideGateHeadsThroughItsMiddle) {
+    Mesh mesh = makeFloor(7000);
+    addBlock(mesh, {0, 300, 0}, {400, 7000, 300});
+    addBlock(mesh, {0, -7000, 0}, {400, -300, 300});
+    Walkers walkers(mesh);
+    CharacterDef def = CharacterDef::crowd();
+    def.maxWalkSpeed = 300;
+    walkers.spawn(ranks({-150, 0, 0}, 300, 25, 110), def);
+    walkers.sendAllTo({6000, 0, 0});
+    walkers.run(10);
+    int flanking = 0, converging = 0;
+    for (std::size_t i = 0; i < walkers.characters.size(); ++i) {
+        const Vec3d feet = walkers[i].feet;
+        if (feet.x > -150 || std::abs(feet.y) < 400 || across(feet, {}) > 850) continue;
+        ++flanking;
+        converging += std::abs(walkers.progress(i).aim.y) < 42 ? 1 : 0;
+    }
+    EXPECT_GT(flanking, 10);
+    // A sixth of random lanes lie there. One who was walking freely at its last plan still has its lane.
+    EXPECT_GT(converging, 0.4 * flanking);
+    walkers.run(10);
+    // In lanes that cross before the gate, 146 pass.
+    EXPECT_GT(std::ranges::count_if(walkers.read(), [](const Snapshot& state) { return state.feet.x > 400; }),
+              160);
+}
+
 TEST(NavCrowds, SizesTakeTheDoorsThatFitThem) {
     Walkers walkers(makeWalledYard({-45, 45, 600, 800}));
     walkers.spawn({kStart});
