@@ -45,7 +45,8 @@ add_library(throng_io STATIC
   rules/rule_use.cpp
   scene/character_keys.cpp scene/event_keys.cpp scene/level_keys.cpp scene/lod_keys.cpp scene/mask_keys.cpp scene/mode_keys.cpp
   scene/navigation_keys.cpp scene/order_keys.cpp scene/scene.cpp scene/scene_checks.cpp scene/scene_file.cpp scene/scene_inputs.cpp
-  scene/level_center.cpp scene/recurring_events.cpp scene/roster.cpp scene/scene_mover.cpp scene/simulation.cpp scene/spawn_keys.cpp scene/spawning.cpp
+  scene/level_center.cpp scene/placer.cpp scene/recurring_events.cpp scene/roster.cpp scene/scene_mover.cpp scene/simulation.cpp
+  scene/spawn_keys.cpp scene/spawning.cpp
   scene/clip_keys.cpp scene/progress.cpp scene/scene_animations.cpp scene/environment.cpp
   snapshot/snapshot_file.cpp)
 add_library(throng::io ALIAS throng_io)

@@ -166,7 +166,8 @@ void memory(benchmark::State& state) {
         measure("searching_character", kCount, [&] { send(17 * 8 + 1, kCount, 2); });
         measure("goal", kCount, [&] { send(kCount, kCount, 0); });
         measure("links_character", kCount, [&] {
-            must(navigation.setLinks(std::array{NavLink{goals[0], goals[1]}}));
+            must(
+                navigation.setLinks(std::array{NavLink{.from = goals[0], .to = goals[1], .optional = true}}));
             walkers.step();
         });
         const std::vector<Character> body = {walkers.spawn({goals[0]}, {.solid = true})[0]};

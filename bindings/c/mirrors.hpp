@@ -87,6 +87,7 @@ void mirror(throng_nav_link& c, NavLink& def, const Map& map) {
     map.same(c.two_way, def.twoWay);
     map.length(c.extra_cost, def.extraCost);
     map.same(c.clip, def.clip);
+    map.same(c.optional, def.optional);
 }
 
 template <class Map>

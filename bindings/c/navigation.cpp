@@ -130,7 +130,7 @@ throng_status throng_world_place(const throng_world* world, const throng_charact
         const CharacterDef character = load<CharacterDef>(call.space, def).native;
         const VectorOutput output(call.space, feet, feet.count, "feet", Measure::Length);
         const auto spots = call.room<Vec3d>(feet.count);
-        Scatterer scatterer = take(Scatterer::create(world->native().level()));
+        Scatterer scatterer = take(Scatterer::create(world->native()));
         check(scatterer.occupy(character, call.all<double>(occupied, "occupied")));
         count = take(scatterer.place(character, seed, spots,
                                      {given(area), given(keep_out), given(around), density, given(can_reach)},

@@ -57,12 +57,13 @@ void setCostVolumes(Self& self, const ArrayLike& least, const ArrayLike& greates
 template <class Self>
 void setLinks(Self& self, const ArrayLike& starts, const ArrayLike& ends,
               const std::variant<std::string, std::vector<std::string>>& kind, const ArrayOrNone& twoWay,
-              const ArrayOrNone& extraCost, std::optional<Clip> clip) {
+              const ArrayOrNone& extraCost, std::optional<Clip> clip, const ArrayOrNone& optional) {
     std::vector<NavLink> links(Input<Vec3d>(starts, "starts").size(), {.clip = clip.value_or(Clip())});
     fillColumn(links, &NavLink::from, starts, "starts");
     fillColumn(links, &NavLink::to, ends, "ends");
     fillColumn(links, &NavLink::twoWay, twoWay, "two_way");
     fillColumn(links, &NavLink::extraCost, extraCost, "extra_cost");
+    fillColumn(links, &NavLink::optional, optional, "optional");
     const auto* kinds = std::get_if<std::vector<std::string>>(&kind);
     if (kinds != nullptr && kinds->size() != links.size())
         refuse("kind must be one name, or one for each link");
@@ -79,7 +80,7 @@ void bindLists(nb::class_<Self>& type) {
     type.def("set_cost_volumes", setCostVolumes<Self>, "min"_a, "max"_a, "cost"_a,
              "Boxes, by their least and greatest corners. They replace the earlier ones.");
     type.def("set_links", setLinks<Self>, "starts"_a, "ends"_a, "kind"_a = "jump", "two_way"_a = nb::none(),
-             "extra_cost"_a = nb::none(), "clip"_a = nb::none(),
+             "extra_cost"_a = nb::none(), "clip"_a = nb::none(), "optional"_a = nb::none(),
              "Replaces the earlier ones. A kind is jump, ladder, animation or host.");
 }
 
@@ -157,7 +158,7 @@ NumpyArray<double> placeCrowd(const PyWorld& self, std::size_t count, const std:
     const Input<Vec3d> others(occupied, "occupied");
     std::vector<Vec3d> feet(checkedCount(count));
     feet.resize(self.with([&](World& own) {
-        Scatterer scatterer = check(Scatterer::create(own.level()));
+        Scatterer scatterer = check(Scatterer::create(own));
         check(scatterer.occupy(character, others.all()));
         return scatterer.place(character, seed, feet, limits, mesh != nullptr ? &mesh->native : nullptr);
     }));

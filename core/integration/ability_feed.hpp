@@ -52,7 +52,7 @@ public:
     [[nodiscard]] Status checkClip(Clip clip) const override;
     [[nodiscard]] Status checkType(CharacterType type) const override;
     [[nodiscard]] gameplay::Searches& searches() override { return *searches_; }
-    [[nodiscard]] gameplay::SlotKeeper& slots() override { return slots_; }
+    [[nodiscard]] AttackSlots& slots() override { return slots_; }
     Status carryOut(const gameplay::ClipOrder& order) override;
     void carryOutClipOrders(std::span<gameplay::RangeWorker> workers) override;
     Status drive(const gameplay::StepRule& step, const gameplay::TargetData& targetData) override;

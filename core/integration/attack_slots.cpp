@@ -188,6 +188,31 @@ bool AttackSlots::isDriving(Id id) const {
     return drive.kind == SavedDrive::Kind::Seek && isWithin(drive.vector - own.goal, 1.0);
 }
 
+/// One whose ability has ended still is, until it has gone back to its drive.
+bool AttackSlots::isEngaged(Id id) const {
+    return id < engagements_.size() &&
+           (engagements_[id].isActive() || engagements_[id].stage == SlotStage::Ended);
+}
+
+void AttackSlots::saveDriveLater(Id id) {
+    engagements_[id].savesDrive = engagements_[id].awaitsDrive = true;
+    pending_.add(id);
+}
+
+void AttackSlots::noteDrives(std::span<const Character> characters) {
+    if (engagements_.empty()) return;
+    for (const Character character : characters) {
+        if (isEngaged(character.index)) saveDriveLater(character.index);
+    }
+}
+
+bool AttackSlots::noteOrder(Id id) {
+    if (!isEngaged(id)) return false;
+    if (navigators_.isPaused(id) && !engagements_[id].savesDrive && isDriving(id)) return true;
+    saveDriveLater(id);
+    return false;
+}
+
 int AttackSlots::driveInLane(Id id) {
     const Lane lane = crowd_.characters.lane(id);
     const Engagement& own = engagements_[id];
@@ -204,6 +229,9 @@ Status AttackSlots::changeDrive(Id id) {
     Engagement& own = engagements_[id];
     if (own.savesDrive) savedDrives_.save(id);
     own.savesDrive = own.awaitsDrive = false;
+    const bool mayChase =
+        crowd_.characters.handles().isLive(own.target) && !crowd_.characters.lane(id).isTurned();
+    if (own.approach == Approach::Navigate && !mayChase) own.approach = Approach::Stand;
     const Character owner = crowd_.characters.handles().at(id);
     if (own.approach == Approach::Navigate)
         return navigateCharacters(navigators_, pursuit_, {&owner, 1}, {}, {&own.target, 1},

@@ -57,6 +57,11 @@ public:
     void cover(std::size_t idLimit);
     /// After the abilities' rounds: the changes of drive that tasks cannot make.
     void changeDrives();
+    /// The host has given these new drives. Those who engage keep theirs for afterward, from the next step.
+    void noteDrives(std::span<const Character> characters);
+    /// The same for an order to navigate that is about to be given. If the drive that it keeps is such an
+    /// order too, it returns true, and only that one needs replacing.
+    bool noteOrder(Id id);
     /// For one who is being removed.
     void forget(Id id);
     void shift(Vec3d offset);
@@ -72,6 +77,8 @@ public:
 private:
     /// Whether it is the nearest of those who have bid for a slot of its target in this round.
     [[nodiscard]] bool takeBid(const gameplay::Lookup& lookup);
+    [[nodiscard]] bool isEngaged(Id id) const;
+    void saveDriveLater(Id id);
     void freeSlot(Engagement& engagement, Time now);
     /// Takes the stage and the slot that the plan gives it.
     void advance(Engagement& engagement, const gameplay::Lookup& lookup, Time now);

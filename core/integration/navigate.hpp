@@ -14,8 +14,10 @@ inline nav::Navigators::StartSeeking seekingBy(Pursuit& pursuit) {
 /// Makes seekers of them, whose goals navigation then moves. One of `places` and `quarry` is empty.
 inline Status navigateCharacters(nav::Navigators& navigators, Pursuit& pursuit,
                                  std::span<const Character> list, Strided<const Vec3d> places,
-                                 Strided<const Character> quarry, const NavigateDef& how) {
-    return guarded([&] { return navigators.order(list, places, quarry, how, seekingBy(pursuit)); });
+                                 Strided<const Character> quarry, const NavigateDef& how,
+                                 const nav::Navigators::StaysPaused& staysPaused = {}) {
+    return guarded(
+        [&] { return navigators.order(list, places, quarry, how, seekingBy(pursuit), staysPaused); });
 }
 
 }  // namespace throng::detail

@@ -1,4 +1,4 @@
-// Scatterer::place(), which joins scattering to navigation.
+// Scatterer's searches for room, which join scattering to navigation.
 #include <algorithm>
 #include <cmath>
 
@@ -15,8 +15,9 @@ namespace {
 /// Finds room for one crowd: it draws spots in a box, and claims those that are free.
 class RoomSearch {
 public:
+    /// `spacing` is the share of the distance at which two touch that they must keep.
     RoomSearch(ScattererState& state, const CharacterDef& character, std::uint64_t seed, std::size_t count,
-               const ScatterDef& def, const NavMesh* mesh)
+               const ScatterDef& def, const NavMesh* mesh, double spacing = 1)
         : state_(state),
           allocator_(state.level().context().allocator),
           character_(character),
@@ -26,6 +27,7 @@ public:
           count_(count),
           keepsApart_(character.solid || character.avoids),
           frontUp_(state.hasGroundOnFronts(character)),
+          spacing_(keepsApart_ ? spacing : 0),
           limit_(state.level().bounds()),
           ground_(allocator_, limit_),
           spots_(allocator_),
@@ -80,7 +82,7 @@ private:
                 return both.min == box->min && both.max == box->max;
             });
         }
-        state_.keepFree(character_, keepsApart_, spots_);
+        state_.keepFree(character_, spacing_, spots_);
         if (!def_.canReach) return {};
         struct Answer {
             bool reaches;
@@ -107,7 +109,7 @@ private:
 
     void claim() {
         for (std::size_t i = 0; i < spots_.size() && missing() > 0; ++i) {
-            if (keepsApart_ && !state_.occupancy.hasRoom(character_, spots_[i])) continue;
+            if (keepsApart_ && !state_.occupancy.hasRoom(character_, spots_[i], spacing_)) continue;
             if (keepsApart_) state_.occupancy.add(character_, spots_[i]);
             placed_.push_back(spots_[i]);
         }
@@ -152,13 +154,13 @@ private:
     /// Random spots jam at about half the ground, and a lattice at nine tenths. It keeps the better of the
     /// two.
     Status fillInRows(std::size_t others) {
-        const double spacing = 2.01 * character_.radius;
-        if (ground_.area() / (spacing * spacing) > mostDraws()) return {};
+        const double pitch = 2.01 * character_.radius * spacing_;
+        if (ground_.area() / (pitch * pitch) > mostDraws()) return {};
         Array<Vec3d> atRandom(allocator_);
         atRandom.swap(placed_);
         state_.occupancy.truncate(others);
         spots_.clear();
-        ground_.addLattice(spacing, spots_);
+        ground_.addLattice(pitch, spots_);
         THRONG_TRY(sift());
         const std::uint64_t key = randomBits(seed_, rounds_++);
         for (std::size_t i = 1; i < spots_.size(); ++i)
@@ -180,12 +182,29 @@ private:
     std::uint64_t seed_, rounds_ = 0;
     std::size_t count_;
     bool keepsApart_, frontUp_;
+    double spacing_;
     Boundsd limit_;
     double halfWidth_ = 0;  ///< of the square about ScatterDef::around
     bool isWhole_ = true;   ///< ground_ is all that lies within limit_
     AreaGround ground_;
     Array<Vec3d> spots_, placed_;
 };
+
+/// Places a crowd again, ever closer together until all fit. `others` were in the occupancy before it.
+Status packEvenly(ScattererState& state, const CharacterDef& character, std::uint64_t seed,
+                  Strided<Vec3d> feet, const ScatterDef& def, std::size_t others) {
+    // A search slows with the square of the density. Those who do not fit even so stay where they fell.
+    constexpr double kLeastSpacing = 1.0 / 3;
+    for (double spacing = 1, step = 0.02;; step *= 1.5) {
+        state.occupancy.truncate(others);
+        const Result<std::size_t> placed =
+            RoomSearch(state, character, seed, feet.size(), def, nullptr, spacing).run(feet);
+        if (!placed || *placed == feet.size() || spacing == kLeastSpacing) return placed.status();
+        const double share =
+            static_cast<double>(others + *placed) / static_cast<double>(others + feet.size());
+        spacing = std::max(spacing * std::min(std::sqrt(share), 1 - step), kLeastSpacing);
+    }
+}
 
 Status checkScatterDef(const ScatterDef& def, const NavMesh* mesh) {
     if (def.area) THRONG_TRY(checkBox(*def.area, "the area"));
@@ -204,15 +223,28 @@ Status checkScatterDef(const ScatterDef& def, const NavMesh* mesh) {
 }  // namespace
 }  // namespace detail
 
+Status Scatterer::scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet,
+                          const std::optional<Boundsd>& area) {
+    return guarded([&]() -> Status {
+        const std::size_t others = state_->occupancy.size();
+        THRONG_TRY(state_->scatter(character, seed, feet, area, character.solid || character.avoids));
+        return state_->overlapping > 0 ? detail::packEvenly(*state_, character, seed, feet, {area}, others)
+                                       : Status();
+    });
+}
+
 Result<std::size_t> Scatterer::place(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet,
                                      const ScatterDef& def, const NavMesh* mesh) {
     return guarded([&]() -> Result<std::size_t> {
         THRONG_TRY(validate(character));
         THRONG_TRY(detail::checkScatterDef(def, mesh));
+        if (def.canReach && !state_->isUprightAt(character, *def.canReach))
+            return invalid("the point to reach, ", *def.canReach,
+                           ", is in a gravity volume, and navigation needs gravity that is down");
         if (feet.empty()) return feet.size();
-        if (!def.area && !def.keepOut && !def.around && !def.canReach) {
+        if (!def.area && !def.keepOut && !def.around && !def.canReach && !state_->hasGravityVolumes()) {
             const std::size_t others = state_->occupancy.size();
-            THRONG_TRY(scatter(character, seed, feet));
+            THRONG_TRY(state_->scatter(character, seed, feet, {}, character.solid || character.avoids));
             if (state_->overlapping == 0) return feet.size();
             state_->occupancy.truncate(others);
         }

@@ -74,7 +74,8 @@ private:
         double radius = 0;
         double distance = 0, bearing = 0;  ///< of the owner, as seen from above
         double slots = 0, lane = 0, waiting = 0, bidding = 0;
-        double rise = 0;  ///< the most that a slot lies above or below it
+        double rise = 0;          ///< the most that a slot lies above or below it
+        bool isOverhead = false;  ///< it jumps out of reach, and `feet` are on the ground below it
         int slotCount = 1;
     };
 
@@ -128,6 +129,11 @@ private:
             std::max(lane.motion.halfHeight[lane.index], lane_.motion.halfHeight[lane_.index]) +
                 crowd_.defOf(lane_).stepHeight,
             0.6 * step_.reach);
+        if (MeshWalker below = start_;
+            lane.has(simd::kFalling) && below.walkTo(own.feet) && below.feet().z < own.feet.z - own.rise) {
+            own.feet.z = below.feet().z;
+            own.isOverhead = true;
+        }
         own.slotCount = slotCountAt(own.slots);
         plan_.heading = signedDegrees(own.bearing + 180);
         around_.reset();
@@ -194,12 +200,18 @@ private:
                        nav::groundDistance(crowd_.characters.lane(other).feet(), target_.feet) <
                            3 * target_.waiting;
             });
-            const double below = crowd_.characters.lane(id).onGround() ? target_.rise : kHuge;
-            if (isStraight_ || start_.mayGetTo(target_.feet, {target_.slots, below, target_.rise}))
-                return true;
+            if (isStraight_ || mayGetToTarget()) return true;
         }
         lookup_.found = {};
         return false;
+    }
+
+    /// One who is off the ground will come down, unless it flies.
+    [[nodiscard]] bool mayGetToTarget() const {
+        const ConstLane target = crowd_.characters.lane(lookup_.found.index);
+        const bool hovers = target.has(simd::kFlying);
+        const double below = target.onGround() || hovers ? target_.rise : kHuge;
+        return start_.mayGetTo(target_.feet, {target_.slots, below, target_.rise}, hovers);
     }
 
     /// Whether one who stood there would be level with the target, and have no wall between them.
@@ -279,7 +291,9 @@ private:
         const double off = std::abs(signedDegrees<double>(own_.slotYaw - target_.bearing)) /
                            std::min(360.0 / target_.slotCount, 90.0);  // in slots
         const double tolerance = !hasArrived ? 0.2 : isTargetStill ? 0.3 : 0.7;
-        plan_.role = EngagePlan::Role::Stands;
+        // It keeps its place for the target's landing.
+        plan_.role = target_.isOverhead ? EngagePlan::Role::Closes : EngagePlan::Role::Stands;
+        if (target_.isOverhead) plan_.seconds = kClosingSeconds;
         if (isInReach &&
             (off <= tolerance || stalled > kSlotPatience / 2 || scene_.rings[lookup_.id].taken != 0))
             return true;

@@ -36,14 +36,18 @@ public:
     }
 
     /// Whether a way may lead to a character there, or if it is not on the mesh, to a floor within reach.
-    [[nodiscard]] bool mayGetTo(Vec3d feet, const nav::Reach& reach) const {
-        if (mesh_ == nullptr || !mesh_->plan.links.empty()) return true;
+    /// One who hovers is on no mesh.
+    [[nodiscard]] bool mayGetTo(Vec3d feet, const nav::Reach& reach, bool hovers) const {
+        if (mesh_ == nullptr) return true;
+        const bool hasLinks = !mesh_->plan.links.empty();
+        if (hasLinks && !hovers) return true;
         const std::uint32_t island = mesh_->islandOf(spot_);
         const nav::Layout& layout = mesh_->layout();
-        if (const nav::Spot spot = layout.locateFeet(feet - origin_)) return mesh_->islandOf(spot) == island;
+        if (const nav::Spot spot = hovers ? nav::Spot() : layout.locateFeet(feet - origin_))
+            return mesh_->islandOf(spot) == island;
         return static_cast<bool>(
             layout.nearest(feet - origin_, reach, [&](std::int32_t tile, std::uint32_t polygon) {
-                return mesh_->islandOf(tile, polygon) == island;
+                return hasLinks || mesh_->islandOf(tile, polygon) == island;
             }));
     }
 

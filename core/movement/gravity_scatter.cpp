@@ -5,6 +5,7 @@
 
 #include "core/movement/scatter.hpp"
 #include "throng/random.hpp"
+#include "throng/scatterer.hpp"
 
 namespace throng::detail {
 namespace {
@@ -12,6 +13,8 @@ namespace {
 constexpr std::uint64_t kDrawsForAPlace = 8192;
 /// After this many places that are taken, it takes one of them.
 constexpr int kMostTakenPlaces = 64;
+/// After this many, one who may not overlap finds the ground full.
+constexpr int kMostTakenWhenFull = 2048;
 
 /// The fronts of the triangles that reach into a box, to draw points from evenly by area.
 class Fronts {
@@ -106,12 +109,15 @@ private:
 
 class GravityScatter {
 public:
-    GravityScatter(const CrowdState& crowd, const CharacterDef& def, const Boundsd& area)
+    /// An area with no size is everywhere. With `upright`, it keeps from those too, and never overlaps.
+    GravityScatter(const CrowdState& crowd, const CharacterDef& def, const Boundsd& area,
+                   const Occupancy* upright = nullptr)
         : crowd_(crowd),
+          upright_(upright),
           def_(def),
           type_(toMotionType(def, 0)),
-          area_(area),
-          fronts_(crowd.levelState(), def.collisionLayers, grown(area, def.radius + kFloorGap)),
+          area_(area.min != area.max ? area : grown({}, kMaxCoordinate)),
+          fronts_(crowd.levelState(), def.collisionLayers, grown(area_, def.radius + kFloorGap)),
           taken_(crowd.context.allocator,
                  1.5 * (def.halfHeight + std::max(def.halfHeight, crowd.largestHalfHeight))) {
         const CharacterStore& store = crowd.characters;
@@ -127,8 +133,9 @@ public:
     std::optional<Vec3d> place(std::uint64_t key, Vec3 ownUp) {
         std::optional<Vec3d> found;
         int taken = 0;
-        for (std::uint64_t draw = 0;
-             draw < 3 * kDrawsForAPlace && taken < kMostTakenPlaces && !fronts_.empty(); draw += 3) {
+        const int mostTaken = upright_ != nullptr ? kMostTakenWhenFull : kMostTakenPlaces;
+        for (std::uint64_t draw = 0; draw < 3 * kDrawsForAPlace && taken < mostTaken && !fronts_.empty();
+             draw += 3) {
             const std::optional<Stance> stance =
                 standAt(fronts_.at(randomUnit(key, draw)), randomUnit(key, draw + 1),
                         randomUnit(key, draw + 2), ownUp);
@@ -137,10 +144,11 @@ public:
             if (!keepsApart(def_)) break;
             const TakenPlaces::Capsule capsule = {stance->feet + stance->up * def_.halfHeight, stance->up,
                                                   def_.radius, def_.halfHeight};
-            if (taken_.hasRoom(capsule)) {
+            if (taken_.hasRoom(capsule) && (upright_ == nullptr || upright_->hasRoom(def_, stance->feet))) {
                 taken_.add(capsule);
                 break;
             }
+            if (upright_ != nullptr) found.reset();
             ++taken;
         }
         return found;
@@ -176,6 +184,7 @@ private:
     }
 
     const CrowdState& crowd_;
+    const Occupancy* upright_;
     const CharacterDef& def_;
     simd::MotionType type_;
     Boundsd area_;
@@ -193,8 +202,7 @@ Status scatterUnderGravity(const CrowdState& crowd, const CharacterDef& characte
     THRONG_TRY(checkBox(area, "the area"));
     if (feet.empty()) return {};
     const StandardFloatMode floatMode;
-    constexpr Vec3d kFar = {kMaxCoordinate, kMaxCoordinate, kMaxCoordinate};
-    GravityScatter scatter(crowd, character, area.min != area.max ? area : Boundsd{kFar * -1, kFar});
+    GravityScatter scatter(crowd, character, area);
     for (std::size_t i = 0; i < feet.size(); ++i) {
         const std::optional<Vec3d> place = scatter.place(randomBits(seed, i), upAgainst(directions[i]));
         if (!place)
@@ -208,3 +216,28 @@ Status scatterUnderGravity(const CrowdState& crowd, const CharacterDef& characte
 }
 
 }  // namespace throng::detail
+
+namespace throng {
+
+Result<std::size_t> Scatterer::placeUnderGravity(const CharacterDef& character, std::uint64_t seed,
+                                                 Vec3 direction, const Boundsd& area,
+                                                 Strided<Vec3d> feet) const {
+    return guarded([&]() -> Result<std::size_t> {
+        if (state_->crowd() == nullptr) return invalid("gravity needs a scatterer that was made for a world");
+        THRONG_TRY(validate(character));
+        THRONG_TRY(detail::checkGravityDirections({&direction, 1}));
+        THRONG_TRY(detail::checkBox(area, "the area"));
+        const StandardFloatMode floatMode;
+        detail::GravityScatter scatter(*state_->crowd(), character, area, &state_->occupancy);
+        std::size_t placed = 0;
+        for (; placed < feet.size(); ++placed) {
+            const std::optional<Vec3d> place =
+                scatter.place(randomBits(seed, placed), detail::upAgainst(direction));
+            if (!place) break;
+            feet.set(placed, *place);
+        }
+        return placed;
+    });
+}
+
+}  // namespace throng

@@ -18,17 +18,17 @@ std::uint64_t hashOfCell(int size, std::int64_t x, std::int64_t y) {
 
 }  // namespace
 
-bool Occupancy::hasRoom(const CharacterDef& character, Vec3d feet) const {
+bool Occupancy::hasRoom(const CharacterDef& character, Vec3d feet, double spacing) const {
     const Vec3d center = feet + Vec3d{0, 0, character.halfHeight};
     const auto overlaps = [&](const Capsule& other) {
         Vec3d apart = other.center - center;
         apart.z =
             std::max(std::abs(apart.z) - other.halfAxis - (character.halfHeight - character.radius), 0.0);
-        const double reach = double{character.radius} + other.radius;
+        const double reach = (double{character.radius} + other.radius) * spacing;
         return dot(apart, apart) < reach * reach;
     };
     for (const int size : sizes_) {
-        const double reach = character.radius + std::ldexp(1.0, size);
+        const double reach = (character.radius + std::ldexp(1.0, size)) * spacing;
         for (std::int64_t x = cellAlong(feet.x - reach, size); x <= cellAlong(feet.x + reach, size); ++x) {
             for (std::int64_t y = cellAlong(feet.y - reach, size); y <= cellAlong(feet.y + reach, size);
                  ++y) {
@@ -64,6 +64,12 @@ void Occupancy::truncate(std::size_t count) {
         const int size = std::ilogb(last.radius) + 1;
         lastIn_[hashOfCell(size, cellAlong(last.center.x, size), cellAlong(last.center.y, size))] = last.next;
     }
+}
+
+void Occupancy::clear() {
+    capsules_.clear();
+    lastIn_.clear();
+    sizes_.clear();
 }
 
 }  // namespace throng::detail

@@ -14,13 +14,14 @@ class Occupancy {
 public:
     explicit Occupancy(Allocator& allocator) : capsules_(allocator), lastIn_(allocator), sizes_(allocator) {}
 
-    /// Whether it would overlap none of them.
-    [[nodiscard]] bool hasRoom(const CharacterDef& character, Vec3d feet) const;
+    /// Whether it would keep from each of them by this share of the distance at which they touch.
+    [[nodiscard]] bool hasRoom(const CharacterDef& character, Vec3d feet, double spacing = 1) const;
     void add(const CharacterDef& character, Vec3d feet);
 
     [[nodiscard]] std::size_t size() const { return capsules_.size(); }
     /// Forgets all but the first `count`.
     void truncate(std::size_t count);
+    void clear();
 
 private:
     struct Capsule {

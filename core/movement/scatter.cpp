@@ -4,6 +4,7 @@
 #include <atomic>
 #include <limits>
 
+#include "core/crowd/crowd_state.hpp"
 #include "core/crowd/motion_type.hpp"
 #include "core/level/box_tree.hpp"
 #include "simd/movement/kernels.hpp"
@@ -18,6 +19,8 @@ namespace {
 constexpr std::uint64_t kAttempts = 1024;
 constexpr std::size_t kMostGroundLists = 6;
 constexpr std::size_t kGroundsInABlock = 512;
+/// Of those that share one of Survey::blockBounds.
+constexpr std::size_t kGroundsInABox = 16;
 
 double areaOf(const Ground& ground) {
     return length(cross(ground.vertex(1) - ground.vertex(0), ground.vertex(2) - ground.vertex(0))) / 2;
@@ -26,6 +29,12 @@ double areaOf(const Ground& ground) {
 void sumAreas(std::span<Ground> grounds) {
     double total = 0;
     for (Ground& ground : grounds) ground.area = total += ground.area;
+}
+
+bool isPlacedAlike(const PlacedEntry& a, const PlacedEntry& b) {
+    return a.piece == b.piece && a.def.layers == b.def.layers &&
+           a.def.transform.translation == b.def.transform.translation &&
+           std::ranges::equal(a.rotation.rows, b.rotation.rows);
 }
 
 }  // namespace
@@ -155,13 +164,27 @@ const Ground* ScattererState::SlopeIndex::draw(double share) const {
     return nullptr;
 }
 
-ScattererState::ScattererState(const LevelState& level)
-    : occupancy(level.context().allocator), level_(level), lists_(level.context().allocator) {}
+ScattererState::ScattererState(const LevelState& level, const CrowdState* crowd)
+    : occupancy(level.context().allocator),
+      level_(level),
+      crowd_(crowd),
+      surveyed_(level.context().allocator),
+      lists_(level.context().allocator) {}
+
+void ScattererState::reset() {
+    occupancy.clear();
+    const std::span<const PlacedEntry> entries = level_.entries();
+    if (entries.data() == surveyedAt_ && std::ranges::equal(entries, surveyed_, isPlacedAlike)) return;
+    for (std::optional<Survey>& kept : surveys_) kept.reset();
+    lists_.clear();
+}
 
 ScattererState::Survey& ScattererState::survey(bool frontUp) {
     std::optional<Survey>& kept = surveys_[frontUp ? 1 : 0];
     if (kept) return *kept;
     Allocator& allocator = level_.context().allocator;
+    surveyed_.assign(level_.entries().begin(), level_.entries().end());
+    surveyedAt_ = level_.entries().data();
     Survey found = {Array<Ground>(allocator), Array<double>(allocator)};
     for (const PlacedEntry& entry : level_.entries()) {
         if (!entry.piece) continue;
@@ -295,12 +318,21 @@ bool ScattererState::hasGroundOnFronts(const CharacterDef& character) {
     return findGround(filter, search, spot) != nullptr;
 }
 
-void ScattererState::keepFree(const CharacterDef& character, bool keepsApart, Array<Vec3d>& spots) const {
+bool ScattererState::hasGravityVolumes() const {
+    return crowd_ != nullptr && !crowd_->gravityVolumes.all().empty();
+}
+
+bool ScattererState::isUprightAt(const CharacterDef& character, Vec3d feet) const {
+    return !hasGravityVolumes() || crowd_->upAt(feet + Vec3d{0, 0, character.halfHeight}, {}) == Vec3();
+}
+
+void ScattererState::keepFree(const CharacterDef& character, double spacing, Array<Vec3d>& spots) const {
     constexpr double kDropped = std::numeric_limits<double>::infinity();
     const Search search(level_, character);
     level_.context().forEachRange(spots.size(), 256, [&](std::size_t begin, std::size_t end) {
         for (Vec3d& spot : std::span(spots).subspan(begin, end - begin)) {
-            if ((keepsApart && !occupancy.hasRoom(character, spot)) || !search.ifItFits(spot))
+            if ((spacing > 0 && !occupancy.hasRoom(character, spot, spacing)) ||
+                !isUprightAt(character, spot) || !search.ifItFits(spot))
                 spot.x = kDropped;
         }
     });
@@ -313,23 +345,22 @@ AreaGround ScattererState::groundIn(const Boundsd& area, const CharacterDef& cha
     constexpr Vec3d kLeeway = {0, 0, 2 * kFloorGap};
     Survey& all = survey(frontUp);
     if (!all.blockBounds) {
-        Array<Boundsd> bounds(all.grounds.size() / kGroundsInABlock + 1, kEmptyBounds,
+        Array<Boundsd> bounds(all.grounds.size() / kGroundsInABox + 1, kEmptyBounds,
                               level_.context().allocator);
         for (std::size_t i = 0; i < all.grounds.size(); ++i) {
             for (int corner = 0; corner < 3; ++corner)
-                include(bounds[i / kGroundsInABlock], all.grounds[i].vertex(corner));
+                include(bounds[i / kGroundsInABox], all.grounds[i].vertex(corner));
         }
         all.blockBounds = std::move(bounds);
     }
     AreaGround found(level_.context().allocator, {area.min - kLeeway, area.max + kLeeway});
     const double reach = search.type.tuning.radius + 2 * kLeeway.z;
-    for (std::size_t first = 0; first < all.grounds.size(); first += kGroundsInABlock) {
-        const Boundsd& block = (*all.blockBounds)[first / kGroundsInABlock];
+    for (std::size_t first = 0; first < all.grounds.size(); first += kGroundsInABox) {
+        const Boundsd& block = (*all.blockBounds)[first / kGroundsInABox];
         bool isNear = true;
         for (int axis = 0; axis < 3; ++axis)
             isNear &= block.min[axis] <= area.max[axis] + reach && block.max[axis] >= area.min[axis] - reach;
-        for (std::size_t i = first; isNear && i < std::min(first + kGroundsInABlock, all.grounds.size());
-             ++i) {
+        for (std::size_t i = first; isNear && i < std::min(first + kGroundsInABox, all.grounds.size()); ++i) {
             const Ground& ground = all.grounds[i];
             const auto feetAt = [&](int corner) { return search.feetOver(ground, ground.vertex(corner)); };
             if (all.upward[i] >= search.type.tuning.walkableZ &&
@@ -418,11 +449,7 @@ Result<Scatterer> Scatterer::create(const Level& level) {
     });
 }
 
-Status Scatterer::scatter(const CharacterDef& character, std::uint64_t seed, Strided<Vec3d> feet,
-                          const std::optional<Boundsd>& area) {
-    return guarded(
-        [&] { return state_->scatter(character, seed, feet, area, character.solid || character.avoids); });
-}
+void Scatterer::reset() { state_->reset(); }
 
 Status Scatterer::occupy(const CharacterDef& character, Strided<const Vec3d> feet) {
     return guarded([&]() -> Status {

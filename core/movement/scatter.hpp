@@ -10,6 +10,8 @@
 
 namespace throng::detail {
 
+struct CrowdState;
+
 /// A triangle with a side that faces up.
 struct Ground {
     const PlacedEntry* entry;
@@ -23,7 +25,11 @@ struct Ground {
 /// Keeps what it has learnt of the level from one crowd to the next.
 class ScattererState {
 public:
-    explicit ScattererState(const LevelState& level);
+    /// `crowd` is that of the level's world, if its gravity counts.
+    explicit ScattererState(const LevelState& level, const CrowdState* crowd = nullptr);
+
+    /// Forgets the occupancy, and all else if the level has changed.
+    void reset();
 
     /// Those who keep apart do so from each other and from `occupancy`, and join it. May throw
     /// std::bad_alloc.
@@ -37,10 +43,14 @@ public:
     bool hasGroundOnFronts(const CharacterDef& character);
     /// Where its feet may be.
     AreaGround groundIn(const Boundsd& area, const CharacterDef& character, bool frontUp);
-    /// Drops the spots at which it cannot stand, or would not keep apart if it should.
-    void keepFree(const CharacterDef& character, bool keepsApart, Array<Vec3d>& spots) const;
+    /// Drops the spots at which it cannot stand, or would not keep apart by `spacing` if that is above 0.
+    void keepFree(const CharacterDef& character, double spacing, Array<Vec3d>& spots) const;
+    [[nodiscard]] bool hasGravityVolumes() const;
+    /// Whether no gravity volume would turn one who stood there.
+    [[nodiscard]] bool isUprightAt(const CharacterDef& character, Vec3d feet) const;
 
     [[nodiscard]] const LevelState& level() const { return level_; }
+    [[nodiscard]] const CrowdState* crowd() const { return crowd_; }
 
     Occupancy occupancy;
     std::size_t overlapping = 0;  ///< of the last scatter(): those who should keep apart, and found no room
@@ -115,6 +125,9 @@ private:
                      const Draw& draw);
 
     const LevelState& level_;
+    const CrowdState* crowd_;
+    Array<PlacedEntry> surveyed_;                   ///< a copy of the level's entries, as they were then
+    const PlacedEntry* surveyedAt_ = nullptr;       ///< where they were, since each Ground points into them
     std::array<std::optional<Survey>, 2> surveys_;  ///< by frontUp
     Array<List> lists_;                             ///< the last used at the end
 };

@@ -81,6 +81,7 @@ public:
 
 private:
     [[nodiscard]] bool hasTriangles(const TileKey& key) const {
+        if (!source_.wanted.empty() && !affects(source_.wanted, key, settings_)) return false;
         return source_.hasTriangles(key.rect(settings_.tile).grown(settings_.margin), allocator_);
     }
 

@@ -1,5 +1,6 @@
 #include "core/navigation/meshes.hpp"
 
+#include "core/navigation/missing_links.hpp"
 #include "throng/navigation.hpp"
 
 namespace throng::detail::nav {
@@ -94,7 +95,29 @@ Status Meshes::add(LevelState& level, std::span<const Walker> walkers) {
     return {};
 }
 
-Status Meshes::setOptions(const LevelState& level, MeshOptions options) {
+Status Meshes::checkLinks(const LevelState& level, const MeshOptions& options,
+                          std::span<const MeshPtr> meshes, std::span<const Walker> walkers) const {
+    MissingLinks missing(options.links, context_.allocator);
+    for (const MeshPtr& mesh : meshes) missing.lookIn(*mesh);
+    const Array<MovingPiece> moving = movingNow(level);
+    Status fault;
+    bool hasLooked = !meshes.empty();
+    for (const Walker& walker : walkers) {
+        if (missing.empty() || find(walker)) continue;
+        // It may never navigate, so only the tiles at the links' ends are baked.
+        BakeSource source = sourceOf(level, walker, options, moving);
+        Array<Rect> ends(context_.allocator);
+        missing.forEachEnd([&](Vec3d end) { addRect(ends, Rect::around(end, source.settings.snap)); });
+        source.wanted = ends;
+        const auto mesh = bakeMesh(context_, source);
+        if (mesh) missing.lookIn(**mesh);
+        hasLooked = hasLooked || mesh.ok();
+        keepFirst(fault, mesh.status());
+    }
+    return hasLooked || fault ? missing.check(origin_) : fault;
+}
+
+Status Meshes::setOptions(const LevelState& level, MeshOptions options, std::span<const Walker> walkers) {
     Array<Rect> stale = staleNow(level);
     // Volumes count in their order, so all but those that both lists start or end with may have changed.
     std::span<const CostVolume> before = options_.volumes, after = options.volumes;
@@ -117,6 +140,7 @@ Status Meshes::setOptions(const LevelState& level, MeshOptions options) {
             THRONG_TRY(mesh.status());
             meshes.push_back(*mesh);
         }
+        if (options.links != options_.links) THRONG_TRY(checkLinks(level, options, meshes, walkers));
         adopt(meshes);
         hasShifted_ = false;
     }

@@ -44,8 +44,9 @@ public:
 
     /// Bakes those that it lacks, or none.
     Status add(LevelState& level, std::span<const Walker> walkers);
-    /// Brings every mesh up to date with the level and these options, or changes nothing.
-    Status setOptions(const LevelState& level, MeshOptions options);
+    /// Brings every mesh up to date with the level and these options, or changes nothing. New links must
+    /// be optional, or be on one of the meshes or on the mesh that one of `walkers` would have.
+    Status setOptions(const LevelState& level, MeshOptions options, std::span<const Walker> walkers = {});
     void shift(Vec3d offset);
 
     /// Takes in the level's changes, and rebakes `budget` tiles of each mesh. Returns a limit that it met.
@@ -75,6 +76,8 @@ private:
     /// The stale rectangles, with the changes that no step has taken in yet.
     [[nodiscard]] Array<Rect> staleNow(const LevelState& level) const;
     [[nodiscard]] Rect rectOf(const Boundsd& box) const { return Rect::of(shifted(box, origin_ * -1)); }
+    [[nodiscard]] Status checkLinks(const LevelState& level, const MeshOptions& options,
+                                    std::span<const MeshPtr> meshes, std::span<const Walker> walkers) const;
     void noteChanges(const LevelState& level, float seconds);
     Status survey(const LevelState& level);
     Status rebake(const LevelState& level, std::uint32_t budget);

@@ -5,6 +5,7 @@
 
 #include "core/level/batch_checks.hpp"
 #include "core/navigation/builder.hpp"
+#include "core/navigation/missing_links.hpp"
 #include "core/navigation/pathfinder.hpp"
 #include "throng/random.hpp"
 
@@ -122,6 +123,9 @@ Result<NavMesh> NavMesh::bake(const Level& level, const CharacterDef& walker, co
         THRONG_TRY(baked.status());
         nav::TiledMesh& mesh = **baked;
         THRONG_TRY(nav::checkHasFloor(mesh));
+        nav::MissingLinks missing(options->links, context.allocator);
+        missing.lookIn(mesh);
+        THRONG_TRY(missing.check({}));
         mesh.landmarks = makeOwned<nav::Landmarks>(context.allocator, mesh, context.allocator);
         mesh.landmarks->advanceTo(std::numeric_limits<std::uint64_t>::max());
         return NavMesh(*baked, {});

@@ -90,9 +90,12 @@ public:
 
     /// Has a character seek where it stands, in place of any other drive.
     using StartSeeking = std::function<void(const Lane& lane, std::uint32_t id, const SeekDef& def)>;
+    /// Asked once for each, after the order has been accepted: whether it replaces that one's paused order.
+    using StaysPaused = std::function<bool(std::uint32_t id)>;
     /// One of `places` and `quarry` is empty.
     Status order(std::span<const Character> characters, Strided<const Vec3d> places,
-                 Strided<const Character> quarry, const NavigateDef& def, const StartSeeking& startSeeking);
+                 Strided<const Character> quarry, const NavigateDef& def, const StartSeeking& startSeeking,
+                 const StaysPaused& staysPaused = {});
     void stopDriving(const Lane& lane, std::uint32_t id) override;
     /// Whether order() would change nothing. Without a quarry the goal is the place. Tasks may call it.
     [[nodiscard]] bool hasOrder(std::uint32_t id, Character quarry, Vec3d place,
@@ -100,6 +103,7 @@ public:
 
     /// Keeps a navigator's order for resume(), in place of any other. May throw std::bad_alloc.
     void pause(std::uint32_t id);
+    [[nodiscard]] bool isPaused(std::uint32_t id) const;
     /// These two do nothing for one who has no such order.
     void resume(std::uint32_t id, const StartSeeking& startSeeking);
     void dropPaused(std::uint32_t id);
@@ -112,7 +116,7 @@ public:
         THRONG_TRY(checked.status());
         MeshOptions options = meshes.options();
         options.*list = std::move(*checked.*list);
-        return meshes.setOptions(crowd_.levelState(), std::move(options));
+        return meshes.setOptions(crowd_.levelState(), std::move(options), walkersOfTypes());
     }
     [[nodiscard]] NavProgress progressOf(std::uint32_t id) const;
 
@@ -148,6 +152,8 @@ private:
 
     [[nodiscard]] Terrain terrainOf(std::uint32_t mesh) const;
     [[nodiscard]] Result<MeshOptions> inOwnFrame(const NavMeshDef& given) const;
+    /// Each size once, and the default character's if there is no type.
+    [[nodiscard]] Array<Walker> walkersOfTypes() const;
     /// `stagger` is the longest that its first plan waits, in seconds.
     void assign(std::uint32_t id, std::int32_t goal, const NavigateDef& def, float stagger,
                 const StartSeeking& startSeeking);

@@ -74,7 +74,7 @@ void Navigators::reserveCharacters(const CrowdState& /*crowd*/, std::size_t more
 
 Status Navigators::order(std::span<const Character> characters, Strided<const Vec3d> places,
                          Strided<const Character> quarry, const NavigateDef& def,
-                         const StartSeeking& startSeeking) {
+                         const StartSeeking& startSeeking, const StaysPaused& staysPaused) {
     THRONG_TRY(checkOrder(crowd_, characters, places, quarry, def));
     if (characters.empty()) return {};
     ordered_.clear();
@@ -115,7 +115,13 @@ Status Navigators::order(std::span<const Character> characters, Strided<const Ve
             goal = static_cast<std::int32_t>(
                 goals_.add(mesh, isShared ? std::span(ordered_) : std::span(ordered_).subspan(i, 1)));
         if (isShared) sharedGoals[mesh] = goal;
-        assign(id, goal, def, stagger, startSeeking);
+        if (staysPaused && staysPaused(id)) {
+            follow(goal);
+            dropPaused(id);
+            paused_[id] = {goal, def.spread, def.arrivalRadius, def.stuckSeconds};
+        } else {
+            assign(id, goal, def, stagger, startSeeking);
+        }
     }
     return {};
 }
@@ -176,8 +182,10 @@ void Navigators::pause(std::uint32_t id) {
     follow(navigator.goal);
 }
 
+bool Navigators::isPaused(std::uint32_t id) const { return id < paused_.size() && paused_[id].goal >= 0; }
+
 void Navigators::resume(std::uint32_t id, const StartSeeking& startSeeking) {
-    if (id >= paused_.size() || paused_[id].goal < 0) return;
+    if (!isPaused(id)) return;
     const auto [goal, spread, arrivalRadius, stuckSeconds] = paused_[id];
     assign(id, goal, {.arrivalRadius = arrivalRadius, .stuckSeconds = stuckSeconds, .spread = spread}, 0,
            startSeeking);
@@ -185,7 +193,7 @@ void Navigators::resume(std::uint32_t id, const StartSeeking& startSeeking) {
 }
 
 void Navigators::dropPaused(std::uint32_t id) {
-    if (id < paused_.size() && paused_[id].goal >= 0) unfollow(std::exchange(paused_[id], {}).goal);
+    if (isPaused(id)) unfollow(std::exchange(paused_[id], {}).goal);
 }
 
 void Navigators::follow(std::int32_t goal) {
@@ -237,6 +245,16 @@ Result<MeshOptions> Navigators::inOwnFrame(const NavMeshDef& given) const {
         link.to = link.to + back;
     }
     return MeshOptions::from(options->def(), context_.allocator);
+}
+
+Array<Walker> Navigators::walkersOfTypes() const {
+    Array<Walker> walkers(context_.allocator);
+    for (const std::int32_t row : crowd_.typeRows) {
+        const Walker walker = Walker::of(crowd_.typeDefs[row]);
+        if (std::ranges::find(walkers, walker) == walkers.end()) walkers.push_back(walker);
+    }
+    if (walkers.empty()) walkers.push_back(Walker::of({}));
+    return walkers;
 }
 
 NavProgress Navigators::progressOf(std::uint32_t id) const {

@@ -51,6 +51,8 @@ struct BakeSource {
     Vec3d origin;  ///< where the mesh's frame lies in the world
     /// In order of index. A piece is no part of the mesh while it moves.
     std::span<const MovingPiece> moving;
+    /// Unless it is empty, the mesh has only the tiles that reach these.
+    std::span<const Rect> wanted;
 };
 
 }  // namespace throng::detail::nav

@@ -8,7 +8,6 @@ namespace throng::detail::nav {
 namespace {
 
 /// With its corners and borders, a tile's nodes then fit in 16 bits.
-constexpr std::uint32_t kMostLinkEndsInATile = 4096;
 
 /// Just beyond one side of a tile, and short of its corners.
 Rect stripBeside(const Rect& tile, Side side) {

@@ -12,6 +12,8 @@ class Landmarks;
 class Pathfinder;
 using TilePtr = std::shared_ptr<const Tile>;
 
+inline constexpr std::uint32_t kMostLinkEndsInATile = 4096;
+
 /// A link whose ends are on the mesh.
 struct Link {
     std::int32_t tiles[2];

@@ -98,7 +98,7 @@ THRONG_SHAPE(CharacterDef, radius, halfHeight, stepHeight, walkableFloorZ, maxWa
 THRONG_SHAPE(CostVolume, box, cost);
 THRONG_SHAPE(GravityVolume, kind, point, direction, radius, box);
 THRONG_SHAPE(LodDef, reducedDistance, farDistance, reducedRate, farRate, farAvoidance, groups);
-THRONG_SHAPE(NavLink, from, to, kind, twoWay, extraCost, clip);
+THRONG_SHAPE(NavLink, from, to, kind, twoWay, extraCost, clip, optional);
 THRONG_SHAPE(NavigateDef, nearest, arrivalRadius, stuckSeconds, spread);
 THRONG_SHAPE(NavigationDef, cellSize, maxTiles, usesHostMesh, congestionWeight, rebakeBudget, searchBudget,
              fieldMegabytes);

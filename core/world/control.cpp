@@ -72,29 +72,30 @@ Status World::holdInput(std::span<const Character> characters, Strided<const Vec
     if (def.forced)
         return guarded(
             [] { return invalid("held input cannot be forced; add it before each step instead"); });
-    return forEachLane(
-        *state_, characters, {"input", inputs, needsOf(def)},
-        [&](const Lane& lane, std::uint32_t id, Vec3 input) {
-            state_->pursuit.stop(lane, id);
-            if (def.relativeToControl) giveView(lane);
-            lane.set(def.relativeToControl ? lane.control->heldRelativeInput : lane.drive.heldInput, input);
-        });
+    const auto hold = [&](const Lane& lane, std::uint32_t id, Vec3 input) {
+        state_->pursuit.stop(lane, id);
+        if (def.relativeToControl) giveView(lane);
+        lane.set(def.relativeToControl ? lane.control->heldRelativeInput : lane.drive.heldInput, input);
+    };
+    return state_->afterDrive(characters,
+                              forEachLane(*state_, characters, {"input", inputs, needsOf(def)}, hold));
 }
 
 Status World::wander(std::span<const Character> characters) {
     THRONG_LOCK(state_->lock);
     const Recorded recorded(&state_->journal, "World::wander", characters);
-    return forEachLane(*state_, characters,
-                       [&](const Lane& lane, std::uint32_t id) { state_->pursuit.wander(lane, id); });
+    const auto wander = [&](const Lane& lane, std::uint32_t id) { state_->pursuit.wander(lane, id); };
+    return state_->afterDrive(characters, forEachLane(*state_, characters, wander));
 }
 
 Status World::requestVelocity(std::span<const Character> characters, Strided<const Vec3> velocities) {
     THRONG_LOCK(state_->lock);
     const Recorded recorded(&state_->journal, "World::requestVelocity", characters, velocities);
-    return forEachLane(*state_, characters, {"velocity", velocities},
-                       [&](const Lane& lane, std::uint32_t id, Vec3 velocity) {
-                           state_->pursuit.request(lane, id, velocity);
-                       });
+    const auto request = [&](const Lane& lane, std::uint32_t id, Vec3 velocity) {
+        state_->pursuit.request(lane, id, velocity);
+    };
+    return state_->afterDrive(characters,
+                              forEachLane(*state_, characters, {"velocity", velocities}, request));
 }
 
 Status World::addLook(std::span<const Character> characters, Strided<const Rotator> turns) {

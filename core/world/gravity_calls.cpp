@@ -1,7 +1,10 @@
 // Giving characters another direction of gravity.
 #include "core/crowd/commands.hpp"
 #include "core/movement/gravity_scatter.hpp"
+#include "core/movement/scatter.hpp"
+#include "core/world/world_access.hpp"
 #include "core/world/world_state.hpp"
+#include "throng/scatterer.hpp"
 
 namespace throng {
 
@@ -60,6 +63,14 @@ Status World::scatterUnderGravity(const CharacterDef& character, std::uint64_t s
                                   Strided<Vec3d> feet) const {
     return guarded(
         [&] { return detail::scatterUnderGravity(*state_, character, seed, directions, area, feet); });
+}
+
+Result<Scatterer> Scatterer::create(const World& world) {
+    return guarded([&]() -> Result<Scatterer> {
+        const detail::CrowdState& crowd = detail::WorldAccess::crowdOf(world);
+        return Scatterer(
+            makeOwned<detail::ScattererState>(crowd.context.allocator, crowd.levelState(), &crowd));
+    });
 }
 
 }  // namespace throng

@@ -14,6 +14,10 @@ Result<nav::Walker> walkerOfType(const WorldState& world, CharacterType type) {
     return nav::Walker::of(world.typeDefs[world.typeRows[type.index]]);
 }
 
+nav::Navigators::StaysPaused unlessEngaged(WorldState& world) {
+    return [&world](std::uint32_t id) { return world.abilityFeed.slots().noteOrder(id); };
+}
+
 template <class Query>
 Status queryMesh(const Result<NavMesh>& mesh, const Query& query) {
     return mesh ? query(*mesh) : mesh.status();
@@ -40,14 +44,16 @@ Status World::navigate(std::span<const Character> characters, Strided<const Vec3
                        const NavigateDef& def) {
     THRONG_LOCK(state_->lock);
     const Recorded recorded(&state_->journal, "World::navigate", characters, goals, def);
-    return navigateCharacters(state_->navigators, state_->pursuit, characters, goals, {}, def);
+    return navigateCharacters(state_->navigators, state_->pursuit, characters, goals, {}, def,
+                              unlessEngaged(*state_));
 }
 
 Status World::chase(std::span<const Character> characters, Strided<const Character> targets,
                     const NavigateDef& def) {
     THRONG_LOCK(state_->lock);
     const Recorded recorded(&state_->journal, "World::chase", characters, targets, def);
-    return navigateCharacters(state_->navigators, state_->pursuit, characters, {}, targets, def);
+    return navigateCharacters(state_->navigators, state_->pursuit, characters, {}, targets, def,
+                              unlessEngaged(*state_));
 }
 
 Navigation& World::navigation() { return state_->navigation; }

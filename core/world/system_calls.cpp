@@ -10,13 +10,15 @@ using namespace detail;
 Status World::seek(std::span<const Character> characters, Strided<const Vec3d> goals, const SeekDef& def) {
     THRONG_LOCK(state_->lock);
     const Recorded recorded(&state_->journal, "World::seek", characters, goals, def);
-    return guarded([&] { return state_->pursuit.seek(*state_, characters, goals, def); });
+    return state_->afterDrive(characters,
+                              guarded([&] { return state_->pursuit.seek(*state_, characters, goals, def); }));
 }
 
 Status World::followRoute(std::span<const Character> characters, const RouteDef& def) {
     THRONG_LOCK(state_->lock);
     const Recorded recorded(&state_->journal, "World::followRoute", characters, def);
-    return guarded([&] { return state_->pursuit.followRoute(*state_, characters, def); });
+    return state_->afterDrive(characters,
+                              guarded([&] { return state_->pursuit.followRoute(*state_, characters, def); }));
 }
 
 Status World::setBoundary(Strided<const BoundaryEdge> edges) {

@@ -43,6 +43,11 @@ struct WorldState final : CrowdState, TraitListener, Population {
     /// Before anyone is other than upright. May throw std::bad_alloc.
     void prepareForGravity();
     Status stepNavigation(float seconds);
+    /// Passes on the result of a call that gives these a drive.
+    Status afterDrive(std::span<const Character> driven, Status given) {
+        if (given) abilityFeed.slots().noteDrives(driven);
+        return given;
+    }
     void scheduleSteps(float seconds);
 
     Status makeRoom(CharacterType type, std::size_t more) override;

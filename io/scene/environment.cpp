@@ -109,7 +109,6 @@ Status Environment::configure(const Scene& scene, World& world) {
     }
     std::vector<Volume> volumes(scene.volumes.begin(), scene.volumes.end());
     for (std::size_t i = 0; i < volumes.size(); ++i) volumes[i].hull = scene.volumes[i].points;
-    hasGravityVolumes_ = !scene.gravityVolumes.empty();
     THRONG_TRY(world.setGravityVolumes(scene.gravityVolumes));
     return world.setVolumes(volumes);
 }

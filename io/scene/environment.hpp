@@ -39,7 +39,6 @@ public:
 
     [[nodiscard]] Placement placement(std::size_t piece) const { return props_[piece].placement; }
     [[nodiscard]] CustomMode mode(std::size_t index) const { return modeHandles_[index]; }
-    [[nodiscard]] bool hasGravityVolumes() const { return hasGravityVolumes_; }
 
 private:
     struct Prop {
@@ -65,7 +64,6 @@ private:
     std::vector<Prop> props_;
     std::vector<SceneMode> modes_;
     std::vector<CustomMode> modeHandles_;
-    bool hasGravityVolumes_ = false;
 };
 
 }  // namespace throng::io

@@ -13,13 +13,6 @@
 namespace throng::io {
 namespace {
 
-using GridCell = std::pair<std::int64_t, std::int64_t>;
-
-GridCell gridCellOf(Vec3d point, double size) {
-    return {static_cast<std::int64_t>(std::floor(point.x / size)),
-            static_cast<std::int64_t>(std::floor(point.y / size))};
-}
-
 double halfWidthBetween(Vec3d a, Vec3d b) { return std::max(std::abs(a.x - b.x), std::abs(a.y - b.y)); }
 
 /// Where there are walls: a point for each few metres, so that neither a large triangle nor a fine statue

@@ -1,9 +1,18 @@
 // Finding where on a level a scene should take place.
 #pragma once
 
+#include <cmath>
+
 #include "throng/io/scene.hpp"
 
 namespace throng::io {
+
+using GridCell = std::pair<std::int64_t, std::int64_t>;
+
+inline GridCell gridCellOf(Vec3d point, double size) {
+    return {static_cast<std::int64_t>(std::floor(point.x / size)),
+            static_cast<std::int64_t>(std::floor(point.y / size))};
+}
 
 inline bool goesAnywhere(const ScatterDef& def) {
     return !def.area && !def.keepOut && !def.around && !def.canReach;

@@ -30,6 +30,7 @@ void readLink(TableReader& table, Scene& scene) {
     if ((link.kind == LinkKind::Animation) != table.has("clip"))
         table.refuse("clip", "a link has a clip if, and only if, its kind is \"animation\"");
     readFlag(table, "two_way", link.twoWay);
+    readFlag(table, "optional", link.optional);
     readFloat(table, "extra_cost", link.extraCost, 0, kMaxCoordinate);
     scene.navigation.links.push_back(link);
     scene.navigation.linkClips.push_back(clip);

@@ -1,8 +1,6 @@
 #include "io/scene/scene_checks.hpp"
 
 #include <algorithm>
-#include <array>
-#include <numeric>
 
 #include "io/base/files.hpp"
 
@@ -86,22 +84,6 @@ Status checkViewpoints(const SceneLod& lod, const Scene& scene) {
 }
 
 /// Whether a piece may come to lie where there is none at the start.
-bool gainsGround(const Scene& scene) {
-    return std::ranges::any_of(scene.events, [](const SceneEvent& event) {
-        return event.action >= Action::Load && event.action <= Action::Move;
-    });
-}
-
-/// A goal must be as near the mesh as a link's end.
-bool isOnMesh(const NavMesh& mesh, Vec3d point) {
-    NavPoint nearest;
-    std::array<bool, 2> answers = {};
-    if (!mesh.nearestPoints({&point, 1}, kNoWay, {&nearest, 1})) return false;
-    const std::array starts = {point, nearest.position};
-    return mesh.reachable(starts, Strided<const Vec3d>::repeat(point, 2), answers) &&
-           (answers[0] || answers[1]);
-}
-
 }  // namespace
 
 Status checkScene(const Scene& scene) {
@@ -129,29 +111,6 @@ Status checkScene(const Scene& scene) {
     if (scene.lod) THRONG_TRY(at(scene.lod->line, checkViewpoints(*scene.lod, scene)));
     for (const ScenePiece& piece : scene.pieces) THRONG_TRY(at(piece.shape.line, checkMotion(piece.motion)));
     return {};
-}
-
-Status checkLinks(const Scene& scene, std::size_t meshes,
-                  const std::function<Result<NavMesh>(std::size_t)>& meshAt) {
-    if (meshes == 0 || gainsGround(scene)) return {};
-    const std::vector<NavLink>& links = scene.navigation.links;
-    std::vector<std::size_t> leftOut(links.size());
-    std::iota(leftOut.begin(), leftOut.end(), std::size_t{0});
-    Status fault;
-    for (std::size_t i = 0; i < meshes && !leftOut.empty(); ++i) {
-        const Result<NavMesh> mesh = meshAt(i);
-        if (!mesh) continue;  // for a crowd that does not walk
-        std::erase_if(leftOut, [&](std::size_t link) {
-            return isOnMesh(*mesh, links[link].from) && isOnMesh(*mesh, links[link].to);
-        });
-        if (leftOut.empty()) return {};
-        const NavLink& link = links[leftOut.front()];
-        const bool startsOnMesh = isOnMesh(*mesh, link.from);
-        fault = invalid("link ", leftOut.front(), startsOnMesh ? " ends at " : " starts at ",
-                        startsOnMesh ? link.to : link.from,
-                        ", which is not on ground that a walker can stand on");
-    }
-    return locate(fault, scene.source, scene.navigation.line);
 }
 
 }  // namespace throng::io

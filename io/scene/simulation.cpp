@@ -9,6 +9,7 @@
 #include "io/scene/lod_keys.hpp"
 #include "io/scene/mask_keys.hpp"
 #include "io/scene/members.hpp"
+#include "io/scene/placer.hpp"
 #include "io/scene/progress.hpp"
 #include "io/scene/recurring_events.hpp"
 #include "io/scene/scene_animations.hpp"
@@ -108,15 +109,6 @@ Status setUpNavigation(const Scene& scene, const SceneAnimations& animations, Na
     return navigation.setLinks(links);
 }
 
-/// Against the mesh of each size of walker, which is baked for the purpose if nobody navigates yet.
-Status checkLinksOfCrowds(const Scene& scene, const World& world, std::span<const CharacterType> types) {
-    return checkLinks(scene, std::min(scene.crowds.size(), kMaxNavMeshes), [&](std::size_t i) {
-        Result<NavMesh> mesh = world.navigation().mesh(types[i]);
-        return mesh ? mesh
-                    : NavMesh::bake(world.level(), scene.crowds[i].character, scene.navigation.meshDef());
-    });
-}
-
 }  // namespace
 
 Result<Level> makeLevel(const Scene& scene) {
@@ -145,7 +137,6 @@ Result<Simulation> Simulation::start(const Scene& scene) {
         THRONG_TRY(locate(setUpNavigation(scene, *simulation.animations_, simulation.world_.navigation()),
                           scene.source, scene.navigation.line));
         THRONG_TRY(simulation.spawnCrowds(scene));
-        THRONG_TRY(checkLinksOfCrowds(scene, simulation.world_, simulation.types_));
         THRONG_TRY(locate(simulation.world_.setBoundary(scene.boundary), scene.source));
         THRONG_TRY(locate(simulation.activate(), scene.source));
         return simulation;

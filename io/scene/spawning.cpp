@@ -5,8 +5,8 @@
 #include "io/base/files.hpp"
 #include "io/rules/rule_use.hpp"
 #include "io/scene/environment.hpp"
-#include "io/scene/level_center.hpp"
 #include "io/scene/members.hpp"
+#include "io/scene/placer.hpp"
 #include "io/scene/recurring_events.hpp"
 #include "io/scene/scene_mover.hpp"
 #include "throng/ability_system.hpp"
@@ -15,120 +15,14 @@
 #include "throng/random.hpp"
 
 namespace throng::io {
-namespace {
-
-/// Tells the scatterer of all who are solid or avoid now.
-Status occupyAll(Scatterer& scatterer, const Simulation& simulation, std::span<const SceneCrowd> crowds,
-                 std::span<const CharacterType> types) {
-    const std::span<const Character> everyone = simulation.characters();
-    std::vector<Vec3d> feet(everyone.size());
-    std::vector<CharacterTraits> traits(everyone.size());
-    THRONG_TRY(simulation.world().read(everyone, {.feet = feet}));
-    THRONG_TRY(simulation.world().readTraits(everyone, traits));
-    std::vector<std::vector<Vec3d>> bySize(crowds.size());
-    for (std::size_t i = 0; i < everyone.size(); ++i) {
-        if (!traits[i].solid && !traits[i].avoids) continue;
-        std::size_t crowd = *simulation.crowdOf(everyone[i]);
-        if (types[crowd] != traits[i].type) {
-            const auto taken = std::ranges::find(types, traits[i].type);
-            if (taken != types.end()) crowd = taken - types.begin();
-        }
-        bySize[crowd].push_back(feet[i]);
-    }
-    for (std::size_t crowd = 0; crowd < crowds.size(); ++crowd) {
-        CharacterDef body = crowds[crowd].character;
-        body.solid = true;
-        THRONG_TRY(scatterer.occupy(body, bySize[crowd]));
-    }
-    return {};
-}
-
-Status noRoom(const SceneCrowd& crowd, std::size_t room) {
-    const ScatterDef& def = crowd.scatter;
-    std::string ground = def.area ? "the area from " : "the level";
-    if (def.area) {
-        appendText(ground, def.area->min);
-        appendText(ground += " to ", def.area->max);
-    }
-    std::string limits = def.keepOut ? " outside keep_out" : "";
-    if (def.canReach) appendText(limits += " with a way to ", *def.canReach);
-    if (room == 0)
-        return fail(ErrorCode::LimitExceeded, ground, " has nowhere to stand", limits,
-                    ": it holds no free, walkable ground with room for a capsule of radius ",
-                    crowd.character.radius, " and half height ", crowd.character.halfHeight, " cm");
-    return fail(ErrorCode::LimitExceeded, ground, " has room", limits, " for only ", room, " of the crowd's ",
-                crowd.count, " characters, who may not overlap");
-}
-
-}  // namespace
-
-Status Simulation::findRoom(Scatterer& scatterer, std::size_t crowdIndex, const ScatterDef& def,
-                            std::uint64_t seed, std::vector<Vec3d>& feet) {
-    const SceneCrowd& own = crowds_[crowdIndex];
-    const Vec3 gravity = own.gravityDirection;
-    const bool isTurned = gravity.x != 0 || gravity.y != 0 || gravity.z > 0;
-    if (def.around || def.keepOut || def.canReach) {
-        if (isTurned)
-            return invalid(
-                "around, keep_out and can_reach need gravity that is down; give area or positions");
-    } else if (isTurned || environment_->hasGravityVolumes()) {
-        constexpr Vec3d kToFloor = {2 * kFloorGap, 2 * kFloorGap, 2 * kFloorGap};
-        const Boundsd area =
-            def.area ? Boundsd{def.area->min - kToFloor, def.area->max + kToFloor} : Boundsd();
-        return world_.scatterUnderGravity(own.character, seed,
-                                          Strided<const Vec3>::repeat(gravity, feet.size()), area, feet);
-    }
-    std::optional<NavMesh> mesh;
-    if (def.canReach) {
-        THRONG_TRY(world_.navigation().bake(types_[crowdIndex]));
-        const Result<NavMesh> baked = world_.navigation().mesh(types_[crowdIndex]);
-        THRONG_TRY(baked.status());
-        mesh = *baked;
-    }
-    const Result<std::size_t> room = scatterer.place(own.character, seed, feet, def, mesh ? &*mesh : nullptr);
-    if (room) feet.resize(*room);
-    return room.status();
-}
-
-Result<std::vector<Vec3d>> Simulation::startingPlaces(Scatterer& scatterer, std::size_t crowdIndex,
-                                                      const std::optional<Boundsd>& gathering) {
-    const SceneCrowd& own = crowds_[crowdIndex];
-    if (!own.positions.empty() || own.count == 0) return own.positions;
-    const std::uint64_t seed = randomBits(seed_, crowdIndex);
-    const bool isFree = goesAnywhere(own.scatter);
-    std::vector<Vec3d> feet(own.count);
-    THRONG_TRY(findRoom(scatterer, crowdIndex, isFree ? ScatterDef{gathering} : own.scatter, seed, feet));
-    if (feet.size() < own.count && !isFree) return noRoom(own, feet.size());
-
-    if (feet.size() < own.count && gathering) {
-        std::vector<Vec3d> further(own.count - feet.size());
-        const ScatterDef outward = {.around = (gathering->min + gathering->max) * 0.5};
-        THRONG_TRY(findRoom(scatterer, crowdIndex, outward, randomBits(seed, 1), further));
-        feet.insert(feet.end(), further.begin(), further.end());
-    }
-    // The level is full. A scene that asked for no particular ground still plays, and its crowd pushes apart.
-    const std::size_t placed = feet.size();
-    spawnStats_.overlapping += own.count - placed;
-    feet.resize(own.count);
-    THRONG_TRY(
-        scatterer.scatter(withoutBody(own.character), randomBits(seed, 2), std::span(feet).subspan(placed)));
-    return feet;
-}
 
 Status Simulation::spawnCrowds(const Scene& scene) {
-    Result<Scatterer> scatterer = Scatterer::create(world_.level());
+    Result<Scatterer> scatterer = Scatterer::create(world_);
     THRONG_TRY(scatterer.status());
-    const Result<std::optional<Boundsd>> gathering = gatheringArea(scene, world_.level(), *scatterer);
-    THRONG_TRY(gathering.status());
-    spawnStats_.isGathered = gathering->has_value();
-    if (std::ranges::any_of(crowds_, [](const SceneCrowd& own) { return own.positions.empty(); })) {
-        for (const SceneCrowd& own : crowds_) {
-            if (!own.positions.empty())
-                THRONG_TRY(locate(scatterer->occupy(own.character, own.positions), source_, own.line));
-        }
-    }
+    placer_ = std::make_unique<Placer>(*std::move(scatterer), crowds_, types_, !scene.gravityVolumes.empty());
+    THRONG_TRY(placer_->planStart(scene, world_, spawnStats_));
     const auto start = [&](std::size_t i) -> Status {
-        const Result<std::vector<Vec3d>> feet = startingPlaces(*scatterer, i, *gathering);
+        const Result<std::vector<Vec3d>> feet = placer_->takeStart(world_, i, spawnStats_);
         THRONG_TRY(feet.status());
         for (const Vec3d at : *feet)
             spawnStats_.start = joined(spawnStats_.start.value_or(Boundsd{at, at}), {at, at});
@@ -142,6 +36,7 @@ Status Simulation::spawnCrowds(const Scene& scene) {
             THRONG_TRY(locate(give(i, crowd(i)), source_, crowds_[i].line));
     }
     for (std::size_t i = 0; i < crowds_.size(); ++i) THRONG_TRY(endow(i, crowd(i)));
+    if (std::ranges::count(events_, Action::Spawn, &SceneEvent::action) == 0) placer_.reset();
     roster_->markStart();
     worldSize_ = world_.size();
     return {};
@@ -175,6 +70,28 @@ Status Simulation::endow(std::size_t crowdIndex, std::span<const Character> memb
     return {};
 }
 
+Result<std::vector<Vec3d>> Simulation::placesOfWave(const SceneEvent& event, std::size_t count) {
+    const std::size_t index = *event.crowd;
+    const SceneCrowd& own = crowds_[index];
+    const SceneMover sinceStart(shift_);
+    std::vector<Vec3d> posts =
+        event.positions.empty() && !event.scatter ? sinceStart.moved(own.positions) : event.positions;
+    if (posts.empty()) {
+        const std::uint64_t key = randomBits(seed_, crowds_.size() + (&event - events_.data()));
+        Result<std::vector<Vec3d>> feet =
+            placer_->placeWave(*this, index, event.scatter.value_or(sinceStart.moved(own.scatter)), shift_,
+                               randomBits(key, ticksDone_), count);
+        if (feet) spawnStats_.leftOut += count - feet->size();
+        return feet;
+    }
+    if (count >= posts.size()) return posts;
+    feet_.resize(crowd(index).size());
+    THRONG_TRY(world_.read(crowd(index), {.feet = feet_}));
+    putVacantFirst(posts, feet_, 2 * own.character.radius);
+    posts.resize(count);
+    return posts;
+}
+
 Status Simulation::spawnWave(const SceneEvent& event) {
     const std::size_t index = *event.crowd;
     const SceneCrowd& own = crowds_[index];
@@ -185,24 +102,9 @@ Status Simulation::spawnWave(const SceneEvent& event) {
     count = std::min(count, event.positions.empty() ? event.count.value_or(count) : event.positions.size());
     if (count == 0) return {};
 
-    const SceneMover sinceStart(shift_);
-    std::vector<Vec3d> feet =
-        event.positions.empty() && !event.scatter ? sinceStart.moved(own.positions) : event.positions;
-    const bool isScattered = feet.empty();
-    if (event.positions.empty() && !isScattered) count = std::min(count, feet.size());
-    feet.resize(count);
-    if (isScattered) {
-        // The level may have changed since the last wave.
-        Result<Scatterer> scatterer = Scatterer::create(world_.level());
-        THRONG_TRY(scatterer.status());
-        if (own.character.solid || own.character.avoids)
-            THRONG_TRY(occupyAll(*scatterer, *this, crowds_, types_));
-        const std::uint64_t key = randomBits(seed_, crowds_.size() + (&event - events_.data()));
-        THRONG_TRY(findRoom(*scatterer, index, event.scatter.value_or(sinceStart.moved(own.scatter)),
-                            randomBits(key, ticksDone_), feet));
-        spawnStats_.leftOut += count - feet.size();
-    }
-    const Result<std::span<const Character>> members = spawn(index, feet);
+    const Result<std::vector<Vec3d>> feet = placesOfWave(event, count);
+    THRONG_TRY(feet.status());
+    const Result<std::span<const Character>> members = spawn(index, *feet);
     THRONG_TRY(members.status());
     THRONG_TRY(give(index, *members));
     THRONG_TRY(endow(index, *members));
@@ -239,7 +141,6 @@ Status Simulation::followAbilities() {
         roster_->follow(characters());
         return {};
     }
-    recurring_->hear(events_, world_.abilities(), *roster_, ticksDone_ + 1);
     std::map<std::size_t, std::vector<Character>> summoned;  // by crowd
     bool hasChanged = false;
     for (const AbilityEvent& event : world_.abilities().events()) {
@@ -251,9 +152,11 @@ Status Simulation::followAbilities() {
             summoned[event.serial].push_back(event.character);
     }
     for (const auto& [index, members] : summoned) roster_->add(index, members);
+    recurring_->hear(events_, world_.abilities(), *roster_, ticksDone_ + 1);
     if (hasChanged) THRONG_TRY(followMembers());
     // Their kind has given them the crowd's tags, effects and abilities, which may have given them a drive.
-    for (const auto& [index, members] : summoned) {
+    for (auto& [index, members] : summoned) {
+        std::erase_if(members, [&](Character member) { return !world_.contains(member); });
         THRONG_TRY(prepare(index, members));
         if (ordersOf(index).drive != Drive::Idle) THRONG_TRY(give(index, members));
         noteNewMembers(index);

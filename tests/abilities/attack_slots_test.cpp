@@ -167,6 +167,58 @@ TEST_F(AttackSlots, TheyGoBackToTheirDrives) {
     EXPECT_LT(length(field->feetOf(horde[4]) - waypoints[1]), 20);
 }
 
+TEST_F(AttackSlots, ADriveThatIsGivenInEveryStepDoesNotBreakOffTheFight) {
+    // The target is on a rampart, so they navigate to it.
+    Mesh mesh = floorWith({{{0, -400, 0}, {1200, 400, 200}}});
+    addStairs(mesh, {-400, 0, 0}, 10, 20, 40, 800);
+    const std::vector<Vec3d> goal = {at(-3000)};
+    for (const bool navigates : {true, false}) {
+        start(mesh, {at(600, 0, 200)}, columnOf(3, at(300, 800)));
+        for (int tick = 0; tick < 600; ++tick) {
+            must(navigates ? field->world.navigate(horde, goal)
+                           : field->world.seek(horde, std::vector(3, goal[0])));
+            if (tick % 100 == 50) must(decodeSnapshot(field->world, encoded(field->world)));
+            field->step();
+        }
+        EXPECT_EQ(strikers(*field).size(), 3) << navigates;
+        must(field->world.remove(targets));
+        field->step(1200);
+        for (const Character one : horde) EXPECT_LT(length(field->feetOf(one) - goal[0]), 200) << navigates;
+    }
+}
+
+TEST_F(AttackSlots, AnOrderToStandOutlastsTheFight) {
+    start(makeFloor(), {at(0)}, columnOf(10, at(-600)));
+    must(field->world.navigate(horde, std::vector{at(3000)}));
+    field->step(360);
+    must(field->world.holdInput(horde, std::vector(horde.size(), Vec3())));
+    must(field->world.remove(targets));
+    field->step(300);
+    for (const Character one : horde) EXPECT_LT(length(field->feetOf(one)), 600);
+}
+
+TEST_F(AttackSlots, TheyKeepTheirPlacesWhileTheTargetJumps) {
+    start(makeFloor(), {at(0)}, columnOf(15, at(-600)));
+    field->step(480);
+    const std::set<std::uint32_t> inSlots = strikers(*field);
+    const std::vector<Snapshot> before = field->read();
+    must(field->world.launch(targets, std::vector{Vec3{0, 0, 800}}));
+    field->step(30);
+    EXPECT_THAT(field->watch(AbilityEventKind::CueExecuted, 40), ::testing::IsEmpty());
+    field->step(30);
+    EXPECT_EQ(strikers(*field), inSlots);
+    for (const Character one : horde) EXPECT_LT(length(field->feetOf(one) - before[one.index].feet), 30);
+}
+
+TEST_F(AttackSlots, AFlyerOutOfReachDrawsNobodyFromOneOnTheGround) {
+    for (const double height : {200.0, 600.0}) {
+        start(makeFloor(), {at(-400, 0, height), at(500)}, columnOf(5, at(-600)));
+        must(field->world.setMode(field->only(0), MovementMode::Flying));
+        field->step(420);
+        EXPECT_EQ(strikers(*field, targets[1]).size(), 5) << height;
+    }
+}
+
 TEST_F(AttackSlots, BadStepsAreRefused) {
     Battlefield own(makeFloor());
     const auto define = [&](const steps::Engage& step) {

@@ -312,7 +312,7 @@ void AllSystemsFixture::navigate(int choice, Dice& dice) {
             return must(navigation.setCostVolumes(std::array{CostVolume{{here - kWide, here + kWide}, 3}}));
         default:
             // One from under each, which beats the dear ground.
-            std::vector<NavLink> links(some.size(), {.to = there});
+            std::vector<NavLink> links(some.size(), {.to = there, .optional = true});
             must(world.read(some, {.feet = {&links[0].from, links.size(), sizeof(NavLink)}}));
             must(navigation.setLinks(links));
             return unlessTurned(world.navigate(some, {&there, 1}));

@@ -36,6 +36,19 @@ struct CountingAllocator final : Allocator {
     }
 };
 
+struct TallyingAllocator final : Allocator {
+    void* allocate(std::size_t bytes, std::size_t alignment) override {
+        bytesEver += bytes;
+        return heap.allocate(bytes, alignment);
+    }
+    void deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
+        heap.deallocate(memory, bytes, alignment);
+    }
+
+    CountingAllocator heap;
+    std::size_t bytesEver = 0;
+};
+
 /// Refuses any one block that is large, as a forged size would ask for.
 struct ModestAllocator final : Allocator {
     void* allocate(std::size_t bytes, std::size_t alignment) override {

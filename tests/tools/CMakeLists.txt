@@ -7,7 +7,7 @@ throng_add_tests(io arena_test.cpp battle_test.cpp clip_file_test.cpp dds_test.c
   fbx_transform_test.cpp gltf_test.cpp growth_test.cpp
   mask_files_test.cpp obj_test.cpp
   rule_files_test.cpp saved_files_test.cpp scene_actions_test.cpp scene_file_test.cpp scene_navigation_test.cpp
-  scene_spawning_test.cpp siege_test.cpp simulation_test.cpp snapshot_files_test.cpp)
+  scene_placing_test.cpp scene_spawning_test.cpp siege_test.cpp simulation_test.cpp snapshot_files_test.cpp)
 target_include_directories(io_tests SYSTEM PRIVATE ${THRONG_XXHASH_HEADERS})
 target_link_libraries(io_tests PRIVATE throng::io throng_scratch_folder ZLIB::ZLIB ${THRONG_SQUISH})
 

@@ -110,7 +110,8 @@ TEST(Examples, EmbeddedCharactersStopARadiusFromTheWall) {
 
 TEST(Manual, ScenesRun) {
     Shell shell;
-    for (const char* page : {"docs/scenes.md", "docs/scene-rules.md", "docs/spawning.md"}) {
+    for (const char* page : {"docs/scenes.md", "docs/scene-rules.md", "docs/spawning.md", "docs/combat.md",
+                             "docs/navigation.md"}) {
         for (const std::string& scene : codeBlocks(page, "toml")) {
             shell.write("s.toml", scene);
             expectToRun(shell, "throng run s.toml --ticks 3");

@@ -18,19 +18,6 @@
 namespace throng::testing {
 namespace {
 
-struct TallyingAllocator final : Allocator {
-    void* allocate(std::size_t bytes, std::size_t alignment) override {
-        bytesEver += bytes;
-        return heap.allocate(bytes, alignment);
-    }
-    void deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
-        heap.deallocate(memory, bytes, alignment);
-    }
-
-    CountingAllocator heap;
-    std::size_t bytesEver = 0;
-};
-
 TEST(Growth, G5CrowdsShareOneSurveyOfTheLevel) {
     const auto bytesFor = [](std::size_t crowds) {
         TallyingAllocator allocator;

@@ -1,12 +1,9 @@
-// Where a scene's crowds start, and how they come and go.
+// How a scene's characters come and go.
 #include <gmock/gmock.h>
 
 #include "tests/support/crowd.hpp"
-#include "tests/tools/scratch_folder.hpp"
+#include "tests/tools/penned_scene.hpp"
 #include "throng/ability_system.hpp"
-#include "throng/geometry.hpp"
-#include "throng/io/scene_file.hpp"
-#include "throng/io/simulation.hpp"
 
 namespace throng::testing {
 namespace {
@@ -14,171 +11,10 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-/// Two lines: 100 m of floor, with a pen from (1000, 1000) to (2000, 2000) that nobody can enter or leave.
-constexpr const char* kPennedFloor =
-    "[level]\nboxes = [{center = [0, 0, -50], size = [1e4, 1e4, 100]},"
-    "{center = [1000, 1500, 100], size = [10, 1000, 200]}, {center = [2000, 1500, 100], size = [10, 1000, "
-    "200]},"
-    "{center = [1500, 1000, 100], size = [1000, 10, 200]}, {center = [1500, 2000, 100], size = [1000, 10, "
-    "200]}]\n";
-
-io::Scene pennedScene(const std::string& text) { return must(io::parseScene(kPennedFloor + text, "s.toml")); }
-io::Simulation startPenned(const std::string& text) { return must(io::Simulation::start(pennedScene(text))); }
-
-std::string faultOfPenned(const std::string& text) {
-    const Result<io::Scene> scene = io::parseScene(kPennedFloor + text, "s.toml");
-    return scene ? io::Simulation::start(*scene).status().message() : scene.status().message();
-}
-
-void tickUntil(io::Simulation& simulation, std::uint64_t ticks) {
-    while (simulation.ticksDone() < ticks) must(simulation.tick());
-}
-
-std::vector<Vec3d> placesOf(const io::Simulation& simulation, std::span<const Character> characters) {
-    std::vector<Vec3d> feet(characters.size());
-    must(simulation.world().read(characters, {.feet = feet}));
-    return feet;
-}
-
-Boundsd boundsOfCrowd(const io::Simulation& simulation, std::size_t crowd) {
-    Boundsd bounds = kEmptyBounds;
-    for (const Vec3d at : placesOf(simulation, simulation.crowd(crowd))) include(bounds, at);
-    return bounds;
-}
-
-double leastDistanceIn(const io::Simulation& simulation) {
-    const std::vector<Vec3d> feet = placesOf(simulation, simulation.characters());
-    double least = 1e9;
-    for (std::size_t i = 0; i < feet.size(); ++i) {
-        for (std::size_t j = 0; j < i; ++j) least = std::min(least, length(feet[i] - feet[j]));
-    }
-    return least;
-}
-
 std::vector<std::uint64_t> idsIn(const io::Simulation& simulation) {
     std::vector<std::uint64_t> ids;
     for (const Character character : simulation.characters()) ids.push_back(*simulation.idOf(character));
     return ids;
-}
-
-TEST(Placing, AnAreaIsPackedInRowsBeforeItIsTooSmall) {
-    // A triangular lattice of 68.34 has 17 rows of 15 in 10 m x 10 m. Random spots jam at about 160.
-    const auto crowdOf = [](int count) {
-        return "[[crowd]]\nsolid = true\narea = [[-1000, -1000, 0], [0, 0, 0]]\ncount = " +
-               std::to_string(count);
-    };
-    for (const int count : {100, 170, 255})
-        EXPECT_GE(leastDistanceIn(startPenned(crowdOf(count))), 68) << count;
-    EXPECT_EQ(
-        faultOfPenned(crowdOf(256)),
-        "s.toml:3: the area from (-1000, -1000, 0) to (0, 0, 0) has room for only 255 of the crowd's 256 "
-        "characters, who may not overlap");
-}
-
-TEST(Placing, ACrowdGrowsOutwardAtItsDensity) {
-    for (const int seed : {1, 2, 3}) {
-        io::Scene scene = pennedScene(
-            "[[crowd]]\ncount = 800\navoidance = true\naround = [-2000, -2000, 0]\ndensity = 0.5");
-        scene.world.seed = seed;
-        const io::Simulation simulation = must(io::Simulation::start(scene));
-        const Boundsd bounds = boundsOfCrowd(simulation, 0);
-        EXPECT_NEAR(bounds.size().x, 4000, 250);
-        EXPECT_NEAR(bounds.center().y, -2000, 50);
-        EXPECT_GE(leastDistanceIn(simulation), 68);
-    }
-    // From a corner it has a quarter of its square, and from off the level it takes the nearest ground.
-    const Boundsd corner =
-        boundsOfCrowd(startPenned("[[crowd]]\ncount = 320\naround = [-9000, -9000, 0]"), 0);
-    EXPECT_NEAR(corner.max.x, -1000, 300);
-}
-
-TEST(Placing, KeepsToGroundWithAWayAndOutOfABox) {
-    const std::string crowd = "[[crowd]]\ncount = 200\narea = [[0, 0, 0], [3000, 3000, 0]]\n";
-    const auto pennedOf = [&](const std::string& keys) {
-        const io::Simulation simulation = startPenned(crowd + keys);
-        return std::ranges::count_if(placesOf(simulation, simulation.characters()), [](Vec3d at) {
-            return std::max(std::abs(at.x - 1500), std::abs(at.y - 1500)) < 500;
-        });
-    };
-    EXPECT_GT(pennedOf(""), 5);
-    EXPECT_EQ(pennedOf("can_reach = [0, 0, 0]"), 0);
-    EXPECT_EQ(pennedOf("can_reach = [1500, 1500, 0]"), 200);
-    EXPECT_EQ(pennedOf("keep_out = [[1000, 1000, -10], [2000, 2000, 10]]"), 0);
-    EXPECT_THAT(faultOfPenned(crowd + "can_reach = [9000, 0, 0]"),
-                HasSubstr("s.toml:3: the point to reach, (9000, 0, 0), is not on ground"));
-}
-
-/// A ground plane 2 km wide, with 64 houses in the 110 m from (30000, -20000).
-std::string townOnAPlane() {
-    std::string text = "v -1000 0 -1000\nv -1000 0 1000\nv 1000 0 1000\nv 1000 0 -1000\nf 1 2 3 4\n";
-    for (int house = 0; house < 64; ++house) {
-        const int x = 300 + house % 8 * 14, y = -200 + house / 8 * 14;
-        for (int corner = 0; corner < 8; ++corner)
-            text += "v " + std::to_string(x + corner / 4 * 8) + (corner % 2 == 0 ? " 0 " : " 6 ") +
-                    std::to_string(y + corner / 2 % 2 * 8) + "\n";
-        text += "f -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -2 -1 -5\nf -8 -4 -2 -6\nf -7 -5 -1 -3\n";
-    }
-    return text;
-}
-
-TEST(Placing, OnAnotherLevelTheCrowdStartsAmongItsBuildings) {
-    ScratchFolder folder;
-    io::Scene scene = io::defaultScene();
-    must(io::replaceLevel(scene, folder.write("town.obj", townOnAPlane())));
-    for (const std::size_t count : {500, 8000}) {
-        must(io::scaleCrowds(scene, count));
-        const io::Simulation simulation = must(io::Simulation::start(scene));
-        EXPECT_TRUE(simulation.spawnStats().isGathered);
-        for (const std::size_t side : {0, 1}) {
-            const Boundsd bounds = boundsOfCrowd(simulation, side);
-            EXPECT_NEAR(bounds.center().x, 35'300, 1500);
-            EXPECT_NEAR(bounds.center().y, -14'700, 1500);
-            EXPECT_NEAR(bounds.size().x * bounds.size().y / 5e4 / static_cast<double>(count), 1.1, 0.2);
-        }
-    }
-}
-
-TEST(Placing, ASceneWithACenterMovesToAnotherLevelAndLeavesItsPartsBehind) {
-    ScratchFolder folder;
-    io::Scene scene = pennedScene(R"(center = [100, 0, 0]
-[[piece]]
-name = 'door'
-part_of_level = true
-boxes = [{center = [0, 0, 100], size = [20, 200, 200]}]
-[[crowd]]
-count = 40
-around = [-2900, 0, 0]
-can_reach = [100, 0, 0]
-drive = 'navigate'
-goals = [[100, 0, 0]]
-[[crowd]]
-name = 'porters'
-positions = [[0, 0, 0]]
-part_of_level = true
-[[event]]
-time = 0
-do = 'load'
-piece = 'door'
-[[event]]
-time = 0
-do = 'spawn'
-crowd = 'porters'
-refill = true)");
-    io::Scene small = scene;
-    must(io::replaceLevel(scene, folder.write("town.obj", townOnAPlane())));
-    EXPECT_LT(length(*scene.center - Vec3d{35'300, -14'700, 0}), 1500);
-    EXPECT_NEAR(scene.center->z, 0, 5);
-    EXPECT_LT(length(scene.crowds[0].orders.goals[0] - *scene.center), 0.001);
-    io::Simulation simulation = must(io::Simulation::start(scene));
-    EXPECT_NEAR(boundsOfCrowd(simulation, 0).center().x, scene.center->x - 3000, 500);
-    tickUntil(simulation, 2);
-    EXPECT_EQ(simulation.characters().size(), 40U);
-    EXPECT_FALSE(simulation.placement(0));
-
-    // Half of about 9.3 m x 9.3 m, at 5 m^2 each.
-    must(io::replaceLevel(small,
-                          folder.write("yard.obj", "v 0 0 0\nv 0 0 10\nv 10 0 10\nv 10 0 0\nf 1 2 3 4\n")));
-    EXPECT_EQ(small.characterCount(), 8U);
 }
 
 TEST(Waves, RepeatScaleAndGetTheCrowdsOrdersAndRules) {
@@ -340,6 +176,24 @@ refill = true)";
     }
 }
 
+TEST(Waves, RefillThePostsThatAreVacant) {
+    io::Simulation simulation = startPenned(R"([[crowd]]
+name = 'guards'
+positions = [[0, 0, 2.15], [0, 300, 2.15], [0, 600, 2.15]]
+[[event]]
+time = 0
+do = 'remove'
+area = [[-50, 250, 0], [50, 350, 0]]
+[[event]]
+time = 0.05
+do = 'spawn'
+crowd = 'guards'
+refill = true)");
+    tickUntil(simulation, 5);
+    ASSERT_THAT(idsIn(simulation), ElementsAre(0, 2, 3));
+    EXPECT_NEAR(placesOf(simulation, simulation.characters()).back().y, 300, 1);
+}
+
 TEST(Waves, ChasersTakeUpNewQuarry) {
     io::Simulation simulation = startPenned(R"([[crowd]]
 positions = [[0, 0, 0]]
@@ -394,6 +248,32 @@ abilities = ['fade'])";
         EXPECT_THAT(idsIn(*own), ElementsAre(0, 3, 4, 5, 6));
     }
     EXPECT_EQ(other.world().stateHash(), simulation.world().stateHash());
+}
+
+TEST(Summons, SetOffEventsAndMayGoInTheStepInWhichTheyCome) {
+    io::Simulation simulation = startPenned(R"([[ability]]
+name = 'call'
+activate_on_grant = true
+steps = [{do = 'wait', seconds = 0.1}, {do = 'spawn', kind = 'sparks'}]
+[[ability]]
+name = 'flash'
+activate_on_grant = true
+steps = [{do = 'send', tag = 'Event.Flash', to = 'owner'}, {do = 'remove'}]
+[[crowd]]
+positions = [[0, 0, 2.15]]
+abilities = ['call']
+[[crowd]]
+name = 'sparks'
+count = 0
+drive = 'wander'
+abilities = ['flash']
+[[event]]
+on = 'Event.Flash'
+on_crowd = 'sparks'
+do = 'remove')");
+    tickUntil(simulation, 12);
+    EXPECT_EQ(simulation.idLimit(), 2U);
+    EXPECT_THAT(idsIn(simulation), ElementsAre());
 }
 
 /// The gate takes 10 from each blow, and has 25.

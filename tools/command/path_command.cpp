@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "io/scene/scene_checks.hpp"
 #include "throng/errors.hpp"
 #include "throng/io/path_file.hpp"
 #include "throng/io/simulation.hpp"
@@ -110,7 +109,6 @@ Status findPaths(const PathOptions& options) {
     FoundPaths found = {.bakeMs = baking.milliseconds(),
                         .stats = mesh->stats(),
                         .lengths = std::vector<float>(queries->from.size())};
-    THRONG_TRY(io::checkLinks(*scene, 1, [&](std::size_t /*only*/) { return mesh; }));
     const Stopwatch asking;
     THRONG_TRY(mesh->distances(queries->from, queries->to, found.lengths));
     if (!found.lengths.empty())

@@ -271,8 +271,10 @@ struct AbilityDef {
     NetExecution execution = NetExecution::LocalPredicted;
     NetSecurity security = NetSecurity::ClientOrServer;
     bool respectsClientEnding = true;  ///< Client::end() and cancel() end the server's copy too
-    /// A client's target or place that is further from the owner is taken as none. With 0 the steps imply it,
-    /// by the longest Pick or Sweep, or else by an area about the owner; or it is kDefaultAbilityRange.
+    /// A client's target or place that is further from the owner is taken as none. With 0 it is the longest
+    /// of `proximity`, a Pick, a Sweep, an Engage's area and the range of an ability that it activates. With
+    /// none of those, it is the widest area about the owner, unless the owner goes to its target; or else
+    /// kDefaultAbilityRange.
     float range = 0;
     /// A client's magnitude is clamped to these, so by default it is always 0.
     float minClientMagnitude = 0, maxClientMagnitude = 0;

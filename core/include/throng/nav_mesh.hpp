@@ -56,7 +56,7 @@ enum class LinkKind : std::uint8_t {
     Host,       ///< they wait at the near end until the host has put them at the far one
 };
 
-/// A way that is not walked. One with an end that is not on the mesh is left out.
+/// A way that is not walked.
 struct NavLink {
     // clang-format off: generated from core/schema/nav_link.toml
     Vec3d from;
@@ -65,6 +65,9 @@ struct NavLink {
     bool twoWay = false;
     float extraCost = 0;  ///< Added to its length (cm)
     Clip clip;  ///< For an animated link
+    /// It is left out while an end is off the mesh, as before its ground streams in. Otherwise such a link is
+    /// refused
+    bool optional = false;
     // clang-format on
 
     friend bool operator==(const NavLink&, const NavLink&) = default;
@@ -136,7 +139,8 @@ struct NavMeshStats {
 /// height above or below, so a goal may touch a wall. Points come back within about a step of the floor.
 class NavMesh {
 public:
-    /// Uses the level's runtime, for the queries too. Refuses a level that the walker can stand nowhere on.
+    /// Uses the level's runtime, for the queries too. Refuses a level that the walker can stand nowhere on,
+    /// and a link that is off the mesh and not optional.
     static Result<NavMesh> bake(const Level& level, const CharacterDef& walker = {},
                                 const NavMeshDef& def = {});
 

@@ -65,6 +65,8 @@ public:
     Status configure(const NavigationDef& def);
     Status setSurfaceCosts(Strided<const SurfaceCost> surfaces);
     Status setCostVolumes(Strided<const CostVolume> volumes);
+    /// Refuses a link that is not optional, unless one of the world's types can stand at both of its ends
+    /// now. With no type yet, it goes by the default character.
     Status setLinks(Strided<const NavLink> links);
 
     /// Bakes the mesh for a type now, as its first order would. Refuses a level that it can stand nowhere on.

@@ -14,6 +14,12 @@ def walled(world):
     return world
 
 
+def test_a_link_off_the_mesh_is_refused_unless_it_is_optional(walled):
+    with pytest.raises(throng.Error, match="link 0 ends at"):
+        walled.set_links([(-60, 0, 0)], [(1e5, 0, 0)])
+    walled.set_links([(-60, 0, 0)], [(1e5, 0, 0)], optional=[True])
+
+
 def test_a_character_hears_of_no_way_and_then_takes_a_link(walled):
     walker = spawn(walled, WEST[:2])
     walled.navigate(walker, EAST)

@@ -251,7 +251,7 @@ public static unsafe partial class Native {
     }
 }
 
-/// <summary>A way that is not walked. One with an end that is not on the mesh is left out.</summary>
+/// <summary>A way that is not walked.</summary>
 public unsafe partial struct NavLink {
     public DVec3 From;
     public DVec3 To;
@@ -261,6 +261,8 @@ public unsafe partial struct NavLink {
     public float ExtraCost;
     /// <summary>For an animated link</summary>
     public Clip Clip;
+    /// <summary>It is left out while an end is off the mesh, as before its ground streams in. Otherwise such a link is refused</summary>
+    public Bool Optional;
 }
 
 public unsafe partial struct NavPath {

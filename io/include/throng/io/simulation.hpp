@@ -16,6 +16,7 @@ namespace throng::io {
 
 class SceneAnimations;
 class Environment;
+class Placer;
 class RecurringEvents;
 class Roster;
 
@@ -92,16 +93,13 @@ private:
 
     Status addTypes(const Scene& scene);
     Status spawnCrowds(const Scene& scene);
-    /// Keeps as many of the first of `feet` as find room.
-    Status findRoom(Scatterer& scatterer, std::size_t crowdIndex, const ScatterDef& def, std::uint64_t seed,
-                    std::vector<Vec3d>& feet);
-    Result<std::vector<Vec3d>> startingPlaces(Scatterer& scatterer, std::size_t crowdIndex,
-                                              const std::optional<Boundsd>& gathering);
     /// Gives the new characters.
     Result<std::span<const Character>> spawn(std::size_t crowdIndex, std::span<const Vec3d> feet);
     /// Gives new members the crowd's control rotation and custom mode.
     Status prepare(std::size_t crowdIndex, std::span<const Character> members);
     Status endow(std::size_t crowdIndex, std::span<const Character> members);
+    /// Of up to `count` new members.
+    Result<std::vector<Vec3d>> placesOfWave(const SceneEvent& event, std::size_t count);
     Status spawnWave(const SceneEvent& event);
     Status remove(const SceneEvent& event);
     /// Follows what abilities spawned and removed in the last step.
@@ -134,6 +132,7 @@ private:
     bool summons_;                    ///< so the first kinds of the rules are the crowds
     Vec3d shift_;                     ///< the sum of the events' shifts
     std::vector<Vec3d> orderShifts_;  ///< by crowd: that sum when it was given its orders
+    std::unique_ptr<Placer> placer_;
     std::unique_ptr<Roster> roster_;
     std::size_t worldSize_ = 0;  ///< when roster_ was last right
     SpawnStats spawnStats_;

@@ -93,7 +93,7 @@ THRONG_API throng_status throng_cost_volume_default(const throng_context* contex
 // clang-format on
 
 // clang-format off: generated from core/schema/nav_link.toml
-/// A way that is not walked. One with an end that is not on the mesh is left out.
+/// A way that is not walked.
 typedef struct throng_nav_link {
     throng_dvec3 from;
     throng_dvec3 to;
@@ -101,6 +101,9 @@ typedef struct throng_nav_link {
     throng_bool two_way;
     float extra_cost;  ///< Added to its length (your units)
     throng_clip clip;  ///< For an animated link
+    /// It is left out while an end is off the mesh, as before its ground streams in. Otherwise such a link is
+    /// refused
+    throng_bool optional;
 } throng_nav_link;
 // clang-format on
 
