@@ -75,9 +75,6 @@ TEST(LongLists, GiveWhatShortOnesDo) {
     const Rotator tilted = {20, 30, 40};
     for (ListUser* user : {&whole, &parted}) must(user->world.setRotation({&list[7], 1}, {&tilted, 1}));
     compare(list);
-    const Vec3d viewpoint;
-    for (ListUser* user : {&whole, &parted}) must(user->world.setViewpoints({&viewpoint, 1}));
-    compare(list);
     list[10] = list[2000];
     compare(list);
     list[10] = whole.all.back();
@@ -87,6 +84,14 @@ TEST(LongLists, GiveWhatShortOnesDo) {
     for (ListUser* user : {&whole, &parted}) must(user->world.setActivation({{&region, 1}}));
     compare(list);
     ASSERT_GT(whole.world.stats().asleep, 100U);
+}
+
+TEST(LongLists, GiveWhatShortOnesDoAtEveryLevelOfDetail) {
+    ListUser whole(20'000), parted(100);
+    const Vec3d viewpoint;
+    for (ListUser* user : {&whole, &parted}) must(user->world.setViewpoints({&viewpoint, 1}));
+    for (const float interpolation : {1.0F, 1.0F, 0.25F, 0.0F})
+        ASSERT_TRUE(whole.frame(whole.all, interpolation) == parted.frame(whole.all, interpolation));
 }
 
 TEST(LongLists, ThatWereGoodAreRefusedOnceSomeoneIsRemoved) {
