@@ -6,10 +6,15 @@
 
 namespace throng::detail {
 
+struct TreeItem;
+
 struct BakedPiece {
     explicit BakedPiece(Allocator& allocator)
         : triangles(allocator), nodes(allocator), steepNodes(allocator) {}
 
+    /// Once it has its triangles and nodes. Avoidance looks for walls alone, and among hills would otherwise
+    /// have to visit the ground. `items` is scratch.
+    void buildSteepTree(Array<TreeItem>& items);
     /// See simd::PlacedPiece.
     [[nodiscard]] const simd::TreeNode* steepTree() const {
         if (!steepNodes.empty()) return steepNodes.data();

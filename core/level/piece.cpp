@@ -41,18 +41,6 @@ void buildTight(Array<TreeItem>& items, Array<simd::TreeNode>& nodes) {
     nodes.assign(grown.begin(), grown.end());  // without the spare capacity
 }
 
-/// Avoidance looks for walls alone, and among hills would otherwise have to visit the ground.
-void buildSteepTree(BakedPiece& piece, Array<TreeItem>& items) {
-    items.clear();
-    forEachTreeEntry(piece.nodes, [&](std::int32_t entry) {
-        const simd::PackedTriangle& triangle = piece.triangles[entry >> simd::kTriangleFlagBits];
-        if (triangle.normal[2] < simd::kSteepZ) items.push_back(treeItemFor(triangle.vertices, entry));
-    });
-    piece.hasSteepTriangles = !items.empty();
-    if (piece.hasSteepTriangles && 2 * items.size() < piece.triangles.size())
-        buildTight(items, piece.steepNodes);
-}
-
 /// Stores the facets in the order of the tree's nodes, so that neighbours share cache lines.
 void pack(std::span<const Facet> facets, BakedPiece& piece) {
     piece.triangles.reserve(facets.size());
@@ -102,7 +90,7 @@ Status bakeInto(BakedPiece& piece, const TrianglesDef& def, Allocator& allocator
         items[i] = treeItemFor(facets[i].vertices, static_cast<std::int32_t>(i));
     buildTight(items, piece.nodes);
     pack(facets, piece);
-    buildSteepTree(piece, items);
+    piece.buildSteepTree(items);
     return {};
 }
 
@@ -117,6 +105,16 @@ Result<Piece> bakeShape(const Shape& def, Allocator* allocator) {
 }
 
 }  // namespace
+
+void detail::BakedPiece::buildSteepTree(Array<TreeItem>& items) {
+    items.clear();
+    forEachTreeEntry(nodes, [&](std::int32_t entry) {
+        const simd::PackedTriangle& triangle = triangles[entry >> simd::kTriangleFlagBits];
+        if (triangle.normal[2] < simd::kSteepZ) items.push_back(treeItemFor(triangle.vertices, entry));
+    });
+    hasSteepTriangles = !items.empty();
+    if (hasSteepTriangles && 2 * items.size() < triangles.size()) buildTight(items, steepNodes);
+}
 
 Result<Piece> Piece::bake(const TrianglesDef& def, Allocator* allocator) {
     return guarded([&]() -> Result<Piece> {

@@ -70,6 +70,7 @@ Piece PieceAccess::build(const StoredPiece& stored, Allocator& allocator) {
             {{{a.x, a.y, a.z}, {b.x, b.y, b.z}, {c.x, c.y, c.z}}, {normal.x, normal.y, normal.z}});
     }
     buildBoxTree(items, piece->nodes);
+    piece->buildSteepTree(items);
     return Piece(std::move(piece));
 }
 

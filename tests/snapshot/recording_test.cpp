@@ -57,6 +57,25 @@ TEST(Recording, ReplaysEveryTickOnOtherInstructionSetsAndThreads) {
     }
 }
 
+TEST(Recording, ReplaysACrowdThatAvoidsWalls) {
+    Mesh walled = makeFloor(600),
+         hilly = makeTerrain(16);  // only the second has a tree of its steep triangles
+    for (Mesh* const mesh : {&walled, &hilly}) {
+        addBlock(*mesh, {-20, -400, -500}, {20, 400, 900});
+        Crowd crowd(*mesh);
+        crowd.spawnWanderers(40, {.avoids = true});
+        must(startRecording(crowd.world));
+        crowd.step(90);
+        ByteKeeper sink;
+        must(flushRecording(crowd.world, sink));
+
+        Replayer replayer = must(Replayer::open(sink.bytes));
+        World world = must(replayer.start());
+        for (std::size_t tick = 0; tick < replayer.info().ticks; ++tick) must(replayer.tick(world));
+        EXPECT_EQ(world.stateHash(), crowd.world.stateHash());
+    }
+}
+
 /// A new call fails this until it has a Recorded and a turn in the AllSystemsFixture.
 TEST(Recording, MissesNoCallThatChangesAWorld) {
     const Bytes& bytes = recordedFixture().bytes;
