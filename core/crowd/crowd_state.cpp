@@ -17,7 +17,9 @@ void CrowdState::setSpeedScale(std::uint32_t id, double scale) {
     constexpr double kLargestScale = 1000;
     const Lane lane = characters.lane(id);
     const float spread = defOf(lane).speedSpread;
-    if (spread > 0) scale *= 1 + spread * deviationOf(id);
+    if (spread > 0)
+        scale *=
+            1 + spread * deviationOf(replicas != nullptr ? replicas->serverIndexOf(id).value_or(id) : id);
     lane.motion.speedChange[lane.index] = static_cast<float>(std::min(scale, kLargestScale) - 1);
 }
 

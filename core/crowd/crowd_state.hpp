@@ -9,6 +9,7 @@
 #include "core/crowd/level_changes.hpp"
 #include "core/crowd/modes.hpp"
 #include "core/crowd/motion_type.hpp"
+#include "core/crowd/replica_view.hpp"
 #include "core/crowd/storage_order.hpp"
 #include "core/crowd/system.hpp"
 #include "core/crowd/volumes.hpp"
@@ -56,6 +57,10 @@ struct CrowdState {
     /// Multiplies its top speeds, on top of its own share of its type's spread.
     void setSpeedScale(std::uint32_t id, double scale);
     void ignoreInput(std::uint32_t id, bool ignored);
+    /// Whether the world is a client's, and the server has the last word on where this one is.
+    [[nodiscard]] bool isReplica(std::uint32_t id) const {
+        return replicas != nullptr && replicas->serverIndexOf(id).has_value();
+    }
     Status read(std::span<const Character> list, const ReadBuffers& buffers) const;
     /// After this, rebuildOctree() allocates nothing for that many.
     Status reserveOctree(std::size_t count);
@@ -162,6 +167,7 @@ struct CrowdState {
     bool octreeHasSomeoneGone = false;
     StepStats stats;
     EventLog events{context.allocator};
+    const ReplicaView* replicas = nullptr;  ///< null but on a client
 
     // Levels of detail.
     /// For those awake, from the stage that schedules them until anyone wakes or sleeps.

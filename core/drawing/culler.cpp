@@ -1,5 +1,6 @@
 #include "core/drawing/culler.hpp"
 
+#include "core/base/block_lanes.hpp"
 #include "core/drawing/gaits.hpp"
 
 namespace throng::detail {
@@ -119,8 +120,16 @@ Status Culler::cull(const CrowdState& crowd, const CullDef& def, Strided<Instanc
     args.ranks = ranks_.data();
 
     const simd::DrawingKernels& kernels = simd::drawingKernels(crowd.context.target);
-    const simd::FigureView awake = figuresOf(crowd, store.awake, def.rewind);
-    const simd::FigureView asleep = figuresOf(crowd, store.asleep, def.rewind);
+    simd::FigureView awake = figuresOf(crowd, store.awake, def.rewind);
+    simd::FigureView asleep = figuresOf(crowd, store.asleep, def.rewind);
+    if (crowd.replicas != nullptr) {
+        fit(lags_, blocks_.size());
+        std::ranges::fill(lags_, simd::LagBlock{});
+        simd::LagBlock* const sleepers = lags_.data() + blocksFor(store.awake.size());
+        crowd.replicas->writeLags(def.rewind, lags_.data(), sleepers);
+        awake.lags = lags_.data();
+        asleep.lags = sleepers;
+    }
     simd::Seen seenAwake = {blocks_.data(), columns_.data(), places_.data()};
     kernels.findVisible(args, awake, seenAwake);
     simd::Seen seenAsleep = {blocks_.data() + seenAwake.blockCount, columns_.data() + seenAwake.blockCount,

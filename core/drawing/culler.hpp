@@ -11,7 +11,7 @@ namespace throng::detail {
 class Culler {
 public:
     explicit Culler(Allocator& allocator)
-        : ranks_(allocator), blocks_(allocator), columns_(allocator), places_(allocator) {}
+        : ranks_(allocator), blocks_(allocator), columns_(allocator), places_(allocator), lags_(allocator) {}
 
     /// Threads take turns. May throw std::bad_alloc, before it has written anything.
     Status cull(const CrowdState& crowd, const CullDef& def, Strided<Instance> instances,
@@ -23,6 +23,7 @@ private:
     Array<simd::SeenBlock> blocks_;
     Array<simd::SeenColumns> columns_;
     Array<std::uint32_t> places_;
+    Array<simd::LagBlock> lags_;  ///< of those awake, and then of those asleep
 };
 
 }  // namespace throng::detail

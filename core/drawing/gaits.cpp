@@ -60,7 +60,8 @@ simd::FigureView figuresOf(const CrowdState& crowd, const CharacterBlocks& block
             static_cast<std::uint32_t>(blocks.size()),
             rewind,
             crowd.lodStepSeconds > 0 ? blocks.drive.data() : nullptr,
-            crowd.lodStepSeconds};
+            crowd.lodStepSeconds,
+            nullptr};
 }
 
 simd::BeforeMoveBlock* Gaits::beforeMove(const CrowdState& crowd) {

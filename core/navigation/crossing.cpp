@@ -29,6 +29,7 @@ void Guide::takeLink(const Waypoint& start, const Waypoint& end) {
     LinkKind kind = start.link == kDropLink ? LinkKind::Jump : all_.meshes.options().links[start.link].kind;
     const float gravity = -tuning_.gravity;
     if (kind == LinkKind::Jump && (gravity <= 0 || !lane_.onGround())) kind = LinkKind::Ladder;
+    if (crowd_.isReplica(id_)) kind = LinkKind::Host;  // the server would undo a crossing that began here
     Crossing& crossing =
         all_.crossings_[id_] = {feet_, end.position, kind, start.link, 0, 0, lane_.has(simd::kNavWalks)};
     const auto across = static_cast<float>(groundDistance(feet_, end.position));
@@ -126,6 +127,10 @@ void Guide::hopIfTripped() {
     if (!meetsRiser(0.4 * tuning_.radius, 0, 0.5) &&
         !(isOffMesh && meetsRiser(tuning_.radius, tuning_.radius, 0)))
         return;
+    if (crowd_.isReplica(id_)) {  // a move can tell the server of a jump, but not of a hop
+        if (!lane_.has(simd::kIgnoresInput)) lane_.motion.flags[lane_.index] |= simd::kJumpRequested;
+        return;
+    }
     const float climb = std::sqrt(-2 * tuning_.gravity * tuning_.stepHeight);
     crowd_.giveMode(lane_, simd::kFalling);
     const double speed = std::min<double>(climb / 3, lane_.has(simd::kStopsAtGoal) ? 3 * distance : kHuge);

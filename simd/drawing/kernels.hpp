@@ -32,6 +32,13 @@ struct GaitArgs {
     float fastest;  ///< cm/s
 };
 
+/// From where a client has each character to where it draws it. All zeros for one that it does not smooth.
+struct alignas(64) LagBlock {
+    Column3 feet, up;  ///< in the world's axes
+    float yaw[kBlockSize];
+    Column2 tilt;
+};
+
 /// Those awake, or those asleep.
 struct FigureView {
     const MotionBlock* motion;
@@ -43,6 +50,7 @@ struct FigureView {
     float rewind;
     const DriveBlock* drive;  ///< null if everyone took the world's last step
     float stepSeconds;        ///< of that step
+    const LagBlock* lags;     ///< null but in a client's cull
 };
 
 template <class Number, class Word>

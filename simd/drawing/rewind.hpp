@@ -50,22 +50,30 @@ public:
             const GravityBlock& gravity = view_.gravity[block_];
             offset = framesOf(gravity, lane_).toWorld(offset) - load(gravity.turnShift, lane_) * lag_;
         }
+        if (view_.lags != nullptr) offset = offset + load(view_.lags[block_].feet, lane_);
         return (load(motion_.anchor, lane_) - Float3{origin.anchor[0], origin.anchor[1], origin.anchor[2]}) +
                (offset - Float3{origin.offset[0], origin.offset[1], origin.offset[2]});
     }
-    [[nodiscard]] THRONG_INLINE Float yaw() const { return rewound(motion_.yaw, motion_.turned); }
+    [[nodiscard]] THRONG_INLINE Float yaw() const {
+        const Float own = rewound(motion_.yaw, motion_.turned);
+        return view_.lags != nullptr ? own + load(view_.lags[block_].yaw + lane_) : own;
+    }
     /// Otherwise all are upright, and the next two are not there.
     [[nodiscard]] THRONG_INLINE bool hasGravity() const { return view_.gravity != nullptr; }
     [[nodiscard]] THRONG_INLINE Float3 up() const { return unitUp(load(view_.gravity[block_].up, lane_)); }
     [[nodiscard]] THRONG_INLINE Float3 shownUp() const {
         const Float3 now = unitUp(load(view_.gravity[block_].shownUp, lane_));
-        const Float3 then = now - load(view_.gravity[block_].swing, lane_) * lag_;
+        Float3 then = now - load(view_.gravity[block_].swing, lane_) * lag_;
+        if (view_.lags != nullptr) then = then + load(view_.lags[block_].up, lane_);
         return select(lengthSquared(then) > 1e-6F, normalized(then), now);
     }
     /// The pitch and the roll.
     [[nodiscard]] THRONG_INLINE Float2 tilt() const {
         if (view_.control == nullptr) return {0.0F, 0.0F};
-        return rewound(view_.control[block_].tilt, view_.control[block_].tilted);
+        const Float2 own = rewound(view_.control[block_].tilt, view_.control[block_].tilted);
+        if (view_.lags == nullptr) return own;
+        const Column2& lag = view_.lags[block_].tilt;
+        return own + Float2{load(lag.x + lane_), load(lag.y + lane_)};
     }
 
     [[nodiscard]] THRONG_INLINE GaitRowOf<Float, Int> gait() const {

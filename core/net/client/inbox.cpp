@@ -41,7 +41,7 @@ private:
     }
 
     void take(const Call& call) {
-        const Character character = replicas_.toLocal(call.character);
+        const Character character = replicas_.toLocalOrLeaving(call.character);
         if (character || !call.character)
             client_.events.add({.kind = NetEventKind::Called,
                                 .number = call.function,
@@ -86,9 +86,9 @@ private:
     }
 
     void take(ExecuteCue execution) {
-        const Character character = replicas_.toLocal(execution.character);
+        const Character character = replicas_.toLocalOrLeaving(execution.character);
         if (!character || client_.swallows(character, execution.cue)) return;
-        execution.cue.other = replicas_.toLocal(execution.cue.other);
+        execution.cue.other = replicas_.toLocalOrLeaving(execution.cue.other);
         showCue(client_.abilities, AbilityEventKind::CueExecuted, character.index, execution.cue);
     }
 
@@ -128,6 +128,7 @@ Drop ClientState::receive(Bytes bytes) {
     Notice notice(*this, header);
     readRecords<ToClient>(reader, [&](const auto& record) { notice(record); });
     readPoses(reader, [&](Id id, const PoseUpdate& update) { replicas.update(id, update, header); });
+    replicas.endMessage();
     showDirty();
     link.stats.characters = static_cast<std::uint32_t>(replicas.size());
     return standing == Standing::Mismatched ? Drop::Mismatched : Drop::None;

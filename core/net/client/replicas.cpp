@@ -22,12 +22,18 @@ Replicas::Replicas(Endpoint& client, const ClientDef& def)
       all_(client.allocator),
       byLocal_(client.allocator),
       owned_(client.allocator),
-      blocks_(client.allocator) {}
+      leavers_(client.allocator),
+      blocks_(client.allocator) {
+    client_.world.replicas = this;
+}
 
 Replicas::~Replicas() {
-    for (const auto& [id, replica] : all_) {
-        if (client_.host.contains(replica.local)) static_cast<void>(client_.host.remove({&replica.local, 1}));
-    }
+    client_.world.replicas = nullptr;
+    const auto remove = [&](Character local) {
+        if (client_.host.contains(local)) static_cast<void>(client_.host.remove({&local, 1}));
+    };
+    for (const Leaver& leaver : leavers_) remove(leaver.local);
+    for (const auto& [id, replica] : all_) remove(replica.local);
 }
 
 Replica* Replicas::withRemoteId(Id id) {
@@ -50,6 +56,17 @@ Character Replicas::toLocal(Character remote) {
     return replica != nullptr ? replica->local : Character();
 }
 
+Character Replicas::toLocalOrLeaving(Character remote) {
+    const auto leaver = std::ranges::lower_bound(leavers_, remote.index, {},
+                                                 [](const Leaver& one) { return one.remote.index; });
+    return leaver != leavers_.end() && leaver->remote == remote ? leaver->local : toLocal(remote);
+}
+
+std::optional<std::uint32_t> Replicas::serverIndexOf(std::uint32_t id) const {
+    const Replica* const replica = ofLocal(client_.world.characters.handles().at(id));
+    return replica != nullptr ? std::optional(replica->remote.index) : std::nullopt;
+}
+
 Character Replicas::toRemote(Character local) const {
     const Replica* const replica = ofLocal(local);
     return replica != nullptr ? replica->remote : Character();
@@ -65,6 +82,7 @@ Replica& Replicas::spawn(const Introduce& introduction, const Pose& pose) {
         {&replica.local, 1}));
     replica.remote = introduction.character;
     byLocal_[replica.local.index] = &replica;
+    client_.world.followType(replica.local.index);  // its share of a spread of speeds is as on the server
     gatherProperties(client_.world, replica.local.index, {.clearance = Visibility::Server}, replica.shown);
     client_.events.add({.kind = NetEventKind::Appeared, .character = replica.local});
     return replica;
@@ -80,8 +98,8 @@ Replica& Replicas::introduce(const Introduce& introduction, std::uint64_t messag
     replica.introducedIn = message;
     replica.history = {};
     replica.latest = replica.history[introduction.place] = {pose};
-    replica.lag = replica.unsmoothed = {};
-    replica.turnLag = replica.upLag = {};
+    replica.lag = replica.unsmoothed = replica.walked = {};
+    replica.turnLag = replica.upLag = replica.turned = replica.swung = {};
     replica.told.clear();
     std::erase(owned_, &replica);
 
@@ -108,13 +126,20 @@ void Replicas::forget(Id remoteId) {
     const auto found = all_.find(remoteId);
     if (found == all_.end()) return;
     const Character local = found->second.local;
-    if (client_.host.contains(local)) {
-        client_.events.add({.kind = NetEventKind::Vanished, .character = local});
-        expectRoom(client_.admitted().remove({&local, 1}));
-    }
+    if (client_.host.contains(local)) leavers_.push_back({found->second.remote, local});
     if (local && byLocal_[local.index] == &found->second) byLocal_[local.index] = nullptr;
     std::erase(owned_, &found->second);
     all_.erase(found);
+}
+
+void Replicas::endMessage() {
+    if (!leavers_.empty()) deliverSignals(client_.abilities);  // while all whom they name are there
+    for (const Leaver& leaver : leavers_) {
+        if (!client_.host.contains(leaver.local)) continue;
+        client_.events.add({.kind = NetEventKind::Vanished, .character = leaver.local});
+        expectRoom(client_.admitted().remove({&leaver.local, 1}));
+    }
+    leavers_.clear();
 }
 
 /// One whom the server's host drives is in the way of others here too.
@@ -179,12 +204,17 @@ void Replicas::smooth(float seconds) {
     const auto rotation = static_cast<float>(decay(seconds, def_.rotationSmoothing));
     // Tiny remainders go, or they would end up as slow denormals.
     constexpr float kNothing = 1e-4F;
+    const auto fade = [&](Vec3& lag) {
+        const Vec3 before = lag;
+        lag = isWithin(lag, kNothing) ? Vec3() : lag * rotation;
+        return lag - before;
+    };
     for (auto& [id, replica] : all_) {
         const Vec3d lag = isWithin(replica.lag, kNothing) ? Vec3d() : replica.lag * position;
         replica.walked = std::exchange(replica.unsmoothed, {}) + (lag - replica.lag);
         replica.lag = lag;
-        replica.turnLag = isWithin(replica.turnLag, kNothing) ? Vec3() : replica.turnLag * rotation;
-        replica.upLag = isWithin(replica.upLag, kNothing) ? Vec3() : replica.upLag * rotation;
+        replica.turned = fade(replica.turnLag);
+        replica.swung = fade(replica.upLag);
     }
     const CharacterStore& store = client_.world.characters;
     if (store.awake.hasGait) reserveFor(blocks_, blocksFor(store.size()));
@@ -213,6 +243,22 @@ const simd::ReplicaBlock* Replicas::describe() {
         block.clipPhase[lane.index] = static_cast<float>(manner.phase) / 65535;
     });
     return blocks_.data();
+}
+
+void Replicas::writeLags(float rewind, simd::LagBlock* awake, simd::LagBlock* asleep) const {
+    const CharacterStore& store = client_.world.characters;
+    forEach([&](const Replica& replica) {
+        if (replica.isOwned) return;
+        const Id id = replica.local.index;
+        simd::LagBlock& block = (store.isAsleep(id) ? asleep : awake)[store.slotOf(id) / simd::kBlockSize];
+        const ConstLane lane = store.lane(id);
+        const Vec3 turn = replica.turnLag - replica.turned * rewind;
+        lane.set(block.feet, narrowed(replica.lag - replica.walked * double{rewind}));
+        lane.set(block.up, replica.upLag - replica.swung * rewind);
+        block.tilt.x[lane.index] = turn.x;
+        block.yaw[lane.index] = turn.y;
+        block.tilt.y[lane.index] = turn.z;
+    });
 }
 
 }  // namespace throng::detail::net

@@ -12,6 +12,21 @@ constexpr double kLongestSilence = 0.25;
 constexpr double kFirstAllowance = 0.25, kLargestAllowance = 0.75, kClockTolerance = 1.001;
 constexpr double kAckGap = 0.1, kLargeErrorGap = 0.05;
 constexpr double kLargeError = 15;  // cm
+/// Moves that have lagged behind root motion for this long show that the delay has grown for good.
+constexpr double kLongestLag = 1;
+
+/// Whether the step leaves it where the host has put it.
+bool isParked(const WorldState& world, Id id) {
+    const ConstLane lane = world.characters.lane(id);
+    return world.characters.isAsleep(id) || lane.has(simd::kNoMode) || lane.has(simd::kHostDriven);
+}
+
+/// Whether the server's own navigation is taking it over a link.
+bool isCrossing(const WorldState& world, Id id) {
+    const ConstLane lane = world.characters.lane(id);
+    return (lane.has(simd::kFalling) || lane.has(simd::kFlying)) && !isParked(world, id) &&
+           world.navigators.progressOf(id).state == NavState::OnLink;
+}
 
 /// Whether the step moves it, or leaves it, by something other than its input.
 bool isDriven(const WorldState& world, Id id) {
@@ -19,8 +34,7 @@ bool isDriven(const WorldState& world, Id id) {
     const AnimatorState& animator = world.animatorState();
     bool hasSource = false;
     animator.sources.forEachUser([&](Character user) { hasSource |= user.index == id; });
-    return hasSource || animator.players.slotOf(id) || world.characters.isAsleep(id) ||
-           (lane.motion.flags[lane.index] & (simd::kCustomMode | simd::kNoMode | simd::kHostDriven)) != 0;
+    return hasSource || animator.players.slotOf(id) || lane.has(simd::kCustomMode) || isParked(world, id);
 }
 
 }  // namespace
@@ -72,20 +86,25 @@ void MoveQueue::beforeMotion(WorldState& world, float seconds) {
     silence_ += seconds;
     riding_.reset();
     movedAlone_ = {};
-    if (queue_.empty() && silence_ > kLongestSilence) {
+    const bool crosses = isCrossing(world, id);
+    if (queue_.empty() && silence_ > kLongestSilence && !crosses) {
         allowance_ = std::max(allowance_ - seconds, kFirstAllowance);
         ahead_ = 0;
         last_ = {.flags = static_cast<std::uint8_t>(last_.flags & Move::kCrouches)};
         return applyMove(world, id, lane, last_);
     }
-    if (isDriven(world, id)) {
+    if (crosses || isDriven(world, id)) {
         ahead_ = std::min(ahead_, kLongestSilence) + seconds;
         swallowThoseOvertaken();
-        applyMove(world, id, lane, riding_ ? riding_->move : last_);
-        if (riding_ && ahead_ > seconds / 2) riding_.reset();  // it is of an earlier time, so is not judged
+        if (!crosses) applyMove(world, id, lane, riding_ ? riding_->move : last_);
+        lateFor_ = ahead_ > seconds / 2 ? lateFor_ + seconds : 0;
+        if (riding_ && lateFor_ > kLongestLag) ahead_ = lateFor_ = 0;
+        // A move of an earlier time is not judged, unless time makes no difference.
+        if (lateFor_ > 0 && !isParked(world, id)) riding_.reset();
         return;
     }
 
+    lateFor_ = 0;
     swallowThoseOvertaken();
     riding_.reset();
     applyOrders(lane, {});

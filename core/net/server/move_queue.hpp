@@ -51,6 +51,7 @@ private:
     double allowance_;    ///< that further moves may claim
     double silence_ = 0;  ///< since a move last came
     double ahead_ = 0;    ///< that root motion has run for moves that have yet to come
+    double lateFor_ = 0;  ///< since the moves last caught up with that
 
     // Within a step.
     std::optional<Queued> riding_;  ///< with the step's move, or if it is held, with its contacts

@@ -3,6 +3,14 @@
 #include "core/net/server/server_state.hpp"
 
 namespace throng::detail::net {
+namespace {
+
+/// One about a removed character must be in the message that removes it.
+Delivery deliveryOf(const ServerState::WaitingCall& call, const View& view) {
+    return view.findRemoved(call.character) != nullptr ? Delivery::Reliable : call.delivery;
+}
+
+}  // namespace
 
 void ServerState::searchViews() {
     search_.spheres.clear();
@@ -26,26 +34,35 @@ void ServerState::reportOnOwned(Peer& peer) {
     peer.answers.insert(peer.answers.begin(), ownedRecords_.begin(), ownedRecords_.end());
 }
 
-/// An owner's go reliably, so that they meet its predictions. Its own copies raise those of their steps.
+/// A copy that the server started runs behind, and so is removed before it gets that far.
+bool ServerState::ownerRaises(const AbilityEvent& cue, bool isRemoved) const {
+    if (!cue.ability) return false;
+    if (isRemoved)
+        return std::ranges::count(predictedOfRemoved_, ActiveAbility{cue.character, cue.serial}) > 0;
+    return std::ranges::count(owned.at(cue.character.index).mirrors, cue.serial,
+                              &OwnedCharacter::Mirror::serial) > 0;
+}
+
+/// An owner's go reliably, so that they meet its predictions.
 template <class Visit>
 void ServerState::forEachCue(const Peer& peer, const Visit& visit) const {
     const auto characterOf = [](const AbilityEvent* cue) { return cue->character; };
-    peer.view.forEachShown(cues_, characterOf, [&](const AbilityEvent* cue) {
-        const Id id = cue->character.index;
-        const bool isOwner = std::ranges::binary_search(peer.owned, id);
-        if (isOwner && cue->ability &&
-            std::ranges::count(owned.at(id).mirrors, cue->serial, &OwnedCharacter::Mirror::serial) > 0)
-            return;
+    peer.view.forEachHeard(cues_, characterOf, [&](const AbilityEvent* cue) {
+        const Shown* const removed = peer.view.findRemoved(cue->character);
+        const bool isOwner = removed != nullptr
+                                 ? removed->isOwned
+                                 : std::ranges::binary_search(peer.owned, cue->character.index);
+        if (isOwner && ownerRaises(*cue, removed != nullptr)) return;
         ExecuteCue record = {cue->character, cueOf(*cue)};
         if (censorCue(abilities.book, isOwner ? Visibility::Owner : Visibility::Everyone, record.cue))
-            visit(isOwner ? Delivery::Reliable : Delivery::Unreliable, record);
+            visit(isOwner || removed != nullptr ? Delivery::Reliable : Delivery::Unreliable, record);
     });
 }
 
 /// Calls visit(place) for each multicast that is for this client.
 template <class Visit>
 void ServerState::forEachMulticast(const Peer& peer, const Visit& visit) const {
-    peer.view.forEachShown(aboutCharacters, [&](std::size_t place) { return calls[place].character; }, visit);
+    peer.view.forEachHeard(aboutCharacters, [&](std::size_t place) { return calls[place].character; }, visit);
     std::ranges::for_each(toAll, visit);
 }
 
@@ -55,8 +72,8 @@ void ServerState::sendCalls(Peer& peer) const {
     if (!std::ranges::is_sorted(peer.calls)) std::ranges::sort(peer.calls);
     for (const std::size_t place : peer.calls) {
         const WaitingCall& call = calls[place];
-        if (!call.character || peer.view.shows(call.character))
-            peer.link.addRecords(call.delivery, call.record);
+        if (!call.character || peer.view.hears(call.character))
+            peer.link.addRecords(deliveryOf(call, peer.view), call.record);
     }
     peer.calls.clear();
 }
@@ -72,7 +89,7 @@ bool ServerState::sendTo(Peer& peer, float seconds, Growth growth) {
     });
     std::size_t callCount = 0;
     const auto countCall = [&](std::size_t place) {
-        traffic.addRecord(calls[place].delivery, calls[place].record.size());
+        traffic.addRecord(deliveryOf(calls[place], peer.view), calls[place].record.size());
         ++callCount;
     };
     std::ranges::for_each(peer.calls, countCall);

@@ -18,7 +18,8 @@ ServerState::ServerState(World& hostWorld, const ServerDef& given)
       ownedRecords_(allocator),
       gathered_(allocator),
       serials_(allocator),
-      cues_(allocator) {}
+      cues_(allocator),
+      predictedOfRemoved_(allocator) {}
 
 Peer* ServerState::peerOf(Connection connection) {
     return connections.isLive(connection) ? &peers.at(connection.index) : nullptr;
@@ -66,9 +67,16 @@ void ServerState::afterContacts(float seconds) {
 Status ServerState::step(float seconds) {
     const auto disownThoseGone = [&] {
         for (auto next = owned.begin(); next != owned.end();) {
-            if (const auto& [id, character] = *next++; !host.contains(character.character)) disown(id);
+            const auto& [id, character] = *next++;
+            if (host.contains(character.character)) continue;
+            for (const OwnedCharacter::Mirror& mirror : character.mirrors) {
+                if (mirror.copy.key < kFirstServerKey)
+                    predictedOfRemoved_.push_back({character.character, mirror.serial});
+            }
+            disown(id);
         }
     };
+    predictedOfRemoved_.clear();
     disownThoseGone();
     for (const auto& [id, character] : owned) character.moveQueue.aim(world);
     Status fault = std::exchange(clientsFault, {});

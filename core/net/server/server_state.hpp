@@ -130,6 +130,8 @@ private:
     template <class Visit>
     void forEachMulticast(const Peer& peer, const Visit& visit) const;
     void sendCalls(Peer& peer) const;
+    /// Whether the owner's copy of the activation has raised it.
+    [[nodiscard]] bool ownerRaises(const AbilityEvent& cue, bool isRemoved) const;
 
     Key lastKey_ = 0;
     // Scratch.
@@ -138,7 +140,8 @@ private:
     Array<std::byte> ownedRecords_;
     Properties gathered_;
     Array<std::uint32_t> serials_;
-    Array<const AbilityEvent*> cues_;  ///< by character
+    Array<const AbilityEvent*> cues_;          ///< by character
+    Array<ActiveAbility> predictedOfRemoved_;  ///< that owners ran ahead, on those whom this step removed
 };
 
 }  // namespace throng::detail::net

@@ -17,6 +17,11 @@ gameplay::Range appendShapes(Array<Shape>& all, const Array<Shape>& more) {
     return range;
 }
 
+const Shown* findAmong(std::span<const Shown> all, Character character) {
+    const std::size_t place = placeAmong(all, character.index);
+    return place < all.size() && all[place].character == character ? &all[place] : nullptr;
+}
+
 /// Returns the row of the traits that the client then has.
 template <class Out>
 std::int32_t writeIntroduction(Out& out, const ServerState& server, const Shown& shown) {
@@ -40,6 +45,7 @@ View::View(Allocator& allocator)
     : regions_(allocator),
       shown_(allocator),
       edits_(allocator),
+      removed_(allocator),
       wanted_(allocator),
       merged_(allocator),
       found_(allocator) {}
@@ -49,10 +55,9 @@ void View::setRegions(Strided<const ActiveRegion> regions) {
     for (std::size_t i = 0; i < regions.size(); ++i) regions_[i] = regions[i];
 }
 
-bool View::shows(Character character) const {
-    const std::size_t place = placeAmong(shown_, character.index);
-    return place < shown_.size() && shown_[place].character == character;
-}
+bool View::shows(Character character) const { return findAmong(shown_, character) != nullptr; }
+
+const Shown* View::findRemoved(Character character) const { return findAmong(removed_, character); }
 
 void View::addRegions(const ServerState& server, std::span<const Id> owned, ViewSearch& search) {
     const WorldState& world = server.world;
@@ -87,6 +92,7 @@ void View::reserve(const ServerState& server, std::span<const Id> owned, const V
     reserveFor(merged_, wanted);
     reserveFor(edits_, shown_.size() + kept);
     reserveFor(shown_, kept);
+    reserveFor(removed_, shown_.size());
 }
 
 void View::want(std::span<const Id> ids) {
@@ -115,6 +121,7 @@ void View::choose(const ServerState& server, std::span<const Id> owned, const Vi
     const double now = server.now;
     int introductions = server.def.introductionsPerStep;
     edits_.clear();
+    removed_.clear();
     // Those who stay close up, and the newcomers are put among them afterwards.
     std::size_t kept = 0, newcomers = 0;
     auto old = shown_.begin();
@@ -144,6 +151,9 @@ void View::choose(const ServerState& server, std::span<const Id> owned, const Vi
                 continue;
             }
             edit(Edit::Kind::Forget, shown.character, !shown.isOwned);
+            if (shown.character != character &&
+                (shown.isOwned || !server.samples.isNeverRelevant(shown.character)))
+                removed_.push_back(shown);
         }
         if (isWanted && mayBeShown && (isOwned || introductions-- > 0)) {
             edit(Edit::Kind::Introduce, character, false);

@@ -27,21 +27,29 @@ public:
     [[nodiscard]] bool shows(Character character) const;
     [[nodiscard]] std::size_t size() const { return shown_.size(); }
     [[nodiscard]] std::span<Shown> shown() { return shown_; }
-    /// Calls visit(item) for each of a list in the order of ids whose character is shown. It goes by the
+    /// Null unless it was shown until this step removed it. The client still hears its last cues and calls.
+    [[nodiscard]] const Shown* findRemoved(Character character) const;
+    [[nodiscard]] bool hears(Character character) const {
+        return shows(character) || findRemoved(character) != nullptr;
+    }
+    /// Calls visit(item) for each of a list in the order of ids whose character it hears. It goes by the
     /// shorter of the two, or a large world with many clients would cost their product.
     template <class List, class CharacterOf, class Visit>
-    void forEachShown(const List& list, const CharacterOf& characterOf, const Visit& visit) const {
-        const auto visitIfShown = [&](const auto& item) {
-            if (shows(characterOf(item))) visit(item);
-        };
+    void forEachHeard(const List& list, const CharacterOf& characterOf, const Visit& visit) const {
         if (list.size() <= shown_.size()) {
-            std::ranges::for_each(list, visitIfShown);
+            for (const auto& item : list) {
+                if (hears(characterOf(item))) visit(item);
+            }
             return;
         }
         const auto idOf = [&](const auto& item) { return characterOf(item).index; };
-        for (const Shown& shown : shown_)
-            std::ranges::for_each(std::ranges::equal_range(list, shown.character.index, {}, idOf),
-                                  visitIfShown);
+        const auto visitItemsOf = [&](const Shown& shown) {
+            for (const auto& item : std::ranges::equal_range(list, shown.character.index, {}, idOf)) {
+                if (characterOf(item) == shown.character) visit(item);
+            }
+        };
+        std::ranges::for_each(shown_, visitItemsOf);
+        std::ranges::for_each(removed_, visitItemsOf);
     }
 
     // The parts of a step, in order. Those that are not for a task may throw std::bad_alloc.
@@ -89,6 +97,7 @@ private:
     // Within a step.
     gameplay::Range spheres_, boxes_;  ///< in the search
     Array<Edit> edits_;                ///< by id
+    Array<Shown> removed_;             ///< by index
     Array<Id> wanted_, merged_, found_;
 };
 
