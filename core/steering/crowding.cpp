@@ -28,6 +28,13 @@ float furthestNeighbor(const CrowdState& crowd, float seconds) {
 
 bool isSeen(const simd::AgentType& type) { return (type.role | type.solidGroups) != 0; }
 
+bool isAnyoneTurned(const CharacterBlocks& blocks) {
+    for (std::size_t slot = 0; blocks.hasGravity && slot < blocks.size(); ++slot) {
+        if (blocks[slot].isTurned()) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 simd::AgentType toAgentType(const CharacterDef& def) {
@@ -56,11 +63,13 @@ void Crowding::reserve(Scratch& scratch, std::size_t idLimit) {
 
 void Crowding::markBlockers(const CrowdState& crowd, const simd::CellMarks& marks) const {
     std::fill_n(marks.cells, kMarkedCells, 0);
+    // The marks decide who is steered, so they must not depend on whether anyone was once turned.
+    const float turnedReach = isAnyoneTurned(crowd.characters.awake) ? crowd.turnedReach() : 0;
     for (const std::uint32_t id : hostDriven_.ids()) {
         const ConstLane lane = crowd.characters.lane(id);
         const Vec3 center = crowd.centerOf(lane);
         const float reach =
-            crowd.extentOf(lane).radius + crowd.largestRadius + simd::kBlockerMargin + crowd.turnedReach();
+            crowd.extentOf(lane).radius + crowd.largestRadius + simd::kBlockerMargin + turnedReach;
         const auto cellOf = [&](float coordinate) {
             return static_cast<int>(std::floor(coordinate * marks.perCm));
         };

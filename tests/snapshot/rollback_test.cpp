@@ -36,6 +36,23 @@ const std::vector<std::uint64_t>& unbroken() {
     return ::testing::AssertionSuccess();
 }
 
+TEST(Rollback, OfAWorldThatOnceHadAnotherGravityGoesOnTheSame) {
+    const auto makeCrowd = [] {
+        Crowd crowd(makeFloor(800));
+        crowd.spawnWanderers(60, {.avoids = true});
+        return crowd;
+    };
+    Crowd crowd = makeCrowd(), loaded = makeCrowd();
+    must(crowd.world.setGravityVolumes(
+        std::array{GravityVolume{GravityKind::TowardPoint, {0, 0, 5000}, {}, 10}}));
+    must(crowd.world.setGravityVolumes({}));
+    must(crowd.world.setHostPoses(crowd.only(0), {.feet = {&kOnFloor, 1}}));
+    must(decodeSnapshot(loaded.world, encoded(crowd.world)));
+    crowd.step(30);
+    loaded.step(30);
+    EXPECT_EQ(loaded.world.stateHash(), crowd.world.stateHash());
+}
+
 TEST(AllSystemsFixture, RaisesEveryKindOfEvent) {
     AllSystemsFixture fixture;
     std::set<std::string_view> missing;
