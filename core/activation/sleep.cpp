@@ -133,7 +133,8 @@ Status Sleep::settle(CrowdState& crowd) {
         const Lane lane = characters.awake[slot];
         const bool rides = crowd.levelState().isMoving(lane.motion.floorPlacement[lane.index]);
         const bool isAhead = lane.drive.lead[lane.index] > crowd.lodStepSeconds;  // of where it is shown
-        if ((crowd.groupsOf(lane) & groups_) != 0 && !lane.has(simd::kHostDriven) && !rides && !isAhead)
+        if ((crowd.groupsOf(lane) & groups_) != 0 && !lane.has(simd::kHostDriven) && !rides && !isAhead &&
+            !isBeingPushed(crowd, lane))
             ids_.push_back(id);
     }
     THRONG_TRY(searched);

@@ -18,7 +18,8 @@ public:
     Status setActivation(CrowdState& crowd, const ActivationDef& def);
     void clearActivation();
 
-    /// Before the move: strands those without ground, and wakes those whose ground has come or is moving.
+    /// Before the move: strands those without ground, and wakes those whose ground has come or is moving, and
+    /// those whom a piece has run into.
     void followLevel(CrowdState& crowd);
     /// After the move, and before the octree is rebuilt.
     void wakeThoseReached(CrowdState& crowd);
@@ -51,6 +52,7 @@ private:
     /// There must be room among the sleepers.
     void putToSleep(CrowdState& crowd, std::uint32_t id, bool stranded);
     Status wakeThoseDisturbed(CrowdState& crowd);
+    [[nodiscard]] static bool isBeingPushed(const CrowdState& crowd, const ConstLane& lane);
     Status strand(CrowdState& crowd);
     Status findReached(const CrowdState& crowd);
     Status settle(CrowdState& crowd);

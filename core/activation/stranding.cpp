@@ -1,4 +1,4 @@
-// The part of Sleep that follows the level: ground that is unloaded, comes back or starts to move.
+// The part of Sleep that follows the level: ground that is unloaded or comes back, and pieces that move.
 #include "core/activation/sleep.hpp"
 
 namespace throng::detail {
@@ -28,7 +28,36 @@ bool isGroundless(const CrowdState& crowd, const ConstLane& lane) {
     return !level.isMoving(lane.motion.floorPlacement[lane.index]) && !hasGroundInLine(crowd, lane);
 }
 
+/// Of its radius: the margin by which a piece is in a capsule, or is clear of it.
+constexpr float kTouchingShare = 1.0F / 32;
+
+/// A piece that an upright capsule meets once it has grown by this share of its radius, or null.
+Placement pieceMet(const CrowdState& crowd, const ConstLane& lane, float growth) {
+    const std::int32_t flags = lane.motion.flags[lane.index];
+    if (lane.isTurned() || (flags & (simd::kPassesThrough | simd::kNoMode | simd::kNavWalks)) != 0) return {};
+    const CharacterDef& def = crowd.defOf(lane);
+    const float margin = def.radius * growth;
+    const Cast capsule = {.origin = capsuleCenter(lane) + Vec3d{0, 0, std::max(margin, 0.0F)},
+                          .direction = {0, 0, 1},
+                          .length = 0,
+                          .radius = def.radius + margin,
+                          .halfHeight = lane.motion.halfHeight[lane.index] + margin,
+                          .layers = def.collisionLayers};
+    return crowd.levelState().cast(crowd.levelState().view(), capsule).placement;
+}
+
+bool hasMoved(const LevelState& level, Placement piece) {
+    return piece && std::ranges::any_of(level.changes().moves, [&](const LevelChangeList::Move& move) {
+               return move.index == piece.index;
+           });
+}
+
 }  // namespace
+
+bool Sleep::isBeingPushed(const CrowdState& crowd, const ConstLane& lane) {
+    const LevelState& level = crowd.levelState();
+    return !level.changes().moves.empty() && hasMoved(level, pieceMet(crowd, lane, kTouchingShare));
+}
 
 Status Sleep::wakeThoseDisturbed(CrowdState& crowd) {
     // A sleeper's floor lies within a step of its feet, and a stranded one's ground at any height.
@@ -52,11 +81,19 @@ Status Sleep::wakeThoseDisturbed(CrowdState& crowd) {
     };
     const LevelState& level = crowd.levelState();
     const std::span<const Boundsd> places = crowd.levelChanges.places();
-    THRONG_TRY(findNear(sleepers_, places.first(level.changes().moves.size()), 100));
+    const std::size_t moves = level.changes().moves.size();
+    THRONG_TRY(findNear(sleepers_, places.first(moves), 100));
     wakeThose(EventKind::Entered, [&](const ConstLane& lane) {
         // A floor that has been replaced may be the mover too.
         const simd::PlacementTag floor = lane.motion.floorPlacement[lane.index];
-        return level.isMoving(floor) || (lane.onGround() && !level.placementOf(floor));
+        return level.isMoving(floor) || (lane.onGround() && !level.placementOf(floor)) ||
+               hasMoved(level, pieceMet(crowd, lane, -kTouchingShare));
+    });
+    // Only the step in which a piece comes finds the way out of it.
+    THRONG_TRY(findNear(sleepers_, places.subspan(moves), 0));
+    wakeThose(EventKind::Entered, [&](const ConstLane& lane) {
+        const Placement piece = pieceMet(crowd, lane, -kTouchingShare);
+        return piece && piece != level.placementOf(lane.motion.floorPlacement[lane.index]);
     });
 
     const Boundsd whole = level.bounds();

@@ -220,6 +220,25 @@ TEST(MovingGround, ItsRidersWakeAndStayAwake) {
     EXPECT_EQ(yard.world.stats().asleep, 2U);
 }
 
+TEST(MovingGround, PushesASleeperAsItDoesAnyoneElse) {
+    Yard yard(bakeBlock({-120, -300, 0}, {-100, 300, 300}));
+    yard.spawn({kOnFloor, {0, 340, kFloorGap}});
+    must(yard.world.setActivation({}));
+    yard.step();
+    std::ptrdiff_t wakings = 0;
+    yard.run(2, slidingAt({300, 0, 0}),
+             [&] { wakings += std::ranges::count(yard.world.events(), EventKind::Entered, &Event::kind); });
+    EXPECT_NEAR(yard[0].feet.x, 534.1, 1);
+    EXPECT_EQ(wakings, 1);
+    yard.step();
+    EXPECT_EQ(yard.world.stats().asleep, 2U);
+
+    must(yard.world.level().add(bakeBlock({-20, 100, 0}, {400, 700, 300})));
+    yard.step();
+    EXPECT_EQ(yard.world.stats().asleep, 2U);
+    EXPECT_NEAR(yard[1].feet.x, -54, 1);
+}
+
 TEST(MovingGround, ARefusedMoveChangesNothing) {
     Yard yard(makeDeck());
     Level& level = yard.world.level();
