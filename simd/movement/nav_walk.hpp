@@ -20,7 +20,8 @@ public:
         return tuning.stepHeight + kGreatestGap + 2 * kNavStride / tuning.walkableZ;
     }
 
-    /// Returns false, having changed nothing, if no floor is under its centre to start from.
+    /// Returns false, having gone nowhere, if no floor is under its centre to start from, or if it takes a
+    /// capsule to bridge a crack or a steep strip.
     THRONG_NOINLINE bool walk(Vec2 move) {
         const int strides = partsOf(lengthSquared(move), kNavStride);
         const Vec2 stride = move * (1.0F / static_cast<float>(strides));
@@ -29,6 +30,7 @@ public:
                 // A whole capsule on a slope or an edge is held further from the ground under its centre.
                 if (!takeStride({0, 0}, body_.tuning.radius / body_.tuning.walkableZ)) return taken > 0;
                 if (!takeStride(stride, 0)) {
+                    if (floorAfter(normalized(stride) * body_.tuning.radius, 0).onFace) return taken > 0;
                     const Vec2 back = normalized(stride) * -1.0F;
                     body_.blockBy({back.x, back.y, 0});
                     body_.velocity = {0, 0, 0};
@@ -46,7 +48,7 @@ public:
         if (lengthSquared(move) > kLongestClearMove * kLongestClearMove) return false;
         if (body_.floorNormal.z < body_.tuning.walkableZ) return false;  // its capsule has turned
         const Capsule capsule = body_.capsule();
-        const Vec3 bent = alongFloor(move, body_.floorNormal, body_.tuning.keepsHorizontalSpeed != 0);
+        const Vec3 bent = bend(move);
         Box box = capsule.bounds(kSkin).swept(bent);
         box.low.z -= body_.tuning.stepHeight;  // for the face of a ledge
         // A gap may have no face, so there must be floor at least once in each width of the capsule.
@@ -111,12 +113,15 @@ private:
         return triangles.normal.z >= body_.tuning.walkableZ;
     }
 
-    /// Moves onto the highest floor whose plane comes within a step of the feet somewhere on the way, so
-    /// that the start of a ramp is no step. Returns false, having changed nothing, if there is none.
-    THRONG_NOINLINE bool takeStride(Vec2 stride, float extraDepth) {
-        const Vec3 move = alongFloor(stride, body_.floorNormal, body_.tuning.keepsHorizontalSpeed != 0);
+    [[nodiscard]] THRONG_INLINE Vec3 bend(Vec2 stride) const {
+        return alongFloor(stride, body_.floorNormal, body_.tuning.keepsHorizontalSpeed != 0);
+    }
+
+    /// The highest floor whose plane comes within a step of the feet somewhere on the way, so that the start
+    /// of a ramp is no step.
+    [[nodiscard]] THRONG_NOINLINE FloorResult floorAfter(Vec2 stride, float extraDepth) const {
         const Vec3 from = ground();
-        const Vec3 to = from + move;
+        const Vec3 to = from + bend(stride);
         const float step = body_.tuning.stepHeight + kSameHeight + kStepTolerance;
         Box box = Box{to, to}.grown({0.01F, 0.01F, verticalReach(body_.tuning)});
         box.low.z -= extraDepth;
@@ -143,9 +148,15 @@ private:
                      Spilled(triangles.offset)[lane],
                      triangles.placement};
         });
+        return floor;
+    }
+
+    /// Moves onto that floor. Returns false, having changed nothing, if there is none.
+    THRONG_NOINLINE bool takeStride(Vec2 stride, float extraDepth) {
+        const FloorResult floor = floorAfter(stride, extraDepth);
         if (!floor.onFace) return false;
 
-        body_.shift(move);
+        body_.shift(bend(stride));
         if (!(floor.normal == body_.floorNormal) || abs(floor.gap) > kSameHeight)
             body_.shift({0, 0, -floor.gap});
         body_.floorNormal = floor.normal;

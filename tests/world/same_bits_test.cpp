@@ -21,7 +21,7 @@ namespace {
 
 /// The scalar kernels' result on x86-64. It says nothing of whether they are right, which other tests do;
 /// it is how Arm is held to the same bits. A deliberate change to the simulation changes it.
-constexpr std::uint64_t kHashOnEveryMachine = 12833596565932762238U;
+constexpr std::uint64_t kHashOnEveryMachine = 4045154038698220143U;
 
 /// Enough for seven tasks in a phase, and no multiple of any vector width.
 constexpr std::size_t kCharacters = 3203;
