@@ -138,6 +138,8 @@ std::uint32_t Guide::versionOfNewRoute(std::uint32_t fresh) {
     const float nearest = isSameProblem ? lane_.pursuit.nearest[lane_.index] : kNoWay;
     if (isSameProblem && nearest > navigator_.lostAt - tuning_.radius) return all_.routes_[id_].version;
     navigator_.lostAt = nearest;
+    // While it looked for this way it may have headed back to its last corner, which is no ground lost.
+    if (isSameProblem) lane_.pursuit.nearest[lane_.index] = std::max(nearest, costLeft());
     return fresh;
 }
 
