@@ -21,6 +21,24 @@ void takeBackGait(simd::GaitBlock& gait, int i, float lag) {
     gait.phaseGain[i] = gait.velocityGain.x[i] = gait.velocityGain.y[i] = 0;
 }
 
+/// Read-back shows a straight line, which may cut through a crest or a corner. Returns the shown place, or
+/// the nearer end of the step if the capsule's centre would be inside the level there.
+Vec3d clearPlaceNear(const CrowdState& crowd, const ConstLane& lane, Vec3d shown, double lag) {
+    const Vec3d toEnd = lane.feet() - shown;
+    const Vec3d toStart = toEnd * (1 - 1 / std::min(lag, 1.0));
+    const auto isCutOff = [&](Vec3d way) {
+        const LevelState& level = crowd.levelState();
+        return length(way) > kFloorGap &&
+               level.cast(level.view(), {.origin = capsuleCenter(lane) - toEnd,
+                                         .direction = narrowed(way),
+                                         .length = static_cast<float>(length(way)),
+                                         .layers = crowd.defOf(lane).collisionLayers});
+    };
+    // A new piece may well cut off one end.
+    if (!isCutOff(toStart) || !isCutOff(toEnd)) return shown;
+    return shown + (lag > 0.5 ? toStart : toEnd);
+}
+
 /// Takes one who is awake back to where read-back shows it. Returns whether that has moved it.
 bool takeBackLead(CrowdState& crowd, std::uint32_t slot) {
     // Half way through a turn of over about 30 degrees, what is shown may be inside the level.
@@ -36,8 +54,9 @@ bool takeBackLead(CrowdState& crowd, std::uint32_t slot) {
     if (awake.hasGait) takeBackGait(awake.gait[slot / simd::kBlockSize], lane.index, lag);
     setFacing(lane, shown.facing);
     if (swing == Vec3() && shown.feet == lane.feet()) return false;
+    const Vec3d feet = swing == Vec3() ? clearPlaceNear(crowd, lane, shown.feet, lag) : shown.feet;
     if (swing != Vec3()) crowd.standAlong(lane, storedUp(shownFrameOf(lane, shown.upLag).up()));
-    setFeet(lane, shown.feet);
+    setFeet(lane, feet);
     crowd.findFooting(lane, false);
     return true;
 }
@@ -99,6 +118,7 @@ simd::LodArgs Lods::argsFor(CrowdState& crowd, float seconds) {
     crowd.steps.resize(awake.motion.size());
     return {.motion = awake.motion.data(),
             .drive = awake.drive.data(),
+            .pursuit = awake.pursuit.data(),
             .gravity = awake.gravity.data(),
             .steps = crowd.steps.data(),
             .types = crowd.types.data(),

@@ -253,7 +253,7 @@ void Navigators::checkLoaded(const CrowdState& crowd, Arena& arena) {
         }
         demand(navigator.goal >= 0 && navigator.goal < std::ssize(goals_) &&
                    goals_[navigator.goal].followers > 0 && lane.has(simd::kSeeks) &&
-                   guidance > simd::kUnguided &&
+                   guidance >= simd::kNearsLink && guidance != simd::kUnguided &&
                    guidance - simd::kTracks < static_cast<std::int64_t>(indexLimit) &&
                    isBetween(navigator.spread, 0, kFarthest) && navigator.arrivalRadius > 0 &&
                    navigator.state <= NavState::OnLink &&

@@ -154,10 +154,15 @@ bool Guide::climb(const Crossing& crossing) {
     const double stride = climbingSpeed(topSpeed()) * seconds_;
     const double top = std::max(crossing.from.z, crossing.to.z) + kLedgeClearance;
     const bool isOverEnd = groundDistance(feet_, crossing.to) < std::max<double>(stride, tuning_.radius / 4);
-    if (isOverEnd && feet_.z < crossing.to.z + 2 * kLedgeClearance &&
+    // Bodies that meet at the top keep each other from the very spot, so one who is past it goes down too.
+    const bool goesDown =
+        isOverEnd || (crossing.to.z < crossing.from.z - kLedgeClearance &&
+                      (feet_.z < crossing.from.z - kLedgeClearance ||
+                       dot(flatOffset(crossing.to, feet_), flatOffset(crossing.from, crossing.to)) > 0));
+    if (goesDown && feet_.z < crossing.to.z + 2 * kLedgeClearance &&
         feet_.z > crossing.to.z - kLedgeClearance)
         return true;
-    const Vec3d next = isOverEnd                             ? crossing.to
+    const Vec3d next = goesDown                              ? crossing.to
                        : feet_.z < top - kLedgeClearance / 2 ? Vec3d{feet_.x, feet_.y, top}
                                                              : Vec3d{crossing.to.x, crossing.to.y, top};
     // A seeker asks for no more than takes it to its goal in one step, so this sets its speed.

@@ -226,16 +226,23 @@ void Guide::follow(Plan plan) {
            (isClose(plan.way[at], kOnCorner) || terrain_.mesh.walk(spot_, plan.way[at + 1].position).arrives))
         ++at;
     const Waypoint& next = plan.way[at];
-    if (next.link != kNoLink && at + 1 < plan.way.size() &&
-        isClose(next, std::max<double>(close, tuning_.radius)))
+    // A long step would start a link metres early, so a distant one first asks for the full level of detail.
+    constexpr float kLongestApproach = 3;  // seconds
+    std::int32_t& guidance = lane_.pursuit.guidance[lane_.index];
+    const bool isAtLink = next.link != kNoLink && isClose(next, std::max<double>(close, tuning_.radius));
+    if (isAtLink && at + 1 < plan.way.size() && lane_.drive.lod[lane_.index] == simd::kFullLod)
         return takeLink(next, plan.way[at + 1]);
+    const bool nearsLink = guidance == simd::kNearsLink
+                               ? next.link != kNoLink && isClose(next, kLongestApproach * topSpeed())
+                               : isAtLink && lane_.drive.lod[lane_.index] != simd::kFullLod;
+
     const bool seesEnd = plan.isWhole && at + 1 == plan.way.size();
     if (gather(plan, seesEnd) || headThroughDoor(plan)) {
         if (!all_.bends_.empty()) all_.bends_[id_] = {};
-        return;
+    } else if (!keepLane(plan, plan.way.subspan(at))) {
+        seesEnd ? headForEnd(plan) : headForCorner(plan, next);
     }
-    if (keepLane(plan, plan.way.subspan(at))) return;
-    seesEnd ? headForEnd(plan) : headForCorner(plan, next);
+    if (nearsLink && guidance == simd::kGuided) guidance = simd::kNearsLink;
 }
 
 void Guide::headForEnd(const Plan& plan) {

@@ -200,6 +200,7 @@ inline constexpr float kHeldUpSeconds = 0.25F;
 
 /// How navigation sets a seeker's goal.
 enum Guidance : std::int32_t {
+    kNearsLink = -1,  ///< as kGuided, and it keeps the full level of detail
     kUnguided,
     kGuided,
     kOnLink,

@@ -70,6 +70,17 @@ THRONG_INLINE Int lodAt(const LodArgs& args, const Float3& center, Int last, Mas
                   select(isBeyond(args.reduced, kReducedLod), Int(kReducedLod), Int(kFullLod)));
 }
 
+/// Those who are held up near the corner or the goal that they head for. In far steps, a gate would let
+/// through less than half as many. The queue behind them stays far.
+THRONG_INLINE Mask areAtHeadOfJam(const MotionBlock& motion, const PursuitBlock& pursuit,
+                                  const GravityBlock* gravity, int lane, Mask lanes) {
+    constexpr float kHeadOfJam = 1000;  // cm
+    lanes &= (load(pursuit.hindered + lane) > 0.0F) &
+             ((load(pursuit.flags + lane) & (kSeeks | kSettled | kKeptOut | kIsStuck)) == kSeeks);
+    if (none(lanes)) return lanes;
+    return lanes & (lengthSquared(towardGoal(motion, pursuit, gravity, lane)) < kHeadOfJam * kHeadOfJam);
+}
+
 /// How long a step takes one who is `lead` ahead of the world to its cell's next turn.
 THRONG_INLINE Float untilTurn(const LodArgs& args, const LodBand& band, const Float2& center, Float lead) {
     if (band.seconds <= args.seconds) return args.seconds - lead;
@@ -83,15 +94,19 @@ THRONG_INLINE Float untilTurn(const LodArgs& args, const LodBand& band, const Fl
 
 /// For a vector in which some are due. Returns the length of each one's step.
 THRONG_INLINE Float beginSteps(const LodArgs& args, MotionBlock& motion, DriveBlock& drive,
-                               const GravityBlock* gravity, int lane, Mask isDue) {
+                               const PursuitBlock& pursuit, const GravityBlock* gravity, int lane,
+                               Mask isDue) {
     const Int last = load(drive.lod + lane);
-    Mask mayDrop = isDue & (last != kPinnedLod) &
+    const Int guidance = load(pursuit.guidance + lane);
+    Mask mayDrop = isDue & (last != kPinnedLod) & (guidance != kNearsLink) & (guidance != kOnLink) &
                    ~hasAny(load(motion.flags + lane), kHostDriven | kCustomMode | kFalling);
     if (args.viewpointCount == 0 || args.seconds < kShortestLodStep) mayDrop = firstLanes(0);
     if (args.groups != -1)
         mayDrop &= (wordOf(args.agentTypes, motion.type + lane, &AgentType::groups) & args.groups) != 0;
     const Float3 center = centersOf(motion, gravity, lane, args.origin);
-    const Int lod = lodAt(args, center, last, mayDrop);
+    Int lod = lodAt(args, center, last, mayDrop);
+    if (const Mask isFar = lod == kFarLod; any(isFar))
+        lod = select(areAtHeadOfJam(motion, pursuit, gravity, lane, isFar), Int(kReducedLod), lod);
     storeWhere(isDue, drive.lod + lane, lod);
 
     const Float lead = load(drive.lead + lane);
@@ -125,10 +140,11 @@ bool schedule(const LodArgs& args, std::uint32_t begin, std::uint32_t end) {
         const Mask isDue = used & areDue(args, drive, lane);
         Float seconds = 0.0F;
         if (any(isDue))
-            seconds = select(isDue,
-                             beginSteps(args, args.motion[slot / kBlockSize], drive,
-                                        blockAt(args.gravity, slot), lane, isDue),
-                             0.0F);
+            seconds =
+                select(isDue,
+                       beginSteps(args, args.motion[slot / kBlockSize], drive,
+                                  args.pursuit[slot / kBlockSize], blockAt(args.gravity, slot), lane, isDue),
+                       0.0F);
         const Int lod = load(drive.lod + lane);
         const Mask isDistant = lod != kFullLod;
         store(drive.lead + lane, select(isDistant, max((lead + seconds) - args.seconds, 0.0F), 0.0F));

@@ -23,6 +23,7 @@ struct Viewpoint {
 struct LodArgs {
     MotionBlock* motion;
     DriveBlock* drive;
+    const PursuitBlock* pursuit;
     const GravityBlock* gravity;  ///< may be null
     StepBlock* steps;
     const MotionType* types;

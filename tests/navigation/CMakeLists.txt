@@ -1,4 +1,4 @@
-throng_add_tests(navigation bake_test.cpp following_test.cpp links_test.cpp queries_test.cpp state_test.cpp)
+throng_add_tests(navigation bake_test.cpp crossing_test.cpp following_test.cpp links_test.cpp queries_test.cpp state_test.cpp)
 if(THRONG_BUILD_TOOLS)
   target_sources(navigation_tests PRIVATE grid_maps.cpp real_levels_test.cpp walking_test.cpp)
   target_link_libraries(navigation_tests PRIVATE throng::io)

@@ -258,6 +258,24 @@ TEST(Lods, AWallStopsThoseWhoAreShownInFrontOfIt) {
     }
 }
 
+TEST(Lods, NobodyIsTakenBackIntoACrest) {
+    Mesh ridge;
+    addSheet(ridge, {-2000, -500, -1600}, {2000, 0, 1600}, {0, 1000, 0});
+    addSheet(ridge, {0, -500, 0}, {2000, 0, -1600}, {0, 1000, 0});
+    for (int wait = 30; wait < 50; wait += 4) {
+        Crowd crowd(ridge);
+        std::vector<Vec3d> feet = ranks(30, 1, 20, {-700, 0, 0});
+        for (Vec3d& place : feet) place.z = 0.8 * place.x + 10;
+        crowd.spawn(feet, {.radius = 20, .halfHeight = 25}, {600, 0, 0});
+        crowd.hold(kForward);
+        viewFrom(crowd, kRemote);
+        crowd.step(wait);
+        must(crowd.world.level().add(bakeBlock({-1000, 100, 0}, {1000, 110, 10}), {}));
+        crowd.step(90);
+        for (const Snapshot& one : crowd.read()) ASSERT_GT(one.feet.z, -0.8 * one.feet.x) << wait;
+    }
+}
+
 TEST(Lods, ARankGoesOverACliffAndLosesNoTime) {
     Mesh mesh = makeFloor(6000);
     addBlock(mesh, {-1000, -2000, 0}, {500, 2000, 300});
