@@ -7,7 +7,7 @@ namespace throng::detail {
 
 THRONG_SHAPE(GridPoint, x, y, z);
 THRONG_SHAPE(StoredFacet, a, b, c, normal, flags);
-THRONG_SHAPE(StoredPiece, fingerprint, origin, unitsPerCm, bounds, sourceTriangles, facets);
+THRONG_SHAPE(StoredPiece, fingerprint, origin, unitsPerCm, bounds, sourceTriangles, facets, slots);
 
 namespace {
 
@@ -22,6 +22,65 @@ void checkGrid(const StoredPiece& stored) {
     demand(!stored.facets.empty() && stored.facets.size() >> (31 - simd::kTriangleFlagBits) == 0,
            "a piece has no triangles, or too many");
 }
+
+enum TreeSlot : std::uint8_t { kEmptySlot, kTriangleSlot, kNodeSlot };
+
+Array<std::uint8_t> slotsOf(std::span<const simd::TreeNode> nodes, Allocator& allocator) {
+    Array<std::uint8_t> slots(allocator);
+    for (const simd::TreeNode& node : nodes) {
+        for (int slot = 0; slot < simd::kTreeFanout; ++slot) {
+            const bool isUsed = node.min[0][slot] <= node.max[0][slot];
+            slots.push_back(!isUsed ? kEmptySlot : node.child[slot] < 0 ? kNodeSlot : kTriangleSlot);
+        }
+    }
+    return slots;
+}
+
+/// Makes the tree that slotsOf() described. Its nodes are in depth-first order, and its triangles in theirs.
+class TreeLoader {
+public:
+    TreeLoader(std::span<const std::uint8_t> slots, std::span<const TreeItem> triangles,
+               Array<simd::TreeNode>& nodes)
+        : slots_(slots), nodes_(nodes) {
+        check(slots.size() % simd::kTreeFanout == 0 &&
+              std::ranges::count(slots, kTriangleSlot) == std::ssize(triangles));
+        nodes.resize(slots.size() / simd::kTreeFanout);
+        auto triangle = triangles.begin();
+        for (std::size_t i = 0; i < slots.size(); ++i) {
+            setChild(nodes[i / simd::kTreeFanout], static_cast<int>(i % simd::kTreeFanout),
+                     slots[i] == kTriangleSlot ? *triangle++ : kNoTreeItem);
+        }
+        linkNext(1);
+        check(next_ == nodes.size());
+    }
+
+private:
+    static void check(bool holds) { demand(holds, "a piece's tree is damaged"); }
+
+    /// Returns the node as its parent holds it.
+    TreeItem linkNext(int depth) {
+        check(next_ < nodes_.size() && depth <= simd::kMaxTreeDepth);
+        const std::size_t index = next_++;
+        const auto slots = slots_.subspan(index * simd::kTreeFanout, simd::kTreeFanout);
+        check(slots[0] != kEmptySlot);
+        simd::TreeNode& node = nodes_[index];
+        TreeItem whole = kNoTreeItem;
+        whole.entry = ~static_cast<std::int32_t>(index);
+        for (int slot = 0; slot < simd::kTreeFanout; ++slot) {
+            if (slots[slot] == kNodeSlot) setChild(node, slot, linkNext(depth + 1));
+            check(slots[slot] <= kNodeSlot);
+            for (int axis = 0; axis < 3; ++axis) {
+                whole.min[axis] = std::min(whole.min[axis], node.min[axis][slot]);
+                whole.max[axis] = std::max(whole.max[axis], node.max[axis][slot]);
+            }
+        }
+        return whole;
+    }
+
+    std::span<const std::uint8_t> slots_;
+    Array<simd::TreeNode>& nodes_;
+    std::size_t next_ = 0;
+};
 
 }  // namespace
 
@@ -42,9 +101,10 @@ void PieceAccess::record(const BakedPiece& piece, Journal& journal) {
                                                         {normal[0], normal[1], normal[2]},
                                                         static_cast<std::uint8_t>(entry & kFacetFlags)};
         });
+        const Array<std::uint8_t> slots = slotsOf(piece.nodes, facets.get_allocator().host());
         journal.note("piece",
                      StoredPiece{piece.fingerprint, piece.grid.origin, piece.grid.unitsPerCm, piece.bounds,
-                                 static_cast<std::uint32_t>(piece.sourceTriangles), facets});
+                                 static_cast<std::uint32_t>(piece.sourceTriangles), facets, slots});
     });
 }
 
@@ -69,7 +129,11 @@ Piece PieceAccess::build(const StoredPiece& stored, Allocator& allocator) {
         piece->triangles.push_back(
             {{{a.x, a.y, a.z}, {b.x, b.y, b.z}, {c.x, c.y, c.z}}, {normal.x, normal.y, normal.z}});
     }
-    buildBoxTree(items, piece->nodes);
+    if (stored.slots.empty()) {  // revision 1 stored none
+        buildBoxTree(items, piece->nodes);
+    } else {
+        const TreeLoader loaded(stored.slots, items, piece->nodes);
+    }
     piece->buildSteepTree(items);
     return Piece(std::move(piece));
 }

@@ -21,6 +21,8 @@ struct StoredPiece {
     Boundsd bounds;
     std::uint32_t sourceTriangles = 0;
     std::span<const StoredFacet> facets;
+    /// What each slot of each node of its tree holds. Navigation takes the triangles in that tree's order.
+    std::span<const std::uint8_t> slots;
 };
 
 struct PieceAccess {

@@ -57,6 +57,20 @@ TEST(Recording, ReplaysEveryTickOnOtherInstructionSetsAndThreads) {
     }
 }
 
+/// Steps a crowd that is being recorded, and then a replay of it.
+::testing::AssertionResult replaysTheSame(Crowd& crowd, int ticks) {
+    crowd.step(ticks);
+    ByteKeeper sink;
+    must(flushRecording(crowd.world, sink));
+    Replayer replayer = must(Replayer::open(sink.bytes));
+    World world = must(replayer.start());
+    for (int tick = 0; tick < ticks; ++tick) {
+        if (const Status status = replayer.tick(world); !status)
+            return ::testing::AssertionFailure() << status.message();
+    }
+    return ::testing::AssertionResult(world.stateHash() == crowd.world.stateHash());
+}
+
 TEST(Recording, ReplaysACrowdThatAvoidsWalls) {
     Mesh walled = makeFloor(600),
          hilly = makeTerrain(16);  // only the second has a tree of its steep triangles
@@ -65,15 +79,27 @@ TEST(Recording, ReplaysACrowdThatAvoidsWalls) {
         Crowd crowd(*mesh);
         crowd.spawnWanderers(40, {.avoids = true});
         must(startRecording(crowd.world));
-        crowd.step(90);
-        ByteKeeper sink;
-        must(flushRecording(crowd.world, sink));
-
-        Replayer replayer = must(Replayer::open(sink.bytes));
-        World world = must(replayer.start());
-        for (std::size_t tick = 0; tick < replayer.info().ticks; ++tick) must(replayer.tick(world));
-        EXPECT_EQ(world.stateHash(), crowd.world.stateHash());
+        EXPECT_TRUE(replaysTheSame(crowd, 90));
     }
+}
+
+TEST(Recording, ReplaysNavigationOverHills) {
+    constexpr int kSide = 40;
+    std::vector<float> heights;
+    for (int y = 0; y < kSide; ++y) {
+        for (int x = 0; x < kSide; ++x)
+            heights.push_back(static_cast<float>((x * x * 7 + y * y * 3 + x * y) % 41 * 1.37 + x * y * 0.9));
+    }
+    Mesh mesh;
+    must(mesh.add(HeightfieldDef{{}, 150, 150, kSide, kSide, heights}));
+    Crowd crowd(mesh);
+    const std::span<const Character> all = crowd.spawnWanderers(40, {});
+    std::vector<Vec3d> goals(all.size());
+    must(crowd.world.read(all, {.feet = goals}));
+    std::ranges::reverse(goals);
+    must(startRecording(crowd.world));
+    must(crowd.world.navigate(all, goals));
+    EXPECT_TRUE(replaysTheSame(crowd, 20));
 }
 
 /// A new call fails this until it has a Recorded and a turn in the AllSystemsFixture.
