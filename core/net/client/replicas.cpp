@@ -250,7 +250,8 @@ void Replicas::writeLags(float rewind, simd::LagBlock* awake, simd::LagBlock* as
     forEach([&](const Replica& replica) {
         if (replica.isOwned) return;
         const Id id = replica.local.index;
-        simd::LagBlock& block = (store.isAsleep(id) ? asleep : awake)[store.slotOf(id) / simd::kBlockSize];
+        simd::LagBlock* const blocks = store.isAsleep(id) ? asleep : awake;
+        simd::LagBlock& block = blocks[store.slotOf(id) / simd::kBlockSize];
         const ConstLane lane = store.lane(id);
         const Vec3 turn = replica.turnLag - replica.turned * rewind;
         lane.set(block.feet, narrowed(replica.lag - replica.walked * double{rewind}));
