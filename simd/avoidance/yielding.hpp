@@ -99,7 +99,8 @@ private:
         const Float toGo = abs(own_.toGo);
         return (preference_.standstillGap == 0.0F) & (toGo > own_.radius * kFarFromAim) & (toGo < kEndless) &
                order.moves &
-               ~(order.opposes | own_.has(kIdle) | hasAny(own_.flags | other.flags, kCounterflowBits));
+               ~(order.opposes | own_.has(kIdle) |
+                 hasAny(own_.flags | other.flags, kCounterflowBits | kOpposed));
     }
 
     [[nodiscard]] THRONG_INLINE Mask asksForWay(const BodyLanes& other, const Precedence& order) const {
