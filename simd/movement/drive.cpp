@@ -204,6 +204,7 @@ void driveCharacters(const DriveArgs& args, std::uint32_t begin, std::uint32_t e
         const OwnStep step(args.steps, slot, args.seconds);
         if (none(step.isDue)) continue;
         const GravityBlock* const gravity = blockAt(args.gravity, slot);
+        if (lane == 0) prefetchAhead<6>(drive, drive.heldInput, drive.untilTurn, drive.nextDraw);
         wander(args, motion, drive, gravity, lane, step);
         Float3 held = load(drive.heldInput, lane);
         const Mask holds = step.isDue & (abs(held.x) + abs(held.y) + abs(held.z) > 0.0F);
