@@ -3,6 +3,7 @@
 #include <atomic>
 #include <numeric>
 
+#include "core/base/block_lanes.hpp"
 #include "core/spatial/octree_access.hpp"
 
 namespace throng::detail {
@@ -38,9 +39,7 @@ simd::SolidType toSolidType(const CharacterDef& def) {
 
 Vec3 sizesOf(Vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 
-std::size_t inWholeBlocks(std::size_t count) {
-    return (count + simd::kBlockSize - 1) / simd::kBlockSize * simd::kBlockSize;
-}
+std::size_t inWholeBlocks(std::size_t count) { return blocksFor(count) * simd::kBlockSize; }
 
 /// Carves the arrays by place from one block, which may be null. Returns its size.
 std::size_t carveRows(std::byte* block, std::size_t places, int listLength, bool hasGravity,
@@ -116,7 +115,7 @@ void Contacts::reserve(const CrowdState& crowd, std::size_t idLimit) {
     neighbors_.reserve(idLimit, crowd.typeDefs.size() + 1);
     reserveFor(memories_, idLimit);
     reserveFor(types_, crowd.typeDefs.size());
-    reserveFor(beforeMove_, inWholeBlocks(idLimit) / simd::kBlockSize);
+    reserveFor(beforeMove_, blocksFor(idLimit));
     for (auto* lists : {&places_, &far_, &touched_}) lists->reserve(idLimit);
     reserveFor(shares_, idLimit);
     reserveFor(distances_, idLimit / simd::kContactGrain + 1);
