@@ -78,4 +78,11 @@ struct Duel : Session {
     Character hero;  ///< in the owner's world
 };
 
+inline Vec3d drawnFeet(const Player& player, Character remote) {
+    const Character own = player.client.fromServer(remote);
+    Vec3d feet;
+    must(player.client.read({&own, 1}, {.feet = {&feet, 1}}));
+    return feet;
+}
+
 }  // namespace throng::testing
