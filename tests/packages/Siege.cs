@@ -1,11 +1,18 @@
-// Siege CHARACTERS TICKS SCENE...: plays each scene on two threads as a game would, and prints its hash. It fails if a frame
-// allocates.
+// Siege CHARACTERS TICKS FILE...: plays each scene on two threads as a game would, and prints its hash, or prints a level's
+// triangles. It fails if a frame allocates.
 using System;
 using System.Numerics;
 using Throng;
 
 using var context = Context.Create(new ContextDef { Space = HostSpace.Godot, Threads = 2 });
-foreach (string scene in args[2..]) Play(scene);
+foreach (string file in args[2..]) {
+    if (file.EndsWith(".toml")) {
+        Play(file);
+    } else {
+        using var mesh = context.LoadLevelMesh(file);
+        Console.WriteLine(mesh.IndexCount() / 3);
+    }
+}
 
 try {
     context.LoadLevelMesh("forteresse_détruite.fbx");
